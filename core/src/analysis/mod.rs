@@ -1,0 +1,1 @@
+//! Analyses of the shared IR. They know nothing of formats.

@@ -1,0 +1,106 @@
+//! The readers. Each turns one format into the shared IR, and says what its operations mean.
+//!
+//! A reader never gives up: it returns the IR that it could make, and diagnostics.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::ir::{Function, Notes};
+use crate::text::{Diagnostic, Span};
+
+/// The largest input that is read, in bytes.
+pub const MAX_INPUT: usize = 256 << 20;
+
+/// A kind of IR.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Format {
+    /// LLVM IR, as text.
+    Llvm,
+}
+
+/// Why an input could not be opened at all.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum OpenError {
+    /// It is longer than any reader accepts.
+    #[error("the input is larger than {} MB", MAX_INPUT >> 20)]
+    TooLarge,
+    /// It is LLVM bitcode, which only LLVM itself can read.
+    #[error("this is LLVM bitcode; `llvm-dis` turns it into text")]
+    Bitcode,
+    /// It is not UTF-8 text.
+    #[error("the input is not UTF-8 text (byte {0}); if it was saved as UTF-16, save it as UTF-8")]
+    NotText(usize),
+}
+
+/// A function that a module defines.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Symbol {
+    /// Its name, without sigil or quotes.
+    pub name: String,
+    /// Where it is written, from its header to its end.
+    pub span: Span,
+}
+
+/// What a token is, for colouring it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TokenKind {
+    /// The name of an operation.
+    Opcode,
+    /// Any other word of the format.
+    Keyword,
+    /// A type.
+    Type,
+    /// The name of a local value.
+    Value,
+    /// The name of a global or a function.
+    Global,
+    /// The name of a block.
+    Label,
+    /// A number or another constant.
+    Constant,
+    /// Text in quotes.
+    String,
+    /// A reference to metadata or attributes.
+    Metadata,
+    /// Anything else.
+    Punctuation,
+}
+
+/// A piece of an operation's text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Token {
+    /// Where it is written.
+    pub span: Span,
+    /// What it is.
+    pub kind: TokenKind,
+    /// It is an attribute, an alignment or metadata, which a row shows only when asked to.
+    pub detail: bool,
+}
+
+/// An input that has been opened: its functions are found, and each is read when it is asked for.
+pub trait Module {
+    /// The kind of IR that it holds.
+    fn format(&self) -> Format;
+
+    /// The text that every span points into.
+    fn text(&self) -> &Rc<String>;
+
+    /// What is wrong outside the functions. Each function's code has its own diagnostics.
+    fn diagnostics(&self) -> &[Diagnostic];
+
+    /// The functions that have a body, in file order.
+    fn symbols(&self) -> &[Symbol];
+
+    /// Reads the function at `index` in [`Self::symbols`].
+    fn function(&self, index: usize) -> Option<Function>;
+
+    /// Finds what helps a person to read one of this module's functions.
+    fn notes(&self, function: &Function) -> Notes;
+
+    /// Splits the text of an operation or of a function's header, leaving out space and comments.
+    fn tokens(&self, span: Span) -> Vec<Token>;
+}

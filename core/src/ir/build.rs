@@ -1,0 +1,100 @@
+//! Making entities and tying them together, as readers do.
+//!
+//! Values and blocks can be made at their first mention and defined later, so a forward reference
+//! needs no placeholder.
+
+use std::borrow::Cow;
+
+use cranelift_entity::EntityList;
+
+use super::{
+    Block, BlockData, Condition, Definition, Edge, EdgeData, Ir, Name, Op, OpData, Region, Use,
+    UseData, Value, ValueData,
+};
+use crate::text::Span;
+
+impl Ir {
+    /// An operation that has nothing yet and sits nowhere.
+    pub fn new_op(&mut self, name: impl Into<Cow<'static, str>>, span: Span) -> Op {
+        self.ops.push(OpData {
+            name: name.into(),
+            span,
+            operands: EntityList::new(),
+            results: EntityList::new(),
+            edges: EntityList::new(),
+            regions: EntityList::new(),
+        })
+    }
+
+    /// An empty block that sits nowhere.
+    pub fn new_block(&mut self, name: Name, span: Span) -> Block {
+        self.blocks.push(BlockData { name, span, arguments: EntityList::new() })
+    }
+
+    /// A value defined [outside](Definition::Outside), until it is made a result or an argument.
+    pub fn new_value(&mut self, name: Name) -> Value {
+        self.values.push(ValueData { name, definition: Definition::Outside })
+    }
+
+    /// Records where an operation is written, once its end is known.
+    pub fn set_op_span(&mut self, op: Op, span: Span) {
+        self.ops[op].span = span;
+    }
+
+    /// Records a block's name and where its label is written.
+    pub fn set_block_label(&mut self, block: Block, name: Name, span: Span) {
+        self.blocks[block].name = name;
+        self.blocks[block].span = span;
+    }
+
+    /// Records what a value is called.
+    pub fn set_value_name(&mut self, value: Value, name: Name) {
+        self.values[value].name = name;
+    }
+
+    /// Gives `op` one more region, with no blocks.
+    pub fn add_region(&mut self, op: Op) -> Region {
+        let region = self.region_owners.push(op);
+        self.ops[op].regions.push(region, &mut self.pools.regions);
+        region
+    }
+
+    /// Defines `value` as the next result of `op`.
+    pub fn add_result(&mut self, op: Op, value: Value) {
+        self.values[value].definition = Definition::Result(op);
+        self.ops[op].results.push(value, &mut self.pools.values);
+    }
+
+    /// Defines `value` as the next argument of `block`.
+    pub fn add_argument(&mut self, block: Block, value: Value) {
+        self.values[value].definition = Definition::Argument(block);
+        self.blocks[block].arguments.push(value, &mut self.pools.values);
+    }
+
+    /// Makes `op` take `value` as its next operand.
+    pub fn add_operand(&mut self, op: Op, value: Value) {
+        let place = self.new_use(op, value);
+        self.ops[op].operands.push(place, &mut self.pools.uses);
+    }
+
+    /// Gives `terminator` one more successor.
+    pub fn add_edge(&mut self, terminator: Op, target: Block, condition: Condition) -> Edge {
+        let arguments = EntityList::new();
+        let edge = self.edges.push(EdgeData { terminator, target, condition, arguments });
+        self.block_edges.insert(target, edge, None);
+        self.ops[terminator].edges.push(edge, &mut self.pools.edges);
+        edge
+    }
+
+    /// Makes `edge` pass `value` to its target's next argument.
+    pub fn add_edge_argument(&mut self, edge: Edge, value: Value) {
+        let place = self.new_use(self.edge_terminator(edge), value);
+        self.edges[edge].arguments.push(place, &mut self.pools.uses);
+    }
+
+    fn new_use(&mut self, user: Op, value: Value) -> Use {
+        let place = self.uses.push(UseData { user, value });
+        self.value_uses.insert(value, place, None);
+        place
+    }
+}

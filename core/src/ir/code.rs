@@ -1,0 +1,75 @@
+//! IR together with the text that it was read from, and what it means.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Block, Edge, Ir, Meaning, Op, Region, Value};
+use crate::text::Diagnostic;
+
+/// What a reader makes of a piece of text.
+#[derive(Clone, Debug, Default)]
+pub struct Code {
+    /// The whole input, which every span points into.
+    pub text: Rc<String>,
+    /// The structure.
+    pub ir: Ir,
+    /// What its operations do, in the vocabulary of the analyses.
+    pub meaning: Meaning,
+    /// What was wrong, or was kept without being understood.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Code {
+    /// An operation, as it is written.
+    pub fn op_text(&self, op: Op) -> &str {
+        self.ir.op_span(op).of(&self.text)
+    }
+
+    /// A value's name, with its sigil.
+    pub fn value_name(&self, value: Value) -> &str {
+        self.ir.value_name(value).of(&self.text)
+    }
+
+    /// A block's name, without its sigil.
+    pub fn block_name(&self, block: Block) -> &str {
+        self.ir.block_name(block).of(&self.text)
+    }
+}
+
+/// An operation with a body: the unit that is analysed and drawn. Functions may share their code.
+#[derive(Clone, Debug)]
+pub struct Function {
+    /// The code that it is part of.
+    pub code: Rc<Code>,
+    /// The operation that holds the body.
+    pub op: Op,
+    /// Its blocks.
+    pub body: Region,
+}
+
+/// A place in the program that the IR was compiled from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourcePosition {
+    /// The file, as the debug information spells it.
+    pub file: Rc<str>,
+    /// The line, from 1.
+    pub line: u32,
+    /// The column, from 1; 0 if it is unknown.
+    pub column: u32,
+}
+
+/// What helps a person to read a function, and changes no analysis.
+#[derive(Clone, Debug, Default)]
+pub struct Notes {
+    /// Where each operation came from: its own place, then each call that it was inlined through.
+    pub positions: FxHashMap<Op, Vec<SourcePosition>>,
+    /// The source variables that values hold.
+    pub variables: FxHashMap<Value, String>,
+    /// The source variables whose addresses values are.
+    pub addresses: FxHashMap<Value, String>,
+    /// The edges that branch weights favour over their siblings.
+    pub likely: FxHashSet<Edge>,
+    /// Each direct call, with its callee's name.
+    pub calls: Vec<(Op, String)>,
+}

@@ -1,0 +1,170 @@
+//! What a call may do, as far as the caller can tell.
+
+use super::{Location, ModRef, Size, Tags};
+use crate::ir::Value;
+
+/// What a call may do to each kind of memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Footprint {
+    /// Memory that it reaches through its pointer arguments.
+    pub arguments: ModRef,
+    /// Memory that the calling code cannot name, such as an allocator's own records.
+    pub hidden: ModRef,
+    /// The C library's `errno`.
+    pub errno: ModRef,
+    /// All the rest: globals, and whatever has escaped.
+    pub other: ModRef,
+}
+
+impl Footprint {
+    /// It touches no memory.
+    pub const NONE: Self = Self::everywhere(ModRef::empty());
+    /// It may read and write anything.
+    pub const ANY: Self = Self::everywhere(ModRef::all());
+
+    /// The same for every kind of memory.
+    pub const fn everywhere(access: ModRef) -> Self {
+        Self { arguments: access, hidden: access, errno: access, other: access }
+    }
+
+    /// Only through its arguments.
+    pub const fn through_arguments(access: ModRef) -> Self {
+        Self { arguments: access, ..Self::NONE }
+    }
+
+    /// What it may do to any memory.
+    pub fn any(self) -> ModRef {
+        self.arguments | self.elsewhere()
+    }
+
+    /// What it may do other than through its arguments.
+    pub fn elsewhere(self) -> ModRef {
+        self.hidden | self.errno | self.other
+    }
+
+    /// What both footprints allow.
+    pub fn intersect(self, with: Self) -> Self {
+        self.combine(with, ModRef::intersection)
+    }
+
+    /// What either allows.
+    pub fn union(self, with: Self) -> Self {
+        self.combine(with, ModRef::union)
+    }
+
+    fn combine(self, with: Self, how: fn(ModRef, ModRef) -> ModRef) -> Self {
+        Self {
+            arguments: how(self.arguments, with.arguments),
+            hidden: how(self.hidden, with.hidden),
+            errno: how(self.errno, with.errno),
+            other: how(self.other, with.other),
+        }
+    }
+}
+
+impl Default for Footprint {
+    fn default() -> Self {
+        Self::ANY
+    }
+}
+
+/// Where a callee may leave a pointer that it is given, such that memory can be reached through it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Captures {
+    /// Nowhere.
+    Never,
+    /// Only in its result.
+    InResult,
+    /// Anywhere.
+    #[default]
+    Anywhere,
+}
+
+/// One argument of a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Argument {
+    /// The value passed.
+    pub value: Value,
+    /// What the callee may do to memory through it.
+    pub access: ModRef,
+    /// How many bytes it may reach through it.
+    pub size: Size,
+    /// Whether it may keep the pointer.
+    pub captures: Captures,
+    /// The callee gets a copy of the memory that it points to.
+    pub copied: bool,
+}
+
+impl Argument {
+    /// An argument of which nothing is known.
+    pub fn new(value: Value) -> Self {
+        Self {
+            value,
+            access: ModRef::all(),
+            size: Size::Anywhere,
+            captures: Captures::Anywhere,
+            copied: false,
+        }
+    }
+}
+
+/// What a call is for, where that tells more than its footprint. A number is an argument's index.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    /// Nothing special.
+    #[default]
+    Ordinary,
+    /// Gives back the object that this argument points to.
+    Free(u8),
+    /// The object's life begins, with undefined contents.
+    LifetimeStart(u8),
+    /// The object's life ends.
+    LifetimeEnd(u8),
+    /// The bytes stay as they are from here on.
+    InvariantStart(u8),
+    /// They may change again.
+    InvariantEnd(u8),
+    /// Reads some lanes of a vector.
+    MaskedLoad(u8),
+    /// Writes some lanes of a vector.
+    MaskedStore(u8),
+    /// States that its first argument is true. It claims to write only so that it stays in place.
+    Assume,
+    /// May leave the function, which must then find memory as it is here. It writes nothing.
+    Guard,
+    /// Frees the stack objects made since some earlier point.
+    RestoreStack,
+}
+
+/// A call.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Call {
+    /// What is called.
+    pub callee: Option<Value>,
+    /// What it is given.
+    pub arguments: Vec<Argument>,
+    /// The memory that it may touch.
+    pub footprint: Footprint,
+    /// What it is for.
+    pub role: Role,
+    /// What the producer says of its accesses.
+    pub tags: Tags,
+    /// Equal for two calls that would be the same operation, were their operands the same.
+    pub form: u64,
+    /// It cannot touch the caller's stack objects, as the caller's frame may be gone.
+    pub tail: bool,
+    /// It may come back a second time, as `setjmp` does.
+    pub returns_twice: bool,
+    /// It must happen as written, in order with other volatile operations.
+    pub volatile: bool,
+    /// It always goes on to the next operation: it neither throws nor loops forever.
+    pub completes: bool,
+}
+
+impl Call {
+    /// The memory that it may reach through the argument at `index`.
+    pub fn location(&self, index: usize) -> Option<Location> {
+        let argument = self.arguments.get(index)?;
+        Some(Location { pointer: argument.value, size: argument.size, tags: self.tags })
+    }
+}

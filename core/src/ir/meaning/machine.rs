@@ -1,0 +1,40 @@
+//! The memory that code runs on.
+
+/// A kind of memory that the machine keeps apart from some others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AddressSpace {
+    /// The number in [`Shape::Pointer`](super::Shape::Pointer).
+    pub number: u32,
+    /// What people call it.
+    pub name: &'static str,
+    /// The memories that it reaches, one bit each. Spaces that share no bit cannot overlap.
+    pub reaches: u32,
+    /// The code cannot write it.
+    pub constant: bool,
+}
+
+/// What the analyses need to know of the target.
+#[derive(Clone, Debug, Default)]
+pub struct Machine {
+    /// The spaces that have rules. One that is not listed may overlap any.
+    pub spaces: Vec<AddressSpace>,
+    /// The spaces in which address arithmetic is not 64 bits wide, each with its width.
+    pub index_bits: Vec<(u32, u32)>,
+    /// The widths of integer that fit a register, in bits.
+    pub integer_bits: Vec<u32>,
+    /// An object may lie at address zero of the default space.
+    pub null_is_valid: bool,
+}
+
+impl Machine {
+    /// The rules of a space, if it has any.
+    pub fn space(&self, number: u32) -> Option<&AddressSpace> {
+        self.spaces.iter().find(|space| space.number == number)
+    }
+
+    /// How wide address arithmetic is in a space. One that is not listed is like the default one.
+    pub fn index_bits(&self, space: u32) -> u32 {
+        let listed = |space| self.index_bits.iter().find(|entry| entry.0 == space);
+        listed(space).or_else(|| listed(0)).map_or(64, |entry| entry.1)
+    }
+}

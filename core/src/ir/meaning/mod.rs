@@ -1,0 +1,42 @@
+//! The vocabulary in which a format tells the analyses what its operations mean.
+//!
+//! There are two questions: what does this operation do to memory (an [`Effect`]), and where does
+//! this value come from (an [`Origin`])? Silence is safe. An operation that a format says nothing
+//! of may read and write anything, and a value that it says nothing of may point anywhere.
+
+mod call;
+mod effect;
+mod machine;
+mod origin;
+mod tags;
+
+use std::rc::Rc;
+
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+
+pub use self::call::{Argument, Call, Captures, Footprint, Role};
+pub use self::effect::{Access, Effect, Location, ModRef, Ordering, Size};
+pub use self::machine::{AddressSpace, Machine};
+pub use self::origin::{
+    Arithmetic, Cast, Index, NoWrap, Object, ObjectKind, Offset, Origin, Predicate, Promises, Shape,
+};
+pub use self::tags::{AccessTag, AccessType, Scope, ScopeList, TagId, TagTable, Tags, TypeId};
+use super::{Op, Value};
+
+/// What a format knows of the operations and values of one [`Ir`](super::Ir).
+#[derive(Clone, Debug, Default)]
+pub struct Meaning {
+    /// What each operation does to memory.
+    pub effects: SecondaryMap<Op, Effect>,
+    /// How each value is computed.
+    pub origins: SecondaryMap<Value, Origin>,
+    /// Whether each value is a pointer or an integer.
+    pub shapes: SecondaryMap<Value, Shape>,
+    /// What the producer promises of a value. Few have any.
+    pub promises: FxHashMap<Value, Promises>,
+    /// The types and scopes that accesses are tagged with.
+    pub tags: TagTable,
+    /// The memory that the code runs on.
+    pub machine: Rc<Machine>,
+}

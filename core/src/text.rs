@@ -1,0 +1,140 @@
+//! Places in a text, and messages about them.
+
+use std::fmt;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+/// A half-open range of bytes in a UTF-8 text.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct Span {
+    /// The first byte.
+    pub start: u32,
+    /// One past the last byte.
+    pub end: u32,
+}
+
+impl Span {
+    /// The span between two offsets. Readers refuse texts too long for 32 bits.
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    /// The same bytes, as a range to index with.
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// Whether it covers no byte.
+    pub fn is_empty(self) -> bool {
+        self.start >= self.end
+    }
+
+    /// Whether the byte at `offset` is inside.
+    pub fn contains(self, offset: u32) -> bool {
+        (self.start..self.end).contains(&offset)
+    }
+
+    /// From this span's start to `last`'s end.
+    pub fn to(self, last: Span) -> Span {
+        Span { start: self.start, end: last.end }
+    }
+
+    /// What it covers in `text`; nothing, if it does not fit that text.
+    pub fn of(self, text: &str) -> &str {
+        text.get(self.range()).unwrap_or_default()
+    }
+}
+
+/// How much a [`Diagnostic`] matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    /// Worth knowing.
+    Note,
+    /// The input was read, but a part of it was not understood.
+    Warning,
+    /// The input is wrong here.
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+/// A message about a place in the input.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Diagnostic {
+    /// How much it matters.
+    pub severity: Severity,
+    /// Where it is.
+    pub span: Span,
+    /// What is the matter, as a phrase without a full stop.
+    pub message: String,
+}
+
+impl Diagnostic {
+    /// A fault in the input.
+    pub fn error(span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, span, message: message.into() }
+    }
+
+    /// Something that was kept without being understood.
+    pub fn warning(span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, span, message: message.into() }
+    }
+
+    /// Whether the input is wrong here.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+/// Turns offsets into line numbers and back. Lines and columns count from 1, columns in bytes.
+#[derive(Clone, Debug)]
+pub struct Lines {
+    starts: Vec<u32>,
+    length: u32,
+}
+
+impl Lines {
+    /// Finds the lines of `text`.
+    pub fn new(text: &str) -> Self {
+        let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1);
+        Self { starts: std::iter::once(0).chain(breaks).collect(), length: text.len() as u32 }
+    }
+
+    /// The line and column of the byte at `offset`.
+    pub fn position(&self, offset: u32) -> (u32, u32) {
+        let line = self.starts.partition_point(|&start| start <= offset);
+        (line as u32, offset - self.starts[line - 1] + 1)
+    }
+
+    /// A whole line, with its line break.
+    pub fn span(&self, line: u32) -> Option<Span> {
+        let start = *self.starts.get(line.checked_sub(1)? as usize)?;
+        Some(Span { start, end: self.starts.get(line as usize).copied().unwrap_or(self.length) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn offsets_and_lines_agree() {
+        let text = "ab\r\n\nc";
+        let lines = Lines::new(text);
+        assert_eq!([0, 3, 4, 5].map(|at| lines.position(at)), [(1, 1), (1, 4), (2, 1), (3, 1)]);
+        let line = |number| lines.span(number).map(|span| span.of(text));
+        assert_eq!([0, 1, 2, 3, 4].map(line), [None, Some("ab\r\n"), Some("\n"), Some("c"), None]);
+    }
+}

@@ -1,0 +1,3 @@
+//! What to draw and what to say, as plain data that the frontend and the CLI only have to show.
+
+pub mod panel;

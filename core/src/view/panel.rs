@@ -1,0 +1,159 @@
+//! What the inspector says, apart from how it looks.
+//!
+//! Prose is a list of typed pieces, never markup, so nothing that a user wrote can become markup.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::Span;
+
+/// What kind of news something is. The frontend gives each a colour, and always a second cue.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tone {
+    /// Nothing special.
+    #[default]
+    Plain,
+    /// Something is known exactly: a def, an agreement.
+    Good,
+    /// Something stands in the way: a clobber, an error.
+    Bad,
+    /// Something is not known.
+    Unsure,
+}
+
+/// A run of prose in one style.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Piece {
+    /// Ordinary words.
+    Text(String),
+    /// Words that stand out.
+    Strong(String),
+    /// A name or an operation.
+    Code(String),
+    /// A verdict, in a word or two.
+    Badge(Tone, String),
+    /// Code that, when clicked, selects what is written at this span of the IR.
+    Anchor(Span, String),
+    /// An address on the web, and the words that lead to it.
+    Link(String, String),
+}
+
+impl Piece {
+    fn words(&self) -> &str {
+        match self {
+            Self::Text(words)
+            | Self::Strong(words)
+            | Self::Code(words)
+            | Self::Badge(_, words)
+            | Self::Anchor(_, words)
+            | Self::Link(_, words) => words,
+        }
+    }
+}
+
+impl From<&str> for Piece {
+    fn from(words: &str) -> Self {
+        Self::Text(words.to_owned())
+    }
+}
+
+impl From<String> for Piece {
+    fn from(words: String) -> Self {
+        Self::Text(words)
+    }
+}
+
+/// A sentence or a phrase. [`prose!`](crate::prose) writes one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Prose(pub Vec<Piece>);
+
+impl<T: Into<Piece>> From<T> for Prose {
+    fn from(piece: T) -> Self {
+        Self(vec![piece.into()])
+    }
+}
+
+/// As plain text, with code between backticks.
+impl fmt::Display for Prose {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|piece| match piece {
+            Piece::Code(code) | Piece::Anchor(_, code) => write!(f, "`{code}`"),
+            Piece::Badge(_, verdict) => write!(f, "[{verdict}]"),
+            other => f.write_str(other.words()),
+        })
+    }
+}
+
+/// Joins strings, [`Piece`]s and other prose into one [`Prose`].
+#[doc(hidden)]
+#[macro_export]
+macro_rules! prose {
+    ($($part:expr),* $(,)?) => {
+        $crate::view::panel::Prose(
+            [$($crate::view::panel::Prose::from($part).0),*].into_iter().flatten().collect(),
+        )
+    };
+}
+
+/// A name or an operation, as a piece of prose.
+pub fn code(text: impl Into<String>) -> Piece {
+    Piece::Code(text.into())
+}
+
+/// One step of a story.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Step {
+    /// Whether the story goes on, or how it ends.
+    pub tone: Tone,
+    /// What happened.
+    pub what: Prose,
+    /// Why.
+    pub why: Prose,
+    /// The operations and block labels that the graph lights while this step is the current one.
+    pub places: Vec<Span>,
+}
+
+/// One part of a section.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Item {
+    /// A short paragraph.
+    Line(Prose),
+    /// A paragraph that matters less.
+    Aside(Prose),
+    /// Text whose spacing matters, ready to copy.
+    Listing(String),
+    /// A story that can be stepped through.
+    Steps(Vec<Step>),
+}
+
+/// A titled part of the inspector.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Section {
+    /// A word or a few.
+    pub title: String,
+    /// What it says.
+    pub items: Vec<Item>,
+}
+
+impl Section {
+    /// A section with these items.
+    pub fn new(title: &str, items: impl IntoIterator<Item = Item>) -> Self {
+        Self { title: title.to_owned(), items: items.into_iter().collect() }
+    }
+}
+
+/// As the CLI prints it.
+impl fmt::Display for Section {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.title)?;
+        self.items.iter().try_for_each(|item| match item {
+            Item::Line(prose) | Item::Aside(prose) => writeln!(f, "  {prose}"),
+            Item::Listing(text) => text.lines().try_for_each(|line| writeln!(f, "    {line}")),
+            Item::Steps(steps) => steps.iter().zip(1..).try_for_each(|(step, number)| {
+                writeln!(f, "{number:>4}. {}", step.what)?;
+                if step.why.0.is_empty() { Ok(()) } else { writeln!(f, "      {}", step.why) }
+            }),
+        })
+    }
+}
