@@ -25,6 +25,9 @@ pub mod analysis;
 pub mod formats;
 
 #[doc(hidden)]
+pub mod graph;
+
+#[doc(hidden)]
 pub mod ir;
 
 #[doc(hidden)]
