@@ -31,7 +31,13 @@ pub mod graph;
 pub mod ir;
 
 #[doc(hidden)]
+pub mod protocol;
+
+#[doc(hidden)]
 pub mod text;
 
 #[doc(hidden)]
 pub mod view;
+
+#[doc(hidden)]
+pub mod workspace;

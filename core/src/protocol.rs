@@ -1,0 +1,78 @@
+//! What the page and the server say to each other, as JSON.
+//!
+//! | Request | Body | Answer |
+//! | --- | --- | --- |
+//! | `GET` [`route::SERVER`] | | [`Server`] |
+//! | `POST` [`route::COMPILE`] | [`Input`] | [`Compilation`](crate::workspace::Compilation) |
+//! | `POST` [`route::LINKS`] | a workspace's document | [`NewLink`] |
+//! | `GET` [`route::LINKS`]`/ID` | | a workspace's document, and [`MADE_HERE`] |
+//! | `GET` [`route::OPENED`]`?after=REVISION` | | [`Opened`] |
+//!
+//! A source that does not compile is an answer like any other. A request that is refused gets a
+//! status of 400 or above, and a [`Refusal`]; 429 and 503 come with `Retry-After`.
+
+use serde::{Deserialize, Serialize};
+
+use crate::workspace::{Identity, Input, Language};
+
+/// The paths, relative to the app's own address.
+pub mod route {
+    /// What this server can do.
+    pub const SERVER: &str = "api/v1/server";
+    /// Runs a compiler.
+    pub const COMPILE: &str = "api/v1/compile";
+    /// Stores and finds short links.
+    pub const LINKS: &str = "api/v1/links";
+    /// The file of `cutaway open`. It answers once the revision is another than `after`.
+    pub const OPENED: &str = "api/v1/opened";
+    /// `z/ID` is a short link itself: the app's page, with a `<base>` that leads back to the app.
+    pub const SHORT_LINK: &str = "z";
+}
+
+/// The header that says, as `true` or `false`, whether this server made a link's outputs itself.
+pub const MADE_HERE: &str = "cutaway-made-here";
+
+/// What a server can do.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Server {
+    /// Its release of Cutaway.
+    pub version: String,
+    /// Its compilers. The first for a language is that language's default.
+    pub compilers: Vec<Compiler>,
+    /// Whether `cutaway open` started it, so that it has a file to follow.
+    pub opened: bool,
+}
+
+/// An installed compiler.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Compiler {
+    /// Which it is.
+    pub identity: Identity,
+    /// What it takes.
+    pub languages: Vec<Language>,
+}
+
+/// A link that has been stored for good.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NewLink {
+    /// What follows `z/` in its address.
+    pub id: String,
+    /// Whether this server's own compiler gives the outputs that it holds.
+    pub made_here: bool,
+}
+
+/// The file of `cutaway open`, as it is now.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Opened {
+    /// Counts from 1, and rises with each change to the file.
+    pub revision: u32,
+    /// The file, with the flags from the command line.
+    pub input: Input,
+}
+
+/// Why a request was not served.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Refusal {
+    /// The reason, for a person to read.
+    pub error: String,
+}

@@ -1,0 +1,116 @@
+//! What comes out of a compiler.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::Encoding;
+use crate::text::Severity;
+
+/// One run of a compiler. It is also the answer to a compile request.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Compilation {
+    /// Who made it.
+    pub compiler: Identity,
+    /// Whether the compiler accepted the input. If not, some outputs may be there all the same.
+    pub succeeded: bool,
+    /// What it made. The first IR is the one to show first.
+    #[serde(default)]
+    pub outputs: Vec<Output>,
+    /// Its errors, warnings and notes.
+    #[serde(default)]
+    pub diagnostics: Vec<Message>,
+    /// All that it wrote to standard error.
+    #[serde(default)]
+    pub log: String,
+    /// The command lines that ran, quoted for a POSIX shell.
+    #[serde(default)]
+    pub commands: Vec<String>,
+}
+
+impl Compilation {
+    /// The output with this name.
+    pub fn output(&self, name: &str) -> Option<&Output> {
+        self.outputs.iter().find(|output| output.name == name)
+    }
+
+    /// The outputs of one kind, in order.
+    pub fn outputs_of(&self, kind: OutputKind) -> impl Iterator<Item = &Output> {
+        self.outputs.iter().filter(move |output| output.kind == kind)
+    }
+}
+
+/// Which compiler, exactly.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Identity {
+    /// What a request calls it, such as `clang-21.1.8`.
+    pub id: String,
+    /// What a person calls it, such as `clang 21.1.8`.
+    pub name: String,
+    /// What it says of its own version.
+    pub version: String,
+}
+
+/// One thing that a compiler made.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Output {
+    /// Tells it from the others, and stays the same from one compile to the next: `ir`, `ir:sm_70`.
+    pub name: String,
+    /// What a menu calls it: `host`, `device sm_70`.
+    pub label: String,
+    /// What it is.
+    pub kind: OutputKind,
+    /// What it holds.
+    pub text: String,
+    /// How `text` stands for its bytes.
+    #[serde(default)]
+    pub encoding: Encoding,
+    /// The command line that made it, quoted for a POSIX shell.
+    #[serde(default)]
+    pub command: String,
+}
+
+impl Output {
+    /// Its content, unless the encoding is damaged.
+    pub fn bytes(&self) -> Option<Cow<'_, [u8]>> {
+        self.encoding.decode(&self.text)
+    }
+}
+
+/// What an [`Output`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OutputKind {
+    /// A module in one of the formats that Cutaway reads, which is known from its content.
+    Ir,
+    /// What `clang -ccc-print-phases` prints.
+    Phases,
+    /// Assembly for some machine.
+    Assembly,
+    /// Any other text. A kind from a later release is read as this one.
+    #[serde(other)]
+    Text,
+}
+
+/// A compiler's diagnostic.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Message {
+    /// How much it matters.
+    pub severity: Severity,
+    /// What it says.
+    pub message: String,
+    /// What it is about. A complaint about a flag has no position.
+    #[serde(default)]
+    pub position: Option<Position>,
+}
+
+/// A place in a named text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Position {
+    /// The name of one of the input's files, of an output, or of a header on the server.
+    pub file: String,
+    /// The line, from 1.
+    pub line: u32,
+    /// The column in bytes, from 1; or 0 for the whole line.
+    pub column: u32,
+}

@@ -1,0 +1,121 @@
+//! The languages that the editor can hold.
+
+use serde::{Deserialize, Serialize};
+
+/// What the source is written in. Links hold its [`id`](Self::id), which therefore never changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "&str", try_from = "String")]
+pub enum Language {
+    /// C.
+    C,
+    /// C++.
+    Cpp,
+    /// CUDA C++.
+    Cuda,
+    /// HIP C++.
+    Hip,
+    /// LLVM IR, as text or bitcode.
+    Llvm,
+}
+
+struct About {
+    id: &'static str,
+    label: &'static str,
+    file_name: &'static str,
+    extensions: &'static [&'static str],
+    compiled: bool,
+}
+
+impl Language {
+    /// Every language, in the order of a menu.
+    pub const ALL: &[Self] = &[Self::C, Self::Cpp, Self::Cuda, Self::Hip, Self::Llvm];
+
+    fn about(self) -> About {
+        let source = |id, label, file_name, extensions| About {
+            id,
+            label,
+            file_name,
+            extensions,
+            compiled: true,
+        };
+        let read = |id, label, file_name, extensions| About {
+            compiled: false,
+            ..source(id, label, file_name, extensions)
+        };
+        match self {
+            Self::C => source("c", "C", "example.c", &["c", "h", "i"]),
+            Self::Cpp => source("c++", "C++", "example.cpp", &["cpp", "cc", "cxx", "hpp", "ii"]),
+            Self::Cuda => source("cuda", "CUDA", "example.cu", &["cu", "cuh"]),
+            Self::Hip => source("hip", "HIP", "example.hip", &["hip"]),
+            Self::Llvm => read("llvm", "LLVM IR", "example.ll", &["ll", "bc"]),
+        }
+    }
+
+    /// Its name in links and in the API.
+    pub fn id(self) -> &'static str {
+        self.about().id
+    }
+
+    /// Its name for people.
+    pub fn label(self) -> &'static str {
+        self.about().label
+    }
+
+    /// The name of a new file.
+    pub fn file_name(self) -> &'static str {
+        self.about().file_name
+    }
+
+    /// How the names of its files end, without the dot.
+    pub fn extensions(self) -> &'static [&'static str] {
+        self.about().extensions
+    }
+
+    /// Whether there is nothing to show until a compiler has run. The others are read as they are.
+    pub fn needs_compiler(self) -> bool {
+        self.about().compiled
+    }
+
+    /// The language with this [`id`](Self::id).
+    pub fn from_id(id: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|language| language.id() == id)
+    }
+
+    /// The language that a file of this name is usually written in.
+    pub fn of_file(name: &str) -> Option<Self> {
+        let (_, extension) = name.rsplit_once('.')?;
+        Self::ALL.iter().copied().find(|language| language.extensions().contains(&extension))
+    }
+}
+
+impl From<Language> for &str {
+    fn from(language: Language) -> Self {
+        language.id()
+    }
+}
+
+impl TryFrom<String> for Language {
+    type Error = String;
+
+    fn try_from(id: String) -> Result<Self, String> {
+        Self::from_id(&id).ok_or_else(|| format!("this release has no language `{id}`"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_language_has_an_id_of_its_own() {
+        for &language in Language::ALL {
+            assert_eq!(Language::from_id(language.id()), Some(language));
+        }
+    }
+
+    #[test]
+    fn a_file_is_known_by_its_last_extension() {
+        assert_eq!(Language::of_file("a.c.cu"), Some(Language::Cuda));
+        assert_eq!(Language::of_file("Makefile"), None);
+    }
+}
