@@ -1,1 +1,21 @@
-fn main() {}
+//! Cutaway's chores. Run them as `./run exec cargo xtask CHORE`.
+
+mod bench;
+mod project;
+
+use clap::Parser;
+
+/// Cutaway's chores.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Chore {
+    /// Measures something beside its peer, and prints the ratio
+    #[command(subcommand)]
+    Bench(bench::Bench),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Chore::parse() {
+        Chore::Bench(bench) => bench.run(),
+    }
+}

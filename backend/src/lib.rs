@@ -1,0 +1,7 @@
+//! The `cutaway` program: its command line and its server.
+//!
+//! Nothing here is promised to other programs. They use the commands, the HTTP API, or the
+//! `cutaway-core` crate.
+
+#[doc(hidden)]
+pub mod cli;

@@ -1,0 +1,7 @@
+//! Tests of the built program, as one binary so that it is linked once.
+//!
+//! A module that needs an outside tool is behind the feature `toolchain-tests`.
+
+mod support;
+
+mod cli;
