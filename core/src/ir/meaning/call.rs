@@ -68,16 +68,30 @@ impl Default for Footprint {
     }
 }
 
-/// Where a callee may leave a pointer that it is given, such that memory can be reached through it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Captures {
-    /// Nowhere.
-    Never,
-    /// Only in its result.
-    InResult,
-    /// Anywhere.
-    #[default]
-    Anywhere,
+/// What can later be done to memory through the copies that a callee makes of a pointer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Captures {
+    /// Through the call's result.
+    pub in_result: ModRef,
+    /// Through any other copy.
+    pub elsewhere: ModRef,
+}
+
+impl Captures {
+    /// It keeps no copy.
+    pub const NEVER: Self = Self { in_result: ModRef::empty(), elsewhere: ModRef::empty() };
+    /// It may return the pointer, and keeps no other copy.
+    pub const IN_RESULT: Self = Self { in_result: ModRef::all(), ..Self::NEVER };
+    /// It may leave the pointer anywhere.
+    pub const ANYWHERE: Self = Self { in_result: ModRef::all(), elsewhere: ModRef::all() };
+
+    /// What both allow.
+    pub fn intersect(self, with: Self) -> Self {
+        Self {
+            in_result: self.in_result & with.in_result,
+            elsewhere: self.elsewhere & with.elsewhere,
+        }
+    }
 }
 
 /// One argument of a call.
@@ -102,7 +116,7 @@ impl Argument {
             value,
             access: ModRef::all(),
             size: Size::Anywhere,
-            captures: Captures::Anywhere,
+            captures: Captures::ANYWHERE,
             copied: false,
         }
     }
@@ -114,6 +128,8 @@ pub enum Role {
     /// Nothing special.
     #[default]
     Ordinary,
+    /// Returns a new object, and touches no other memory that the caller can see.
+    Allocate,
     /// Gives back the object that this argument points to.
     Free(u8),
     /// The object's life begins, with undefined contents.

@@ -22,6 +22,10 @@ pub struct Machine {
     pub index_bits: Vec<(u32, u32)>,
     /// The widths of integer that fit a register, in bits.
     pub integer_bits: Vec<u32>,
+    /// A generic space, in which a pointer stays in the space that it was cast from.
+    pub traced_space: Option<u32>,
+    /// The spaces that the host cannot make a pointer into.
+    pub device_only: Vec<u32>,
     /// An object may lie at address zero of the default space.
     pub null_is_valid: bool,
 }

@@ -36,7 +36,7 @@ pub struct Meaning {
     /// What the producer promises of a value. Few have any.
     pub promises: FxHashMap<Value, Promises>,
     /// The types and scopes that accesses are tagged with.
-    pub tags: TagTable,
+    pub tags: Rc<TagTable>,
     /// The memory that the code runs on.
     pub machine: Rc<Machine>,
 }

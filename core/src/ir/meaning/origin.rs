@@ -91,14 +91,16 @@ pub struct Object {
     pub distinct: bool,
     /// Nothing writes it while the function runs.
     pub constant: bool,
-    /// How many bytes it has, rounded up to its alignment.
+    /// How many bytes it has.
     pub size: Option<u64>,
+    /// It is padded to a multiple of this, and the padding may be read.
+    pub align: u32,
 }
 
 impl Object {
     /// A distinct, writable object.
     pub fn new(kind: ObjectKind, size: Option<u64>) -> Self {
-        Self { kind, distinct: true, constant: false, size }
+        Self { kind, distinct: true, constant: false, size, align: 1 }
     }
 
     /// Whether it is on this function's stack.
@@ -226,6 +228,8 @@ impl Predicate {
 pub struct Promises {
     /// This many bytes can be read through the pointer, unless it is null.
     pub readable: u64,
+    /// The host made the pointer, so it cannot point into a space that the host cannot see.
+    pub from_host: bool,
     /// The pointer is not null.
     pub non_null: bool,
     /// The integer is at least the first and less than the second. The range may wrap around.
