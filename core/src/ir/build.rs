@@ -36,9 +36,20 @@ impl Ir {
         self.values.push(ValueData { name, definition: Definition::Outside })
     }
 
+    /// A value that the text only implies, such as the address that a load computes from its
+    /// indices. It comes into being at `definition`, but is none of the results or arguments there.
+    pub fn new_implied_value(&mut self, name: Name, definition: Definition) -> Value {
+        self.values.push(ValueData { name, definition })
+    }
+
     /// Records where an operation is written, once its end is known.
     pub fn set_op_span(&mut self, op: Op, span: Span) {
         self.ops[op].span = span;
+    }
+
+    /// Records where a region is written, once its end is known.
+    pub fn set_region_span(&mut self, region: Region, span: Span) {
+        self.region_spans[region] = span;
     }
 
     /// Records a block's name and where its label is written.

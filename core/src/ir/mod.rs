@@ -158,6 +158,7 @@ pub struct Ir {
     ops: PrimaryMap<Op, OpData>,
     blocks: PrimaryMap<Block, BlockData>,
     region_owners: PrimaryMap<Region, Op>,
+    region_spans: SecondaryMap<Region, Span>,
     values: PrimaryMap<Value, ValueData>,
     uses: PrimaryMap<Use, UseData>,
     edges: PrimaryMap<Edge, EdgeData>,
@@ -289,6 +290,11 @@ impl Ir {
     /// The block at which a region is entered.
     pub fn entry(&self, region: Region) -> Option<Block> {
         self.region_blocks.first(region)
+    }
+
+    /// Where a nested region is written, with its brackets.
+    pub fn region_span(&self, region: Region) -> Span {
+        self.region_spans[region]
     }
 
     /// The operation that holds a region.

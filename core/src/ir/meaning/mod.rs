@@ -8,6 +8,7 @@ mod call;
 mod effect;
 mod machine;
 mod origin;
+mod structure;
 mod tags;
 
 use std::rc::Rc;
@@ -21,6 +22,7 @@ pub use self::machine::{AddressSpace, Machine};
 pub use self::origin::{
     Arithmetic, Cast, Index, NoWrap, Object, ObjectKind, Offset, Origin, Predicate, Promises, Shape,
 };
+pub use self::structure::{Destination, Flow, Jump, Traits};
 pub use self::tags::{AccessTag, AccessType, Scope, ScopeList, TagId, TagTable, Tags, TypeId};
 use super::{Op, Value};
 
@@ -35,6 +37,10 @@ pub struct Meaning {
     pub shapes: SecondaryMap<Value, Shape>,
     /// What the producer promises of a value. Few have any.
     pub promises: FxHashMap<Value, Promises>,
+    /// The rules of structure that each operation follows.
+    pub traits: SecondaryMap<Op, Traits>,
+    /// How control runs through each operation whose regions run where they stand.
+    pub flows: FxHashMap<Op, Flow>,
     /// The types and scopes that accesses are tagged with.
     pub tags: Rc<TagTable>,
     /// The memory that the code runs on.
