@@ -22,6 +22,9 @@
 pub mod analysis;
 
 #[doc(hidden)]
+pub mod facts;
+
+#[doc(hidden)]
 pub mod formats;
 
 #[doc(hidden)]

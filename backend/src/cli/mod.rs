@@ -3,6 +3,8 @@
 //! Results go to standard output and messages to standard error. The exit status is 0, 1 for
 //! refused input, and 2 for wrong usage.
 
+mod facts;
+mod module;
 pub mod source;
 
 use std::io::{self, BufWriter, Write};
@@ -19,12 +21,15 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Facts(facts::Facts),
+}
 
 impl Command {
     fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
-        let _ = out;
-        match self {}
+        match self {
+            Self::Facts(command) => command.run(out),
+        }
     }
 }
 

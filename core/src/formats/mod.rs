@@ -2,6 +2,8 @@
 //!
 //! A reader never gives up: it returns the IR that it could make, and diagnostics.
 
+pub mod llvm;
+
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
@@ -103,4 +105,17 @@ pub trait Module {
 
     /// Splits the text of an operation or of a function's header, leaving out space and comments.
     fn tokens(&self, span: Span) -> Vec<Token>;
+}
+
+/// Opens an input, whose format is known from its content.
+pub fn open(bytes: Vec<u8>) -> Result<Box<dyn Module>, OpenError> {
+    if bytes.len() > MAX_INPUT {
+        return Err(OpenError::TooLarge);
+    }
+    if llvm::is_bitcode(&bytes) {
+        return Err(OpenError::Bitcode);
+    }
+    let text = String::from_utf8(bytes)
+        .map_err(|error| OpenError::NotText(error.utf8_error().valid_up_to()))?;
+    Ok(Box::new(llvm::LlvmModule::open(text)))
 }

@@ -1,0 +1,313 @@
+//! Tokens, one at a time, from any offset of the text.
+
+use std::borrow::Cow;
+
+use crate::text::{Diagnostic, Span};
+
+pub(super) type Parse<T> = Result<T, Box<Diagnostic>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// A keyword, an opcode or a primitive type.
+    Word,
+    /// `%name`: a value, a block or a named type.
+    Local,
+    /// `@name`.
+    Global,
+    /// `name:`, which starts a block or a named field.
+    Label,
+    Number,
+    String,
+    /// `!name` or `!7`.
+    Metadata,
+    /// `#7`, an attribute group, or `#dbg_value`, a debug record.
+    Hash,
+    Mark(u8),
+    End,
+}
+
+/// A name in the form that tells whether two spellings mean the same: `%"x"` is `%x`, but `%"0"` is
+/// not `%0`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Key<'a> {
+    Number(u32),
+    Name(Cow<'a, [u8]>),
+}
+
+impl<'a> Key<'a> {
+    /// The key of a name that is written without sigil or colon.
+    pub fn new(name: &'a str) -> Self {
+        match name.as_bytes().first() {
+            Some(b'"') => Self::Name(unquote(name)),
+            Some(b'0'..=b'9') if let Ok(number) = name.parse() => Self::Number(number),
+            _ => Self::Name(name.as_bytes().into()),
+        }
+    }
+
+    pub fn into_owned(self) -> Key<'static> {
+        match self {
+            Self::Number(number) => Key::Number(number),
+            Self::Name(name) => Key::Name(name.into_owned().into()),
+        }
+    }
+}
+
+/// The bytes that a string or a name stands for.
+fn unquote(text: &str) -> Cow<'_, [u8]> {
+    let text = text.trim_matches('"');
+    let Some((plain, mut rest)) = text.split_once('\\') else { return text.as_bytes().into() };
+    let mut bytes = plain.as_bytes().to_vec();
+    loop {
+        let escaped = rest.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());
+        bytes.push(escaped.unwrap_or(b'\\'));
+        rest = if escaped.is_some() { &rest[2..] } else { rest.strip_prefix('\\').unwrap_or(rest) };
+        let Some((plain, next)) = rest.split_once('\\') else { break };
+        bytes.extend(plain.bytes());
+        rest = next;
+    }
+    bytes.extend(rest.bytes());
+    bytes.into()
+}
+
+/// A string or a name without its quotes and escapes, for people.
+pub(super) fn plain(text: &str) -> String {
+    String::from_utf8_lossy(&unquote(text)).into_owned()
+}
+
+const IN_NAME: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < 128 {
+        table[byte as usize] =
+            u8::is_ascii_alphanumeric(&byte) || matches!(byte, b'_' | b'.' | b'$' | b'-');
+        byte += 1;
+    }
+    table
+};
+
+/// A place in the text, and the token that is there.
+#[derive(Clone, Copy)]
+pub(super) struct Lexer<'a> {
+    source: &'a str,
+    pub kind: Kind,
+    pub start: usize,
+    pub end: usize,
+    /// Where the token before this one ended.
+    pub previous_end: usize,
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(source: &'a str, offset: usize) -> Self {
+        let mut lexer =
+            Self { source, kind: Kind::End, start: offset, end: offset, previous_end: offset };
+        lexer.advance();
+        lexer
+    }
+
+    pub fn advance(&mut self) {
+        let bytes = self.source.as_bytes();
+        self.previous_end = self.end;
+        let mut at = self.end;
+        let first = loop {
+            match bytes.get(at) {
+                Some(b' ' | b'\n' | b'\t' | b'\r') => at += 1,
+                Some(b';') => at = line_end(bytes, at),
+                Some(b'/') if bytes.get(at + 1) == Some(&b'*') => {
+                    let close = memchr::memmem::find(&bytes[at + 2..], b"*/");
+                    at = close.map_or(bytes.len(), |length| at + length + 4);
+                }
+                Some(&byte) => break byte,
+                None => return (self.kind, self.start, self.end) = (Kind::End, at, at),
+            }
+        };
+        self.start = at;
+        let second = bytes.get(at + 1).copied().unwrap_or(0);
+        (self.kind, self.end) = match first {
+            b'%' => (Kind::Local, name_end(bytes, at + 1)),
+            b'@' => (Kind::Global, name_end(bytes, at + 1)),
+            b'!' if IN_NAME[second as usize] => (Kind::Metadata, word_end(bytes, at + 1)),
+            b'#' => (Kind::Hash, word_end(bytes, at + 1)),
+            b'$' if second == b'"' => (Kind::Word, name_end(bytes, at + 1)),
+            b'"' => or_label(bytes, Kind::String, string_end(bytes, at)),
+            b'0'..=b'9' | b'-' | b'+' => or_label(bytes, Kind::Number, number_end(bytes, at)),
+            _ if IN_NAME[first as usize] => or_label(bytes, Kind::Word, word_end(bytes, at)),
+            _ => (Kind::Mark(first), self.source.ceil_char_boundary(at + 1)),
+        };
+    }
+
+    /// The token at another offset of the same text.
+    pub fn jump(&self, offset: usize) -> Self {
+        Self::new(self.source, offset)
+    }
+
+    pub fn span(&self) -> Span {
+        Span::new(self.start, self.end)
+    }
+
+    /// From `start` to the end of the last token taken.
+    pub fn span_from(&self, start: usize) -> Span {
+        Span::new(start, self.previous_end.max(start))
+    }
+
+    pub fn text(&self) -> &'a str {
+        &self.source[self.start..self.end]
+    }
+
+    /// The token's text if it is a word, or else nothing.
+    pub fn word(&self) -> &'a str {
+        if self.kind == Kind::Word { self.text() } else { "" }
+    }
+
+    /// A name without its sigil, or a label without its colon.
+    pub fn name(&self) -> &'a str {
+        match self.kind {
+            Kind::Label => &self.source[self.start..self.end - 1],
+            Kind::Local | Kind::Global | Kind::Metadata | Kind::Hash => {
+                &self.source[self.start + 1..self.end]
+            }
+            _ => self.text(),
+        }
+    }
+
+    pub fn key(&self) -> Key<'a> {
+        Key::new(self.name())
+    }
+
+    /// Whether the token is the first of its line, or there is none.
+    pub fn starts_line(&self) -> bool {
+        self.kind == Kind::End
+            || self.source.as_bytes()[self.previous_end..self.start].contains(&b'\n')
+    }
+
+    /// The same place, one token on.
+    pub fn peek(&self) -> Self {
+        let mut next = *self;
+        next.advance();
+        next
+    }
+
+    /// Takes the token, and gives the lexer as it was.
+    pub fn take(&mut self) -> Self {
+        std::mem::replace(self, self.peek())
+    }
+
+    pub fn at(&self, mark: u8) -> bool {
+        self.kind == Kind::Mark(mark)
+    }
+
+    pub fn eat(&mut self, mark: u8) -> bool {
+        self.advance_if(self.at(mark))
+    }
+
+    pub fn eat_word(&mut self, word: &str) -> bool {
+        self.advance_if(self.word() == word)
+    }
+
+    fn advance_if(&mut self, wanted: bool) -> bool {
+        if wanted {
+            self.advance();
+        }
+        wanted
+    }
+
+    pub fn expect(&mut self, mark: u8) -> Parse<()> {
+        if self.eat(mark) { Ok(()) } else { Err(self.expected(&format!("`{}`", mark as char))) }
+    }
+
+    pub fn expect_word(&mut self, word: &str) -> Parse<()> {
+        if self.eat_word(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
+    }
+
+    pub fn number<T: std::str::FromStr>(&mut self) -> Parse<T> {
+        let number = self.text().parse().map_err(|_| self.expected("a number"))?;
+        self.advance();
+        Ok(number)
+    }
+
+    /// An error at this token or, if the line ended too soon, at the end of that line.
+    #[cold]
+    pub fn expected(&self, what: &str) -> Box<Diagnostic> {
+        Box::new(if self.starts_line() {
+            let span = Span::new(self.previous_end, self.previous_end);
+            Diagnostic::error(span, format!("expected {what} before the end of the line"))
+        } else {
+            let found = &self.text()[..self.text().floor_char_boundary(40)];
+            Diagnostic::error(
+                self.span(),
+                format!("expected {what}, found `{}`", found.escape_debug()),
+            )
+        })
+    }
+
+    /// By how much the token changes the depth of brackets.
+    pub fn nesting(&self) -> i32 {
+        match self.kind {
+            Kind::Mark(b'(' | b'[' | b'{' | b'<') => 1,
+            Kind::Mark(b')' | b']' | b'}' | b'>') => -1,
+            _ => 0,
+        }
+    }
+
+    /// Passes one token or, if it opens a bracket, all up to the one that closes it. A bracket that
+    /// is left open ends where the next statement starts.
+    pub fn skip(&mut self) {
+        let mut depth = self.take().nesting();
+        while depth > 0 && !self.starts_statement() {
+            depth += self.take().nesting();
+        }
+    }
+
+    /// Passes `( … )`, if it is there.
+    pub fn skip_parentheses(&mut self) {
+        if self.at(b'(') {
+            self.skip();
+        }
+    }
+
+    fn starts_statement(&self) -> bool {
+        match self.kind {
+            Kind::End => true,
+            Kind::Local | Kind::Global | Kind::Metadata => {
+                self.starts_line() && self.peek().at(b'=')
+            }
+            Kind::Word => {
+                matches!(self.text(), "define" | "declare" | "br" | "ret" | "store" | "call")
+            }
+            _ => false,
+        }
+    }
+}
+
+/// Where the line that holds `at` ends, before its line feed.
+pub(super) fn line_end(bytes: &[u8], at: usize) -> usize {
+    memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |length| at + length)
+}
+
+/// Where the string that opens at `at` ends. One that is never closed ends with its line.
+pub(super) fn string_end(bytes: &[u8], at: usize) -> usize {
+    match memchr::memchr2(b'"', b'\n', &bytes[at + 1..]) {
+        Some(length) => at + 1 + length + usize::from(bytes[at + 1 + length] == b'"'),
+        None => bytes.len(),
+    }
+}
+
+fn word_end(bytes: &[u8], mut at: usize) -> usize {
+    while bytes.get(at).is_some_and(|&byte| IN_NAME[byte as usize]) {
+        at += 1;
+    }
+    at
+}
+
+fn name_end(bytes: &[u8], at: usize) -> usize {
+    if bytes.get(at) == Some(&b'"') { string_end(bytes, at) } else { word_end(bytes, at) }
+}
+
+fn number_end(bytes: &[u8], at: usize) -> usize {
+    let end = word_end(bytes, at + 1);
+    let has_exponent = bytes.get(end) == Some(&b'+') && matches!(bytes[end - 1], b'e' | b'E');
+    if has_exponent { word_end(bytes, end + 1) } else { end }
+}
+
+fn or_label(bytes: &[u8], kind: Kind, end: usize) -> (Kind, usize) {
+    if bytes.get(end) == Some(&b':') { (Kind::Label, end + 1) } else { (kind, end) }
+}

@@ -1,0 +1,128 @@
+//! What debug information and branch weights tell a person about a function.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::lexer::{Kind, Lexer, plain};
+use super::metadata::{Node, NodeId, operand};
+use super::outline::Definitions;
+use super::parser::MAX_NESTING;
+use crate::ir::{Code, Edge, Function, Notes, Op, SourcePosition, Value};
+
+pub(super) fn read(function: &Function, definitions: &Definitions) -> Notes {
+    let code = &*function.code;
+    let mut reader = NoteReader { code, definitions, files: FxHashMap::default() };
+    let mut notes = Notes::default();
+    for op in code.ir.blocks(function.body).flat_map(|block| code.ir.ops(block)) {
+        if let Some(location) = reader.attachment(op, "!dbg") {
+            let positions = reader.positions(location);
+            notes.positions.extend((!positions.is_empty()).then_some((op, positions)));
+        }
+        notes.likely.extend(reader.likely_edge(op));
+        let callee = code.meaning.effects[op].call().and_then(|call| call.callee);
+        if let Some(name) = callee.and_then(|callee| code.value_name(callee).strip_prefix('@')) {
+            notes.calls.push((op, plain(name)));
+        }
+    }
+    reader.variables(function, &mut notes);
+    notes
+}
+
+struct NoteReader<'a> {
+    code: &'a Code,
+    definitions: &'a Definitions,
+    /// By scope.
+    files: FxHashMap<NodeId, Rc<str>>,
+}
+
+impl<'a> NoteReader<'a> {
+    fn node(&self, id: NodeId) -> Node<'a> {
+        Node::read(&self.code.text, self.definitions, id)
+    }
+
+    fn attachment(&self, op: Op, kind: &str) -> Option<NodeId> {
+        let span = self.code.ir.op_span(op);
+        let found = span.start as usize + span.of(&self.code.text).rfind(kind)?;
+        let mut lexer = Lexer::new(&self.code.text, found);
+        (lexer.take().text() == kind).then(|| operand(&mut lexer, self.definitions).node())?
+    }
+
+    /// A location, and those that it was inlined at. Line 0 means that there is no place.
+    fn positions(&mut self, first: NodeId) -> Vec<SourcePosition> {
+        let mut positions = Vec::new();
+        let mut next = Some(first);
+        for _ in 0..MAX_NESTING {
+            let Some(location) = next.map(|id| self.node(id)) else { break };
+            if let Some(line @ 1..) = location.field("line").integer() {
+                let file = location.field("scope").node().map(|scope| self.file(scope));
+                let column = location.field("column").integer().unwrap_or(0);
+                positions.push(SourcePosition { file: file.unwrap_or_default(), line, column });
+            }
+            next = location.field("inlinedAt").node();
+        }
+        positions
+    }
+
+    fn file(&mut self, scope: NodeId) -> Rc<str> {
+        if let Some(file) = self.files.get(&scope) {
+            return file.clone();
+        }
+        let file = self.node(scope).field("file").node();
+        let name = file.and_then(|file| self.node(file).field("filename").string());
+        self.files.entry(scope).or_insert(name.unwrap_or_default().into()).clone()
+    }
+
+    /// The edge that is taken more often than all the others together.
+    fn likely_edge(&self, op: Op) -> Option<Edge> {
+        let edges = Some(self.code.ir.edges(op)).filter(|edges| edges.len() > 1)?;
+        let weights = self.node(self.attachment(op, "!prof")?);
+        let weights = || {
+            weights
+                .operands()
+                .filter_map(|weight| weight.integer::<i64>())
+                .map(|weight| u64::from(weight as u32))
+        };
+        let total: u64 = weights().sum();
+        edges.iter().zip(weights()).find(|&(_, weight)| 2 * weight > total).map(|(&edge, _)| edge)
+    }
+
+    /// Debug records and debug intrinsics are not operations, so they are found in the text.
+    fn variables(&self, function: &Function, notes: &mut Notes) {
+        let code = self.code;
+        let span = code.ir.op_span(function.op);
+        let mut values: Option<FxHashMap<&str, Value>> = None;
+        for found in memchr::memmem::find_iter(span.of(&code.text).as_bytes(), "dbg") {
+            let mut lexer =
+                Lexer::new(&code.text[..span.end as usize], span.start as usize + found);
+            let names = match lexer.take().word() {
+                "dbg_value" | "dbg.value" | "dbg_assign" | "dbg.assign" => &mut notes.variables,
+                "dbg_declare" | "dbg.declare" | "dbg.addr" => &mut notes.addresses,
+                _ => continue,
+            };
+            let Some((value, variable)) = self.record(lexer) else { continue };
+            let values = values.get_or_insert_with(|| {
+                code.ir.values().map(|value| (code.value_name(value), value)).collect()
+            });
+            if let Some(&value) = values.get(value) {
+                names.entry(value).or_insert(variable);
+            }
+        }
+    }
+
+    /// The value and the variable of `(ptr %p, !12, !DIExpression(), …)`. A value that is only a
+    /// part or a function of the variable has an expression, and gives nothing.
+    fn record(&self, mut lexer: Lexer<'a>) -> Option<(&'a str, String)> {
+        lexer.eat(b'(').then_some(())?;
+        let (mut value, mut nodes) = (None, Vec::new());
+        while lexer.nesting() >= 0 && !lexer.starts_line() && nodes.len() < 2 {
+            match lexer.kind {
+                Kind::Local if nodes.is_empty() => value = Some(lexer.take().text()),
+                _ => nodes.extend(operand(&mut lexer, self.definitions).node()),
+            }
+        }
+        let &[variable, expression] = nodes.as_slice() else { return None };
+        (self.node(expression).len() == 0).then_some(())?;
+        Some((value?, self.node(variable).field("name").string()?))
+    }
+}
