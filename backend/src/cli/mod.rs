@@ -6,6 +6,7 @@
 mod facts;
 mod module;
 pub mod source;
+mod spirv;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -23,12 +24,16 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Facts(facts::Facts),
+    Disassemble(spirv::Disassemble),
+    Assemble(spirv::Assemble),
 }
 
 impl Command {
     fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
         match self {
             Self::Facts(command) => command.run(out),
+            Self::Disassemble(command) => command.run(out),
+            Self::Assemble(command) => command.run(out),
         }
     }
 }

@@ -5,3 +5,6 @@
 mod support;
 
 mod cli;
+mod spirv;
+#[cfg(feature = "toolchain-tests")]
+mod spirv_tools;

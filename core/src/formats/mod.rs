@@ -3,6 +3,7 @@
 //! A reader never gives up: it returns the IR that it could make, and diagnostics.
 
 pub mod llvm;
+pub mod spirv;
 
 use std::rc::Rc;
 

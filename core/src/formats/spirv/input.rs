@@ -1,0 +1,69 @@
+//! Telling SPIR-V from other input, in each of the forms that it comes in.
+
+use super::assemble::assemble;
+use super::binary::Binary;
+use super::dump;
+use super::grammar::TableId;
+use super::lex::is_opcode;
+use crate::text::{Diagnostic, Span};
+
+/// An instruction is looked for in this many lines that are not comments.
+const LOOKAHEAD: usize = 200;
+
+/// A module, in the form in which it came.
+#[derive(Debug)]
+pub enum Input<'a> {
+    /// A binary file, or its words written out as numbers.
+    Words(Binary),
+    /// Assembly.
+    Text(&'a str),
+}
+
+impl<'a> Input<'a> {
+    /// What `bytes` are, if they are SPIR-V.
+    pub fn recognise(bytes: &'a [u8]) -> Option<Self> {
+        if let Some(binary) = Binary::from_bytes(bytes) {
+            return Some(Self::Words(binary));
+        }
+        let text = str::from_utf8(bytes).ok()?;
+        if is_assembly(text) { Some(Self::Text(text)) } else { dump::read(text).map(Self::Words) }
+    }
+}
+
+/// Whether some line near the top starts as an instruction does.
+fn is_assembly(text: &str) -> bool {
+    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim_start);
+    let code = lines.filter(|line| !line.is_empty() && !line.starts_with(';'));
+    code.take(LOOKAHEAD).any(|line| {
+        let mut words = line.split_ascii_whitespace();
+        let opcode = words.nth(if line.starts_with('%') { 2 } else { 0 });
+        opcode.is_some_and(|word| is_opcode(word) && TableId::OPCODES.find(word).is_some())
+    })
+}
+
+/// Assembly text, read as instructions.
+#[derive(Debug)]
+pub struct Parsed {
+    /// The instructions that have no fault.
+    pub binary: Binary,
+    /// Where each of them is written.
+    pub spans: Vec<Span>,
+    /// The faults of the others.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Reads assembly text.
+pub fn parse(text: &str) -> Parsed {
+    let assembly = assemble(text);
+    let binary = Binary::from_words(&assembly.words);
+    // Raw words can divide into instructions in another way than the text does.
+    let span_at = |offset| {
+        let before = assembly.places.partition_point(|place| place.0 <= offset);
+        assembly.places[..before].last().map(|place| place.1).unwrap_or_default()
+    };
+    let spans = binary.offsets().map(span_at).collect();
+    let fault = binary.fault.as_ref();
+    let fault = fault.map(|fault| Diagnostic::error(span_at(fault.offset), fault.to_string()));
+    let diagnostics = assembly.diagnostics.into_iter().chain(fault).collect();
+    Parsed { binary, spans, diagnostics }
+}

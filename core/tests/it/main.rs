@@ -1,0 +1,3 @@
+//! Tests of core from outside, as one binary so that it is linked once.
+
+mod spirv;
