@@ -22,6 +22,9 @@
 pub mod analysis;
 
 #[doc(hidden)]
+pub mod driver;
+
+#[doc(hidden)]
 pub mod facts;
 
 #[doc(hidden)]

@@ -3,6 +3,7 @@
 //! Results go to standard output and messages to standard error. The exit status is 0, 1 for
 //! refused input, and 2 for wrong usage.
 
+mod driver;
 mod facts;
 mod module;
 pub mod source;
@@ -26,6 +27,10 @@ enum Command {
     Facts(facts::Facts),
     Disassemble(spirv::Disassemble),
     Assemble(spirv::Assemble),
+    /// Prints the clang driver's action graph, as `clang -ccc-print-phases` does.
+    Phases(driver::Clang),
+    /// Prints the clang driver's jobs, as `clang -ccc-print-bindings` does.
+    Bindings(driver::Clang),
 }
 
 impl Command {
@@ -34,6 +39,8 @@ impl Command {
             Self::Facts(command) => command.run(out),
             Self::Disassemble(command) => command.run(out),
             Self::Assemble(command) => command.run(out),
+            Self::Phases(command) => command.phases(out),
+            Self::Bindings(command) => command.bindings(out),
         }
     }
 }
