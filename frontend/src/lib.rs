@@ -1,1 +1,19 @@
-//! The web app.
+//! The web app. One wasm module runs twice: in the page as a Leptos app, and in a worker as a
+//! [`Session`](cutaway_core::view::session::Session) that reads, analyses and lays out.
+//!
+//! `app` is the state and what changes it, `shell` the frame around the views, and each view has a
+//! module of its own. What can be decided without a browser is decided in `cutaway-core`.
+
+mod app;
+mod host;
+mod shell;
+mod worker;
+
+use wasm_bindgen::prelude::wasm_bindgen;
+
+/// Starts the app in the page.
+#[wasm_bindgen]
+pub fn start() {
+    std::panic::set_hook(Box::new(|panic| leptos::logging::error!("{panic}")));
+    leptos::mount::mount_to_body(shell::Shell);
+}

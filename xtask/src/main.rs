@@ -2,6 +2,7 @@
 
 mod bench;
 mod project;
+mod web;
 
 use clap::Parser;
 
@@ -12,10 +13,12 @@ enum Chore {
     /// Measures something beside its peer, and prints the ratio
     #[command(subcommand)]
     Bench(bench::Bench),
+    Web(web::Web),
 }
 
 fn main() -> anyhow::Result<()> {
     match Chore::parse() {
         Chore::Bench(bench) => bench.run(),
+        Chore::Web(web) => web.run(),
     }
 }

@@ -1,3 +1,7 @@
 //! What to draw and what to say, as plain data that the frontend and the CLI only have to show.
 
+pub mod names;
 pub mod panel;
+pub mod problem;
+pub mod selection;
+pub mod session;

@@ -1,0 +1,95 @@
+//! The function picker's requests. A module may have tens of thousands, so they stay here.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Place, Request, Session};
+use crate::view::names::demangle;
+use crate::view::selection::Selection;
+
+/// How many matches are listed.
+const LISTED: usize = 200;
+
+/// Finds the functions whose name, demangled or not, has each of these words, in either case.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Find(pub String);
+
+/// What [`Find`] found.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Found {
+    /// The best matches, best first; for no words, the functions around the current one.
+    pub entries: Vec<Entry>,
+    /// How many match in all.
+    pub total: usize,
+}
+
+/// A function in the picker.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    /// Its place among the module's functions.
+    pub index: usize,
+    /// Its demangled name.
+    pub label: String,
+}
+
+impl Request for Find {
+    type Reply = Found;
+
+    fn answer(self, session: &mut Session) -> Found {
+        let Some(document) = &session.document else { return Found::default() };
+        let symbols = document.module.symbols();
+        let labels = document
+            .labels
+            .get_or_init(|| symbols.iter().map(|each| demangle(&each.name).into_owned()).collect());
+        let query = self.0.trim().to_ascii_lowercase();
+
+        let mut by_rank: [Vec<usize>; 4] = Default::default();
+        for (index, (symbol, label)) in symbols.iter().zip(labels).enumerate() {
+            if let Some(rank) = rank(&query, &symbol.name, label) {
+                by_rank[rank].push(index);
+            }
+        }
+        let matches = by_rank.concat();
+        let current =
+            session.subject.as_ref().filter(|_| query.is_empty()).map_or(0, |it| it.index);
+        let first = current.saturating_sub(LISTED / 2).min(matches.len().saturating_sub(LISTED));
+        let entry = |&index: &usize| Entry { index, label: labels[index].clone() };
+        Found {
+            entries: matches[first..].iter().take(LISTED).map(entry).collect(),
+            total: matches.len(),
+        }
+    }
+}
+
+/// How well a function matches, from 0 for exactly.
+fn rank(query: &str, symbol: &str, label: &str) -> Option<usize> {
+    let (symbol, label) = (symbol.to_ascii_lowercase(), label.to_ascii_lowercase());
+    let has_words = |name: &str| query.split_whitespace().all(|word| name.contains(word));
+    let exact = symbol == query || label.split('(').next() == Some(query);
+    [exact, label.starts_with(query), has_words(&label), has_words(&symbol)]
+        .iter()
+        .position(|&holds| holds)
+}
+
+/// Turns to another function of the module.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Choose {
+    /// By its place among the module's functions.
+    Index(usize),
+    /// By its symbol.
+    Name(String),
+}
+
+impl Request for Choose {
+    type Reply = Option<Place>;
+
+    fn answer(self, session: &mut Session) -> Option<Place> {
+        let index = match self {
+            Self::Index(index) => index,
+            Self::Name(name) => {
+                session.module()?.symbols().iter().position(|it| it.name == name)?
+            }
+        };
+        session.turn_to(index)?;
+        session.place(Selection::default())
+    }
+}

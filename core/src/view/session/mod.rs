@@ -1,0 +1,132 @@
+//! What the web worker keeps between questions: one module, and one function of it.
+//!
+//! The page holds the truth, which is a workspace. A session only holds what was worked out from
+//! it, so a crashed one is replaced by opening the same text again. Each kind of question is a
+//! type that implements [`Request`], and is about the module and function that are current.
+
+mod carry;
+mod functions;
+mod inspect;
+mod open;
+mod pick;
+mod subject;
+
+use std::cell::OnceCell;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub use self::functions::{Choose, Entry, Find, Found};
+pub use self::inspect::{Inspect, Inspection};
+pub use self::open::{Identify, Listing, Open, Opened};
+pub use self::pick::{Pane, Pick};
+pub use self::subject::Subject;
+use super::names::demangle;
+use super::problem::{self, Problem};
+use super::selection::Selection;
+use crate::formats::Module;
+use crate::text::Lines;
+
+/// A question to a [`Session`]. It and its reply travel in a format that does not describe itself,
+/// so neither may use serde's `skip_serializing_if`, `flatten` or `untagged`.
+pub trait Request: Serialize + DeserializeOwned + 'static {
+    /// What comes back.
+    type Reply: Serialize + DeserializeOwned + Send + Sync + 'static;
+
+    /// Works out the reply.
+    fn answer(self, session: &mut Session) -> Self::Reply;
+}
+
+/// A module, and the function of it that is on screen.
+#[derive(Default)]
+pub struct Session {
+    document: Option<Document>,
+    subject: Option<Subject>,
+    serial: u32,
+}
+
+struct Document {
+    module: Box<dyn Module>,
+    /// The name of the file that it was compiled from.
+    source: Option<String>,
+    lines: OnceCell<Lines>,
+    /// Each function's demangled name.
+    labels: OnceCell<Vec<String>>,
+}
+
+impl Document {
+    fn lines(&self) -> &Lines {
+        self.lines.get_or_init(|| Lines::new(self.module.text()))
+    }
+
+    fn read(&self, index: usize) -> Option<Subject> {
+        Subject::read(&*self.module, index, self.source.as_deref())
+    }
+
+    /// The function that is written around this offset.
+    fn function_at(&self, offset: u32) -> Option<usize> {
+        self.module.symbols().iter().rposition(|symbol| symbol.span.contains(offset))
+    }
+}
+
+/// What the page knows of the function on screen.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Summary {
+    /// Rises whenever a function is read.
+    pub serial: u32,
+    /// Its place among the module's functions.
+    pub index: usize,
+    /// Its symbol.
+    pub name: String,
+    /// Its symbol, demangled.
+    pub label: String,
+    /// The line of the IR on which it starts.
+    pub line: u32,
+    /// What its reader found wrong.
+    pub problems: Vec<Problem>,
+}
+
+/// Where a request has left the session.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    /// The function.
+    pub subject: Summary,
+    /// What is selected in it.
+    pub selection: Selection,
+}
+
+impl Session {
+    /// The module.
+    pub fn module(&self) -> Option<&dyn Module> {
+        self.document.as_ref().map(|document| &*document.module)
+    }
+
+    /// The function on screen, and its module.
+    pub fn subject(&mut self) -> Option<(&dyn Module, &mut Subject)> {
+        Some((&*self.document.as_ref()?.module, self.subject.as_mut()?))
+    }
+
+    /// Puts a function on screen, unless it is there.
+    fn turn_to(&mut self, index: usize) -> Option<()> {
+        if self.subject.as_ref().is_none_or(|subject| subject.index != index) {
+            self.subject = Some(self.document.as_ref()?.read(index)?);
+            self.serial += 1;
+        }
+        Some(())
+    }
+
+    fn place(&self, selection: Selection) -> Option<Place> {
+        let (document, subject) = (self.document.as_ref()?, self.subject.as_ref()?);
+        let symbol = document.module.symbols().get(subject.index)?;
+        let diagnostics = subject.function.code.diagnostics.iter().take(problem::MOST);
+        let subject = Summary {
+            serial: self.serial,
+            index: subject.index,
+            name: symbol.name.clone(),
+            label: demangle(&symbol.name).into_owned(),
+            line: document.lines().position(symbol.span.start).0,
+            problems: diagnostics.map(|each| Problem::read(each, document.lines())).collect(),
+        };
+        Some(Place { subject, selection })
+    }
+}

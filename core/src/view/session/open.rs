@@ -1,0 +1,147 @@
+//! Requests about a whole text.
+
+use std::cell::OnceCell;
+
+use serde::{Deserialize, Serialize};
+
+use super::carry::{Version, carry};
+use super::{Document, Place, Request, Session, Subject};
+use crate::formats::{self, Format};
+use crate::view::problem::{self, Problem};
+use crate::view::selection::Selection;
+use crate::workspace::{Encoding, Language};
+
+/// Makes a text the session's module, and turns to a function of it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Open {
+    /// The module, as a workspace holds it.
+    pub text: String,
+    /// How `text` stands for its bytes.
+    pub encoding: Encoding,
+    /// The name of the file that it was compiled from, if that file is in the editor.
+    pub source: Option<String>,
+    /// The symbol of the function to turn to, if the module has it.
+    pub function: Option<String>,
+    /// What to select.
+    pub selection: Selection,
+    /// The text is the next version of the session's module, and `selection` is in the old one.
+    pub revised: bool,
+    /// Turn to no function.
+    pub bare: bool,
+}
+
+/// What [`Open`] found.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Opened {
+    /// The kind of IR.
+    pub format: Format,
+    /// How many functions have a body.
+    pub functions: usize,
+    /// Whether spans point into the text that was given, rather than into a listing made from it.
+    pub verbatim: bool,
+    /// What is wrong outside the functions.
+    pub problems: Vec<Problem>,
+    /// The function that was turned to.
+    pub place: Option<Place>,
+}
+
+impl Request for Open {
+    type Reply = Result<Opened, String>;
+
+    fn answer(mut self, session: &mut Session) -> Self::Reply {
+        let old = session.document.take().zip(session.subject.take()).filter(|_| self.revised);
+        let bytes = decode(std::mem::take(&mut self.text), self.encoding)?;
+        let length = bytes.len();
+        let module = formats::open(bytes).map_err(|error| error.to_string())?;
+        let source = self.source.take();
+        let document = Document { module, source, lines: OnceCell::new(), labels: OnceCell::new() };
+
+        let index = self.function_in(&document, old.as_ref().map(|(_, subject)| subject.index));
+        session.subject = if self.bare { None } else { document.read(index) };
+        session.serial += 1;
+        let selection = session.subject.as_ref().map_or_else(Selection::default, |subject| {
+            self.selection_in(Version(&*document.module, subject), old.as_ref())
+        });
+
+        let diagnostics = document.module.diagnostics().iter().take(problem::MOST);
+        let opened = Opened {
+            format: document.module.format(),
+            functions: document.module.symbols().len(),
+            verbatim: self.encoding == Encoding::Utf8
+                && length.abs_diff(document.module.text().len()) <= '\u{feff}'.len_utf8(),
+            problems: diagnostics.map(|each| Problem::read(each, document.lines())).collect(),
+            place: None,
+        };
+        session.document = Some(document);
+        Ok(Opened { place: session.place(selection), ..opened })
+    }
+}
+
+impl Open {
+    /// Names can repeat, as in a log of passes, so a function's place counts as well as its name.
+    fn function_in(&self, document: &Document, before: Option<usize>) -> usize {
+        let symbols = document.module.symbols();
+        let is_named = |&index: &usize| Some(&symbols[index].name) == self.function.as_ref();
+        let near = match self.selection.first {
+            Some(span) if !self.revised => document.function_at(span.start),
+            _ => before.filter(|&index| index < symbols.len()),
+        };
+        near.filter(is_named).or_else(|| (0..symbols.len()).find(is_named)).or(near).unwrap_or(0)
+    }
+
+    fn selection_in(&self, new: Version<'_>, old: Option<&(Document, Subject)>) -> Selection {
+        let found = self.selection.spans().filter_map(|span| match old {
+            Some((document, subject)) => carry(span, Version(&*document.module, subject), new),
+            None => new.1.target(span).map(|_| span),
+        });
+        found.collect()
+    }
+}
+
+fn decode(text: String, encoding: Encoding) -> Result<Vec<u8>, String> {
+    match encoding {
+        Encoding::Utf8 => Ok(text.into_bytes()),
+        _ => Ok(encoding.decode(&text).ok_or("the file's encoding is damaged")?.into_owned()),
+    }
+}
+
+/// Asks for the text that the module's spans point into.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Listing;
+
+impl Request for Listing {
+    type Reply = String;
+
+    fn answer(self, session: &mut Session) -> String {
+        session.module().map(|module| module.text().to_string()).unwrap_or_default()
+    }
+}
+
+/// Asks whether something that was pasted or dropped is IR, and which. It changes nothing.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Identify {
+    /// The content, as a workspace holds it.
+    pub text: String,
+    /// How `text` stands for its bytes.
+    pub encoding: Encoding,
+}
+
+impl Request for Identify {
+    type Reply = Option<Language>;
+
+    fn answer(self, _: &mut Session) -> Option<Language> {
+        match formats::open(decode(self.text, self.encoding).ok()?) {
+            Ok(module) if !module.symbols().is_empty() => Some(module.format().into()),
+            Err(formats::OpenError::Bitcode) => Some(Language::Llvm),
+            _ => None,
+        }
+    }
+}
+
+impl From<Format> for Language {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Llvm => Self::Llvm,
+        }
+    }
+}

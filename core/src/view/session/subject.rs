@@ -1,0 +1,89 @@
+//! The function on screen.
+
+use crate::formats::Module;
+use crate::ir::{Function, Notes, Op, SourcePosition};
+use crate::text::Span;
+use crate::view::selection::Target;
+
+/// One function, with all that has been worked out about it.
+pub struct Subject {
+    /// Its place among the module's symbols.
+    pub index: usize,
+    /// Its code.
+    pub function: Function,
+    /// What helps to read it.
+    pub notes: Notes,
+    /// The name of the file in the editor, if the module was compiled from one.
+    source: Option<String>,
+    /// Its blocks and operations, at any depth, in the order in which they are written.
+    targets: Vec<Target>,
+}
+
+impl Subject {
+    /// Reads the function at `index` of a module, which was compiled from the file `source`.
+    pub fn read(module: &dyn Module, index: usize, source: Option<&str>) -> Option<Self> {
+        let function = module.function(index)?;
+        Some(Self {
+            index,
+            notes: module.notes(&function),
+            source: source.map(str::to_owned),
+            targets: targets_of(&function),
+            function,
+        })
+    }
+
+    /// What is written at exactly this span.
+    pub fn target(&self, span: Span) -> Option<Target> {
+        self.targets.iter().copied().find(|&target| self.span(target) == span)
+    }
+
+    /// Where something is written.
+    pub fn span(&self, target: Target) -> Span {
+        target.span(&self.function.code.ir)
+    }
+
+    /// Its blocks and operations, at any depth, in the order in which they are written.
+    pub fn targets(&self) -> &[Target] {
+        &self.targets
+    }
+
+    /// Its operations, at any depth, in the order in which they are written.
+    pub fn ops(&self) -> impl Iterator<Item = Op> {
+        self.targets.iter().filter_map(|target| target.op())
+    }
+
+    /// Where an operation is in the editor's file: its own place, or the call that inlined it.
+    pub fn source_position(&self, op: Op) -> Option<&SourcePosition> {
+        let source = base_name(self.source.as_deref()?);
+        let positions = self.notes.positions.get(&op)?;
+        positions.iter().find(|at| at.line > 0 && base_name(&at.file) == source)
+    }
+
+    /// The operations that come from a line of the editor's file, each with its column.
+    pub fn ops_of_line(&self, line: u32) -> impl Iterator<Item = (Op, u32)> {
+        self.ops().filter_map(move |op| {
+            self.source_position(op).filter(|at| at.line == line).map(|at| (op, at.column))
+        })
+    }
+}
+
+fn base_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+fn targets_of(function: &Function) -> Vec<Target> {
+    let ir = &function.code.ir;
+    let mut targets = Vec::new();
+    let mut pending: Vec<_> = ir.blocks(function.body).rev().map(Target::Block).collect();
+    while let Some(target) = pending.pop() {
+        targets.push(target);
+        match target {
+            Target::Block(block) => pending.extend(ir.ops(block).rev().map(Target::Op)),
+            Target::Op(op) => {
+                let blocks = ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
+                pending.extend(blocks.rev().map(Target::Block));
+            }
+        }
+    }
+    targets
+}

@@ -1,0 +1,97 @@
+// The app as a user sees it.
+
+import { expect, type Locator, type Page } from "@playwright/test";
+
+export class Explorer {
+  readonly source: Locator;
+  readonly irText: Locator;
+  readonly flags: Locator;
+  readonly language: Locator;
+  readonly view: Locator;
+  readonly inspector: Locator;
+  readonly problems: Locator;
+  readonly picker: Locator;
+  readonly notice: Locator;
+
+  constructor(readonly page: Page) {
+    this.source = page.getByRole("textbox", { name: "Source text" });
+    this.irText = page.getByRole("textbox", { name: "IR text" });
+    this.flags = page.getByRole("textbox", { name: "Flags" });
+    this.language = page.getByRole("combobox", { name: "Language" });
+    this.view = page.getByRole("tabpanel");
+    this.inspector = page.getByRole("region", { name: "Inspector" });
+    this.problems = page.getByRole("region", { name: "Problems" });
+    this.picker = page.getByTitle("Choose a function");
+    this.notice = page.locator(".notice");
+  }
+
+  /** Goes to an address, and waits for a function to be on screen. */
+  async visit(url: string): Promise<void> {
+    await this.page.goto(url);
+    await expect(this.inspector.getByRole("heading").first()).toBeVisible();
+  }
+
+  tab(name: string): Locator {
+    return this.page.getByRole("tab", { name, exact: true });
+  }
+
+  /** A section of the inspector. */
+  section(name: string): Locator {
+    return this.inspector.getByRole("region", { name, exact: true });
+  }
+
+  async example(title: string | RegExp): Promise<void> {
+    await this.page.getByRole("button", { name: "Examples" }).click();
+    await this.page.getByRole("button", { name: title }).click();
+  }
+
+  async chooseFunction(words: string): Promise<void> {
+    await this.picker.click();
+    await this.page.getByRole("combobox", { name: "Find a function" }).fill(words);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Replaces the source, as typing would. */
+  async type(text: string): Promise<void> {
+    await this.source.press("ControlOrMeta+a");
+    await this.page.keyboard.insertText(text);
+  }
+
+  /** Replaces the source from the clipboard. */
+  async paste(text: string): Promise<void> {
+    await this.source.press("ControlOrMeta+a");
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.source.press("ControlOrMeta+v");
+  }
+
+  /** Opens a file with the Open… button. */
+  async open(name: string, content: string | Uint8Array): Promise<void> {
+    const chooser = this.page.waitForEvent("filechooser");
+    await this.page.getByRole("button", { name: "Open…" }).click();
+    await (await chooser).setFiles({ name, mimeType: "", buffer: Buffer.from(content) });
+  }
+
+  /** Drops a file on the editor. */
+  async drop(name: string, content: string | Uint8Array): Promise<void> {
+    const dataTransfer = await this.page.evaluateHandle(
+      ({ name, base64 }) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], name));
+        return transfer;
+      },
+      { name, base64: Buffer.from(content).toString("base64") },
+    );
+    await this.source.dispatchEvent("drop", { dataTransfer });
+  }
+
+  /** Makes a link with the Share menu: the usual one, or the one that `way` names. */
+  async share(way?: string): Promise<string> {
+    await this.page.getByRole("button", { name: "Share" }).click();
+    if (way) await this.page.getByRole("button", { name: way }).click();
+    const field = this.page.getByRole("textbox", { name: "Link" });
+    await expect(field).not.toHaveValue("");
+    const link = await field.inputValue();
+    await this.page.keyboard.press("Escape");
+    return link;
+  }
+}

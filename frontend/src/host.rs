@@ -1,0 +1,60 @@
+//! What the page's TypeScript lends to the app. Each item is documented in static/src/.
+
+use js_sys::Uint8Array;
+use wasm_bindgen::prelude::*;
+use web_sys::{AbortSignal, Blob, HtmlElement};
+
+#[wasm_bindgen(js_namespace = cutawayHost)]
+extern "C" {
+    #[wasm_bindgen(catch)]
+    pub async fn ask(kind: u32, request: Uint8Array) -> Result<JsValue, JsValue>;
+
+    pub async fn request(url: &str, body: Option<String>, signal: Option<AbortSignal>) -> JsValue;
+
+    #[wasm_bindgen(js_name = saveDraft)]
+    pub fn save_draft(key: &str, text: &str) -> js_sys::Promise;
+    #[wasm_bindgen(js_name = loadDraft)]
+    pub async fn load_draft(key: &str) -> JsValue;
+    #[wasm_bindgen(js_name = newDraftKey)]
+    pub fn new_draft_key() -> String;
+
+    pub fn download(name: &str, content: &Blob);
+    pub async fn copy(text: &str) -> JsValue;
+
+    #[wasm_bindgen(js_name = savedWorkspace)]
+    pub fn saved_workspace() -> Option<String>;
+    #[wasm_bindgen(catch, js_name = standalonePage)]
+    pub async fn standalone_page(title: &str, workspace: &str) -> Result<JsValue, JsValue>;
+
+    #[derive(Clone)]
+    pub type Editor;
+    #[wasm_bindgen(constructor)]
+    pub fn new(parent: &HtmlElement, label: &str, pointed: JsValue, edited: JsValue) -> Editor;
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(method, js_name = setText)]
+    pub fn set_text(this: &Editor, text: &str, fresh: bool);
+    #[wasm_bindgen(method, js_name = setLanguage)]
+    pub fn set_language(this: &Editor, language: &str);
+    #[wasm_bindgen(method, js_name = setProblems)]
+    pub fn set_problems(this: &Editor, json: &str);
+    #[wasm_bindgen(method, js_name = setMarks)]
+    pub fn set_marks(this: &Editor, chosen: &[u32], echoes: &[u32]);
+    #[wasm_bindgen(method)]
+    pub fn reveal(this: &Editor, line: u32);
+    #[wasm_bindgen(method, js_name = goTo)]
+    pub fn go_to(this: &Editor, line: u32, column: u32);
+    #[wasm_bindgen(method)]
+    pub fn destroy(this: &Editor);
+
+    /// What [`request`] gives.
+    pub type Reply;
+    #[wasm_bindgen(method, getter)]
+    pub fn status(this: &Reply) -> u16;
+    #[wasm_bindgen(method, getter)]
+    pub fn body(this: &Reply) -> String;
+    #[wasm_bindgen(method)]
+    pub fn header(this: &Reply, name: &str) -> Option<String>;
+}

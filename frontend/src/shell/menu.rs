@@ -1,0 +1,99 @@
+//! Things that open a list.
+
+use leptos::ev::{FocusEvent, KeyboardEvent};
+use leptos::html;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+
+/// A button that opens a panel, which closes on Escape or when the focus leaves it.
+#[component]
+pub fn Menu(
+    #[prop(into)] label: Signal<String>,
+    open: RwSignal<bool>,
+    /// What the button does, if its label does not say.
+    #[prop(optional)]
+    title: Option<&'static str>,
+    #[prop(optional)] primary: bool,
+    children: ChildrenFn,
+) -> impl IntoView {
+    let (whole, button) = (NodeRef::<html::Div>::new(), NodeRef::<html::Button>::new());
+    let left = move |event: FocusEvent| {
+        let next = event.related_target().map(JsCast::unchecked_into::<web_sys::Node>);
+        if whole.get_untracked().is_some_and(|whole| !whole.contains(next.as_ref())) {
+            open.try_set(false);
+        }
+    };
+    let pressed = move |event: KeyboardEvent| {
+        if event.key() == "Escape" {
+            button.get_untracked().map(|button| button.focus());
+            open.set(false);
+        }
+    };
+    let toggle = move |_| {
+        // Safari does not focus a button that is clicked.
+        button.get_untracked().map(|button| button.focus());
+        open.update(|open| *open = !*open);
+    };
+    let is_open = Memo::new(move |_| open.get());
+    let panel = move || {
+        is_open.get().then(|| view! { <div class="menu-panel" tabindex="-1">{children()}</div> })
+    };
+    view! {
+        <div class="menu" node_ref=whole on:focusout=left on:keydown=pressed>
+            <span class:drops=!primary>
+                <button
+                    class="button"
+                    class:primary=primary
+                    node_ref=button
+                    title=title
+                    aria-expanded=move || open.get().to_string()
+                    on:click=toggle
+                >
+                    {label}
+                </button>
+            </span>
+            {panel}
+        </div>
+    }
+}
+
+/// A row of a [`Menu`].
+#[component]
+pub fn MenuItem(
+    #[prop(into)] title: String,
+    #[prop(into)] about: String,
+    #[prop(into)] chosen: Callback<()>,
+) -> impl IntoView {
+    view! {
+        <button class="menu-item" on:click=move |_| chosen.run(())>
+            {title}
+            <small>{about}</small>
+        </button>
+    }
+}
+
+/// A choice between options, each a value and its label. With no option, it is not there.
+#[component]
+pub fn Select(
+    label: &'static str,
+    options: Signal<Vec<(String, String)>>,
+    value: Signal<String>,
+    chosen: Callback<String>,
+) -> impl IntoView {
+    let options = Memo::new(move |_| options.get());
+    let option = move |(id, label): (String, String)| {
+        let own = id.clone();
+        view! { <option value=id prop:selected=move || value.get() == own>{label}</option> }
+    };
+    view! {
+        <span class="drops" hidden=move || options.read().is_empty()>
+            <select
+                class="button"
+                aria-label=label
+                on:change=move |event| chosen.run(event_target_value(&event))
+            >
+                {move || options.get().into_iter().map(option).collect_view()}
+            </select>
+        </span>
+    }
+}

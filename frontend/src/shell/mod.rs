@@ -1,0 +1,73 @@
+//! The frame around the views: the bars, the panes, the editors and the inspector.
+
+mod editor;
+pub mod inspector;
+mod listing;
+pub mod menu;
+mod notices;
+mod panes;
+mod picker;
+mod share;
+mod source;
+mod toolbar;
+mod views;
+
+use leptos::ev;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use self::notices::{Notices, StatusBar};
+use self::panes::{Side, SidePane, Splitter};
+use self::source::SourcePane;
+use self::toolbar::Toolbar;
+use self::views::{InspectorPane, ViewPane};
+use crate::app::App;
+
+#[component]
+pub fn Shell() -> impl IntoView {
+    let app = App::start();
+    let (source, inspector) = (Side::source(app), Side::inspector(app));
+    Effect::new(move || document().set_title(&format!("{} · Cutaway", app.file_name())));
+    view! {
+        <div class="app">
+            {(!app.embedded).then(|| view! { <Toolbar /> })}
+            <Notices />
+            <main class="panes">
+                <SidePane side=source><SourcePane /></SidePane>
+                <Splitter side=source />
+                <ViewPane />
+                <Splitter side=inspector />
+                <SidePane side=inspector><InspectorPane /></SidePane>
+            </main>
+            <StatusBar sides=[source, inspector] />
+            {(!app.embedded).then(|| view! { <DropTarget /> })}
+        </div>
+    }
+}
+
+/// Opens a file that is dropped anywhere on the page.
+#[component]
+fn DropTarget() -> impl IntoView {
+    let app = App::get();
+    // Entering a child leaves its parent, so the page is left when these balance.
+    let depth = RwSignal::new(0);
+    let has_files = |event: &ev::DragEvent| {
+        event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
+    };
+    window_event_listener(ev::dragenter, move |it| *depth.write() += i32::from(has_files(&it)));
+    window_event_listener(ev::dragleave, move |it| *depth.write() -= i32::from(has_files(&it)));
+    window_event_listener(ev::dragover, move |event| {
+        if has_files(&event) {
+            event.prevent_default();
+        }
+    });
+    window_event_listener(ev::drop, move |event| {
+        depth.set(0);
+        if let Some(file) = event.data_transfer().and_then(|data| data.files()?.get(0)) {
+            event.prevent_default();
+            spawn_local(app.open_file(file));
+        }
+    });
+    let is_idle = move || depth.get() <= 0;
+    view! { <div class="drop-target" hidden=is_idle>"Drop a source file or IR to open it"</div> }
+}

@@ -1,0 +1,113 @@
+//! The side panes, which resize and collapse. The browser remembers how they were left.
+
+use leptos::ev::{KeyboardEvent, PointerEvent};
+use leptos::prelude::*;
+
+use crate::app::{App, local_storage};
+
+/// A pane that is dragged narrower than this collapses, in pixels.
+const NARROWEST: f64 = 120.0;
+
+/// How far an arrow key moves a splitter, in pixels.
+const KEY_STEP: f64 = 24.0;
+
+#[derive(Clone, Copy)]
+pub struct Side {
+    pub name: &'static str,
+    pub open: RwSignal<bool>,
+    width: RwSignal<f64>,
+    on_left: bool,
+}
+
+impl Side {
+    pub fn source(app: App) -> Self {
+        Self::new(app, "Source", 370.0, true)
+    }
+
+    pub fn inspector(app: App) -> Self {
+        Self::new(app, "Inspector", 330.0, false)
+    }
+
+    fn new(app: App, name: &'static str, usual_width: f64, on_left: bool) -> Self {
+        let key = format!("cutaway.pane.{name}");
+        let storage = local_storage().filter(|_| !app.embedded);
+        // A collapsed pane's width is stored as a negative number.
+        let stored = storage.as_ref().and_then(|it| it.get_item(&key).ok()??.parse::<i32>().ok());
+        let width = RwSignal::new(stored.map_or(usual_width, |width| f64::from(width).abs()));
+        let open = RwSignal::new(stored.is_none_or(|width| width > 0));
+        Effect::new(move || {
+            let signed = width.get() as i32 * if open.get() { 1 } else { -1 };
+            storage.as_ref().map(|storage| storage.set_item(&key, &signed.to_string()));
+        });
+        Self { name, open, width, on_left }
+    }
+
+    pub fn toggle(self) {
+        self.open.update(|open| *open = !*open);
+    }
+
+    fn shown_width(self) -> f64 {
+        if self.open.get() { self.width.get() } else { 0.0 }
+    }
+
+    fn resize(self, width: f64) {
+        self.open.set(width >= NARROWEST);
+        if width >= NARROWEST {
+            self.width.set(width.min(window_width()));
+        }
+    }
+}
+
+fn window_width() -> f64 {
+    window().inner_width().ok().and_then(|width| width.as_f64()).unwrap_or_default()
+}
+
+#[component]
+pub fn SidePane(side: Side, children: Children) -> impl IntoView {
+    view! {
+        <section
+            class="pane side"
+            class:collapsed=move || !side.open.get()
+            style=("--width", move || format!("{}px", side.width.get() as i32))
+            aria-label=side.name
+        >
+            {children()}
+        </section>
+    }
+}
+
+#[component]
+pub fn Splitter(side: Side) -> impl IntoView {
+    let grab = move |event: PointerEvent| {
+        event.prevent_default();
+        let _ = event_target::<web_sys::Element>(&event).set_pointer_capture(event.pointer_id());
+    };
+    let drag = move |event: PointerEvent| {
+        if event_target::<web_sys::Element>(&event).has_pointer_capture(event.pointer_id()) {
+            let x = f64::from(event.client_x());
+            side.resize(if side.on_left { x } else { window_width() - x });
+        }
+    };
+    let press = move |event: KeyboardEvent| match (event.key().as_str(), side.on_left) {
+        ("Enter", _) => side.toggle(),
+        ("ArrowRight", true) | ("ArrowLeft", false) => {
+            side.resize((side.shown_width() + KEY_STEP).max(NARROWEST));
+        }
+        ("ArrowLeft" | "ArrowRight", _) => side.resize(side.shown_width() - KEY_STEP),
+        _ => {}
+    };
+    view! {
+        <div
+            class="splitter"
+            role="separator"
+            tabindex="0"
+            aria-orientation="vertical"
+            aria-label=format!("{} width", side.name)
+            aria-valuenow=move || ((100.0 * side.shown_width() / window_width()) as i32).to_string()
+            on:pointerdown=grab
+            on:pointermove=drag
+            on:dblclick=move |_| side.toggle()
+            on:keydown=press
+        ></div>
+    }
+}

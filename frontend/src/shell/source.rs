@@ -1,0 +1,91 @@
+//! The left pane: the user's file, and what is wrong with it.
+
+use cutaway_core::text::Severity;
+use cutaway_core::view::problem::{self, Problem};
+use cutaway_core::view::session::Pane;
+use leptos::prelude::*;
+
+use super::editor::{CodeEditor, Handle, reader_problems};
+use crate::app::{App, Freshness};
+
+#[component]
+pub fn SourcePane() -> impl IntoView {
+    let app = App::get();
+    let handle = Handle::new();
+    let binary = Memo::new(move |_| app.is_binary());
+    Effect::new(move || {
+        let fresh = app.replaced.get();
+        if binary.get_untracked() {
+            app.module.track();
+            if untrack(|| app.is_binary()) {
+                handle.fill_with_listing(app, fresh);
+            }
+        } else if let Some(file) = app.input.read_untracked().files.first() {
+            handle.fill(&file.text, fresh);
+        }
+    });
+    let pane = Memo::new(move |_| {
+        let verbatim = matches!(&*app.module.read(), Some(Ok(module)) if module.verbatim);
+        match (binary.get(), app.needs_compiler()) {
+            (false, true) => Some(Pane::Source),
+            (binary, _) => (binary || verbatim).then_some(Pane::Ir),
+        }
+    });
+    let file = Memo::new(move |_| app.file_name());
+    let problems = Memo::new(move |_| match (pane.get(), app.compilation.get()) {
+        (Some(Pane::Ir), None) => reader_problems(app),
+        (_, Some(compilation)) => (compilation.diagnostics.iter().take(problem::MOST))
+            .map(|message| Problem::compiled(message, &file.read()))
+            .collect(),
+        _ => reader_problems(app).into_iter().map(|it| Problem { line: 0, ..it }).collect(),
+    });
+    let language = Memo::new(move |_| app.language.get().id());
+    view! {
+        <div class="pane-bar"><div class="tabs"><span class="tab only">{file}</span></div></div>
+        <CodeEditor handle label="Source text" language pane problems editable=!app.embedded />
+        <Problems handle problems />
+    }
+}
+
+/// The diagnostics as a list, and all that the compiler said.
+#[component]
+fn Problems(handle: Handle, problems: Memo<Vec<Problem>>) -> impl IntoView {
+    let app = App::get();
+    let log =
+        Memo::new(move |_| app.compilation.get().map(|it| it.log.clone()).unwrap_or_default());
+    let row = move |Problem { severity, message, line, column, .. }: Problem| {
+        let tone = match severity {
+            Severity::Error => "badge bad",
+            Severity::Warning => "badge unsure",
+            Severity::Note => "badge",
+        };
+        let go = move |_| {
+            if let Some(editor) = handle.editor().filter(|_| line > 0) {
+                editor.go_to(line, column);
+            }
+        };
+        view! {
+            <button class="menu-item" on:click=go>
+                <span class=tone>{severity.to_string()}</span>
+                <span class="muted">{if line > 0 { format!(" line {line} ") } else { " ".into() }}</span>
+                {message}
+            </button>
+        }
+    };
+    let is_all_there_is =
+        move || problems.read().is_empty() && app.freshness.get() == Freshness::Failed;
+    view! {
+        <div
+            class="problems"
+            role="region"
+            aria-label="Problems"
+            hidden=move || problems.read().is_empty() && log.read().is_empty()
+        >
+            {move || problems.get().into_iter().map(row).collect_view()}
+            <details hidden=move || log.read().is_empty() open=is_all_there_is>
+                <summary>"Compiler output"</summary>
+                <pre>{log}</pre>
+            </details>
+        </div>
+    }
+}

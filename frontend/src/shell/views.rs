@@ -1,0 +1,141 @@
+//! The middle pane, and the list of the views that it can show.
+
+use cutaway_core::workspace::{Language, OutputKind};
+use leptos::prelude::*;
+
+use super::inspector::IrInspector;
+use super::listing::IrView;
+use super::menu::Select;
+use super::notices::{FreshnessBadge, sentence};
+use super::picker::FunctionPicker;
+use crate::app::{App, Freshness};
+
+struct View {
+    /// What links call it.
+    name: &'static str,
+    label: &'static str,
+    applies_to: fn(Language) -> bool,
+    shows: Shows,
+    body: fn() -> AnyView,
+    inspector: fn() -> AnyView,
+}
+
+/// What a view needs before it has anything to show. Each needs more than the one before.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Shows {
+    Input,
+    Module,
+    Function,
+}
+
+/// In the order of their tabs.
+const VIEWS: &[View] = &[View {
+    name: "ir",
+    label: "IR",
+    applies_to: |_| true,
+    shows: Shows::Module,
+    body: || IrView().into_any(),
+    inspector: || IrInspector().into_any(),
+}];
+
+/// The view of a workspace that names none.
+const USUAL: &str = "graph";
+
+/// The place in [`VIEWS`] of the one on screen.
+fn current(app: App) -> Memo<usize> {
+    Memo::new(move |_| {
+        let language = app.language.get();
+        let find = |name| VIEWS.iter().position(|it| it.name == name && (it.applies_to)(language));
+        find(&**app.view.read()).or_else(|| find(USUAL)).unwrap_or_default()
+    })
+}
+
+#[component]
+pub fn ViewPane() -> impl IntoView {
+    let app = App::get();
+    let current = current(app);
+    let shows = move || VIEWS[current.get()].shows;
+    let ready = Memo::new(move |_| match shows() {
+        Shows::Input => true,
+        Shows::Module => matches!(*app.module.read(), Some(Ok(_))),
+        Shows::Function => app.subject.read().is_some(),
+    });
+    let tab = move |(place, view): (usize, &'static View)| {
+        view! {
+            <button
+                class="tab"
+                role="tab"
+                hidden=move || !(view.applies_to)(app.language.get())
+                aria-selected=move || (current.get() == place).to_string()
+                on:click=move |_| if current.get_untracked() != place { app.set_view(view.name) }
+            >
+                {view.label}
+            </button>
+        }
+    };
+    let body = move || {
+        let (view, ready) = (&VIEWS[current.get()], ready.get());
+        app.status.set(String::new());
+        let empty = || view! { <p class="empty">{move || why_empty(app)}</p> }.into_any();
+        if ready { untrack(view.body) } else { empty() }
+    };
+    let of_module = Memo::new(move |_| shows() >= Shows::Module);
+    view! {
+        <section class="pane middle" class:stale=move || of_module.get() && app.is_stale() aria-label="View">
+            <div class="pane-bar">
+                <div class="tabs" role="tablist">{VIEWS.iter().enumerate().map(tab).collect_view()}</div>
+                {move || of_module.get().then(|| view! { <FreshnessBadge /> <OutputChoice /> <FunctionPicker /> })}
+            </div>
+            <div class="stage" role="tabpanel"><div class="view">{body}</div></div>
+        </section>
+    }
+}
+
+#[component]
+pub fn InspectorPane() -> impl IntoView {
+    let current = current(App::get());
+    view! { <div class="inspector" tabindex="0">{move || untrack(VIEWS[current.get()].inspector)}</div> }
+}
+
+/// Which of several modules is shown, such as the host's or a device's.
+#[component]
+fn OutputChoice() -> impl IntoView {
+    let app = App::get();
+    let options = Signal::derive(move || {
+        let compilation = app.last_good.get();
+        let modules = compilation.iter().flat_map(|it| it.outputs_of(OutputKind::Ir));
+        let options: Vec<_> = modules.map(|it| (it.name.clone(), it.label.clone())).collect();
+        if options.len() > 1 { options } else { Vec::new() }
+    });
+    let value = Signal::derive(move || {
+        let options = options.get();
+        let named = options.iter().find(|(name, _)| Some(name) == app.output.read().as_ref());
+        named.or(options.first()).map(|(name, _)| name.clone()).unwrap_or_default()
+    });
+    let chosen = Callback::new(move |name| app.show_output(name));
+    view! { <Select label="Module" options value chosen /> }
+}
+
+fn why_empty(app: App) -> String {
+    let without_ir =
+        app.last_good.get().is_some_and(|it| it.outputs_of(OutputKind::Ir).next().is_none());
+    match (app.freshness.get(), &*app.module.read()) {
+        (Freshness::Compiling, _) => "Compiling…".into(),
+        (Freshness::Failed, None) => {
+            "This does not compile. The errors are under the source.".into()
+        }
+        (Freshness::Refused(reason), None) => {
+            sentence(&reason) + " IR that you paste, open or drop needs no compiler."
+        }
+        (_, Some(Err(reason))) => format!("This cannot be read: {reason}."),
+        (_, Some(Ok(module))) if module.functions > 0 => "Choose a function above.".into(),
+        (_, Some(Ok(_))) if app.needs_compiler() => "The compiler's output has no function with a \
+            body. One that is static or inline, and that nothing calls, is left out."
+            .into(),
+        (_, Some(Ok(_))) => "There is no function with a body here. Paste or drop some IR, or \
+            pick an example."
+            .into(),
+        (_, None) if without_ir => "The compiler made no IR with these flags.".into(),
+        (_, None) => "Reading…".into(),
+    }
+}

@@ -1,0 +1,15 @@
+//! Every kind of request that the worker answers.
+
+use cutaway_core::view::session;
+
+use super::{Kind, kind};
+
+pub const KINDS: &[Kind] = &[
+    kind::<session::Choose>(),
+    kind::<session::Find>(),
+    kind::<session::Identify>(),
+    kind::<session::Inspect>(),
+    kind::<session::Listing>(),
+    kind::<session::Open>(),
+    kind::<session::Pick>(),
+];

@@ -1,0 +1,153 @@
+// CodeMirror, behind the few calls that the app needs. Places cross this boundary as compilers
+// count them: a line from 1, and a column from 1 in UTF-8 bytes.
+
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { bracketMatching, indentOnInput } from "@codemirror/language";
+import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { search, searchKeymap } from "@codemirror/search";
+import { Compartment, EditorState, type Extension, Text } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
+import { marks, setMarks } from "./marks.ts";
+import { syntax } from "./syntax.ts";
+import { theme } from "./theme.ts";
+
+/** A text longer than this is reported after a pause in typing, since each report copies it. */
+const LONG_TEXT = 500_000;
+const PAUSE_MS = 300;
+
+/** `Problem` in core/src/view/problem.rs. */
+interface Problem {
+  severity: "note" | "warning" | "error";
+  message: string;
+  line: number;
+  column: number;
+  /** In bytes; 0 stands for the word at that place. */
+  length: number;
+}
+
+export class Editor {
+  private readonly view: EditorView;
+  private readonly language = new Compartment();
+  private syntax: Extension = [];
+  private unreported: ReturnType<typeof setTimeout> | undefined;
+  private readonly listening = new AbortController();
+
+  /** `edited` also hears whether a paste replaced the whole text. Without it, nothing is editable. */
+  constructor(
+    parent: HTMLElement,
+    private readonly label: string,
+    private readonly pointed: (line: number, column: number) => void,
+    private readonly edited?: (text: string, replaced: boolean) => void,
+  ) {
+    // In a shadow root CodeMirror needs no <style> element, which the security policy forbids.
+    const root = parent.attachShadow({ mode: "open" });
+    this.view = new EditorView({ root, parent: root, state: this.stateOf("") });
+    const { signal } = this.listening;
+    addEventListener("beforeunload", () => this.flush(), { signal, capture: true });
+    parent.addEventListener("focusout", () => this.flush());
+  }
+
+  /** Shows another text. With `fresh`, it starts at the top; otherwise it keeps its scroll. */
+  setText(text: string, fresh: boolean): void {
+    const { scrollTop, scrollLeft } = this.view.scrollDOM;
+    clearTimeout(this.unreported);
+    this.unreported = undefined;
+    this.view.setState(this.stateOf(text));
+    this.view.scrollDOM.scrollTo(fresh ? {} : { top: scrollTop, left: scrollLeft });
+    if (fresh) this.view.dispatch({ effects: EditorView.scrollIntoView(0) });
+  }
+
+  setLanguage(language: string): void {
+    this.syntax = syntax(language);
+    this.view.dispatch({ effects: this.language.reconfigure(this.syntax) });
+  }
+
+  setProblems(json: string): void {
+    const diagnostics = (JSON.parse(json) as Problem[]).map((problem) => this.underline(problem));
+    this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
+  }
+
+  /** Lights lines, and shows the first of them unless the user is at work here. */
+  setMarks(chosen: Uint32Array, echoes: Uint32Array): void {
+    this.view.dispatch({ effects: setMarks.of({ chosen: [...chosen], echoes: [...echoes] }) });
+    if (chosen[0] !== undefined && !this.view.hasFocus) this.reveal(chosen[0]);
+  }
+
+  /** Scrolls to a line, unless it can be seen already. */
+  reveal(line: number): void {
+    const at = this.offset(line, 1);
+    const { top, bottom } = this.view.lineBlockAt(at);
+    const { scrollTop, clientHeight } = this.view.scrollDOM;
+    if (top >= scrollTop && bottom + 10 <= scrollTop + clientHeight) return;
+    this.view.dispatch({ effects: EditorView.scrollIntoView(at, { y: "center" }) });
+  }
+
+  /** Puts the caret at a place. */
+  goTo(line: number, column: number): void {
+    this.view.dispatch({ selection: { anchor: this.offset(line, column) }, scrollIntoView: true });
+    this.view.focus();
+  }
+
+  destroy(): void {
+    this.listening.abort();
+    this.view.destroy();
+  }
+
+  private stateOf(text: string): EditorState {
+    const editing = [
+      history(),
+      indentOnInput(),
+      placeholder("Type code, paste IR, or drop a file."),
+      keymap.of([...historyKeymap, indentWithTab]),
+    ];
+    return EditorState.create({
+      doc: Text.of(text.split(/\r?\n/)),
+      extensions: [
+        this.edited ? editing : EditorState.readOnly.of(true),
+        this.language.of(this.syntax),
+        [lineNumbers(), bracketMatching(), search({ top: true }), marks, theme],
+        keymap.of([...defaultKeymap, ...searchKeymap]),
+        EditorView.contentAttributes.of({ "aria-label": this.label, tabindex: "0" }),
+        EditorView.updateListener.of((update) => this.updated(update)),
+        // A dropped file is opened by the page, not inserted here.
+        EditorView.domEventHandlers({ drop: (event) => !!event.dataTransfer?.files.length }),
+      ],
+    });
+  }
+
+  private updated({ docChanged, transactions, state, startState, changes }: ViewUpdate): void {
+    const by = (event: string) => transactions.some((each) => each.isUserEvent(event));
+    if (docChanged) {
+      let removed = 0;
+      changes.iterChangedRanges((from, to) => (removed += to - from));
+      const replaced = by("input.paste") && removed === startState.doc.length;
+      clearTimeout(this.unreported);
+      this.unreported = setTimeout(() => this.flush(), PAUSE_MS);
+      if (replaced || state.doc.length < LONG_TEXT) this.flush(replaced);
+    } else if (by("select") && state.selection.main.empty && this.unreported === undefined) {
+      const { head } = state.selection.main;
+      const line = state.doc.lineAt(head);
+      const before = new TextEncoder().encode(line.text.slice(0, head - line.from));
+      this.pointed(line.number, before.length + 1);
+    }
+  }
+
+  private flush(replaced = false): void {
+    if (this.unreported === undefined) return;
+    clearTimeout(this.unreported);
+    this.unreported = undefined;
+    this.edited?.(this.view.state.doc.toString(), replaced);
+  }
+
+  private offset(line: number, column: number): number {
+    const { doc } = this.view.state;
+    const { from, text } = doc.line(Math.max(1, Math.min(line, doc.lines)));
+    return from + new TextEncoder().encodeInto(text, new Uint8Array(Math.max(column - 1, 0))).read;
+  }
+
+  private underline({ severity, message, line, column, length }: Problem): Diagnostic {
+    const from = this.offset(line, column);
+    const to = length ? this.offset(line, column + length) : this.view.state.wordAt(from)?.to;
+    return { from, to: to ?? from, message, severity: severity === "note" ? "info" : severity };
+  }
+}

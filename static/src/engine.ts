@@ -1,0 +1,49 @@
+// The page's end of the worker. A worker that crashes is replaced by an empty one.
+
+export interface Question {
+  kind: number;
+  bytes: Uint8Array;
+}
+
+export type Answer = { bytes: Uint8Array } | { crash: string };
+
+interface Waiter {
+  resolve(bytes: Uint8Array): void;
+  reject(reason: string): void;
+}
+
+export class Engine {
+  private worker: Worker | undefined;
+  private waiting: Waiter[] = [];
+
+  constructor(
+    private readonly module: WebAssembly.Module,
+    private readonly url: string,
+  ) {
+    this.worker = this.spawn();
+  }
+
+  /** A crash rejects the question that caused it with the reason, and later ones with "". */
+  ask(kind: number, bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
+    this.worker ??= this.spawn();
+    this.worker.postMessage({ kind, bytes } satisfies Question, [bytes.buffer]);
+    return new Promise((resolve, reject) => this.waiting.push({ resolve, reject }));
+  }
+
+  private spawn(): Worker {
+    const worker = new Worker(this.url);
+    worker.onmessage = ({ data }: MessageEvent<Answer>) => {
+      if ("crash" in data) this.crashed(data.crash);
+      else this.waiting.shift()?.resolve(data.bytes);
+    };
+    worker.onerror = (event) => this.crashed(event.message || "the worker did not load");
+    worker.postMessage(this.module);
+    return worker;
+  }
+
+  private crashed(reason: string): void {
+    this.worker?.terminate();
+    this.worker = undefined;
+    this.waiting.splice(0).forEach((waiter, place) => waiter.reject(place === 0 ? reason : ""));
+  }
+}

@@ -1,0 +1,143 @@
+//! Builds the web app: a folder of static files whose every address is relative.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::Result;
+use wasm_bindgen_cli_support::Bindgen;
+
+use crate::project::{command, root, run, target};
+
+const WASM_TARGET: &str = "wasm32-unknown-unknown";
+
+/// The files that are worth compressing, by extension.
+const COMPRESSIBLE: [&str; 6] = ["css", "html", "js", "json", "svg", "wasm"];
+
+/// Build the web app, as a site that any file host can serve.
+#[derive(clap::Args)]
+pub struct Web {
+    /// Make it small and fast, and put .br and .gz copies beside its files.
+    #[arg(long)]
+    release: bool,
+    /// Where to put it [default: static/dist].
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+impl Web {
+    pub fn run(self) -> Result<()> {
+        let out = std::path::absolute(self.out.unwrap_or_else(|| root().join("static/dist")))?;
+        fs::create_dir_all(&out)?;
+
+        let bindings = bind(&compile(self.release)?, self.release)?;
+        fs::copy(bindings.join("cutaway_bg.wasm"), out.join("cutaway.wasm"))?;
+        install_packages()?;
+        bundle(&bindings, &out, self.release)?;
+        for name in ["index.html", "icon.svg"] {
+            fs::copy(root().join("static").join(name), out.join(name))?;
+        }
+        copy_folder(&root().join("static/examples"), &out.join("examples"))?;
+        refresh_compressed(&out, self.release)
+    }
+}
+
+/// Whether `made` exists, and is no older than what it is made from.
+fn is_fresh(made: &Path, from: &Path) -> bool {
+    let time = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
+    time(made).is_some() && time(made) >= time(from)
+}
+
+/// Compiles the frontend, and returns the wasm file.
+fn compile(release: bool) -> Result<PathBuf> {
+    let (profile, folder) = if release { ("wasm", "wasm") } else { ("dev", "debug") };
+    run(command(env::var_os("CARGO").unwrap_or("cargo".into()))
+        .args(["build", "--package", "cutaway-frontend"])
+        .args(["--target", WASM_TARGET, "--profile", profile]))?;
+    Ok(target().join(WASM_TARGET).join(folder).join("cutaway_frontend.wasm"))
+}
+
+/// Makes the final wasm and the JavaScript that calls it, and returns their folder.
+fn bind(wasm: &Path, release: bool) -> Result<PathBuf> {
+    let folder = wasm.with_file_name("bindings");
+    let finished = folder.join("finished");
+    if is_fresh(&finished, wasm) {
+        return Ok(folder);
+    }
+    Bindgen::new()
+        .input_path(wasm)
+        .out_name("cutaway")
+        .web(true)?
+        .omit_default_module_path(true)
+        .demangle(false)
+        .remove_name_section(true)
+        .remove_producers_section(true)
+        .generate(&folder)?;
+    if release {
+        let bound = folder.join("cutaway_bg.wasm");
+        run(command("wasm-opt").arg("-Oz").arg(&bound).arg("-o").arg(&bound))?;
+    }
+    fs::write(finished, "")?;
+    Ok(folder)
+}
+
+fn install_packages() -> Result<()> {
+    if is_fresh(&root().join("node_modules/.package-lock.json"), &root().join("package-lock.json"))
+    {
+        return Ok(());
+    }
+    run(command("npm").args(["ci", "--include=dev", "--silent"]))
+}
+
+/// Bundles the scripts as classic ones, which also run in a page saved as one file.
+fn bundle(bindings: &Path, out: &Path, release: bool) -> Result<()> {
+    run(command(root().join("node_modules/.bin/esbuild"))
+        .args(["page=static/src/page.ts", "worker=static/src/worker.ts"])
+        .arg("page=static/styles/index.css")
+        .args(["--bundle", "--format=iife", "--target=es2022", "--log-level=warning"])
+        .args(["--loader:.woff2=file", "--asset-names=[name]"])
+        .arg(format!("--alias:cutaway-wasm={}", bindings.join("cutaway.js").display()))
+        .arg(format!("--outdir={}", out.display()))
+        .args(release.then_some("--minify")))
+}
+
+fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            copy_folder(&entry.path(), &to.join(entry.file_name()))?;
+        } else {
+            fs::copy(entry.path(), to.join(entry.file_name()))?;
+        }
+    }
+    Ok(())
+}
+
+/// Writes the compressed copies, or removes those of an earlier build, which a server would prefer.
+fn refresh_compressed(folder: &Path, wanted: bool) -> Result<()> {
+    for entry in fs::read_dir(folder)?.collect::<Result<Vec<_>, _>>()? {
+        let path = entry.path();
+        if path.is_dir() {
+            refresh_compressed(&path, wanted)?;
+        } else if path.extension().is_some_and(|it| COMPRESSIBLE.iter().any(|&known| it == known)) {
+            let (brotli, gzip) = (path.with_added_extension("br"), path.with_added_extension("gz"));
+            if wanted {
+                compress(&fs::read(&path)?, &brotli, &gzip)?;
+            } else {
+                [brotli, gzip].iter().filter(|copy| copy.exists()).try_for_each(fs::remove_file)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn compress(bytes: &[u8], brotli: &Path, gzip: &Path) -> Result<()> {
+    let best = brotli::enc::BrotliEncoderParams { quality: 11, ..Default::default() };
+    brotli::BrotliCompress(&mut &*bytes, &mut fs::File::create(brotli)?, &best)?;
+    let mut encoder =
+        flate2::write::GzEncoder::new(fs::File::create(gzip)?, flate2::Compression::best());
+    encoder.write_all(bytes)?;
+    encoder.finish()?;
+    Ok(())
+}
