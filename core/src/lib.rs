@@ -40,6 +40,9 @@ pub mod ir;
 pub mod protocol;
 
 #[doc(hidden)]
+pub mod layout;
+
+#[doc(hidden)]
 pub mod text;
 
 #[doc(hidden)]

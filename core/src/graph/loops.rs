@@ -4,7 +4,7 @@
 //! that reaches one of its back edges without passing through it. Cycles with several ways in are
 //! not loops, and nodes that the entry does not reach are in none.
 
-use super::{Dominators, Forest, Graph, Node};
+use super::{Dominators, Forest, Graph, Node, Sets};
 
 /// A loop's number. Loops are numbered in the order of their headers' numbers.
 pub type LoopId = usize;
@@ -37,15 +37,15 @@ impl Loops {
 
         // Inner loops come first, and each then stands as its header for all its nodes.
         let mut parents = vec![None; graph.len()];
-        let mut outermost: Vec<Node> = graph.nodes().collect();
+        let mut outermost = Sets::new(graph.len());
         let mut work = Vec::new();
         for &header in dominators.preorder().iter().rev() {
             work.extend(latches(header));
             while let Some(node) = work.pop() {
-                let node = representative(&mut outermost, node);
+                let node = outermost.find(node);
                 if node != header && dominators.is_reachable(node) {
                     parents[node] = Some(header);
-                    outermost[node] = header;
+                    outermost.attach(node, header);
                     innermost[node] = innermost[node].or(innermost[header]);
                     work.extend(graph.predecessors(node));
                 }
@@ -94,13 +94,4 @@ impl Loops {
     pub fn contains(&self, id: LoopId, node: Node) -> bool {
         self.members.is_ancestor(self.header(id), node)
     }
-}
-
-/// The root of `node`'s set in a union-find forest, whose paths are halved on the way.
-fn representative(links: &mut [Node], mut node: Node) -> Node {
-    while links[node] != node {
-        links[node] = links[links[node]];
-        node = links[node];
-    }
-    node
 }

@@ -9,6 +9,7 @@ mod loops;
 mod order;
 #[cfg(test)]
 pub(crate) mod random;
+mod sets;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -17,6 +18,7 @@ pub use dominators::Dominators;
 pub(crate) use lists::Lists;
 pub use loops::{LoopId, Loops};
 pub use order::{Components, DepthFirst};
+pub(crate) use sets::Sets;
 pub(crate) use tree::Forest;
 
 /// A node's number.

@@ -1,0 +1,157 @@
+//! Sweeps down the drawing, and turns the flow into a plan.
+//!
+//! The sweep alternates between a [`row`] of nodes that stand side by side, and the [`channel`]
+//! below it, in which wires merge and frames close. A step joins the first row that it can.
+//!
+//! A node sits on the column of one of its wires, and its straight link stays on that column. So
+//! the main line through any stretch of code is one column, and straight by construction.
+
+mod channel;
+mod row;
+
+use rustc_hash::FxHashMap;
+
+use super::Diagram;
+use super::columns::Columns;
+use super::flow::{Flow, StepId};
+use super::front::Front;
+use super::plan::{Plan, WireId};
+use super::sequence::Progress;
+use super::sides::{Choice, Side};
+
+/// How hard columns are drawn together, by what connects them.
+mod strength {
+    pub const MERGE: i32 = 1;
+    pub const BRANCH: i32 = 2;
+    pub const FLANK: i32 = 2;
+    pub const MAIN_LINE: i32 = 6;
+}
+
+/// The plan, and what its columns need of each other.
+pub fn wire(diagram: &Diagram, flow: &Flow, choices: &[Choice]) -> (Plan, Columns) {
+    let mut sweep = Sweep::new(diagram, flow, choices);
+    loop {
+        let row = sweep.cross_channel();
+        if row.is_empty() {
+            break;
+        }
+        sweep.draw_row(&row);
+    }
+    sweep.plan.columns = sweep.front.wires.iter().map(|wire| wire.column).collect();
+    (sweep.plan, sweep.front.columns)
+}
+
+/// The open wires of one mark.
+#[derive(Clone, Copy, Default)]
+struct Bundle {
+    count: usize,
+    /// One of them.
+    any: WireId,
+    /// How many have yet to start.
+    unstarted: usize,
+    /// When two of them last merged, counted in merges.
+    merged_at: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Early,
+    /// Ready, but something that will end is in the way.
+    Blocked,
+    Gathered,
+    Drawn,
+}
+
+struct Sweep<'a> {
+    diagram: &'a Diagram,
+    flow: &'a Flow<'a>,
+    choices: &'a [Choice],
+    progress: Progress<'a>,
+    front: Front,
+    plan: Plan,
+    bundles: Vec<Bundle>,
+    stages: Vec<Stage>,
+    /// No step before this one is still to be drawn.
+    first_undrawn: StepId,
+    /// The blocked steps, by the mark that they wait to see the end of.
+    blocked: FxHashMap<usize, Vec<StepId>>,
+    /// For each frame, the wire on which its header sat.
+    entrances: Vec<WireId>,
+    /// The wires that the last row started.
+    fresh: Vec<WireId>,
+    /// Wires that have a new neighbour to their right.
+    seams: Vec<WireId>,
+    /// The merges that are not yet in the plan, as `(from, into)`.
+    merges: Vec<(WireId, WireId)>,
+}
+
+impl<'a> Sweep<'a> {
+    fn new(diagram: &'a Diagram, flow: &'a Flow<'a>, choices: &'a [Choice]) -> Self {
+        let (steps, frames, edges) =
+            (flow.steps.len(), flow.nesting.frames.len(), diagram.edges.len());
+        let mut sweep = Self {
+            diagram,
+            flow,
+            choices,
+            progress: Progress::new(&flow.steps, flow.nesting, true),
+            front: Front::default(),
+            plan: Plan {
+                starts: vec![0; edges],
+                upward: vec![false; edges],
+                walls: vec![[0; 2]; frames],
+                ..Plan::default()
+            },
+            bundles: Vec::new(),
+            stages: vec![Stage::Early; steps],
+            first_undrawn: 0,
+            blocked: FxHashMap::default(),
+            entrances: vec![0; frames],
+            fresh: Vec::new(),
+            seams: Vec::new(),
+            merges: Vec::new(),
+        };
+        let links = flow.steps.iter().flat_map(|step| step.links());
+        let marks = if links.clone().any(|link| link.stray) { 2 * steps } else { steps };
+        sweep.bundles.resize(flow.mark(marks), Bundle::default());
+        for link in links {
+            sweep.bundles[flow.mark(link.to)].unstarted += usize::from(!link.stray);
+        }
+        let mut last = None;
+        for root in sweep.progress.ready.clone() {
+            let wire = sweep.front.insert(flow.mark(root), last, Side::Right);
+            sweep.count(wire);
+            if let Some(last) = last {
+                sweep.front.pull(last, wire, 0, strength::MERGE);
+            }
+            last = Some(wire);
+        }
+        sweep
+    }
+
+    /// Stray wires have marks of their own above all others, so that nothing waits for them.
+    fn stray_mark(&self, step: StepId) -> usize {
+        self.flow.mark(self.flow.steps.len() + step)
+    }
+
+    /// Adds a new wire to its bundle.
+    fn count(&mut self, wire: WireId) {
+        let bundle = &mut self.bundles[self.front.wires[wire].mark];
+        bundle.count += 1;
+        bundle.any = wire;
+    }
+
+    /// The wire that a gathered step sits on.
+    fn seat(&self, step: StepId) -> WireId {
+        self.bundles[self.flow.mark(step)].any
+    }
+
+    fn finish(&mut self, step: StepId) {
+        self.stages[step] = Stage::Drawn;
+        self.progress.finish(step);
+        self.unblock(self.flow.mark(step));
+    }
+
+    fn unblock(&mut self, mark: usize) {
+        self.progress.ready.extend(self.blocked.remove(&mark).into_iter().flatten());
+    }
+}

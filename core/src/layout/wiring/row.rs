@@ -1,0 +1,152 @@
+//! A row of nodes: the room that they take, and the wires that they start.
+
+use super::{Sweep, strength};
+use crate::graph::Node;
+use crate::layout::flow::{Flank, Kind, Link, StepId};
+use crate::layout::metrics::{
+    AXIS, CORNER, FRAME_MARGIN, NODE_MARGIN, PORT_INSET, WIRE_MARGIN, label_room,
+};
+use crate::layout::plan::{Part, Shape, WireId};
+use crate::layout::sides::Side;
+
+impl Sweep<'_> {
+    pub(super) fn draw_row(&mut self, row: &[StepId]) {
+        for &step in row {
+            if let Kind::Node(node) = self.flow.steps[step].kind {
+                self.place(step, node);
+            }
+        }
+        for &step in row {
+            self.front.keep_apart(self.seat(step));
+        }
+        // The list now holds the row's lanes and walls.
+        while let Some(flank) = self.fresh.pop() {
+            self.front.keep_apart(flank);
+        }
+        for &step in row {
+            self.branch(step);
+        }
+        for &wire in &self.fresh {
+            self.front.keep_apart(wire);
+        }
+        for &wire in &self.fresh {
+            self.front.wires[wire].room = [WIRE_MARGIN; 2];
+        }
+    }
+
+    /// Puts a node on its seat, inside the frames that it heads and beside its lanes.
+    fn place(&mut self, step: StepId, node: Node) {
+        let (seat, shape) = (self.seat(step), self.shape(step, node));
+        self.front.wires[seat].room =
+            [shape.axis + NODE_MARGIN, shape.width - shape.axis + NODE_MARGIN];
+        let (mut left, mut right, mut lane) = (seat, seat, None);
+        let tops = self.plan.parts.len();
+        for flank in self.flow.flanks(step) {
+            match flank {
+                Flank::Lane(turn) => {
+                    right = self.add_flank(self.flow.mark(turn), seat, right, Side::Right);
+                    self.front.wires[right].seniority = 0;
+                    self.count(right);
+                    lane = Some(right);
+                }
+                Flank::Wall(frame) => {
+                    left = self.add_flank(frame, seat, left, Side::Left);
+                    right = self.add_flank(frame, seat, right, Side::Right);
+                    self.plan.walls[frame] = [left, right];
+                    self.entrances[frame] = seat;
+                    self.plan.parts.push(Part::FrameTop(frame));
+                }
+            }
+        }
+        self.plan.parts[tops..].reverse();
+        self.plan.parts.push(Part::Node { node, seat, shape, lane });
+    }
+
+    fn add_flank(&mut self, mark: usize, seat: WireId, beside: WireId, side: Side) -> WireId {
+        let wire = self.front.insert(mark, Some(beside), side);
+        self.front.wires[wire].room = [FRAME_MARGIN; 2];
+        self.front.pull(seat, wire, 0, strength::FLANK);
+        self.fresh.push(wire);
+        wire
+    }
+
+    /// Fits the node's ports and their labels along its bottom border.
+    fn shape(&self, id: StepId, node: Node) -> Shape {
+        let step = &self.flow.steps[id];
+        let [straight, side] = [step.straight, step.side].map(|link| self.label_room(link));
+        let (straight, side) = (straight + 2 * WIRE_MARGIN, side + 2 * WIRE_MARGIN);
+        let asked = self.diagram.nodes[node].width;
+        if step.side.is_none() {
+            Shape { axis: AXIS, width: asked.max(AXIS + straight + CORNER), port: 0 }
+        } else if self.choices[id].side == Side::Left {
+            let axis = AXIS.max(PORT_INSET + side);
+            Shape { axis, width: asked.max(axis + straight + CORNER), port: PORT_INSET - axis }
+        } else {
+            let inset = side.max(PORT_INSET);
+            let width = asked.max(AXIS + straight + inset);
+            Shape { axis: AXIS, width, port: width - inset - AXIS }
+        }
+    }
+
+    fn label_room(&self, link: Option<Link>) -> i32 {
+        let edge = link.and_then(|link| link.edge);
+        edge.map_or(0, |edge| label_room(self.diagram.edges[edge].label_width))
+    }
+
+    /// Starts the links of a step, and of the taps that share a bus with it.
+    fn branch(&mut self, mut id: StepId) {
+        let (stem, first_tap) = (self.seat(id), self.plan.taps.len());
+        loop {
+            let step = self.flow.steps[id];
+            let seat = self.seat(id);
+            if let Some(link) = step.side {
+                self.start_side(id, seat, link);
+            }
+            self.finish(id);
+            let Some(link) = step.straight else {
+                self.seams.extend(self.front.remove(seat));
+                break;
+            };
+            let column = self.front.wires[seat].column;
+            let wire = self.front.replace(seat, self.link_mark(link), column);
+            self.start(id, wire, link);
+            if self.flow.steps[link.to].kind != (Kind::Tap { below: None }) {
+                break;
+            }
+            self.fresh.pop();
+            id = link.to;
+        }
+        if self.plan.taps.len() > first_tap {
+            self.plan.parts.push(Part::Bus { stem, taps: first_tap..self.plan.taps.len() });
+        }
+    }
+
+    fn start_side(&mut self, id: StepId, seat: WireId, link: Link) {
+        let wire = self.front.insert(self.link_mark(link), Some(seat), self.choices[id].side);
+        let mut port = 0;
+        if let (Kind::Node(node), Some(edge)) = (self.flow.steps[id].kind, link.edge) {
+            port = self.shape(id, node).port;
+            self.plan.parts.push(Part::Jog { edge, port });
+        }
+        self.front.pull(seat, wire, port, strength::BRANCH);
+        self.start(id, wire, link);
+    }
+
+    fn start(&mut self, from: StepId, wire: WireId, link: Link) {
+        self.count(wire);
+        self.bundles[self.flow.mark(link.to)].unstarted -= usize::from(!link.stray);
+        self.front.wires[wire].room[1] += self.label_room(Some(link));
+        self.fresh.push(wire);
+        if let Some(edge) = link.edge {
+            self.plan.starts[edge] = wire;
+            self.plan.upward[edge] = matches!(self.flow.steps[link.to].kind, Kind::Turn(_));
+            if matches!(self.flow.steps[from].kind, Kind::Tap { .. }) {
+                self.plan.taps.push(edge);
+            }
+        }
+    }
+
+    fn link_mark(&self, link: Link) -> usize {
+        if link.stray { self.stray_mark(link.to) } else { self.flow.mark(link.to) }
+    }
+}
