@@ -5,8 +5,10 @@
 //! module of its own. What can be decided without a browser is decided in `cutaway-core`.
 
 mod app;
+mod graph;
 mod host;
 mod shell;
+mod viewport;
 mod worker;
 
 use wasm_bindgen::prelude::wasm_bindgen;

@@ -5,6 +5,7 @@
 
 mod driver;
 mod facts;
+mod graph;
 mod module;
 pub mod source;
 mod spirv;
@@ -25,6 +26,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Facts(facts::Facts),
+    Graph(graph::Graph),
     Disassemble(spirv::Disassemble),
     Assemble(spirv::Assemble),
     /// Prints the clang driver's action graph, as `clang -ccc-print-phases` does.
@@ -37,6 +39,7 @@ impl Command {
     fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
         match self {
             Self::Facts(command) => command.run(out),
+            Self::Graph(command) => command.run(out),
             Self::Disassemble(command) => command.run(out),
             Self::Assemble(command) => command.run(out),
             Self::Phases(command) => command.phases(out),

@@ -3,12 +3,41 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use cpp_demangle::DemangleOptions;
+
 /// A few bytes of a mangled name can stand for gigabytes. Past this, the symbol is shown as it is.
 const LONGEST: usize = 4096;
 
 /// A Rust or C++ symbol, demangled; any other, as it is.
 pub fn demangle(symbol: &str) -> Cow<'_, str> {
-    demangle_rust(symbol).or_else(|| demangle_cpp(symbol)).map_or(symbol.into(), Cow::Owned)
+    let cpp = || demangle_cpp(symbol, &DemangleOptions::new());
+    demangle_rust(symbol).or_else(cpp).map_or(symbol.into(), Cow::Owned)
+}
+
+/// A symbol demangled, without its parameters and generic arguments: `std::vector<…>::clear`.
+pub fn short_name(symbol: &str) -> Cow<'_, str> {
+    let cpp = || demangle_cpp(symbol, &DemangleOptions::new().no_params().no_return_type());
+    demangle_rust(symbol).or_else(cpp).map_or(symbol.into(), |name| without_generics(&name).into())
+}
+
+/// Rust's leading `<T as Trait>` stays, and so do the brackets of `operator<<` and `->`.
+fn without_generics(name: &str) -> String {
+    let (mut short, mut depth, mut previous) = (String::new(), 0, ' ');
+    for next in name.chars() {
+        let opens = previous.is_alphanumeric() && !short.ends_with("operator");
+        match (next, depth) {
+            ('<', 0) if opens => depth = 1,
+            (_, 0) => short.push(next),
+            ('<', _) => depth += 1,
+            ('>', _) if previous != '-' => {
+                depth -= 1;
+                short.push_str(if depth == 0 { "<…>" } else { "" });
+            }
+            _ => {}
+        }
+        previous = next;
+    }
+    if depth == 0 { short } else { name.to_owned() }
 }
 
 fn demangle_rust(symbol: &str) -> Option<String> {
@@ -17,14 +46,14 @@ fn demangle_rust(symbol: &str) -> Option<String> {
     fmt::write(&mut name, format_args!("{parsed:#}")).ok().map(|()| name.0)
 }
 
-fn demangle_cpp(symbol: &str) -> Option<String> {
+fn demangle_cpp(symbol: &str, options: &DemangleOptions) -> Option<String> {
     // Without the prefix, a C function called `f` would be read as the type `float`.
     if !symbol.starts_with("_Z") && !symbol.starts_with("__Z") {
         return None;
     }
     let mut name = Bounded::default();
     let parsed = cpp_demangle::Symbol::new(symbol).ok()?;
-    parsed.structured_demangle(&mut name, &Default::default()).ok().map(|()| name.0)
+    parsed.structured_demangle(&mut name, options).ok().map(|()| name.0)
 }
 
 #[derive(Default)]
@@ -49,8 +78,14 @@ mod tests {
     }
 
     #[test]
+    fn short_names_keep_operators() {
+        assert_eq!(short_name("_ZNSt6vectorIiSaIiEE5clearEv"), "std::vector<…>::clear");
+        assert_eq!(short_name("_ZN3BoxIiElsEi"), "Box<…>::operator<<");
+    }
+
+    #[test]
     fn other_names_stay() {
-        for name in ["f", "main", "_Z", "_Zoo", ""] {
+        for name in ["f", "main", "_Z", "_Zebra", ""] {
             assert_eq!(demangle(name), name);
         }
     }

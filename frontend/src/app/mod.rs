@@ -188,7 +188,12 @@ impl App {
 
     /// One of the views' options, which links and drafts keep.
     pub fn setting(self, key: &'static str) -> Memo<Option<String>> {
-        Memo::new(move |_| self.settings.read().get(key).cloned())
+        Memo::new(move |_| self.read_setting(key))
+    }
+
+    /// The same, inside a closure that does not mind running again when any option changes.
+    pub fn read_setting(self, key: &str) -> Option<String> {
+        self.settings.read().get(key).cloned()
     }
 
     /// Sets an option; without a value, it goes back to its default.

@@ -9,6 +9,7 @@ use super::menu::Select;
 use super::notices::{FreshnessBadge, sentence};
 use super::picker::FunctionPicker;
 use crate::app::{App, Freshness};
+use crate::graph::GraphView;
 
 struct View {
     /// What links call it.
@@ -29,14 +30,24 @@ enum Shows {
 }
 
 /// In the order of their tabs.
-const VIEWS: &[View] = &[View {
-    name: "ir",
-    label: "IR",
-    applies_to: |_| true,
-    shows: Shows::Module,
-    body: || IrView().into_any(),
-    inspector: || IrInspector().into_any(),
-}];
+const VIEWS: &[View] = &[
+    View {
+        name: "graph",
+        label: "Graph",
+        applies_to: |_| true,
+        shows: Shows::Function,
+        body: || GraphView().into_any(),
+        inspector: || IrInspector().into_any(),
+    },
+    View {
+        name: "ir",
+        label: "IR",
+        applies_to: |_| true,
+        shows: Shows::Module,
+        body: || IrView().into_any(),
+        inspector: || IrInspector().into_any(),
+    },
+];
 
 /// The view of a workspace that names none.
 const USUAL: &str = "graph";

@@ -1,10 +1,14 @@
 //! Every kind of request that the worker answers.
 
+use cutaway_core::view::graph::requests as graph;
 use cutaway_core::view::session;
 
 use super::{Kind, kind};
 
 pub const KINDS: &[Kind] = &[
+    kind::<graph::Draw>(),
+    kind::<graph::Illuminate>(),
+    kind::<graph::Search>(),
     kind::<session::Choose>(),
     kind::<session::Find>(),
     kind::<session::Identify>(),

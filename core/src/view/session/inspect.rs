@@ -3,15 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Document, Request, Session, Subject};
-use crate::ir::{Block, Code, Op};
-use crate::prose;
 use crate::text::Span;
+use crate::view::graph::{Material, inspect};
 use crate::view::names::demangle;
-use crate::view::panel::{Item, Piece, Prose, Section, code};
+use crate::view::panel::{Item, Section, code};
 use crate::view::selection::{Selection, Target};
-
-/// How many of a block's neighbours are named.
-const NAMED: usize = 24;
 
 /// Asks about the selection.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -43,9 +39,11 @@ impl Request for Inspect {
             return Inspection::default();
         };
         let targets: Vec<_> = self.selection.spans().filter_map(|it| subject.target(it)).collect();
-        let sections = match targets.first() {
-            Some(&Target::Op(op)) => vec![describe_op(subject, op)],
-            Some(&Target::Block(block)) => describe_block(&subject.function.code, block),
+        let sections = match self.selection.first.filter(|_| !targets.is_empty()) {
+            Some(first) => {
+                let material = Material { module: &*document.module, subject };
+                inspect::sections(material, first, self.selection.second)
+            }
             None => describe_function(document, subject),
         };
         Inspection { sections, ..self.lines(document, subject, &targets) }
@@ -70,43 +68,6 @@ impl Inspect {
             echoes,
         }
     }
-}
-
-fn describe_op(subject: &Subject, op: Op) -> Section {
-    let text = subject.function.code.op_text(op);
-    let has_regions = !subject.function.code.ir.regions(op).is_empty();
-    let head = if has_regions { text.lines().next().unwrap_or(text) } else { text };
-    let mut items = vec![Item::Line(code(head).into())];
-    let positions = subject.notes.positions.get(&op).into_iter().flatten().filter(|at| at.line > 0);
-    let places: Vec<_> = positions.map(|at| format!("{}:{}", at.file, at.line)).collect();
-    if !places.is_empty() {
-        items.push(Item::Aside(format!("From {}", places.join(", inlined at ")).into()));
-    }
-    Section::new("Selected", items)
-}
-
-fn describe_block(code: &Code, block: Block) -> Vec<Section> {
-    let name = Piece::Code(code.block_name(block).to_owned());
-    let size = match code.ir.ops(block).count() {
-        1 => ", with 1 operation.".to_owned(),
-        count => format!(", with {count} operations."),
-    };
-    let neighbours = [
-        ("Comes from", name_blocks(code, code.ir.predecessors(block).collect())),
-        ("Goes to", name_blocks(code, code.ir.successors(block).collect())),
-    ];
-    let neighbours = neighbours.into_iter().filter(|(_, names)| !names.0.is_empty());
-    std::iter::once(Section::new("Selected", [Item::Line(prose!["Block ", name, size])]))
-        .chain(neighbours.map(|(title, names)| Section::new(title, [Item::Line(names)])))
-        .collect()
-}
-
-fn name_blocks(code: &Code, mut blocks: Vec<Block>) -> Prose {
-    blocks.dedup();
-    let anchor = |&block| Piece::Anchor(code.ir.block_span(block), code.block_name(block).into());
-    let named = blocks.iter().take(NAMED).flat_map(|block| [", ".into(), anchor(block)]).skip(1);
-    let more = (blocks.len() > NAMED).then(|| format!(" and {} more", blocks.len() - NAMED).into());
-    Prose(named.chain(more).collect())
 }
 
 fn describe_function(document: &Document, subject: &Subject) -> Vec<Section> {

@@ -21,6 +21,7 @@ pub use self::inspect::{Inspect, Inspection};
 pub use self::open::{Identify, Listing, Open, Opened};
 pub use self::pick::{Pane, Pick};
 pub use self::subject::Subject;
+use super::graph::{CallGraph, Material};
 use super::names::demangle;
 use super::problem::{self, Problem};
 use super::selection::Selection;
@@ -52,6 +53,7 @@ struct Document {
     lines: OnceCell<Lines>,
     /// Each function's demangled name.
     labels: OnceCell<Vec<String>>,
+    calls: CallGraph,
 }
 
 impl Document {
@@ -104,6 +106,12 @@ impl Session {
     /// The function on screen, and its module.
     pub fn subject(&mut self) -> Option<(&dyn Module, &mut Subject)> {
         Some((&*self.document.as_ref()?.module, self.subject.as_mut()?))
+    }
+
+    /// The same, as the Graph view takes them.
+    pub(super) fn material(&mut self) -> Option<(Material<'_>, &mut CallGraph)> {
+        let Document { module, calls, .. } = self.document.as_mut()?;
+        Some((Material { module: &**module, subject: self.subject.as_ref()? }, calls))
     }
 
     /// Puts a function on screen, unless it is there.

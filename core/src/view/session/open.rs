@@ -1,7 +1,5 @@
 //! Requests about a whole text.
 
-use std::cell::OnceCell;
-
 use serde::{Deserialize, Serialize};
 
 use super::carry::{Version, carry};
@@ -54,7 +52,8 @@ impl Request for Open {
         let length = bytes.len();
         let module = formats::open(bytes).map_err(|error| error.to_string())?;
         let source = self.source.take();
-        let document = Document { module, source, lines: OnceCell::new(), labels: OnceCell::new() };
+        let (lines, labels, calls) = Default::default();
+        let document = Document { module, source, lines, labels, calls };
 
         let index = self.function_in(&document, old.as_ref().map(|(_, subject)| subject.index));
         session.subject = if self.bare { None } else { document.read(index) };

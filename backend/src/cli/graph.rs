@@ -1,0 +1,112 @@
+//! `cutaway graph`.
+
+use std::io::Write;
+use std::time::Instant;
+
+use anyhow::{Context, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use cutaway_core::formats::Symbol;
+use cutaway_core::view::graph::{CallGraph, Dressing, Material, Options, Picture, Scene};
+use cutaway_core::view::names::{demangle, short_name};
+use cutaway_core::view::session::Subject;
+use serde_json::json;
+
+use super::module::Opened;
+use super::source::Source;
+
+/// How many functions a message suggests.
+const SUGGESTED: usize = 10;
+
+/// Draws one function, as the Graph view does.
+#[derive(clap::Args)]
+pub struct Graph {
+    /// The IR, or `-` for standard input.
+    file: Source,
+    /// The function's symbol, or its demangled name. The default is the first in the file.
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    /// What to print.
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// What to draw.
+    #[arg(long, default_value = Picture::default().name(), value_parser = picture_parser())]
+    picture: Picture,
+    /// Show attributes, alignment and metadata.
+    #[arg(long)]
+    details: bool,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    /// The picture.
+    #[default]
+    Svg,
+    /// Its boxes and edges, for Graphviz to place.
+    Dot,
+    /// Its geometry.
+    Json,
+}
+
+fn picture_parser() -> impl TypedValueParser<Value = Picture> {
+    PossibleValuesParser::new(Picture::ALL.map(|each| each.1))
+        .map(|name| Picture::named(&name).unwrap_or_default())
+}
+
+impl Graph {
+    pub fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
+        let opened = Opened::read(&self.file)?;
+        let module = &*opened.module;
+        opened.report(module.diagnostics())?;
+        let index = choose(module.symbols(), self.function.as_deref())
+            .with_context(|| self.file.to_string())?;
+        let subject = Subject::read(module, index, None).context("the function cannot be read")?;
+        opened.report(&subject.function.code.diagnostics)?;
+
+        // A file cannot be unfolded, so nothing in it is folded.
+        let Self { picture, details, .. } = self;
+        let options = Options { picture, details, whole_blocks: true, ..Options::default() };
+        let start = Instant::now();
+        let material = Material { module, subject: &subject };
+        let scene = material.draw(&options, &mut CallGraph::default());
+        let seconds = start.elapsed().as_secs_f64();
+
+        Ok(match self.format {
+            Format::Svg => write!(out, "{}", scene.to_svg(Dressing::default())),
+            Format::Dot => write!(out, "{}", scene.to_dot()),
+            Format::Json => writeln!(out, "{}", geometry(&scene, seconds)),
+        }?)
+    }
+}
+
+/// The function with this symbol, or else the only one with this demangled name.
+fn choose(symbols: &[Symbol], name: Option<&str>) -> anyhow::Result<usize> {
+    if symbols.is_empty() {
+        bail!("no function has a body");
+    }
+    let Some(name) = name else { return Ok(0) };
+    let bare = name.strip_prefix('@').unwrap_or(name);
+    if let Some(index) = symbols.iter().position(|each| each.name == name || each.name == bare) {
+        return Ok(index);
+    }
+    let reads_so = |symbol: &str| demangle(symbol) == name || short_name(symbol) == name;
+    let all = 0..symbols.len();
+    let matching: Vec<_> = all.clone().filter(|&index| reads_so(&symbols[index].name)).collect();
+    let listed = |indices: Vec<usize>| {
+        let names = indices.iter().take(SUGGESTED).map(|&index| symbols[index].name.as_str());
+        names.chain((indices.len() > SUGGESTED).then_some("…")).collect::<Vec<_>>().join(", ")
+    };
+    match matching[..] {
+        [only] => Ok(only),
+        [] => bail!("no function `{name}` has a body; these do: {}", listed(all.collect())),
+        _ => bail!("several functions are called `{name}`: {}", listed(matching)),
+    }
+}
+
+fn geometry(scene: &Scene, seconds: f64) -> serde_json::Value {
+    let nodes: Vec<_> = scene.nodes.iter().map(|node| node.rect).collect();
+    let edges = scene.wires.iter().map(|wire| {
+        let points: Vec<_> = wire.points.iter().map(|point| [point.x, point.y]).collect();
+        json!({"from": wire.from, "to": wire.to, "points": points})
+    });
+    json!({"nodes": nodes, "edges": edges.collect::<Vec<_>>(), "layout_seconds": seconds})
+}

@@ -1,0 +1,99 @@
+//! A scene in Graphviz's language: the same boxes, frames and edges, for `dot` to place.
+
+use std::fmt::{self, Write};
+
+use super::line::printable;
+use super::scene::{Node, NodeKind, Scene, WireKind};
+
+impl Scene {
+    /// The scene as a DOT file.
+    pub fn to_dot(&self) -> String {
+        fmt::from_fn(|out| self.write_dot(out)).to_string()
+    }
+
+    fn write_dot(&self, out: &mut impl Write) -> fmt::Result {
+        writeln!(out, "digraph \"{}\" {{", escaped(&self.name))?;
+        writeln!(out, "  graph [fontname=monospace fontsize=11 labeljust=r style=rounded]")?;
+        writeln!(out, "  node [shape=box style=rounded fontname=monospace fontsize=12]")?;
+        writeln!(out, "  edge [fontname=monospace fontsize=11]")?;
+        for (index, node) in self.nodes.iter().enumerate() {
+            write_node(out, index, node)?;
+        }
+        self.write_clusters(out)?;
+        for wire in &self.wires {
+            let style = match wire.kind {
+                WireKind::Forward => "",
+                WireKind::Back => " color=\"#2457d6\" constraint=false",
+                WireKind::Unwind => " style=dashed",
+            };
+            let label = escaped(&wire.label);
+            writeln!(out, "  n{} -> n{} [label=\"{label}\"{style}]", wire.from, wire.to)?;
+        }
+        self.write_nesting(out)?;
+        writeln!(out, "}}")
+    }
+
+    /// DOT cannot put a graph inside a node, so a dotted line leads to each nested region.
+    fn write_nesting(&self, out: &mut impl Write) -> fmt::Result {
+        let mut entered = vec![false; self.nodes.len()];
+        self.wires.iter().for_each(|wire| entered[wire.to] = true);
+        for (index, node) in self.nodes.iter().enumerate() {
+            if let Some(parent) = node.parent.filter(|_| !entered[index]) {
+                writeln!(out, "  n{} -> n{index} [style=dotted arrowhead=none]", parent.node)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Frames nest as their rectangles do. A node goes in the innermost one around it.
+    fn write_clusters(&self, out: &mut impl Write) -> fmt::Result {
+        // One list for each frame, and a last one for what is in none.
+        let outside = self.frames.len();
+        let mut members = vec![(Vec::new(), Vec::new()); outside + 1];
+        let around = |rect, before: usize| {
+            self.frames[..before]
+                .iter()
+                .rposition(|frame| frame.rect.encloses(rect))
+                .unwrap_or(outside)
+        };
+        for (index, frame) in self.frames.iter().enumerate() {
+            members[around(frame.rect, index)].0.push(index);
+        }
+        for (index, node) in self.nodes.iter().enumerate() {
+            members[around(node.rect, outside)].1.push(index);
+        }
+        let mut work: Vec<_> = members[outside].0.iter().rev().copied().map(Some).collect();
+        while let Some(next) = work.pop() {
+            let Some(index) = next else {
+                writeln!(out, "  }}")?;
+                continue;
+            };
+            let title = escaped(&self.frames[index].title);
+            write!(out, "  subgraph cluster_{index} {{ label=\"{title}\";")?;
+            members[index].1.iter().try_for_each(|node| write!(out, " n{node};"))?;
+            writeln!(out)?;
+            work.push(None);
+            work.extend(members[index].0.iter().rev().copied().map(Some));
+        }
+        Ok(())
+    }
+}
+
+fn write_node(out: &mut impl Write, index: usize, node: &Node) -> fmt::Result {
+    write!(out, "  n{index} [label=\"")?;
+    let header = format!("{} {}", node.title, node.note);
+    let header = Some(header.trim()).filter(|header| !header.is_empty());
+    for text in header.into_iter().chain(node.rows.iter().map(|row| row.line.text())) {
+        write!(out, "{}\\l", escaped(text))?;
+    }
+    writeln!(
+        out,
+        "\"{}]",
+        if node.kind == NodeKind::Faint { " style=\"rounded,dashed\"" } else { "" }
+    )
+}
+
+/// Graphviz reads escapes and HTML entities even inside quotes.
+fn escaped(text: &str) -> String {
+    printable(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
+}

@@ -1,0 +1,212 @@
+//! The control-flow graph: a card for each block, with each nested region drawn inside its block.
+
+use rustc_hash::FxHashMap;
+
+use super::draft::{Caption, Card, Draft};
+use super::folds::{self, Cluster, Part, Plan};
+use super::line::{Line, count};
+use super::scene::{Action, FrameKind, NodeKind, Scene};
+use super::{Material, Options, blocks_in, wires, with_nested};
+use crate::analysis::Cfg;
+use crate::formats::Format;
+use crate::graph::Node;
+use crate::ir::meaning::Traits;
+use crate::ir::{Block, Ir, Op, Region};
+use crate::layout;
+use crate::text::Span;
+
+/// A block with more operations than this is shortened to its first and last ones.
+const LONG_BLOCK: usize = 40;
+const FIRST_ROWS: usize = 20;
+const LAST_ROWS: usize = 10;
+/// Regions that are nested deeper than this are not drawn.
+const MAX_LEVEL: usize = 32;
+
+/// Draws a function, or the neighbourhood that the options ask for.
+pub fn draw(material: Material, options: &Options) -> Scene {
+    let ir = material.ir();
+    let centre = options.around.and_then(|span| material.block_at(span));
+    let region = centre.and_then(|block| ir.region_of(block)).unwrap_or(material.body());
+    let cfg = Cfg::new(ir, region);
+    let painter = Painter { material, options, cfg: &cfg, scope: String::new(), level: 0 };
+    let mut scene = painter.region(centre.and_then(|block| cfg.node(block)));
+
+    let blocks = material.blocks().len();
+    let effects = &material.code().meaning.effects;
+    let memory = material.subject.ops().filter(|&op| effects[op].touches_memory()).count();
+    let shown = centre.map(|_| format!("{} of ", scene.nodes.len())).unwrap_or_default();
+    scene.summary = format!(
+        "{shown}{} · {} · {}",
+        count(blocks, "block"),
+        count(cfg.loops().ids().len(), "loop"),
+        count(memory, "memory operation"),
+    );
+    scene
+}
+
+/// Draws one region.
+struct Painter<'a> {
+    material: Material<'a>,
+    options: &'a Options,
+    cfg: &'a Cfg,
+    /// Tells this region's folds from those of others, whose blocks may have the same names.
+    scope: String,
+    level: usize,
+}
+
+impl Painter<'_> {
+    fn region(&self, centre: Option<Node>) -> Scene {
+        let graph = self.cfg.graph();
+        let clusters = folds::loops(self.cfg, |node| self.scoped(node));
+        let plan = match centre {
+            Some(centre) => Plan::around(graph, centre),
+            None => Plan::folded(graph, &clusters, self.options),
+        };
+        let card = |&part| match part {
+            Part::Block(node) => self.block(node, &plan, centre),
+            Part::Folded(index) => self.folded(&clusters[index]),
+        };
+        let cards = plan.parts.iter().map(card).collect();
+        let links = wires::links(self.material, self.cfg, &plan);
+        let captions: FxHashMap<Node, &Caption> =
+            clusters.iter().map(|cluster| (cluster.header, &cluster.caption)).collect();
+        Draft { cards, links, groups: Vec::new() }.finish_with(|frame| {
+            match (frame.kind, plan.parts[frame.header]) {
+                (layout::FrameKind::Loop, Part::Block(header)) if centre.is_none() => {
+                    captions.get(&header).map(|&caption| caption.clone())
+                }
+                _ => None,
+            }
+        })
+    }
+
+    fn scoped(&self, node: Node) -> String {
+        format!("{}{}", self.scope, self.material.block_name(self.cfg.block(node)))
+    }
+
+    fn block(&self, node: Node, plan: &Plan, centre: Option<Node>) -> Card {
+        let (ir, block) = (self.material.ir(), self.cfg.block(node));
+        let (kind, note) = if !self.cfg.dominators().is_reachable(node) {
+            (NodeKind::Faint, "unreachable".to_owned())
+        } else if let Some(centre) = centre {
+            (
+                if node == centre { NodeKind::Centre } else { NodeKind::Plain },
+                self.left_out(node, plan),
+            )
+        } else {
+            (NodeKind::Plain, String::new())
+        };
+        let mut card =
+            Card::new(kind, &self.title(block), &note, Action::Select(ir.block_span(block)));
+        self.rows(&mut card, node);
+        card
+    }
+
+    /// How many of a block's edges lead out of the picture.
+    fn left_out(&self, node: Node, plan: &Plan) -> String {
+        let graph = self.cfg.graph();
+        let missing = |ends: &[Node]| ends.iter().filter(|&&end| plan.cards[end].is_none()).count();
+        match (missing(graph.predecessors(node)), missing(graph.successors(node))) {
+            (0, 0) => String::new(),
+            (into, 0) => format!("+{into} in"),
+            (0, out) => format!("+{out} out"),
+            (into, out) => format!("+{into} in, +{out} out"),
+        }
+    }
+
+    /// A block's name and arguments. The only block of a nested region may need neither.
+    fn title(&self, block: Block) -> String {
+        let (code, ir) = (self.material.code(), self.material.ir());
+        let name = self.material.block_name(block);
+        // LLVM's blocks have no arguments: those of the entry are the function's parameters.
+        if ir.arguments(block).is_empty() || self.material.module.format() == Format::Llvm {
+            let alone = self.level > 0 && self.cfg.graph().len() == 1;
+            return if alone && code.block_name(block).is_empty() { "" } else { name }.to_owned();
+        }
+        let names: Vec<_> = ir.arguments(block).iter().map(|&each| code.value_name(each)).collect();
+        format!("{name}({})", names.join(", "))
+    }
+
+    fn rows(&self, card: &mut Card, node: Node) {
+        let ir = self.material.ir();
+        let ops: Vec<Op> = ir.ops(self.cfg.block(node)).collect();
+        let add = |card: &mut Card, range: std::ops::Range<usize>| {
+            range.for_each(|position| self.row(card, node, position, ops[position]));
+        };
+        if ops.len() <= LONG_BLOCK {
+            return add(card, 0..ops.len());
+        }
+        let fold = format!("rows {}", self.scoped(node));
+        if self.options.whole_blocks != self.options.toggled.contains(&fold) {
+            return add(card, 0..ops.len());
+        }
+        let hidden = FIRST_ROWS..ops.len() - LAST_ROWS;
+        add(card, 0..hidden.start);
+        card.add_row(Line::plain(&format!("… {} more", hidden.len())), Action::Toggle(fold));
+        for &op in &ops[hidden.clone()] {
+            card.stand_in_for([ir.op_span(op)]);
+            card.stand_in_for(spans(ir, &blocks_in(ir, ir.regions(op))));
+        }
+        add(card, hidden.end..ops.len());
+    }
+
+    fn row(&self, card: &mut Card, node: Node, position: usize, op: Op) {
+        let ir = self.material.ir();
+        card.add_row(self.material.line(op, self.options.details), Action::Select(ir.op_span(op)));
+        for (index, &region) in ir.regions(op).iter().enumerate() {
+            if ir.entry(region).is_some() {
+                self.nested(
+                    card,
+                    region,
+                    index,
+                    format!("{}.{position}.{index}/", self.scoped(node)),
+                );
+            }
+        }
+    }
+
+    /// Draws a region under its operation's row: as a scene in a frame, or folded into one row.
+    fn nested(&self, card: &mut Card, region: Region, index: usize, scope: String) {
+        let ir = self.material.ir();
+        let owner = ir.owner(region);
+        let title = match ir.regions(owner).len() {
+            1 => ir.op_name(owner).to_owned(),
+            _ => format!("{} region {index}", ir.op_name(owner)),
+        };
+        let fold = format!("region {scope}");
+        let too_deep = self.level >= MAX_LEVEL;
+        let starts_folded = self.material.traits(owner).contains(Traits::ISOLATED);
+        if too_deep || starts_folded != self.options.toggled.contains(&fold) {
+            let blocks = blocks_in(ir, &[region]);
+            let action = if too_deep { Action::None } else { Action::Toggle(fold) };
+            card.add_row(Line::plain(&format!("… {}", census(ir, &blocks))), action);
+            return card.stand_in_for(spans(ir, &blocks));
+        }
+        let cfg = Cfg::new(ir, region);
+        let scene = Painter { cfg: &cfg, scope, level: self.level + 1, ..*self }.region(None);
+        card.add_inset(Caption { kind: FrameKind::Region, title, fold }, scene);
+    }
+
+    fn folded(&self, cluster: &Cluster) -> Card {
+        let ir = self.material.ir();
+        let blocks = with_nested(ir, cluster.nodes.iter().map(|&at| self.cfg.block(at)).collect());
+        let header = self.material.block_name(self.cfg.block(cluster.header));
+        let unfold = Action::Toggle(cluster.caption.fold.clone());
+        let title = format!("{}: {header}", cluster.caption.title);
+        let mut card = Card::new(NodeKind::Folded, &title, "", unfold.clone());
+        card.stand_in_for(spans(ir, &blocks));
+        card.add_row(Line::plain(&format!("… {}", census(ir, &blocks))), unfold);
+        card
+    }
+}
+
+/// The span of each of these blocks, and of each operation in them.
+fn spans(ir: &Ir, blocks: &[Block]) -> impl Iterator<Item = Span> {
+    let ops = blocks.iter().flat_map(|&block| ir.ops(block)).map(|op| ir.op_span(op));
+    blocks.iter().map(|&block| ir.block_span(block)).chain(ops)
+}
+
+fn census(ir: &Ir, blocks: &[Block]) -> String {
+    let ops = blocks.iter().map(|&block| ir.ops(block).count()).sum();
+    format!("{}, {}", count(blocks.len(), "block"), count(ops, "operation"))
+}

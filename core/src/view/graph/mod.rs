@@ -1,0 +1,215 @@
+//! The Graph view: pictures of a function, and all that can be done with one short of painting it.
+//!
+//! Each kind of [`Picture`] fills a draft with cards and links, and the layout turns that into a
+//! [`Scene`]. A scene refers to the IR by spans alone, so it can leave the worker. What needs the
+//! IR stays there: drawing, [`overlay`]s, searching and [`inspect`]ion. What needs only a scene
+//! runs on the page: culling it to a [`Sketch`], routing [`Arrow`]s, moving a [`Cursor`], and
+//! exporting.
+//!
+//! Nothing here knows a format. Rows come from a module's tokens, and all else from the shared IR.
+
+mod arrow;
+mod calls;
+mod cursor;
+mod data;
+mod dot;
+mod draft;
+mod flow;
+mod folds;
+pub mod inspect;
+mod line;
+pub mod metrics;
+pub mod overlay;
+mod path;
+pub mod requests;
+mod scene;
+mod search;
+mod sketch;
+mod svg;
+#[cfg(test)]
+mod tests;
+mod trees;
+mod wires;
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::arrow::{Arrow, Curve};
+pub use self::calls::CallGraph;
+pub use self::cursor::{Cursor, Motion};
+pub use self::line::Line;
+pub use self::path::Path;
+pub use self::scene::{Action, Frame, FrameKind, Node, NodeKind, Row, Scene, Spot, Wire, WireKind};
+pub use self::sketch::{Label, Sketch};
+pub use self::svg::Dressing;
+use crate::analysis::Cfg;
+use crate::formats::Module;
+use crate::ir::meaning::Traits;
+use crate::ir::{Block, Code, Ir, Notes, Op, Region};
+use crate::text::Span;
+use crate::view::selection::Target;
+use crate::view::session::Subject;
+
+/// What a scene shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Picture {
+    /// The blocks, and the edges between them.
+    #[default]
+    ControlFlow,
+    /// Each block under its immediate dominator.
+    Dominators,
+    /// Each block under its immediate post-dominator.
+    PostDominators,
+    /// Operations, and the values that pass between them.
+    DataFlow,
+    /// The module's functions, and which calls which.
+    Calls,
+}
+
+impl Picture {
+    /// Each picture, with its name in links and on the command line, and its title.
+    pub const ALL: [(Self, &str, &str); 5] = [
+        (Self::ControlFlow, "control-flow", "Control flow"),
+        (Self::DataFlow, "data-flow", "Data flow"),
+        (Self::Dominators, "dominators", "Dominator tree"),
+        (Self::PostDominators, "post-dominators", "Post-dominator tree"),
+        (Self::Calls, "calls", "Call graph"),
+    ];
+
+    /// Its name in links and on the command line.
+    pub fn name(self) -> &'static str {
+        Self::ALL.iter().find(|each| each.0 == self).map_or("", |each| each.1)
+    }
+
+    /// The picture with this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().find(|each| each.1 == name).map(|each| each.0)
+    }
+}
+
+/// How to draw.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Options {
+    /// What to draw.
+    pub picture: Picture,
+    /// Rows show attributes, alignment and metadata.
+    pub details: bool,
+    /// Long blocks start with all of their rows shown.
+    pub whole_blocks: bool,
+    /// Loops and constructs start folded.
+    pub folded_loops: bool,
+    /// The folds that are not as they start. They are named after blocks, so they outlast an edit.
+    pub toggled: BTreeSet<String>,
+    /// Draw only what is near the block or operation with this span.
+    pub around: Option<Span>,
+}
+
+/// A function, with all that is needed to show it.
+#[derive(Clone, Copy)]
+pub struct Material<'a> {
+    /// The module that it is in.
+    pub module: &'a dyn Module,
+    /// The function.
+    pub subject: &'a Subject,
+}
+
+impl<'a> Material<'a> {
+    /// Draws the function. `calls` keeps what was read of its module from one drawing to the next.
+    pub fn draw(self, options: &Options, calls: &mut CallGraph) -> Scene {
+        let mut scene = match options.picture {
+            Picture::ControlFlow => flow::draw(self, options),
+            Picture::Dominators => trees::dominators(self),
+            Picture::PostDominators => trees::post_dominators(self),
+            Picture::DataFlow => data::draw(self, options),
+            Picture::Calls => calls.draw(self.module, self.subject.index),
+        };
+        scene.name.clone_from(&self.module.symbols()[self.subject.index].name);
+        (scene.picture, scene.focused) = (options.picture, options.around.is_some());
+        scene.places.sort_by_key(|place| place.span);
+        scene
+    }
+
+    fn code(self) -> &'a Code {
+        &self.subject.function.code
+    }
+
+    fn ir(self) -> &'a Ir {
+        &self.subject.function.code.ir
+    }
+
+    /// Every block of the function, those in nested regions too.
+    fn blocks(self) -> Vec<Block> {
+        blocks_in(self.ir(), &[self.subject.function.body])
+    }
+
+    fn notes(self) -> &'a Notes {
+        &self.subject.notes
+    }
+
+    fn body(self) -> Region {
+        self.subject.function.body
+    }
+
+    /// The block with this span, or the one that holds the operation with it.
+    fn block_at(self, span: Span) -> Option<Block> {
+        match self.subject.target(span)? {
+            Target::Block(block) => Some(block),
+            Target::Op(op) => self.ir().block_of(op),
+        }
+    }
+
+    /// The operation with this span.
+    fn op_at(self, span: Span) -> Option<Op> {
+        self.subject.target(span)?.op()
+    }
+
+    /// The control flow of a block's region, and the block's node in it.
+    fn flow_around(self, block: Block) -> Option<(Cfg, usize)> {
+        let cfg = Cfg::new(self.ir(), self.ir().region_of(block)?);
+        let node = cfg.node(block)?;
+        Some((cfg, node))
+    }
+
+    /// What to call a block, also one that has no name.
+    fn block_name(self, block: Block) -> &'a str {
+        match self.code().block_name(block) {
+            "" => "entry",
+            name => name,
+        }
+    }
+
+    fn traits(self, op: Op) -> Traits {
+        self.code().meaning.traits[op]
+    }
+
+    /// An operation as a row, up to its first region.
+    fn line(self, op: Op, details: bool) -> Line {
+        let (ir, span) = (self.ir(), self.ir().op_span(op));
+        if self.traits(op).contains(Traits::IMPLICIT) {
+            return Line::default().remark(&format!("{} (implicit)", ir.op_name(op)));
+        }
+        let opening = ir.regions(op).iter().map(|&region| ir.region_span(region).start);
+        let line = match opening.filter(|&start| span.contains(start)).min() {
+            Some(end) => Line::tidy(self.module, Span { end, ..span }, details).without_opening(),
+            None => Line::tidy(self.module, span, details),
+        };
+        if self.traits(op).contains(Traits::INFERRED) { line.remark(" (inferred)") } else { line }
+    }
+}
+
+/// The blocks of some regions, and after them those of the regions nested in these.
+fn blocks_in(ir: &Ir, regions: &[Region]) -> Vec<Block> {
+    with_nested(ir, regions.iter().flat_map(|&region| ir.blocks(region)).collect())
+}
+
+/// These blocks, and after them all that are nested in them.
+fn with_nested(ir: &Ir, mut blocks: Vec<Block>) -> Vec<Block> {
+    let mut done = 0;
+    while let Some(&block) = blocks.get(done) {
+        blocks
+            .extend(ir.ops(block).flat_map(|op| ir.regions(op)).flat_map(|&each| ir.blocks(each)));
+        done += 1;
+    }
+    blocks
+}

@@ -1,0 +1,81 @@
+//! What the page asks of the worker for the Graph view.
+
+use serde::{Deserialize, Serialize};
+
+use super::overlay::Overlay;
+use super::{Options, Scene, search};
+use crate::text::Span;
+use crate::view::selection::Selection;
+use crate::view::session::{Request, Session};
+
+/// Draws the function on screen.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Draw(pub Options);
+
+impl Request for Draw {
+    type Reply = Scene;
+
+    fn answer(self, session: &mut Session) -> Scene {
+        session
+            .material()
+            .map(|(material, calls)| material.draw(&self.0, calls))
+            .unwrap_or_default()
+    }
+}
+
+/// Which overlays are on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Layers {
+    /// The selection's memory dependences.
+    pub memory: bool,
+    /// Those of every operation.
+    pub all_memory: bool,
+    /// The selection's definitions and uses.
+    pub values: bool,
+    /// The selected block's dominators and post-dominators.
+    pub dominators: bool,
+}
+
+/// Finds what a selection lights up.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Illuminate(pub Selection, pub Layers);
+
+impl Request for Illuminate {
+    type Reply = Overlay;
+
+    fn answer(self, session: &mut Session) -> Overlay {
+        let Self(Selection { first, .. }, layers) = self;
+        let mut overlay = Overlay::default();
+        if let (Some((material, _)), Some(selected)) = (session.material(), first) {
+            if layers.dominators {
+                overlay.add_dominators(material, selected);
+            }
+            if layers.values {
+                overlay.add_values(material, selected);
+            }
+        }
+        overlay
+    }
+}
+
+/// Searches the function on screen.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Search(pub String);
+
+/// What a [`Search`] found.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Matches {
+    /// What was asked.
+    pub query: String,
+    /// The blocks and operations, best first.
+    pub spans: Vec<Span>,
+}
+
+impl Request for Search {
+    type Reply = Matches;
+
+    fn answer(self, session: &mut Session) -> Matches {
+        let spans = session.material().map(|(material, _)| search::search(material, &self.0));
+        Matches { query: self.0, spans: spans.unwrap_or_default() }
+    }
+}

@@ -1,0 +1,109 @@
+//! Finding blocks and operations, whether or not they are drawn.
+//!
+//! Exact matches come first: a value's definition, a block's label, an opcode, a source variable, a
+//! source line. Then come the uses of a value, and last whatever merely contains the words.
+
+use super::Material;
+use crate::ir::{Block, Op, Value};
+use crate::text::Span;
+
+/// How well something matches; the best comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Match {
+    Exact,
+    Use,
+    Partial,
+}
+
+/// The spans of what matches: `%sum`, `for.body`, `store`, `line 12` or `:12`, or any text.
+pub fn search(material: Material, query: &str) -> Vec<Span> {
+    let query = query.trim();
+    if query.is_empty() {
+        return Vec::new();
+    }
+    let ir = material.ir();
+    let line = query.strip_prefix(':').or_else(|| query.strip_prefix("line "));
+    let search = Search { material, query, lowered: query.to_ascii_lowercase() };
+    let mut found: Vec<(Match, Span)> = match line.and_then(|line| line.trim().parse::<u32>().ok())
+    {
+        Some(line) => {
+            let on_line = |op: &Op| {
+                material
+                    .notes()
+                    .positions
+                    .get(op)
+                    .is_some_and(|all| all.iter().any(|at| at.line == line))
+            };
+            material
+                .subject
+                .ops()
+                .filter(on_line)
+                .map(|op| (Match::Exact, ir.op_span(op)))
+                .collect()
+        }
+        None => {
+            let blocks = material.blocks().into_iter();
+            let blocks =
+                blocks.filter_map(|block| Some((search.block(block)?, ir.block_span(block))));
+            blocks
+                .chain(
+                    material.subject.ops().filter_map(|op| Some((search.op(op)?, ir.op_span(op)))),
+                )
+                .collect()
+        }
+    };
+    found.sort_unstable();
+    // Whoever finds `%1` does not want `%10` to `%199` too.
+    let exact = found.first().is_some_and(|best| best.0 < Match::Partial);
+    found.into_iter().filter(|each| !exact || each.0 < Match::Partial).map(|each| each.1).collect()
+}
+
+struct Search<'a> {
+    material: Material<'a>,
+    query: &'a str,
+    lowered: String,
+}
+
+impl Search<'_> {
+    fn block(&self, block: Block) -> Option<Match> {
+        let name = self.material.block_name(block);
+        if self.is_name(name)
+            || self.material.ir().arguments(block).iter().any(|&each| self.is(each))
+        {
+            return Some(Match::Exact);
+        }
+        self.is_in(name).then_some(Match::Partial)
+    }
+
+    fn op(&self, op: Op) -> Option<Match> {
+        let ir = self.material.ir();
+        if ir.op_name(op).eq_ignore_ascii_case(self.query)
+            || ir.results(op).iter().any(|&each| self.is(each))
+        {
+            Some(Match::Exact)
+        } else if ir.operands(op).any(|each| self.is(each)) {
+            Some(Match::Use)
+        } else {
+            let row = self.material.line(op, false);
+            let written = ir.regions(op).is_empty() && self.is_in(self.material.code().op_text(op));
+            (written || self.is_in(row.text())).then_some(Match::Partial)
+        }
+    }
+
+    fn is(&self, value: Value) -> bool {
+        let notes = self.material.notes();
+        let variable = notes.variables.get(&value).or_else(|| notes.addresses.get(&value));
+        let name = self.material.code().value_name(value);
+        (name.starts_with(['%', '@']) && self.is_name(name))
+            || variable.is_some_and(|name| name == self.query)
+    }
+
+    fn is_name(&self, name: &str) -> bool {
+        let sigils = ['%', '@', '^'];
+        name.trim_start_matches(sigils) == self.query.trim_start_matches(sigils)
+    }
+
+    fn is_in(&self, text: &str) -> bool {
+        text.to_ascii_lowercase().contains(&self.lowered)
+    }
+}

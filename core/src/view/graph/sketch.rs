@@ -1,0 +1,148 @@
+//! The part of a scene that a window shows, in as few pieces as a browser can be given.
+//!
+//! All wires of a kind are one path. From afar all nodes are one path too, and only the names that
+//! fit them are written. So the page holds about the same number of elements at any size and zoom.
+
+use super::line::shorten;
+use super::metrics::label_width;
+use super::overlay::{Mark, Shade};
+use super::path::Path;
+use super::scene::{Action, Node, Scene, Wire, WireKind};
+use crate::layout::{Point, Rect};
+
+/// Below this scale rows cannot be read, and nodes are drawn as labelled shapes.
+const READABLE: f64 = 0.45;
+/// The most names that are written on shapes.
+const MAX_NAMES: usize = 400;
+/// A frame that is smaller than this on the screen is left out.
+const SMALL_FRAME: f64 = 12.0;
+
+/// Words at a point.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Label {
+    /// The left end of the baseline at a port; the centre on a shape.
+    pub at: (i32, i32),
+    /// The words.
+    pub text: String,
+}
+
+/// What to draw for one window.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sketch {
+    /// The scene is too small to read: there are `shapes` and `names`, not `nodes` and `ports`.
+    pub far: bool,
+    /// The nodes to draw with their text.
+    pub nodes: Vec<usize>,
+    /// The frames to draw.
+    pub frames: Vec<usize>,
+    /// The wires of each of [`WireKind::ALL`].
+    pub wires: [Path; 3],
+    /// Their arrowheads.
+    pub heads: [Path; 3],
+    /// The labels of their ports.
+    pub ports: Vec<Label>,
+    /// The outlines of the nodes.
+    pub shapes: Path,
+    /// The titles that fit on them.
+    pub names: Vec<Label>,
+}
+
+impl Wire {
+    /// Where its port's label goes, if it has one.
+    pub(super) fn port_label(&self) -> Option<Label> {
+        let at = (self.port.x + 5, self.port.y + 14);
+        (!self.label.is_empty()).then(|| Label { at, text: self.label.clone() })
+    }
+
+    /// The strip around each straight stretch.
+    fn strips(&self, margin: i32) -> impl Iterator<Item = Rect> {
+        self.points.array_windows().map(move |&ends: &[Point; 2]| Rect::around(ends).grown(margin))
+    }
+
+    /// Whether the wire or its label comes within `margin` of a rectangle.
+    pub(super) fn touches(&self, rect: Rect, margin: i32) -> bool {
+        let Point { x, y } = self.port;
+        let label = Rect { x, y, width: label_width(&self.label) + 5, height: 18 };
+        self.strips(margin).chain([label]).any(|strip| strip.overlaps(rect))
+    }
+}
+
+impl Node {
+    /// The rows that a window shows.
+    pub fn rows_in(&self, window: Rect) -> std::ops::Range<usize> {
+        let above = |y: i32| self.rows.partition_point(|row| self.rect.y + row.top < y);
+        above(window.y).saturating_sub(1)..above(window.bottom())
+    }
+
+    /// What to write on it from afar, in letters that keep their size on the screen.
+    fn name(&self, scale: f64) -> Option<Label> {
+        let columns = (f64::from(self.rect.width) * scale / 6.6) as usize;
+        let row =
+            self.rows.first().filter(|_| self.title.is_empty() && self.action == Action::None);
+        let words = row.map_or(self.title.as_str(), |row| row.line.text());
+        let fits = columns >= words.len().min(7) && f64::from(self.rect.height) * scale >= 9.0;
+        (fits && !words.is_empty()).then(|| Label {
+            at: (self.rect.x + self.rect.width / 2, self.rect.y + self.rect.height / 2),
+            text: shorten(words, columns).into_owned(),
+        })
+    }
+}
+
+impl Scene {
+    /// What to draw of `window` at a scale.
+    pub fn sketch(&self, window: Rect, scale: f64) -> Sketch {
+        let far = scale < READABLE;
+        let mut sketch = Sketch { far, ..Sketch::default() };
+        for (index, node) in
+            self.nodes.iter().enumerate().filter(|each| each.1.rect.overlaps(window))
+        {
+            if !far {
+                sketch.nodes.push(index);
+                continue;
+            }
+            sketch.shapes.rect(node.rect);
+            if sketch.names.len() < MAX_NAMES {
+                sketch.names.extend(node.name(scale));
+            }
+        }
+        let shows = |rect: Rect| {
+            rect.overlaps(window) && f64::from(rect.width.max(rect.height)) * scale >= SMALL_FRAME
+        };
+        sketch.frames = (0..self.frames.len()).filter(|&at| shows(self.frames[at].rect)).collect();
+        for (index, kind) in WireKind::ALL.into_iter().enumerate() {
+            for wire in
+                self.wires.iter().filter(|wire| wire.kind == kind && wire.touches(window, 8))
+            {
+                if far {
+                    sketch.wires[index].polyline(&wire.points);
+                } else {
+                    sketch.wires[index].wire(&wire.points);
+                    sketch.heads[index].head(&wire.points);
+                    let shown = |port: &Label| {
+                        window.grown(150).contains(Point { x: port.at.0, y: port.at.1 })
+                    };
+                    sketch.ports.extend(wire.port_label().filter(shown));
+                }
+            }
+        }
+        sketch
+    }
+
+    /// The outlines of the marked nodes, as one path for each shade: how marks look from afar.
+    pub fn tints(&self, marks: &[Mark]) -> Vec<(Shade, Path)> {
+        let mut tints: Vec<(Shade, Path)> = Vec::new();
+        for (mark, spot) in marks.iter().filter_map(|mark| Some((mark, self.find(mark.span)?))) {
+            let index = tints.iter().position(|tint| tint.0 == mark.shade).unwrap_or_else(|| {
+                tints.push((mark.shade, Path::default()));
+                tints.len() - 1
+            });
+            tints[index].1.rect(self.nodes[spot.node].rect);
+        }
+        tints
+    }
+
+    /// The whole of it.
+    pub fn bounds(&self) -> Rect {
+        Rect { x: 0, y: 0, width: self.size.width, height: self.size.height }
+    }
+}

@@ -1,0 +1,116 @@
+use super::overlay::Overlay;
+use super::*;
+use crate::view::panel::Tone;
+
+fn marks(sample: &Sample, overlay: &Overlay) -> Vec<String> {
+    overlay.marks.iter().map(|mark| format!("{}: {}", sample.word(mark.span), mark.tag)).collect()
+}
+
+#[test]
+fn values_mark_definitions_and_uses() {
+    let (sample, mut overlay) = (Sample::new(NEST), Overlay::default());
+    overlay.add_values(sample.material(), sample.span("%j.next"));
+    assert_eq!(marks(&sample, &overlay), ["%j: def", "%j: use", "%more: use"]);
+    assert_eq!(overlay.arrows.len(), 3);
+}
+
+#[test]
+fn dominators_mark_each_block_by_its_relation() {
+    let (sample, mut overlay) = (Sample::new(NEST), Overlay::default());
+    overlay.add_dominators(sample.material(), sample.span("store"));
+    assert_eq!(
+        marks(&sample, &overlay),
+        [
+            "entry: dominator",
+            "outer: dominator",
+            "latch: post-dominator, dominated",
+            "exit: post-dominator"
+        ]
+    );
+}
+
+#[test]
+fn labels_of_arrows_cover_neither_each_other_nor_their_row() {
+    let sample = Sample::new(NEST);
+    let (scene, from) = (sample.scene(), sample.span("store"));
+    let arrow = |to| Arrow {
+        from,
+        to: sample.span(to),
+        tone: Tone::Bad,
+        label: "clobber".into(),
+        dashed: false,
+    };
+    let curves = scene.route(&["%empty", "entry", "%j.next", "store"].map(arrow), Some(from));
+    assert_eq!(curves.len(), 4);
+    for (index, curve) in curves.iter().enumerate() {
+        assert!(!curve.label.overlaps(scene.nodes[2].rect));
+        assert!(
+            curves[..index].iter().all(|other| !other.label.overlaps(curve.label)),
+            "{curves:#?}"
+        );
+    }
+}
+
+#[test]
+fn search_puts_exact_matches_first() {
+    let sample = Sample::new(NEST);
+    let found = |query| {
+        Vec::from_iter(search::search(sample.material(), query).iter().map(|&it| sample.word(it)))
+    };
+    assert_eq!(found("%i"), ["%i", "%more", "%i.next"]);
+    assert_eq!(found("latch"), ["latch"]);
+    assert_eq!(found("PHI"), ["%i", "%j"]);
+    assert_eq!(found("align 4"), ["store"]);
+    assert_eq!(found("  "), [""; 0]);
+}
+
+#[test]
+fn search_finds_source_lines() {
+    let sample = Sample::new(
+        "define void @f() {\n  fence acquire, !dbg !1\n  ret void, !dbg !2\n}\n\
+         !0 = distinct !DISubprogram(name: \"f\", file: !3)\n!1 = !DILocation(line: 7, scope: !0)\n\
+         !2 = !DILocation(line: 8, scope: !0)\n!3 = !DIFile(filename: \"f.c\", directory: \"\")",
+    );
+    for query in [":7", "line 7"] {
+        assert_eq!(search::search(sample.material(), query), [sample.span("fence")]);
+    }
+}
+
+#[track_caller]
+fn check(first: &str, second: Option<&str>, expected: &[&str]) {
+    let sample = Sample::new(NEST);
+    let sections =
+        inspect::sections(sample.material(), sample.span(first), second.map(|it| sample.span(it)));
+    let text: String = sections.iter().map(ToString::to_string).collect();
+    for line in expected {
+        assert!(text.contains(line), "no {line:?} in\n{text}");
+    }
+}
+
+#[test]
+fn the_inspector_has_an_operation_whole() {
+    check("store", None, &["`store i32 %j, ptr %out, align 4, !tbaa !0`", "Takes `%j`, `%out`."]);
+    check("%more", None, &["In `inner`.", "`%more` has 1 user:"]);
+}
+
+#[test]
+fn the_inspector_places_a_block() {
+    let expected = [
+        "Goes to `outer`, `exit`.",
+        "immediate dominator is `inner`",
+        "immediate post-dominator is `exit`",
+        "a loop of 3 blocks, at depth 1, whose header is `outer`",
+        "It exits to `exit`.",
+    ];
+    check("latch", None, &expected);
+}
+
+#[test]
+fn the_inspector_explains_an_edge() {
+    check(
+        "br i1 %again",
+        Some("outer"),
+        &["Taken when `%again` is true.", "back edge", "critical"],
+    );
+    check("br i1 %again", Some("exit"), &["Taken when `%again` is false.", "It leaves a loop."]);
+}

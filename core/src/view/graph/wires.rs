@@ -1,0 +1,81 @@
+//! The links between a region's cards, and what their ports say.
+
+use rustc_hash::FxHashMap;
+
+use super::Material;
+use super::draft::Link;
+use super::folds::{Part, Plan};
+use super::line::{printable, shorten};
+use crate::analysis::Cfg;
+use crate::ir::{Code, Condition, Edge, Value};
+
+/// The most characters of conditions, and again of values, that a port shows.
+const PORT_COLUMNS: usize = 18;
+
+/// One link for each set of edges that join the same cards and pass the same values.
+pub fn links(material: Material, cfg: &Cfg, plan: &Plan) -> Vec<Link> {
+    let ir = material.ir();
+    let is_folded = |card: usize| matches!(plan.parts[card], Part::Folded(_));
+    let mut bundles: Vec<(usize, usize, Vec<Edge>)> = Vec::new();
+    let mut known = FxHashMap::default();
+    for node in cfg.graph().nodes() {
+        for &edge in ir.edges_from(cfg.block(node)) {
+            let target = cfg.node(ir.target(edge)).and_then(|target| plan.cards[target]);
+            let (Some(from), Some(to)) = (plan.cards[node], target) else { continue };
+            if from == to && is_folded(from) {
+                continue;
+            }
+            let values: Vec<Value> = ir.edge_arguments(edge).filter(|_| !is_folded(from)).collect();
+            let index = *known.entry((from, to, values)).or_insert_with(|| {
+                bundles.push((from, to, Vec::new()));
+                bundles.len() - 1
+            });
+            bundles[index].2.push(edge);
+        }
+    }
+    let link = |(from, to, edges): (usize, usize, Vec<Edge>)| Link {
+        from,
+        to,
+        label: if is_folded(from) { String::new() } else { port(material.code(), &edges) },
+        likely: edges.iter().any(|edge| material.notes().likely.contains(edge)),
+        unwinds: edges.iter().all(|&edge| ir.condition(edge) == Condition::Unwind),
+        ends: Some((ir.op_span(ir.edge_terminator(edges[0])), ir.block_span(ir.target(edges[0])))),
+    };
+    bundles.into_iter().map(link).collect()
+}
+
+/// When parallel edges are taken, and the values that they pass: `T`, `1, 2 +5`, `F (%x)`.
+fn port(code: &Code, edges: &[Edge]) -> String {
+    let conditions = listed(edges.iter().filter_map(|&edge| condition(code, edge)));
+    let values = listed(code.ir.edge_arguments(edges[0]).map(|value| code.value_name(value)));
+    match (conditions.is_empty(), values.is_empty()) {
+        (_, true) => conditions,
+        (true, false) => format!("({values})"),
+        (false, false) => format!("{conditions} ({values})"),
+    }
+}
+
+fn condition(code: &Code, edge: Edge) -> Option<&str> {
+    match code.ir.condition(edge) {
+        Condition::Always | Condition::Return => None,
+        Condition::True => Some("T"),
+        Condition::False => Some("F"),
+        Condition::Case(constant) => Some(constant.of(&code.text)),
+        Condition::Default => Some("default"),
+        Condition::Unwind => Some("unwind"),
+    }
+}
+
+/// As many words as fit a port, and the number of the others.
+fn listed<'a>(mut words: impl Iterator<Item = &'a str>) -> String {
+    let mut list = shorten(words.next().unwrap_or_default(), PORT_COLUMNS).into_owned();
+    while let Some(word) = words.next() {
+        if list.len() + word.len() + 2 > PORT_COLUMNS {
+            list += &format!(" +{}", words.count() + 1);
+            break;
+        }
+        list += ", ";
+        list += word;
+    }
+    printable(&list).into_owned()
+}

@@ -1,0 +1,297 @@
+//! The state of the Graph view, and what the pointer and the keys do to it.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use cutaway_core::layout::Rect;
+use cutaway_core::text::Span;
+use cutaway_core::view::camera::Camera;
+use cutaway_core::view::graph::overlay::{Mark, Shade};
+use cutaway_core::view::graph::requests::{Draw, Illuminate};
+use cutaway_core::view::graph::{Action, Cursor, Curve, Motion, Picture, Scene};
+use cutaway_core::view::selection::Selection;
+use cutaway_core::view::session::Choose;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event, KeyboardEvent, MouseEvent, PointerEvent};
+
+use super::settings::Settings;
+use crate::app::App;
+use crate::viewport::Lens;
+
+/// How near a wire, in screen pixels, a pointer has to be.
+const WIRE_SLACK: f64 = 5.0;
+/// How many jumps can be gone back over.
+const TRAIL: usize = 100;
+
+/// A scene that is cheap to share and to compare.
+#[derive(Clone)]
+pub struct Shown(Arc<Scene>);
+
+impl PartialEq for Shown {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Deref for Shown {
+    type Target = Scene;
+
+    fn deref(&self) -> &Scene {
+        &self.0
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Canvas {
+    pub app: App,
+    pub settings: Settings,
+    pub lens: Lens,
+    pub scene: Memo<Option<Shown>>,
+    /// All that is shaded. Of two marks in one place, the later shows.
+    pub marks: Memo<Vec<Mark>>,
+    pub curves: Memo<Vec<Curve>>,
+    /// Where the keyboard is: on the selection, unless it has walked on to something unselectable.
+    pub cursor: Memo<Option<Cursor>>,
+    /// What a click would act on.
+    pub hovered: RwSignal<Option<Cursor>>,
+    /// What the search found.
+    pub found: RwSignal<Vec<Span>>,
+    /// Where each jump started.
+    pub trail: RwSignal<Vec<(Camera, Selection)>>,
+    /// The fold that was last opened or closed by hand, until its scene arrives.
+    pub last_fold: StoredValue<Option<String>>,
+    /// Where the cursor was put. That holds while the scene and the selection do.
+    pinned: RwSignal<Option<(Shown, Selection, Cursor)>>,
+}
+
+impl Canvas {
+    pub fn new(app: App) -> Self {
+        let settings = Settings(app);
+        let options = Memo::new(move |_| settings.options());
+        let drawn = app.query(move || Some(Draw(options.get())));
+        let scene = Memo::new(move |_| drawn.get().map(Shown));
+        let layers = Memo::new(move |_| settings.layers());
+        let overlay = app.query(move || Some(Illuminate(app.selection.get(), layers.get())));
+        let (hovered, found, trail, pinned) = Default::default();
+        let found: RwSignal<Vec<Span>> = found;
+        let pinned: RwSignal<Option<(Shown, Selection, Cursor)>> = pinned;
+
+        let marks = Memo::new(move |_| {
+            let mut marks = Vec::new();
+            let shaded =
+                |spans: Vec<Span>, shade| spans.into_iter().map(move |it| Mark::new(it, shade));
+            marks.extend(shaded(app.echoes.get(), Shade::Echo));
+            marks.extend(shaded(found.get(), Shade::Found));
+            marks.extend(overlay.get().iter().flat_map(|overlay| overlay.marks.iter().cloned()));
+            marks.extend(shaded(app.selection.get().spans().collect(), Shade::Selected));
+            marks.extend(shaded(app.lit.get(), Shade::Lit));
+            marks
+        });
+        let curves = Memo::new(move |_| match (scene.get(), overlay.get()) {
+            (Some(scene), Some(overlay)) => {
+                scene.route(&overlay.arrows, app.selection.get_untracked().first)
+            }
+            _ => Vec::new(),
+        });
+        let cursor = Memo::new(move |_| {
+            let (scene, selection) = (scene.get()?, app.selection.get());
+            match pinned.get() {
+                Some((on, with, cursor)) if on == scene && with == selection => Some(cursor),
+                _ => scene.locate(selection.first?, selection.second),
+            }
+        });
+        let bounds = move || scene.get().map_or(Rect::default(), |scene| scene.bounds());
+        let lens = Lens::new(Signal::derive(bounds));
+        let last_fold = StoredValue::new(None);
+        Self {
+            app,
+            settings,
+            lens,
+            scene,
+            marks,
+            curves,
+            cursor,
+            hovered,
+            found,
+            trail,
+            last_fold,
+            pinned,
+        }
+    }
+
+    /// Whether the selection was made here, where the user is looking already.
+    pub fn made(self, selection: Selection) -> bool {
+        self.pinned.with_untracked(|pinned| pinned.as_ref().is_some_and(|it| it.1 == selection))
+    }
+
+    pub fn toggle_fold(self, fold: &str) {
+        self.last_fold.set_value(Some(fold.to_owned()));
+        self.settings.toggle_fold(fold);
+    }
+
+    /// Selects something that may be far away, so that [`Self::go_back`] can return.
+    pub fn jump_to(self, span: Span) {
+        self.remember();
+        self.pinned.set(None);
+        self.app.select(span);
+    }
+
+    pub fn go_back(self) {
+        let Some((before, selection)) = self.trail.try_update(Vec::pop).flatten() else { return };
+        self.app.selection.set(selection);
+        self.lens.steer(|now| Camera { width: now.width, height: now.height, ..before });
+    }
+
+    pub fn hover(self, event: &PointerEvent) {
+        let under = self.under(event).filter(|_| event.buttons() == 0).map(|under| under.1);
+        if under != self.hovered.get_untracked() {
+            self.hovered.set(under);
+        }
+    }
+
+    /// A click selects, and a second click on a wire follows it.
+    pub fn click(self, event: &MouseEvent) {
+        if is_on_button(event) {
+            return;
+        }
+        let Some((scene, cursor)) = self.under(event) else {
+            return self.app.selection.set(Selection::default());
+        };
+        let on_same_wire =
+            cursor.wire().is_some() && self.cursor.get().and_then(Cursor::wire) == cursor.wire();
+        match scene.selection_at(cursor) {
+            Some((span, None)) if event.shift_key() => self.app.select_second(span),
+            _ if event.detail() > 1 && !on_same_wire => {}
+            _ if on_same_wire => self.follow(&scene, cursor),
+            None if cursor.wire().is_none() => self.activate(&scene, cursor),
+            _ => self.rest_on(&scene, cursor),
+        }
+    }
+
+    /// From afar, a double click goes in to read.
+    pub fn double_click(self, event: &MouseEvent) {
+        if !is_on_button(event) && self.cursor.get().is_none_or(|cursor| cursor.wire().is_none()) {
+            let point = Rect::around([self.lens.point(event)]);
+            self.lens
+                .steer(|camera| if camera.is_legible() { camera } else { camera.reading(point) });
+        }
+    }
+
+    pub fn key(self, event: &KeyboardEvent) {
+        if is_on_button(event)
+            || event.ctrl_key()
+            || event.meta_key()
+            || event.alt_key()
+            || event.default_prevented()
+        {
+            return;
+        }
+        let Some(scene) = self.scene.get() else { return };
+        match event.key().as_str() {
+            "ArrowUp" => self.walk(&scene, Motion::Up),
+            "ArrowDown" => self.walk(&scene, Motion::Down),
+            "ArrowLeft" => self.walk(&scene, Motion::Left),
+            "ArrowRight" => self.walk(&scene, Motion::Right),
+            "Home" => self.walk(&scene, Motion::Top),
+            "End" => self.walk(&scene, Motion::Bottom),
+            "Enter" => {
+                self.cursor.get().into_iter().for_each(|cursor| self.activate(&scene, cursor))
+            }
+            " " => self.fold_here(&scene),
+            "Backspace" => self.go_back(),
+            "Escape" => self.app.selection.set(Selection::default()),
+            "f" => self.settings.focus().into_iter().for_each(|switch| self.settings.flip(switch)),
+            "/" => super::search::focus(),
+            _ => return,
+        }
+        event.prevent_default();
+    }
+
+    /// What a screen reader says of the cursor.
+    pub fn announcement(self) -> Option<String> {
+        Some(self.scene.get()?.describe(self.cursor.get()?))
+    }
+
+    fn under(self, event: &MouseEvent) -> Option<(Shown, Cursor)> {
+        let scene = self.scene.get_untracked()?;
+        let slack = (WIRE_SLACK / self.lens.camera.get_untracked().scale).ceil() as i32;
+        let cursor = scene.pick(self.lens.point(event), slack)?;
+        Some((scene, cursor))
+    }
+
+    fn rest_on(self, scene: &Shown, cursor: Cursor) {
+        let chosen = scene
+            .selection_at(cursor)
+            .map(|(first, second)| Selection { first: Some(first), second });
+        let selection = chosen.unwrap_or(self.app.selection.get());
+        self.pinned.set(Some((scene.clone(), selection, cursor)));
+        self.app.selection.set(selection);
+    }
+
+    fn move_to(self, scene: &Shown, cursor: Cursor) {
+        self.rest_on(scene, cursor);
+        self.lens.steer(|camera| camera.reading(scene.extent(cursor)));
+    }
+
+    fn walk(self, scene: &Shown, motion: Motion) {
+        let next = match self.cursor.get() {
+            Some(cursor) => scene.step(cursor, motion),
+            None => scene.start(),
+        };
+        let Some(next) = next else { return };
+        if !self.lens.camera.get().window().overlaps(scene.extent(next)) && next.row().is_none() {
+            self.remember();
+        }
+        self.move_to(scene, next);
+    }
+
+    /// Follows a wire or the selection's first arrow, opens a fold, or enters a function.
+    fn activate(self, scene: &Shown, cursor: Cursor) {
+        let Cursor::Spot(spot) = cursor else { return self.follow(scene, cursor) };
+        match scene.action(spot) {
+            Action::None => {}
+            Action::Toggle(fold) => self.toggle_fold(fold),
+            // A second click on the function in the middle shows its blocks.
+            Action::Open(index)
+                if self.app.subject.with(|it| it.as_ref().is_some_and(|it| it.index == *index)) =>
+            {
+                self.settings.set_picture(Picture::ControlFlow);
+            }
+            Action::Open(index) => self.app.choose(Choose::Index(*index)),
+            Action::Select(span) => {
+                let far = self
+                    .curves
+                    .with(|all| all.iter().find_map(|it| it.arrow.far_from(Some(*span))));
+                far.into_iter().for_each(|far| self.jump_to(far));
+            }
+        }
+    }
+
+    fn follow(self, scene: &Shown, cursor: Cursor) {
+        if let Some(end) = scene.far_end(cursor) {
+            self.remember();
+            self.move_to(scene, end);
+        }
+    }
+
+    fn fold_here(self, scene: &Scene) {
+        if let Some(fold) = self.cursor.get().and_then(|cursor| scene.fold_at(cursor)) {
+            self.toggle_fold(fold);
+        }
+    }
+
+    fn remember(self) {
+        let place = (self.lens.camera.get_untracked(), self.app.selection.get_untracked());
+        self.trail.update(|trail| {
+            trail.drain(..(trail.len() + 1).saturating_sub(TRAIL));
+            trail.push(place);
+        });
+    }
+}
+
+/// Buttons in the picture, and the zoom buttons beside it, see to their own events.
+fn is_on_button(event: &Event) -> bool {
+    let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
+    target.is_some_and(|target| target.closest("button").is_ok_and(|found| found.is_some()))
+}

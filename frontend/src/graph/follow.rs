@@ -1,0 +1,99 @@
+//! Keeps the camera on what the user is looking at, as scenes and selections change.
+
+use cutaway_core::layout::Rect;
+use cutaway_core::text::Span;
+use cutaway_core::view::graph::{NodeKind, Scene};
+use cutaway_core::view::selection::Selection;
+use leptos::prelude::*;
+
+use super::canvas::{Canvas, Shown};
+
+/// The room for arrows on the left of the part that is shown first.
+const ARROW_ROOM: i32 = 100;
+
+pub fn scenes_and_selections(canvas: Canvas) {
+    // What has to be brought into sight, once the folds over it are open.
+    let wanted = RwSignal::new(None::<Span>);
+
+    Effect::new(move |before: Option<Option<Shown>>| {
+        let scene = canvas.scene.get()?;
+        untrack(|| {
+            canvas.hovered.set(None);
+            match before.flatten().filter(|before| is_same_picture(before, &scene)) {
+                Some(before) if canvas.lens.is_steered() => keep_place(canvas, &before, &scene),
+                Some(_) => canvas.lens.open(start(canvas, &scene)),
+                None => {
+                    canvas.trail.set(Vec::new());
+                    canvas.lens.open(start(canvas, &scene));
+                }
+            }
+            let fold = canvas.last_fold.try_update_value(Option::take).flatten();
+            if let Some(rect) = fold.and_then(|fold| scene.fold_rect(&fold)) {
+                canvas.lens.steer(|camera| camera.revealing(rect));
+            }
+        });
+        Some(scene)
+    });
+
+    // A selection that only follows an edit of the text does not pull the camera after it.
+    Effect::new(move |before: Option<(Option<_>, Selection)>| {
+        let subject =
+            canvas.app.subject.with(|it| it.as_ref().map(|it| (it.serial, it.name.clone())));
+        let selection = canvas.app.selection.get();
+        let is_news = before.is_some_and(|(earlier, selected)| match (&earlier, &subject) {
+            (Some(earlier), Some(now)) if earlier == now => selected.first != selection.first,
+            _ => false,
+        });
+        if is_news && !canvas.made(selection) {
+            wanted.set(selection.first);
+        }
+        (subject, selection)
+    });
+
+    Effect::new(move || {
+        if let Some(&first) = canvas.app.lit.get().first() {
+            wanted.set(Some(first));
+        }
+    });
+
+    Effect::new(move |opened_in: Option<Option<Shown>>| {
+        let (scene, span) = (canvas.scene.get()?, wanted.get()?);
+        if let Some(fold) = scene.fold_over(span) {
+            if opened_in.flatten().as_ref() != Some(&scene) {
+                untrack(|| canvas.settings.toggle_fold(fold));
+            }
+            return Some(scene);
+        }
+        if let Some(spot) = scene.find(span) {
+            canvas.lens.steer(|camera| camera.revealing(scene.rect(spot)));
+        }
+        wanted.update_untracked(|wanted| *wanted = None);
+        None
+    });
+}
+
+fn is_same_picture(a: &Scene, b: &Scene) -> bool {
+    (&a.name, a.picture, a.focused) == (&b.name, b.picture, b.focused)
+}
+
+/// What to show first of a scene that is too large to be shown whole.
+fn start(canvas: Canvas, scene: &Scene) -> Rect {
+    let selected = canvas.cursor.get().map(|cursor| scene.extent(cursor));
+    let centre = scene.nodes.iter().find(|node| node.kind == NodeKind::Centre);
+    let rect =
+        selected.or(centre.or(scene.nodes.first()).map(|node| node.rect)).unwrap_or_default();
+    Rect { x: rect.x - ARROW_ROOM, width: rect.width + ARROW_ROOM, ..rect }
+}
+
+fn keep_place(canvas: Canvas, before: &Scene, scene: &Scene) {
+    let window = canvas.lens.camera.get().window();
+    match scene.drift(before, window, canvas.app.selection.get().first) {
+        Some(drift) => canvas.lens.steer(|camera| {
+            camera.panned(-f64::from(drift.x) * camera.scale, -f64::from(drift.y) * camera.scale)
+        }),
+        None => canvas.lens.steer(|camera| camera),
+    }
+    if let Some(cursor) = canvas.cursor.get().filter(|_| scene.focused) {
+        canvas.lens.steer(|camera| camera.revealing(scene.extent(cursor)));
+    }
+}

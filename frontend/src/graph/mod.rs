@@ -1,0 +1,54 @@
+//! The Graph view. Core draws a scene and answers every question about it; these components paint
+//! the part that is in sight, and pass input on.
+
+mod canvas;
+mod export;
+mod follow;
+mod minimap;
+mod node;
+mod search;
+mod settings;
+mod stage;
+mod toolbar;
+
+use leptos::prelude::*;
+
+use self::canvas::Canvas;
+use self::minimap::Minimap;
+use self::stage::Stage;
+use self::toolbar::Toolbar;
+use crate::app::App;
+use crate::viewport::Viewport;
+
+/// The current function, as a picture.
+#[component]
+pub fn GraphView() -> impl IntoView {
+    let canvas = Canvas::new(App::get());
+    follow::scenes_and_selections(canvas);
+    Effect::new(move || {
+        if let Some(scene) = canvas.scene.get() {
+            canvas.app.status.set(scene.summary.clone());
+        }
+    });
+    view! {
+        <div class="graph" class:pointing=move || canvas.hovered.with(Option::is_some)>
+            <Toolbar canvas />
+            <div
+                on:click=move |event| canvas.click(&event)
+                on:dblclick=move |event| canvas.double_click(&event)
+                on:pointermove=move |event| canvas.hover(&event)
+                on:pointerleave=move |_| canvas.hovered.set(None)
+                on:keydown=move |event| canvas.key(&event)
+            >
+                <Viewport
+                    lens=canvas.lens
+                    label="Graph. The arrow keys move through rows and along edges."
+                >
+                    <Stage canvas />
+                </Viewport>
+            </div>
+            <Minimap canvas />
+            <div class="announcement" aria-live="polite">{move || canvas.announcement()}</div>
+        </div>
+    }
+}

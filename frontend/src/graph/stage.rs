@@ -1,0 +1,153 @@
+//! Paints what is in sight: frames and nodes as elements, and over them one SVG for all the lines.
+
+use std::collections::HashMap;
+
+use cutaway_core::layout::Rect;
+use cutaway_core::view::camera::Cover;
+use cutaway_core::view::graph::{Cursor, Curve, Frame, FrameKind, Label, Path, Sketch, WireKind};
+use leptos::prelude::*;
+
+use super::canvas::{Canvas, Shown};
+use super::node::{NodeBox, Shading, px};
+use super::settings::Switch;
+
+/// The most arrows that are painted at once.
+const MAX_CURVES: usize = 300;
+
+#[component]
+pub fn Stage(canvas: Canvas) -> impl IntoView {
+    let cover =
+        Memo::new(move |before: Option<&Cover>| canvas.lens.camera.get().cover(before.copied()));
+    move || canvas.scene.get().map(|scene| painted(canvas, scene, cover))
+}
+
+fn painted(canvas: Canvas, scene: Shown, cover: Memo<Cover>) -> impl IntoView {
+    let scene = StoredValue::new(scene);
+    let sketch = Memo::new(move |_| scene.read_value().sketch(cover.get().rect, cover.get().scale));
+    let far = Memo::new(move |_| sketch.read().far);
+    let shading: Shading = Memo::new(move |_| {
+        let (scene, marks) = (scene.read_value(), canvas.marks.read());
+        HashMap::from_iter(
+            marks.iter().filter_map(|mark| Some((scene.find(mark.span)?, mark.clone()))),
+        )
+    });
+    let frames = move || {
+        let (scene, loops) = (scene.read_value(), canvas.settings.is_on(Switch::LOOPS));
+        let mut frames = sketch.read().frames.clone();
+        frames.retain(|&index| loops || scene.frames[index].kind != FrameKind::Loop);
+        frames
+    };
+    let curves = Memo::new(move |_| {
+        let (all, window) = (canvas.curves.read(), cover.get().rect);
+        Vec::from_iter(all.iter().filter(|it| it.bounds.overlaps(window)).take(MAX_CURVES).cloned())
+    });
+    let tints = move || {
+        let tints =
+            if far.get() { scene.read_value().tints(&canvas.marks.read()) } else { Vec::new() };
+        tints
+            .into_iter()
+            .map(|(shade, path)| line(format!("tint {}", shade.class()), path))
+            .collect_view()
+    };
+    let highlight = move |class, cursor: Option<Cursor>| {
+        let points = &scene.get_value().wires.get(cursor?.wire()?)?.points.clone();
+        let (mut path, mut head) = (Path::default(), Path::default());
+        path.wire(points);
+        head.head(points);
+        Some(arrow(format!("wire {class}"), path, head))
+    };
+    view! {
+        <div
+            class="scene"
+            class:far=far
+            data-function=scene.read_value().name.clone()
+            style=("--pixel", move || px(if far.get() { 1.0 / cover.get().scale } else { 1.0 }))
+        >
+            <For each=frames key=|index| *index let:index>
+                {frame_box(canvas, &scene.read_value().frames[index])}
+            </For>
+            <For each=move || sketch.read().nodes.clone() key=|index| *index let:index>
+                <NodeBox canvas scene index cover shading />
+            </For>
+            <svg class="lines" aria-hidden="true">
+                {move || wires(&sketch.read())}
+                <path class="shapes" d=move || sketch.read().shapes.0.clone() />
+                {tints}
+                <g class="ports">{labels(sketch, |sketch| &sketch.ports)}</g>
+                <g class="names">{labels(sketch, |sketch| &sketch.names)}</g>
+                {move || highlight("hovered", canvas.hovered.get())}
+                {move || highlight("chosen", canvas.cursor.get())}
+                {move || curves.get().into_iter().map(|it| arrow(it.class(), it.line, it.head)).collect_view()}
+            </svg>
+            {move || curves.read().iter().filter_map(|curve| pill(canvas, curve)).collect_view()}
+        </div>
+    }
+}
+
+fn wires(sketch: &Sketch) -> impl IntoView + use<> {
+    let kind = |(index, kind): (usize, WireKind)| {
+        arrow(
+            format!("wire {}", kind.class()),
+            sketch.wires[index].clone(),
+            sketch.heads[index].clone(),
+        )
+    };
+    WireKind::ALL.into_iter().enumerate().map(kind).collect_view()
+}
+
+fn line(class: String, path: Path) -> impl IntoView {
+    view! { <path class=class d=path.0 /> }
+}
+
+fn arrow(class: String, path: Path, head: Path) -> impl IntoView {
+    view! { <g class=class>{line("line".into(), path)} {line("head".into(), head)}</g> }
+}
+
+fn labels(sketch: Memo<Sketch>, which: fn(&Sketch) -> &Vec<Label>) -> impl IntoView {
+    view! {
+        <For each=move || which(&sketch.read()).clone() key=Label::clone let:label>
+            <text x=label.at.0 y=label.at.1>{label.text}</text>
+        </For>
+    }
+}
+
+fn frame_box(canvas: Canvas, frame: &Frame) -> impl IntoView + use<> {
+    let (Rect { x, y, width, height }, fold) = (frame.rect, frame.fold.clone());
+    view! {
+        <div
+            class=format!("frame {}", frame.kind.class())
+            style:left=px(x)
+            style:top=px(y)
+            style:width=px(width)
+            style:height=px(height)
+            style:z-index=(2 * frame.level).to_string()
+        >
+            <button tabindex="-1" title="Fold (Space)" on:click=move |_| {
+                canvas.toggle_fold(&fold);
+                canvas.lens.focus();
+            }>{frame.title.clone()}</button>
+        </div>
+    }
+}
+
+/// An arrow's label, which leads to its far end.
+fn pill(canvas: Canvas, curve: &Curve) -> Option<impl IntoView + use<>> {
+    let arrow = Some(curve.arrow.clone()).filter(|arrow| !arrow.label.is_empty())?;
+    let words = arrow.label.clone();
+    let follow = move |_| {
+        canvas.jump_to(arrow.far_from(canvas.app.selection.get().first).unwrap_or(arrow.to));
+        canvas.lens.focus();
+    };
+    Some(view! {
+        <button
+            class=format!("pill {}", curve.class())
+            tabindex="-1"
+            title="Go to the other end"
+            style:left=px(curve.label.x)
+            style:top=px(curve.label.y)
+            on:click=follow
+        >
+            {words}
+        </button>
+    })
+}
