@@ -22,6 +22,8 @@ pub const MAX_INPUT: usize = 256 << 20;
 pub enum Format {
     /// LLVM IR, as text.
     Llvm,
+    /// SPIR-V, as words or as assembly.
+    Spirv,
 }
 
 /// Why an input could not be opened at all.
@@ -106,6 +108,11 @@ pub trait Module {
 
     /// Splits the text of an operation or of a function's header, leaving out space and comments.
     fn tokens(&self, span: Span) -> Vec<Token>;
+
+    /// The module's words and instructions, if it is SPIR-V.
+    fn as_spirv(&self) -> Option<&spirv::SpirvModule> {
+        None
+    }
 }
 
 /// Opens an input, whose format is known from its content.
@@ -115,6 +122,9 @@ pub fn open(bytes: Vec<u8>) -> Result<Box<dyn Module>, OpenError> {
     }
     if llvm::is_bitcode(&bytes) {
         return Err(OpenError::Bitcode);
+    }
+    if let Some(input) = spirv::input::Input::recognise(&bytes) {
+        return Ok(Box::new(spirv::SpirvModule::open(input, Default::default())));
     }
     let text = String::from_utf8(bytes)
         .map_err(|error| OpenError::NotText(error.utf8_error().valid_up_to()))?;

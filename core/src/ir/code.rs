@@ -59,6 +59,17 @@ pub struct SourcePosition {
     pub column: u32,
 }
 
+/// A block's promise of where the selection or the loop that it starts will end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Merge {
+    /// The operation that makes it, in the header block.
+    pub op: Op,
+    /// The first block after the construct.
+    pub merge: Block,
+    /// For a loop, the block at which the next iteration is prepared.
+    pub continues: Option<Block>,
+}
+
 /// What helps a person to read a function, and changes no analysis.
 #[derive(Clone, Debug, Default)]
 pub struct Notes {
@@ -72,4 +83,6 @@ pub struct Notes {
     pub likely: FxHashSet<Edge>,
     /// Each direct call, with its callee's name.
     pub calls: Vec<(Op, String)>,
+    /// What structured control flow declares of itself.
+    pub merges: Vec<Merge>,
 }

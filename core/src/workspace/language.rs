@@ -16,6 +16,8 @@ pub enum Language {
     Hip,
     /// LLVM IR, as text or bitcode.
     Llvm,
+    /// SPIR-V, as a binary, its words written out, or assembly.
+    Spirv,
 }
 
 struct About {
@@ -28,7 +30,7 @@ struct About {
 
 impl Language {
     /// Every language, in the order of a menu.
-    pub const ALL: &[Self] = &[Self::C, Self::Cpp, Self::Cuda, Self::Hip, Self::Llvm];
+    pub const ALL: &[Self] = &[Self::C, Self::Cpp, Self::Cuda, Self::Hip, Self::Llvm, Self::Spirv];
 
     fn about(self) -> About {
         let source = |id, label, file_name, extensions| About {
@@ -48,6 +50,7 @@ impl Language {
             Self::Cuda => source("cuda", "CUDA", "example.cu", &["cu", "cuh"]),
             Self::Hip => source("hip", "HIP", "example.hip", &["hip"]),
             Self::Llvm => read("llvm", "LLVM IR", "example.ll", &["ll", "bc"]),
+            Self::Spirv => read("spirv", "SPIR-V", "example.spvasm", &["spvasm", "spv"]),
         }
     }
 

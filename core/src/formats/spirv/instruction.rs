@@ -255,6 +255,17 @@ impl Instruction {
         self.is(Opcode::Variable) || self.is(Opcode::UntypedVariableKHR)
     }
 
+    /// Whether it ends a block.
+    pub fn is_terminator(&self) -> bool {
+        use Opcode::{
+            EmitMeshTasksEXT, IgnoreIntersectionKHR, TerminateInvocation, TerminateRayKHR,
+        };
+        let later = [TerminateInvocation, IgnoreIntersectionKHR, TerminateRayKHR, EmitMeshTasksEXT];
+        (Opcode::Branch as u16..=Opcode::Unreachable as u16).contains(&self.opcode_number())
+            || later.iter().any(|&opcode| self.is(opcode))
+            || self.name() == "OpAbortKHR"
+    }
+
     /// Whether some of its operands are the labels of blocks.
     pub fn has_labels(&self) -> bool {
         use Opcode::{Branch, BranchConditional, LoopMerge, Phi, SelectionMerge, Switch};

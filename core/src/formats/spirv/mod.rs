@@ -1,14 +1,209 @@
-//! SPIR-V.
+//! SPIR-V 1.0 to 1.6, as a binary, as words written out, or as assembly.
+//!
+//! Every form first becomes words, and [framing](binary) turns those into instructions, knowing
+//! only the [grammar]. A [`Program`] indexes them. Only [`lower`] knows what they mean. A module
+//! that came as words gets its text from the [disassembler](disassemble).
 
 pub mod assemble;
 pub mod binary;
+pub mod debug;
 pub mod disassemble;
 mod dump;
+pub mod function;
 pub mod grammar;
 pub mod ids;
 pub mod input;
 pub mod instruction;
-pub mod lex;
-mod names;
+mod lex;
+mod lower;
+pub mod names;
 pub mod number;
+pub mod program;
 mod signature;
+mod tokens;
+
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use self::binary::Binary;
+use self::disassemble::{Listing, Naming, disassemble};
+use self::grammar::Kind;
+use self::ids::Id;
+use self::input::{Input, Parsed};
+use self::lex::Lexer;
+use self::program::{At, Program};
+use super::{Format, Module, Symbol, Token};
+use crate::ir::{Function, Notes};
+use crate::text::{Diagnostic, Span};
+
+/// A module, together with a text of it.
+#[derive(Debug)]
+pub struct SpirvModule {
+    program: Program,
+    text: Rc<String>,
+    /// Where each instruction is written.
+    spans: Vec<Span>,
+    diagnostics: Vec<Diagnostic>,
+    symbols: Vec<Symbol>,
+    /// Where each symbol's `OpFunction` is.
+    headers: Vec<At>,
+    context: OnceCell<lower::Context>,
+}
+
+impl SpirvModule {
+    /// Opens a module. Assembly is kept as it is written; words get ids as `naming` says.
+    pub fn open(input: Input<'_>, naming: Naming) -> Self {
+        match input {
+            Input::Words(binary) => Self::listed(binary, naming),
+            Input::Text(text) => Self::new(text.to_owned(), input::parse(text)),
+        }
+    }
+
+    fn listed(binary: Binary, naming: Naming) -> Self {
+        let Listing { text, spans } = disassemble(&binary, naming);
+        let last_line = Span::new(text.rfind("; error").unwrap_or_default(), text.len() - 1);
+        let fault = binary.fault.iter().map(|it| Diagnostic::error(last_line, it.to_string()));
+        let diagnostics = fault.collect();
+        Self::new(text, Parsed { binary, spans, diagnostics })
+    }
+
+    fn new(text: String, Parsed { binary, spans, diagnostics }: Parsed) -> Self {
+        let (program, text) = (Program::new(binary), Rc::new(text));
+        let (symbols, headers, context) = Default::default();
+        let mut module = Self { program, text, spans, diagnostics, symbols, headers, context };
+        module.find_symbols();
+        module
+    }
+
+    /// Two functions may have the same name, so the later ones are told apart by their ids.
+    fn find_symbols(&mut self) {
+        let mut taken = FxHashSet::default();
+        for function in self.program.functions() {
+            let (id, header) = (function.id(), function.range().start);
+            if !function.is_declaration() {
+                let name = function.name().filter(|name| !name.is_empty());
+                let mut name = name.unwrap_or_else(|| self.written(id).replace('%', ""));
+                if !taken.insert(name.clone()) {
+                    name = format!("{name}.{id}");
+                }
+                self.symbols.push(Symbol { name, span: self.span_of(function.range()) });
+                self.headers.push(header);
+            } else if !self.symbols.is_empty() {
+                let message = "a function's declaration has to come before all definitions";
+                self.diagnostics.push(Diagnostic::warning(self.spans[header], message));
+            }
+        }
+    }
+
+    /// Its instructions, indexed.
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// Where an instruction is written.
+    pub fn span(&self, at: At) -> Span {
+        self.spans[at]
+    }
+
+    /// Where some instructions are written; at least one.
+    fn span_of(&self, range: Range<At>) -> Span {
+        self.spans[range.start].to(self.spans[range.end - 1])
+    }
+
+    /// The instruction in which `span` starts.
+    pub fn instruction_at(&self, span: Span) -> Option<At> {
+        let at = self.spans.partition_point(|each| each.end <= span.start);
+        self.spans.get(at)?.contains(span.start).then_some(at)
+    }
+
+    fn words_of(&self, at: At) -> Lexer<'_> {
+        Lexer::within(&self.text, self.spans[at])
+    }
+
+    /// Where the id that an instruction defines is written.
+    fn result_span(&self, at: At) -> Span {
+        self.words_of(at).next().unwrap_or_default()
+    }
+
+    /// An id as the text writes it, with its `%`.
+    pub fn written(&self, id: Id) -> String {
+        let span = self.program.defined_at(id).map(|at| self.result_span(at));
+        span.map_or_else(|| format!("%{id}"), |span| span.of(&self.text).to_owned())
+    }
+
+    /// An id as an instruction that takes it writes it.
+    fn written_at(&self, user: At, id: Id) -> String {
+        let mut operands = self.written_operands(user);
+        let found = operands.find(|(operand, _)| operand.kind.is_id() && operand.word() == id);
+        found.map_or_else(|| self.written(id), |(_, word)| word.to_owned())
+    }
+
+    /// An instruction's operands in the order of its words, each with its text.
+    pub fn written_operands(
+        &self,
+        at: At,
+    ) -> impl Iterator<Item = (instruction::Operand<'_>, &str)> {
+        let instruction = &self.program.instructions()[at];
+        let head =
+            if instruction.result().is_some() || instruction.entry().is_none() { 3 } else { 1 };
+        let mut words = self.words_of(at).skip(head);
+        instruction.operands().map(move |operand| {
+            let span = if operand.kind == Kind::Result {
+                Some(self.result_span(at))
+            } else {
+                words.next()
+            };
+            (operand, span.unwrap_or_default().of(&self.text))
+        })
+    }
+
+    /// What [`Module::symbols`] calls a function, or else what it calls itself.
+    fn symbol_name(&self, id: Id) -> Option<String> {
+        let function = self.program.function(id)?;
+        match self.headers.binary_search(&function.range().start) {
+            Ok(index) => Some(self.symbols[index].name.clone()),
+            Err(_) => function.name(),
+        }
+    }
+}
+
+impl Module for SpirvModule {
+    fn format(&self) -> Format {
+        Format::Spirv
+    }
+
+    fn text(&self) -> &Rc<String> {
+        &self.text
+    }
+
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    fn symbols(&self) -> &[Symbol] {
+        &self.symbols
+    }
+
+    fn function(&self, index: usize) -> Option<Function> {
+        let source = self.program.function_at(*self.headers.get(index)?)?;
+        let context = self.context.get_or_init(|| lower::Context::new(&self.program));
+        Some(lower::function(self, context, source))
+    }
+
+    fn notes(&self, function: &Function) -> Notes {
+        let header = self.instruction_at(function.code.ir.op_span(function.op));
+        let source = header.and_then(|at| self.program.function_at(at));
+        source.map(|source| lower::notes::read(self, source, function)).unwrap_or_default()
+    }
+
+    fn tokens(&self, span: Span) -> Vec<Token> {
+        self.split(span)
+    }
+
+    fn as_spirv(&self) -> Option<&SpirvModule> {
+        Some(self)
+    }
+}

@@ -26,6 +26,9 @@ pub struct Machine {
     pub traced_space: Option<u32>,
     /// The spaces that the host cannot make a pointer into.
     pub device_only: Vec<u32>,
+    /// Two objects overlap only if neither is distinct, as in a shader, where both have to be
+    /// decorated `Aliased`.
+    pub declared_aliasing: bool,
     /// An object may lie at address zero of the default space.
     pub null_is_valid: bool,
 }

@@ -37,6 +37,8 @@ pub struct Meaning {
     pub shapes: SecondaryMap<Value, Shape>,
     /// What the producer promises of a value. Few have any.
     pub promises: FxHashMap<Value, Promises>,
+    /// The only address spaces that a fence or an atomic orders. One that is not listed orders all.
+    pub ordered_spaces: FxHashMap<Op, Vec<u32>>,
     /// The rules of structure that each operation follows.
     pub traits: SecondaryMap<Op, Traits>,
     /// How control runs through each operation whose regions run where they stand.

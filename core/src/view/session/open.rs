@@ -141,6 +141,7 @@ impl From<Format> for Language {
     fn from(format: Format) -> Self {
         match format {
             Format::Llvm => Self::Llvm,
+            Format::Spirv => Self::Spirv,
         }
     }
 }

@@ -1,0 +1,310 @@
+//! Where SPIR-V's pointers and integers come from.
+//!
+//! The aliasing rules are those of the specification's section on aliasing. In a shader, memory
+//! object declarations (variables and pointer parameters) overlap only if both are decorated
+//! `Aliased`. In a kernel, a parameter may point anywhere unless it is `Restrict`.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+use spirv::{AddressingModel, Decoration, FunctionParameterAttribute, Op as Opcode, StorageClass};
+
+use super::Lowering;
+use super::action::{Target, image_variable};
+use super::layout::{Place, Step};
+use crate::formats::spirv::ids::Id;
+use crate::formats::spirv::instruction::Instruction;
+use crate::formats::spirv::program::{AccessChain, is_pointer_cast};
+use crate::ir::meaning::{
+    Arithmetic, Cast, Index, NoWrap, Object, ObjectKind, Offset, Origin, Predicate, Shape,
+};
+use crate::ir::{Name, Value};
+
+/// `OpTypeImage`'s word for an image that is only ever sampled.
+const SAMPLED: u32 = 1;
+
+impl Lowering<'_> {
+    pub(super) fn shape(&self, id: Id) -> Shape {
+        let integer = self.program.type_of(id).filter(|it| it.is(Opcode::TypeInt));
+        let bits = integer.and_then(|it| it.input(0)).filter(|bits| (1..=64).contains(bits));
+        let pointer = self.program.storage_class(id).map(Shape::Pointer);
+        pointer.or(bits.map(Shape::Integer)).unwrap_or(Shape::Other)
+    }
+
+    /// The origin of an id that does not depend on any other value.
+    pub(super) fn leaf_origin(&self, id: Id, definition: &Instruction) -> Origin {
+        let is_pointer = self.program.storage_class(id).is_some();
+        if let Some(integer) = self.program.integer(id) {
+            return Origin::Integer(integer.into());
+        }
+        match definition.opcode() {
+            Some(Opcode::Undef) => Origin::Undefined,
+            Some(Opcode::ConstantNull) if is_pointer => Origin::Null,
+            Some(Opcode::FunctionParameter) if is_pointer => Origin::Object(self.parameter(id)),
+            _ if definition.is_variable() => Origin::Object(self.variable(id, definition)),
+            _ if definition.is_constant() && !is_pointer => Origin::Constant,
+            _ => Origin::Opaque,
+        }
+    }
+
+    fn variable(&self, id: Id, definition: &Instruction) -> Object {
+        let (program, layouts) = (self.program, &self.context.layouts);
+        let place = self.place(id);
+        let class = program.storage_class(id).and_then(StorageClass::from_u32);
+        if class == Some(StorageClass::Function) {
+            return Object::new(ObjectKind::Stack, layouts.padded(place.type_id));
+        }
+        let block = definition.result_type().and_then(|pointer| program.element_type(pointer));
+        let block = block.and_then(Instruction::result).unwrap_or_default();
+        let read_only = match class {
+            Some(StorageClass::Input) => true,
+            Some(StorageClass::Uniform) if program.has(block, Decoration::Block) => true,
+            _ => {
+                place.read_only
+                    || layouts.is_read_only(block)
+                    || program.has(id, Decoration::Constant)
+            }
+        };
+        // Workgroup blocks are all views of the same storage.
+        let is_view =
+            class == Some(StorageClass::Workgroup) && program.has(block, Decoration::Block);
+        let distinct = self.is_exclusive(id) && !is_view;
+        let constant = read_only && distinct && !place.volatile;
+        Object { distinct, constant, ..Object::new(ObjectKind::Global, None) }
+    }
+
+    fn parameter(&self, id: Id) -> Object {
+        use FunctionParameterAttribute::{ByVal, NoAlias};
+        let program = self.program;
+        let class = program.storage_class(id).and_then(StorageClass::from_u32);
+        if !program.is_kernel {
+            // Other invocations, and so barriers, can reach all but the invocation's own memory.
+            let is_own = matches!(class, Some(StorageClass::Function | StorageClass::Private));
+            let kind = if is_own { ObjectKind::Argument } else { ObjectKind::Global };
+            return Object { distinct: self.is_exclusive(id), ..Object::new(kind, None) };
+        }
+        let distinct = program.decorations(id).any(|it| match it.decoration {
+            Some(Decoration::FuncParamAttr) => {
+                [NoAlias, ByVal].iter().any(|&a| it.value == Some(a as u32))
+            }
+            other => other == Some(Decoration::Restrict),
+        });
+        Object { distinct, ..Object::new(ObjectKind::Argument, None) }
+    }
+
+    /// Whether `pointer` is into a declaration that no other one overlaps.
+    pub(super) fn is_exclusive(&self, pointer: Id) -> bool {
+        let (program, base) = (self.program, self.program.base_address(pointer));
+        let is_declared = program.definition(base).is_some_and(|it| {
+            it.is_variable() || it.is(Opcode::FunctionParameter) && !program.is_kernel
+        });
+        is_declared && (program.is_kernel || !program.has(base, Decoration::Aliased))
+    }
+
+    /// The value that stands for some memory.
+    pub(super) fn target(&mut self, target: Target) -> Value {
+        if let Some(&known) = self.implied.get(&target) {
+            return known;
+        }
+        let (name, class, origin) = match target {
+            Target::Pointer(id) => return self.value(id),
+            Target::Outputs => ("the outputs".into(), StorageClass::Output, Origin::Foreign),
+            Target::Texels(None) => ("any texel".into(), StorageClass::Image, Origin::Foreign),
+            Target::Texels(Some(id)) => {
+                let name = format!("texels of {}", self.module.written(id));
+                (name, StorageClass::Image, Origin::Object(self.texels(id)))
+            }
+        };
+        let value = self.code.ir.new_value(Name::Implied(name.into()));
+        self.code.meaning.shapes[value] = Shape::Pointer(class as u32);
+        self.code.meaning.origins[value] = origin;
+        self.implied.insert(target, value);
+        value
+    }
+
+    fn texels(&self, variable: Id) -> Object {
+        let program = self.program;
+        let held =
+            program.definition(variable).and_then(|it| program.element_type(it.result_type()?));
+        let is_sampled =
+            held.is_some_and(|it| it.is(Opcode::TypeSampledImage) || it.input(5) == Some(SAMPLED));
+        let (place, distinct) = (self.place(variable), self.is_exclusive(variable));
+        let constant = (is_sampled || place.read_only) && distinct && !place.volatile;
+        Object { distinct, constant, ..Object::new(ObjectKind::Global, None) }
+    }
+
+    /// What a pointer points to.
+    pub(super) fn place(&self, pointer: Id) -> Place {
+        self.places.get(&pointer).copied().unwrap_or_else(|| {
+            let program = self.program;
+            let untyped =
+                program.definition(pointer).filter(|it| it.is(Opcode::UntypedVariableKHR));
+            let pointee = untyped.or(program.type_of(pointer)).and_then(|it| it.input(1));
+            let mut place = Place::of_type(pointee.unwrap_or_default());
+            place.volatile = program.has(pointer, Decoration::Volatile);
+            place.read_only = program.has(pointer, Decoration::NonWritable);
+            place
+        })
+    }
+
+    /// The origin of a result that is computed from other values.
+    pub(super) fn computed_origin(&mut self, id: Id, instruction: &Instruction) -> Option<Origin> {
+        if let Some(chain) = AccessChain::of(instruction) {
+            return Some(self.access_chain(id, chain));
+        }
+        let (opcode, words) = (instruction.opcode()?, instruction.in_words());
+        let (shape, first) = (self.shape(id), words.first().map(|&first| self.shape(first)));
+        if let (&[left, right], Some(Shape::Integer(_))) = (words, first) {
+            let (left, right) = (self.value(left), self.value(right));
+            if let Some(predicate) = predicate(opcode) {
+                return Some(Origin::Compare(predicate, left, right));
+            } else if let Some(arithmetic) = arithmetic(opcode) {
+                return Some(Origin::Arithmetic(arithmetic, left, right, self.no_wrap(id)));
+            }
+        }
+        let cast = match (opcode, words, first?, shape) {
+            (_, _, _, Shape::Other) => return None,
+            (Opcode::Phi, ..) => {
+                let incoming = words.as_chunks().0.iter().filter_map(|&[value, label]| {
+                    Some((self.blocks.get(&label).copied()?, self.value(value)))
+                });
+                return Some(Origin::Phi(incoming.collect()));
+            }
+            (Opcode::Select, &[test, yes, no], ..) => {
+                return Some(Origin::Select(self.value(test), self.value(yes), self.value(no)));
+            }
+            (Opcode::ImageTexelPointer, &[image, ..], ..) => {
+                self.places.insert(id, self.place(image).with_type(self.place(id).type_id));
+                return Some(Origin::Within(
+                    self.target(Target::Texels(image_variable(self.program, image))),
+                ));
+            }
+            (Opcode::RawAccessChainNV, &[base, ..], ..) => {
+                return Some(Origin::Within(self.value(base)));
+            }
+            (Opcode::CopyObject, &[source], ..)
+            | (Opcode::Bitcast, &[source], Shape::Integer(_), Shape::Integer(_)) => {
+                self.places.insert(id, self.place(source));
+                return Some(Origin::Copy(self.value(source)));
+            }
+            (Opcode::Load | Opcode::FunctionCall, _, _, Shape::Pointer(_)) => {
+                return Some(Origin::Foreign);
+            }
+            (_, _, Shape::Pointer(_), Shape::Pointer(_)) if is_pointer_cast(instruction) => {
+                Cast::Pointer
+            }
+            (Opcode::ConvertPtrToU | Opcode::Bitcast, _, Shape::Pointer(_), Shape::Integer(_)) => {
+                Cast::ToInteger
+            }
+            (Opcode::ConvertUToPtr | Opcode::Bitcast, _, Shape::Integer(_), Shape::Pointer(_)) => {
+                Cast::ToPointer
+            }
+            (Opcode::UConvert | Opcode::SConvert, _, Shape::Integer(from), Shape::Integer(to)) => {
+                if self.program.has(id, Decoration::SaturatedConversion) {
+                    return None;
+                }
+                match opcode {
+                    _ if to < from => Cast::Truncate,
+                    _ if to == from => return None,
+                    Opcode::SConvert => Cast::SignExtend,
+                    _ => Cast::ZeroExtend { non_negative: false },
+                }
+            }
+            _ => return None,
+        };
+        Some(Origin::Cast(cast, self.value(words[0])))
+    }
+
+    fn no_wrap(&self, id: Id) -> NoWrap {
+        let mut no_wrap = NoWrap::empty();
+        no_wrap.set(NoWrap::SIGNED, self.program.has(id, Decoration::NoSignedWrap));
+        no_wrap.set(NoWrap::UNSIGNED, self.program.has(id, Decoration::NoUnsignedWrap));
+        no_wrap
+    }
+
+    fn access_chain(&mut self, id: Id, chain: AccessChain<'_>) -> Origin {
+        let (program, layouts) = (self.program, &self.context.layouts);
+        let mut place = self.place(chain.base);
+        place.type_id = chain.base_type.unwrap_or(place.type_id);
+        let declared =
+            program.definition(chain.base).and_then(|it| layouts.pointer_stride(it.result_type()?));
+        let whole =
+            declared.or(layouts.padded(place.type_id)).map_or(Step::Unknown, Step::Elements);
+
+        let mut offset = Offset::new(self.value(chain.base), 0);
+        offset.form =
+            FxBuildHasher.hash_one((place.type_id, chain.indices.len(), chain.element.is_some()));
+        let mut is_known =
+            chain.element.is_none_or(|element| self.advance(&mut offset, element, whole));
+        for &index in chain.indices {
+            let step;
+            (place, step) = layouts.step(program, place, program.integer(index));
+            is_known &= self.advance(&mut offset, index, step);
+        }
+        self.places.insert(id, place);
+
+        // A logical pointer cannot leave its object, whatever the instruction is called.
+        let is_physical = program.storage_class(id)
+            == Some(StorageClass::PhysicalStorageBuffer as u32)
+            || matches!(
+                program.addressing,
+                AddressingModel::Physical32 | AddressingModel::Physical64
+            );
+        if is_physical && !chain.in_bounds {
+            offset.no_wrap = NoWrap::empty();
+        }
+        if is_known { Origin::Offset(Box::new(offset)) } else { Origin::Within(offset.base) }
+    }
+
+    /// Adds one step to an offset, if its length is known.
+    fn advance(&mut self, offset: &mut Offset, index: Id, step: Step) -> bool {
+        match (step, self.program.integer(index)) {
+            (Step::Member(bytes), _) => {
+                offset.bytes = offset.bytes.wrapping_add(bytes as i64);
+                offset.field = true;
+            }
+            (Step::Elements(stride), Some(count)) => {
+                offset.bytes = offset.bytes.wrapping_add(count.wrapping_mul(stride as i64));
+            }
+            (Step::Elements(stride), None) => {
+                offset.indices.push(Index { value: self.value(index), stride: stride as i64 });
+            }
+            (Step::Unknown, _) => return false,
+        }
+        true
+    }
+}
+
+fn arithmetic(opcode: Opcode) -> Option<Arithmetic> {
+    Some(match opcode {
+        Opcode::IAdd => Arithmetic::Add,
+        Opcode::ISub => Arithmetic::Subtract,
+        Opcode::IMul => Arithmetic::Multiply,
+        Opcode::UDiv => Arithmetic::DivideUnsigned,
+        Opcode::SDiv => Arithmetic::DivideSigned,
+        Opcode::UMod => Arithmetic::RemainderUnsigned,
+        Opcode::SRem => Arithmetic::RemainderSigned,
+        Opcode::ShiftLeftLogical => Arithmetic::ShiftLeft,
+        Opcode::ShiftRightLogical => Arithmetic::ShiftRightUnsigned,
+        Opcode::ShiftRightArithmetic => Arithmetic::ShiftRightSigned,
+        Opcode::BitwiseAnd => Arithmetic::And,
+        Opcode::BitwiseOr => Arithmetic::Or,
+        Opcode::BitwiseXor => Arithmetic::Xor,
+        _ => return None,
+    })
+}
+
+fn predicate(opcode: Opcode) -> Option<Predicate> {
+    use Opcode::{SGreaterThan, SGreaterThanEqual, SLessThan, SLessThanEqual};
+    let (less, equal, greater) = match opcode {
+        Opcode::IEqual => (false, true, false),
+        Opcode::INotEqual => (true, false, true),
+        Opcode::ULessThan | SLessThan => (true, false, false),
+        Opcode::ULessThanEqual | SLessThanEqual => (true, true, false),
+        Opcode::UGreaterThan | SGreaterThan => (false, false, true),
+        Opcode::UGreaterThanEqual | SGreaterThanEqual => (false, true, true),
+        _ => return None,
+    };
+    let signed = matches!(opcode, SLessThan | SLessThanEqual | SGreaterThan | SGreaterThanEqual);
+    Some(Predicate { less, equal, greater, signed })
+}
