@@ -192,6 +192,11 @@ impl Reader<'_> {
                 }
                 site.call.arguments.push(argument);
             }
+            if tag == "separate_storage"
+                && let [a, b] = self.operands[before..]
+            {
+                site.call.separate.push([a, b]);
+            }
         }
         Ok(())
     }

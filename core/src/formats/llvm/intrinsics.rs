@@ -87,7 +87,9 @@ impl Reader<'_> {
                 return;
             }
             _ if is("experimental.guard") || is("experimental.deoptimize") => {
-                site.call.role = Role::Guard;
+                site.call.footprint = Footprint::everywhere(ModRef::READ).union(HIDDEN);
+                site.call.role =
+                    if is("experimental.guard") { Role::Guard } else { Role::Ordinary };
                 return;
             }
             "launder" | "strip" | "threadlocal" => {

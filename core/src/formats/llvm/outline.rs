@@ -155,6 +155,10 @@ pub(super) fn body_start(mut lexer: Lexer<'_>) -> Result<usize, usize> {
             (Kind::End | Kind::Label | Kind::Mark(b'=' | b'}'), _) | (_, "define" | "declare") => {
                 return Err(lexer.previous_end);
             }
+            (Kind::String, _) => {
+                lexer.advance();
+                lexer.eat(b'=');
+            }
             // A type and a constant follow, and either may be in braces.
             (_, "prefix" | "prologue") => (0..3).for_each(|_| lexer.skip()),
             _ => lexer.skip(),

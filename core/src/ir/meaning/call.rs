@@ -165,6 +165,8 @@ pub struct Call {
     pub role: Role,
     /// What the producer says of its accesses.
     pub tags: Tags,
+    /// The pairs of pointers that it states to be in separate allocations.
+    pub separate: Vec<[Value; 2]>,
     /// Equal for two calls that would be the same operation, were their operands the same.
     pub form: u64,
     /// It cannot touch the caller's stack objects, as the caller's frame may be gone.

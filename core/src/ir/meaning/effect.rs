@@ -79,7 +79,7 @@ impl Location {
 }
 
 /// How an access is ordered against other threads, weakest first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Ordering {
     /// Not atomic.
     #[default]

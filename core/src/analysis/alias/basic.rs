@@ -1,0 +1,168 @@
+//! Telling pointers apart by the objects that they point into.
+
+use super::{Alias, Aliasing, Place, Reason, Verdict};
+use crate::ir::meaning::{Cast, Object, ObjectKind, Origin, Role, Size};
+use crate::ir::{Op, Value};
+
+impl Aliasing<'_> {
+    pub(super) fn basic(&mut self, a: Place, b: Place) -> Verdict {
+        if a.size.upper_bound() == Some(0) || b.size.upper_bound() == Some(0) {
+            return Verdict::no(Reason::Empty);
+        }
+        let body = self.body;
+        let [mut a, mut b] = [a, b].map(|place| Place::new(body.strip(place.pointer), place.size));
+        if let Some(place) =
+            [a, b].iter().find(|place| *body.origin(place.pointer) == Origin::Undefined)
+        {
+            return Verdict::no(Reason::Invalid(place.pointer));
+        }
+        if self.same_value(a.pointer, b.pointer) {
+            return Verdict::new(Alias::Must, Reason::SameAddress);
+        }
+        let roots = [a, b].map(|place| body.root(place.pointer));
+        let by_objects = self.by_objects([a, b], roots);
+        if by_objects.decides() {
+            return by_objects;
+        }
+        // If either access may lie before its pointer, only their objects can part them, and it
+        // is as good to let both start at their pointers and have no end.
+        if a.size == Size::Anywhere || b.size == Size::Anywhere {
+            (a.size, b.size) = (Size::Onward, Size::Onward);
+        }
+        let by_structure = self.assuming_apart(a, b, |this| this.by_structure(a, b, roots));
+        match by_structure {
+            Some(verdict) if verdict.decides() => verdict,
+            _ if self.covers_object([a, b], roots) => {
+                Verdict::new(Alias::Partial, Reason::WholeObject(roots[0]))
+            }
+            _ if matches!(by_objects.reason, Reason::Escaped { .. }) => by_objects,
+            _ => by_structure.unwrap_or(by_objects),
+        }
+    }
+
+    /// Takes apart whichever pointer is an offset, a phi or a select, until that gives an answer.
+    fn by_structure(&mut self, a: Place, b: Place, roots: [Value; 2]) -> Option<Verdict> {
+        let body = self.body;
+        let ordered = |is_it: fn(&Origin) -> bool| {
+            [(a, b), (b, a)].into_iter().find(|(first, _)| is_it(body.origin(first.pointer)))
+        };
+        let mut last = None;
+        if let Some((first, second)) =
+            ordered(|origin| matches!(origin, Origin::Offset(_) | Origin::Within(_)))
+        {
+            last = Some(self.by_offsets(first, second, roots));
+        }
+        if !last.is_some_and(Verdict::decides)
+            && let Some((phi, other)) = ordered(|origin| matches!(origin, Origin::Phi(_)))
+        {
+            last = Some(self.through_phi(phi, other));
+        }
+        if !last.is_some_and(Verdict::decides)
+            && let Some((select, other)) = ordered(|origin| matches!(origin, Origin::Select(..)))
+        {
+            last = Some(self.through_select(select, other));
+        }
+        last
+    }
+
+    fn by_objects(&mut self, places: [Place; 2], roots: [Value; 2]) -> Verdict {
+        if let Some(&null) = roots.iter().find(|&&root| self.is_invalid_null(root)) {
+            return Verdict::no(Reason::Invalid(null));
+        }
+        let mut verdict = Verdict::may(Reason::UnknownDistance(roots[0]));
+        if roots[0] != roots[1] {
+            verdict = self.different_roots(roots[0], roots[1]);
+            if verdict.decides() {
+                return verdict;
+            }
+        }
+        let too_small =
+            self.too_small(roots[0], places[1]).or_else(|| self.too_small(roots[1], places[0]));
+        too_small.or_else(|| self.assumed_separate(roots)).map_or(verdict, Verdict::no)
+    }
+
+    fn is_invalid_null(&self, pointer: Value) -> bool {
+        *self.body.origin(pointer) == Origin::Null
+            && self.body.space(pointer) == Some(0)
+            && !self.body.meaning.machine.null_is_valid
+    }
+
+    fn different_roots(&mut self, a: Value, b: Value) -> Verdict {
+        let body = self.body;
+        let is = |root, what: fn(Object) -> bool| body.object(root).is_some_and(what);
+        if is(a, |object| object.distinct) && is(b, |object| object.distinct) {
+            return Verdict::no(Reason::DistinctObjects(a, b));
+        }
+        let mut verdict = Verdict::may(Reason::Unrelated(a, b));
+        for (object, source) in [(a, b), (b, a)] {
+            if !is(object, Object::is_local) {
+                continue;
+            }
+            if is(source, |object| object.kind == ObjectKind::Argument) {
+                return Verdict::no(Reason::LocalAndArgument { local: object, argument: source });
+            }
+            if self.knows_only_what_escaped(source) {
+                match self.escaped(object, body.defining_op(source), true) {
+                    None => return Verdict::no(Reason::NotEscaped { object, source }),
+                    Some((how, _)) => verdict.reason = Reason::Escaped { object, source, how },
+                }
+            }
+        }
+        verdict
+    }
+
+    /// Whether `source` can point to a local object only if that has escaped.
+    fn knows_only_what_escaped(&self, source: Value) -> bool {
+        let call = self.body.defining_op(source).and_then(|op| self.body.effect(op).call());
+        let mut arguments = call.iter().flat_map(|call| &call.arguments);
+        matches!(self.body.origin(source), Origin::Foreign | Origin::Cast(Cast::ToPointer, _))
+            && arguments
+                .all(|argument| argument.captures.elsewhere.contains(argument.captures.in_result))
+    }
+
+    /// Whether `object` has fewer bytes than the pointer of `other` is known to be good for.
+    fn too_small(&self, object: Value, other: Place) -> Option<Reason> {
+        let Object { size, align, .. } =
+            self.body.object(object).filter(|object| object.distinct)?;
+        let size = size?;
+        let promises = self.body.promises(other.pointer);
+        let may_be_null = self.body.meaning.machine.null_is_valid && !promises.non_null;
+        let needed = other.size.lower_bound().max(if may_be_null { 0 } else { promises.readable });
+        let padded = size.checked_next_multiple_of(align.into())?;
+        (padded < needed).then_some(Reason::TooSmall { object, size, needed })
+    }
+
+    fn covers_object(&self, places: [Place; 2], roots: [Value; 2]) -> bool {
+        let [Size::Exact(a), Size::Exact(b)] = places.map(|place| place.size) else { return false };
+        let size = self.body.object(roots[0]).and_then(|object| object.size);
+        roots[0] == roots[1] && (size == Some(a) || size == Some(b))
+    }
+
+    /// Whether the program has stated, by the time that one of them exists, that the two roots are
+    /// in separate allocations.
+    fn assumed_separate(&mut self, roots: [Value; 2]) -> Option<Reason> {
+        let body = self.body;
+        let is_known_at = |assume: Op, root| match body.defining_op(root) {
+            Some(op) if body.dominates(assume, op) => true,
+            Some(op) => body.ir.block_of(op) == body.ir.block_of(assume),
+            None => body.node_of(assume) == Some(0),
+        };
+        let separates = |&assume: &Op| {
+            let pairs =
+                body.effect(assume).call().map(|call| call.separate.as_slice()).unwrap_or_default();
+            let mut pairs = pairs.iter().map(|pair| pair.map(|pointer| body.root(pointer)));
+            pairs.any(|[a, b]| [a, b] == roots || [b, a] == roots)
+                && roots.iter().any(|&root| is_known_at(assume, root))
+        };
+        self.assumes().iter().any(separates).then_some(Reason::Assumed(roots[0], roots[1]))
+    }
+
+    pub(super) fn assumes(&mut self) -> &[Op] {
+        let body = self.body;
+        self.memo.assumes.get_or_insert_with(|| {
+            let ops = body.cfg.blocks().iter().flat_map(|&block| body.ir.ops(block));
+            ops.filter(|&op| body.effect(op).call().is_some_and(|call| call.role == Role::Assume))
+                .collect()
+        })
+    }
+}

@@ -1,0 +1,217 @@
+//! Pointers that are a choice between others: phis and selects.
+//!
+//! A phi in a loop leads back to itself, so the proof is by induction. Two places are assumed to be
+//! apart while they are being compared; if they turn out not to be, all that rested on that goes.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Alias, Aliasing, Place, Reason, Verdict};
+use crate::ir::meaning::{Origin, Size};
+use crate::ir::{Block, Value};
+
+/// How deep comparisons may nest, and how many one question may cause.
+const MAX_DEPTH: usize = 128;
+const MAX_COMPARISONS: u32 = 20_000;
+
+type Pair = (Place, Place, bool);
+
+#[derive(Clone, Copy, Debug)]
+enum State {
+    /// It is being compared, and has been relied on this many times.
+    Assumed(u32),
+    /// It was found with the help of an assumption that is still open.
+    Provisional(Option<Verdict>),
+    Known(Option<Verdict>),
+}
+
+/// The comparisons that one question has led to.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Assumptions {
+    states: FxHashMap<Pair, State>,
+    provisional: Vec<Pair>,
+    /// How often open assumptions have been relied on.
+    reliance: u32,
+    depth: usize,
+    comparisons: u32,
+}
+
+impl Assumptions {
+    pub fn clear(&mut self) {
+        if self.comparisons > 0 {
+            self.states.clear();
+            self.provisional.clear();
+            (self.reliance, self.comparisons) = (0, 0);
+        }
+    }
+}
+
+impl Aliasing<'_> {
+    /// Runs a comparison of `a` and `b` that may come back to the same two.
+    pub(super) fn assuming_apart(
+        &mut self,
+        a: Place,
+        b: Place,
+        compare: impl FnOnce(&mut Self) -> Option<Verdict>,
+    ) -> Option<Verdict> {
+        let is_choice = |place: Place| {
+            matches!(self.body.origin(place.pointer), Origin::Phi(_) | Origin::Select(..))
+        };
+        let has_choice = is_choice(a) || is_choice(b);
+        let open = &mut self.memo.assumptions;
+        if open.depth == MAX_DEPTH || open.comparisons == MAX_COMPARISONS {
+            return Some(Verdict::may(Reason::TooDeep));
+        }
+        open.comparisons += 1;
+        open.depth += 1;
+        let (first, second) = if a.pointer <= b.pointer { (a, b) } else { (b, a) };
+        let verdict = if has_choice {
+            self.by_induction((first, second, self.across_iterations), compare)
+        } else {
+            compare(self)
+        };
+        self.memo.assumptions.depth -= 1;
+        verdict
+    }
+
+    fn by_induction(
+        &mut self,
+        pair: Pair,
+        compare: impl FnOnce(&mut Self) -> Option<Verdict>,
+    ) -> Option<Verdict> {
+        let open = &mut self.memo.assumptions;
+        match open.states.get_mut(&pair) {
+            Some(State::Assumed(uses)) => {
+                *uses += 1;
+                open.reliance += 1;
+                return Some(Verdict::no(Reason::EveryChoice(pair.0.pointer)));
+            }
+            Some(State::Provisional(verdict)) => {
+                open.reliance += 1;
+                return *verdict;
+            }
+            Some(State::Known(verdict)) => return *verdict,
+            None => open.states.insert(pair, State::Assumed(0)),
+        };
+        let (reliance_before, provisional_before) = (open.reliance, open.provisional.len());
+        let mut verdict = compare(self);
+
+        let open = &mut self.memo.assumptions;
+        if let Some(&State::Assumed(uses @ 1..)) = open.states.get(&pair) {
+            open.reliance -= uses;
+            if !verdict.is_some_and(Verdict::is_no) {
+                let undecided = verdict.filter(|verdict| !verdict.decides());
+                verdict = undecided.or(Some(Verdict::may(Reason::SomeChoice(pair.0.pointer))));
+                open.provisional
+                    .drain(provisional_before..)
+                    .for_each(|pair| _ = open.states.remove(&pair));
+            }
+        }
+        if open.reliance != reliance_before && verdict.is_some_and(Verdict::decides) {
+            open.provisional.push(pair);
+            open.states.insert(pair, State::Provisional(verdict));
+        } else {
+            open.states.insert(pair, State::Known(verdict));
+        }
+        verdict
+    }
+
+    pub(super) fn through_select(&mut self, select: Place, other: Place) -> Verdict {
+        let &Origin::Select(condition, if_true, if_false) = self.body.origin(select.pointer) else {
+            return Verdict::may(Reason::SomeChoice(select.pointer));
+        };
+        let others = match *self.body.origin(other.pointer) {
+            Origin::Select(same, if_true, if_false) if self.same_value(condition, same) => {
+                [if_true, if_false]
+            }
+            _ => [other.pointer; 2],
+        };
+        self.every_choice(select, other.size, [if_true, if_false].into_iter().zip(others))
+    }
+
+    pub(super) fn through_phi(&mut self, phi: Place, other: Place) -> Verdict {
+        let body = self.body;
+        let undecided = Verdict::may(Reason::SomeChoice(phi.pointer));
+        let Origin::Phi(incoming) = body.origin(phi.pointer) else { return undecided };
+        if incoming.is_empty() {
+            return Verdict::no(Reason::Invalid(phi.pointer));
+        }
+        // Two phis of one block choose together.
+        if let Origin::Phi(others) = body.origin(other.pointer)
+            && body.home(phi.pointer) == body.home(other.pointer)
+            && !self.across_iterations
+        {
+            let partner = |index: usize, block: Block| {
+                let mut from_here = others.iter().skip(index).chain(others);
+                from_here.find(|entry| entry.0 == block).map_or(other.pointer, |entry| entry.1)
+            };
+            let pairs = incoming
+                .iter()
+                .enumerate()
+                .map(|(index, &(block, value))| (value, partner(index, block)));
+            return self.every_choice(phi, other.size, pairs);
+        }
+        let Some((sources, advances)) = self.phi_sources(phi.pointer, incoming) else {
+            return undecided;
+        };
+        // A pointer that advances around a loop may end up anywhere in its object.
+        let phi = if advances { Place::around(phi.pointer) } else { phi };
+        let before = std::mem::replace(&mut self.across_iterations, true);
+        let verdict = self.every_choice(
+            phi,
+            other.size,
+            sources.into_iter().map(|source| (source, other.pointer)),
+        );
+        self.across_iterations = before;
+        if advances && !verdict.is_no() { undecided } else { verdict }
+    }
+
+    /// The pointers that a phi starts from, and whether it also advances from itself. A phi that
+    /// mixes another phi with anything else is not followed, as webs of them take too long.
+    fn phi_sources(
+        &self,
+        phi: Value,
+        incoming: &[(Block, Value)],
+    ) -> Option<(SmallVec<[Value; 4]>, bool)> {
+        let (mut sources, mut advances, mut inner_phi) = (SmallVec::new(), false, None);
+        for &(_, value) in incoming.iter().filter(|entry| entry.1 != phi) {
+            if matches!(self.body.origin(value), Origin::Phi(_))
+                && *inner_phi.get_or_insert(value) != value
+            {
+                return None;
+            }
+            if self.body.root(value) == phi {
+                advances = true;
+            } else if !sources.contains(&value) {
+                sources.push(value);
+            }
+        }
+        (sources.len() == 1 || sources.len() > 1 && inner_phi.is_none())
+            .then_some((sources, advances))
+    }
+
+    /// What holds of every pair of pointers that `choice` and the other may be.
+    fn every_choice(
+        &mut self,
+        choice: Place,
+        other: Size,
+        pairs: impl Iterator<Item = (Value, Value)>,
+    ) -> Verdict {
+        let undecided = Verdict::may(Reason::SomeChoice(choice.pointer));
+        let mut common: Option<Verdict> = None;
+        for (a, b) in pairs {
+            let this = self.compare(Place::new(a, choice.size), Place::new(b, other));
+            let so_far = common.unwrap_or(this);
+            common = Some(match (this.alias, so_far.alias) {
+                (Alias::May, _) => return undecided,
+                (a, b) if a == b => this,
+                (Alias::No, _) | (_, Alias::No) => return undecided,
+                _ => Verdict::new(Alias::Partial, this.reason),
+            });
+        }
+        common.map_or(undecided, |verdict| Verdict {
+            reason: Reason::EveryChoice(choice.pointer),
+            ..verdict
+        })
+    }
+}

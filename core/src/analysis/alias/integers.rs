@@ -1,0 +1,372 @@
+//! What is known of an index: its range, whether it is zero, and whether it differs from another.
+
+use super::bits::Bits;
+use super::linear::{Term, signed, unsigned};
+use crate::analysis::Body;
+use crate::ir::meaning::{Arithmetic, Cast, NoWrap, Origin, Predicate};
+use crate::ir::{Condition, Op, Value};
+
+/// How many operations back a value is followed.
+pub(super) const MAX_DEPTH: u32 = 6;
+
+/// The numbers from `low` to `high`, both included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Interval {
+    pub low: i128,
+    pub high: i128,
+}
+
+impl Interval {
+    pub fn point(number: i128) -> Self {
+        Self { low: number, high: number }
+    }
+
+    /// All signed numbers of this width, up to 64 bits.
+    pub fn full(bits: u32) -> Self {
+        let half = 1 << (bits.clamp(1, 64) - 1);
+        Self { low: -half, high: half - 1 }
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        Self { low: self.low + other.low, high: self.high + other.high }
+    }
+
+    fn intersect(self, other: Self) -> Self {
+        let both = Self { low: self.low.max(other.low), high: self.high.min(other.high) };
+        if both.low <= both.high { both } else { self }
+    }
+
+    fn is_within(self, other: Self) -> bool {
+        other.low <= self.low && self.high <= other.high
+    }
+
+    /// Whether the two share a number, once both wrap at this width.
+    pub fn meets(self, other: Self, bits: u32) -> bool {
+        unsigned(other.high - self.low, bits) <= (self.high - self.low) + (other.high - other.low)
+    }
+}
+
+/// Questions about integers, as they are at one operation.
+#[derive(Clone, Copy)]
+pub(super) struct Integers<'a> {
+    body: Body<'a>,
+    assumes: &'a [Op],
+    context: Option<Op>,
+}
+
+impl<'a> Integers<'a> {
+    pub fn new(body: Body<'a>, assumes: &'a [Op]) -> Self {
+        Self { body, assumes, context: None }
+    }
+
+    pub fn at(self, context: Option<Op>) -> Self {
+        Self { context, ..self }
+    }
+
+    /// The values that a term of an address can have.
+    pub fn product(self, term: &Term, bits: u32) -> Interval {
+        let variable = term.variable;
+        let narrow = variable.bits - variable.truncated;
+        let mut range = Interval::full(narrow);
+        if variable.bits <= 64 {
+            let whole = self.at(term.context).range(variable.value);
+            range = if whole.is_within(range) { whole } else { range };
+        }
+        if variable.non_negative {
+            range.low = range.low.max(0).min(range.high);
+        }
+        if variable.zero_extended > 0 && range.low < 0 {
+            range = Interval { low: 0, high: unsigned(-1, narrow + variable.sign_extended) };
+        }
+        let ends = [range.low, range.high].map(|end| end.saturating_mul(term.scale));
+        let product = Interval { low: ends[0].min(ends[1]), high: ends[0].max(ends[1]) };
+        let full = Interval::full(bits);
+        if term.exact || product.is_within(full) { full.intersect(product) } else { full }
+    }
+
+    fn range(self, value: Value) -> Interval {
+        let bits = self.body.bits(value);
+        let by_bits = Bits::of(self.body, value).interval();
+        let by_operation = self.limits(value, bits).unwrap_or(by_bits);
+        let assumed = self.assumed(value).filter_map(|(predicate, other)| {
+            allowed(predicate, Bits::of(self.body, other).interval(), bits)
+        });
+        assumed.fold(by_bits.intersect(by_operation), Interval::intersect)
+    }
+
+    /// The bounds that a promise, or the last operation and its constant, put on a value.
+    fn limits(self, value: Value, bits: u32) -> Option<Interval> {
+        use Arithmetic::*;
+        let full = Interval::full(bits);
+        let (low, high) = match (self.body.promises(value).range, self.body.origin(value)) {
+            (Some((low, end)), _) => (signed(low, bits), signed(end.wrapping_sub(1), bits)),
+            (_, &Origin::Select(_, a, b)) => {
+                let (a, b) = (self.body.integer(a)?, self.body.integer(b)?);
+                (a.min(b), a.max(b))
+            }
+            (_, &Origin::Arithmetic(arithmetic, _, right, no_wrap)) => {
+                match (arithmetic, self.body.integer(right)?) {
+                    (And | MinUnsigned, most @ 0..) => (0, most),
+                    (RemainderUnsigned, divisor @ 1..) => (0, divisor - 1),
+                    (RemainderSigned, divisor) => (1 - divisor.abs(), divisor.abs() - 1),
+                    (DivideUnsigned, divisor @ 2..) => (0, unsigned(-1, bits) / divisor),
+                    (DivideSigned, divisor @ 2..) => (full.low / divisor, full.high / divisor),
+                    (ShiftRightSigned, shift @ 0..64) => (full.low >> shift, full.high >> shift),
+                    (MinSigned, most) => (full.low, most),
+                    (MaxSigned, least) => (least, full.high),
+                    (Add, number) if no_wrap == NoWrap::SIGNED => {
+                        (full.low + number.max(0), full.high + number.min(0))
+                    }
+                    _ => return None,
+                }
+            }
+            _ => return None,
+        };
+        (low <= high).then_some(Interval { low, high })
+    }
+
+    /// The comparisons of `value` that the program has stated to be true by now.
+    fn assumed(self, value: Value) -> impl Iterator<Item = (Predicate, Value)> {
+        let body = self.body;
+        let holds_here = move |assume: Op| {
+            let Some(context) = self.context else { return false };
+            let mut between =
+                std::iter::successors(Some(context), |&op| body.ir.next_op(op)).take(16);
+            let may_leave = |op| body.effect(op).call().is_some_and(|call| !call.completes);
+            body.dominates(assume, context)
+                || between.find(|&op| op == assume || may_leave(op)) == Some(assume)
+        };
+        self.assumes.iter().filter_map(move |&assume| {
+            let condition = body.effect(assume).call()?.arguments.first()?.value;
+            comparison_of(body, condition, value).filter(|_| holds_here(assume))
+        })
+    }
+
+    /// The comparisons of `value` that are true here because a branch on them led here.
+    fn branched(self, value: Value) -> impl Iterator<Item = (Predicate, Value)> {
+        let Self { body, context, .. } = self;
+        let ir = body.ir;
+        let users = move |value| ir.uses(value).map(|place| ir.user(place));
+        let leads_here = move |edge| {
+            let target = ir.target(edge);
+            let mut other_ways_in = ir
+                .edges_into(target)
+                .filter(|&other| other != edge)
+                .filter_map(|other| ir.source(other));
+            context
+                .and_then(|op| ir.block_of(op))
+                .is_some_and(|here| body.block_dominates(target, here))
+                && other_ways_in.all(|source| body.block_dominates(target, source))
+        };
+        let conditions = users(value).take(20).filter_map(|op| ir.result(op));
+        let comparisons = conditions
+            .filter_map(move |condition| Some((condition, comparison_of(body, condition, value)?)));
+        comparisons.flat_map(move |(condition, (predicate, other))| {
+            let edges = users(condition)
+                .flat_map(|branch| ir.edges(branch))
+                .filter(move |&&edge| leads_here(edge));
+            edges.filter_map(move |&edge| match ir.condition(edge) {
+                Condition::True => Some((predicate, other)),
+                Condition::False => Some((predicate.negated(), other)),
+                _ => None,
+            })
+        })
+    }
+
+    pub fn is_nonzero(self, value: Value) -> bool {
+        self.is_nonzero_at(value, 0)
+    }
+
+    fn is_nonzero_at(self, value: Value, depth: u32) -> bool {
+        let body = self.body;
+        if let Some(number) = body.integer(value) {
+            return number != 0;
+        }
+        let bits = body.bits(value);
+        let excludes_zero = |(predicate, other): (Predicate, Value)| match body.integer(other) {
+            Some(number) => !holds(predicate, 0, number, bits),
+            None => !predicate.signed && !predicate.less && !predicate.equal,
+        };
+        let promised = body.promises(value).range;
+        depth < MAX_DEPTH
+            && (promised.is_some_and(|(low, end)| {
+                unsigned(low.wrapping_neg(), bits) >= unsigned(end.wrapping_sub(low), bits)
+            }) || self.computes_nonzero(value, depth + 1)
+                || Bits::of(body, value).ones != 0
+                || self.assumed(value).chain(self.branched(value)).any(excludes_zero))
+    }
+
+    fn computes_nonzero(self, value: Value, depth: u32) -> bool {
+        use Arithmetic::*;
+        let body = self.body;
+        let nonzero = |operand| self.is_nonzero_at(operand, depth);
+        let non_negative = |operand| Bits::of(body, operand).interval().low >= 0;
+        match *body.origin(value) {
+            Origin::Copy(source)
+            | Origin::Cast(Cast::ZeroExtend { .. } | Cast::SignExtend, source) => nonzero(source),
+            Origin::Select(_, a, b) | Origin::Arithmetic(MinUnsigned, a, b, _) => {
+                nonzero(a) && nonzero(b)
+            }
+            Origin::Arithmetic(Or | OrDisjoint | MaxUnsigned, a, b, _) => nonzero(a) || nonzero(b),
+            Origin::Arithmetic(Add, a, b, no_wrap) => {
+                (no_wrap.contains(NoWrap::UNSIGNED) || non_negative(a) && non_negative(b))
+                    && (nonzero(a) || nonzero(b))
+            }
+            Origin::Arithmetic(Multiply, a, b, no_wrap) => {
+                !no_wrap.is_empty() && nonzero(a) && nonzero(b)
+            }
+            Origin::Arithmetic(ShiftLeft, a, _, no_wrap) => !no_wrap.is_empty() && nonzero(a),
+            Origin::Arithmetic(Subtract | Xor, a, b, _) => {
+                if body.integer(a) == Some(0) {
+                    nonzero(b)
+                } else {
+                    self.differ_at(a, b, depth)
+                }
+            }
+            Origin::Phi(ref incoming) => {
+                let each_is_nonzero = |&(block, each)| {
+                    each == value
+                        || self
+                            .at(body.ir.terminator(block))
+                            .is_nonzero_at(each, depth.max(MAX_DEPTH - 1))
+                };
+                self.moves_away_from_zero(value)
+                    || depth < MAX_DEPTH && incoming.iter().all(each_is_nonzero)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a loop counter starts off zero and cannot step onto it.
+    fn moves_away_from_zero(self, phi: Value) -> bool {
+        let Some((start, arithmetic, step, no_wrap)) = super::bits::recurrence(self.body, phi)
+        else {
+            return false;
+        };
+        let (start, step) = (self.body.integer(start).unwrap_or(0), self.body.integer(step));
+        start != 0
+            && !no_wrap.is_empty()
+            && match arithmetic {
+                Arithmetic::Add => {
+                    no_wrap.contains(NoWrap::UNSIGNED)
+                        || step.is_some_and(|step| (step < 0) == (start < 0))
+                }
+                Arithmetic::Multiply => step.is_some_and(|step| step != 0),
+                other => other == Arithmetic::ShiftLeft,
+            }
+    }
+
+    /// Whether two values of one width are sure to be unequal.
+    pub fn differ(self, a: Value, b: Value) -> bool {
+        self.differ_at(a, b, 0)
+    }
+
+    fn differ_at(self, a: Value, b: Value, depth: u32) -> bool {
+        use Arithmetic::*;
+        let body = self.body;
+        if a == b || depth >= MAX_DEPTH {
+            return false;
+        }
+        let differ = |a, b| self.differ_at(a, b, depth + 1);
+        let nonzero = |value| self.is_nonzero_at(value, depth + 1);
+        let is_change_of = |changed, other| match *body.origin(changed) {
+            Origin::Arithmetic(Add | Xor | OrDisjoint, x, y, _) => {
+                x == other && nonzero(y) || y == other && nonzero(x)
+            }
+            Origin::Arithmetic(how @ (Multiply | ShiftLeft), x, y, no_wrap) => {
+                let least = if how == Multiply { 2 } else { 1 };
+                x == other && !no_wrap.is_empty() && body.integer(y) >= Some(least) && nonzero(x)
+            }
+            Origin::Select(_, x, y) => differ(x, other) && differ(y, other),
+            _ => false,
+        };
+        let is_stated = |(predicate, other): (Predicate, Value)| other == b && !predicate.equal;
+        self.operands_differ(a, b, depth + 1)
+            || is_change_of(a, b)
+            || is_change_of(b, a)
+            || Bits::of(body, a).contradicts(Bits::of(body, b))
+            || self.assumed(a).any(is_stated)
+    }
+
+    /// Whether `a` and `b` are the same one-to-one function of values that differ.
+    fn operands_differ(self, a: Value, b: Value, depth: u32) -> bool {
+        use Arithmetic::*;
+        let body = self.body;
+        let differ = |a, b| self.differ_at(a, b, depth);
+        match (body.origin(a), body.origin(b)) {
+            (&Origin::Cast(Cast::SignExtend, x), &Origin::Cast(Cast::SignExtend, y))
+            | (
+                &Origin::Cast(Cast::ZeroExtend { .. }, x),
+                &Origin::Cast(Cast::ZeroExtend { .. }, y),
+            ) => body.bits(x) == body.bits(y) && differ(x, y),
+            (&Origin::Arithmetic(how, x, y, first), &Origin::Arithmetic(same, z, w, second))
+                if how == same =>
+            {
+                match how {
+                    Subtract => x == z && differ(y, w) || y == w && differ(x, z),
+                    Add | Xor | OrDisjoint => {
+                        [(x, y, z, w), (y, x, w, z), (x, y, w, z), (y, x, z, w)]
+                            .iter()
+                            .any(|&(x, y, z, w)| x == z && differ(y, w))
+                    }
+                    Multiply => {
+                        y == w
+                            && first.intersects(second)
+                            && body.integer(y).is_some_and(|by| by != 0)
+                            && differ(x, z)
+                    }
+                    ShiftLeft => y == w && first.intersects(second) && differ(x, z),
+                    _ => false,
+                }
+            }
+            (Origin::Phi(first), Origin::Phi(second)) if body.home(a) == body.home(b) => {
+                let counters =
+                    super::bits::recurrence(body, a).zip(super::bits::recurrence(body, b));
+                if let Some(((x, how @ (Add | Subtract), step, _), (y, same, same_step, _))) =
+                    counters
+                    && (how, step) == (same, same_step)
+                {
+                    return differ(x, y);
+                }
+                // Beside pairs of constants, one pair is worth following.
+                let mut followed = 0;
+                first.iter().all(|&(block, x)| {
+                    second.iter().find(|entry| entry.0 == block).is_some_and(|&(_, y)| {
+                        followed += usize::from(body.integer(x).zip(body.integer(y)).is_none());
+                        followed <= 1 && self.at(body.ir.terminator(block)).differ_at(x, y, depth)
+                    })
+                })
+            }
+            _ => false,
+        }
+    }
+}
+
+/// If `condition` compares `value` with something, how and with what.
+fn comparison_of(body: Body<'_>, condition: Value, value: Value) -> Option<(Predicate, Value)> {
+    match *body.origin(condition) {
+        Origin::Compare(predicate, left, right) if left == value => Some((predicate, right)),
+        Origin::Compare(predicate, left, right) if right == value => {
+            Some((predicate.swapped(), left))
+        }
+        _ => None,
+    }
+}
+
+fn holds(predicate: Predicate, a: i128, b: i128, bits: u32) -> bool {
+    let read = if predicate.signed { signed } else { unsigned };
+    let (a, b) = (read(a, bits), read(b, bits));
+    predicate.less && a < b || predicate.equal && a == b || predicate.greater && a > b
+}
+
+/// The numbers that can stand in `predicate` to one of `other`, if they are one signed interval.
+fn allowed(predicate: Predicate, other: Interval, bits: u32) -> Option<Interval> {
+    let (full, strict) = (Interval::full(bits), i128::from(!predicate.equal));
+    match (predicate.less, predicate.greater) {
+        (false, false) => Some(other),
+        (true, false) if predicate.signed => Some(Interval { high: other.high - strict, ..full }),
+        (true, false) if other.low >= 0 => Some(Interval { low: 0, high: other.high - strict }),
+        (false, true) if predicate.signed => Some(Interval { low: other.low + strict, ..full }),
+        _ => None,
+    }
+}

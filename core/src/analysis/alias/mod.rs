@@ -1,0 +1,152 @@
+//! Alias analysis: can two locations overlap, and can an operation touch a location?
+//!
+//! Four analyses are asked in turn, and the first that knows decides:
+//!
+//! 1. [basic] follows how the pointers are computed, to objects and [offsets] in them.
+//! 2. [Scopes](tags) use what is left of `restrict` after inlining.
+//! 3. [Types](tags) use the source language's rules on which types may overlap.
+//! 4. [Address spaces](spaces) use the memories of a GPU.
+//!
+//! They are meant to be exactly as strong as LLVM 21's, limits included: proving more would promise
+//! an optimisation that does not happen. Unless said otherwise, an answer is about two accesses in
+//! the same iteration of any loop around them.
+
+mod basic;
+mod bits;
+mod choices;
+mod effects;
+mod escape;
+mod integers;
+mod linear;
+mod offsets;
+mod spaces;
+mod tags;
+mod verdict;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use self::choices::Assumptions;
+use self::escape::Escapes;
+pub use self::verdict::{Alias, Cause, Escape, Reason, Touch, Verdict};
+use super::Body;
+use crate::ir::meaning::{Location, Size};
+use crate::ir::{Op, Value};
+
+/// Which alias analyses take part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Switches {
+    /// Objects, offsets and escapes.
+    pub basic: bool,
+    /// No-alias scopes.
+    pub scopes: bool,
+    /// Source types.
+    pub types: bool,
+    /// Address spaces.
+    pub spaces: bool,
+}
+
+impl Default for Switches {
+    fn default() -> Self {
+        Self { basic: true, scopes: true, types: true, spaces: true }
+    }
+}
+
+/// How carefully it is asked whether an object has escaped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Timing {
+    /// Only an escape that may have happened by then counts.
+    Before,
+    /// An escape anywhere in the function counts.
+    Ever,
+}
+
+/// A location without its tags.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Place {
+    pointer: Value,
+    size: Size,
+}
+
+impl Place {
+    fn new(pointer: Value, size: Size) -> Self {
+        Self { pointer, size }
+    }
+
+    fn around(pointer: Value) -> Self {
+        Self::new(pointer, Size::Anywhere)
+    }
+}
+
+/// What alias analysis remembers of one body.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Memo {
+    pub switches: Switches,
+    escapes: Escapes,
+    assumptions: Assumptions,
+    /// Whether each value's block is on a cycle.
+    repeats: FxHashMap<Value, bool>,
+    /// The operations that state assumptions, once they have been looked for.
+    assumes: Option<Vec<Op>>,
+}
+
+impl Memo {
+    pub fn new(switches: Switches) -> Self {
+        Self { switches, ..Self::default() }
+    }
+}
+
+/// The alias analyses, at work on one body.
+pub struct Aliasing<'a> {
+    body: Body<'a>,
+    memo: &'a mut Memo,
+    timing: Timing,
+    /// The two pointers may be from different iterations, so one name may be two values.
+    across_iterations: bool,
+}
+
+impl<'a> Aliasing<'a> {
+    pub(super) fn new(body: Body<'a>, memo: &'a mut Memo, timing: Timing) -> Self {
+        Self { body, memo, timing, across_iterations: false }
+    }
+
+    /// The same, for accesses that may be in different iterations of a loop.
+    pub fn across_iterations(self) -> Self {
+        Self { across_iterations: true, ..self }
+    }
+
+    /// How two locations lie.
+    pub fn alias(&mut self, a: &Location, b: &Location) -> Verdict {
+        self.memo.assumptions.clear();
+        let by_address = self.compare(Place::new(a.pointer, a.size), Place::new(b.pointer, b.size));
+        if by_address.decides() {
+            return by_address;
+        }
+        let compared = a.tags.access.expand().zip(b.tags.access.expand());
+        let compatible = compared.filter(|_| self.memo.switches.types);
+        self.apart_by_tags(a.tags, b.tags).map_or(Verdict { compatible, ..by_address }, Verdict::no)
+    }
+
+    /// What the addresses alone say.
+    fn compare(&mut self, a: Place, b: Place) -> Verdict {
+        let basic = if self.memo.switches.basic {
+            self.basic(a, b)
+        } else {
+            Verdict::may(Reason::SwitchedOff)
+        };
+        if basic.decides() {
+            return basic;
+        }
+        self.apart_by_space(a.pointer, b.pointer).map_or(basic, Verdict::no)
+    }
+
+    /// Whether two names are sure to be one value.
+    fn same_value(&mut self, a: Value, b: Value) -> bool {
+        let body = self.body;
+        let repeats = || {
+            let node = body.home(a).and_then(|block| body.cfg.node(block));
+            node.is_some_and(|node| node != 0 && body.may_flow(node, node))
+        };
+        a == b && !(self.across_iterations && *self.memo.repeats.entry(a).or_insert_with(repeats))
+    }
+}

@@ -1,0 +1,84 @@
+//! The question that LICM asks of a load: what, anywhere in its loop, may write what it reads?
+//!
+//! A dependence is only the *nearest* access on each path. In a loop of `a = *k; b = *k; *o = a + b`,
+//! `b` depends on `a`, but it is the store that keeps both in the loop.
+
+use rustc_hash::FxHashSet;
+
+use super::Dependences;
+use crate::analysis::Body;
+use crate::analysis::alias::{Timing, Touch};
+use crate::graph::LoopId;
+use crate::ir::meaning::{Effect, Origin, Role};
+use crate::ir::{Block, Op, Value};
+
+/// What keeps a load in the innermost loop around it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LoopWriters {
+    /// The loop's header.
+    pub header: Block,
+    /// The value of the loop that the address changes with, if it changes.
+    pub varies_with: Option<Value>,
+    /// The operations of the loop that may write the location, in any iteration.
+    pub writers: Vec<(Op, Touch)>,
+    /// How many of the loop's operations write memory, but not this location.
+    pub ruled_out: usize,
+}
+
+impl Dependences<'_> {
+    /// For a load in a loop, what in that loop may write its location.
+    pub fn loop_writers(&mut self, load: Op) -> Option<LoopWriters> {
+        let body = self.body;
+        let Effect::Load(access) = body.effect(load) else { return None };
+        let loops = body.cfg.loops();
+        let id = loops.innermost(body.node_of(load)?)?;
+        let mut nodes = loops.nodes(id).to_vec();
+        nodes.sort_unstable();
+        let varies_with = varying_input(body, id, access.location.pointer);
+        let mut aliasing = self.aliasing(Timing::Ever);
+        if varies_with.is_some() {
+            aliasing = aliasing.across_iterations();
+        }
+        let ops = nodes.into_iter().flat_map(|node| body.ir.ops(body.cfg.block(node)));
+        let candidates = ops.filter(|&op| op != load && writes(body.effect(op)));
+        let touches = candidates.map(|op| (op, aliasing.touch(op, &access.location)));
+        let (writers, others): (Vec<_>, Vec<_>) =
+            touches.partition(|(_, touch)| touch.access.writes() && !access.invariant);
+        Some(LoopWriters {
+            header: body.cfg.block(loops.header(id)),
+            varies_with,
+            writers,
+            ruled_out: others.len(),
+        })
+    }
+}
+
+/// Whether an operation really writes, rather than only claiming to so that it stays in place.
+fn writes(effect: &Effect) -> bool {
+    let is_marker =
+        |role| matches!(role, Role::Assume | Role::InvariantStart(_) | Role::InvariantEnd(_));
+    effect.mod_ref().writes() && !effect.call().is_some_and(|call| is_marker(call.role))
+}
+
+/// A phi, a load or a call of the loop that `value` is computed from.
+fn varying_input(body: Body<'_>, id: LoopId, value: Value) -> Option<Value> {
+    let in_loop = |&value: &Value| {
+        let node = body.home(value).and_then(|block| body.cfg.node(block));
+        node.is_some_and(|node| body.cfg.loops().contains(id, node))
+    };
+    let (mut work, mut seen) = (vec![value], FxHashSet::default());
+    while let Some(value) = work.pop() {
+        if !in_loop(&value) || !seen.insert(value) {
+            continue;
+        }
+        let is_pure = |&op: &Op| {
+            !body.effect(op).touches_memory()
+                && !matches!(body.origin(value), Origin::Phi(_) | Origin::Object(_))
+        };
+        match body.defining_op(value).filter(is_pure) {
+            Some(op) => work.extend(body.ir.operands(op)),
+            None => return Some(value),
+        }
+    }
+    None
+}

@@ -1,0 +1,246 @@
+//! Going up one block, operation by operation, until something stops the scan.
+
+use super::question::{Probe, location_of};
+use super::{Dependence, Dependences, Event, Obstacle, Question, Why};
+use crate::analysis::Body;
+use crate::analysis::alias::{Alias, Aliasing, Cause, Timing, Touch};
+use crate::ir::meaning::{
+    Access, Call, Effect, Location, ObjectKind, Ordering, Origin, Role, Size,
+};
+use crate::ir::{Block, Op};
+
+/// A scan gives up at this operation, counting those that do not touch memory too.
+const SCAN_LIMIT: usize = 100;
+
+/// What a scan does at an operation that it has to think about.
+enum Step {
+    Pass(Why),
+    Def(Why),
+    Clobber(Why),
+}
+
+impl Dependences<'_> {
+    /// Scans from the operation before `start`, or from the end of the block. It takes the first
+    /// `known` operations to be of no concern.
+    pub(super) fn scan_afresh(
+        &mut self,
+        question: Question,
+        block: Block,
+        start: Option<Op>,
+        known: usize,
+    ) -> Dependence {
+        let body = self.body.with(&self.state.derived);
+        let timing = if let Question::Call(_) = question { Timing::Ever } else { Timing::Before };
+        let mut judge = Judge { body, aliasing: Aliasing::new(body, &mut self.state.memo, timing) };
+        let first = start.map_or(body.ir.terminator(block), |start| body.ir.previous_op(start));
+        let upwards = std::iter::successors(first, |&op| body.ir.previous_op(op));
+        for (op, count) in upwards.zip(1..).skip(known) {
+            if count >= SCAN_LIMIT {
+                return self.give_up(block, Obstacle::ScanLimit(SCAN_LIMIT));
+            }
+            self.state.cache.examined += 1;
+            let step = match &question {
+                Question::Location(probe) => judge.for_location(probe, op, SCAN_LIMIT - count),
+                Question::Call(call) => judge.for_call(*call, op),
+            };
+            let (dependence, why) = match step {
+                None => continue,
+                Some(Step::Pass(why)) => {
+                    self.story.iter_mut().for_each(|story| story.push(Event::Passed(op, why)));
+                    continue;
+                }
+                Some(Step::Def(why)) => (Dependence::Def(op), why),
+                Some(Step::Clobber(why)) => (Dependence::Clobber(op), why),
+            };
+            self.tell(Event::Stopped(op, dependence, why));
+            return dependence;
+        }
+        self.past_top(block)
+    }
+}
+
+struct Judge<'a> {
+    body: Body<'a>,
+    aliasing: Aliasing<'a>,
+}
+
+impl Judge<'_> {
+    /// What `op` means for an access that comes after it. `None` if it has no bearing on memory.
+    fn for_location(&mut self, probe: &Probe, op: Op, budget: usize) -> Option<Step> {
+        let effect = self.body.effect(op);
+        match effect {
+            Effect::Load(load) => return Some(self.load(probe, load)),
+            Effect::Store(store) => return Some(self.store(probe, op, store, budget)),
+            Effect::Call(call) if let Some(step) = self.marker(probe, call) => return Some(step),
+            _ => {}
+        }
+        if let Some(why) = self.makes_address(probe, op) {
+            return Some(Step::Def(why));
+        }
+        Some(match effect {
+            _ if !effect.touches_memory() => return None,
+            _ if probe.invariant => Step::Pass(Why::Invariant),
+            Effect::Fence(Ordering::Release) if probe.reads => Step::Pass(Why::ReleaseFence),
+            _ => match self.aliasing.touch(op, &probe.location) {
+                touch if touch.access.is_empty() => Step::Pass(Why::Touches(touch)),
+                touch if probe.reads && !touch.access.writes() => Step::Pass(Why::BothRead),
+                touch => Step::Clobber(Why::Touches(touch)),
+            },
+        })
+    }
+
+    fn load(&mut self, probe: &Probe, load: &Access) -> Step {
+        if load.volatile && probe.volatile {
+            return Step::Clobber(Why::Volatile);
+        }
+        let is_plain = probe.ordering == Ordering::Plain && !probe.volatile;
+        if load.ordering > if is_plain { Ordering::Monotonic } else { Ordering::Unordered } {
+            return Step::Clobber(Why::Atomic(load.ordering));
+        }
+        let verdict = self.aliasing.alias(&load.location, &probe.location);
+        let why = Why::Access(verdict);
+        match verdict.alias {
+            Alias::No => Step::Pass(why),
+            Alias::Must if probe.reads => Step::Def(why),
+            // One load's value can be cut out of the other's.
+            Alias::Partial if probe.reads && verdict.nested => Step::Clobber(why),
+            _ if probe.reads => Step::Pass(Why::BothRead),
+            _ if !self.aliasing.possible(&load.location).writes() => Step::Pass(Why::ReadsConstant),
+            _ => Step::Def(why),
+        }
+    }
+
+    fn store(&mut self, probe: &Probe, op: Op, store: &Access, budget: usize) -> Step {
+        let is_ordered = !store.is_unordered() && store.ordering != Ordering::Plain;
+        if is_ordered && (probe.volatile || probe.ordering > Ordering::Unordered) {
+            return Step::Clobber(Why::Atomic(store.ordering));
+        }
+        if store.volatile && probe.volatile {
+            return Step::Clobber(Why::Volatile);
+        }
+        let verdict = match self.aliasing.touch(op, &probe.location) {
+            Touch { cause: Cause::Access(verdict), .. } => verdict,
+            touch if touch.access.is_empty() => return Step::Pass(Why::Touches(touch)),
+            _ => self.aliasing.alias(&store.location, &probe.location),
+        };
+        match verdict.alias {
+            Alias::No => Step::Pass(Why::Access(verdict)),
+            Alias::Must => Step::Def(Why::Access(verdict)),
+            _ if probe.invariant => Step::Pass(Why::Invariant),
+            _ if let Some(load) = self.writes_back(probe, op, store, budget) => {
+                Step::Pass(Why::WritesBack(load))
+            }
+            _ => Step::Clobber(Why::Access(verdict)),
+        }
+    }
+
+    /// If the store puts down what a load has just read from the location, that load. Then it
+    /// either misses the location or, both being aligned, leaves it as it was.
+    fn writes_back(&mut self, probe: &Probe, op: Op, store: &Access, budget: usize) -> Option<Op> {
+        let ir = self.body.ir;
+        let size = probe
+            .location
+            .size
+            .upper_bound()
+            .filter(|_| store.location.size == probe.location.size)?;
+        let source = self
+            .body
+            .defining_op(store.stored?)
+            .filter(|&source| ir.block_of(source) == ir.block_of(op))?;
+        let Effect::Load(load) = self.body.effect(source) else { return None };
+        let mut between = std::iter::successors(Some(source), |&each| ir.next_op(each))
+            .take_while(|&each| each != op)
+            .enumerate();
+        let is_harmless = u64::from(probe.align.min(store.align)) >= size
+            && self.aliasing.alias(&load.location, &probe.location).alias == Alias::Must
+            && between.all(|(count, each)| {
+                count < budget && !self.aliasing.touch(each, &probe.location).access.writes()
+            });
+        is_harmless.then_some(source)
+    }
+
+    /// A call that starts a lifetime, or that is a load or a store of some lanes.
+    fn marker(&mut self, probe: &Probe, call: &Call) -> Option<Step> {
+        match call.role {
+            Role::LifetimeStart(index) => {
+                let object = Location::new(call.location(index.into())?.pointer, Size::Onward);
+                let is_it = self.aliasing.alias(&object, &probe.location).alias == Alias::Must;
+                Some(if is_it {
+                    Step::Def(Why::StartsLifetime)
+                } else {
+                    Step::Pass(Why::OtherLifetime)
+                })
+            }
+            Role::MaskedLoad(index) | Role::MaskedStore(index) => {
+                let verdict = self.aliasing.alias(&call.location(index.into())?, &probe.location);
+                Some(match (verdict.alias, call.role) {
+                    (Alias::Must, _) => Step::Def(Why::Access(verdict)),
+                    (Alias::No, _) | (_, Role::MaskedLoad(_)) => Step::Pass(Why::Access(verdict)),
+                    _ => Step::Clobber(Why::Access(verdict)),
+                })
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether `op` allocates the probe's object, or selects its address.
+    fn makes_address(&mut self, probe: &Probe, op: Op) -> Option<Why> {
+        let result = self.body.ir.result(op)?;
+        match self.body.origin(result) {
+            Origin::Object(object) if object.is_on_stack() || object.kind == ObjectKind::Heap => {
+                let root = self.body.root(probe.location.pointer);
+                let [a, b] = [result, root].map(|pointer| Location::new(pointer, Size::Exact(1)));
+                (root == result || self.aliasing.alias(&a, &b).alias == Alias::Must)
+                    .then_some(Why::Allocates)
+            }
+            Origin::Select(..) if result == probe.location.pointer => Some(Why::ChoosesAddress),
+            _ => None,
+        }
+    }
+
+    /// What `op` means for a call that comes after it.
+    fn for_call(&mut self, asker: Op, op: Op) -> Option<Step> {
+        let effect = Some(self.body.effect(op)).filter(|effect| effect.touches_memory())?;
+        let call = self.body.effect(asker).call()?;
+        let touch = match (location_of(effect), effect) {
+            (Some(location), _) => self.aliasing.touch(asker, &location),
+            (None, Effect::Call(other)) => {
+                let touch = self.aliasing.conflict((asker, call), (op, other));
+                if touch.access.is_empty() && self.repeats(call, other) {
+                    return Some(Step::Def(Why::SameCall));
+                }
+                touch
+            }
+            (None, _) => return Some(Step::Clobber(why_opaque(effect))),
+        };
+        Some(if touch.access.is_empty() {
+            Step::Pass(Why::Conflicts(touch))
+        } else {
+            Step::Clobber(Why::Conflicts(touch))
+        })
+    }
+
+    /// Whether `call` is sure to give what `earlier` gave, unless memory has changed.
+    fn repeats(&self, call: &Call, earlier: &Call) -> bool {
+        !earlier.footprint.any().writes()
+            && (call.callee, call.form, &call.arguments)
+                == (earlier.callee, earlier.form, &earlier.arguments)
+    }
+}
+
+/// Why no call is moved above an operation that has no one location.
+fn why_opaque(effect: &Effect) -> Why {
+    let cause = match effect {
+        _ if let Some(access) = effect.access() => {
+            return if access.ordering == Ordering::Plain {
+                Why::Volatile
+            } else {
+                Why::Atomic(access.ordering)
+            };
+        }
+        Effect::Fence(ordering) => Cause::Orders(*ordering),
+        Effect::Handler => Cause::Handler,
+        _ => Cause::NotUnderstood,
+    };
+    Why::Touches(Touch { access: effect.mod_ref(), cause })
+}

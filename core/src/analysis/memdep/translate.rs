@@ -1,0 +1,260 @@
+//! Phi translation: what an address that a block computes is called in one of its predecessors.
+//!
+//! `a[i]`, with `i = phi(0, next)`, is `a` on the way in and `a[next]` around the loop. Translation
+//! adds nothing to the IR, so the second is known only if the function computes `a[next]` itself.
+
+use super::Dependences;
+use crate::analysis::Body;
+use crate::ir::meaning::{Arithmetic, Cast, Index, Offset, Origin, Shape};
+use crate::ir::{Block, Definition, Value};
+
+/// How many operations of one address are taken apart.
+const MAX_DEPTH: usize = 32;
+
+/// A value, taken apart as far as the blocks that were passed have required.
+#[derive(Clone, Debug)]
+pub(super) enum Address {
+    /// It is used as it is.
+    Input(Value),
+    /// It is computed from these, and changes when they do.
+    Computed(Value, Vec<Address>),
+}
+
+impl Address {
+    pub fn value(&self) -> Value {
+        match *self {
+            Self::Input(value) | Self::Computed(value, _) => value,
+        }
+    }
+
+    pub fn is_computed_in(&self, body: Body<'_>, block: Block) -> bool {
+        match self {
+            Self::Input(value) => body.home(*value) == Some(block),
+            Self::Computed(_, parts) => parts.iter().any(|part| part.is_computed_in(body, block)),
+        }
+    }
+
+    pub fn can_be_translated(&self, body: Body<'_>) -> bool {
+        matches!(body.origin(self.value()), Origin::Phi(_))
+            || parts_of(body, self.value()).is_some()
+    }
+}
+
+/// What a value is computed from, if it is computed in a way that translation can repeat.
+fn parts_of(body: Body<'_>, value: Value) -> Option<Vec<Address>> {
+    Some(match body.origin(value) {
+        Origin::Cast(_, source) => vec![Address::Input(*source)],
+        Origin::Offset(offset) => {
+            let indices = offset.indices.iter().map(|index| index.value);
+            std::iter::once(offset.base).chain(indices).map(Address::Input).collect()
+        }
+        Origin::Arithmetic(Arithmetic::Add, left, right, _) if body.integer(*right).is_some() => {
+            vec![Address::Input(*left)]
+        }
+        _ => return None,
+    })
+}
+
+/// The edge that an address is taken back along.
+#[derive(Clone, Copy)]
+struct Crossing {
+    block: Block,
+    predecessor: Block,
+}
+
+impl Dependences<'_> {
+    pub(super) fn translate(
+        &mut self,
+        address: &Address,
+        block: Block,
+        predecessor: Block,
+    ) -> Option<Address> {
+        self.body
+            .is_reachable(predecessor)
+            .then(|| self.translate_part(address, Crossing { block, predecessor }, 0))?
+    }
+
+    fn translate_part(
+        &mut self,
+        address: &Address,
+        crossing: Crossing,
+        depth: usize,
+    ) -> Option<Address> {
+        let (body, value) = (self.body(), address.value());
+        let parts = match address {
+            _ if depth == MAX_DEPTH => return None,
+            Address::Computed(_, parts) => parts.clone(),
+            Address::Input(_) if body.home(value) != Some(crossing.block) => {
+                return Some(address.clone());
+            }
+            Address::Input(_) if let Origin::Phi(incoming) = body.origin(value) => {
+                return incoming
+                    .iter()
+                    .find(|entry| entry.0 == crossing.predecessor)
+                    .map(|entry| Address::Input(entry.1));
+            }
+            Address::Input(_) => parts_of(body, value)?,
+        };
+        let translated: Vec<Address> = parts
+            .iter()
+            .map(|part| self.translate_part(part, crossing, depth + 1))
+            .collect::<Option<_>>()?;
+        let is_unchanged =
+            parts.iter().map(Address::value).eq(translated.iter().map(Address::value));
+        match *self.body.origin(value) {
+            Origin::Arithmetic(_, _, right, _) => self.find_sum(
+                value,
+                translated.into_iter().next()?,
+                self.body.integer(right)?,
+                crossing,
+            ),
+            _ if is_unchanged => Some(Address::Computed(value, translated)),
+            Origin::Cast(cast, _) => {
+                self.find_cast(value, cast, translated.into_iter().next()?, crossing)
+            }
+            Origin::Offset(ref offset) => self.find_offset(value, offset, translated, crossing),
+            _ => None,
+        }
+    }
+
+    /// A value that uses `operand`, is like `model`, and exists by the end of the predecessor.
+    fn find(
+        &self,
+        model: Value,
+        operand: Value,
+        crossing: Crossing,
+        is_it: impl Fn(&Origin) -> bool,
+    ) -> Option<Value> {
+        let (body, ir) = (self.body(), self.body.ir);
+        let mut users = body
+            .has(operand)
+            .then(|| ir.uses(operand))?
+            .rev()
+            .filter_map(|place| ir.result(ir.user(place)));
+        users.find(|&user| {
+            is_it(body.origin(user))
+                && body.shape(user) == body.shape(model)
+                && body
+                    .home(user)
+                    .is_some_and(|home| body.block_dominates(home, crossing.predecessor))
+        })
+    }
+
+    fn constant(&mut self, origin: Origin, model: Value) -> Option<Address> {
+        let origin = match (origin, self.body.shape(model)) {
+            (Origin::Integer(number), Shape::Integer(bits @ 1..=128)) => {
+                Origin::Integer(number << (128 - bits) >> (128 - bits))
+            }
+            (origin, _) => origin,
+        };
+        Some(Address::Input(self.state.derived.intern(origin, self.body.shape(model))))
+    }
+
+    fn find_cast(
+        &mut self,
+        model: Value,
+        cast: Cast,
+        source: Address,
+        crossing: Crossing,
+    ) -> Option<Address> {
+        let (body, value) = (self.body(), source.value());
+        match (cast, body.origin(value)) {
+            (Cast::Pointer, _) if body.shape(value) == body.shape(model) => {
+                Some(Address::Input(value))
+            }
+            (_, Origin::Undefined) => self.constant(Origin::Undefined, model),
+            (Cast::ToPointer, Origin::Integer(0)) => self.constant(Origin::Null, model),
+            (Cast::SignExtend | Cast::Truncate, &Origin::Integer(number)) => {
+                self.constant(Origin::Integer(number), model)
+            }
+            (Cast::ZeroExtend { .. }, &Origin::Integer(number)) => self.constant(
+                Origin::Integer(number & i128::MAX >> (127 - body.bits(value).min(127))),
+                model,
+            ),
+            (Cast::Truncate, &Origin::Cast(Cast::SignExtend | Cast::ZeroExtend { .. }, inner))
+            | (Cast::ToPointer, &Origin::Cast(Cast::ToInteger, inner))
+            | (Cast::Pointer, &Origin::Cast(Cast::Pointer, inner))
+                if body.shape(inner) == body.shape(model) =>
+            {
+                Some(Address::Input(inner))
+            }
+            _ if body.definition(value) == Definition::Outside => {
+                self.constant(Origin::Cast(cast, value), model)
+            }
+            _ => {
+                let kind = std::mem::discriminant(&cast);
+                let is_it = |origin: &Origin| matches!(origin, Origin::Cast(other, _) if std::mem::discriminant(other) == kind);
+                Some(Address::Computed(self.find(model, value, crossing, is_it)?, vec![source]))
+            }
+        }
+    }
+
+    fn find_sum(
+        &mut self,
+        model: Value,
+        mut left: Address,
+        mut number: i128,
+        crossing: Crossing,
+    ) -> Option<Address> {
+        let body = self.body();
+        if let Origin::Arithmetic(Arithmetic::Add, inner, right, _) = *body.origin(left.value())
+            && let Some(more) = body.integer(right)
+        {
+            number = number.wrapping_add(more);
+            left = match left {
+                Address::Input(_) => Address::Input(inner),
+                Address::Computed(_, parts) => parts.into_iter().next()?,
+            };
+        }
+        let value = left.value();
+        match *body.origin(value) {
+            _ if number == 0 => Some(Address::Input(value)),
+            Origin::Undefined => Some(left),
+            Origin::Integer(start) => {
+                self.constant(Origin::Integer(start.wrapping_add(number)), model)
+            }
+            _ => {
+                let is_it = |origin: &Origin| matches!(*origin, Origin::Arithmetic(Arithmetic::Add, a, b, _) if a == value && body.integer(b) == Some(number));
+                let same = is_it(body.origin(model)).then_some(model);
+                Some(Address::Computed(
+                    same.or_else(|| self.find(model, value, crossing, is_it))?,
+                    vec![left],
+                ))
+            }
+        }
+    }
+
+    fn find_offset(
+        &mut self,
+        model: Value,
+        offset: &Offset,
+        mut parts: Vec<Address>,
+        crossing: Crossing,
+    ) -> Option<Address> {
+        let body = self.body();
+        let base = parts.first()?.value();
+        let mut wanted = Offset { base, indices: Default::default(), ..*offset };
+        for (part, index) in parts[1..].iter().zip(&offset.indices) {
+            match body.integer(part.value()) {
+                Some(number) => {
+                    wanted.bytes =
+                        wanted.bytes.wrapping_add((number as i64).wrapping_mul(index.stride))
+                }
+                None => wanted.indices.push(Index { value: part.value(), ..*index }),
+            }
+        }
+        if parts.iter().any(|part| *body.origin(part.value()) == Origin::Undefined) {
+            return self.constant(Origin::Undefined, model);
+        }
+        match (wanted.indices.is_empty(), body.definition(base)) {
+            (true, _) if wanted.bytes == 0 => Some(Address::Input(base)),
+            (true, Definition::Outside) => self.constant(Origin::Offset(Box::new(wanted)), model),
+            _ => {
+                let is_it = |origin: &Origin| matches!(origin, Origin::Offset(found) if (found.base, found.form, found.bytes, &found.indices) == (base, wanted.form, wanted.bytes, &wanted.indices));
+                let found = self.find(model, base, crossing, is_it)?;
+                parts.retain(|part| body.integer(part.value()).is_none());
+                Some(Address::Computed(found, parts))
+            }
+        }
+    }
+}

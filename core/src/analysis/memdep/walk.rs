@@ -1,0 +1,226 @@
+//! Going on from a block into its predecessors, until every path has ended.
+//!
+//! Each block is visited once, with one address. A block that would need two ends the path.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::question::Probe;
+use super::translate::Address;
+use super::{Dependence, Dependences, Event, Finding, Obstacle, Question};
+use crate::ir::meaning::{Access, Effect};
+use crate::ir::{Block, Op, Value};
+
+/// How many blocks are visited with one address.
+const BLOCK_LIMIT: usize = 200;
+/// With more findings than this, the whole answer is unknown.
+const FINDING_LIMIT: usize = 100;
+/// How often an address is translated along one path. LLVM has no such limit, but a larger stack.
+const TRANSLATION_LIMIT: usize = 200;
+
+struct Walk {
+    probe: Probe,
+    /// The address that each block is visited with; `None` if it has none there.
+    visited: FxHashMap<Block, Option<Value>>,
+    findings: Vec<Finding>,
+    translations: usize,
+}
+
+impl Walk {
+    /// Marks blocks as visited, and gives those that were not yet. If one has been visited with
+    /// another address, marks none.
+    fn claim(
+        &mut self,
+        blocks: impl Iterator<Item = (Block, Option<Value>)>,
+    ) -> Result<SmallVec<[Block; 4]>, Obstacle> {
+        let mut new = SmallVec::new();
+        for (block, address) in blocks {
+            let known = *self.visited.entry(block).or_insert_with(|| {
+                new.push(block);
+                address
+            });
+            if known != address {
+                self.release(&new);
+                return Err(Obstacle::TwoAddresses(block));
+            }
+        }
+        Ok(new)
+    }
+
+    fn release(&mut self, blocks: &[Block]) {
+        blocks.iter().for_each(|block| _ = self.visited.remove(block));
+    }
+}
+
+impl<'a> Dependences<'a> {
+    /// Newest edge first. The order decides which path ends where a limit is reached.
+    fn predecessors(&self, block: Block) -> impl Iterator<Item = Block> + use<'a> {
+        self.body.ir.predecessors(block).rev()
+    }
+
+    /// A call has no address to translate, and no limit but that of each scan.
+    pub(super) fn walk_for_call(&mut self, call: Op, start: Block) -> Vec<Finding> {
+        let question = Question::Call(call);
+        let number = self.state.cache.number(question);
+        let mut work: Vec<Block> = self.predecessors(start).collect();
+        let (mut visited, mut findings) = (FxHashSet::default(), Vec::new());
+        while let Some(block) = work.pop() {
+            if !visited.insert(block) {
+                continue;
+            }
+            self.tell(Event::Entered(block, None));
+            match self.scan_numbered(question, (number, block, None)) {
+                Dependence::NonLocal => work.extend(self.predecessors(block)),
+                dependence => findings.push(Finding { block, dependence, address: None }),
+            }
+        }
+        findings
+    }
+
+    pub(super) fn walk_for_access(
+        &mut self,
+        op: Op,
+        access: &Access,
+        block: Block,
+    ) -> Vec<Finding> {
+        let address = Some(access.location.pointer);
+        if let Some(leader) = self.group_leader(op) {
+            let block = self.body.ir.block_of(leader).unwrap_or(block);
+            return vec![Finding { block, dependence: self.stop_at_leader(leader), address }];
+        }
+        match Question::of(self.body, op) {
+            Some(question)
+                if access.is_unordered() || matches!(self.body.effect(op), Effect::Advance(_)) =>
+            {
+                self.walk(question, block)
+            }
+            _ => {
+                vec![Finding { block, dependence: self.give_up(block, Obstacle::Ordered), address }]
+            }
+        }
+    }
+
+    /// Follows a question about a location from the top of `block`.
+    pub(super) fn walk(&mut self, question: Question, block: Block) -> Vec<Finding> {
+        let Question::Location(probe) = question else { return Vec::new() };
+        let mut walk =
+            Walk { probe, visited: FxHashMap::default(), findings: Vec::new(), translations: 0 };
+        let pointer = probe.location.pointer;
+        match self.follow(&mut walk, &Address::Input(pointer), block, false) {
+            Ok(()) => walk.findings,
+            Err(obstacle) => vec![Finding {
+                block,
+                dependence: self.give_up(block, obstacle),
+                address: Some(pointer),
+            }],
+        }
+    }
+
+    /// Follows one address back from `start`, as far as it stays the same.
+    fn follow(
+        &mut self,
+        walk: &mut Walk,
+        address: &Address,
+        start: Block,
+        scans_start: bool,
+    ) -> Result<(), Obstacle> {
+        let pointer = address.value();
+        let mut probe = walk.probe;
+        probe.location.pointer = pointer;
+        let question = Question::Location(probe);
+        let number = self.state.cache.number(question);
+        let mut work: SmallVec<[Block; 16]> = SmallVec::from_slice(&[start]);
+        let (mut budget, mut scans) = (BLOCK_LIMIT, scans_start);
+        while let Some(block) = work.pop() {
+            if walk.findings.len() > FINDING_LIMIT {
+                return Err(Obstacle::FindingLimit(FINDING_LIMIT));
+            }
+            if scans {
+                self.tell(Event::Entered(block, Some(pointer)));
+                let dependence = self.scan_numbered(question, (number, block, None));
+                if dependence != Dependence::NonLocal && self.body.is_reachable(block) {
+                    walk.findings.push(Finding { block, dependence, address: Some(pointer) });
+                    continue;
+                }
+            }
+            let went_on = if address.is_computed_in(self.body(), block) {
+                self.translate_and_follow(walk, address, block)
+            } else {
+                self.claim_predecessors(walk, pointer, block, &mut budget)
+                    .map(|new| work.extend(new))
+            };
+            match went_on {
+                Ok(()) => scans = true,
+                Err(obstacle) if !scans => return Err(obstacle),
+                Err(obstacle) => {
+                    let dependence = self.give_up(block, obstacle);
+                    walk.findings.push(Finding { block, dependence, address: Some(pointer) });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn claim_predecessors(
+        &self,
+        walk: &mut Walk,
+        pointer: Value,
+        block: Block,
+        budget: &mut usize,
+    ) -> Result<SmallVec<[Block; 4]>, Obstacle> {
+        let new = walk.claim(self.predecessors(block).map(|each| (each, Some(pointer))))?;
+        if new.len() > *budget {
+            walk.release(&new);
+            return Err(Obstacle::BlockLimit(BLOCK_LIMIT));
+        }
+        *budget -= new.len();
+        Ok(new)
+    }
+
+    /// Follows into each predecessor of `block` what `address` is there.
+    fn translate_and_follow(
+        &mut self,
+        walk: &mut Walk,
+        address: &Address,
+        block: Block,
+    ) -> Result<(), Obstacle> {
+        let before = address.value();
+        if !address.can_be_translated(self.body()) {
+            return Err(Obstacle::Untranslatable(before));
+        }
+        if walk.translations == TRANSLATION_LIMIT {
+            return Err(Obstacle::TranslationLimit(TRANSLATION_LIMIT));
+        }
+        let translations: Vec<_> = self
+            .predecessors(block)
+            .map(|each| (each, self.translate(address, block, each)))
+            .collect();
+        let value = |translated: &Option<Address>| translated.as_ref().map(Address::value);
+        let new =
+            walk.claim(translations.iter().map(|(each, translated)| (*each, value(translated))))?;
+        let mut new = new.into_iter().peekable();
+        walk.translations += 1;
+        for (to, translated) in
+            translations.iter().filter(|(each, _)| new.next_if_eq(each).is_some())
+        {
+            let followed =
+                translated.as_ref().ok_or(Obstacle::Unavailable(before)).and_then(|translated| {
+                    if translated.value() != before {
+                        self.tell(Event::Translated {
+                            from: block,
+                            to: *to,
+                            before,
+                            after: translated.value(),
+                        });
+                    }
+                    self.follow(walk, translated, *to, true)
+                });
+            if let Err(obstacle) = followed {
+                let dependence = self.give_up(*to, obstacle);
+                walk.findings.push(Finding { block: *to, dependence, address: value(translated) });
+            }
+        }
+        walk.translations -= 1;
+        Ok(())
+    }
+}
