@@ -21,6 +21,7 @@ use crate::viewport::Lens;
 
 /// How near a wire, in screen pixels, a pointer has to be.
 const WIRE_SLACK: f64 = 5.0;
+const ARROW_ROOM: i32 = 90;
 /// How many jumps can be gone back over.
 const TRAIL: usize = 100;
 
@@ -101,7 +102,8 @@ impl Canvas {
                 _ => scene.locate(selection.first?, selection.second),
             }
         });
-        let bounds = move || scene.get().map_or(Rect::default(), |scene| scene.bounds());
+        let bounds =
+            move || scene.get().map_or(Rect::default(), |scene| with_arrow_room(scene.bounds()));
         let lens = Lens::new(Signal::derive(bounds));
         let last_fold = StoredValue::new(None);
         Self {
@@ -144,7 +146,8 @@ impl Canvas {
     }
 
     pub fn hover(self, event: &PointerEvent) {
-        let under = self.under(event).filter(|_| event.buttons() == 0).map(|under| under.1);
+        let is_free = event.buttons() == 0 && !is_on_button(event);
+        let under = is_free.then(|| self.under(event)).flatten().map(|under| under.1);
         if under != self.hovered.get_untracked() {
             self.hovered.set(under);
         }
@@ -211,6 +214,16 @@ impl Canvas {
     /// What a screen reader says of the cursor.
     pub fn announcement(self) -> Option<String> {
         Some(self.scene.get()?.describe(self.cursor.get()?))
+    }
+
+    /// Names what the pointer is on, where that cannot be read: a wire's ends, or a shape.
+    pub fn hint(self) -> Option<String> {
+        let (scene, cursor) = (self.scene.get()?, self.hovered.get()?);
+        match cursor {
+            Cursor::Spot(_) if self.lens.camera.get_untracked().is_legible() => None,
+            Cursor::Spot(spot) => Some(scene.nodes.get(spot.node)?.title.clone()),
+            _ => scene.wires.get(cursor.wire()?).map(|_| scene.describe(cursor)),
+        }
     }
 
     fn under(self, event: &MouseEvent) -> Option<(Shown, Cursor)> {
@@ -288,6 +301,11 @@ impl Canvas {
             trail.push(place);
         });
     }
+}
+
+/// Wider on the left, where dependences are drawn.
+pub fn with_arrow_room(rect: Rect) -> Rect {
+    Rect { x: rect.x - ARROW_ROOM, width: rect.width + ARROW_ROOM, ..rect }
 }
 
 /// Buttons in the picture, and the zoom buttons beside it, see to their own events.

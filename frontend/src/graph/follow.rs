@@ -6,10 +6,7 @@ use cutaway_core::view::graph::{NodeKind, Scene};
 use cutaway_core::view::selection::Selection;
 use leptos::prelude::*;
 
-use super::canvas::{Canvas, Shown};
-
-/// The room for arrows on the left of the part that is shown first.
-const ARROW_ROOM: i32 = 100;
+use super::canvas::{Canvas, Shown, with_arrow_room};
 
 pub fn scenes_and_selections(canvas: Canvas) {
     // What has to be brought into sight, once the folds over it are open.
@@ -82,7 +79,7 @@ fn start(canvas: Canvas, scene: &Scene) -> Rect {
     let centre = scene.nodes.iter().find(|node| node.kind == NodeKind::Centre);
     let rect =
         selected.or(centre.or(scene.nodes.first()).map(|node| node.rect)).unwrap_or_default();
-    Rect { x: rect.x - ARROW_ROOM, width: rect.width + ARROW_ROOM, ..rect }
+    with_arrow_room(rect)
 }
 
 fn keep_place(canvas: Canvas, before: &Scene, scene: &Scene) {

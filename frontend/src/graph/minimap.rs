@@ -14,8 +14,10 @@ const SMALLEST: f64 = 64.0;
 #[component]
 pub fn Minimap(canvas: Canvas) -> impl IntoView {
     let lens = canvas.lens;
+    let bounds =
+        Memo::new(move |_| canvas.scene.get().map(|scene| scene.bounds()).unwrap_or_default());
     let extent = Memo::new(move |_| {
-        let Rect { width, height, .. } = lens.picture.get();
+        let Rect { width, height, .. } = bounds.get();
         (f64::from(width.max(1)), f64::from(height.max(1)))
     });
     let size = Memo::new(move |_| {
@@ -23,8 +25,7 @@ pub fn Minimap(canvas: Canvas) -> impl IntoView {
         let scale = (LARGEST.0 / width).min(LARGEST.1 / height);
         ((width * scale).max(SMALLEST).round(), (height * scale).max(SMALLEST).round())
     });
-    let needed =
-        Memo::new(move |_| !lens.camera.get().window().grown(24).encloses(lens.picture.get()));
+    let needed = Memo::new(move |_| !lens.camera.get().window().grown(24).encloses(bounds.get()));
     // The window, as the left, top, width and height of its outline.
     let outline = move |side: usize| {
         let (window, (width, height)) = (lens.camera.get().window(), size.get());

@@ -48,6 +48,7 @@ pub fn GraphView() -> impl IntoView {
                 </Viewport>
             </div>
             <Minimap canvas />
+            <div class="hint">{move || canvas.hint()}</div>
             <div class="announcement" aria-live="polite">{move || canvas.announcement()}</div>
         </div>
     }

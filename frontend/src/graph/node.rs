@@ -37,7 +37,8 @@ pub fn NodeBox(
         let scene = scene.read_value();
         let content = &scene.nodes[index].rows[row];
         let class = if matches!(content.action, Action::Select(_)) { "row" } else { "row more" };
-        let runs = content.line.runs().map(|(colour, text)| (colour, text.to_owned())).collect();
+        let lines = content.line.lines().join(&(None, "\n"));
+        let runs = lines.into_iter().map(|(colour, text)| (colour, text.to_owned())).collect();
         strip(canvas, shading, Spot { node: index, row: Some(row) }, class, content.top, runs)
     };
     view! {

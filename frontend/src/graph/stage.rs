@@ -49,12 +49,10 @@ fn painted(canvas: Canvas, scene: Shown, cover: Memo<Cover>) -> impl IntoView {
             .map(|(shade, path)| line(format!("tint {}", shade.class()), path))
             .collect_view()
     };
-    let highlight = move |class, cursor: Option<Cursor>| {
-        let points = &scene.get_value().wires.get(cursor?.wire()?)?.points.clone();
-        let (mut path, mut head) = (Path::default(), Path::default());
-        path.wire(points);
-        head.head(points);
-        Some(arrow(format!("wire {class}"), path, head))
+    let highlight = move |class: &str, cursor: Option<Cursor>| {
+        let (path, heads) = scene.read_value().wires_at(cursor?);
+        let class = if cursor?.wire().is_some() { class } else { "attached" };
+        Some(arrow(format!("wire {class}"), path, heads))
     };
     view! {
         <div
@@ -75,7 +73,7 @@ fn painted(canvas: Canvas, scene: Shown, cover: Memo<Cover>) -> impl IntoView {
                 {tints}
                 <g class="ports">{labels(sketch, |sketch| &sketch.ports)}</g>
                 <g class="names">{labels(sketch, |sketch| &sketch.names)}</g>
-                {move || highlight("hovered", canvas.hovered.get())}
+                {move || highlight("hovered", canvas.hovered.get().filter(|it| it.wire().is_some()))}
                 {move || highlight("chosen", canvas.cursor.get())}
                 {move || curves.get().into_iter().map(|it| arrow(it.class(), it.line, it.head)).collect_view()}
             </svg>

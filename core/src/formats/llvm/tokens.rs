@@ -32,7 +32,9 @@ pub(super) fn split(text: &str, span: Span) -> Vec<Token> {
             }
             _ => kind_of(lexer),
         };
-        tokens.push(Token { span: lexer.span(), kind, detail: lexer.start < clutter_end });
+        // In a list of targets the edges say as much.
+        let detail = lexer.start < clutter_end || previous == "," && lexer.word() == "label";
+        tokens.push(Token { span: lexer.span(), kind, detail });
         previous = lexer.take().text();
     }
     tokens

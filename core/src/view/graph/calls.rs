@@ -7,7 +7,6 @@ use super::line::count;
 use super::scene::{Action, NodeKind, Scene};
 use crate::formats::Module;
 use crate::graph::{Graph, Node};
-use crate::view::names::short_name;
 
 /// A module with more functions than this is drawn only around the current one.
 const WHOLE: usize = 40;
@@ -68,12 +67,7 @@ impl CallGraph {
                 _ if node < defined => (NodeKind::Plain, Action::Open(node)),
                 _ => (NodeKind::Faint, Action::None),
             };
-            Card::new(
-                kind,
-                &short_name(&names[node]),
-                if node < defined { "" } else { "external" },
-                action,
-            )
+            Card::new(kind, &names[node], if node < defined { "" } else { "external" }, action)
         };
         let cards: FxHashMap<Node, usize> = shown.iter().copied().zip(0..).collect();
         let links = calls.iter().map(|(from, to)| Link::new(cards[from], cards[to])).collect();

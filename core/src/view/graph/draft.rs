@@ -1,6 +1,6 @@
 //! A picture before layout: what each box says, and which boxes are linked.
 
-use super::line::{Line, printable, shorten};
+use super::line::{Line, printable, readable};
 use super::metrics::{
     FRAME_TITLE, HEADER, PADDING, ROW, ROW_MARGIN, WIDTH_STEP, label_width, row_width,
 };
@@ -37,7 +37,7 @@ pub struct Card {
 
 impl Card {
     pub fn new(kind: NodeKind, title: &str, note: &str, action: Action) -> Self {
-        let title = printable(&shorten(title, TITLE_COLUMNS)).into_owned();
+        let title = printable(&readable(title, TITLE_COLUMNS)).into_owned();
         let note_width = if note.is_empty() { 0 } else { label_width(note) + 2 * PADDING };
         let width = row_width(title.chars().count()) + note_width;
         let height = if title.is_empty() { 0 } else { HEADER };
@@ -55,8 +55,9 @@ impl Card {
         }
         rect.width = rect.width.max(row_width(line.columns()));
         self.places.extend(selected_by(&action).map(|span| (span, Some(rows.len()))));
-        rows.push(Row { top: rect.height - ROW_MARGIN, line, action });
-        rect.height += ROW;
+        let top = rect.height - ROW_MARGIN;
+        rect.height += ROW * line.height();
+        rows.push(Row { top, line, action });
     }
 
     /// Draws a scene in a frame under the last row.

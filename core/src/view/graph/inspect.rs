@@ -127,8 +127,10 @@ impl Inspector<'_> {
             ));
         }
         if cfg.dominators().is_reachable(node) {
-            let others = cfg.dominators().dominated(node).len() - 1;
-            items.push(line(format!("It dominates {}.", count(others, "other block"))));
+            items.push(match cfg.dominators().dominated(node).len() - 1 {
+                0 => line("It dominates no other block."),
+                others => line(format!("It dominates {}.", count(others, "other block"))),
+            });
         }
         items
     }

@@ -1,17 +1,19 @@
-//! One line of coloured text, and how an operation's text is tidied into one.
+//! The coloured text of a row, and how an operation's text is tidied into one.
 
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::formats::{Module, Token, TokenKind};
+use crate::formats::{Module, TokenKind};
 use crate::text::Span;
 use crate::view::names::short_name;
 
-/// The longest row, in characters.
+/// The widest row, in characters. A longer one goes on below, once, and is then cut.
 const COLUMNS: usize = 64;
-/// The longest row when details are shown.
-const DETAILED_COLUMNS: usize = 140;
+/// The widest row when details are shown.
+const DETAILED_COLUMNS: usize = 120;
+/// What starts a row's second line.
+const INDENT: &str = "    ";
 /// The longest name or string in a row without details.
 const TOKEN_COLUMNS: usize = 36;
 
@@ -21,6 +23,8 @@ pub struct Line {
     text: String,
     /// Each run's kind, and the byte at which it ends.
     runs: Vec<(TokenKind, u32)>,
+    /// The byte at which it goes on below, if it is too long for one line.
+    wrap: Option<u32>,
 }
 
 impl Line {
@@ -31,33 +35,29 @@ impl Line {
         line
     }
 
-    /// What is written at `span`, on one line. Without `details`, attributes and metadata are left
-    /// out, and symbols are demangled.
+    /// What is written at `span`. Without `details`, attributes and metadata are left out, and
+    /// symbols are demangled.
     pub fn tidy(module: &dyn Module, span: Span, details: bool) -> Self {
         let columns = if details { DETAILED_COLUMNS } else { COLUMNS };
-        Self::of_tokens(module.text(), &module.tokens(span), details, columns)
-    }
-
-    fn of_tokens(text: &str, tokens: &[Token], details: bool, columns: usize) -> Self {
-        let mut line = Self { text: String::with_capacity(columns), runs: Vec::with_capacity(8) };
-        let mut end = 0;
-        let mut spaced = false;
-        for token in tokens {
+        let mut line = Self { text: String::with_capacity(columns), ..Self::default() };
+        let (mut end, mut spaced) = (0, false);
+        for token in module.tokens(span) {
             spaced |= token.span.start > end;
             end = token.span.end;
             if token.detail && !details {
                 continue;
             }
-            let written = token.span.of(text);
+            let written = token.span.of(module.text());
             if std::mem::take(&mut spaced) && line.takes_space_before(written) {
                 line.push_space();
             }
             let word = if details { written.into() } else { brief(token.kind, written) };
             line.push(token.kind, &word);
-            if line.text.len() > columns && line.cut(columns) {
+            if line.text.len() > 2 * columns && line.text.chars().nth(2 * columns).is_some() {
                 break;
             }
         }
+        line.fit(columns);
         line
     }
 
@@ -66,18 +66,32 @@ impl Line {
         &self.text
     }
 
-    /// How many characters it has.
+    /// How many characters its longer line has.
     pub fn columns(&self) -> usize {
-        self.text.chars().count()
+        let (first, second) =
+            self.text.split_at(self.wrap.map_or(self.text.len(), |at| at as usize));
+        first.trim_end().chars().count().max(INDENT.len() + second.chars().count())
     }
 
-    /// Each run, with the name of its colour unless that is the ordinary one.
-    pub fn runs(&self) -> impl Iterator<Item = (Option<&'static str>, &str)> {
-        let mut start = 0;
-        self.runs.iter().map(move |&(kind, end)| {
-            let range = std::mem::replace(&mut start, end) as usize..end as usize;
-            (colour(kind), &self.text[range])
-        })
+    /// How many lines it takes: one or two.
+    pub fn height(&self) -> i32 {
+        1 + i32::from(self.wrap.is_some())
+    }
+
+    /// The runs of each line, with the name of their colour unless that is the ordinary one.
+    pub fn lines(&self) -> Vec<Vec<(Option<&'static str>, &str)>> {
+        let within = |from: u32, to: u32| {
+            let mut start = from;
+            self.runs.iter().filter_map(move |&(kind, end)| {
+                let end = end.clamp(start, to);
+                let run = &self.text[std::mem::replace(&mut start, end) as usize..end as usize];
+                (!run.is_empty()).then_some((colour(kind), run))
+            })
+        };
+        let length = self.text.len() as u32;
+        let second =
+            self.wrap.map(|at| [(None, INDENT)].into_iter().chain(within(at, length)).collect());
+        [within(0, self.wrap.unwrap_or(length)).collect()].into_iter().chain(second).collect()
     }
 
     /// Adds words of our own, in a quiet colour.
@@ -114,17 +128,25 @@ impl Line {
         }
     }
 
-    /// Ends the line with an ellipsis if it is longer than `columns`, and says whether it was.
-    fn cut(&mut self, columns: usize) -> bool {
-        let mut tail = self.text.char_indices().skip(columns - 1);
-        let (Some((end, _)), Some(_)) = (tail.next(), tail.next()) else { return false };
-        self.truncate(end);
-        self.push(TokenKind::Punctuation, "…");
-        true
+    /// Wraps it after a comma, or else between words, and ends what still does not fit with `…`.
+    fn fit(&mut self, columns: usize) {
+        let offset = |text: &str, column| text.char_indices().nth(column).map(|(at, _)| at);
+        let Some(limit) = offset(&self.text, columns) else { return };
+        let late = |at: &usize| *at > limit * 2 / 5;
+        let after =
+            |mark: &str| self.text[..limit].rfind(mark).map(|at| at + mark.len()).filter(late);
+        let wrap = ["], ", ", ", "(", " "].into_iter().find_map(after).unwrap_or(limit);
+        self.wrap = Some(wrap as u32);
+        let (rest, room) = (&self.text[wrap..], columns - INDENT.len());
+        if let (Some(end), Some(_)) = (offset(rest, room - 1), offset(rest, room)) {
+            self.truncate(wrap + end);
+            self.push(TokenKind::Punctuation, "…");
+        }
     }
 
     fn truncate(&mut self, length: usize) {
         self.text.truncate(length);
+        self.wrap = self.wrap.filter(|&at| (at as usize) < length);
         let kept = self.runs.partition_point(|&(_, end)| (end as usize) < length);
         self.runs.truncate(kept + 1);
         if let Some((_, end)) = self.runs.last_mut() {
@@ -148,12 +170,33 @@ fn colour(kind: TokenKind) -> Option<&'static str> {
 }
 
 fn brief(kind: TokenKind, written: &str) -> Cow<'_, str> {
-    match written.strip_prefix('@') {
-        Some(name) if kind == TokenKind::Global => {
-            format!("@{}", shorten(&short_name(name.trim_matches('"')), TOKEN_COLUMNS)).into()
+    match (kind, written.split_at_checked(1)) {
+        (TokenKind::Global | TokenKind::Label, Some((sigil @ ("@" | "%"), name)))
+            if is_mangled(name) =>
+        {
+            format!("{sigil}{}", readable(name, TOKEN_COLUMNS)).into()
         }
         _ => shorten(written, TOKEN_COLUMNS),
     }
+}
+
+fn is_mangled(name: &str) -> bool {
+    matches!(name.trim_start_matches(['"', '_']).bytes().next(), Some(b'Z' | b'R'))
+}
+
+/// The name of a function, or of a block that is named after one that was inlined, demangled. Outer
+/// namespaces go first to make it fit.
+pub fn readable(name: &str, columns: usize) -> Cow<'_, str> {
+    if !is_mangled(name) {
+        return shorten(name, columns);
+    }
+    let name = name.trim_matches('"');
+    let (symbol, suffix) = name.split_at(name.rfind(".exit").unwrap_or(name.len()));
+    let short = format!("{}{suffix}", short_name(symbol));
+    let tails = short.match_indices("::").map(|(at, _)| &short[at + 2..]);
+    let fitting =
+        [short.as_str()].into_iter().chain(tails).find(|it| it.chars().count() <= columns);
+    shorten(fitting.unwrap_or(&short), columns).into_owned().into()
 }
 
 /// `text` with a space for each character that XML forbids or that would break the line.

@@ -49,8 +49,12 @@ impl Path {
 
     /// Adds the arrowhead of a line whose last stretch is horizontal or vertical.
     pub fn head(&mut self, points: &[Point]) {
+        self.head_of_length(points, 8);
+    }
+
+    pub(super) fn head_of_length(&mut self, points: &[Point], length: i32) {
         let &[.., before, tip] = points else { return };
-        let base = toward(tip, before, 8);
+        let base = toward(tip, before, length);
         let (dx, dy) = ((tip.y - base.y) / 2, (tip.x - base.x) / 2);
         self.command('M', &[tip.x, tip.y, base.x + dx, base.y + dy, base.x - dx, base.y - dy]);
         self.0.push('z');

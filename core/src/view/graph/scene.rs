@@ -236,7 +236,10 @@ impl Scene {
     pub fn rect(&self, spot: Spot) -> Rect {
         let node = &self.nodes[spot.node];
         match spot.row {
-            Some(row) => Rect { y: node.rect.y + node.rows[row].top, height: ROW, ..node.rect },
+            Some(row) => {
+                let Row { top, line, .. } = &node.rows[row];
+                Rect { y: node.rect.y + top, height: ROW * line.height(), ..node.rect }
+            }
             None => Rect { height: HEADER.min(node.rect.height), ..node.rect },
         }
     }

@@ -3,15 +3,18 @@
 //! All wires of a kind are one path. From afar all nodes are one path too, and only the names that
 //! fit them are written. So the page holds about the same number of elements at any size and zoom.
 
+use super::cursor::Cursor;
 use super::line::shorten;
 use super::metrics::label_width;
 use super::overlay::{Mark, Shade};
 use super::path::Path;
-use super::scene::{Action, Node, Scene, Wire, WireKind};
+use super::scene::{Action, Node, Scene, Spot, Wire, WireKind};
 use crate::layout::{Point, Rect};
 
 /// Below this scale rows cannot be read, and nodes are drawn as labelled shapes.
 const READABLE: f64 = 0.45;
+/// Below this scale wires lose their arrowheads and round corners.
+const DISTANT: f64 = 0.15;
 /// The most names that are written on shapes.
 const MAX_NAMES: usize = 400;
 /// A frame that is smaller than this on the screen is left out.
@@ -113,11 +116,13 @@ impl Scene {
             for wire in
                 self.wires.iter().filter(|wire| wire.kind == kind && wire.touches(window, 8))
             {
-                if far {
+                if scale < DISTANT {
                     sketch.wires[index].polyline(&wire.points);
-                } else {
-                    sketch.wires[index].wire(&wire.points);
-                    sketch.heads[index].head(&wire.points);
+                    continue;
+                }
+                sketch.wires[index].wire(&wire.points);
+                sketch.heads[index].head_of_length(&wire.points, if far { 18 } else { 8 });
+                if !far {
                     let shown = |port: &Label| {
                         window.grown(150).contains(Point { x: port.at.0, y: port.at.1 })
                     };
@@ -126,6 +131,21 @@ impl Scene {
             }
         }
         sketch
+    }
+
+    /// The line and the arrowheads of what a cursor picks out: its wire, or on a header all the
+    /// wires of that node.
+    pub fn wires_at(&self, cursor: Cursor) -> (Path, Path) {
+        let (mut line, mut heads) = (Path::default(), Path::default());
+        let is_picked = |(index, wire): &(usize, &Wire)| match cursor {
+            Cursor::Spot(Spot { node, row: None }) => wire.from == node || wire.to == node,
+            _ => cursor.wire() == Some(*index),
+        };
+        for (_, wire) in self.wires.iter().enumerate().filter(is_picked) {
+            line.wire(&wire.points);
+            heads.head(&wire.points);
+        }
+        (line, heads)
     }
 
     /// The outlines of the marked nodes, as one path for each shade: how marks look from afar.

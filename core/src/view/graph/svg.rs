@@ -4,10 +4,10 @@ use std::fmt::{self, Write};
 
 use super::arrow::Curve;
 use super::line::printable;
-use super::metrics::{HEADER, PADDING};
+use super::metrics::{HEADER, PADDING, ROW};
 use super::overlay::Mark;
 use super::path::Path;
-use super::scene::{Action, Frame, FrameKind, Node, Scene, Wire};
+use super::scene::{Action, Frame, FrameKind, Node, Row, Scene, Wire};
 use crate::layout::Rect;
 
 const STYLE: &str = include_str!("svg.css");
@@ -93,16 +93,21 @@ fn write_node(out: &mut impl Write, node: &Node, shades: &[(&str, Rect)]) -> fmt
     if !node.title.is_empty() && !node.rows.is_empty() {
         writeln!(out, r#"<path class="rule" d="M{x} {}h{width}"/>"#, y + HEADER)?;
     }
-    for row in &node.rows {
-        let class = if matches!(row.action, Action::Select(_)) { "" } else { r#" class="more""# };
-        write!(out, r#"<text{class} x="{}" y="{}">"#, x + PADDING, y + row.top + 13)?;
-        row.line.runs().try_for_each(|(colour, text)| match colour {
+    node.rows.iter().try_for_each(|row| write_row(out, row, x + PADDING, y + row.top))?;
+    writeln!(out, "</g>")
+}
+
+fn write_row(out: &mut impl Write, row: &Row, x: i32, y: i32) -> fmt::Result {
+    let class = if matches!(row.action, Action::Select(_)) { "" } else { r#" class="more""# };
+    for (runs, line) in row.line.lines().into_iter().zip(0..) {
+        write!(out, r#"<text{class} x="{x}" y="{}" xml:space="preserve">"#, y + line * ROW + 13)?;
+        runs.into_iter().try_for_each(|(colour, text)| match colour {
             Some(colour) => write!(out, r#"<tspan class="{colour}">{}</tspan>"#, escaped(text)),
             None => out.write_str(&escaped(text)),
         })?;
         writeln!(out, "</text>")?;
     }
-    writeln!(out, "</g>")
+    Ok(())
 }
 
 fn write_line(out: &mut impl Write, class: &str, line: &Path, head: &Path) -> fmt::Result {

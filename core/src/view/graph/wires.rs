@@ -37,11 +37,19 @@ pub fn links(material: Material, cfg: &Cfg, plan: &Plan) -> Vec<Link> {
         from,
         to,
         label: if is_folded(from) { String::new() } else { port(material.code(), &edges) },
-        likely: edges.iter().any(|edge| material.notes().likely.contains(edge)),
+        likely: edges.iter().any(|&edge| is_likely(material, edge)),
         unwinds: edges.iter().all(|&edge| ir.condition(edge) == Condition::Unwind),
         ends: Some((ir.op_span(ir.edge_terminator(edges[0])), ir.block_span(ir.target(edges[0])))),
     };
     bundles.into_iter().map(link).collect()
+}
+
+/// Branch weights favour it, or it is how a call that may throw goes on when it does not.
+fn is_likely(material: Material, edge: Edge) -> bool {
+    let ir = material.ir();
+    let goes_on =
+        ir.condition(edge) == Condition::Return && !ir.edges_from(ir.target(edge)).is_empty();
+    goes_on || material.notes().likely.contains(&edge)
 }
 
 /// When parallel edges are taken, and the values that they pass: `T`, `1, 2 +5`, `F (%x)`.

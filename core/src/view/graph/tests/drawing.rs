@@ -21,7 +21,7 @@ fn clutter_is_hidden_until_asked_for() {
 }
 
 #[test]
-fn callees_are_demangled_and_long_rows_cut() {
+fn callees_are_demangled_and_long_rows_wrap_once() {
     let arguments = ["ptr noundef %é"; 20].join(", ").replace("%é", "%\"é\"");
     let text = format!(
         "define void @f(ptr %\"é\") {{\n  call void @_ZNSt6vectorIiSaIiEE5clearEv({arguments})\n  ret void\n}}"
@@ -29,8 +29,20 @@ fn callees_are_demangled_and_long_rows_cut() {
     let scene = Sample::new(&text).scene();
     let line = &scene.nodes[0].rows[0].line;
     assert!(line.text().starts_with("call void @std::vector<…>::clear(ptr %\"é\", "), "{line:?}");
-    assert_eq!((line.columns(), line.text().chars().last()), (64, Some('…')));
-    assert_eq!(line.runs().map(|run| run.1).collect::<String>(), line.text());
+    assert!(line.columns() <= 64 && line.text().ends_with('…'), "{line:?}");
+    let lines: Vec<String> =
+        line.lines().iter().map(|runs| runs.iter().map(|run| run.1).collect()).collect();
+    assert!(lines[0].ends_with(", ") && lines[1].starts_with("    ptr"), "{lines:?}");
+    assert_eq!(lines[0].clone() + lines[1].trim_start(), line.text());
+}
+
+#[test]
+fn a_block_named_after_an_inlined_function_is_demangled() {
+    let name = "_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEED2Ev.exit3";
+    let text = format!("define void @f() {{\n  br label %{name}\n{name}:\n  ret void\n}}");
+    let scene = Sample::new(&text).scene();
+    assert_eq!(rows(&scene.nodes[0]), ["br label %basic_string<…>::~basic_string.exit3"]);
+    assert_eq!(scene.nodes[1].title, "std::__cxx11::basic_string<…>::~basic_string.exit3");
 }
 
 #[test]

@@ -5,7 +5,7 @@ const HOSTILE: &str = "define void @\"</title><script>\"() {\n\"<b>&amp;\\N\u{1}
 #[test]
 fn names_stay_text_in_svg() {
     let svg = Sample::new(HOSTILE).scene().to_svg(Dressing::default());
-    assert!(svg.contains("&lt;b&gt;&amp;amp;") && svg.contains("@&lt;i&gt;"), "{svg}");
+    assert!(svg.contains("&lt;b&gt;&amp;amp;") && svg.contains("&lt;i&gt;"), "{svg}");
     assert!(!svg.contains("<script") && !svg.contains('\u{1}'));
 }
 
