@@ -29,6 +29,13 @@ export class Explorer {
   async visit(url: string): Promise<void> {
     await this.page.goto(url);
     await expect(this.inspector.getByRole("heading").first()).toBeVisible();
+    await expect(this.view).toHaveAttribute("aria-busy", "false");
+  }
+
+  async inNewTab(url: string): Promise<Explorer> {
+    const other = new Explorer(await this.page.context().newPage());
+    await other.visit(url);
+    return other;
   }
 
   tab(name: string): Locator {

@@ -15,11 +15,15 @@ extern "C" {
     pub fn save_draft(key: &str, text: &str) -> js_sys::Promise;
     #[wasm_bindgen(js_name = loadDraft)]
     pub async fn load_draft(key: &str) -> JsValue;
+    #[wasm_bindgen(js_name = isDraftAtRisk)]
+    pub fn is_draft_at_risk() -> bool;
     #[wasm_bindgen(js_name = newDraftKey)]
     pub fn new_draft_key() -> String;
 
     pub fn download(name: &str, content: &Blob);
     pub async fn copy(text: &str) -> JsValue;
+    #[wasm_bindgen(js_name = revealChild)]
+    pub fn reveal_child(list: &HtmlElement, place: usize);
 
     #[wasm_bindgen(js_name = savedWorkspace)]
     pub fn saved_workspace() -> Option<String>;

@@ -3,16 +3,17 @@
 // leaving the page asks first until IndexedDB has it.
 
 const STORE = "drafts";
-const DRAFTS_KEPT = 40;
+const DRAFTS_KEPT = 100;
+const CHARACTERS_KEPT = 300 << 20;
 const NEWEST = "cutaway.draft";
 const FITS_AT_ONCE = 2 << 20;
 
 let database: Promise<IDBDatabase> | undefined;
 let writesAtRisk = 0;
 
-addEventListener("beforeunload", (event) => {
-  if (writesAtRisk > 0) event.preventDefault();
-});
+export function isDraftAtRisk(): boolean {
+  return writesAtRisk > 0;
+}
 
 function outcome<T>(request: IDBRequest<T>): Promise<T> {
   return new Promise((resolve, reject) => {
@@ -23,9 +24,11 @@ function outcome<T>(request: IDBRequest<T>): Promise<T> {
 
 async function store(mode: IDBTransactionMode): Promise<IDBObjectStore> {
   if (!database) {
-    const opening = indexedDB.open("cutaway", 1);
-    opening.onupgradeneeded = () =>
-      opening.result.createObjectStore(STORE, { keyPath: "key" }).createIndex("time", "time");
+    const opening = indexedDB.open("cutaway.drafts", 1);
+    opening.onupgradeneeded = () => {
+      const drafts = opening.result.createObjectStore(STORE, { keyPath: "key" });
+      drafts.createIndex("age", ["time", "size"]);
+    };
     database = outcome(opening);
   }
   return (await database).transaction(STORE, mode).objectStore(STORE);
@@ -42,15 +45,27 @@ function keepAtOnce(key: string, text: string): boolean {
   }
 }
 
+function forgetOldest(drafts: IDBObjectStore): void {
+  const newestFirst = drafts.index("age").openKeyCursor(null, "prev");
+  let [count, characters] = [0, 0];
+  newestFirst.onsuccess = () => {
+    const cursor = newestFirst.result;
+    if (!cursor) return;
+    if (count >= DRAFTS_KEPT || characters >= CHARACTERS_KEPT) drafts.delete(cursor.primaryKey);
+    count += 1;
+    characters += (cursor.key as [number, number])[1];
+    cursor.continue();
+  };
+}
+
 /** Stores a draft, forgets the oldest ones, and says whether a reload would find it. */
 export async function saveDraft(key: string, text: string): Promise<boolean> {
   const risk = keepAtOnce(key, text) ? 0 : 1;
   writesAtRisk += risk;
   try {
     const drafts = await store("readwrite");
-    drafts.put({ key, time: Date.now(), text });
-    const keys = await outcome(drafts.index("time").getAllKeys());
-    keys.slice(0, -DRAFTS_KEPT).forEach((old) => drafts.delete(old));
+    drafts.put({ key, time: Date.now(), size: text.length, text });
+    forgetOldest(drafts);
     await new Promise((resolve, reject) => {
       drafts.transaction.oncomplete = resolve;
       drafts.transaction.onabort = reject;

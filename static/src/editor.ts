@@ -32,12 +32,12 @@ export class Editor {
   private unreported: ReturnType<typeof setTimeout> | undefined;
   private readonly listening = new AbortController();
 
-  /** `edited` also hears whether a paste replaced the whole text. Without it, nothing is editable. */
+  /** `edited` also hears what was pasted, if anything was. Without it, nothing is editable. */
   constructor(
     parent: HTMLElement,
     private readonly label: string,
     private readonly pointed: (line: number, column: number) => void,
-    private readonly edited?: (text: string, replaced: boolean) => void,
+    private readonly edited?: (text: string, pasted?: string) => void,
   ) {
     // In a shadow root CodeMirror needs no <style> element, which the security policy forbids.
     const root = parent.attachShadow({ mode: "open" });
@@ -115,15 +115,14 @@ export class Editor {
     });
   }
 
-  private updated({ docChanged, transactions, state, startState, changes }: ViewUpdate): void {
+  private updated({ docChanged, transactions, state, changes }: ViewUpdate): void {
     const by = (event: string) => transactions.some((each) => each.isUserEvent(event));
     if (docChanged) {
-      let removed = 0;
-      changes.iterChangedRanges((from, to) => (removed += to - from));
-      const replaced = by("input.paste") && removed === startState.doc.length;
+      let pasted: string | undefined;
+      if (by("input.paste")) changes.iterChanges((...change) => (pasted = change[4].toString()));
       clearTimeout(this.unreported);
       this.unreported = setTimeout(() => this.flush(), PAUSE_MS);
-      if (replaced || state.doc.length < LONG_TEXT) this.flush(replaced);
+      if (pasted || state.doc.length < LONG_TEXT) this.flush(pasted);
     } else if (by("select") && state.selection.main.empty && this.unreported === undefined) {
       const { head } = state.selection.main;
       const line = state.doc.lineAt(head);
@@ -132,11 +131,11 @@ export class Editor {
     }
   }
 
-  private flush(replaced = false): void {
+  private flush(pasted?: string): void {
     if (this.unreported === undefined) return;
     clearTimeout(this.unreported);
     this.unreported = undefined;
-    this.edited?.(this.view.state.doc.toString(), replaced);
+    this.edited?.(this.view.state.doc.toString(), pasted);
   }
 
   private offset(line: number, column: number): number {

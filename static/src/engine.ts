@@ -36,7 +36,10 @@ export class Engine {
       if ("crash" in data) this.crashed(data.crash);
       else this.waiting.shift()?.resolve(data.bytes);
     };
-    worker.onerror = (event) => this.crashed(event.message || "the worker did not load");
+    worker.onerror = (event) => {
+      event.preventDefault();
+      this.crashed(event.message || "the worker did not load");
+    };
     worker.postMessage(this.module);
     return worker;
   }

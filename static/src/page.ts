@@ -5,7 +5,7 @@ import instantiate, { start } from "cutaway-wasm";
 import * as drafts from "./drafts.ts";
 import { Editor } from "./editor.ts";
 import { Engine } from "./engine.ts";
-import * as files from "./files.ts";
+import * as browser from "./browser.ts";
 import { request } from "./network.ts";
 import { loadProgram, savedWorkspace, standalonePage } from "./standalone.ts";
 
@@ -15,7 +15,7 @@ async function main(): Promise<void> {
   const { module, workerUrl } = await loadProgram();
   const engine = new Engine(module, workerUrl);
   const ask = engine.ask.bind(engine);
-  const cutawayHost = { ...drafts, ...files, Editor, ask, request, savedWorkspace, standalonePage };
+  const cutawayHost = { ...drafts, ...browser, Editor, ask, request, savedWorkspace, standalonePage };
   Object.assign(globalThis, { cutawayHost });
   await instantiate({ module_or_path: module });
   start();

@@ -38,8 +38,12 @@ impl App {
         }
     }
 
-    pub(super) async fn load_first_example(self) {
-        let Some(example) = self.examples.read().first().cloned() else { return };
+    /// `focus` is where the user was in it, if they have been there.
+    pub(super) async fn load_first_example(self, focus: Option<Focus>) {
+        let Some(mut example) = self.examples.read().first().cloned() else { return };
+        if let Some(focus) = focus {
+            (example.focus, example.select) = (focus, None);
+        }
         if let Some(workspace) = self.fetch_example(&example).await {
             self.load_example(&example, workspace);
         }

@@ -23,6 +23,9 @@ const LATEST: &str = "cutaway.latest";
 /// How long changes gather before they are written, in milliseconds.
 const GATHER: u32 = 100;
 
+/// Writing a large draft holds up the page, so it waits until the picture has been drawn.
+const BYTES_PER_EXTRA_MILLISECOND: u32 = 8000;
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Entry {
     draft: Option<String>,
@@ -90,6 +93,9 @@ impl App {
                 }
                 self.complain(format!("The link was not opened: {reason}."));
             }
+            None if entry.as_ref().is_some_and(|entry| entry.draft.is_none()) => {
+                self.begin(entry.map(|entry| entry.focus)).await;
+            }
             None => self.resume().await,
         }
     }
@@ -103,9 +109,14 @@ impl App {
         {
             self.set_home(Some(host::new_draft_key()), None);
         } else {
-            self.load_first_example().await;
-            self.set_home(None, window().location().href().ok());
+            self.begin(None).await;
         }
+    }
+
+    /// Shows the first example, which is what the app's own address stands for.
+    async fn begin(self, focus: Option<Focus>) {
+        self.load_first_example(focus).await;
+        self.set_home(None, window().location().href().ok());
     }
 
     async fn restore(self, key: &str, focus: Focus) -> bool {
@@ -125,7 +136,13 @@ impl App {
     /// Writes each change, and follows Back and Forward.
     pub(super) fn keep_history(self) {
         window_event_listener_untyped("popstate", move |_| spawn_local(self.visit()));
-        for leaving in ["beforeunload", "pagehide", "visibilitychange"] {
+        window_event_listener_untyped("beforeunload", move |event| {
+            self.save();
+            if host::is_draft_at_risk() {
+                event.prevent_default();
+            }
+        });
+        for leaving in ["pagehide", "visibilitychange"] {
             window_event_listener_untyped(leaving, move |_| self.save());
         }
         Effect::new(move || {
@@ -189,7 +206,8 @@ impl App {
     fn save_soon(self) {
         if !std::mem::replace(&mut self.history.write_value().gathering, true) {
             spawn_local(async move {
-                sleep(GATHER).await;
+                let size: usize = self.input.read().files.iter().map(|file| file.text.len()).sum();
+                sleep(GATHER + size as u32 / BYTES_PER_EXTRA_MILLISECOND).await;
                 self.history.write_value().gathering = false;
                 self.save();
             });

@@ -11,11 +11,15 @@ use wasm_bindgen_futures::JsFuture;
 use super::{App, Provenance};
 
 impl App {
-    /// Takes the editor's text. One that was pasted over everything may be in another language.
-    pub fn typed(self, text: String, pasted_whole: bool) {
-        let identify =
-            pasted_whole.then(|| Identify { text: text.clone(), encoding: Encoding::Utf8 });
-        if pasted_whole {
+    /// Takes the editor's text, and what was `pasted` to make it so.
+    ///
+    /// Pasting over everything starts a draft, so that Back returns to the text before. IR that is
+    /// pasted into the middle of a source file was surely meant to take its place.
+    pub fn typed(self, text: String, pasted: Option<String>) {
+        let is_whole = pasted.as_ref() == Some(&text);
+        let pasted = pasted.filter(|_| is_whole || self.language.get().needs_compiler());
+        let files_before = (pasted.is_some() && !is_whole).then(|| self.input.read().files.clone());
+        if is_whole {
             self.add_draft();
         }
         self.edit(|input| {
@@ -23,13 +27,34 @@ impl App {
                 (file.text, file.encoding) = (text, Encoding::Utf8);
             }
         });
-        if let Some(identify) = identify {
-            spawn_local(async move {
-                if let Some(language) = self.ask(identify).await.flatten() {
-                    self.set_language(language);
+        let Some(pasted) = pasted else { return };
+        spawn_local(async move {
+            let Some(language) = self.identify(&pasted, Encoding::Utf8).await else { return };
+            match files_before {
+                Some(files) => {
+                    self.edit(|input| input.files = files);
+                    self.open_input(Input::new(language, pasted, ""));
                 }
-            });
+                None => self.set_language(language),
+            }
+        });
+    }
+
+    /// Opens a text if it is IR.
+    pub async fn open_pasted(self, text: String) {
+        match self.identify(&text, Encoding::Utf8).await {
+            Some(language) => self.open_input(Input::new(language, text, "")),
+            None => self.complain("What was pasted is not IR. Source code goes in the editor."),
         }
+    }
+
+    async fn identify(self, text: &str, encoding: Encoding) -> Option<Language> {
+        self.ask(Identify { text: text.to_owned(), encoding }).await.flatten()
+    }
+
+    fn open_input(self, input: Input) {
+        self.add_draft();
+        self.load(Workspace::new(input), Provenance::Here, None);
     }
 
     /// Reads the same text as another language. The old picture is of no use then.
@@ -55,10 +80,7 @@ impl App {
 
     pub async fn open_file(self, file: web_sys::File) {
         match self.read_file(&file).await {
-            Ok(input) => {
-                self.add_draft();
-                self.load(Workspace::new(input), Provenance::Here, None);
-            }
+            Ok(input) => self.open_input(input),
             Err(reason) => self.complain(format!("{} was not opened: {reason}.", file.name())),
         }
     }
@@ -88,11 +110,11 @@ impl App {
         if let Some(language) = named.filter(|_| is_text) {
             return Ok(language);
         }
-        let identify = Identify { text: file.text.clone(), encoding: *encoding };
+
         let fallback = is_text.then(|| self.language.get());
         // A damaged binary of a known kind is opened, so that its reader can say what is wrong.
         let damaged = named.filter(|&it| !it.needs_compiler() && it != Language::Llvm);
-        self.ask(identify).await.flatten().or(fallback).or(damaged).ok_or_else(|| {
+        self.identify(&file.text, *encoding).await.or(fallback).or(damaged).ok_or_else(|| {
             "it is not UTF-8 text, nor a binary that Cutaway reads; \
              if it is text in another encoding, such as UTF-16, save it as UTF-8"
                 .into()

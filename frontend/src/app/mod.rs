@@ -22,6 +22,7 @@ use cutaway_core::view::panel::Tone;
 use cutaway_core::view::selection::Selection;
 use cutaway_core::view::session::{Inspect, Inspection, Opened, Summary};
 use cutaway_core::workspace::{Compilation, Focus, Input, Language, Workspace};
+use futures::future::join;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -54,6 +55,8 @@ pub enum Provenance {
 pub struct App {
     /// Whether the page is a read-only part of another.
     pub embedded: bool,
+    /// Whether the first workspace has been loaded.
+    pub started: RwSignal<bool>,
     /// What the server can do; nothing, on a static host.
     pub server: RwSignal<Option<Server>>,
     pub examples: RwSignal<Vec<Example>>,
@@ -90,6 +93,8 @@ pub struct App {
     pub echoes: Signal<Vec<Span>>,
     /// The places of the inspector's current step.
     pub lit: RwSignal<Vec<Span>>,
+    /// How many requests the worker has yet to answer.
+    pub unanswered: RwSignal<u32>,
 
     /// What the view says of itself in the status bar.
     pub status: RwSignal<String>,
@@ -116,9 +121,11 @@ impl App {
         });
         app.keep_history();
         spawn_local(async move {
-            app.server.set(server::describe().await);
-            app.examples.set(examples::list().await);
+            let (server, examples) = join(server::describe(), examples::list()).await;
+            app.server.set(server);
+            app.examples.set(examples);
             app.visit().await;
+            app.started.set(true);
             app.follow_opened_file().await;
         });
         app
@@ -134,6 +141,7 @@ impl App {
         let inspection = RwSignal::<Arc<Inspection>>::default();
         Self {
             embedded: links::is_embedded(),
+            started: RwSignal::default(),
             server: RwSignal::default(),
             examples: RwSignal::default(),
             input,
@@ -154,6 +162,7 @@ impl App {
             inspection,
             echoes: Signal::derive(move || inspection.read().echoes.clone()),
             lit: RwSignal::default(),
+            unanswered: RwSignal::default(),
             status: RwSignal::default(),
             flag_marks: RwSignal::default(),
             flag_pointed: RwSignal::default(),

@@ -30,7 +30,10 @@ pub struct Showing {
 impl App {
     /// Asks the worker. There is no reply if it crashes, which the user is told.
     pub async fn ask<R: Request>(self, request: R) -> Option<R::Reply> {
-        worker::ask(request).await.map_err(|failure| self.recover(failure)).ok()
+        *self.unanswered.write() += 1;
+        let reply = worker::ask(request).await;
+        *self.unanswered.write() -= 1;
+        reply.map_err(|failure| self.recover(failure)).ok()
     }
 
     /// The reply to a request that is made again whenever its signals or the subject change. It

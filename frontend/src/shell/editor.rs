@@ -69,7 +69,9 @@ pub fn CodeEditor(
                 app.pick(pane, line, column);
             }
         });
-        let edited = Closure::<dyn Fn(String, bool)>::new(move |text, all| app.typed(text, all));
+        let edited = Closure::<dyn Fn(String, Option<String>)>::new(move |text, pasted| {
+            app.typed(text, pasted)
+        });
         let edited = if editable { edited.into_js_value() } else { JsValue::UNDEFINED };
         handle.editor.set(Some(Editor::new(&element, label, pointed.into_js_value(), edited)));
     });

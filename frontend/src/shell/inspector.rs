@@ -2,9 +2,11 @@
 
 use cutaway_core::view::panel::{Item, Piece, Prose, Section, Step, Tone};
 use leptos::ev::{KeyboardEvent, MouseEvent};
+use leptos::html;
 use leptos::prelude::*;
 
 use crate::app::App;
+use crate::host::reveal_child;
 
 /// The inspector of the views that show IR.
 #[component]
@@ -79,9 +81,13 @@ fn Story(steps: Vec<Step>) -> impl IntoView {
     let count = steps.len();
     let places = StoredValue::new(steps.iter().map(|step| step.places.clone()).collect::<Vec<_>>());
     let current = RwSignal::new(None::<usize>);
+    let list = NodeRef::<html::Ol>::new();
     let go = move |step: Option<usize>| {
         let step = step.filter(|&step| step < count);
         current.set(step);
+        if let Some((step, list)) = step.zip(list.get_untracked()) {
+            reveal_child(&list, step);
+        }
         app.lit.set(step.map(|step| places.read_value()[step].clone()).unwrap_or_default());
     };
     let forward = move || go(Some(current.get_untracked().map_or(0, |step| step + 1)));
@@ -115,7 +121,7 @@ fn Story(steps: Vec<Step>) -> impl IntoView {
                 <button class="icon-button" aria-label="Previous step" on:click=move |_| back()>"‹"</button>
                 <button class="icon-button" aria-label="Next step" on:click=move |_| forward()>"›"</button>
             </div>
-            <ol class="steps">{steps.into_iter().enumerate().map(row).collect_view()}</ol>
+            <ol class="steps" node_ref=list>{steps.into_iter().enumerate().map(row).collect_view()}</ol>
         </div>
     }
 }

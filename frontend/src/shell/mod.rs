@@ -26,6 +26,14 @@ use crate::app::App;
 #[component]
 pub fn Shell() -> impl IntoView {
     let app = App::start();
+    let started = Memo::new(move |_| app.started.get());
+    let loading = || view! { <p class="empty" role="status">"Loading Cutaway…"</p> };
+    move || if started.get() { untrack(Frame).into_any() } else { loading().into_any() }
+}
+
+#[component]
+fn Frame() -> impl IntoView {
+    let app = App::get();
     let (source, inspector) = (Side::source(app), Side::inspector(app));
     Effect::new(move || document().set_title(&format!("{} · Cutaway", app.file_name())));
     view! {
@@ -45,7 +53,7 @@ pub fn Shell() -> impl IntoView {
     }
 }
 
-/// Opens a file that is dropped anywhere on the page.
+/// Opens a file that is dropped anywhere on the page, and IR that is pasted outside the fields.
 #[component]
 fn DropTarget() -> impl IntoView {
     let app = App::get();
@@ -66,6 +74,14 @@ fn DropTarget() -> impl IntoView {
         if let Some(file) = event.data_transfer().and_then(|data| data.files()?.get(0)) {
             event.prevent_default();
             spawn_local(app.open_file(file));
+        }
+    });
+    window_event_listener(ev::paste, move |event| {
+        let is_for_a_field =
+            event_target::<web_sys::Element>(&event).closest("input, textarea, .editor");
+        let text = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok());
+        if let (Ok(None), Some(text)) = (is_for_a_field, text) {
+            spawn_local(app.open_pasted(text));
         }
     });
     let is_idle = move || depth.get() <= 0;

@@ -29,9 +29,13 @@ pub fn Notices() -> impl IntoView {
         }
     };
     let offer = Memo::new(move |_| offer(app).filter(|_| !app.embedded));
-    let offered = move |(text, action): (String, Option<String>)| {
-        let button = |label| view! { <button class="button" on:click=move |_| app.recompile()>{label}</button> };
-        view! { <div class="notice" role="status"><span>{text}</span>{action.map(button)}</div> }
+    let offered = move |(text, action): (String, String)| {
+        view! {
+            <div class="notice" role="status">
+                <span>{text}</span>
+                <button class="button" on:click=move |_| app.recompile()>{action}</button>
+            </div>
+        }
     };
     view! {
         {move || app.notice.get().map(notice)}
@@ -40,11 +44,7 @@ pub fn Notices() -> impl IntoView {
 }
 
 /// Why the user may want to compile, and the label of the button that would.
-fn offer(app: App) -> Option<(String, Option<String>)> {
-    if let Freshness::Refused(reason) = app.freshness.get() {
-        let retry = app.server.read().is_some().then(|| "Try again".to_owned());
-        return Some((format!("Not compiled: {reason}."), retry));
-    }
+fn offer(app: App) -> Option<(String, String)> {
     let compilation = app.compilation.get().filter(|_| app.freshness.read().is_settled())?;
     let (maker, present) = (&compilation.compiler, app.compilers());
     let same = present.iter().find(|&compiler| compiler == maker);
@@ -61,7 +61,7 @@ fn offer(app: App) -> Option<(String, Option<String>)> {
         }
         _ => return None,
     };
-    Some((text, Some(action)))
+    Some((text, action))
 }
 
 /// Marks a picture that is of an earlier input.

@@ -7,6 +7,7 @@ use leptos::prelude::*;
 
 use super::menu::Menu;
 use crate::app::App;
+use crate::host::reveal_child;
 
 #[component]
 pub fn FunctionPicker() -> impl IntoView {
@@ -37,7 +38,7 @@ fn Search(open: RwSignal<bool>) -> impl IntoView {
     });
     let (field, list) = (NodeRef::<html::Input>::new(), NodeRef::<html::Ul>::new());
     Effect::new(move |_| field.get().map(|field| field.focus()));
-    Effect::new(move |_| list.get().and_then(|list| centre(&list, active.get())));
+    Effect::new(move |_| list.get().map(|list| reveal_child(&list, active.get())));
 
     let choose = move |index: usize| {
         app.choose(Choose::Index(index));
@@ -106,11 +107,4 @@ fn Search(open: RwSignal<bool>) -> impl IntoView {
         </ul>
         {move || count().map(|count| view! { <p class="muted">{count}</p> })}
     }
-}
-
-/// Scrolls a list of equal rows so that one of them is in the middle.
-fn centre(list: &web_sys::HtmlElement, row: usize) -> Option<()> {
-    let row_height = list.scroll_height().checked_div(list.child_element_count() as i32)?;
-    list.set_scroll_top(row as i32 * row_height - (list.client_height() - row_height) / 2);
-    Some(())
 }

@@ -6,6 +6,7 @@ use cutaway_core::view::session::Pane;
 use leptos::prelude::*;
 
 use super::editor::{CodeEditor, Handle, reader_problems};
+use super::notices::sentence;
 use crate::app::{App, Freshness};
 
 #[component]
@@ -41,9 +42,13 @@ pub fn SourcePane() -> impl IntoView {
     });
     let language = Memo::new(move |_| app.language.get().id());
     view! {
-        <div class="pane-bar"><div class="tabs"><span class="tab only">{file}</span></div></div>
+        <div class="pane-bar">
+            <div class="tabs"><span class="tab only">{file}</span></div>
+            {app.embedded.then(|| view! { <code class="muted">{app.flags}</code> })}
+        </div>
         <CodeEditor handle label="Source text" language pane problems editable=!app.embedded />
         <Problems handle problems />
+        <Refusal />
     }
 }
 
@@ -87,5 +92,26 @@ fn Problems(handle: Handle, problems: Memo<Vec<Problem>>) -> impl IntoView {
                 <pre>{log}</pre>
             </details>
         </div>
+    }
+}
+
+/// Why no compiler ran. It stays while the next try is on its way, so that typing does not jolt.
+#[component]
+fn Refusal() -> impl IntoView {
+    let app = App::get();
+    let reason = Memo::new(move |before: Option<&Option<String>>| match app.freshness.get() {
+        Freshness::Refused(reason) => Some(sentence(&reason)),
+        Freshness::Compiling => before.cloned().flatten(),
+        Freshness::Fresh | Freshness::Failed => None,
+    });
+    let is_hopeless = move || app.server.read().is_none();
+    view! {
+        <p class="problems refusal" role="status" hidden=move || reason.read().is_none()>
+            <span class="badge unsure">"not compiled"</span>
+            " " {move || reason.get()} " "
+            <button class="anchor" hidden=is_hopeless on:click=move |_| app.recompile()>
+                "Try again"
+            </button>
+        </p>
     }
 }

@@ -90,6 +90,8 @@ pub fn ViewPane() -> impl IntoView {
         let empty = || view! { <p class="empty">{move || why_empty(app)}</p> }.into_any();
         if ready { untrack(view.body) } else { empty() }
     };
+    let busy =
+        Memo::new(move |_| app.unanswered.get() > 0 || app.freshness.get() == Freshness::Compiling);
     let of_module = Memo::new(move |_| shows() >= Shows::Module);
     view! {
         <section class="pane middle" class:stale=move || of_module.get() && app.is_stale() aria-label="View">
@@ -97,7 +99,10 @@ pub fn ViewPane() -> impl IntoView {
                 <div class="tabs" role="tablist">{VIEWS.iter().enumerate().map(tab).collect_view()}</div>
                 {move || of_module.get().then(|| view! { <FreshnessBadge /> <OutputChoice /> <FunctionPicker /> })}
             </div>
-            <div class="stage" role="tabpanel"><div class="view">{body}</div></div>
+            <div class="stage" role="tabpanel" aria-busy=move || busy.get().to_string()>
+                <div class="progress" hidden=move || !busy.get()></div>
+                <div class="view">{body}</div>
+            </div>
         </section>
     }
 }

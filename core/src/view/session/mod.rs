@@ -10,6 +10,8 @@ mod inspect;
 mod open;
 mod pick;
 mod subject;
+#[cfg(test)]
+mod tests;
 
 use std::cell::OnceCell;
 

@@ -1,4 +1,4 @@
-// Files into and out of the page.
+// Small services of the browser.
 
 /** Hands the user a file. */
 export function download(name: string, content: Blob): void {
@@ -15,4 +15,9 @@ export async function copy(text: string): Promise<boolean> {
   } catch {
     return false;
   }
+}
+
+/** Scrolls as little as it takes to show one of a list's rows, once they have been drawn. */
+export function revealChild(list: Element, place: number): void {
+  requestAnimationFrame(() => list.children[place]?.scrollIntoView({ block: "nearest" }));
 }

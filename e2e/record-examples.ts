@@ -1,0 +1,29 @@
+// `npm run examples`: records what the compilers make of each example, for the static build.
+
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT, Server } from "./support/hosts.ts";
+
+const examples = join(ROOT, "static/examples");
+const recorded = join(examples, "recorded");
+const read = (name: string) => readFileSync(join(examples, name), "utf8");
+
+const server = await new Server().start();
+try {
+  rmSync(recorded, { recursive: true, force: true });
+  mkdirSync(recorded);
+  for (const { file, language, flags } of JSON.parse(read("index.json"))) {
+    // IR with no flags is read as it is.
+    if (!flags && /\.(ll|mlir|spvasm)$/.test(file)) continue;
+    const response = await fetch(`${server.url}api/v1/compile`, {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify({ language, flags, files: [{ name: file, text: read(file) }] }),
+    });
+    const compilation = await response.json();
+    if (!compilation.succeeded) throw new Error(`${file}: ${compilation.error ?? compilation.log}`);
+    writeFileSync(join(recorded, `${file}.json`), `${JSON.stringify(compilation)}\n`);
+  }
+} finally {
+  await server.dispose();
+}
