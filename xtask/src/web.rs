@@ -89,16 +89,11 @@ fn install_packages() -> Result<()> {
     run(command("npm").args(["ci", "--include=dev", "--silent"]))
 }
 
-/// Bundles the scripts as classic ones, which also run in a page saved as one file.
 fn bundle(bindings: &Path, out: &Path, release: bool) -> Result<()> {
-    run(command(root().join("node_modules/.bin/esbuild"))
-        .args(["page=static/src/page.ts", "worker=static/src/worker.ts"])
-        .arg("page=static/styles/index.css")
-        .args(["--bundle", "--format=iife", "--target=es2022", "--log-level=warning"])
-        .args(["--loader:.woff2=file", "--asset-names=[name]"])
-        .arg(format!("--alias:cutaway-wasm={}", bindings.join("cutaway.js").display()))
-        .arg(format!("--outdir={}", out.display()))
-        .args(release.then_some("--minify")))
+    run(command("node")
+        .args(["--no-warnings", "--experimental-strip-types", "static/bundle.ts"])
+        .args([&bindings.join("cutaway.js"), out])
+        .args(release.then_some("--release")))
 }
 
 fn copy_folder(from: &Path, to: &Path) -> Result<()> {
