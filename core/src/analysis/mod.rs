@@ -4,6 +4,7 @@ pub mod alias;
 mod body;
 mod cfg;
 pub mod memdep;
+pub mod constructs;
 
 pub use self::body::Body;
 pub use self::cfg::Cfg;

@@ -1,2 +1,3 @@
 mod grammar;
+mod structure;
 mod words;
