@@ -3,6 +3,7 @@
 import { StreamLanguage, type StreamParser } from "@codemirror/language";
 import { c, cpp } from "@codemirror/legacy-modes/mode/clike";
 import type { Extension } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
 
 /** What a token looks like from its first character on, and its tag. The first match wins. */
 type Rules = [RegExp, string | null][];
@@ -70,6 +71,7 @@ const PARSERS: Record<string, StreamParser<unknown>> = {
 };
 
 export function syntax(language: string): Extension {
+  if (language === "clang-command") return EditorView.lineWrapping;
   const parser = PARSERS[language];
   return parser ? StreamLanguage.define(parser) : [];
 }

@@ -93,6 +93,12 @@ impl Class {
         known.unwrap_or_else(|| Self::Other(name.into()))
     }
 
+    /// Whether it takes one pipeline one phase further.
+    pub fn is_phase(&self) -> bool {
+        use Class::{Analyze, Assemble, Backend, Compile, Precompile, Preprocess};
+        matches!(self, Preprocess | Precompile | Analyze | Compile | Backend | Assemble)
+    }
+
     /// The name that clang prints.
     pub fn name(&self) -> &str {
         match self {

@@ -1,8 +1,8 @@
-//! `compile_commands.json`, in which build systems list how each file is compiled.
+//! Many command lines in one text: `compile_commands.json`, or a build log.
 
 use serde::Deserialize;
 
-use super::args::words;
+use super::args::{CommandLine, Program, words};
 use crate::text::{Diagnostic, Lines, Span};
 
 /// How one file is compiled.
@@ -43,4 +43,18 @@ pub fn read(text: &str) -> Result<Vec<Entry>, Diagnostic> {
         Ok(Entry { file, command })
     };
     written.into_iter().map(entry).collect()
+}
+
+/// The commands of a build log that run a compiler, each under the name of its first input.
+pub fn of_log(text: &str) -> Vec<Entry> {
+    let entry = |words: &Vec<words::Word>| {
+        let (program, rest) = Program::find(words)?;
+        let is_command = rest.iter().any(|word| word.text.starts_with('-'));
+        let command = program.span.to(rest.last().filter(|_| is_command)?.span).of(text);
+        let args = CommandLine::read(command).map(|line| line.args).unwrap_or_default();
+        let file =
+            args.iter().find(|arg| arg.option().is_none()).map_or(command, |arg| arg.value());
+        Some(Entry { file: file.to_owned(), command: command.to_owned() })
+    };
+    words::commands(text).unwrap_or_default().iter().filter_map(entry).collect()
 }

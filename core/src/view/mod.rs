@@ -1,6 +1,7 @@
 //! What to draw and what to say, as plain data that the frontend and the CLI only have to show.
 
 pub mod camera;
+pub mod driver;
 pub mod graph;
 pub mod names;
 pub mod panel;

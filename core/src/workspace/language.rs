@@ -14,6 +14,8 @@ pub enum Language {
     Cuda,
     /// HIP C++.
     Hip,
+    /// A clang command line, a log or a database of them, or what clang's driver printed.
+    Command,
     /// LLVM IR, as text or bitcode.
     Llvm,
     /// SPIR-V, as a binary, its words written out, or assembly.
@@ -30,7 +32,8 @@ struct About {
 
 impl Language {
     /// Every language, in the order of a menu.
-    pub const ALL: &[Self] = &[Self::C, Self::Cpp, Self::Cuda, Self::Hip, Self::Llvm, Self::Spirv];
+    pub const ALL: &[Self] =
+        &[Self::C, Self::Cpp, Self::Cuda, Self::Hip, Self::Command, Self::Llvm, Self::Spirv];
 
     fn about(self) -> About {
         let source = |id, label, file_name, extensions| About {
@@ -49,6 +52,7 @@ impl Language {
             Self::Cpp => source("c++", "C++", "example.cpp", &["cpp", "cc", "cxx", "hpp", "ii"]),
             Self::Cuda => source("cuda", "CUDA", "example.cu", &["cu", "cuh"]),
             Self::Hip => source("hip", "HIP", "example.hip", &["hip"]),
+            Self::Command => read("clang-command", "Command line", "command.txt", &[]),
             Self::Llvm => read("llvm", "LLVM IR", "example.ll", &["ll", "bc"]),
             Self::Spirv => read("spirv", "SPIR-V", "example.spvasm", &["spvasm", "spv"]),
         }

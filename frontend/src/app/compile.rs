@@ -54,7 +54,8 @@ impl App {
         let language = self.language.get();
         language.needs_compiler()
             || !self.flags.read().is_empty()
-            || (language != Language::Llvm && !self.compilers().is_empty())
+            || (!matches!(language, Language::Llvm | Language::Command)
+                && !self.compilers().is_empty())
     }
 
     /// Whether what is shown is a compiler's output, rather than the file itself.
@@ -131,18 +132,7 @@ impl App {
             // It may only have been down when the page started.
             self.server.set(server::describe().await);
         }
-        let body = self.request_body()?;
-        let mut retries = 0..RETRIES;
-        loop {
-            let reply =
-                server::send(route::COMPILE, Some(body.clone()), Some(signal.clone())).await;
-            match reply.and_then(server::read) {
-                Err(Refused { retry_after: Some(seconds), .. }) if retries.next().is_some() => {
-                    sleep(seconds.clamp(1, 60) * 1000).await;
-                }
-                outcome => return outcome.map_err(|refused| refused.reason),
-            }
-        }
+        post(self.request_body()?, signal).await
     }
 
     /// The input as JSON. A compiler that a link named, and that is gone, gives way to the default.
@@ -160,6 +150,20 @@ impl App {
             self.input.write().compiler = None;
         }
         serde_json::to_string(&*self.input.read()).map_err(|error| error.to_string())
+    }
+}
+
+/// Sends a compile request, and waits its turn if the server is busy.
+pub(super) async fn post(body: String, signal: &AbortSignal) -> Result<Compilation, String> {
+    let mut retries = 0..RETRIES;
+    loop {
+        let reply = server::send(route::COMPILE, Some(body.clone()), Some(signal.clone())).await;
+        match reply.and_then(server::read) {
+            Err(Refused { retry_after: Some(seconds), .. }) if retries.next().is_some() => {
+                sleep(seconds.clamp(1, 60) * 1000).await;
+            }
+            outcome => return outcome.map_err(|refused| refused.reason),
+        }
     }
 }
 

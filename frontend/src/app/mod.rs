@@ -3,6 +3,7 @@
 //! Components read the signals and call the actions. An action does its own follow-up (an edit
 //! compiles, a compile shows), so the order of events can be read off the code.
 
+mod aside;
 mod compile;
 mod examples;
 mod follow;

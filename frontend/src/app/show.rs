@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use cutaway_core::view::selection::Selection;
 use cutaway_core::view::session::{Choose, Open, Pane, Pick, Place, Request};
-use cutaway_core::workspace::OutputKind;
+use cutaway_core::workspace::{Language, OutputKind};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -164,7 +164,8 @@ impl App {
             (output.text.clone(), output.encoding, Some(self.file_name()))
         } else {
             let input = self.input.read();
-            input.files.first().map(|file| (file.text.clone(), file.encoding, None))?
+            let file = input.files.first().filter(|_| input.language != Language::Command);
+            file.map(|file| (file.text.clone(), file.encoding, None))?
         };
         let showing = self.showing.read_value();
         Some(Open {

@@ -9,6 +9,7 @@ use super::menu::Select;
 use super::notices::{FreshnessBadge, sentence};
 use super::picker::FunctionPicker;
 use crate::app::{App, Freshness};
+use crate::driver::{self, DriverInspector, DriverView};
 use crate::graph::GraphView;
 
 struct View {
@@ -32,9 +33,17 @@ enum Shows {
 /// In the order of their tabs.
 const VIEWS: &[View] = &[
     View {
+        name: "driver",
+        label: "Driver",
+        applies_to: driver::applies_to,
+        shows: Shows::Input,
+        body: || DriverView().into_any(),
+        inspector: || DriverInspector().into_any(),
+    },
+    View {
         name: "graph",
         label: "Graph",
-        applies_to: |_| true,
+        applies_to: |language| language != Language::Command,
         shows: Shows::Function,
         body: || GraphView().into_any(),
         inspector: || IrInspector().into_any(),
@@ -42,7 +51,7 @@ const VIEWS: &[View] = &[
     View {
         name: "ir",
         label: "IR",
-        applies_to: |_| true,
+        applies_to: |language| language != Language::Command,
         shows: Shows::Module,
         body: || IrView().into_any(),
         inspector: || IrInspector().into_any(),

@@ -108,7 +108,9 @@ impl Reader<'_> {
             }
             match self.rest.next_if(|&(_, c)| !is_blank(c) && !";|&<>".contains(c)) {
                 None => return Ok(Word { text, span: Span::new(start, end) }),
-                Some((at, quote @ ('\'' | '"'))) => self.quoted(at, quote, &mut text)?,
+                Some((at, quote @ ('\'' | '"'))) if !self.is_in_prose(at, quote) => {
+                    self.quoted(at, quote, &mut text)?;
+                }
                 Some((_, '\\')) => {
                     let escaped = self.rest.next_if(|&(_, c)| !c.is_alphanumeric() && c != '.');
                     text.push(escaped.map_or('\\', |(_, c)| c));
@@ -117,6 +119,16 @@ impl Reader<'_> {
             }
             end = self.position();
         }
+    }
+
+    /// Whether a quote is a lone apostrophe in one of a log's messages, which have no options.
+    fn is_in_prose(&self, at: usize, quote: char) -> bool {
+        let after = self.text[at + 1..].split(['\n', quote]).next().unwrap_or_default();
+        if self.text[at + 1 + after.len()..].starts_with(quote) {
+            return false;
+        }
+        let before = self.text[..at].rsplit('\n').next().unwrap_or_default();
+        !before.starts_with('-') && !before.contains(" -") && self.text.contains('\n')
     }
 
     fn quoted(&mut self, start: usize, quote: char, text: &mut String) -> Result<(), Diagnostic> {

@@ -129,6 +129,9 @@ impl Request for Identify {
     type Reply = Option<Language>;
 
     fn answer(self, _: &mut Session) -> Option<Language> {
+        if crate::view::driver::recognises(&self.text) {
+            return Some(Language::Command);
+        }
         match formats::open(decode(self.text, self.encoding).ok()?) {
             Ok(module) if !module.symbols().is_empty() => Some(module.format().into()),
             Err(formats::OpenError::Bitcode) => Some(Language::Llvm),

@@ -1,0 +1,58 @@
+//! An action's real command and output, which the page asks of a server as a compile with options.
+
+use crate::driver::action::ActionId;
+use crate::view::panel::{Item, Section, code};
+use crate::workspace::{Compilation, Input, Output, OutputKind};
+
+/// The option that adds one action's outputs to a compile's. Its value is the action's number.
+pub const ACTION: &str = "action";
+/// With this option too, the compile's usual outputs are left out.
+pub const ONLY: &str = "action-only";
+
+/// The name of the output that holds what the action made, or a description of it if it is binary.
+pub const OUTPUT: &str = "action";
+/// The name of the output that holds the commands of the action's job.
+pub const COMMAND: &str = "action:command";
+/// The name of the output that says what is missing, and how to get it.
+pub const NOTE: &str = "action:note";
+
+/// How much of an output the inspector shows.
+const PREVIEW_LINES: usize = 8;
+
+/// The request for one action's outputs and nothing else.
+pub fn request(mut input: Input, action: ActionId) -> Input {
+    input.options.extend([(ACTION.into(), action.to_string()), (ONLY.into(), "true".into())]);
+    input
+}
+
+/// What the inspector says of an action's output.
+pub fn output_section(answer: &Compilation) -> Option<Section> {
+    let made = answer.output(OUTPUT).into_iter().flat_map(|output| {
+        let is_noise = |line: &&str| line.trim().is_empty() || line.starts_with(['#', ';', '/']);
+        let lines = output.text.lines().filter(|line| !is_noise(line)).take(PREVIEW_LINES);
+        [
+            Item::Line(code(&output.label).into()),
+            Item::Listing(lines.collect::<Vec<_>>().join("\n")),
+        ]
+    });
+    let note = answer.output(NOTE).map(|note| Item::Line(note.text.as_str().into()));
+    let log =
+        (!answer.succeeded && !answer.log.is_empty()).then(|| Item::Listing(answer.log.clone()));
+    Some(Section::new("Output", made.chain(note).chain(log))).filter(|it| !it.items.is_empty())
+}
+
+/// What the inspector says of the command of an action's job.
+pub fn command_section(answer: &Compilation) -> Option<Section> {
+    let command = answer.output(COMMAND)?;
+    Some(Section::new("Real command", [Item::Listing(command.text.clone())]))
+}
+
+/// What an output is called on the button that opens it.
+pub fn noun(output: &Output) -> &'static str {
+    match output.kind {
+        OutputKind::Ir => "IR",
+        OutputKind::Assembly if output.text.contains("\n.target sm_") => "PTX",
+        OutputKind::Assembly => "assembly",
+        _ => "text",
+    }
+}
