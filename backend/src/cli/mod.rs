@@ -4,6 +4,7 @@
 //! refused input, and 2 for wrong usage.
 
 mod driver;
+mod explain;
 mod facts;
 mod graph;
 mod module;
@@ -26,6 +27,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Facts(facts::Facts),
+    Explain(explain::Explain),
     Graph(graph::Graph),
     Disassemble(spirv::Disassemble),
     Assemble(spirv::Assemble),
@@ -39,6 +41,7 @@ impl Command {
     fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
         match self {
             Self::Facts(command) => command.run(out),
+            Self::Explain(command) => command.run(out),
             Self::Graph(command) => command.run(out),
             Self::Disassemble(command) => command.run(out),
             Self::Assemble(command) => command.run(out),

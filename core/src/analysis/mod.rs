@@ -3,8 +3,8 @@
 pub mod alias;
 mod body;
 mod cfg;
-pub mod memdep;
 pub mod constructs;
+pub mod memdep;
 
 pub use self::body::Body;
 pub use self::cfg::Cfg;

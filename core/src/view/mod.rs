@@ -3,6 +3,7 @@
 pub mod camera;
 pub mod driver;
 pub mod graph;
+pub mod memory;
 pub mod names;
 pub mod panel;
 pub mod problem;

@@ -115,7 +115,10 @@ impl App {
     pub fn start() -> Self {
         let app = Self::new();
         provide_context(app);
-        let inspection = app.query(move || Some(Inspect { selection: app.selection.get() }));
+        let aliasing = Memo::new(move |_| crate::shell::aliasing::switches(app));
+        let inspection = app.query(move || {
+            Some(Inspect { selection: app.selection.get(), aliasing: aliasing.get() })
+        });
         Effect::new(move || {
             app.inspection.set(inspection.get().unwrap_or_default());
             app.lit.set(Vec::new());

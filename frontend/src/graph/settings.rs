@@ -92,6 +92,7 @@ impl Settings {
         Layers {
             memory,
             all_memory: memory && self.is_on(Switch::ALL_MEMORY),
+            aliasing: crate::shell::aliasing::switches(self.0),
             values: picture == Picture::ControlFlow && self.is_on(Switch::VALUES),
             dominators: match picture {
                 Picture::ControlFlow => self.is_on(Switch::DOMINATORS),

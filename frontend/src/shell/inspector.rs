@@ -5,6 +5,7 @@ use leptos::ev::{KeyboardEvent, MouseEvent};
 use leptos::html;
 use leptos::prelude::*;
 
+use super::aliasing::AliasSwitches;
 use crate::app::App;
 use crate::host::reveal_child;
 
@@ -16,7 +17,7 @@ pub fn IrInspector() -> impl IntoView {
         Some(_) => app.inspection.read().sections.clone(),
         None => Vec::new(),
     });
-    view! { <Sections sections /> }
+    view! { <Sections sections /> <AliasSwitches /> }
 }
 
 #[component]

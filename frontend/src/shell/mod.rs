@@ -1,5 +1,6 @@
 //! The frame around the views: the bars, the panes, the editors and the inspector.
 
+pub mod aliasing;
 mod editor;
 pub mod inspector;
 mod listing;

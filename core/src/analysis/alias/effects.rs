@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Aliasing, Cause, Touch};
+use super::{Aliasing, Analysis, Cause, Touch};
 use crate::ir::meaning::{
     Access, Call, Effect, Footprint, Location, ModRef, ObjectKind, Ordering, Origin, Role, Shape,
     Size,
@@ -67,7 +67,7 @@ impl Aliasing<'_> {
         if self.is_immutable(location.tags) || self.is_in_constant_space(location.pointer) {
             return ModRef::empty();
         }
-        let mut possible = if self.memo.switches.basic { ModRef::empty() } else { ModRef::all() };
+        let mut possible = if self.uses(Analysis::Basic) { ModRef::empty() } else { ModRef::all() };
         let mut work: SmallVec<[Value; MAX_CHOICES]> = smallvec![location.pointer];
         let mut seen = SmallVec::<[Value; MAX_CHOICES]>::new();
         for _ in 0..MAX_CHOICES {
@@ -150,7 +150,7 @@ impl Aliasing<'_> {
         let is_private = self.body.object(root).is_some_and(|object| {
             object.is_local() && (object.is_on_stack() || !call.returns_twice)
         });
-        if !is_private || !self.memo.switches.basic || self.body.defining_op(root) == Some(op) {
+        if !is_private || !self.uses(Analysis::Basic) || self.body.defining_op(root) == Some(op) {
             return Touch::new(access, Cause::Shared(root));
         }
         match self.escaped(root, Some(op), false) {
@@ -202,9 +202,10 @@ impl Aliasing<'_> {
             let touch = self.touch(other, &location);
             let (mine, theirs) =
                 if is_first { (access, touch.access) } else { (touch.access, access) };
-            let mine = mine & limit;
-            if mine.writes() && !theirs.is_empty() || mine.reads() && theirs.writes() {
-                return Touch { access: mine, ..touch };
+            let mine = if is_first { mine } else { mine & limit };
+            let clashes = mine.writes() && !theirs.is_empty() || mine.reads() && theirs.writes();
+            if clashes && mine.intersects(limit) {
+                return Touch { access: mine & limit, ..touch };
             }
         }
         Touch::none(Cause::OtherArguments)

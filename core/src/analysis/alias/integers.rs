@@ -319,6 +319,11 @@ impl<'a> Integers<'a> {
                     _ => false,
                 }
             }
+            (&Origin::Select(condition, x, y), &Origin::Select(same, z, w))
+                if condition == same =>
+            {
+                differ(x, z) && differ(y, w)
+            }
             (Origin::Phi(first), Origin::Phi(second)) if body.home(a) == body.home(b) => {
                 let counters =
                     super::bits::recurrence(body, a).zip(super::bits::recurrence(body, b));

@@ -20,37 +20,19 @@ mod integers;
 mod linear;
 mod offsets;
 mod spaces;
+mod switches;
 mod tags;
 mod verdict;
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use self::choices::Assumptions;
 use self::escape::Escapes;
+pub use self::switches::{Analysis, Switches};
 pub use self::verdict::{Alias, Cause, Escape, Reason, Touch, Verdict};
 use super::Body;
 use crate::ir::meaning::{Location, Size};
 use crate::ir::{Op, Value};
-
-/// Which alias analyses take part.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Switches {
-    /// Objects, offsets and escapes.
-    pub basic: bool,
-    /// No-alias scopes.
-    pub scopes: bool,
-    /// Source types.
-    pub types: bool,
-    /// Address spaces.
-    pub spaces: bool,
-}
-
-impl Default for Switches {
-    fn default() -> Self {
-        Self { basic: true, scopes: true, types: true, spaces: true }
-    }
-}
 
 /// How carefully it is asked whether an object has escaped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -123,13 +105,17 @@ impl<'a> Aliasing<'a> {
             return by_address;
         }
         let compared = a.tags.access.expand().zip(b.tags.access.expand());
-        let compatible = compared.filter(|_| self.memo.switches.types);
+        let compatible = compared.filter(|_| self.uses(Analysis::Types));
         self.apart_by_tags(a.tags, b.tags).map_or(Verdict { compatible, ..by_address }, Verdict::no)
+    }
+
+    fn uses(&self, analysis: Analysis) -> bool {
+        self.memo.switches.uses(analysis)
     }
 
     /// What the addresses alone say.
     fn compare(&mut self, a: Place, b: Place) -> Verdict {
-        let basic = if self.memo.switches.basic {
+        let basic = if self.uses(Analysis::Basic) {
             self.basic(a, b)
         } else {
             Verdict::may(Reason::SwitchedOff)

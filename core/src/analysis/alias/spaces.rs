@@ -1,6 +1,6 @@
 //! Telling pointers apart by the kind of memory that they point into.
 
-use super::{Aliasing, Reason};
+use super::{Aliasing, Analysis, Reason};
 use crate::analysis::body::MAX_LOOKUP;
 use crate::ir::Value;
 use crate::ir::meaning::AddressSpace;
@@ -34,7 +34,7 @@ impl Aliasing<'_> {
 
     fn space_of(&self, pointer: Value) -> Option<AddressSpace> {
         let (body, machine) = (self.body, &self.body.meaning.machine);
-        if machine.spaces.is_empty() || !self.memo.switches.spaces {
+        if machine.spaces.is_empty() || !self.uses(Analysis::Spaces) {
             return None;
         }
         let bases = std::iter::successors(Some(pointer), |&each| body.based_on(each));

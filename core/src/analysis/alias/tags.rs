@@ -2,27 +2,29 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Aliasing, Reason};
+use super::{Aliasing, Analysis, Reason};
 use crate::ir::meaning::{AccessTag, Scope, TagId, TagTable, Tags, TypeId};
 
 impl Aliasing<'_> {
     pub(super) fn apart_by_tags(&self, a: Tags, b: Tags) -> Option<Reason> {
-        let (table, switches) = (&*self.body.meaning.tags, self.memo.switches);
+        let table = &*self.body.meaning.tags;
         let by_scopes = |inside: Tags, outside: Tags| {
             let (scopes, apart_from) = (inside.scopes.expand()?, outside.apart_from.expand()?);
             excludes(&table.scope_lists[apart_from], &table.scope_lists[scopes])
                 .then_some(Reason::Scopes(scopes))
         };
-        let by_scopes = by_scopes(a, b).or_else(|| by_scopes(b, a)).filter(|_| switches.scopes);
+        let by_scopes =
+            by_scopes(a, b).or_else(|| by_scopes(b, a)).filter(|_| self.uses(Analysis::Scopes));
         by_scopes.or_else(|| {
-            by_types(table, a.access.expand()?, b.access.expand()?).filter(|_| switches.types)
+            by_types(table, a.access.expand()?, b.access.expand()?)
+                .filter(|_| self.uses(Analysis::Types))
         })
     }
 
     /// Whether an access's type says that its memory never changes.
     pub(super) fn is_immutable(&self, tags: Tags) -> bool {
         let table = &self.body.meaning.tags;
-        self.memo.switches.types
+        self.uses(Analysis::Types)
             && tags.access.expand().is_some_and(|tag| table.accesses[tag].immutable)
     }
 }

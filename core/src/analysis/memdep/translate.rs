@@ -159,9 +159,6 @@ impl Dependences<'_> {
     ) -> Option<Address> {
         let (body, value) = (self.body(), source.value());
         match (cast, body.origin(value)) {
-            (Cast::Pointer, _) if body.shape(value) == body.shape(model) => {
-                Some(Address::Input(value))
-            }
             (_, Origin::Undefined) => self.constant(Origin::Undefined, model),
             (Cast::ToPointer, Origin::Integer(0)) => self.constant(Origin::Null, model),
             (Cast::SignExtend | Cast::Truncate, &Origin::Integer(number)) => {
@@ -177,6 +174,9 @@ impl Dependences<'_> {
                 if body.shape(inner) == body.shape(model) =>
             {
                 Some(Address::Input(inner))
+            }
+            (Cast::Pointer, _) if body.shape(value) == body.shape(model) => {
+                Some(Address::Input(value))
             }
             _ if body.definition(value) == Definition::Outside => {
                 self.constant(Origin::Cast(cast, value), model)
@@ -248,6 +248,14 @@ impl Dependences<'_> {
         }
         match (wanted.indices.is_empty(), body.definition(base)) {
             (true, _) if wanted.bytes == 0 => Some(Address::Input(base)),
+            // A distance from null is folded to a plain number, of which nothing is known.
+            (true, _) if *body.origin(base) == Origin::Null => {
+                let number = self
+                    .state
+                    .derived
+                    .intern(Origin::Integer(wanted.bytes.into()), Shape::Integer(64));
+                self.constant(Origin::Cast(Cast::ToPointer, number), model)
+            }
             (true, Definition::Outside) => self.constant(Origin::Offset(Box::new(wanted)), model),
             _ => {
                 let is_it = |origin: &Origin| matches!(origin, Origin::Offset(found) if (found.base, found.form, found.bytes, &found.indices) == (base, wanted.form, wanted.bytes, &wanted.indices));

@@ -17,7 +17,7 @@ pub(super) enum Global {
     },
     /// Another name for the constant that is written at this offset.
     Alias(u32),
-    Function(Header),
+    Function(Box<Header>),
     /// What it is will be decided by the linker or the loader.
     Unresolved,
 }
@@ -49,7 +49,7 @@ impl<'a> Parser<'a> {
             return Ok(Some(global.clone()));
         }
         let global = Rc::new(self.elsewhere(offset, |parser| match parser.lexer.word() {
-            "define" | "declare" => parser.header().map(Global::Function),
+            "define" | "declare" => Ok(Global::Function(Box::new(parser.header()?))),
             _ => parser.variable(),
         })?);
         self.tables.globals.insert(offset, global.clone());

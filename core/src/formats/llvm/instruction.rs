@@ -1,8 +1,8 @@
 //! Instructions that compute a value, and what may follow any instruction.
 
-use std::hash::BuildHasher;
+use std::hash::{Hash, Hasher};
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
 use super::function::{Instruction, Reader};
@@ -212,7 +212,8 @@ impl Reader<'_> {
         self.parser.lexer.expect(b',')?;
         let (mut result, base) = self.typed_operand()?;
         let mut offset = Offset { no_wrap: flags.no_wrap, ..Offset::new(base, 0) };
-        let (mut within, mut is_known, mut steps) = (None, true, 0);
+        let (mut within, mut is_known, mut form) = (None, true, FxHasher::default());
+        source.hash(&mut form);
         while self.more_operands() {
             self.parser.lexer.eat_word("inrange");
             let (index_type, value) = self.typed_operand()?;
@@ -244,9 +245,9 @@ impl Reader<'_> {
                 _ => is_known = false,
             }
             within = Some(part);
-            steps += 1;
+            (index_type, in_struct.map(|_| position)).hash(&mut form);
         }
-        offset.form = FxBuildHasher.hash_one((source, steps));
+        offset.form = form.finish();
         Ok(match result {
             Type::Pointer(_) if is_known => {
                 Instruction::pure(result, Origin::Offset(Box::new(offset)))

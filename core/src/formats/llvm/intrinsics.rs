@@ -122,7 +122,9 @@ impl Reader<'_> {
         let last = site.argument_types.len().saturating_sub(1);
         site.call.volatile = site.argument_types.last() == Some(&Type::Integer(1))
             && self.length(site, last) != Some(0);
-        Footprint::through_arguments(if only_writes { ModRef::WRITE } else { BOTH })
+        let footprint =
+            Footprint::through_arguments(if only_writes { ModRef::WRITE } else { BOTH });
+        if site.call.volatile { footprint.union(HIDDEN) } else { footprint }
     }
 
     /// The start or the end of a lifetime or an invariant. Its last argument is the pointer and,

@@ -53,6 +53,7 @@ impl Reader<'_> {
             |index, size: fn(u64) -> Size| self.length(site, index).map_or(Size::Onward, size);
         match name {
             "strcpy" | "strcat" | "strncat" => [Size::Onward; 2],
+            "bcmp" if !self.parser.tables.types.target.has_bcmp => [Size::Anywhere; 2],
             "memcmp" | "bcmp" | "memchr" => [sized(2, Size::Exact); 2],
             "__memset_chk" | "__memcpy_chk" => [sized(2, Size::AtMost); 2],
             "strncpy" => [sized(2, Size::Exact), sized(2, Size::AtMost)],

@@ -1,5 +1,6 @@
 //! What debug information and branch weights tell a person about a function.
 
+use std::cell::LazyCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -8,7 +9,7 @@ use super::lexer::{Kind, Lexer, plain};
 use super::metadata::{Node, NodeId, operand};
 use super::outline::Definitions;
 use super::parser::MAX_NESTING;
-use crate::ir::{Code, Edge, Function, Notes, Op, SourcePosition, Value};
+use crate::ir::{Code, Edge, Function, Notes, Op, SourcePosition};
 
 pub(super) fn read(function: &Function, definitions: &Definitions) -> Notes {
     let code = &*function.code;
@@ -91,38 +92,45 @@ impl<'a> NoteReader<'a> {
     fn variables(&self, function: &Function, notes: &mut Notes) {
         let code = self.code;
         let span = code.ir.op_span(function.op);
-        let mut values: Option<FxHashMap<&str, Value>> = None;
+        let by_name = LazyCell::new(|| {
+            code.ir
+                .values()
+                .map(|value| (code.value_name(value), value))
+                .collect::<FxHashMap<_, _>>()
+        });
         for found in memchr::memmem::find_iter(span.of(&code.text).as_bytes(), "dbg") {
             let mut lexer =
                 Lexer::new(&code.text[..span.end as usize], span.start as usize + found);
-            let names = match lexer.take().word() {
-                "dbg_value" | "dbg.value" | "dbg_assign" | "dbg.assign" => &mut notes.variables,
-                "dbg_declare" | "dbg.declare" | "dbg.addr" => &mut notes.addresses,
+            let (held, address) = match lexer.take().word() {
+                "dbg_value" | "dbg.value" => (Some(0), None),
+                "dbg_declare" | "dbg.declare" | "dbg.addr" => (None, Some(0)),
+                "dbg_assign" | "dbg.assign" => (Some(0), Some(4)),
                 _ => continue,
             };
-            let Some((value, variable)) = self.record(lexer) else { continue };
-            let values = values.get_or_insert_with(|| {
-                code.ir.values().map(|value| (code.value_name(value), value)).collect()
-            });
-            if let Some(&value) = values.get(value) {
-                names.entry(value).or_insert(variable);
+            let Some((variable, locals)) = self.record(lexer) else { continue };
+            for (position, names) in [(held, &mut notes.variables), (address, &mut notes.addresses)]
+            {
+                if let Some(&value) = position.and_then(|at| by_name.get(locals.get(at)?)) {
+                    names.entry(value).or_insert_with(|| variable.clone());
+                }
             }
         }
     }
 
-    /// The value and the variable of `(ptr %p, !12, !DIExpression(), …)`. A value that is only a
-    /// part or a function of the variable has an expression, and gives nothing.
-    fn record(&self, mut lexer: Lexer<'a>) -> Option<(&'a str, String)> {
+    /// The variable of `(ptr %p, !12, !DIExpression(), …)`, and the local name in each argument. A
+    /// value that is only a part or a function of the variable has an expression, and gives nothing.
+    fn record(&self, mut lexer: Lexer<'a>) -> Option<(String, Vec<&'a str>)> {
         lexer.eat(b'(').then_some(())?;
-        let (mut value, mut nodes) = (None, Vec::new());
-        while lexer.nesting() >= 0 && !lexer.starts_line() && nodes.len() < 2 {
+        let (mut locals, mut nodes) = (vec![""], Vec::new());
+        while lexer.nesting() >= 0 && !lexer.starts_line() {
             match lexer.kind {
-                Kind::Local if nodes.is_empty() => value = Some(lexer.take().text()),
+                Kind::Local => *locals.last_mut()? = lexer.take().text(),
+                _ if lexer.eat(b',') => locals.push(""),
                 _ => nodes.extend(operand(&mut lexer, self.definitions).node()),
             }
         }
-        let &[variable, expression] = nodes.as_slice() else { return None };
+        let &[variable, expression] = nodes.first_chunk()?;
         (self.node(expression).len() == 0).then_some(())?;
-        Some((value?, self.node(variable).field("name").string()?))
+        Some((self.node(variable).field("name").string()?, locals))
     }
 }

@@ -18,6 +18,7 @@ pub(super) struct Target {
     pub aggregate_align: u32,
     pub is_amdgpu: bool,
     pub is_nvptx: bool,
+    pub has_bcmp: bool,
     pub machine: Machine,
 }
 
@@ -33,6 +34,7 @@ impl Target {
             aggregate_align: 1,
             is_amdgpu: triple.starts_with("amdgcn"),
             is_nvptx: triple.starts_with("nvptx"),
+            has_bcmp: ["linux", "freebsd", "solaris"].iter().any(|system| triple.contains(system)),
             machine: Machine::default(),
         };
         // LLVM gives x86 modules from before version 18 this alignment as it reads them.

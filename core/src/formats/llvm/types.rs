@@ -246,10 +246,15 @@ impl Parser<'_> {
 
     fn primitive_type(&mut self) -> Parse<Type> {
         let ty = Type::named(self.lexer.text()).ok_or_else(|| self.lexer.expected("a type"))?;
-        if self.lexer.take().text() == "target" {
-            self.lexer.skip_parentheses();
+        if self.lexer.take().text() != "target" {
+            return Ok(ty);
         }
-        Ok(ty)
+        // A handle of a GPU's is not a pointer, but takes the room of one.
+        let name = self.lexer.peek().text();
+        self.lexer.skip_parentheses();
+        let handle = Composite::Array { count: 1, element: Type::Pointer(0) };
+        let is_handle = name.starts_with("\"spirv.") || name.starts_with("\"dx.");
+        Ok(if is_handle { self.tables.types.intern(handle) } else { ty })
     }
 
     fn named_type(&mut self) -> Parse<Type> {

@@ -39,6 +39,7 @@ pub use self::arrow::{Arrow, Curve};
 pub use self::calls::CallGraph;
 pub use self::cursor::{Cursor, Motion};
 pub use self::line::Line;
+pub(super) use self::line::count;
 pub use self::path::Path;
 pub use self::scene::{Action, Frame, FrameKind, Node, NodeKind, Row, Scene, Spot, Wire, WireKind};
 pub use self::sketch::{Label, Sketch};
@@ -172,7 +173,7 @@ impl<'a> Material<'a> {
     }
 
     /// What to call a block, also one that has no name.
-    fn block_name(self, block: Block) -> &'a str {
+    pub(super) fn block_name(self, block: Block) -> &'a str {
         match self.code().block_name(block) {
             "" => "entry",
             name => name,
@@ -184,7 +185,7 @@ impl<'a> Material<'a> {
     }
 
     /// An operation as a row, up to its first region.
-    fn line(self, op: Op, details: bool) -> Line {
+    pub(super) fn line(self, op: Op, details: bool) -> Line {
         let (ir, span) = (self.ir(), self.ir().op_span(op));
         if self.traits(op).contains(Traits::IMPLICIT) {
             return Line::default().remark(&format!("{} (implicit)", ir.op_name(op)));

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::overlay::Overlay;
 use super::{Options, Scene, search};
+use crate::analysis::alias::Switches;
 use crate::text::Span;
+use crate::view::memory;
 use crate::view::selection::Selection;
 use crate::view::session::{Request, Session};
 
@@ -30,6 +32,8 @@ pub struct Layers {
     pub memory: bool,
     /// Those of every operation.
     pub all_memory: bool,
+    /// The alias analyses that those rest on.
+    pub aliasing: Switches,
     /// The selection's definitions and uses.
     pub values: bool,
     /// The selected block's dominators and post-dominators.
@@ -46,13 +50,18 @@ impl Request for Illuminate {
     fn answer(self, session: &mut Session) -> Overlay {
         let Self(Selection { first, .. }, layers) = self;
         let mut overlay = Overlay::default();
-        if let (Some((material, _)), Some(selected)) = (session.material(), first) {
+        let Some((material, _)) = session.material() else { return overlay };
+        if let Some(selected) = first {
             if layers.dominators {
                 overlay.add_dominators(material, selected);
             }
             if layers.values {
                 overlay.add_values(material, selected);
             }
+        }
+        if layers.memory {
+            let arrows = memory::arrows(material, layers.aliasing, first, layers.all_memory);
+            overlay.add_dependences(arrows, first);
         }
         overlay
     }

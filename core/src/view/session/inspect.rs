@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Document, Request, Session, Subject};
+use crate::analysis::alias::Switches;
 use crate::text::Span;
 use crate::view::graph::{Material, inspect};
+use crate::view::memory;
 use crate::view::names::demangle;
 use crate::view::panel::{Item, Section, code};
 use crate::view::selection::{Selection, Target};
@@ -14,6 +16,8 @@ use crate::view::selection::{Selection, Target};
 pub struct Inspect {
     /// What is selected.
     pub selection: Selection,
+    /// The alias analyses that its memory dependences rest on.
+    pub aliasing: Switches,
 }
 
 /// All that the page shows of a selection, apart from the graph.
@@ -21,6 +25,8 @@ pub struct Inspect {
 pub struct Inspection {
     /// What the inspector says.
     pub sections: Vec<Section>,
+    /// Whether some of that is about memory.
+    pub about_memory: bool,
     /// The lines of the source that the selection comes from.
     pub source_lines: Vec<u32>,
     /// The lines of the IR on which it starts.
@@ -39,14 +45,19 @@ impl Request for Inspect {
             return Inspection::default();
         };
         let targets: Vec<_> = self.selection.spans().filter_map(|it| subject.target(it)).collect();
-        let sections = match self.selection.first.filter(|_| !targets.is_empty()) {
-            Some(first) => {
-                let material = Material { module: &*document.module, subject };
-                inspect::sections(material, first, self.selection.second)
-            }
-            None => describe_function(document, subject),
+        let Some(first) = self.selection.first.filter(|_| !targets.is_empty()) else {
+            let sections = describe_function(document, subject);
+            return Inspection { sections, ..Inspection::default() };
         };
-        Inspection { sections, ..self.lines(document, subject, &targets) }
+        let material = Material { module: &*document.module, subject };
+        let mut sections = inspect::sections(material, first, self.selection.second);
+        let dependences = memory::explain(material, self.aliasing, self.selection);
+        let about_memory = !dependences.is_empty();
+        if let Some(selected) = sections.first_mut() {
+            selected.items.splice(1..1, memory::summary(material, self.aliasing, first));
+            sections.splice(1..1, dependences);
+        }
+        Inspection { sections, about_memory, ..self.lines(document, subject, &targets) }
     }
 }
 
@@ -62,6 +73,7 @@ impl Inspect {
             .collect();
         Inspection {
             sections: Vec::new(),
+            about_memory: false,
             source_lines,
             ir_lines: targets.iter().map(|&target| line_of(subject.span(target))).collect(),
             echo_lines: echoes.iter().copied().map(line_of).collect(),

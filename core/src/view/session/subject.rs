@@ -1,8 +1,11 @@
 //! The function on screen.
 
+use std::cell::RefCell;
+
 use crate::formats::Module;
 use crate::ir::{Function, Notes, Op, SourcePosition};
 use crate::text::Span;
+use crate::view::memory::Memory;
 use crate::view::selection::Target;
 
 /// One function, with all that has been worked out about it.
@@ -13,6 +16,8 @@ pub struct Subject {
     pub function: Function,
     /// What helps to read it.
     pub notes: Notes,
+    /// Its memory dependences, as far as they have been asked for.
+    pub(in crate::view) memory: RefCell<Option<Memory>>,
     /// The name of the file in the editor, if the module was compiled from one.
     source: Option<String>,
     /// Its blocks and operations, at any depth, in the order in which they are written.
@@ -26,6 +31,7 @@ impl Subject {
         Some(Self {
             index,
             notes: module.notes(&function),
+            memory: RefCell::default(),
             source: source.map(str::to_owned),
             targets: targets_of(&function),
             function,

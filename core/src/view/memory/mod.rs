@@ -1,0 +1,74 @@
+//! Memory dependences, as arrows and in words.
+//!
+//! Nothing is worked out here. Each sentence puts into words a reason that the analysis recorded.
+
+mod arrows;
+mod reasons;
+mod sections;
+mod story;
+mod words;
+
+use std::cell::RefMut;
+
+pub use self::arrows::arrows;
+pub use self::sections::{explain, summary};
+use super::graph::Material;
+use crate::analysis::alias::Switches;
+use crate::analysis::memdep::{Answer, Dependence, Dependences, MemoryDependence};
+use crate::analysis::{Body, Cfg};
+use crate::ir::{Function, Op};
+use crate::text::Span;
+
+/// The analysis of the function on screen.
+pub(super) struct Memory {
+    function: Function,
+    cfg: Cfg,
+    analysis: MemoryDependence,
+    /// Each operation's answer, once they have all been needed.
+    answers: Option<Vec<(Op, Answer)>>,
+}
+
+impl Memory {
+    /// The one that the subject keeps, made anew if it used other alias analyses.
+    fn of<'a>(material: Material<'a>, switches: Switches) -> RefMut<'a, Self> {
+        RefMut::map(material.subject.memory.borrow_mut(), |kept| {
+            kept.take_if(|memory| memory.analysis.switches() != switches);
+            kept.get_or_insert_with(|| {
+                let function = material.subject.function.clone();
+                let cfg = Cfg::new(&function.code.ir, function.body);
+                Self { function, cfg, analysis: MemoryDependence::new(switches), answers: None }
+            })
+        })
+    }
+
+    fn body(&self) -> Body<'_> {
+        Body::new(&self.function.code.ir, &self.function.code.meaning, &self.cfg)
+    }
+
+    fn dependences(&mut self) -> Dependences<'_> {
+        let code = &self.function.code;
+        self.analysis.on(Body::new(&code.ir, &code.meaning, &self.cfg))
+    }
+
+    /// The operation that is written at `span`, if it may read or write memory.
+    fn access_at(&self, material: Material, span: Span) -> Option<Op> {
+        material.subject.target(span)?.op().filter(|&op| self.body().effect(op).touches_memory())
+    }
+
+    fn answers(&mut self) -> &[(Op, Answer)] {
+        let code = &self.function.code;
+        let body = Body::new(&code.ir, &code.meaning, &self.cfg);
+        let answer = |op| (op, self.analysis.on(body).of(op));
+        self.answers.get_or_insert_with(|| Dependences::queries(body).map(answer).collect())
+    }
+
+    /// The operations that depend on `op`, and how.
+    fn dependents(&mut self, op: Op) -> Vec<(Op, Dependence)> {
+        let on_op = |(asker, answer): &(Op, Answer)| {
+            let finding =
+                answer.findings.iter().find(|finding| finding.dependence.op() == Some(op))?;
+            Some((*asker, finding.dependence))
+        };
+        self.answers().iter().filter_map(on_op).collect()
+    }
+}

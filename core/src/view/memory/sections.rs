@@ -1,0 +1,286 @@
+//! What the inspector and `cutaway explain` say of an operation's memory dependences.
+
+use super::words::{Words, ordering_word, verb, verdict_word};
+use super::{Memory, story};
+use crate::analysis::alias::{Alias, Switches, Timing};
+use crate::analysis::memdep::{Answer, Dependence, Event, Finding, LoopWriters};
+use crate::formats::Format;
+use crate::ir::Op;
+use crate::ir::meaning::{Effect, Footprint, Ordering};
+use crate::prose;
+use crate::text::Span;
+use crate::view::graph::{Material, count};
+use crate::view::panel::{Item, Piece, Prose, Section, Tone, code};
+use crate::view::selection::Selection;
+
+/// The longest list of operations that is written out.
+const LISTED: usize = 40;
+
+/// What the operation at `span` does to memory, in a sentence.
+pub fn summary(material: Material, switches: Switches, span: Span) -> Option<Item> {
+    let memory = Memory::of(material, switches);
+    let op = memory.access_at(material, span)?;
+    let words = Words { material, body: memory.body() };
+    let effect = words.body.effect(op);
+    let Some(access) = effect.access() else {
+        return Some(Item::Line(match effect {
+            Effect::Call(call) => reach_of_call(call.footprint).into(),
+            Effect::Fence(ordering) => {
+                format!("Orders memory: {}.", ordering_word(*ordering)).into()
+            }
+            Effect::Handler => {
+                "Runs an exception handler, which may read and write anything.".into()
+            }
+            _ => "Cutaway does not know what this does, so it may read and write anything.".into(),
+        }));
+    };
+    let does = match effect {
+        Effect::Load(_) => "Reads ",
+        Effect::Store(_) => "Writes ",
+        _ => "Reads and writes ",
+    };
+    let typed =
+        access.location.tags.access.expand().map(|tag| prose![", as ", words.access_path(tag)]);
+    let atomic = (access.ordering > Ordering::Plain)
+        .then(|| format!(" It is atomic: {}.", ordering_word(access.ordering)));
+    let volatile = if access.volatile { " It is volatile." } else { "" };
+    Some(Item::Line(prose![
+        does,
+        words.location(&access.location),
+        typed.unwrap_or_default(),
+        ".",
+        atomic.unwrap_or_default(),
+        volatile
+    ]))
+}
+
+fn reach_of_call(footprint: Footprint) -> String {
+    let (given, other) = (footprint.arguments, footprint.other);
+    match (given.is_empty(), other.is_empty()) {
+        (true, true) => "Touches only memory that this code cannot name.".to_owned(),
+        (false, true) => format!("May {} the memory that it is given.", verb(given)),
+        _ if given == other => format!("May {} any memory that it can reach.", verb(other)),
+        _ => format!(
+            "May {} the memory that it is given, and {} any other.",
+            verb(given),
+            verb(other)
+        ),
+    }
+}
+
+/// The sections on memory for a selection: of two operations, how they alias; of the first, what
+/// it depends on and why, what keeps it in its loop, and what depends on it.
+pub fn explain(material: Material, switches: Switches, selection: Selection) -> Vec<Section> {
+    let mut memory = Memory::of(material, switches);
+    let Some(op) = selection.first.and_then(|span| material.subject.target(span)?.op()) else {
+        return Vec::new();
+    };
+    let dependents = memory.dependents(op);
+    let other = selection.second.and_then(|span| memory.access_at(material, span));
+    let is_access = memory.body().effect(op).touches_memory();
+    let is_reachable = memory.answers().iter().any(|entry| entry.0 == op);
+    let mut sections = Vec::new();
+    if let Some(other) = other.filter(|_| is_access) {
+        sections.push(Section::new("Alias", alias(&mut memory, material, op, other)));
+    }
+    let mut analysis = memory.dependences();
+    let explained = is_reachable.then(|| analysis.explain(op));
+    let writers = analysis.loop_writers(op);
+    let words = Words { material, body: analysis.body() };
+    match explained {
+        Some((answer, events)) => {
+            sections.push(Section::new("Depends on", findings(words, op, &answer, &events)));
+            sections.push(Section::new("Why", [Item::Steps(story::tell(words, op, &events))]));
+        }
+        None if is_access => sections
+            .push(Section::new("Depends on", [Item::Line("Nothing: no path leads here.".into())])),
+        None => {}
+    }
+    sections
+        .extend(writers.map(|writers| Section::new("In its loop", hoisting(words, op, &writers))));
+    if !dependents.is_empty() {
+        let line = |&(asker, dependence): &(Op, Dependence)| {
+            Item::Line(prose![badge(dependence), " ", words.op(asker)])
+        };
+        sections.push(Section::new("Depended on by", listed(&dependents, line)));
+    }
+    sections
+}
+
+fn badge(dependence: Dependence) -> Piece {
+    let (tone, word) = verdict_word(dependence);
+    Piece::Badge(tone, word.to_owned())
+}
+
+fn listed<T>(all: &[T], item: impl Fn(&T) -> Item) -> Vec<Item> {
+    let more = (all.len() > LISTED)
+        .then(|| Item::Aside(format!("and {} more", all.len() - LISTED).into()));
+    all.iter().take(LISTED).map(item).chain(more).collect()
+}
+
+fn findings(words: Words<'_>, op: Op, answer: &Answer, events: &[Event]) -> Vec<Item> {
+    let mut sorted = answer.findings.clone();
+    sorted.sort_by_key(|finding| {
+        (finding.dependence.op().is_none(), words.body.cfg.node(finding.block))
+    });
+    let line = |finding: &Finding| {
+        Item::Line(prose![
+            badge(finding.dependence),
+            " ",
+            describe(words, op, answer.local, finding, events)
+        ])
+    };
+    let mut items = listed(&sorted, line);
+    items.push(Item::Aside(match words.material.module.format() {
+        Format::Llvm => {
+            "This is what GVN sees: the nearest access on each path, by Cutaway's model of LLVM 21."
+                .into()
+        }
+        #[allow(unreachable_patterns)]
+        _ => "The nearest access on each path, by Cutaway's own analysis.".into(),
+    }));
+    items
+}
+
+fn describe(
+    words: Words<'_>,
+    asker: Op,
+    local: bool,
+    finding: &Finding,
+    events: &[Event],
+) -> Prose {
+    let body = words.body;
+    let own = body.effect(asker).access().map(|access| access.location.pointer);
+    let translated = finding.address.filter(|&address| own.is_some_and(|own| own != address));
+    let address = translated
+        .map(|address| prose![", where the address is ", code(words.ir_name(address))])
+        .unwrap_or_default();
+    match finding.dependence {
+        Dependence::Def(op) | Dependence::Clobber(op) if local => words.op(op).into(),
+        Dependence::Def(op) | Dependence::Clobber(op) => {
+            // Every path to what the asker's block dominates has been through the asker before.
+            let nodes = body
+                .ir
+                .block_of(asker)
+                .and_then(|home| body.cfg.node(home).zip(body.cfg.node(finding.block)));
+            let when = match nodes {
+                Some((home, there)) if home == there => " in the previous iteration".into(),
+                Some((home, there)) if body.cfg.dominators().dominates(home, there) => {
+                    prose![" in ", words.block(finding.block), ", in the previous iteration"]
+                }
+                _ => prose![" in ", words.block(finding.block)],
+            };
+            prose![words.op(op), when, address]
+        }
+        Dependence::NonFuncLocal => {
+            prose!["nothing is in the way back to the start of the function", address]
+        }
+        Dependence::NonLocal => {
+            "nothing above it in its block matters, and it is not followed further".into()
+        }
+        Dependence::Unknown => {
+            let obstacle = events.iter().rev().find_map(|event| match *event {
+                Event::GaveUp(block, obstacle) if block == finding.block => {
+                    Some(words.obstacle(obstacle))
+                }
+                _ => None,
+            });
+            prose!["in ", words.block(finding.block), ": ", obstacle.unwrap_or_default()]
+        }
+    }
+}
+
+fn hoisting(words: Words<'_>, load: Op, found: &LoopWriters) -> Vec<Item> {
+    let is_ordered = words.body.effect(load).access().is_some_and(|access| !access.is_unordered());
+    let (tone, word, sentence) = match (found.varies_with, found.writers.len()) {
+        _ if is_ordered => {
+            (Tone::Bad, "Stays", "it is volatile or ordered, so it has to run each time".into())
+        }
+        (Some(value), _) => (
+            Tone::Plain,
+            "Varies",
+            prose!["its address changes with ", words.value(value), ", so it cannot be hoisted"],
+        ),
+        (None, 0) => (
+            Tone::Good,
+            "Invariant",
+            prose![
+                "nothing in the loop at ",
+                words.block(found.header),
+                " writes it, so it can be hoisted if it is safe to run early"
+            ],
+        ),
+        (None, writers) => (
+            Tone::Bad,
+            "Stays",
+            prose![
+                count(writers, "operation"),
+                " of the loop at ",
+                words.block(found.header),
+                " may write it"
+            ],
+        ),
+    };
+    let mut items = vec![Item::Line(prose![Piece::Badge(tone, word.to_owned()), " ", sentence])];
+    for &(writer, touch) in found.writers.iter().take(LISTED) {
+        items.extend([
+            Item::Line(prose!["Written by ", words.place(writer)]),
+            Item::Aside(words.cause(touch.cause)),
+        ]);
+    }
+    if found.writers.len() > LISTED {
+        items.push(Item::Aside(format!("and {} more", found.writers.len() - LISTED).into()));
+    }
+    let asker = if words.material.module.format() == Format::Llvm { "LICM" } else { "hoisting" };
+    let ruled_out = match found.ruled_out {
+        0 => String::new(),
+        others => format!(" {} ruled out.", count(others, "other write")),
+    };
+    items.push(Item::Aside(
+        format!("This is what {asker} asks: what, anywhere in the loop, may write it?{ruled_out}")
+            .into(),
+    ));
+    items
+}
+
+/// How the memory of two operations lies.
+fn alias(memory: &mut Memory, material: Material, a: Op, b: Op) -> Vec<Item> {
+    let code = memory.function.code.clone();
+    let [first, second] = [a, b].map(|op| &code.meaning.effects[op]);
+    let mut analysis = memory.dependences();
+    let mut aliasing = analysis.aliasing(Timing::Before);
+    let (subject, object, touch) = match (first.access(), second.access()) {
+        (Some(x), Some(y)) => {
+            let verdict = aliasing.alias(&x.location, &y.location);
+            let words = Words { material, body: analysis.body() };
+            let (tone, word) = match verdict.alias {
+                Alias::No => (Tone::Good, "No alias"),
+                Alias::May => (Tone::Bad, "May alias"),
+                Alias::Partial => (Tone::Unsure, "Partial alias"),
+                Alias::Must => (Tone::Good, "Must alias"),
+            };
+            let headline =
+                prose![Piece::Badge(tone, word.to_owned()), " ", words.op(a), " and ", words.op(b)];
+            return vec![Item::Line(headline), Item::Aside(words.verdict(verdict))];
+        }
+        (Some(access), None) => (b, a, aliasing.touch(b, &access.location)),
+        (None, Some(access)) => (a, b, aliasing.touch(a, &access.location)),
+        (None, None) => match first.call().zip(second.call()) {
+            Some((x, y)) => (a, b, aliasing.conflict((a, x), (b, y))),
+            None => return vec![Item::Line("Neither has a location to compare.".into())],
+        },
+    };
+    let words = Words { material, body: analysis.body() };
+    let (tone, word, does) = match touch.access.is_empty() {
+        true => (Tone::Good, "No conflict", "does not affect".to_owned()),
+        false => (Tone::Bad, "May conflict", format!("may {}", verb(touch.access))),
+    };
+    let headline = prose![
+        Piece::Badge(tone, word.to_owned()),
+        " ",
+        words.op(subject),
+        format!(" {does} the memory of "),
+        words.op(object)
+    ];
+    vec![Item::Line(headline), Item::Aside(words.cause(touch.cause))]
+}
