@@ -125,7 +125,10 @@ impl<'a> NoteReader<'a> {
         while lexer.nesting() >= 0 && !lexer.starts_line() {
             match lexer.kind {
                 Kind::Local => *locals.last_mut()? = lexer.take().text(),
-                _ if lexer.eat(b',') => locals.push(""),
+                Kind::Mark(b',') => {
+                    lexer.advance();
+                    locals.push("");
+                }
                 _ => nodes.extend(operand(&mut lexer, self.definitions).node()),
             }
         }
