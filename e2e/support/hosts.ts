@@ -10,7 +10,7 @@ import { tmpdir } from "node:os";
 import { extname, join, resolve } from "node:path";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
-const PROGRAM = resolve(ROOT, process.env.CUTAWAY ?? "target/release/cutaway");
+export const PROGRAM = resolve(ROOT, process.env.CUTAWAY ?? "target/release/cutaway");
 
 /** The real server on a free port, with a database of its own. */
 export class Server {

@@ -5,6 +5,7 @@
 mod support;
 
 mod cli;
+mod graph;
 mod spirv;
 #[cfg(feature = "toolchain-tests")]
 mod spirv_tools;

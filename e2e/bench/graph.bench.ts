@@ -1,0 +1,164 @@
+// How quickly the page draws. $SQLITE_IR names the large module, and $CUTAWAY the server.
+
+import { execFileSync } from "node:child_process";
+import type { Page } from "@playwright/test";
+import { Graph, ladder } from "../support/graph.ts";
+import { PROGRAM } from "../support/hosts.ts";
+import { expect, Explorer, test } from "../support/index.ts";
+
+const SQLITE = process.env.SQLITE_IR ?? "";
+
+function report(what: string, figure: number, limit: number, unit: string, aside: string): void {
+  const verdict = figure <= limit ? "within" : "OVER";
+  console.log(`\n${what}: ${figure.toFixed(0)} ${unit}, ${verdict} ${limit} ${unit} (${aside})`);
+}
+
+function median(samples: number[]): number {
+  return samples.toSorted((a, b) => a - b)[samples.length >> 1] ?? NaN;
+}
+
+/** The median time of a program, in ms. */
+function peer(program: string, flags: string[], input = ""): number {
+  const once = () => {
+    const start = performance.now();
+    execFileSync(program, flags, { input, maxBuffer: 1 << 28 });
+    return performance.now() - start;
+  };
+  return median([once(), once(), once()]);
+}
+
+/** The ms from the next `event` until a frame is painted with `text` in a row of the graph. */
+async function stopwatch(page: Page, event: string, text: string): Promise<() => Promise<number>> {
+  const handle = await page.evaluateHandle(
+    ({ event, text }) => {
+      let start = NaN;
+      addEventListener(event, (it) => (start = it.timeStamp), { capture: true, once: true });
+      const time = new Promise<number>((done) => {
+        const watcher = new MutationObserver(() => {
+          if (!document.querySelector(".scene")?.textContent.includes(text)) return;
+          watcher.disconnect();
+          requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
+        });
+        watcher.observe(document.body, { childList: true, subtree: true });
+      });
+      return { time };
+    },
+    { event, text },
+  );
+  return () => handle.evaluate(({ time }) => time);
+}
+
+/** Drops a file from the disk, as a user would. */
+async function drop(app: Explorer, path: string): Promise<void> {
+  const input = await app.page.evaluateHandle(() =>
+    Object.assign(document.createElement("input"), { type: "file" }),
+  );
+  await input.setInputFiles(path);
+  const dataTransfer = await input.evaluateHandle(({ files }) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(files![0]!);
+    return transfer;
+  });
+  await app.source.dispatchEvent("drop", { dataTransfer });
+}
+
+interface TraceEvent {
+  name: string;
+  pid: number;
+  tid: number;
+  /** On the clock, and on the processor, in microseconds. */
+  dur?: number;
+  tdur?: number;
+  args?: { name?: string };
+}
+
+/** The tasks that the page's main thread runs during `work`. */
+async function tasksDuring(page: Page, work: () => Promise<void>): Promise<TraceEvent[]> {
+  const browser = page.context().browser()!;
+  await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
+  await work();
+  const events: TraceEvent[] = JSON.parse((await browser.stopTracing()).toString()).traceEvents;
+  const mains = events.filter((it) => it.args?.name === "CrRendererMain");
+  const isMain = (it: TraceEvent) => mains.some(({ pid, tid }) => pid === it.pid && tid === it.tid);
+  return events.filter((it) => it.name === "RunTask" && isMain(it));
+}
+
+test("bytes before the first graph", async ({ app, server }) => {
+  const sizes: Promise<{ responseBodySize: number; responseHeadersSize: number }>[] = [];
+  app.page.on("request", (request) => sizes.push(request.sizes()));
+  await app.page.goto(server.url);
+  await expect(new Graph(app).titles.first()).toBeVisible();
+  const all = await Promise.all(sizes);
+  const bytes = all.reduce((sum, it) => sum + it.responseBodySize + it.responseHeadersSize, 0);
+  report("Transferred before the first graph", bytes / 1000, 800, "KB", `${all.length} requests`);
+});
+
+test("an edit of 200 blocks", async ({ app, server }) => {
+  const { page } = app;
+  await app.visit(server.url);
+  await new Graph(app).show(ladder(200), "ladder");
+  await app.source.getByText("%low0").first().click();
+  await page.keyboard.press("End");
+  const times = [];
+  for (let round = 0; round < 31; round++) {
+    await page.keyboard.press("Shift+ArrowLeft");
+    await page.waitForTimeout(150);
+    const time = await stopwatch(page, "keydown", `%old0, 25${round % 5}`);
+    await page.keyboard.press(`${round % 5}`);
+    times.push(await time());
+  }
+  const graph = execFileSync(PROGRAM, ["graph", "-", "--format", "dot"], { input: ladder(200) });
+  const dot = peer("dot", ["-Tsvg"], graph.toString());
+  const aside = `median of 31, slowest ${Math.max(...times).toFixed(0)}; dot takes ${dot.toFixed(0)} ms`;
+  report("From a key press in 200 blocks to the new picture", median(times), 50, "ms", aside);
+});
+
+test("dropping SQLite", async ({ browser, server }) => {
+  const svg = execFileSync(PROGRAM, ["graph", SQLITE]).toString();
+  const firstRow = /xml:space="preserve">(?:<tspan[^>]*>)?([^<]+)/.exec(svg)![1]!;
+  const times = [];
+  for (let round = 0; round < 3; round++) {
+    const app = new Explorer(await browser.newPage());
+    await app.visit(server.url);
+    await expect(new Graph(app).titles.first()).toBeVisible();
+    const time = await stopwatch(app.page, "drop", firstRow);
+    await drop(app, SQLITE);
+    times.push(await time());
+    await app.page.close();
+  }
+  const llvm = peer("opt", ["-disable-output", "-disable-verify", SQLITE]);
+  const aside = `median of 3; opt reads it in ${llvm.toFixed(0)} ms`;
+  report("From dropping SQLite to its first graph", median(times), 2000, "ms", aside);
+});
+
+test("panning sqlite3VdbeExec", async ({ app, server }) => {
+  const [{ page }, graph] = [app, new Graph(app)];
+  await app.visit(server.url);
+  await drop(app, SQLITE);
+  await expect(app.picker).toContainText("sqlite3");
+  await app.chooseFunction("sqlite3VdbeExec");
+  await expect(graph.scene).toHaveAttribute("data-function", "sqlite3VdbeExec");
+  await graph.search("sw.bb");
+  await page.waitForTimeout(3000);
+
+  const { x, y, width, height } = (await app.view.boundingBox())!;
+  const drag = async (dx: number, dy: number) => {
+    await page.mouse.move(x + width / 2 - dx / 2, y + height / 2 - dy / 2);
+    await page.mouse.down();
+    await page.mouse.move(x + width / 2 + dx / 2, y + height / 2 + dy / 2, { steps: 10 });
+    await page.mouse.up();
+  };
+  const tasks = await tasksDuring(page, async () => {
+    // Out from reading size to the whole function, with a round trip at each scale.
+    for (let zoom = 0; zoom < 15; zoom++) {
+      for (const way of [-1, 1]) {
+        await drag(0, 500 * way);
+        await drag(500 * way, 0);
+      }
+      await graph.button("Zoom out").click();
+    }
+  });
+  const longest = (time: "dur" | "tdur") => Math.max(...tasks.map((it) => it[time] ?? 0)) / 1000;
+  const aside = `of ${tasks.length} tasks at 15 scales; at most ${longest("tdur").toFixed(0)} ms on the processor`;
+  report("The longest task while panning sqlite3VdbeExec", longest("dur"), 50, "ms", aside);
+});
