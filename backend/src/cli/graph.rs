@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::{Context, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use cutaway_core::formats::Symbol;
-use cutaway_core::view::graph::{CallGraph, Dressing, Material, Options, Picture, Scene};
+use cutaway_core::view::graph::{CallGraph, Dressing, Material, Options, Picture, Scene, WireKind};
 use cutaway_core::view::names::{demangle, short_name};
 use cutaway_core::view::session::Subject;
 use serde_json::json;
@@ -104,7 +104,8 @@ fn choose(symbols: &[Symbol], name: Option<&str>) -> anyhow::Result<usize> {
 
 fn geometry(scene: &Scene, seconds: f64) -> serde_json::Value {
     let nodes: Vec<_> = scene.nodes.iter().map(|node| node.rect).collect();
-    let edges = scene.wires.iter().map(|wire| {
+    let taken = scene.wires.iter().filter(|wire| wire.kind != WireKind::Declared);
+    let edges = taken.map(|wire| {
         let points: Vec<_> = wire.points.iter().map(|point| [point.x, point.y]).collect();
         json!({"from": wire.from, "to": wire.to, "points": points})
     });

@@ -57,14 +57,18 @@ fn a_name_that_fits_no_function_or_several_is_refused() {
 #[test]
 fn a_module_with_nothing_to_draw_is_refused() {
     let ran = run(&["graph", "-"], "declare void @f()");
-    assert_eq!((ran.status, ran.stderr.as_str()), (1, "cutaway: <stdin>: no function has a body\n"));
+    assert_eq!(
+        (ran.status, ran.stderr.as_str()),
+        (1, "cutaway: <stdin>: no function has a body\n")
+    );
 }
 
 #[cfg(feature = "toolchain-tests")]
 #[test]
 fn graphviz_reads_the_dot_file_and_keeps_names_as_text() {
     let dot = run(&["graph", "-", "--format", "dot"], MODULE).stdout;
-    let drawn = crate::support::finish(std::process::Command::new("dot").arg("-Tsvg"), dot.as_bytes());
+    let drawn =
+        crate::support::finish(std::process::Command::new("dot").arg("-Tsvg"), dot.as_bytes());
     assert_eq!((drawn.status, drawn.stderr.as_str()), (0, ""));
     assert!(drawn.stdout.contains(r"&lt;a&gt;\N&amp;") && drawn.stdout.contains(">loop 1<"));
 }

@@ -25,6 +25,7 @@ impl Scene {
                 WireKind::Forward => "",
                 WireKind::Back => " color=\"#2457d6\" constraint=false",
                 WireKind::Unwind => " style=dashed",
+                WireKind::Declared => " style=dotted",
             };
             let label = escaped(&wire.label);
             writeln!(out, "  n{} -> n{} [label=\"{label}\"{style}]", wire.from, wire.to)?;

@@ -94,7 +94,8 @@ pub struct Link {
     pub to: usize,
     pub label: String,
     pub likely: bool,
-    pub unwinds: bool,
+    /// The layout finds out which go back.
+    pub kind: WireKind,
     pub ends: Option<(Span, Span)>,
 }
 
@@ -158,12 +159,8 @@ fn frame(Caption { kind, title, fold }: Caption, rect: Rect) -> Frame {
 }
 
 fn wire((link, route): (Link, layout::Route)) -> Wire {
-    let Link { from, to, label, ends, unwinds, .. } = link;
-    let kind = match (route.upward, unwinds) {
-        (true, _) => WireKind::Back,
-        (false, true) => WireKind::Unwind,
-        (false, false) => WireKind::Forward,
-    };
+    let Link { from, to, label, ends, kind, .. } = link;
+    let kind = if route.upward && kind != WireKind::Declared { WireKind::Back } else { kind };
     Wire { from, to, kind, label, port: route.label, points: route.points, ends }
 }
 

@@ -57,7 +57,7 @@ struct Painter<'a> {
 impl Painter<'_> {
     fn region(&self, centre: Option<Node>) -> Scene {
         let graph = self.cfg.graph();
-        let clusters = folds::loops(self.cfg, |node| self.scoped(node));
+        let clusters = folds::clusters(self.material, self.cfg, |node| self.scoped(node));
         let plan = match centre {
             Some(centre) => Plan::around(graph, centre),
             None => Plan::folded(graph, &clusters, self.options),
@@ -68,15 +68,22 @@ impl Painter<'_> {
         };
         let cards = plan.parts.iter().map(card).collect();
         let links = wires::links(self.material, self.cfg, &plan);
-        let captions: FxHashMap<Node, &Caption> =
-            clusters.iter().map(|cluster| (cluster.header, &cluster.caption)).collect();
-        Draft { cards, links, groups: Vec::new() }.finish_with(|frame| {
-            match (frame.kind, plan.parts[frame.header]) {
-                (layout::FrameKind::Loop, Part::Block(header)) if centre.is_none() => {
-                    captions.get(&header).map(|&caption| caption.clone())
-                }
-                _ => None,
-            }
+        // A neighbourhood has only parts of loops, so it has no frames.
+        let framed = if centre.is_some() { &[] } else { &clusters[..] };
+        let loops: FxHashMap<Node, &Cluster> =
+            framed.iter().filter(|it| it.natural).map(|it| (it.header(), it)).collect();
+        let (groups, grouped): (Vec<_>, Vec<_>) = framed
+            .iter()
+            .filter(|it| !it.natural)
+            .filter_map(|it| Some((plan.group(it)?, it)))
+            .unzip();
+        Draft { cards, links, groups }.finish_with(|frame| {
+            let cluster = match (frame.kind, plan.parts[frame.header]) {
+                (layout::FrameKind::Group(index), _) => grouped[index],
+                (layout::FrameKind::Loop, Part::Block(header)) => loops.get(&header)?,
+                (layout::FrameKind::Loop, Part::Folded(_)) => return None,
+            };
+            Some(cluster.caption.clone())
         })
     }
 
@@ -190,7 +197,7 @@ impl Painter<'_> {
     fn folded(&self, cluster: &Cluster) -> Card {
         let ir = self.material.ir();
         let blocks = with_nested(ir, cluster.nodes.iter().map(|&at| self.cfg.block(at)).collect());
-        let header = self.material.block_name(self.cfg.block(cluster.header));
+        let header = self.material.block_name(self.cfg.block(cluster.header()));
         let unfold = Action::Toggle(cluster.caption.fold.clone());
         let title = format!("{}: {header}", cluster.caption.title);
         let mut card = Card::new(NodeKind::Folded, &title, "", unfold.clone());

@@ -1,12 +1,15 @@
 //! Which of a region's blocks are drawn, which are folded into one box, and which are left out.
 
-use std::collections::VecDeque;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, VecDeque};
 
-use super::Options;
 use super::draft::Caption;
 use super::scene::FrameKind;
+use super::{Material, Options};
 use crate::analysis::Cfg;
+use crate::analysis::constructs::{Construct, ConstructKind, constructs};
 use crate::graph::{Graph, Node};
+use crate::layout::Group;
 
 /// How many edges away from a block its neighbourhood ends.
 const RADIUS: usize = 2;
@@ -16,21 +19,56 @@ const NEIGHBOURS: usize = 12;
 /// Blocks that share a frame, and fold together.
 pub struct Cluster<'a> {
     pub caption: Caption,
-    pub header: Node,
-    pub nodes: &'a [Node],
+    /// The one at which it is entered comes first.
+    pub nodes: Cow<'a, [Node]>,
+    /// It is a natural loop, which the layout frames without being told.
+    pub natural: bool,
 }
 
-/// The loops of a region, numbered in file order. `name` gives a block's part of a fold's name.
-pub fn loops(cfg: &Cfg, name: impl Fn(Node) -> String) -> Vec<Cluster<'_>> {
-    let loops = cfg.loops();
-    let in_file_order = cfg.graph().nodes().filter_map(|node| loops.headed_by(node));
-    let cluster = |(id, number)| {
-        let header = loops.header(id);
-        let (title, fold) = (format!("loop {number}"), format!("loop {}", name(header)));
-        let caption = Caption { kind: FrameKind::Loop, title, fold };
-        Cluster { caption, header, nodes: loops.nodes(id) }
+impl Cluster<'_> {
+    pub fn header(&self) -> Node {
+        self.nodes[0]
+    }
+}
+
+/// The loops of a region, numbered in file order, and its structured constructs. A loop construct
+/// takes the place of the natural loop in it. `name` gives a block's part of a fold's name.
+pub fn clusters<'a>(
+    material: Material,
+    cfg: &'a Cfg,
+    name: impl Fn(Node) -> String,
+) -> Vec<Cluster<'a>> {
+    let caption = |kind, noun: &str, header| Caption {
+        kind,
+        title: noun.to_owned(),
+        fold: format!("{noun} {}", name(header)),
     };
-    in_file_order.zip(1..).map(cluster).collect()
+    let mut loops = BTreeMap::new();
+    for id in cfg.loops().ids() {
+        loops.insert(cfg.loops().header(id), Cow::from(cfg.loops().nodes(id)));
+    }
+    let mut clusters = Vec::new();
+    for Construct { kind, nodes, .. } in declared_constructs(material, cfg) {
+        if kind != ConstructKind::Loop {
+            let caption = caption(FrameKind::Region, kind.name(), nodes[0]);
+            clusters.push(Cluster { caption, nodes: nodes.into(), natural: false });
+        } else if loops.get(&nodes[0]).is_none_or(|natural| natural.len() < nodes.len()) {
+            loops.insert(nodes[0], nodes.into());
+        }
+    }
+    for ((header, nodes), number) in loops.into_iter().zip(1..) {
+        let caption =
+            Caption { title: format!("loop {number}"), ..caption(FrameKind::Loop, "loop", header) };
+        clusters.push(Cluster { caption, natural: matches!(nodes, Cow::Borrowed(_)), nodes });
+    }
+    clusters
+}
+
+fn declared_constructs(material: Material, cfg: &Cfg) -> Vec<Construct> {
+    match &material.notes().merges[..] {
+        [] => Vec::new(),
+        merges => constructs(material.ir(), cfg, merges),
+    }
 }
 
 /// What one card stands for.
@@ -52,15 +90,16 @@ impl Plan {
     /// The whole region, in file order, with one card for each outermost folded cluster.
     pub fn folded(graph: &Graph, clusters: &[Cluster], options: &Options) -> Self {
         let is_folded = |cluster: &Cluster| {
-            options.folded_loops != options.toggled.contains(&cluster.caption.fold)
+            let Caption { kind, fold, .. } = &cluster.caption;
+            (options.folded_loops && *kind == FrameKind::Loop) != options.toggled.contains(fold)
         };
         let mut folded: Vec<_> =
             (0..clusters.len()).filter(|&at| is_folded(&clusters[at])).collect();
         folded.sort_by_key(|&index| std::cmp::Reverse(clusters[index].nodes.len()));
         let mut covers: Vec<Option<usize>> = vec![None; graph.len()];
         for index in folded {
-            if covers[clusters[index].header].is_none() {
-                for &node in clusters[index].nodes {
+            if covers[clusters[index].header()].is_none() {
+                for &node in clusters[index].nodes.iter() {
                     covers[node].get_or_insert(index);
                 }
             }
@@ -78,6 +117,16 @@ impl Plan {
         };
         let cards = covers.into_iter().enumerate().map(card).map(Some).collect();
         Self { parts, cards }
+    }
+
+    /// The cards that an open cluster's frame goes around.
+    pub fn group(&self, cluster: &Cluster) -> Option<Group> {
+        let header = self.cards[cluster.header()]?;
+        let mut nodes: Vec<_> = cluster.nodes.iter().filter_map(|&node| self.cards[node]).collect();
+        nodes.sort_unstable();
+        nodes.dedup();
+        let is_open = nodes.len() > 1 || matches!(self.parts[header], Part::Block(_));
+        is_open.then_some(Group { header, nodes })
     }
 
     /// The blocks shortly before and after `centre`, in the order that control reaches them.

@@ -98,7 +98,7 @@ pub struct Options {
     pub details: bool,
     /// Long blocks start with all of their rows shown.
     pub whole_blocks: bool,
-    /// Loops and constructs start folded.
+    /// Loops start folded.
     pub folded_loops: bool,
     /// The folds that are not as they start. They are named after blocks, so they outlast an edit.
     pub toggled: BTreeSet<String>,

@@ -91,14 +91,17 @@ pub struct Row {
 }
 
 /// How a wire is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum WireKind {
     /// It goes down.
+    #[default]
     Forward,
     /// It closes a cycle.
     Back,
     /// An exception takes it.
     Unwind,
+    /// No control takes it: a header names its merge block or its continue target.
+    Declared,
 }
 
 /// An edge.
@@ -188,7 +191,7 @@ impl NodeKind {
 
 impl WireKind {
     /// Every kind, in the order in which they are painted.
-    pub const ALL: [Self; 3] = [Self::Unwind, Self::Forward, Self::Back];
+    pub const ALL: [Self; 4] = [Self::Declared, Self::Unwind, Self::Forward, Self::Back];
 
     /// Its class in a style sheet.
     pub fn class(self) -> &'static str {
@@ -196,6 +199,7 @@ impl WireKind {
             Self::Forward => "forward",
             Self::Back => "back",
             Self::Unwind => "unwind",
+            Self::Declared => "declared",
         }
     }
 }

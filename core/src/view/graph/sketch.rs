@@ -39,9 +39,9 @@ pub struct Sketch {
     /// The frames to draw.
     pub frames: Vec<usize>,
     /// The wires of each of [`WireKind::ALL`].
-    pub wires: [Path; 3],
+    pub wires: [Path; WireKind::ALL.len()],
     /// Their arrowheads.
-    pub heads: [Path; 3],
+    pub heads: [Path; WireKind::ALL.len()],
     /// The labels of their ports.
     pub ports: Vec<Label>,
     /// The outlines of the nodes.

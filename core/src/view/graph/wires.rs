@@ -6,6 +6,7 @@ use super::Material;
 use super::draft::Link;
 use super::folds::{Part, Plan};
 use super::line::{printable, shorten};
+use super::scene::WireKind;
 use crate::analysis::Cfg;
 use crate::ir::{Code, Condition, Edge, Value};
 
@@ -38,10 +39,48 @@ pub fn links(material: Material, cfg: &Cfg, plan: &Plan) -> Vec<Link> {
         to,
         label: if is_folded(from) { String::new() } else { port(material.code(), &edges) },
         likely: edges.iter().any(|&edge| is_likely(material, edge)),
-        unwinds: edges.iter().all(|&edge| ir.condition(edge) == Condition::Unwind),
+        kind: match edges.iter().all(|&edge| ir.condition(edge) == Condition::Unwind) {
+            true => WireKind::Unwind,
+            false => WireKind::Forward,
+        },
         ends: Some((ir.op_span(ir.edge_terminator(edges[0])), ir.block_span(ir.target(edges[0])))),
     };
-    bundles.into_iter().map(link).collect()
+    let mut links = bundles.into_iter().map(link).collect();
+    add_declared(material, cfg, plan, &mut links);
+    links
+}
+
+/// Links each structured header to its merge block and continue target. Where it also branches
+/// there, the branch's port says so instead.
+fn add_declared(material: Material, cfg: &Cfg, plan: &Plan, links: &mut Vec<Link>) {
+    let (ir, merges) = (material.ir(), &material.notes().merges);
+    if merges.is_empty() {
+        return;
+    }
+    let branches: FxHashMap<_, usize> = links.iter().map(|it| (it.from, it.to)).zip(0..).collect();
+    let card = |block| plan.cards[cfg.node(block)?];
+    for merge in merges {
+        let from = ir.block_of(merge.op).and_then(card);
+        let Some(from) = from.filter(|&from| matches!(plan.parts[from], Part::Block(_))) else {
+            continue;
+        };
+        for (word, target) in [("continue", merge.continues), ("merge", Some(merge.merge))] {
+            let Some((block, to)) = target.zip(target.and_then(card)).filter(|it| it.1 != from)
+            else {
+                continue;
+            };
+            match branches.get(&(from, to)).map(|&index| &mut links[index].label) {
+                Some(label) if label.is_empty() => *label = word.to_owned(),
+                Some(label) => *label = format!("{label}, {word}"),
+                None => links.push(Link {
+                    label: word.to_owned(),
+                    kind: WireKind::Declared,
+                    ends: Some((ir.op_span(merge.op), ir.block_span(block))),
+                    ..Link::new(from, to)
+                }),
+            }
+        }
+    }
 }
 
 /// Branch weights favour it, or it is how a call that may throw goes on when it does not.

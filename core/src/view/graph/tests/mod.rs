@@ -4,6 +4,7 @@ mod drawing;
 mod exports;
 mod moving;
 mod selecting;
+mod structure;
 
 use super::*;
 use crate::formats;
