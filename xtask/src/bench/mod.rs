@@ -1,15 +1,21 @@
 //! The benchmarks. Each is a file that measures Cutaway and a peer in the same run.
 
+mod browser;
+
 use std::time::Instant;
 
 use anyhow::Result;
 
 #[derive(clap::Subcommand)]
-pub enum Bench {}
+pub enum Bench {
+    Browser(browser::Browser),
+}
 
 impl Bench {
     pub fn run(self) -> Result<()> {
-        match self {}
+        match self {
+            Self::Browser(bench) => bench.run(),
+        }
     }
 }
 
