@@ -5,3 +5,12 @@
 
 #[doc(hidden)]
 pub mod cli;
+
+mod compilers;
+mod config;
+mod digest;
+mod folders;
+mod links;
+mod routes;
+mod sandbox;
+mod server;

@@ -34,6 +34,7 @@ pub const MADE_HERE: &str = "cutaway-made-here";
 
 /// What a server can do.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Server {
     /// Its release of Cutaway.
     pub version: String,
@@ -45,6 +46,7 @@ pub struct Server {
 
 /// An installed compiler.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Compiler {
     /// Which it is.
     pub identity: Identity,
@@ -54,6 +56,7 @@ pub struct Compiler {
 
 /// A link that has been stored for good.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct NewLink {
     /// What follows `z/` in its address.
     pub id: String,
@@ -63,6 +66,7 @@ pub struct NewLink {
 
 /// The file of `cutaway open`, as it is now.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Opened {
     /// Counts from 1, and rises with each change to the file.
     pub revision: u32,
@@ -72,6 +76,7 @@ pub struct Opened {
 
 /// Why a request was not served.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Refusal {
     /// The reason, for a person to read.
     pub error: String,

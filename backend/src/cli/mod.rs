@@ -3,11 +3,16 @@
 //! Results go to standard output and messages to standard error. The exit status is 0, 1 for
 //! refused input, and 2 for wrong usage.
 
+mod doctor;
 mod driver;
 mod explain;
 mod facts;
 mod graph;
+mod links;
 mod module;
+mod open;
+mod serve;
+mod settings;
 pub mod source;
 mod spirv;
 
@@ -26,6 +31,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Serve(serve::Serve),
+    Open(open::Open),
+    Doctor(doctor::Doctor),
+    Links(links::Links),
     Facts(facts::Facts),
     Explain(explain::Explain),
     Graph(graph::Graph),
@@ -40,6 +49,10 @@ enum Command {
 impl Command {
     fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
         match self {
+            Self::Serve(command) => command.run(out),
+            Self::Open(command) => command.run(out),
+            Self::Doctor(command) => command.run(out),
+            Self::Links(command) => command.run(out),
             Self::Facts(command) => command.run(out),
             Self::Explain(command) => command.run(out),
             Self::Graph(command) => command.run(out),

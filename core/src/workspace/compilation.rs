@@ -9,6 +9,7 @@ use crate::text::Severity;
 
 /// One run of a compiler. It is also the answer to a compile request.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Compilation {
     /// Who made it.
     pub compiler: Identity,
@@ -42,6 +43,7 @@ impl Compilation {
 
 /// Which compiler, exactly.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Identity {
     /// What a request calls it, such as `clang-21.1.8`.
     pub id: String,
@@ -53,6 +55,7 @@ pub struct Identity {
 
 /// One thing that a compiler made.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Output {
     /// Tells it from the others, and stays the same from one compile to the next: `ir`, `ir:sm_70`.
     pub name: String,
@@ -79,6 +82,7 @@ impl Output {
 
 /// What an [`Output`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum OutputKind {
     /// A module in one of the formats that Cutaway reads, which is known from its content.
@@ -94,6 +98,7 @@ pub enum OutputKind {
 
 /// A compiler's diagnostic.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Message {
     /// How much it matters.
     pub severity: Severity,
@@ -106,6 +111,7 @@ pub struct Message {
 
 /// A place in a named text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Position {
     /// The name of one of the input's files, of an output, or of a header on the server.
     pub file: String,

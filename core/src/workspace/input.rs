@@ -10,6 +10,7 @@ use super::Language;
 
 /// All that decides what a compile gives. It is also the body of a compile request.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Input {
     /// What the first file is written in.
     pub language: Language,
@@ -41,6 +42,7 @@ impl Input {
 
 /// A source file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct File {
     /// A relative path, with `/` between its parts.
     pub name: String,
@@ -71,6 +73,7 @@ impl File {
 
 /// How a text stands for bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Encoding {
     /// They are the text itself.

@@ -109,6 +109,19 @@ impl TryFrom<String> for Language {
     }
 }
 
+#[cfg(feature = "openapi")]
+impl utoipa::PartialSchema for Language {
+    fn schema() -> utoipa::openapi::RefOr<utoipa::openapi::Schema> {
+        let ids = Self::ALL.iter().map(|language| language.id());
+        let string =
+            utoipa::openapi::ObjectBuilder::new().schema_type(utoipa::openapi::Type::String);
+        string.enum_values(Some(ids)).into()
+    }
+}
+
+#[cfg(feature = "openapi")]
+impl utoipa::ToSchema for Language {}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -25,6 +25,7 @@ use crate::text::Span;
 
 /// Everything on the screen. Read and write it with its own methods, which handle the version.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Workspace {
     /// What the user wrote and chose.
     pub input: Input,
@@ -38,6 +39,7 @@ pub struct Workspace {
 
 /// What is shown, and what is selected in it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 pub struct Focus {
     /// The view's name, such as `graph`, `ir` or `driver`. An unknown one means the default view.

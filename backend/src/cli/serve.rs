@@ -1,0 +1,42 @@
+//! `cutaway serve`
+
+use std::io::Write;
+use std::net::{SocketAddr, ToSocketAddrs};
+
+use anyhow::Result;
+
+use super::settings::Settings;
+use crate::server;
+
+/// Serves the app.
+#[derive(clap::Args)]
+pub struct Serve {
+    /// The address to listen on; port 0 takes any that is free [default: 127.0.0.1:7420]
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    listen: Option<SocketAddr>,
+    /// Serve other machines even if compilers cannot be sandboxed.
+    #[arg(long)]
+    allow_unsandboxed: bool,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+impl Serve {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        let mut config = self.settings.load()?;
+        config.listen = self.listen.unwrap_or(config.listen);
+        config.allow_unsandboxed |= self.allow_unsandboxed;
+        server::run(config, None, |url| announce(out, url))
+    }
+}
+
+pub fn announce(out: &mut dyn Write, url: &str) -> Result<()> {
+    writeln!(out, "Cutaway is at {url}")?;
+    Ok(out.flush()?)
+}
+
+/// Reads `HOST:PORT`.
+pub fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    let found = text.to_socket_addrs().ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
+    found.ok_or("expected HOST:PORT, such as 127.0.0.1:7420")
+}

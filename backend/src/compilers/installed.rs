@@ -1,0 +1,225 @@
+//! Finds the compilers on this machine.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs, thread};
+
+use anyhow::{Context, Result};
+use cutaway_core::protocol;
+use cutaway_core::workspace::{Identity, Language};
+use serde::{Deserialize, Serialize};
+
+use super::{FAMILIES, Family, OURSELVES};
+use crate::folders;
+
+/// What any program needs in order to start, and a system's compiler needs for its headers.
+const SYSTEM: &[&str] = &[
+    "/etc/ld.so.cache",
+    "/lib",
+    "/lib64",
+    "/usr/include",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/local/include",
+];
+
+/// The parts of an installation that its programs read. Its `etc` and `var` are not among them.
+const PARTS: &[&str] = &["lib", "lib64", "libexec", "include", "nvvm", "targets"];
+
+/// A compiler that the configuration adds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Extra {
+    /// The program.
+    pub path: PathBuf,
+    /// Which program it is a build of, such as `clang`.
+    pub family: String,
+    /// Its id, where its family and version do not tell it from another.
+    pub id: Option<String>,
+}
+
+/// One installed program.
+#[derive(Debug)]
+pub struct Compiler {
+    pub identity: Identity,
+    pub path: PathBuf,
+    /// The [`Family::program`] that it is a version of.
+    pub program: &'static str,
+}
+
+/// All that was found.
+pub struct Installed {
+    /// In order of preference.
+    pub compilers: Vec<Compiler>,
+    folders: Vec<PathBuf>,
+}
+
+impl Compiler {
+    fn identify(program: &'static str, path: PathBuf) -> Option<Self> {
+        let said = Command::new(&path).arg("--version").stdin(Stdio::null()).output().ok()?;
+        let said = String::from_utf8_lossy(&[said.stdout, said.stderr].concat()).into_owned();
+        let (version, number) = version_in(&said)?;
+        let identity = Identity {
+            id: format!("{program}-{number}"),
+            name: format!("{program} {number}"),
+            version: version.to_owned(),
+        };
+        Some(Self { identity, path, program })
+    }
+
+    /// The families that run it.
+    pub fn families(&self) -> impl Iterator<Item = &'static Family> {
+        FAMILIES.iter().filter(|family| family.program == self.program)
+    }
+
+    /// The family that runs it on `language`.
+    pub fn family(&self, language: Language) -> Option<&'static Family> {
+        self.families().find(|family| family.languages.contains(&language))
+    }
+
+    /// What a client is told of it.
+    pub fn describe(&self) -> protocol::Compiler {
+        let languages = self.families().flat_map(|family| family.languages).copied().collect();
+        protocol::Compiler { identity: self.identity.clone(), languages }
+    }
+}
+
+impl Installed {
+    /// Looks in `toolchains`, then in the toolchain that `./run` installs, then on `PATH`.
+    pub fn discover(toolchains: &[PathBuf], extras: &[Extra]) -> Result<Self> {
+        let mut folders: Vec<_> = toolchains.iter().map(|prefix| prefix.join("bin")).collect();
+        folders.extend(folders::toolchain().map(|prefix| prefix.join("bin")));
+        folders.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+        folders.retain(|folder| folder.is_absolute());
+
+        let mut compilers: Vec<_> = thread::scope(|scope| {
+            let ask = |(program, path)| scope.spawn(move || Compiler::identify(program, path));
+            let asking: Vec<_> = candidates(&folders).into_iter().map(ask).collect();
+            asking.into_iter().filter_map(|answer| answer.join().ok()?).collect()
+        });
+        for extra in extras {
+            let compiler = configured(extra)?;
+            compilers.retain(|found| found.identity.id != compiler.identity.id);
+            compilers.push(compiler);
+        }
+        let mut ids = HashSet::new();
+        compilers.retain(|compiler| ids.insert(compiler.identity.id.clone()));
+        Ok(Self { compilers, folders })
+    }
+
+    /// The compilers that take `language`, the default first.
+    pub fn taking(&self, language: Language) -> impl Iterator<Item = &Compiler> {
+        self.compilers.iter().filter(move |compiler| compiler.family(language).is_some())
+    }
+
+    /// Finds a helper of `compiler`, by preference the one beside it.
+    pub fn tool(&self, compiler: &Compiler, name: &str) -> Option<PathBuf> {
+        let beside = compiler.path.canonicalize().ok().map(|path| path.with_file_name(name));
+        let elsewhere = self.folders.iter().map(|folder| folder.join(name));
+        beside.into_iter().chain(elsewhere).find(|path| path.is_file())
+    }
+}
+
+fn configured(Extra { path, family, id }: &Extra) -> Result<Compiler> {
+    let known = FAMILIES.iter().find(|known| known.program == family);
+    let known = known.with_context(|| format!("there is no compiler family `{family}`"))?;
+    let mut compiler = Compiler::identify(known.program, std::path::absolute(path)?)
+        .with_context(|| format!("`{} --version` gives no version", path.display()))?;
+    if let Some(id) = id {
+        compiler.identity.name = format!("{} ({id})", compiler.identity.name);
+        compiler.identity.id.clone_from(id);
+    }
+    Ok(compiler)
+}
+
+/// Each program in `folders` that some family can run, once.
+fn candidates(folders: &[PathBuf]) -> Vec<(&'static str, PathBuf)> {
+    let mut files = Vec::new();
+    for folder in folders {
+        let start = files.len();
+        files.extend(fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path()));
+        files[start..].sort();
+    }
+    let mut found = Vec::new();
+    for &Family { program, .. } in FAMILIES {
+        if program == OURSELVES {
+            found.extend(env::current_exe().map(|path| (program, path)));
+        } else {
+            let versions = files.iter().filter(|path| is_version_of(program, path));
+            found.extend(versions.map(|path| (program, path.clone())));
+        }
+    }
+    let mut seen = HashSet::new();
+    found.retain(|(_, path)| {
+        path.canonicalize().is_ok_and(|real| !is_launcher(&real) && seen.insert(real))
+    });
+    found
+}
+
+fn is_version_of(program: &str, path: &Path) -> bool {
+    let rest = path.file_name().and_then(|name| name.to_str()?.strip_prefix(program));
+    let is_number = |rest: &str| rest.strip_prefix('-').is_some_and(|n| n.parse::<u32>().is_ok());
+    rest.is_some_and(|rest| rest.is_empty() || is_number(rest))
+}
+
+/// A compiler cache poses as the compiler, and cannot work in the sandbox.
+fn is_launcher(real: &Path) -> bool {
+    real.ends_with("ccache") || real.ends_with("sccache")
+}
+
+/// The first line of `--version` that has a dotted number, and that number.
+fn version_in(said: &str) -> Option<(&str, &str)> {
+    said.lines().find_map(|line| {
+        let mut numbers = line.split(|c: char| !c.is_ascii_digit() && c != '.');
+        let number = numbers.find(|number| number.trim_matches('.').contains('.'))?;
+        Some((line.trim(), number.trim_matches('.')))
+    })
+}
+
+/// The folder that `program` is installed in, if it lies in a `bin` there.
+pub fn prefix(program: &Path) -> Option<PathBuf> {
+    let real = program.canonicalize().ok()?;
+    Some(real.parent().filter(|folder| folder.ends_with("bin"))?.parent()?.to_owned())
+}
+
+/// The C library's headers, where the installation brings its own, as conda's do.
+pub fn sysroot(program: &Path) -> Option<PathBuf> {
+    let sysroot = format!("{}-conda-linux-gnu/sysroot", env::consts::ARCH);
+    Some(prefix(program)?.join(sysroot)).filter(|sysroot| sysroot.is_dir())
+}
+
+/// What `program` must be able to read.
+pub fn needs(program: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = SYSTEM.iter().map(PathBuf::from).collect();
+    paths.push(program.to_owned());
+    if let Some(prefix) = prefix(program) {
+        paths.extend(PARTS.iter().chain(&["bin"]).map(|part| prefix.join(part)));
+    }
+    paths.extend(sysroot(program));
+    paths
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn versions_are_found_in_what_tools_print() {
+        for (said, number) in [
+            ("Debian clang version 14.0.6\nTarget: x86_64", "14.0.6"),
+            ("LLVM (http://llvm.org/):\n  LLVM version 21.1.8\n", "21.1.8"),
+            ("Glslang Version: 11:16.6.0", "16.6.0"),
+            ("SPIRV-Tools v2026.4 unknown hash", "2026.4"),
+        ] {
+            assert_eq!(version_in(said).unwrap().1, number);
+        }
+    }
+
+    #[test]
+    fn only_numbered_names_are_versions() {
+        let names = ["clang", "clang-20", "clang++", "clang-tidy", "clangd"];
+        let found = names.map(|name| is_version_of("clang", Path::new(name)));
+        assert_eq!(found, [true, true, false, false, false]);
+    }
+}

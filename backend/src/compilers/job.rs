@@ -1,0 +1,263 @@
+//! One compile, as a family sees it: the input, a way to run commands, and a place for outputs.
+
+use std::io;
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+
+use cutaway_core::text::Severity;
+use cutaway_core::workspace::{Compilation, Encoding, File, Input, Message, Output, OutputKind};
+
+use super::{Compiler, Finished, Runner, Task, diagnostics, installed};
+use crate::digest::Digest;
+use crate::sandbox::{Breach, Cell, Ran};
+
+const MAX_LOG: usize = 256 << 10;
+const MAX_DIAGNOSTICS: usize = 500;
+
+/// A command line.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Call {
+    program: PathBuf,
+    args: Vec<String>,
+}
+
+impl Call {
+    pub fn arg(self, arg: impl Into<String>) -> Self {
+        self.args([arg])
+    }
+
+    pub fn args(mut self, args: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.args.extend(args.into_iter().map(Into::into));
+        self
+    }
+
+    fn name(&self) -> &str {
+        self.program.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+    }
+
+    /// As one would type it.
+    pub fn line(&self) -> String {
+        quoted(std::iter::once(self.name()).chain(self.args.iter().map(String::as_str)))
+    }
+}
+
+/// Words as a line for a POSIX shell. Unlike `shlex::join`, it leaves `--flag=value` bare.
+pub fn quoted<'a>(words: impl Iterator<Item = &'a str>) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_=+./:,@%".contains(c);
+    let quote = |word: &str| match shlex::try_quote(word) {
+        Ok(quoted) if word.is_empty() || !word.chars().all(is_plain) => quoted.into_owned(),
+        _ => word.to_owned(),
+    };
+    words.map(quote).collect::<Vec<_>>().join(" ")
+}
+
+/// Why a job ended early. The outputs that it had by then are kept.
+#[derive(Debug)]
+pub enum Stop {
+    /// A command failed, and has said why.
+    Failed,
+    /// It cannot go on, for a reason that the user is shown.
+    Refused(String),
+    /// A command reached a limit.
+    Breach(Breach),
+    /// The server is at fault.
+    Broken(io::Error),
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Self {
+        Self::Broken(error)
+    }
+}
+
+/// A compile in progress. Its commands share one scratch folder, which holds the input's files.
+pub struct Job<'a> {
+    runner: &'a Runner,
+    compiler: &'a Compiler,
+    task: &'a Task,
+    cell: Cell<'a>,
+    result: Compilation,
+}
+
+impl<'a> Job<'a> {
+    pub(super) fn new(
+        runner: &'a Runner,
+        compiler: &'a Compiler,
+        task: &'a Task,
+        cell: Cell<'a>,
+    ) -> io::Result<Self> {
+        write_files(&cell, &task.input.files)?;
+        let result = Compilation {
+            compiler: compiler.identity.clone(),
+            succeeded: false,
+            outputs: Vec::new(),
+            diagnostics: Vec::new(),
+            log: String::new(),
+            commands: Vec::new(),
+        };
+        Ok(Self { runner, compiler, task, cell, result })
+    }
+
+    pub fn input(&self) -> &'a Input {
+        &self.task.input
+    }
+
+    /// The name of the file to compile.
+    pub fn source(&self) -> &'a str {
+        &self.task.input.files[0].name
+    }
+
+    /// The user's flags, as words.
+    pub fn flags(&self) -> &'a [String] {
+        &self.task.flags
+    }
+
+    /// One of the input's options.
+    pub fn option(&self, key: &str) -> Option<&'a str> {
+        self.task.input.options.get(key).map(String::as_str)
+    }
+
+    /// Where the compiler is.
+    pub fn program(&self) -> &'a Path {
+        &self.compiler.path
+    }
+
+    /// The start of a command line for the compiler.
+    pub fn compiler(&self) -> Call {
+        Call { program: self.compiler.path.clone(), args: Vec::new() }
+    }
+
+    /// The start of a command line for another program, by its bare name.
+    pub fn tool(&self, name: &str) -> Result<Call, Stop> {
+        let found = self.runner.installed.tool(self.compiler, name).filter(|_| !name.contains('/'));
+        let missing = || Stop::Refused(format!("`{name}` is not installed on this server"));
+        Ok(Call { program: found.ok_or_else(missing)?, args: Vec::new() })
+    }
+
+    /// Writes a file into the scratch folder.
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<(), Stop> {
+        Ok(self.cell.scratch().write(name, bytes.as_ref())?)
+    }
+
+    /// Reads a file that a command wrote.
+    pub fn read(&self, name: &str) -> Result<Vec<u8>, Stop> {
+        let missing = |_| Stop::Refused(format!("the compiler did not write `{name}`"));
+        self.cell.scratch().read(name).map_err(missing)
+    }
+
+    /// Runs a command that must succeed, and returns its standard output. Its standard error goes
+    /// to the log, and is read for diagnostics of the form `file:line:column: error: message`.
+    pub fn run(&mut self, call: &Call) -> Result<Vec<u8>, Stop> {
+        let ran = self.try_run(call)?;
+        self.log(&ran.stderr);
+        diagnostics::read(&ran.stderr).take(MAX_DIAGNOSTICS).for_each(|found| self.report(found));
+        match ran.status.signal() {
+            _ if ran.succeeded() => Ok(ran.stdout),
+            Some(signal) => {
+                Err(Stop::Refused(format!("{} crashed (signal {signal})", call.name())))
+            }
+            None => Err(Stop::Failed),
+        }
+    }
+
+    /// Runs a command, and leaves its status and its streams to the caller.
+    pub fn try_run(&mut self, call: &Call) -> Result<Ran, Stop> {
+        self.result.commands.push(call.line());
+        self.run_in(&self.cell, call)
+    }
+
+    /// Like [`Self::try_run`], for a command that does not look inside the source. It sees an
+    /// empty file in its place, so its answer can be kept while the user types.
+    pub fn plan(&mut self, call: &Call) -> Result<Ran, Stop> {
+        self.result.commands.push(call.line());
+        let others = &self.task.input.files[1..];
+        let key = Digest::of(&(call, self.source(), others));
+        if let Some(ran) = self.runner.plans.get(&key) {
+            return Ok(ran);
+        }
+        let cell = self.cell.sibling()?;
+        write_files(&cell, others)?;
+        cell.scratch().write(self.source(), b"")?;
+        let ran = self.run_in(&cell, call)?;
+        self.runner.plans.insert(key, ran.clone());
+        Ok(ran)
+    }
+
+    fn run_in(&self, cell: &Cell, call: &Call) -> Result<Ran, Stop> {
+        let mut readable = installed::needs(&self.compiler.path);
+        if call.program != self.compiler.path {
+            readable.extend(installed::needs(&call.program));
+        }
+        readable.extend_from_slice(&self.runner.readable);
+        let ran = cell.run(&call.program, &call.args, &readable)?;
+        ran.breach.map_or(Ok(ran), |breach| Err(Stop::Breach(breach)))
+    }
+
+    /// Adds to the log, unless an earlier command said just the same.
+    pub fn log(&mut self, text: &str) {
+        let log = &mut self.result.log;
+        if !log.ends_with(text) {
+            log.push_str(&text[..text.floor_char_boundary(MAX_LOG - log.len())]);
+        }
+    }
+
+    /// Adds a diagnostic, unless it is there already: host and device compile the same source.
+    pub fn report(&mut self, message: Message) {
+        let known = &mut self.result.diagnostics;
+        if known.len() < MAX_DIAGNOSTICS && !known.contains(&message) {
+            known.push(message);
+        }
+    }
+
+    /// Adds an output that `call` made. All of them together are held to the limit on output.
+    pub fn output(
+        &mut self,
+        name: &str,
+        label: &str,
+        kind: OutputKind,
+        bytes: Vec<u8>,
+        call: &Call,
+    ) -> Result<(), Stop> {
+        let limit = self.runner.sandbox.limits().output;
+        let held: usize = self.result.outputs.iter().map(|output| output.text.len()).sum();
+        if (held + bytes.len()) as u64 > limit {
+            return Err(Stop::Breach(Breach::Output(limit)));
+        }
+        let (text, encoding) = Encoding::encode(bytes);
+        let (name, label) = (name.to_owned(), label.to_owned());
+        self.result.outputs.push(Output {
+            name,
+            label,
+            kind,
+            text,
+            encoding,
+            command: call.line(),
+        });
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self, outcome: Result<(), Stop>) -> io::Result<Finished> {
+        self.result.succeeded = outcome.is_ok();
+        let repeatable = !matches!(outcome, Err(Stop::Breach(_)));
+        let explained = self.result.diagnostics.iter().any(|said| said.severity == Severity::Error);
+        let reason = match outcome {
+            Ok(()) => None,
+            Err(Stop::Failed) if explained => None,
+            Err(Stop::Failed) => {
+                let said = self.result.log.lines().find(|line| !line.trim().is_empty());
+                Some(said.unwrap_or("the compiler failed without saying why").to_owned())
+            }
+            Err(Stop::Refused(reason)) => Some(reason),
+            Err(Stop::Breach(breach)) => Some(format!("the compiler was stopped: {breach}")),
+            Err(Stop::Broken(error)) => return Err(error),
+        };
+        let error = |message| Message { severity: Severity::Error, message, position: None };
+        self.result.diagnostics.extend(reason.map(error));
+        Ok(Finished { compilation: self.result, repeatable })
+    }
+}
+
+fn write_files(cell: &Cell, files: &[File]) -> io::Result<()> {
+    let write = |file: &File| cell.scratch().write(&file.name, &file.bytes().unwrap_or_default());
+    files.iter().try_for_each(write)
+}

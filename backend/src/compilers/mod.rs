@@ -1,0 +1,42 @@
+//! The compilers: which are installed, and how each is run.
+//!
+//! A [`Family`] knows the command lines and outputs of one program, and nothing else. It is given
+//! a [`Job`], which owns the sandbox and the limits. To add a compiler, write such a module and
+//! list it in [`FAMILIES`].
+
+mod clang;
+mod diagnostics;
+mod installed;
+mod job;
+mod llvm_dis;
+mod offload;
+mod runner;
+
+use cutaway_core::workspace::Language;
+
+pub use self::installed::{Compiler, Extra, Installed};
+pub use self::job::quoted;
+use self::job::{Call, Job, Stop};
+pub use self::runner::{Finished, Invalid, Runner, Task};
+
+/// Every family. For each language, the first that is installed is the default.
+pub const FAMILIES: &[Family] = &[clang::FAMILY, llvm_dis::FAMILY];
+
+/// The [`Family::program`] of a compiler that is linked into Cutaway. It runs in the sandbox like
+/// any other, through a hidden command.
+pub const OURSELVES: &str = "cutaway";
+
+/// The option that, as `assembly`, asks for an output of that name instead of IR.
+pub const OUTPUT_OPTION: &str = "output";
+
+/// How to use one program for some languages. Several families may share a program.
+pub struct Family {
+    /// The program's file name. Versions such as `clang-20` are found too.
+    pub program: &'static str,
+    /// What it takes.
+    pub languages: &'static [Language],
+    /// The package on conda-forge that has it. Without one, it is used only where it is installed.
+    pub package: Option<&'static str>,
+    /// Runs its commands, and gives the job their outputs.
+    pub compile: fn(&mut Job) -> Result<(), Stop>,
+}

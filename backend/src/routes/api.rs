@@ -1,0 +1,125 @@
+//! Cutaway's own API. Its types are in `cutaway_core::protocol`.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Json;
+use axum::extract::{Path, Query};
+use axum::http::header;
+use axum::response::IntoResponse;
+use cutaway_core::protocol::{MADE_HERE, NewLink, Opened, Refusal, Server};
+use cutaway_core::workspace::{Compilation, Input, Workspace};
+use serde::Deserialize;
+
+use super::State;
+use super::client::Client;
+use super::refusal::{Refused, Text};
+use crate::compilers::Compiler;
+use crate::links::Link;
+use crate::server::{App, CompileError};
+
+/// Shorter than the time after which proxies and browsers give up on a request.
+const LONG_POLL: Duration = Duration::from_secs(25);
+
+const JSON: (header::HeaderName, &str) = (header::CONTENT_TYPE, "application/json");
+
+/// A workspace with its format version.
+#[derive(utoipa::ToSchema)]
+#[expect(dead_code, reason = "it only describes what `Workspace::to_json` writes")]
+struct Document {
+    version: u32,
+    #[serde(flatten)]
+    workspace: Workspace,
+}
+
+/// Lists the compilers.
+#[utoipa::path(get, path = "/api/v1/server", tag = "cutaway", responses((status = 200, body = Server)))]
+pub async fn server(app: State) -> Json<Server> {
+    Json(Server {
+        version: env!("CARGO_PKG_VERSION").into(),
+        compilers: app.compiles.runner.installed.compilers.iter().map(Compiler::describe).collect(),
+        opened: app.followed.is_some(),
+    })
+}
+
+/// Runs a compiler.
+#[utoipa::path(post, path = "/api/v1/compile", tag = "cutaway", request_body = Input, responses(
+    (status = 200, description = "The compiler ran, whether or not it accepted the source", body = Compilation),
+    (status = "4XX", description = "A wrong request, no such compiler, or too many requests", body = Refusal),
+    (status = 503, description = "The queue is full; see `Retry-After`", body = Refusal),
+))]
+pub async fn compile(app: State, client: Client, body: Text) -> Result<impl IntoResponse, Refused> {
+    client.spend(&app.compile_rate)?;
+    Ok(([JSON], app.compiles.compile(body.json()?, client.0).await?.0))
+}
+
+/// Stores a workspace as a short link.
+#[utoipa::path(post, path = "/api/v1/links", tag = "cutaway", request_body = Document, responses(
+    (status = 200, description = "The link is committed", body = NewLink),
+    (status = "4XX", description = "Not a workspace, too large, or too many requests", body = Refusal),
+    (status = "5XX", description = "The database is down or full", body = Refusal),
+))]
+pub async fn share(app: State, client: Client, Text(body): Text) -> Result<Json<NewLink>, Refused> {
+    client.spend(&app.link_rate)?;
+    let workspace = Workspace::from_json(&body)?;
+    let link = Link::new(&workspace, is_made_here(&app, client, &workspace).await?);
+    app.links.put(&link).await?;
+    Ok(Json(NewLink { id: link.id, made_here: link.made_here }))
+}
+
+/// Whether our own compiler gives the outputs that the client sent. As a rule the cache knows.
+async fn is_made_here(
+    app: &Arc<App>,
+    client: Client,
+    workspace: &Workspace,
+) -> Result<bool, Refused> {
+    let Some(claimed) = &workspace.compilation else { return Ok(true) };
+    let input = Input { compiler: Some(claimed.compiler.id.clone()), ..workspace.input.clone() };
+    match app.compiles.compile(input, client.0).await {
+        Ok(compiled) => Ok(compiled.compilation() == *claimed),
+        Err(busy @ CompileError::Busy(_)) => Err(busy.into()),
+        Err(_) => Ok(false),
+    }
+}
+
+/// Gets the workspace of a short link.
+#[utoipa::path(get, path = "/api/v1/links/{id}", tag = "cutaway", params(("id" = String, Path)), responses(
+    (status = 200, body = Document, headers(
+        ("cutaway-made-here" = bool, description = "Whether this server made the outputs itself"),
+    )),
+    (status = 404, body = Refusal),
+    (status = 503, description = "The database is down", body = Refusal),
+))]
+pub async fn link(app: State, Path(id): Path<String>) -> Result<impl IntoResponse, Refused> {
+    let link = find(&app, &id).await?;
+    Ok(([JSON], [(MADE_HERE, link.made_here.to_string())], link.document))
+}
+
+pub async fn find(app: &App, id: &str) -> Result<Link, Refused> {
+    let missing = "this server has no such link; it may be cut short, or have been deleted";
+    app.links.get(id).await?.ok_or_else(|| Refused::not_found(missing))
+}
+
+#[derive(Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Seen {
+    /// The revision that the client has.
+    #[serde(default)]
+    after: u32,
+}
+
+/// Waits for a change to the file of `cutaway open`.
+///
+/// After some seconds without one, it answers with the same revision.
+#[utoipa::path(get, path = "/api/v1/opened", tag = "cutaway", params(Seen), responses(
+    (status = 200, body = Opened),
+    (status = 404, description = "The server was started by `serve`", body = Refusal),
+))]
+pub async fn opened(app: State, Query(seen): Query<Seen>) -> Result<Json<Opened>, Refused> {
+    let followed = app.followed.as_ref().ok_or_else(|| Refused::not_found("no file is open"))?;
+    let mut stopping = app.stopping.subscribe();
+    Ok(Json(tokio::select! {
+        opened = followed.after(seen.after) => opened,
+        _ = tokio::time::timeout(LONG_POLL, stopping.wait_for(|&stopping| stopping)) => followed.now(),
+    }))
+}

@@ -1,0 +1,166 @@
+//! Runs a program that we do not trust.
+//!
+//! A compiler's flags and bugs let a user run code of their own inside it, so nothing here relies
+//! on which flags were given. The program can read a list of folders, write in its scratch folder,
+//! and make the system calls of a compiler, which include none for the network or for reaching
+//! other processes. `SECURITY.md` has the whole model.
+
+mod confine;
+mod scratch;
+mod syscalls;
+mod watch;
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use rustix::fs::{MemfdFlags, memfd_create};
+
+use self::confine::Confinement;
+pub use self::scratch::Scratch;
+
+/// What one job may use, over all of its commands.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// By the clock on the wall.
+    pub time: Duration,
+    /// Resident bytes, over all of its processes.
+    pub memory: u64,
+    /// The bytes of any one file or stream that it writes.
+    pub output: u64,
+}
+
+/// Why a program was stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Breach {
+    Time(Duration),
+    Memory(u64),
+    Output(u64),
+    Files,
+    Processes,
+    Cancelled,
+}
+
+impl fmt::Display for Breach {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Time(limit) => write!(f, "it reached the time limit of {} s", limit.as_secs()),
+            Self::Memory(limit) => write!(f, "it reached the memory limit of {} MB", limit >> 20),
+            Self::Output(limit) => write!(f, "it reached the output limit of {} MB", limit >> 20),
+            Self::Files => f.write_str("it reached the limit on temporary files"),
+            Self::Processes => f.write_str("it reached the limit on processes"),
+            Self::Cancelled => f.write_str("nobody was waiting for it"),
+        }
+    }
+}
+
+/// How a program ended.
+#[derive(Clone, Debug)]
+pub struct Ran {
+    pub status: ExitStatus,
+    pub stdout: Vec<u8>,
+    pub stderr: String,
+    /// Set if it did not end of its own accord. Its output is then what it had written so far.
+    pub breach: Option<Breach>,
+}
+
+impl Ran {
+    pub fn succeeded(&self) -> bool {
+        self.status.success() && self.breach.is_none()
+    }
+}
+
+/// The rules that every job runs under.
+pub struct Sandbox {
+    limits: Limits,
+    scratch_parent: PathBuf,
+    /// Whether Landlock and seccomp are applied. The limits always are.
+    confined: bool,
+}
+
+/// The place of one job: its scratch folder, and what is left of its time.
+pub struct Cell<'a> {
+    sandbox: &'a Sandbox,
+    scratch: Scratch,
+    deadline: Instant,
+    cancelled: Arc<AtomicBool>,
+}
+
+impl Sandbox {
+    /// A sandbox that confines, if `confined`; see [`check`] for whether it can.
+    pub fn new(limits: Limits, scratch_parent: Option<PathBuf>, confined: bool) -> Self {
+        let scratch_parent = scratch_parent.unwrap_or_else(scratch::default_parent);
+        Self { limits, scratch_parent, confined }
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// Where the scratch folders are made.
+    pub fn scratch_parent(&self) -> &Path {
+        &self.scratch_parent
+    }
+
+    /// Starts a job's clock. Setting `cancelled` stops whatever runs in it.
+    pub fn cell(&self, cancelled: Arc<AtomicBool>) -> io::Result<Cell<'_>> {
+        let scratch = Scratch::new(&self.scratch_parent)?;
+        Ok(Cell { sandbox: self, scratch, deadline: Instant::now() + self.limits.time, cancelled })
+    }
+}
+
+/// Says why this system cannot confine a program, if it cannot.
+pub fn check() -> io::Result<()> {
+    confine::check()
+}
+
+impl<'a> Cell<'a> {
+    pub fn scratch(&self) -> &Scratch {
+        &self.scratch
+    }
+
+    /// Another scratch folder, on the same clock.
+    pub fn sibling(&self) -> io::Result<Cell<'a>> {
+        Ok(Cell { deadline: self.deadline, ..self.sandbox.cell(self.cancelled.clone())? })
+    }
+
+    /// Runs a program to its end, in the scratch folder and with an environment of its own. Of
+    /// the other files, it can read only those in `readable`. No process outlives the call.
+    pub fn run(&self, program: &Path, args: &[String], readable: &[PathBuf]) -> io::Result<Ran> {
+        let (stdout, stderr) = (stream()?, stream()?);
+        let mut command = Command::new(program);
+        command.args(args).current_dir(self.scratch.path());
+        command.env_clear().env("HOME", ".").env("TMPDIR", ".").env("LC_ALL", "C");
+        command.env("PATH", program.parent().unwrap_or(program));
+        // With an arena for each thread, a threaded tool reserves gigabytes that it never uses.
+        command.env("MALLOC_ARENA_MAX", "2");
+        command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+
+        let Sandbox { limits, confined, .. } = self.sandbox;
+        let confinement = confined.then(|| Confinement::new(readable, self.scratch.path()));
+        let child = confine::spawn(command, *limits, confinement.transpose()?)?;
+        let (status, breach) = watch::to_the_end(child, self)?;
+
+        let (stdout, stderr) = (contents(stdout)?, contents(stderr)?);
+        let full = stdout.len().max(stderr.len()) as u64 >= limits.output;
+        let breach = breach.or(full.then_some(Breach::Output(limits.output)));
+        Ok(Ran { status, stdout, stderr: String::from_utf8_lossy(&stderr).into_owned(), breach })
+    }
+}
+
+/// A file in memory. Unlike a pipe it needs no reader, and the limit on file size bounds it.
+fn stream() -> io::Result<File> {
+    Ok(memfd_create("output", MemfdFlags::CLOEXEC)?.into())
+}
+
+fn contents(mut stream: File) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    stream.rewind()?;
+    stream.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,133 @@
+//! The one folder in which a job can write.
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Component, Path, PathBuf};
+use std::{env, fs, io};
+
+/// A private folder, which is removed when this is dropped.
+pub struct Scratch(PathBuf);
+
+/// Memory is quicker than a disk, and compiling goes on when the disk is full.
+pub fn default_parent() -> PathBuf {
+    const MEMORY: &str = "/dev/shm";
+    const ROOMY: u64 = 1 << 30;
+    let roomy = rustix::fs::statvfs(MEMORY).is_ok_and(|fs| fs.f_bavail * fs.f_frsize >= ROOMY);
+    let usable = roomy && rustix::fs::access(MEMORY, rustix::fs::Access::WRITE_OK).is_ok();
+    if usable && env::var_os("TMPDIR").is_none() { MEMORY.into() } else { env::temp_dir() }
+}
+
+impl Scratch {
+    pub(super) fn new(parent: &Path) -> io::Result<Self> {
+        let private = fs::Permissions::from_mode(0o700);
+        let folder =
+            tempfile::Builder::new().prefix("cutaway-").permissions(private).tempdir_in(parent)?;
+        Ok(Self(folder.keep()))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// Writes a file, and makes the folders above it.
+    pub fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let path = self.inside(name)?;
+        fs::create_dir_all(path.parent().unwrap_or(&self.0))?;
+        fs::write(path, bytes)
+    }
+
+    /// Reads a file. The limit on output bounds its size.
+    pub fn read(&self, name: &str) -> io::Result<Vec<u8>> {
+        fs::read(self.inside(name)?)
+    }
+
+    /// Names can come from a compiler's output, and so from the user.
+    fn inside(&self, name: &str) -> io::Result<PathBuf> {
+        let descends = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+        if !Path::new(name).components().all(descends) {
+            return Err(io::Error::new(
+                io::ErrorKind::NotFound,
+                "it is outside the scratch folder",
+            ));
+        }
+        Ok(self.0.join(name))
+    }
+
+    /// Whether it holds at most so many files and folders, and so many bytes.
+    pub(super) fn is_within(&self, entries: usize, bytes: u64) -> bool {
+        let (mut seen, mut size, mut folders) = (0, 0, vec![self.0.clone()]);
+        while let Some(folder) = folders.pop() {
+            let listing = match fs::read_dir(folder) {
+                Ok(listing) => listing,
+                Err(error) if error.kind() == io::ErrorKind::InvalidFilename => return false,
+                Err(_) => continue,
+            };
+            for entry in listing.flatten() {
+                match entry.metadata() {
+                    Ok(metadata) if metadata.is_dir() => folders.push(entry.path()),
+                    Ok(metadata) => size += metadata.len(),
+                    Err(_) => {}
+                }
+                seen += 1;
+                if seen > entries || size > bytes {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    /// Unlike `remove_dir_all`, needs no stack frame or descriptor for each level of a deep nest:
+    /// it moves each inner folder to the top before it looks inside.
+    fn remove(&self) -> io::Result<()> {
+        let mut folders = vec![self.0.clone()];
+        let mut emptied = Vec::new();
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(&folder)?.collect::<io::Result<Vec<_>>>()? {
+                if entry.file_type()?.is_dir() {
+                    let moved = tempfile::tempdir_in(&self.0)?.keep();
+                    fs::rename(entry.path(), &moved)?;
+                    folders.push(moved);
+                } else {
+                    fs::remove_file(entry.path())?;
+                }
+            }
+            emptied.push(folder);
+        }
+        emptied.iter().rev().try_for_each(fs::remove_dir)
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        // A process that has been killed may still finish the call that it was making.
+        if let Err(error) = self.remove().or_else(|_| self.remove()) {
+            tracing::warn!(%error, path = %self.0.display(), "cannot remove a scratch folder");
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_cannot_lead_outside() {
+        let parent = tempfile::tempdir().unwrap();
+        fs::write(parent.path().join("secret"), "x").unwrap();
+        let scratch = Scratch::new(parent.path()).unwrap();
+        assert!(scratch.read("../secret").is_err());
+        assert!(scratch.read(parent.path().join("secret").to_str().unwrap()).is_err());
+        assert!(scratch.write("a/../../b", b"").is_err());
+    }
+
+    #[test]
+    fn a_nest_is_measured_and_removed() {
+        let parent = tempfile::tempdir().unwrap();
+        let scratch = Scratch::new(parent.path()).unwrap();
+        scratch.write(&("a/".repeat(50) + "file"), b"12345").unwrap();
+        let within = [(51, 5), (50, 5), (51, 4)].map(|(n, bytes)| scratch.is_within(n, bytes));
+        assert_eq!(within, [true, false, false]);
+        drop(scratch);
+        assert_eq!(fs::read_dir(parent.path()).unwrap().count(), 0);
+    }
+}
