@@ -3,13 +3,15 @@
 //! A reader never gives up: it returns the IR that it could make, and diagnostics.
 
 pub mod llvm;
+pub mod mlir;
 pub mod spirv;
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::ir::{Function, Notes};
+use crate::ir::{Code, Function, Notes, Op};
 use crate::text::{Diagnostic, Span};
 
 /// The largest input that is read, in bytes.
@@ -24,6 +26,8 @@ pub enum Format {
     Llvm,
     /// SPIR-V, as words or as assembly.
     Spirv,
+    /// MLIR, in any dialect.
+    Mlir,
 }
 
 /// Why an input could not be opened at all.
@@ -48,6 +52,17 @@ pub struct Symbol {
     pub name: String,
     /// Where it is written, from its header to its end.
     pub span: Span,
+}
+
+/// The structure of a whole input, in a format whose functions are themselves nested in regions.
+#[derive(Clone, Debug)]
+pub struct Outline {
+    /// Every operation, without its meaning.
+    pub code: Code,
+    /// The outermost operations, in file order.
+    pub roots: Vec<Op>,
+    /// The symbols of the operations that have regions.
+    pub names: FxHashMap<Op, String>,
 }
 
 /// What a token is, for colouring it.
@@ -100,6 +115,11 @@ pub trait Module {
     /// The functions that have a body, in file order.
     fn symbols(&self) -> &[Symbol];
 
+    /// All that is around the functions too, if the format nests them.
+    fn outline(&self) -> Option<&Outline> {
+        None
+    }
+
     /// Reads the function at `index` in [`Self::symbols`].
     fn function(&self, index: usize) -> Option<Function>;
 
@@ -128,5 +148,8 @@ pub fn open(bytes: Vec<u8>) -> Result<Box<dyn Module>, OpenError> {
     }
     let text = String::from_utf8(bytes)
         .map_err(|error| OpenError::NotText(error.utf8_error().valid_up_to()))?;
+    if mlir::is_mlir(&text) {
+        return Ok(Box::new(mlir::MlirModule::open(text)));
+    }
     Ok(Box::new(llvm::LlvmModule::open(text)))
 }

@@ -8,11 +8,13 @@
 //! stored apart, so moving one never changes its index. What operations *do* is stored apart too,
 //! in a [`Meaning`].
 
+mod block;
 mod build;
 mod chain;
 mod code;
 pub mod meaning;
 mod order;
+mod walk;
 
 use std::borrow::Cow;
 

@@ -20,6 +20,8 @@ pub enum Language {
     Llvm,
     /// SPIR-V, as a binary, its words written out, or assembly.
     Spirv,
+    /// MLIR, in any dialect.
+    Mlir,
 }
 
 struct About {
@@ -33,7 +35,7 @@ struct About {
 impl Language {
     /// Every language, in the order of a menu.
     pub const ALL: &[Self] =
-        &[Self::C, Self::Cpp, Self::Cuda, Self::Hip, Self::Command, Self::Llvm, Self::Spirv];
+        &[Self::C, Self::Cpp, Self::Cuda, Self::Hip, Self::Command, Self::Llvm, Self::Spirv, Self::Mlir];
 
     fn about(self) -> About {
         let source = |id, label, file_name, extensions| About {
@@ -55,6 +57,7 @@ impl Language {
             Self::Command => read("clang-command", "Command line", "command.txt", &[]),
             Self::Llvm => read("llvm", "LLVM IR", "example.ll", &["ll", "bc"]),
             Self::Spirv => read("spirv", "SPIR-V", "example.spvasm", &["spvasm", "spv"]),
+            Self::Mlir => read("mlir", "MLIR", "example.mlir", &["mlir"]),
         }
     }
 

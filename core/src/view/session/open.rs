@@ -145,6 +145,7 @@ impl From<Format> for Language {
         match format {
             Format::Llvm => Self::Llvm,
             Format::Spirv => Self::Spirv,
+            Format::Mlir => Self::Mlir,
         }
     }
 }

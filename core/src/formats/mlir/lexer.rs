@@ -1,0 +1,305 @@
+//! MLIR's tokens, which are the same in every dialect.
+
+use smallvec::SmallVec;
+
+use crate::text::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A keyword, a built-in type, or the name of an operation.
+    Word,
+    /// `%x`, or `%x#1`.
+    Value,
+    /// `^bb0`.
+    Label,
+    /// `@name`, or `@"name"`.
+    Symbol,
+    /// `#name`: an attribute of a dialect, or an alias.
+    Hash,
+    /// `!name`: a type of a dialect, or an alias.
+    Bang,
+    Number,
+    String,
+    /// `->` or `=>`.
+    Arrow,
+    /// Any other character, by its first byte.
+    Mark(u8),
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token {
+    pub kind: Kind,
+    pub span: Span,
+    pub starts_line: bool,
+}
+
+impl Token {
+    pub fn is(self, mark: u8) -> bool {
+        self.kind == Kind::Mark(mark)
+    }
+
+    pub fn opens(self) -> bool {
+        matches!(self.kind, Kind::Mark(b'(' | b'[' | b'{' | b'<'))
+    }
+}
+
+/// A place in the stream of tokens. To look ahead, copy it.
+#[derive(Clone, Copy)]
+pub struct Cursor<'a> {
+    /// The input, up to where reading ends.
+    text: &'a str,
+    pub token: Token,
+    pub previous: Token,
+}
+
+impl<'a> Cursor<'a> {
+    /// At the first token of `span`.
+    pub fn new(text: &'a str, span: Span) -> Self {
+        let text = text.get(..span.end as usize).unwrap_or_default();
+        let start = Span { start: span.start, end: span.start };
+        let token = Token { kind: Kind::End, span: start, starts_line: true };
+        let mut cursor = Self { text, token, previous: token };
+        cursor.bump();
+        cursor.token.starts_line = true;
+        cursor
+    }
+
+    /// At the first token of another span of the same text.
+    pub fn elsewhere(&self, span: Span) -> Self {
+        Self::new(self.text, span)
+    }
+
+    /// The rest of the text, from the current token on.
+    pub fn rest(&self) -> &'a str {
+        self.text.get(self.token.span.start as usize..).unwrap_or_default()
+    }
+
+    /// At the first token of `rest`, which is an end of [`Self::rest`].
+    pub fn at_rest(&self, rest: &str) -> Self {
+        self.elsewhere(Span::new(self.text.len() - rest.len(), self.text.len()))
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.token.kind
+    }
+
+    pub fn at(&self, mark: u8) -> bool {
+        self.token.is(mark)
+    }
+
+    /// The current token, as it is written.
+    pub fn written(&self) -> &'a str {
+        self.token.span.of(self.text)
+    }
+
+    /// The token before it, as it is written.
+    pub fn written_before(&self) -> &'a str {
+        self.previous.span.of(self.text)
+    }
+
+    /// Moves on, and gives the token that it leaves behind.
+    pub fn bump(&mut self) -> Token {
+        self.previous = self.token;
+        self.token = lex(self.text.as_bytes(), self.token.span.end as usize);
+        self.previous
+    }
+
+    /// The cursor one token on.
+    pub fn ahead(mut self) -> Self {
+        self.bump();
+        self
+    }
+
+    pub fn eat(&mut self, mark: u8) -> bool {
+        self.eat_kind(Kind::Mark(mark))
+    }
+
+    pub fn eat_kind(&mut self, kind: Kind) -> bool {
+        let found = self.kind() == kind;
+        if found {
+            self.bump();
+        }
+        found
+    }
+
+    pub fn eat_word(&mut self, word: &str) -> bool {
+        self.written() == word && self.eat_kind(Kind::Word)
+    }
+
+    /// Reads an integer, with its sign.
+    pub fn integer(&mut self) -> Option<i64> {
+        let mut after = *self;
+        let negative = after.eat(b'-');
+        let size = match after.written().strip_prefix("0x") {
+            Some(digits) => u64::from_str_radix(digits, 16),
+            None => after.written().parse(),
+        };
+        let size = size.ok()?.cast_signed();
+        *self = after.ahead();
+        Some(if negative { size.wrapping_neg() } else { size })
+    }
+
+    /// Moves past one token or, if it opens a bracket, past all up to the closing one.
+    pub fn skip(&mut self) {
+        let mut brackets = Brackets::default();
+        while self.kind() != Kind::End {
+            brackets.take(self.bump());
+            if brackets.depth() == 0 {
+                break;
+            }
+        }
+    }
+
+    /// Moves past a type or an attribute that is one name and what it has in angle brackets.
+    pub fn skip_named(&mut self) -> &'a str {
+        let first = self.token.span;
+        self.skip();
+        if self.at(b'<') {
+            self.skip();
+        }
+        first.to(self.previous.span).of(self.text)
+    }
+
+    /// Moves to the first token of a later line.
+    pub fn skip_line(&mut self) {
+        self.bump();
+        while !self.token.starts_line && self.kind() != Kind::End {
+            self.bump();
+        }
+    }
+
+    /// How many spaces and tabs stand just before the current token.
+    pub fn indentation(&self) -> usize {
+        let before = self.text.as_bytes().iter().take(self.token.span.start as usize);
+        before.rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+    }
+
+    /// The current token and all after it.
+    pub fn tokens(mut self) -> impl Iterator<Item = Token> {
+        std::iter::from_fn(move || (self.kind() != Kind::End).then(|| self.bump()))
+    }
+}
+
+/// The brackets that are open.
+///
+/// Angle brackets are also comparisons, so they are held lightly: `>` closes only a `<`, and any
+/// other closing bracket forgets the `<` in its way.
+#[derive(Default)]
+pub struct Brackets(SmallVec<[Token; 6]>);
+
+impl Brackets {
+    pub fn depth(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn innermost(&self) -> Option<Token> {
+        self.0.last().copied()
+    }
+
+    /// Opens or closes a bracket, if the token is one.
+    pub fn take(&mut self, token: Token) {
+        match token.kind {
+            Kind::Mark(b'(' | b'[' | b'{' | b'<') => self.0.push(token),
+            Kind::Mark(b'>') if self.innermost().is_some_and(|open| open.is(b'<')) => {
+                self.0.pop();
+            }
+            Kind::Mark(b')' | b']' | b'}') => while self.0.pop().is_some_and(|open| open.is(b'<')) {},
+            _ => {}
+        }
+    }
+}
+
+/// A name without its sigil or its quotes.
+pub fn bare(name: &str) -> &str {
+    name.trim_start_matches('@').trim_matches('"')
+}
+
+fn lex(text: &[u8], from: usize) -> Token {
+    let (start, starts_line) = skip_space(text, from);
+    let next = start + 1;
+    let (kind, end) = match (text.get(start), text.get(next)) {
+        (None, _) => (Kind::End, start),
+        (Some(b'a'..=b'z' | b'A'..=b'Z' | b'_'), _) => (Kind::Word, run(text, next, is_in_word)),
+        (Some(b'0'..=b'9'), _) => (Kind::Number, number_end(text, next)),
+        (Some(b'%'), _) => (Kind::Value, value_end(text, next)),
+        (Some(b'^'), _) => (Kind::Label, name_end(text, next)),
+        (Some(b'#'), Some(&byte)) if is_in_word(byte) => (Kind::Hash, name_end(text, next)),
+        (Some(b'!'), _) => (Kind::Bang, name_end(text, next)),
+        (Some(b'@'), Some(b'"')) => (Kind::Symbol, string_end(text, next + 1)),
+        (Some(b'@'), _) => (Kind::Symbol, run(text, next, is_in_word)),
+        (Some(b'"'), _) => (Kind::String, string_end(text, next)),
+        (Some(b'-' | b'='), Some(b'>')) => (Kind::Arrow, next + 1),
+        // A comparison in an integer set, which opens no bracket.
+        (Some(b'<'), Some(b'=')) => (Kind::Mark(b'~'), next + 1),
+        (Some(&byte), _) => (Kind::Mark(byte), run(text, next, |byte| byte & 0xc0 == 0x80)),
+    };
+    Token { kind, span: Span::new(start, end), starts_line }
+}
+
+/// Where the next token starts, and whether a line break comes first.
+fn skip_space(text: &[u8], mut at: usize) -> (usize, bool) {
+    let mut starts_line = false;
+    loop {
+        match text.get(at..).unwrap_or_default() {
+            [b' ' | b'\t' | b'\r', ..] => at += 1,
+            [b'\n', ..] => (at, starts_line) = (at + 1, true),
+            rest @ [b'/', b'/', ..] => at += memchr::memchr(b'\n', rest).unwrap_or(rest.len()),
+            // A byte-order mark, and the no-break space of text that is copied from a web page.
+            [0xef, 0xbb, 0xbf, ..] => at += 3,
+            [0xc2, 0xa0, ..] => at += 2,
+            _ => return (at.min(text.len()), starts_line),
+        }
+    }
+}
+
+fn is_in_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$')
+}
+
+fn run(text: &[u8], mut at: usize, belongs: impl Fn(u8) -> bool) -> usize {
+    while text.get(at).is_some_and(|&byte| belongs(byte)) {
+        at += 1;
+    }
+    at
+}
+
+/// A name after a sigil is all digits, or may hold dashes too.
+fn name_end(text: &[u8], at: usize) -> usize {
+    if text.get(at).is_some_and(u8::is_ascii_digit) {
+        return run(text, at, |byte| byte.is_ascii_digit());
+    }
+    let end = run(text, at, |byte| is_in_word(byte) || byte == b'-');
+    end - usize::from(end > at && text.get(end - 1..=end) == Some(b"->"))
+}
+
+fn value_end(text: &[u8], at: usize) -> usize {
+    let end = name_end(text, at);
+    match text.get(end..end + 2) {
+        Some([b'#', b'0'..=b'9']) => name_end(text, end + 1),
+        _ => end,
+    }
+}
+
+/// Shapes such as `4x8xf32` are one token, too.
+fn number_end(text: &[u8], at: usize) -> usize {
+    let end = run(text, at, is_in_word);
+    match text.get(end - 1..end + 2) {
+        Some([b'e' | b'E', b'+' | b'-', b'0'..=b'9']) => run(text, end + 1, is_in_word),
+        _ => end,
+    }
+}
+
+/// A string that is not closed ends with its line.
+fn string_end(text: &[u8], mut at: usize) -> usize {
+    while let Some(stop) = text.get(at..).and_then(|rest| memchr::memchr3(b'"', b'\\', b'\n', rest))
+    {
+        at += stop;
+        match text[at] {
+            b'"' => return at + 1,
+            b'\n' => return at,
+            _ => at += 2,
+        }
+    }
+    text.len()
+}

@@ -1,0 +1,114 @@
+//! Loads and stores through memrefs: which bytes their indices pick.
+
+use super::affine::{Linear, Term};
+use super::types::{Layout, Shaped};
+use super::{Describer, Subject};
+use crate::formats::mlir::lexer::{Cursor, Kind};
+use crate::ir::meaning::{Access, Effect, Location, ModRef, Ordering, Origin, Shape, Size};
+use crate::ir::{Definition, Name, Value};
+
+impl<'a> Describer<'a> {
+    /// An access to the element, or the vector, that the indices after operand `at` pick.
+    pub(super) fn access(&mut self, subject: Subject<'a>, at: usize, how: ModRef) -> Option<Effect> {
+        let op = subject.op;
+        let Some(layout) = self.first_layout(subject) else { return self.on_tensors(subject) };
+        let base = self.pointer(op, at)?;
+        let indices = self.indices(subject, at + 1, layout.sizes.len());
+        let pointer = match indices.and_then(|indices| self.element(base, &layout, indices)) {
+            Some(Origin::Copy(base)) => base,
+            origin => self.implied_address(subject, origin.unwrap_or(Origin::Within(base))),
+        };
+        if let Some(result) = self.ir.result(op) {
+            self.meaning.origins[result] = Origin::Foreign;
+        }
+        let size = match subject.name.contains("vector") {
+            true => self.size_of_vector(subject, &layout).unwrap_or(Size::Anywhere),
+            false => Size::Exact(layout.element),
+        };
+        let stored = self.operand(op, 0).filter(|_| at > 0);
+        let access = Access { stored, ..Access::new(Location::new(pointer, size)) };
+        Some(match how {
+            ModRef::READ => Effect::Load(access),
+            ModRef::WRITE => Effect::Store(access),
+            _ => Effect::Update(Access { ordering: Ordering::AcquireRelease, ..access }),
+        })
+    }
+
+    /// An access's indices, which are made of its operands from `first` on.
+    fn indices(&mut self, subject: Subject<'a>, first: usize, rank: usize) -> Option<Vec<Linear>> {
+        let Subject { op, name, syntax } = subject;
+        if !name.starts_with("affine.") {
+            let index = |position| self.operand(op, position).map(|index| self.linear(index));
+            (first..first + rank).map(index).collect()
+        } else if syntax.is_generic() {
+            self.apply(syntax.attribute("map")?, op, first)
+        } else {
+            self.written_indices(subject)
+        }
+    }
+
+    /// Where the element with these indices is.
+    pub(super) fn element(&mut self, base: Value, layout: &Layout, indices: Vec<Linear>) -> Option<Origin> {
+        (indices.len() == layout.strides.len()).then_some(())?;
+        let mut bytes = Linear::default();
+        for (dimension, (index, stride)) in indices.into_iter().zip(&layout.strides).enumerate() {
+            bytes = match *stride {
+                _ if index.as_constant() == Some(0) => bytes,
+                Some(stride) => bytes.plus(&index, stride)?,
+                None => {
+                    let elements = self.term(Term::Strided(index, base, dimension));
+                    bytes.plus(&elements, layout.element.cast_signed())?
+                }
+            };
+        }
+        Some(bytes.bytes_from(base))
+    }
+
+    /// An address that is called as its access spells it: `%a[%i, %j]`.
+    fn implied_address(&mut self, subject: Subject<'a>, origin: Origin) -> Value {
+        let address = self.implied(Definition::Result(subject.op), Shape::Pointer(0), origin);
+        let is_indexed = |at: &Cursor<'_>| at.kind() == Kind::Value && at.ahead().at(b'[');
+        let name = match subject.syntax.find(is_indexed) {
+            Some(mut at) => {
+                let base = at.bump().span;
+                at.skip();
+                Name::Written(base.to(at.previous.span))
+            }
+            None => Name::Implied("its element".into()),
+        };
+        self.ir.set_value_name(address, name);
+        address
+    }
+
+    fn size_of_vector(&self, subject: Subject<'a>, layout: &Layout) -> Option<Size> {
+        let map = subject.syntax.attribute("permutation_map");
+        (layout.holds_scalars && map.is_none_or(|map| self.is_minor_identity(map))).then_some(())?;
+        let mut vectors = self.types(subject).filter_map(|at| Shaped::read(at, "vector"));
+        let vector = vectors.next()?;
+        let bytes = layout.reach(&vector.sizes)?;
+        let is_dense = vector.count()?.checked_mul(layout.element) == Some(bytes);
+        let is_masked = self.ir.op_name(self.parent(subject.op)?) == "vector.mask";
+        let is_whole = match subject.name.rsplit(['.', '_']).next() {
+            Some("load" | "store") => true,
+            Some("read" | "write") => self.transfers_every_lane(subject, layout),
+            _ => false,
+        };
+        Some(if is_dense && is_whole && !is_masked { Size::Exact(bytes) } else { Size::AtMost(bytes) })
+    }
+
+    /// Whether a transfer has no mask, and is promised to stay in bounds.
+    fn transfers_every_lane(&self, subject: Subject<'a>, layout: &Layout) -> bool {
+        self.ir.operands(subject.op).len() == layout.sizes.len() + 2
+            && subject.syntax.attribute("in_bounds").is_some_and(|mut at| {
+                while at.eat(b'[') || at.eat_word("true") || at.eat(b',') {}
+                at.at(b']')
+            })
+    }
+
+    /// Whether the map's results are its last dimensions, in order.
+    fn is_minor_identity(&self, map: Cursor<'a>) -> bool {
+        let mut at = self.aliases.follow(map).ahead().ahead();
+        let dimensions = at.skip_named().trim_matches(['(', ')']);
+        at.eat_kind(Kind::Arrow) && dimensions.ends_with(at.skip_named().trim_matches(['(', ')']))
+    }
+}

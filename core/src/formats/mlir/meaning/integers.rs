@@ -1,0 +1,82 @@
+//! The integer arithmetic of `arith`, `index` and `llvm`, as far as addresses are made of it.
+
+use super::{Describer, Subject, types};
+use crate::formats::mlir::syntax::Syntax;
+use crate::ir::meaning::{Arithmetic, Cast, Effect, NoWrap, Origin, Shape};
+
+impl<'a> Describer<'a> {
+    /// Records where the result of an operation without effects comes from.
+    pub(super) fn compute(&mut self, subject: Subject<'a>, verb: &str) -> Option<Effect> {
+        if let Some((result, origin)) = self.ir.result(subject.op).zip(self.formula(subject, verb)) {
+            let shape = match self.types(subject).last() {
+                Some(written) => types::shape(written),
+                None if subject.name.starts_with("index.") => Shape::Integer(64),
+                None => Shape::Other,
+            };
+            self.meaning.shapes[result] = shape;
+            self.meaning.origins[result] = self.fitted(origin, shape);
+        }
+        Some(Effect::None)
+    }
+
+    fn formula(&self, Subject { op, syntax, .. }: Subject<'a>, verb: &str) -> Option<Origin> {
+        let operand = |index| self.operand(op, index);
+        Some(match verb {
+            "constant" | "mlir.constant" => Origin::Integer(constant(syntax)?.into()),
+            "select" => Origin::Select(operand(0)?, operand(1)?, operand(2)?),
+            "extsi" | "sext" | "index_cast" | "casts" => Origin::Cast(Cast::SignExtend, operand(0)?),
+            "extui" | "zext" | "index_castui" | "castu" => {
+                Origin::Cast(Cast::ZeroExtend { non_negative: false }, operand(0)?)
+            }
+            "trunci" | "trunc" => Origin::Cast(Cast::Truncate, operand(0)?),
+            _ => Origin::Arithmetic(arithmetic(verb)?, operand(0)?, operand(1)?, no_wrap(syntax)),
+        })
+    }
+
+    /// What a formula comes to, in a result of this shape.
+    fn fitted(&self, origin: Origin, shape: Shape) -> Origin {
+        match (origin, shape) {
+            (Origin::Cast(cast, from), Shape::Integer(bits)) => match self.meaning.shapes[from] {
+                Shape::Integer(before) if before == bits => Origin::Copy(from),
+                Shape::Integer(before) if before > bits => Origin::Cast(Cast::Truncate, from),
+                Shape::Integer(_) => Origin::Cast(cast, from),
+                _ => Origin::Opaque,
+            },
+            (Origin::Integer(constant), Shape::Integer(bits)) => {
+                Origin::Integer(constant << (128 - bits) >> (128 - bits))
+            }
+            (origin @ Origin::Select(..), _) | (origin, Shape::Integer(_)) => origin,
+            _ => Origin::Opaque,
+        }
+    }
+}
+
+fn constant(syntax: Syntax<'_>) -> Option<i64> {
+    let mut at = syntax.name().ahead();
+    if syntax.is_generic() {
+        at = syntax.attribute("value")?;
+    } else if at.at(b'{') {
+        at.skip();
+    }
+    at.eat(b'(');
+    at.integer()
+}
+
+fn arithmetic(verb: &str) -> Option<Arithmetic> {
+    Some(match verb {
+        "addi" | "add" => Arithmetic::Add,
+        "subi" | "sub" => Arithmetic::Subtract,
+        "muli" | "mul" => Arithmetic::Multiply,
+        "shli" | "shl" => Arithmetic::ShiftLeft,
+        "andi" | "and" => Arithmetic::And,
+        "ori" | "or" => Arithmetic::Or,
+        "remui" | "remu" | "urem" => Arithmetic::RemainderUnsigned,
+        "divui" | "divu" | "udiv" => Arithmetic::DivideUnsigned,
+        _ => return None,
+    })
+}
+
+fn no_wrap(syntax: Syntax<'_>) -> NoWrap {
+    let flags = [("nsw", NoWrap::SIGNED), ("nuw", NoWrap::UNSIGNED)];
+    flags.into_iter().filter(|flag| syntax.has(flag.0)).map(|flag| flag.1).collect()
+}

@@ -1,0 +1,160 @@
+//! The dialects that work on plain pointers: `llvm` and `spirv`.
+
+use super::affine::Linear;
+use super::types::{self, Extent};
+use super::{Describer, Subject, touches};
+use crate::formats::mlir::lexer::Cursor;
+use crate::formats::mlir::syntax::{Syntax, integers};
+use crate::ir::Value;
+use crate::ir::meaning::{
+    Access, Effect, Location, ModRef, NoWrap, Object, ObjectKind, Ordering, Origin, Role, Size,
+};
+
+/// How the generic form marks an index that is an operand.
+const DYNAMIC: i64 = i32::MIN as i64;
+
+/// Each ordering's keyword, and its number in the generic form.
+const ORDERINGS: [(&str, i64, Ordering); 6] = [
+    ("unordered", 1, Ordering::Unordered),
+    ("monotonic", 2, Ordering::Monotonic),
+    ("acquire", 4, Ordering::Acquire),
+    ("release", 5, Ordering::Release),
+    ("acq_rel", 6, Ordering::AcquireRelease),
+    ("seq_cst", 7, Ordering::Sequential),
+];
+
+/// What is in the name of each other operation that may read or write memory.
+const LLVM_SIGNS: [&str; 15] = [
+    "load", "store", "gather", "scatter", "coro.", "stack", "trap", "annotation", "invariant",
+    "intr.va", "va_arg", "call_intrinsic", "inline_asm", "landingpad", "ptrmask",
+];
+const SPIRV_SIGNS: [&str; 9] =
+    ["Atomic", "Load", "Store", "Read", "Write", "Memory", "Barrier", "Emit", "printf"];
+
+impl<'a> Describer<'a> {
+    pub(super) fn llvm(&mut self, subject: Subject<'a>, verb: &str) -> Option<Effect> {
+        let op = subject.op;
+        match verb {
+            "load" => self.load(subject),
+            "store" => {
+                let access = self.pointer_access(subject, 1, self.types(subject).next()?)?;
+                Some(Effect::Store(Access { stored: self.operand(op, 0), ..access }))
+            }
+            "atomicrmw" | "cmpxchg" => {
+                let access = self.pointer_access(subject, 0, self.types(subject).nth(1)?)?;
+                Some(Effect::Update(Access { stored: self.ir.operands(op).last(), ..access }))
+            }
+            "fence" => Some(Effect::Fence(ordering(subject.syntax))),
+            "alloca" => self.gives_pointer(op, on_stack()),
+            "getelementptr" => {
+                let base = self.pointer(op, 0)?;
+                let origin = self.element_pointer(subject, base);
+                self.gives_pointer(op, origin.unwrap_or(Origin::Within(base)))
+            }
+            "mlir.addressof" => self.gives_global(subject),
+            "addrspacecast" => self.derives_pointer(op, Origin::Copy),
+            "inttoptr" => self.gives_pointer(op, Origin::Foreign),
+            "intr.memcpy" | "intr.memmove" => self.fill(subject, &[ModRef::WRITE, ModRef::READ]),
+            "intr.memset" => self.fill(subject, &[ModRef::WRITE]),
+            "intr.lifetime.start" => self.lifetime(subject, Role::LifetimeStart(0)),
+            "intr.lifetime.end" => self.lifetime(subject, Role::LifetimeEnd(0)),
+            _ if verb.starts_with("intr.mem") => None,
+            _ if LLVM_SIGNS.iter().any(|sign| verb.contains(sign)) => None,
+            _ => self.compute(subject, verb),
+        }
+    }
+
+    pub(super) fn spirv(&mut self, subject: Subject<'a>, verb: &str) -> Option<Effect> {
+        let op = subject.op;
+        match verb {
+            "Load" => self.load(subject),
+            "Store" => {
+                let access = self.pointer_access(subject, 0, self.types(subject).last()?)?;
+                Some(Effect::Store(Access { stored: self.operand(op, 1), ..access }))
+            }
+            "Variable" => self.gives_pointer(op, on_stack()),
+            "mlir.addressof" => self.gives_global(subject),
+            "ControlBarrier" | "MemoryBarrier" => Some(Effect::Fence(Ordering::AcquireRelease)),
+            _ if verb.ends_with("AccessChain") => self.derives_pointer(op, Origin::Within),
+            _ if SPIRV_SIGNS.iter().any(|sign| verb.contains(sign)) => None,
+            _ => Some(Effect::None),
+        }
+    }
+
+    fn load(&mut self, subject: Subject<'a>) -> Option<Effect> {
+        let written = self.types(subject).last()?;
+        if let Some(result) = self.ir.result(subject.op) {
+            self.meaning.shapes[result] = types::shape(written);
+            self.meaning.origins[result] = Origin::Foreign;
+        }
+        self.pointer_access(subject, 0, written).map(Effect::Load)
+    }
+
+    /// An access through the operand at `index`, to a value of the type that is `written`.
+    fn pointer_access(&mut self, subject: Subject<'a>, index: usize, written: Cursor<'a>) -> Option<Access> {
+        let Subject { op, syntax, .. } = subject;
+        let extent = Extent::of(written, self.aliases);
+        let size = extent.map_or(Size::Onward, |extent| Size::Exact(extent.stored));
+        Some(Access {
+            ordering: ordering(syntax),
+            volatile: ["volatile", "volatile_", "Volatile"].iter().any(|word| syntax.has(word)),
+            invariant: syntax.has("invariant"),
+            ..Access::new(Location::new(self.pointer(op, index)?, size))
+        })
+    }
+
+    /// A copy or a fill, whose third operand is its length.
+    fn fill(&mut self, Subject { op, .. }: Subject<'a>, accesses: &[ModRef]) -> Option<Effect> {
+        let length = self.constant(self.operand(op, 2)?).and_then(|bytes| bytes.try_into().ok());
+        let size = length.map_or(Size::Onward, Size::Exact);
+        let part = |(index, &how)| Some((self.pointer(op, index)?, how, size));
+        let parts: Vec<_> = accesses.iter().enumerate().map(part).collect::<Option<_>>()?;
+        touches(op, &parts, Role::Ordinary)
+    }
+
+    fn lifetime(&mut self, Subject { op, .. }: Subject<'a>, role: Role) -> Option<Effect> {
+        touches(op, &[(self.pointer(op, 0)?, ModRef::all(), Size::Onward)], role)
+    }
+
+    fn element_pointer(&mut self, subject: Subject<'a>, base: Value) -> Option<Origin> {
+        let syntax = subject.syntax;
+        let (indices, element) = if syntax.is_generic() {
+            let written = integers(syntax.attribute("rawConstantIndices")?);
+            (self.mixed_indices(subject.op, written, DYNAMIC)?, syntax.attribute("elem_type")?)
+        } else {
+            (self.written_indices(subject)?, self.types(subject).last()?)
+        };
+        let mut bytes = Linear::default();
+        let mut extent = Extent::array_of(element);
+        for index in &indices {
+            if let Some(element) = extent.element {
+                extent = Extent::of(element, self.aliases)?;
+                bytes = bytes.plus(index, extent.size.try_into().ok()?)?;
+            } else {
+                let (offset, field) = *extent.fields.get(usize::try_from(index.as_constant()?).ok()?)?;
+                extent = Extent::of(field, self.aliases)?;
+                bytes = bytes.plus(&Linear::constant(offset.try_into().ok()?), 1)?;
+            }
+        }
+        let mut origin = bytes.bytes_from(base);
+        let flags = syntax.attribute("noWrapFlags").and_then(|mut at| at.integer());
+        let in_bounds = syntax.has("inbounds") || flags.is_some_and(|flags| flags & 1 != 0);
+        if let (Origin::Offset(offset), false) = (&mut origin, in_bounds) {
+            offset.no_wrap = NoWrap::empty();
+        }
+        Some(origin)
+    }
+}
+
+fn on_stack() -> Origin {
+    Origin::Object(Object::new(ObjectKind::Stack, None))
+}
+
+fn ordering(syntax: Syntax<'_>) -> Ordering {
+    let attribute = syntax.attribute("ordering").or_else(|| syntax.attribute("success_ordering"));
+    let number = attribute.and_then(|mut at| at.integer());
+    let written = syntax.find(|at| ORDERINGS.iter().any(|each| each.0 == at.written()));
+    let word = written.map(|at| at.written());
+    let found = ORDERINGS.iter().find(|each| Some(each.1) == number || Some(each.0) == word);
+    found.map_or(Ordering::Plain, |each| each.2)
+}

@@ -1,0 +1,165 @@
+//! The dialects that work on memrefs: `memref`, `affine`, `vector`, `linalg` and `gpu`.
+
+use super::types::Layout;
+use super::{Describer, Subject, touches};
+use crate::formats::mlir::lexer::{Cursor, Kind};
+use crate::formats::mlir::syntax::integers;
+use crate::ir::Value;
+use crate::ir::meaning::{Effect, ModRef, Object, ObjectKind, Ordering, Origin, Role, Size};
+
+const READ: ModRef = ModRef::READ;
+const WRITE: ModRef = ModRef::WRITE;
+
+/// How the generic form marks an offset that is an operand.
+const DYNAMIC: i64 = i64::MIN;
+
+impl<'a> Describer<'a> {
+    pub(super) fn memref(&mut self, subject: Subject<'a>, verb: &str) -> Option<Effect> {
+        let op = subject.op;
+        match verb {
+            "load" | "vector_load" | "transfer_read" | "maskedload" | "expandload" => {
+                self.access(subject, 0, READ)
+            }
+            "store" | "vector_store" | "transfer_write" => self.access(subject, 1, WRITE),
+            "maskedstore" | "compressstore" => self.access(subject, 0, WRITE),
+            "atomic_rmw" => self.access(subject, 1, READ | WRITE),
+            "generic_atomic_rmw" => self.access(subject, 0, READ | WRITE),
+            "gather" => self.whole(subject, &[(0, READ)]),
+            "scatter" => self.whole(subject, &[(0, WRITE)]),
+            "copy" => self.whole(subject, &[(0, READ), (1, WRITE)]),
+            "alloca" => self.allocate(subject, ObjectKind::Stack),
+            "alloc" => self.allocate(subject, ObjectKind::Heap),
+            "dealloc" => {
+                touches(op, &[(self.pointer(op, 0)?, READ | WRITE, Size::Anywhere)], Role::Free(0))
+            }
+            "get_global" => self.gives_global(subject),
+            "subview" | "view" => {
+                let base = self.pointer(op, 0)?;
+                let start = self.start_of_view(subject, base);
+                self.gives_pointer(op, start.unwrap_or(Origin::Within(base)))
+            }
+            "transpose" if subject.name.starts_with("vector.") => Some(Effect::None),
+            "cast" | "memory_space_cast" | "transpose" | "assume_alignment" | "expand_shape"
+            | "collapse_shape" | "type_cast" => self.derives_pointer(op, Origin::Copy),
+            "reinterpret_cast" | "extract_strided_metadata" => {
+                self.derives_pointer(op, Origin::Within)
+            }
+            // These look at a memref, which does not let it escape.
+            "dim" | "rank" | "prefetch" => touches(op, &[], Role::Ordinary),
+            "apply" => {
+                self.describe_apply(subject);
+                Some(Effect::None)
+            }
+            "dma_start" | "dma_wait" | "realloc" | "reshape" => None,
+            _ => Some(Effect::None),
+        }
+    }
+
+    pub(super) fn gpu(&mut self, subject: Subject<'a>, verb: &str) -> Option<Effect> {
+        let is_synchronous = self.ir.operands(subject.op).len() == 2;
+        let queries = ["_id", "_dim", "group_size", "_blocks", "_subgroups", "_reduce"];
+        match verb {
+            "alloc" => self.allocate(subject, ObjectKind::Heap),
+            "barrier" => Some(Effect::Fence(Ordering::AcquireRelease)),
+            "subgroup_mma_load_matrix" => self.whole(subject, &[(0, READ)]),
+            "subgroup_mma_store_matrix" => self.whole(subject, &[(1, WRITE)]),
+            "memcpy" if is_synchronous => self.whole(subject, &[(0, WRITE), (1, READ)]),
+            "memset" if is_synchronous => self.whole(subject, &[(0, WRITE)]),
+            "shuffle" | "rotate" | "launch" | "warp_execute_on_lane_0" => Some(Effect::None),
+            _ if verb.starts_with("subgroup_mma_") => Some(Effect::None),
+            _ => queries.iter().any(|ending| verb.ends_with(ending)).then_some(Effect::None),
+        }
+    }
+
+    /// A structured operation reads the memrefs among its `ins`, and writes those among its `outs`.
+    pub(super) fn linalg(&mut self, subject: Subject<'a>) -> Option<Effect> {
+        let Subject { op, name, syntax } = subject;
+        let (types, inputs): (Vec<Cursor<'a>>, _) = if syntax.is_generic() {
+            let segments = syntax.attribute("operandSegmentSizes").map(integers);
+            let inputs = segments.and_then(|sizes| usize::try_from(*sizes.first()?).ok());
+            (self.types(subject).collect(), inputs)
+        } else {
+            let list = |word| syntax.after(word).map(listed_types).unwrap_or_default();
+            let inputs = list("ins");
+            ([inputs.as_slice(), &list("outs")].concat(), Some(inputs.len()))
+        };
+        if types.is_empty() && self.ir.results(op).is_empty() {
+            return None;
+        }
+        let overwrites = matches!(name, "linalg.fill" | "linalg.copy") && inputs.is_some();
+        let output = if overwrites { WRITE } else { READ | WRITE };
+        let mut parts = Vec::new();
+        for (index, written) in types.into_iter().enumerate().take(self.ir.operand_uses(op).len()) {
+            let written = self.aliases.follow(written);
+            if written.written() == "memref" {
+                let how = if Some(index) < inputs { READ } else { output };
+                parts.push((self.pointer(op, index)?, how, self.size_of_all(written)));
+            }
+        }
+        if parts.is_empty() { Some(Effect::None) } else { touches(op, &parts, Role::Ordinary) }
+    }
+
+    /// The types in the operation's signature, with their aliases followed.
+    pub(super) fn types(&self, subject: Subject<'a>) -> impl Iterator<Item = Cursor<'a>> + use<'a> {
+        let aliases = self.aliases;
+        subject.syntax.signature().types.into_iter().map(move |at| aliases.follow(at))
+    }
+
+    pub(super) fn first_layout(&self, subject: Subject<'a>) -> Option<Layout> {
+        Layout::of(self.types(subject).find(|at| at.written() == "memref")?, self.aliases)
+    }
+
+    /// No effect, if an operation that takes either is given a tensor and not a memref.
+    pub(super) fn on_tensors(&self, subject: Subject<'a>) -> Option<Effect> {
+        self.types(subject).any(|at| at.written() == "tensor").then_some(Effect::None)
+    }
+
+    fn allocate(&mut self, subject: Subject<'a>, kind: ObjectKind) -> Option<Effect> {
+        // With strides of its own, a memref may start anywhere in what is allocated for it.
+        let layout = self.first_layout(subject).filter(|layout| layout.is_row_major);
+        let size = layout.and_then(|layout| layout.reach(&layout.sizes));
+        self.gives_pointer(subject.op, Origin::Object(Object::new(kind, size)))
+    }
+
+    fn start_of_view(&mut self, subject: Subject<'a>, base: Value) -> Option<Origin> {
+        if subject.name == "memref.view" {
+            return Some(self.linear(self.operand(subject.op, 1)?).bytes_from(base));
+        }
+        let offsets = if subject.syntax.is_generic() {
+            let written = integers(subject.syntax.attribute("static_offsets")?);
+            self.mixed_indices(subject.op, written, DYNAMIC)?
+        } else {
+            self.written_indices(subject)?
+        };
+        self.element(base, &self.first_layout(subject)?, offsets)
+    }
+
+    /// An effect on any part of the memrefs that are the operands at these positions.
+    fn whole(&mut self, subject: Subject<'a>, accesses: &[(usize, ModRef)]) -> Option<Effect> {
+        let mut memrefs = self.types(subject).filter(|at| at.written() == "memref");
+        let mut parts = Vec::new();
+        for &(index, how) in accesses {
+            let Some(written) = memrefs.next() else { return self.on_tensors(subject) };
+            parts.push((self.pointer(subject.op, index)?, how, self.size_of_all(written)));
+        }
+        touches(subject.op, &parts, Role::Ordinary)
+    }
+
+    fn size_of_all(&self, memref: Cursor<'a>) -> Size {
+        let Some(layout) = Layout::of(memref, self.aliases) else { return Size::Anywhere };
+        let unbounded = if layout.is_row_major { Size::Onward } else { Size::Anywhere };
+        layout.reach(&layout.sizes).map_or(unbounded, Size::AtMost)
+    }
+}
+
+/// The types in `(%a, %b : types)`.
+fn listed_types(mut at: Cursor<'_>) -> Vec<Cursor<'_>> {
+    let mut types = Vec::new();
+    while at.eat(b'(') || at.eat_kind(Kind::Value) || at.eat(b',') || at.eat(b':') {
+        if matches!(at.kind(), Kind::Word | Kind::Bang) {
+            types.push(at);
+            at.skip_named();
+        }
+    }
+    types
+}

@@ -1,0 +1,251 @@
+//! What the upstream dialects' operations do, in the vocabulary of the analyses.
+//!
+//! A memref is taken as a pointer to its first element, and an access as the address that its
+//! strides give. Tensors are values, so their operations touch no memory. Of an operation that is
+//! not known nothing is said, and so it may do anything.
+
+mod access;
+mod affine;
+mod flow;
+mod integers;
+mod llvm;
+mod memref;
+mod types;
+
+use rustc_hash::FxHashMap;
+
+use self::affine::{Linear, Term};
+use super::dialects::{self, Body};
+use super::lexer::{Cursor, Kind, bare};
+use super::syntax::{Aliases, Syntax};
+use crate::ir::meaning::{
+    Argument, Call, Captures, Effect, Footprint, ModRef, Object, ObjectKind, Origin, Role, Shape,
+    Size, Traits,
+};
+use crate::ir::{Definition, Ir, Meaning, Name, Op, Value};
+use crate::text::Span;
+
+/// Says what `root` and all that is nested in it mean. `operands` are those that the parser found.
+pub fn describe(
+    ir: &mut Ir,
+    meaning: &mut Meaning,
+    aliases: Aliases<'_>,
+    mut operands: Vec<(u32, Value)>,
+    root: Op,
+) {
+    operands.sort_unstable();
+    let (globals, sums, terms) = Default::default();
+    Describer { ir, meaning, aliases, operands, globals, sums, terms }.describe(root);
+}
+
+struct Describer<'a> {
+    ir: &'a mut Ir,
+    meaning: &'a mut Meaning,
+    aliases: Aliases<'a>,
+    /// The value of each operand that is written, by where it starts.
+    operands: Vec<(u32, Value)>,
+    globals: FxHashMap<&'a str, Value>,
+    /// What each `affine.apply` computes.
+    sums: FxHashMap<Value, Linear>,
+    /// One value for each product or quotient, however many addresses it is part of.
+    terms: FxHashMap<Term, Value>,
+}
+
+/// The operation that is being described.
+#[derive(Clone, Copy)]
+struct Subject<'a> {
+    op: Op,
+    name: &'a str,
+    syntax: Syntax<'a>,
+}
+
+impl<'a> Describer<'a> {
+    fn describe(&mut self, op: Op) {
+        let syntax = Syntax::new(self.aliases.text, self.ir, op);
+        let written = bare(syntax.name().written());
+        let subject = Subject { op, name: dialects::short_name(written).unwrap_or(written), syntax };
+        if let Some(effect) = self.effect(subject) {
+            self.meaning.effects[op] = effect;
+        }
+        if self.ir.regions(op).is_empty() {
+            return;
+        }
+        let is_foreign = self.meaning.traits[op].contains(Traits::FOREIGN);
+        if is_foreign && self.is_in_module(op) && syntax.defined_symbol().is_some() {
+            self.meaning.traits[op] |= Traits::ISOLATED;
+        }
+        self.describe_arguments(op, syntax);
+        for child in self.ir.children(op).collect::<Vec<_>>() {
+            self.describe(child);
+        }
+        if !self.meaning.traits[op].intersects(Traits::ISOLATED | Traits::GRAPH) {
+            let flow = self.flow(subject);
+            self.meaning.flows.insert(op, flow);
+        }
+    }
+
+    fn parent(&self, op: Op) -> Option<Op> {
+        self.ir.parent_op(self.ir.block_of(op)?)
+    }
+
+    fn is_in_module(&self, op: Op) -> bool {
+        self.parent(op).is_none_or(|parent| self.meaning.traits[parent].contains(Traits::GRAPH))
+    }
+
+    /// What an operation does to memory, apart from its regions. Records its results' origins too.
+    fn effect(&mut self, subject: Subject<'a>) -> Option<Effect> {
+        let traits = self.meaning.traits[subject.op];
+        if traits.contains(Traits::FOREIGN) {
+            return None;
+        }
+        if traits.intersects(Traits::IMPLICIT | Traits::ISOLATED) {
+            return Some(Effect::None);
+        }
+        match subject.name.split_once('.')? {
+            ("func" | "llvm" | "gpu", "return") | (_, "Return" | "ReturnValue") => {
+                Some(Effect::Return)
+            }
+            (_, "call" | "call_indirect" | "invoke" | "FunctionCall") => Some(self.call(subject)),
+            _ if traits.contains(Traits::TERMINATOR) => Some(Effect::None),
+            ("arith" | "index", verb) => self.compute(subject, verb),
+            ("llvm", verb) => self.llvm(subject, verb),
+            ("spirv", verb) => self.spirv(subject, verb),
+            ("linalg", _) => self.linalg(subject),
+            ("gpu", verb) => self.gpu(subject, verb),
+            ("memref" | "affine" | "vector", verb) => self.memref(subject, verb),
+            ("bufferization", _) => None,
+            _ => Some(Effect::None),
+        }
+    }
+
+    fn describe_arguments(&mut self, op: Op, syntax: Syntax<'a>) {
+        let ir = &*self.ir;
+        let blocks = ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
+        for &argument in blocks.flat_map(|block| ir.arguments(block)) {
+            let mut at = self.after_name(argument);
+            if at.eat(b':') {
+                self.meaning.shapes[argument] = types::shape(self.aliases.follow(at));
+            }
+        }
+        let is_function = dialects::body(ir.op_name(op)) == Some(Body::Function);
+        let entry = ir.regions(op).first().and_then(|&region| ir.entry(region));
+        let Some(entry) = entry.filter(|_| is_function) else { return };
+        let mut listed = syntax.attribute("arg_attrs").map(Cursor::ahead);
+        for &argument in ir.arguments(entry) {
+            let mut at = listed.unwrap_or_else(|| self.after_name(argument));
+            let object = Object { distinct: takes_noalias(&mut at), ..Object::default() };
+            listed = listed.map(|_| if at.at(b',') { at.ahead() } else { at });
+            if matches!(self.meaning.shapes[argument], Shape::Pointer(_)) {
+                self.meaning.origins[argument] = Origin::Object(object);
+            }
+        }
+    }
+
+    /// What is written after a block argument's name.
+    fn after_name(&self, argument: Value) -> Cursor<'a> {
+        let text = self.aliases.text;
+        let start = match self.ir.value_name(argument) {
+            Name::Written(span) => span.end as usize,
+            Name::None | Name::Implied(_) => text.len(),
+        };
+        Cursor::new(text, Span::new(start, text.len()))
+    }
+
+    fn operand(&self, op: Op, index: usize) -> Option<Value> {
+        self.ir.operand_uses(op).get(index).map(|&place| self.ir.used(place))
+    }
+
+    /// The operand that is written at the cursor.
+    fn operand_at(&self, at: &Cursor<'_>) -> Option<Value> {
+        let found = self.operands.binary_search_by_key(&at.token.span.start, |each| each.0);
+        Some(self.operands[found.ok()?].1)
+    }
+
+    /// An operand that the operation takes as a pointer, whatever was known of its type.
+    fn pointer(&mut self, op: Op, index: usize) -> Option<Value> {
+        let value = self.operand(op, index)?;
+        self.meaning.shapes[value] = Shape::Pointer(0);
+        Some(value)
+    }
+
+    fn implied(&mut self, definition: Definition, shape: Shape, origin: Origin) -> Value {
+        let value = self.ir.new_implied_value(Name::None, definition);
+        self.meaning.shapes[value] = shape;
+        self.meaning.origins[value] = origin;
+        value
+    }
+
+    /// Says that the first result is a pointer with this origin, and that nothing else happens.
+    fn gives_pointer(&mut self, op: Op, origin: Origin) -> Option<Effect> {
+        if let Some(result) = self.ir.result(op) {
+            self.meaning.shapes[result] = Shape::Pointer(0);
+            self.meaning.origins[result] = origin;
+        }
+        Some(Effect::None)
+    }
+
+    /// The same, for a pointer that is made from the first operand.
+    fn derives_pointer(&mut self, op: Op, how: fn(Value) -> Origin) -> Option<Effect> {
+        let base = self.pointer(op, 0)?;
+        self.gives_pointer(op, how(base))
+    }
+
+    /// The same, for the address of the global that the operation names.
+    fn gives_global(&mut self, Subject { op, syntax, .. }: Subject<'a>) -> Option<Effect> {
+        let symbol = syntax.find(|at| at.kind() == Kind::Symbol)?;
+        let ir = &mut *self.ir;
+        let entry = self.globals.entry(bare(symbol.written()));
+        let global = *entry.or_insert_with(|| ir.new_value(Name::Written(symbol.token.span)));
+        self.meaning.shapes[global] = Shape::Pointer(0);
+        self.meaning.origins[global] = Origin::Object(Object::new(ObjectKind::Global, None));
+        self.gives_pointer(op, Origin::Copy(global))
+    }
+
+    fn call(&mut self, subject: Subject<'a>) -> Effect {
+        let signature = subject.syntax.signature();
+        let results = signature.types.iter().skip(signature.inputs.unwrap_or(usize::MAX));
+        for (&result, &written) in self.ir.results(subject.op).iter().zip(results) {
+            self.meaning.shapes[result] = types::shape(self.aliases.follow(written));
+            self.meaning.origins[result] = Origin::Foreign;
+        }
+        let arguments = self.ir.operands(subject.op).map(Argument::new).collect();
+        Effect::Call(Box::new(Call { arguments, form: unique_form(subject.op), ..Call::default() }))
+    }
+}
+
+/// Moves to the end of one argument, and says whether its attributes call it `noalias`.
+fn takes_noalias(at: &mut Cursor<'_>) -> bool {
+    let mut found = false;
+    while !matches!(at.kind(), Kind::End | Kind::Value | Kind::Mark(b',' | b')' | b']')) {
+        let mut inside = *at;
+        at.skip();
+        while inside.token.span.start < at.token.span.start {
+            found |= bare(inside.written()) == "llvm.noalias";
+            inside.bump();
+        }
+    }
+    found
+}
+
+/// A form that no other operation has, since attributes are not compared.
+fn unique_form(op: Op) -> u64 {
+    u64::from(op.as_u32()) + 1
+}
+
+/// An effect on just these pointers, none of which is kept.
+fn touches(op: Op, parts: &[(Value, ModRef, Size)], role: Role) -> Option<Effect> {
+    let argument = |&(value, access, size)| Argument {
+        access,
+        size,
+        captures: Captures::NEVER,
+        ..Argument::new(value)
+    };
+    Some(Effect::Call(Box::new(Call {
+        arguments: parts.iter().map(argument).collect(),
+        footprint: Footprint::through_arguments(parts.iter().map(|part| part.1).collect()),
+        role,
+        form: unique_form(op),
+        completes: true,
+        ..Call::default()
+    })))
+}

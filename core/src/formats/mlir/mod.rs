@@ -1,0 +1,133 @@
+//! MLIR, in the generic form and in the custom syntax of any dialect.
+//!
+//! Opening a text reads all of its structure, since only that tells which operations are
+//! functions. A function is read once more when it is asked for, into code of its own, and only
+//! then is its meaning worked out.
+
+mod dialects;
+mod functions;
+mod lexer;
+mod meaning;
+mod notes;
+mod parser;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use std::rc::Rc;
+
+use self::functions::Unit;
+use self::lexer::{Cursor, Kind};
+use self::parser::{Parsed, Part};
+use self::syntax::Aliases;
+use super::{Format, Module, Outline, Symbol, Token};
+use crate::ir::{Code, Function, Notes};
+use crate::text::{Diagnostic, Span};
+
+/// Whether the text is MLIR rather than LLVM IR. The first line that only one of them could hold
+/// decides, so a log may come first.
+pub fn is_mlir(text: &str) -> bool {
+    let mut has_comment = false;
+    for line in text.trim_start_matches('\u{feff}').lines().map(str::trim_start) {
+        has_comment |= line.starts_with("//");
+        let llvm = ["define ", "declare ", "target ", "source_filename ", "; ModuleID", "@"];
+        if llvm.iter().any(|start| line.starts_with(start)) {
+            return false;
+        }
+        let at = Cursor::new(line, Span::new(0, line.len()));
+        if at.kind() == Kind::Hash && at.ahead().at(b'=') || parser::starts_operation(at) {
+            return true;
+        }
+    }
+    has_comment
+}
+
+/// An MLIR file.
+pub struct MlirModule {
+    outline: Outline,
+    parts: Vec<Part>,
+    symbols: Vec<Symbol>,
+    units: Vec<Unit>,
+}
+
+impl MlirModule {
+    /// Reads the structure of `text`.
+    pub fn open(text: String) -> Self {
+        let (parsed, parts) = parser::read_parts(&text, Span::new(0, text.len()));
+        let names = functions::symbol_names(&text, &parsed.ir, &parts);
+        let (symbols, units) = functions::find(&text, &parsed, &parts, &names);
+        let mut code = into_code(Rc::new(text), parsed);
+        drop_inside(&mut code.diagnostics, &symbols);
+        let roots = parts.iter().map(|part| part.root).collect();
+        Self { outline: Outline { code, roots, names }, parts, symbols, units }
+    }
+
+    /// The aliases that the text at `span` can use.
+    fn aliases(&self, span: Span) -> Option<Aliases<'_>> {
+        let ir = &self.outline.code.ir;
+        let part = self.parts.partition_point(|part| ir.op_span(part.root).end < span.end);
+        Some(Aliases { text: self.text(), table: &self.parts.get(part)?.aliases })
+    }
+}
+
+/// Leaves to the functions what is wrong inside them.
+fn drop_inside(diagnostics: &mut Vec<Diagnostic>, functions: &[Symbol]) {
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+    let mut spans = functions.iter().map(|function| function.span).peekable();
+    diagnostics.retain(|diagnostic| {
+        while spans.next_if(|span| span.end <= diagnostic.span.start).is_some() {}
+        !spans.peek().is_some_and(|span| span.contains(diagnostic.span.start))
+    });
+}
+
+fn into_code(text: Rc<String>, parsed: Parsed) -> Code {
+    let mut code = Code { text, ir: parsed.ir, diagnostics: parsed.diagnostics, ..Code::default() };
+    code.meaning.traits = parsed.traits;
+    code
+}
+
+impl Module for MlirModule {
+    fn format(&self) -> Format {
+        Format::Mlir
+    }
+
+    fn text(&self) -> &Rc<String> {
+        &self.outline.code.text
+    }
+
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.outline.code.diagnostics
+    }
+
+    fn symbols(&self) -> &[Symbol] {
+        &self.symbols
+    }
+
+    fn function(&self, index: usize) -> Option<Function> {
+        let (text, span) = (self.text(), self.symbols.get(index)?.span);
+        let (mut parsed, op) = match *self.units.get(index)? {
+            Unit::Written(prefix) => parser::read_operation(text, span, prefix),
+            Unit::Implicit => parser::read_implicit_module(text, span),
+        };
+        let op = op?;
+        let body = parsed.ir.regions(op).iter().copied().find(|&r| parsed.ir.entry(r).is_some())?;
+        let operands = std::mem::take(&mut parsed.operands);
+        let mut code = into_code(Rc::clone(text), parsed);
+        meaning::describe(&mut code.ir, &mut code.meaning, self.aliases(span)?, operands, op);
+        Some(Function { code: Rc::new(code), op, body })
+    }
+
+    fn notes(&self, function: &Function) -> Notes {
+        let aliases = self.aliases(function.code.ir.op_span(function.op));
+        aliases.map(|aliases| notes::of(function, aliases)).unwrap_or_default()
+    }
+
+    fn tokens(&self, span: Span) -> Vec<Token> {
+        tokens::of(self.text(), span)
+    }
+
+    fn outline(&self) -> Option<&Outline> {
+        Some(&self.outline)
+    }
+}

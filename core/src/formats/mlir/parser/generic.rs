@@ -1,0 +1,88 @@
+//! The generic form: `"name"(operands) [successors] <{properties}> (regions) {attributes} : type`.
+
+use smallvec::SmallVec;
+
+use super::Parser;
+use super::successors::Successor;
+use crate::formats::mlir::lexer::Kind;
+use crate::ir::{Op, Value};
+
+impl Parser<'_> {
+    /// Reads what follows the name, and gives the number of results that its type has.
+    pub(super) fn generic(&mut self, op: Op) -> usize {
+        let (mut operands, mut successors) = (SmallVec::new(), Vec::new());
+        let count = self.generic_parts(op, &mut operands, &mut successors);
+        if !successors.is_empty() {
+            self.out.ir.set_op_span(op, self.out.ir.op_span(op).to(self.cursor.previous.span));
+            self.share_operands(op, &mut operands, &mut successors);
+        }
+        operands.into_iter().for_each(|value| self.out.ir.add_operand(op, value));
+        self.add_edges(op, successors);
+        if count.is_none() && !self.cursor.token.starts_line {
+            self.cursor.skip_line();
+        }
+        count.unwrap_or_default()
+    }
+
+    fn generic_parts(
+        &mut self,
+        op: Op,
+        operands: &mut SmallVec<[Value; 4]>,
+        successors: &mut Vec<Successor>,
+    ) -> Option<usize> {
+        self.expect(b'(')?;
+        while self.cursor.kind() == Kind::Value {
+            let span = self.cursor.bump().span;
+            operands.push(self.operand(span));
+            if !self.cursor.eat(b',') {
+                break;
+            }
+        }
+        self.expect(b')')?;
+        if self.cursor.eat(b'[') {
+            while self.cursor.kind() == Kind::Label {
+                successors.push(self.successor(None));
+                self.cursor.eat(b',');
+            }
+            self.expect(b']')?;
+        }
+        if self.cursor.at(b'<') {
+            self.cursor.skip();
+        }
+        if self.cursor.eat(b'(') {
+            while self.cursor.at(b'{') {
+                self.region(op, &[]);
+                self.cursor.eat(b',');
+            }
+            self.expect(b')')?;
+        }
+        if self.cursor.at(b'{') {
+            self.cursor.skip();
+        }
+        self.expect(b':')?;
+        let count = self.function_type();
+        if self.cursor.eat_word("loc") {
+            self.cursor.skip();
+        }
+        Some(count)
+    }
+
+    /// Steps over `(types) -> types`, and counts the results.
+    fn function_type(&mut self) -> usize {
+        self.cursor.skip_named();
+        if !self.cursor.eat_kind(Kind::Arrow) {
+            return 0;
+        }
+        if !self.cursor.eat(b'(') {
+            self.cursor.skip_named();
+            return 1;
+        }
+        let mut count = usize::from(!self.cursor.at(b')'));
+        while !matches!(self.cursor.kind(), Kind::End | Kind::Mark(b')' | b'}')) {
+            count += usize::from(self.cursor.at(b','));
+            self.cursor.skip();
+        }
+        self.expect(b')');
+        count
+    }
+}

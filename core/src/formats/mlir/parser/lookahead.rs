@@ -1,0 +1,114 @@
+//! Tells by its looks what starts at a cursor: an operation, a block, a region or a definition.
+
+use super::ResultGroup;
+use crate::formats::mlir::dialects::{self, Prefix};
+use crate::formats::mlir::lexer::{Cursor, Kind, Token};
+
+/// Steps over `%a, %b:2 =`, showing each group to `found`. That may happen before it fails.
+pub fn results<'a>(mut at: Cursor<'a>, mut found: impl FnMut(ResultGroup)) -> Option<Cursor<'a>> {
+    while at.kind() == Kind::Value {
+        let name = at.bump().span;
+        let count = if at.eat(b':') { at.integer()? } else { 1 };
+        found((name, u32::try_from(count).unwrap_or(u32::MAX)));
+        if !at.eat(b',') {
+            return at.eat(b'=').then_some(at);
+        }
+    }
+    None
+}
+
+/// Whether something has to follow this token.
+pub fn wants_more(token: Token) -> bool {
+    matches!(token.kind, Kind::Arrow | Kind::Mark(b',' | b':' | b'='))
+}
+
+/// Whether it is `dialect.name` or `"name"(`, which name nothing but operations.
+pub fn is_full_name(at: Cursor<'_>) -> bool {
+    match at.kind() {
+        Kind::Word => dialects::is_qualified(at.written()),
+        Kind::String => at.ahead().at(b'('),
+        _ => false,
+    }
+}
+
+/// Whether an operation with results starts here.
+pub fn is_assignment(at: Cursor<'_>, prefix: Prefix) -> bool {
+    results(at, |_| ()).is_some_and(|name| {
+        // `%i = max #map(…)` is the bound of a loop, and `%x = call @f()` is an operation.
+        let short = || prefix.qualify(name.written()).is_some();
+        is_full_name(name) || (name.kind() == Kind::Word && at.token.starts_line && short())
+    })
+}
+
+/// Whether a line that starts like this is surely an operation, and not a line of a log.
+pub fn starts_operation(at: Cursor<'_>) -> bool {
+    let next = at.ahead();
+    let opens = matches!(next.kind(), Kind::Symbol | Kind::Mark(b'{'));
+    match at.kind() {
+        Kind::Value => results(at, |_| ()).is_some_and(is_full_name),
+        Kind::String => is_full_name(at),
+        _ if matches!(at.written(), "module" | "func") => opens || next.written() == "attributes",
+        _ if dialects::is_known(at.written()) => !next.at(b':'),
+        _ => is_full_name(at) && (opens || at.rest().trim_end().ends_with('{')),
+    }
+}
+
+/// Whether the label here starts a block, rather than naming a successor.
+pub fn is_block_start(at: Cursor<'_>) -> bool {
+    let mut after = at.ahead();
+    if after.at(b'(') {
+        after.skip();
+    }
+    // `unwind ^bb2 : (i32) -> ()` goes on with a type.
+    let is_operation = |next: Cursor<'_>| {
+        let short = dialects::short_name(next.written()).is_some();
+        short || matches!(next.kind(), Kind::Value | Kind::Label) || is_full_name(next)
+    };
+    after.eat(b':') && !after.at(b'(') && (at.token.starts_line || is_operation(after))
+}
+
+/// What the `{` at a cursor opens.
+#[derive(PartialEq, Eq)]
+pub enum Braces {
+    Region,
+    /// Attributes, or a list of something else.
+    Other,
+    /// `{}`.
+    Empty,
+    /// `{dialect.name}`: one operation, or one attribute without a value.
+    Name,
+}
+
+/// Looks into the braces of an operation whose regions have this prefix.
+pub fn braces(at: Cursor<'_>, prefix: Prefix) -> Braces {
+    let first = at.ahead();
+    let second = first.ahead();
+    let is_region = match first.kind() {
+        Kind::Mark(b'}') => return Braces::Empty,
+        Kind::Label => is_block_start(first),
+        Kind::Value => results(first, |_| ()).is_some_and(|name| name.kind() != Kind::Value),
+        Kind::String => second.at(b'('),
+        Kind::Word if second.at(b'=') || second.at(b',') => false,
+        Kind::Word if second.at(b'}') && is_full_name(first) => return Braces::Name,
+        Kind::Word if second.at(b'}') => dialects::names_a_terminator(first.written()),
+        Kind::Word => prefix.qualify(first.written()).is_some(),
+        _ => false,
+    };
+    if is_region { Braces::Region } else { Braces::Other }
+}
+
+/// Whether it is `#name =` or `!name =`.
+pub fn is_alias(at: Cursor<'_>) -> bool {
+    matches!(at.kind(), Kind::Hash | Kind::Bang) && at.ahead().at(b'=')
+}
+
+/// Whether it is the `{-#` that opens a file's resources.
+pub fn is_resources(at: Cursor<'_>) -> bool {
+    at.at(b'{') && at.ahead().at(b'-')
+}
+
+/// Whether it is `kernel.mlir:12:`, with which a compiler's message starts.
+pub fn is_file_position(at: Cursor<'_>) -> bool {
+    let mut after = at.ahead();
+    after.token.span.start == at.token.span.end && after.eat(b':') && after.kind() == Kind::Number
+}

@@ -1,0 +1,276 @@
+//! Reads the structure of MLIR: operations, regions, blocks, and who uses which value.
+//!
+//! The generic form has one grammar, which [`generic`] follows. Custom syntax has a grammar for
+//! each operation, and most are unknown here, so [`custom`] goes by what all of them share, and
+//! [`lookahead`] tells where one operation ends. Types and attributes are only stepped over.
+
+mod custom;
+mod generic;
+mod lookahead;
+mod names;
+mod successors;
+mod top_level;
+
+use std::borrow::Cow;
+
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use self::names::Names;
+pub use self::lookahead::starts_operation;
+pub use self::top_level::{Part, read_implicit_module, read_parts};
+use super::dialects::{self, Body, Prefix};
+use super::lexer::{Cursor, Kind, bare};
+use crate::ir::meaning::Traits;
+use crate::ir::{Block, Ir, Name, Op, Region, Value};
+use crate::text::{Diagnostic, Span};
+
+/// How deep regions may nest.
+pub const MAX_NESTING: usize = 200;
+
+/// What the parser makes.
+#[derive(Default)]
+pub struct Parsed {
+    pub ir: Ir,
+    pub traits: SecondaryMap<Op, Traits>,
+    /// Each operand that is written, by where it starts.
+    pub operands: Vec<(u32, Value)>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Reads the one operation that is written at `span`.
+pub fn read_operation(text: &str, span: Span, prefix: Prefix) -> (Parsed, Option<Op>) {
+    let mut parser = Parser::new(text, span);
+    parser.frame.prefix = prefix;
+    let op = parser.operation();
+    parser.forget_names();
+    (parser.out, op)
+}
+
+/// The region that is being read.
+#[derive(Default)]
+struct Frame<'a> {
+    prefix: Prefix,
+    /// Its blocks, by label, from their first mention on.
+    labels: FxHashMap<&'a str, Block>,
+    depth: usize,
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    cursor: Cursor<'a>,
+    frame: Frame<'a>,
+    names: Names<'a>,
+    /// The top level of a file, where a compiler's log may surround the operations.
+    in_file: bool,
+    out: Parsed,
+}
+
+/// `%name` or `%name:count`, before an operation's equals sign.
+type ResultGroup = (Span, u32);
+
+impl<'a> Parser<'a> {
+    fn new(text: &'a str, span: Span) -> Self {
+        Self {
+            text,
+            cursor: Cursor::new(text, span),
+            frame: Frame::default(),
+            names: Names::new(span),
+            in_file: false,
+            out: Parsed::default(),
+        }
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.out.diagnostics.push(Diagnostic::error(span, message));
+    }
+
+    /// Takes the mark that must come next, or reports that it does not.
+    fn expect(&mut self, mark: u8) -> Option<()> {
+        let found = self.cursor.eat(mark);
+        if !found {
+            self.error(self.cursor.token.span, format!("expected `{}`", char::from(mark)));
+        }
+        found.then_some(())
+    }
+
+    /// Reads an operation. If none starts here, it reads nothing.
+    fn operation(&mut self) -> Option<Op> {
+        let start = self.cursor;
+        let results = self.result_groups();
+        let generic = self.cursor.kind() == Kind::String;
+        let Some(name) = self.operation_name(!results.is_empty()) else {
+            self.cursor = start;
+            return None;
+        };
+        let body = dialects::body(&name);
+        let traits = dialects::traits(&name, body);
+        let op = self.out.ir.new_op(name, self.cursor.bump().span);
+        self.out.traits[op] = traits;
+        let count = if generic { self.generic(op) } else { self.custom(op, body, &start) };
+        if body.is_none() && !self.out.ir.regions(op).is_empty() {
+            self.out.traits[op] |= Traits::FOREIGN;
+        }
+        if !generic && self.out.traits[op].contains(Traits::FOREIGN) {
+            self.out.traits[op] |= Traits::INFERRED;
+        }
+        self.out.ir.set_op_span(op, start.token.span.to(self.cursor.previous.span));
+        self.define_results(op, &results, count);
+        Some(op)
+    }
+
+    fn result_groups(&mut self) -> SmallVec<[ResultGroup; 2]> {
+        let mut groups = SmallVec::new();
+        if let Some(after) = lookahead::results(self.cursor, |group| groups.push(group)) {
+            self.cursor = after;
+        }
+        groups
+    }
+
+    fn operation_name(&self, has_results: bool) -> Option<Cow<'static, str>> {
+        let written = self.cursor.written();
+        match self.cursor.kind() {
+            Kind::String if self.cursor.ahead().at(b'(') => Some(bare(written).to_owned().into()),
+            Kind::Word if self.in_file && lookahead::is_file_position(self.cursor) => None,
+            Kind::Word => (self.frame.prefix.qualify(written))
+                .or_else(|| has_results.then(|| written.to_owned().into())),
+            _ => None,
+        }
+    }
+
+    /// Reads a region from its `{`. Custom syntax may have named its entry's `arguments`.
+    fn region(&mut self, op: Op, arguments: &[Span]) -> Region {
+        let open = self.cursor.token.span;
+        let region = self.out.ir.add_region(op);
+        if self.frame.depth < MAX_NESTING {
+            let prefix = Prefix::inside(self.out.ir.op_name(op));
+            let inner = Frame { prefix, depth: self.frame.depth + 1, ..Frame::default() };
+            let outer = std::mem::replace(&mut self.frame, inner);
+            let in_file = std::mem::take(&mut self.in_file);
+            let scope = self.names.open_scope();
+            self.cursor.bump();
+            self.blocks(region, arguments);
+            if !self.cursor.eat(b'}') {
+                self.error(open, "this `{` is never closed");
+            }
+            self.place_missing_blocks(region);
+            self.names.close_scope(scope);
+            (self.frame, self.in_file) = (outer, in_file);
+        } else {
+            self.error(open, format!("regions are nested more than {MAX_NESTING} deep"));
+            self.cursor.skip();
+        }
+        self.out.ir.set_region_span(region, open.to(self.cursor.previous.span));
+        region
+    }
+
+    fn blocks(&mut self, region: Region, arguments: &[Span]) {
+        let mut current = (!arguments.is_empty()).then(|| self.entry_block(region, arguments));
+        while !matches!(self.cursor.kind(), Kind::End | Kind::Mark(b'}')) {
+            if self.cursor.kind() == Kind::Label {
+                current = Some(self.labelled_block(region));
+                continue;
+            }
+            let block = *current.get_or_insert_with(|| self.entry_block(region, &[]));
+            match self.operation() {
+                Some(op) => self.out.ir.place_op(op, block, None),
+                None => self.skip_stray_text(),
+            }
+        }
+    }
+
+    /// Reports what is no operation, and goes on to the next line or the region's end.
+    fn skip_stray_text(&mut self) {
+        let first = self.cursor.token.span;
+        self.cursor.skip();
+        while !self.cursor.token.starts_line
+            && !matches!(self.cursor.kind(), Kind::End | Kind::Mark(b'}'))
+        {
+            self.cursor.skip();
+        }
+        self.error(first.to(self.cursor.previous.span), "expected an operation");
+    }
+
+    /// The entry block of a region whose `{` has just been read.
+    fn entry_block(&mut self, region: Region, arguments: &[Span]) -> Block {
+        let block = self.unlabelled_block(region, self.cursor.previous.span.end);
+        for &name in arguments {
+            let value = self.define(name, 0, Name::Written(name));
+            self.out.ir.add_argument(block, value);
+        }
+        block
+    }
+
+    fn unlabelled_block(&mut self, region: Region, at: u32) -> Block {
+        let block = self.out.ir.new_block(Name::None, Span { start: at, end: at });
+        self.out.ir.place_block(block, region, None);
+        block
+    }
+
+    /// Reads `^name(%argument: type, …):`.
+    fn labelled_block(&mut self, region: Region) -> Block {
+        let label = self.cursor.bump().span;
+        let mut block = self.block_named(label);
+        if self.out.ir.region_of(block).is_some() {
+            self.error(label, format!("the block `{}` is defined twice", label.of(self.text)));
+            block = self.out.ir.new_block(Name::None, label);
+        }
+        self.out.ir.place_block(block, region, None);
+        if self.cursor.eat(b'(') {
+            while self.cursor.kind() == Kind::Value {
+                let name = self.cursor.bump().span;
+                let value = self.define(name, 0, Name::Written(name));
+                self.out.ir.add_argument(block, value);
+                while !matches!(self.cursor.kind(), Kind::End | Kind::Value | Kind::Mark(b')' | b'}')) {
+                    self.cursor.skip();
+                }
+            }
+            self.expect(b')');
+        }
+        self.expect(b':');
+        self.out.ir.set_block_label(block, label_name(label), label.to(self.cursor.previous.span));
+        block
+    }
+
+    fn block_named(&mut self, label: Span) -> Block {
+        let ir = &mut self.out.ir;
+        let entry = self.frame.labels.entry(label.of(self.text));
+        *entry.or_insert_with(|| ir.new_block(label_name(label), label))
+    }
+
+    /// Gives the blocks that are branched to but never written a place, so that edges lead somewhere.
+    fn place_missing_blocks(&mut self, region: Region) {
+        let mut missing: Vec<Block> = self.frame.labels.drain().map(|(_, block)| block).collect();
+        missing.retain(|&block| self.out.ir.region_of(block).is_none());
+        missing.sort();
+        for block in missing {
+            let label = self.out.ir.block_span(block);
+            self.error(label, format!("this region has no block `{}`", label.of(self.text)));
+            self.out.ir.place_block(block, region, None);
+        }
+    }
+
+    /// Adds the block and the terminator that custom syntax leaves out.
+    fn complete(&mut self, region: Region, body: Option<Body>) {
+        let span = self.out.ir.region_span(region);
+        let last = self.out.ir.blocks(region).next_back();
+        let block = match last {
+            Some(block) => block,
+            None if matches!(body, Some(Body::Code(None) | Body::Function)) => return,
+            None => self.unlabelled_block(region, span.start + 1),
+        };
+        let ended = |op| self.out.traits[op].contains(Traits::TERMINATOR);
+        if let Some(Body::Code(Some(name))) = body
+            && !self.out.ir.terminator(block).is_some_and(ended)
+        {
+            let op = self.out.ir.new_op(name, Span { start: span.end, end: span.end });
+            self.out.traits[op] = Traits::TERMINATOR | Traits::IMPLICIT;
+            self.out.ir.place_op(op, block, None);
+        }
+    }
+}
+
+fn label_name(label: Span) -> Name {
+    Name::Written(Span { start: label.start + 1, ..label })
+}
