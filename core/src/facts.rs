@@ -1,19 +1,21 @@
 //! What the analyses conclude about a module, as the data that `cutaway facts` prints.
 
 use cranelift_entity::SecondaryMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::analysis::memdep::{Dependence, Dependences, Finding, MemoryDependence};
-use crate::analysis::{Body, Cfg};
-use crate::formats::Module;
-use crate::ir::{Code, Function, Op};
-use crate::text::Diagnostic;
+use crate::analysis::{Body, Cfg, flatten};
+use crate::formats::{Module, Outline};
+use crate::ir::{Code, Function, Ir, Op};
+use crate::text::{Diagnostic, Span};
 
 /// The facts of a whole input.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Facts {
-    /// Each function that has a body, in file order.
+    /// Each function that has a body, in file order. In MLIR, each region that has a block, in
+    /// pre-order.
     pub regions: Vec<RegionFacts>,
     /// What was wrong with the input, or was kept without being understood.
     #[serde(skip)]
@@ -70,6 +72,9 @@ pub struct FindingFacts {
     /// `def`, `clobber`, `non_func_local`, `unknown`, or `non_local` for an operation that has no
     /// cross-block query.
     pub kind: &'static str,
+    /// The region in which it ends, if that is another: an index into [`Facts::regions`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub region: Option<usize>,
     /// The block in which it ends.
     pub block: usize,
     /// The operation of that block at which it ends, for a def or a clobber.
@@ -80,17 +85,37 @@ pub struct FindingFacts {
 /// Reads and analyses every function of `module`.
 pub fn of_module(module: &dyn Module) -> Facts {
     let mut facts = Facts { regions: Vec::new(), diagnostics: module.diagnostics().to_vec() };
+    // Where functions are nested in regions, the number of each one's first region.
+    let mut firsts = FxHashMap::default();
+    if let Some(Outline { code: Code { ir, .. }, roots, names }) = module.outline() {
+        for region in roots.iter().flat_map(|&root| ir.nested_regions(root)) {
+            let owner = ir.owner(region);
+            let key = (ir.op_span(owner), ir.op_name(owner));
+            firsts.entry(key).or_insert(facts.regions.len());
+            facts.regions.push(of_region(names.get(&owner), ir, &Cfg::new(ir, region)));
+        }
+    }
     for (index, symbol) in module.symbols().iter().enumerate() {
         let Some(function) = module.function(index) else { continue };
+        let ir = &function.code.ir;
         facts.diagnostics.extend_from_slice(&function.code.diagnostics);
-        facts.regions.push(of_function(&symbol.name, &function));
+        let flat = flatten(&function);
+        let cfg = Cfg::new(&flat.code.ir, flat.body);
+        let first =
+            firsts.get(&(symbol.span, ir.op_name(function.op))).copied().unwrap_or_else(|| {
+                facts.regions.push(of_region(Some(&symbol.name), ir, &cfg));
+                facts.regions.len() - 1
+            });
+        let body = Body::new(&flat.code.ir, &flat.code.meaning, &cfg);
+        add_dependences(&mut facts.regions, body, &Places::new(&function, first));
     }
+    // A module that has code of its own is read together with its functions, and they again alone.
+    let mut seen = FxHashSet::default();
+    facts.diagnostics.retain(|each| seen.insert((each.span, each.message.clone())));
     facts
 }
 
-fn of_function(name: &str, function: &Function) -> RegionFacts {
-    let ir = &function.code.ir;
-    let cfg = Cfg::new(ir, function.body);
+fn of_region(name: Option<&String>, ir: &Ir, cfg: &Cfg) -> RegionFacts {
     let block = |node| BlockFacts {
         ops: ir.ops(cfg.block(node)).map(|op| ir.op_name(op).to_owned()).collect(),
         succs: cfg.graph().successors(node).to_vec(),
@@ -99,42 +124,67 @@ fn of_function(name: &str, function: &Function) -> RegionFacts {
         loop_header: cfg.loops().innermost(node).map(|id| cfg.loops().header(id)),
     };
     let blocks = cfg.graph().nodes().map(block).collect();
-    let deps = dependences(Body::new(ir, &function.code.meaning, &cfg));
-    RegionFacts { name: Some(name.to_owned()), blocks, deps }
+    RegionFacts { name: name.cloned(), blocks, deps: Vec::new() }
 }
 
-fn dependences(body: Body<'_>) -> Vec<OpFacts> {
-    let mut places = SecondaryMap::<Op, (usize, usize)>::new();
-    for (node, &block) in body.cfg.blocks().iter().enumerate() {
-        body.ir.ops(block).enumerate().for_each(|(index, op)| places[op] = (node, index));
-    }
-    let finding = |found: &Finding| FindingFacts {
-        kind: match found.dependence {
-            Dependence::Def(_) => "def",
-            Dependence::Clobber(_) => "clobber",
-            Dependence::NonLocal => "non_local",
-            Dependence::NonFuncLocal => "non_func_local",
-            Dependence::Unknown => "unknown",
-        },
-        block: body.cfg.node(found.block).unwrap_or_default(),
-        op: found.dependence.op().map(|op| places[op].1),
-    };
-    let mut analysis = MemoryDependence::default();
-    let of_op = |op| {
-        let answer = analysis.on(body).of(op);
-        let (block, op) = places[op];
-        OpFacts {
-            block,
-            op,
-            local: answer.local,
-            on: answer.findings.iter().map(finding).collect(),
+/// The numbers of a function's blocks and operations.
+#[derive(Default)]
+struct Places {
+    /// Each block's region and number. The pieces of a flattened block are known by their span.
+    blocks: FxHashMap<Span, (usize, usize)>,
+    /// Each operation's region, block and number.
+    ops: SecondaryMap<Op, (usize, usize, usize)>,
+}
+
+impl Places {
+    fn new(function: &Function, first_region: usize) -> Self {
+        let ir = &function.code.ir;
+        let mut places = Self::default();
+        for (each, region) in ir.nested_regions(function.op).zip(first_region..) {
+            for (node, block) in ir.blocks(each).enumerate() {
+                places.blocks.insert(ir.block_span(block), (region, node));
+                ir.ops(block).enumerate().for_each(|(at, op)| places.ops[op] = (region, node, at));
+            }
         }
-    };
-    Dependences::queries(body).map(of_op).collect()
+        places
+    }
+}
+
+fn add_dependences(regions: &mut [RegionFacts], body: Body<'_>, places: &Places) {
+    let mut analysis = MemoryDependence::default();
+    for query in Dependences::queries(body) {
+        let (home, block, op) = places.ops[query];
+        let finding = |found: &Finding| {
+            let place = places.blocks.get(&body.ir.block_span(found.block));
+            let (region, block) = place.copied().unwrap_or((home, 0));
+            FindingFacts {
+                kind: kind(found.dependence),
+                region: (region != home).then_some(region),
+                block,
+                op: found.dependence.op().map(|op| places.ops[op].2),
+            }
+        };
+        let answer = analysis.on(body).of(query);
+        let on = answer.findings.iter().map(finding).collect();
+        if let Some(region) = regions.get_mut(home) {
+            region.deps.push(OpFacts { block, op, local: answer.local, on });
+        }
+    }
+}
+
+fn kind(dependence: Dependence) -> &'static str {
+    match dependence {
+        Dependence::Def(_) => "def",
+        Dependence::Clobber(_) => "clobber",
+        Dependence::NonLocal => "non_local",
+        Dependence::NonFuncLocal => "non_func_local",
+        Dependence::Unknown => "unknown",
+    }
 }
 
 /// Answers every memory dependence query of a function, and says how many findings there were.
 pub fn count_findings(function: &Function) -> usize {
+    let function = flatten(function);
     let Code { ir, meaning, .. } = &*function.code;
     let cfg = Cfg::new(ir, function.body);
     let body = Body::new(ir, meaning, &cfg);

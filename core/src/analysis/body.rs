@@ -1,6 +1,7 @@
 //! The code that the memory analyses look at, and the small questions that they all ask of it.
 
 use cranelift_entity::EntityRef;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Cfg;
@@ -19,13 +20,12 @@ const FIRST_DERIVED: usize = 1 << 31;
 
 /// Constant addresses that phi translation has worked out, and that the IR has no value for.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Derived(Vec<(Origin, Shape)>);
+pub(super) struct Derived(Vec<(Origin, Shape)>, FxHashMap<(Origin, Shape), usize>);
 
 impl Derived {
     pub fn intern(&mut self, origin: Origin, shape: Shape) -> Value {
-        let entry = (origin, shape);
-        let index = self.0.iter().position(|known| *known == entry).unwrap_or_else(|| {
-            self.0.push(entry);
+        let index = *self.1.entry((origin, shape)).or_insert_with_key(|entry| {
+            self.0.push(entry.clone());
             self.0.len() - 1
         });
         Value::new(FIRST_DERIVED + index)
@@ -78,6 +78,15 @@ impl<'a> Body<'a> {
     }
 
     pub(super) fn promises(self, value: Value) -> Promises {
+        // A derived integer that is "within" another is that one at some other time.
+        let value = match self.derived(value) {
+            Some(&(Origin::Within(model), shape @ Shape::Integer(_)))
+                if shape == self.shape(model) =>
+            {
+                model
+            }
+            _ => value,
+        };
         self.meaning.promises.get(&value).copied().unwrap_or_default()
     }
 

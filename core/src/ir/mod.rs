@@ -14,6 +14,7 @@ mod chain;
 mod code;
 pub mod meaning;
 mod order;
+mod print;
 mod walk;
 
 use std::borrow::Cow;

@@ -108,7 +108,10 @@ fn captures(body: Body<'_>, op: Op, pointer: Value) -> Captures {
         Effect::Call(call) => captured_by_call(call, pointer),
         Effect::Return => Captures::NEVER,
         effect if let Some(access) = effect.access() => {
-            let only_accesses = access.location.pointer == pointer
+            // An address that the access only implies is based on the pointer that it takes.
+            let address = access.location.pointer;
+            let is_implied = body.defining_op(address) == Some(op);
+            let only_accesses = (address == pointer || is_implied)
                 && access.stored != Some(pointer)
                 && !access.volatile;
             if only_accesses { Captures::NEVER } else { leaks }

@@ -71,6 +71,10 @@ fn varying_input(body: Body<'_>, id: LoopId, value: Value) -> Option<Value> {
         if !in_loop(&value) || !seen.insert(value) {
             continue;
         }
+        if let (true, Origin::Offset(offset)) = (body.meaning.structured, body.origin(value)) {
+            work.extend(offset.indices.iter().map(|index| index.value).chain([offset.base]));
+            continue;
+        }
         let is_pure = |&op: &Op| {
             !body.effect(op).touches_memory()
                 && !matches!(body.origin(value), Origin::Phi(_) | Origin::Object(_))

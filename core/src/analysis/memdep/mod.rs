@@ -11,6 +11,7 @@
 mod cache;
 mod groups;
 mod hoisting;
+mod laps;
 mod question;
 mod scan;
 mod story;
@@ -144,6 +145,11 @@ impl Dependences<'_> {
         let dependence = self.local(op);
         let findings = match effect {
             _ if dependence != Dependence::NonLocal => None,
+            Effect::Call(call)
+                if self.body.meaning.structured && call.footprint.elsewhere().is_empty() =>
+            {
+                Some(self.walk_arguments_in_laps(call, block))
+            }
             Effect::Call(_) => Some(self.walk_for_call(op, block)),
             Effect::Load(access) | Effect::Store(access) | Effect::Advance(access) => {
                 Some(self.walk_for_access(op, access, block))

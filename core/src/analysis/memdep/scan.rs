@@ -101,7 +101,7 @@ impl Judge<'_> {
         let why = Why::Access(verdict);
         match verdict.alias {
             Alias::No => Step::Pass(why),
-            Alias::Must if probe.reads => Step::Def(why),
+            Alias::Must if probe.reads && load.is_whole() => Step::Def(why),
             // One load's value can be cut out of the other's.
             Alias::Partial if probe.reads && verdict.nested => Step::Clobber(why),
             _ if probe.reads => Step::Pass(Why::BothRead),
@@ -125,7 +125,7 @@ impl Judge<'_> {
         };
         match verdict.alias {
             Alias::No => Step::Pass(Why::Access(verdict)),
-            Alias::Must => Step::Def(Why::Access(verdict)),
+            Alias::Must if store.is_whole() => Step::Def(Why::Access(verdict)),
             _ if probe.invariant => Step::Pass(Why::Invariant),
             _ if let Some(load) = self.writes_back(probe, op, store, budget) => {
                 Step::Pass(Why::WritesBack(load))

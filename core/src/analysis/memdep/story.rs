@@ -21,6 +21,13 @@ pub enum Event {
         /// The address in the predecessor.
         after: Value,
     },
+    /// The walk went around a loop of structured code, and the address changed with it.
+    Lapped {
+        /// The loop's header.
+        header: Block,
+        /// It now looks at the iteration just before, rather than at all before that one.
+        first: bool,
+    },
     /// The scan went past this operation, though it touches memory.
     Passed(Op, Why),
     /// The scan ended at this operation.

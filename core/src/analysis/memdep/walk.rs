@@ -103,6 +103,9 @@ impl<'a> Dependences<'a> {
     /// Follows a question about a location from the top of `block`.
     pub(super) fn walk(&mut self, question: Question, block: Block) -> Vec<Finding> {
         let Question::Location(probe) = question else { return Vec::new() };
+        if self.body.meaning.structured {
+            return self.walk_in_laps(probe, block);
+        }
         let mut walk =
             Walk { probe, visited: FxHashMap::default(), findings: Vec::new(), translations: 0 };
         let pointer = probe.location.pointer;

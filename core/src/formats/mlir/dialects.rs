@@ -96,10 +96,27 @@ pub fn traits(name: &str, body: Option<Body>) -> Traits {
 pub fn names_a_terminator(name: &str) -> bool {
     matches!(
         name.rsplit('.').next().unwrap_or(name),
-        "return" | "yield" | "terminator" | "condition" | "output" | "atomic_yield" | "merge"
-            | "br" | "cond_br" | "switch" | "indirectbr" | "invoke" | "unreachable"
-            | "Branch" | "BranchConditional" | "Switch" | "Return" | "ReturnValue" | "Kill"
-            | "Unreachable" | "EmitMeshTasks"
+        "return"
+            | "yield"
+            | "terminator"
+            | "condition"
+            | "output"
+            | "atomic_yield"
+            | "merge"
+            | "br"
+            | "cond_br"
+            | "switch"
+            | "indirectbr"
+            | "invoke"
+            | "unreachable"
+            | "Branch"
+            | "BranchConditional"
+            | "Switch"
+            | "Return"
+            | "ReturnValue"
+            | "Kill"
+            | "Unreachable"
+            | "EmitMeshTasks"
     ) || name == "llvm.resume"
 }
 

@@ -36,13 +36,19 @@ pub fn symbol_names(text: &str, ir: &Ir, parts: &[Part]) -> Names {
 }
 
 /// The functions, in file order.
-pub fn find(text: &str, parsed: &Parsed, parts: &[Part], names: &Names) -> (Vec<Symbol>, Vec<Unit>) {
+pub fn find(
+    text: &str,
+    parsed: &Parsed,
+    parts: &[Part],
+    names: &Names,
+) -> (Vec<Symbol>, Vec<Unit>) {
     let mut finder = Finder { text, ir: &parsed.ir, names, found: Vec::new() };
     let mut taken = FxHashMap::default();
     let mut functions = (Vec::new(), Vec::new());
     for part in parts {
         let implicit = parsed.traits[part.root].contains(Traits::IMPLICIT);
-        finder.visit(part.root, if implicit { Unit::Implicit } else { Unit::Written(Prefix::Usual) });
+        finder
+            .visit(part.root, if implicit { Unit::Implicit } else { Unit::Written(Prefix::Usual) });
         for (op, unit) in finder.found.drain(..) {
             let plain = parsed.ir.op_name(op).trim_start_matches("builtin.");
             let mut name = names.get(&op).map_or(plain, String::as_str).to_owned();

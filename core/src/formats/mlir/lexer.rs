@@ -38,10 +38,6 @@ impl Token {
     pub fn is(self, mark: u8) -> bool {
         self.kind == Kind::Mark(mark)
     }
-
-    pub fn opens(self) -> bool {
-        matches!(self.kind, Kind::Mark(b'(' | b'[' | b'{' | b'<'))
-    }
 }
 
 /// A place in the stream of tokens. To look ahead, copy it.
@@ -204,7 +200,9 @@ impl Brackets {
             Kind::Mark(b'>') if self.innermost().is_some_and(|open| open.is(b'<')) => {
                 self.0.pop();
             }
-            Kind::Mark(b')' | b']' | b'}') => while self.0.pop().is_some_and(|open| open.is(b'<')) {},
+            Kind::Mark(b')' | b']' | b'}') => {
+                while self.0.pop().is_some_and(|open| open.is(b'<')) {}
+            }
             _ => {}
         }
     }

@@ -4,6 +4,8 @@
 //! functions. A function is read once more when it is asked for, into code of its own, and only
 //! then is its meaning worked out.
 
+#[cfg(test)]
+mod dependence_tests;
 mod dialects;
 mod functions;
 mod lexer;

@@ -108,7 +108,7 @@ fn known_operations_get_their_implicit_arguments_and_terminators() {
          }",
         "func.func{^(%n,%c) %r#0,%r#1=scf.for(%n,%n,%n,%c,%c){^(%i,%a,%b) scf.yield(%b,%a)} \
          scf.if(%r#1){^ scf.yield}{^ affine.parallel(%n){^(%j,%k) affine.yield} scf.yield} \
-         scf.forall(%n){^(%t) scf.forall.in_parallel} func.return}",
+         scf.forall(%n){^(%t) scf.forall.in_parallel{^}} func.return}",
     );
 }
 
@@ -167,7 +167,10 @@ a.mlir:3:4: remark: done
 func.func @f() { return }
 ";
     check_functions(log, &["f · After CSE (cse)", "f"]);
-    check_functions(&format!("\u{feff}{}", log.replace('\n', "\r\n")), &["f · After CSE (cse)", "f"]);
+    check_functions(
+        &format!("\u{feff}{}", log.replace('\n', "\r\n")),
+        &["f · After CSE (cse)", "f"],
+    );
 }
 
 #[test]

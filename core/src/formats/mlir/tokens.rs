@@ -24,7 +24,8 @@ pub fn of(text: &str, span: Span) -> Vec<Token> {
                 type_end = end.previous.span.end;
             }
         }
-        let is_name = !named && brackets.depth() == 0 && matches!(at.kind(), Kind::Word | Kind::String);
+        let is_name =
+            !named && brackets.depth() == 0 && matches!(at.kind(), Kind::Word | Kind::String);
         named |= is_name;
         let kind = match at.kind() {
             _ if is_name => TokenKind::Opcode,
@@ -65,7 +66,8 @@ fn end_of_detail(mut at: Cursor<'_>) -> Option<u32> {
 
 fn is_type(at: Cursor<'_>) -> bool {
     let word = at.written();
-    let width = ["i", "si", "ui", "f", "bf", "tf"].iter().find_map(|start| word.strip_prefix(start));
+    let width =
+        ["i", "si", "ui", "f", "bf", "tf"].iter().find_map(|start| word.strip_prefix(start));
     at.kind() == Kind::Bang
         || matches!(word, "index" | "none" | "memref" | "tensor" | "vector" | "complex" | "tuple")
         || width.is_some_and(|width| width.starts_with(|digit: char| digit.is_ascii_digit()))

@@ -131,6 +131,11 @@ impl Access {
         }
     }
 
+    /// Whether it is sure to touch all of its location. A masked vector access is not.
+    pub fn is_whole(&self) -> bool {
+        !matches!(self.location.size, Size::AtMost(_) | Size::Anywhere)
+    }
+
     /// Whether it puts no constraint on the order of other accesses.
     pub fn is_unordered(&self) -> bool {
         !self.volatile && self.ordering <= Ordering::Unordered

@@ -43,6 +43,9 @@ pub struct Meaning {
     pub traits: SecondaryMap<Op, Traits>,
     /// How control runs through each operation whose regions run where they stand.
     pub flows: FxHashMap<Op, Flow>,
+    /// Regions nest, blocks take arguments, and an address may be only implied by an access's
+    /// indices. The code has to be [flattened](crate::analysis::flatten) for the memory analyses.
+    pub structured: bool,
     /// The types and scopes that accesses are tagged with.
     pub tags: Rc<TagTable>,
     /// The memory that the code runs on.

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::ir::{Block, Value};
 
 /// The little that the analyses need of a value's type.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Shape {
     /// A pointer into this address space.
     Pointer(u32),
@@ -30,7 +30,7 @@ bitflags::bitflags! {
 }
 
 /// How a value is computed.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Origin {
     /// In a way that the analyses do not follow.
     #[default]
@@ -67,7 +67,7 @@ pub enum Origin {
 }
 
 /// Who made an object.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum ObjectKind {
     /// This function, in its frame.
     Stack,
@@ -83,7 +83,7 @@ pub enum ObjectKind {
 }
 
 /// A piece of memory that a pointer is known to start at.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Object {
     /// Who made it.
     pub kind: ObjectKind,
@@ -124,7 +124,7 @@ pub struct Index {
 }
 
 /// The address `base + bytes + Σ indices`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Offset {
     /// The pointer that it starts from.
     pub base: Value,
@@ -149,7 +149,7 @@ impl Offset {
 }
 
 /// A conversion.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cast {
     /// To a wider integer, with zeros.
     ZeroExtend {
@@ -169,7 +169,7 @@ pub enum Cast {
 }
 
 /// An operation on two integers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Arithmetic {
     Add,
@@ -194,7 +194,7 @@ pub enum Arithmetic {
 }
 
 /// What a comparison asks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Predicate {
     /// It holds if the first is the smaller.
     pub less: bool,

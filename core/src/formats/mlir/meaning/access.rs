@@ -9,7 +9,12 @@ use crate::ir::{Definition, Name, Value};
 
 impl<'a> Describer<'a> {
     /// An access to the element, or the vector, that the indices after operand `at` pick.
-    pub(super) fn access(&mut self, subject: Subject<'a>, at: usize, how: ModRef) -> Option<Effect> {
+    pub(super) fn access(
+        &mut self,
+        subject: Subject<'a>,
+        at: usize,
+        how: ModRef,
+    ) -> Option<Effect> {
         let op = subject.op;
         let Some(layout) = self.first_layout(subject) else { return self.on_tensors(subject) };
         let base = self.pointer(op, at)?;
@@ -48,7 +53,12 @@ impl<'a> Describer<'a> {
     }
 
     /// Where the element with these indices is.
-    pub(super) fn element(&mut self, base: Value, layout: &Layout, indices: Vec<Linear>) -> Option<Origin> {
+    pub(super) fn element(
+        &mut self,
+        base: Value,
+        layout: &Layout,
+        indices: Vec<Linear>,
+    ) -> Option<Origin> {
         (indices.len() == layout.strides.len()).then_some(())?;
         let mut bytes = Linear::default();
         for (dimension, (index, stride)) in indices.into_iter().zip(&layout.strides).enumerate() {
@@ -93,7 +103,11 @@ impl<'a> Describer<'a> {
             Some("read" | "write") => self.transfers_every_lane(subject, layout),
             _ => false,
         };
-        Some(if is_dense && is_whole && !is_masked { Size::Exact(bytes) } else { Size::AtMost(bytes) })
+        Some(if is_dense && is_whole && !is_masked {
+            Size::Exact(bytes)
+        } else {
+            Size::AtMost(bytes)
+        })
     }
 
     /// Whether a transfer has no mask, and is promised to stay in bounds.

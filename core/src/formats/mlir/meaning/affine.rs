@@ -110,7 +110,12 @@ impl<'a> Describer<'a> {
     }
 
     /// A list of constants in which `marker` stands for the next operand after the first.
-    pub(super) fn mixed_indices(&mut self, op: Op, list: Vec<i64>, marker: i64) -> Option<Vec<Linear>> {
+    pub(super) fn mixed_indices(
+        &mut self,
+        op: Op,
+        list: Vec<i64>,
+        marker: i64,
+    ) -> Option<Vec<Linear>> {
         let mut operands = 1..;
         let index = |written| match written == marker {
             true => self.operand(op, operands.next()?).map(|value| self.linear(value)),
@@ -165,7 +170,12 @@ impl<'a> Describer<'a> {
         Some(sum)
     }
 
-    fn product(&mut self, at: &mut Cursor<'a>, names: &Bindings<'_>, depth: usize) -> Option<Linear> {
+    fn product(
+        &mut self,
+        at: &mut Cursor<'a>,
+        names: &Bindings<'_>,
+        depth: usize,
+    ) -> Option<Linear> {
         let mut left = self.factor(at, names, depth)?;
         while let operator @ ("*" | "floordiv" | "ceildiv" | "mod") = at.written() {
             at.bump();
@@ -179,7 +189,12 @@ impl<'a> Describer<'a> {
         Some(left)
     }
 
-    fn factor(&mut self, at: &mut Cursor<'a>, names: &Bindings<'_>, depth: usize) -> Option<Linear> {
+    fn factor(
+        &mut self,
+        at: &mut Cursor<'a>,
+        names: &Bindings<'_>,
+        depth: usize,
+    ) -> Option<Linear> {
         (depth < MAX_DEPTH).then_some(())?;
         if let Some(constant) = at.integer() {
             return Some(Linear::constant(constant));

@@ -105,7 +105,11 @@ impl<'a> Describer<'a> {
         let Subject { op, name, syntax } = subject;
         if name == "scf.for" {
             let limit = self.constant(self.operand(op, 1)?);
-            return Some(Counter { start: self.operand(op, 0)?, step: self.operand(op, 2)?, limit });
+            return Some(Counter {
+                start: self.operand(op, 0)?,
+                step: self.operand(op, 2)?,
+                limit,
+            });
         }
         (name == "affine.for").then_some(())?;
         let (start, limit) = if syntax.is_generic() {
@@ -120,7 +124,8 @@ impl<'a> Describer<'a> {
             at.integer()
         });
         let mut value = |constant: Option<i64>| {
-            let definition = if constant.is_some() { Definition::Outside } else { Definition::Result(op) };
+            let definition =
+                if constant.is_some() { Definition::Outside } else { Definition::Result(op) };
             let origin = constant.map_or(Origin::Opaque, |each| Origin::Integer(each.into()));
             self.implied(definition, Shape::Integer(64), origin)
         };
@@ -135,7 +140,13 @@ impl<'a> Describer<'a> {
     }
 
     /// Makes the jumps into a loop's body define its counter.
-    fn count(&mut self, op: Op, counter: &Counter, range: Option<(i64, i64)>, flow: &mut Flow) -> Option<()> {
+    fn count(
+        &mut self,
+        op: Op,
+        counter: &Counter,
+        range: Option<(i64, i64)>,
+        flow: &mut Flow,
+    ) -> Option<()> {
         let body = *self.ir.regions(op).first()?;
         let variable = *arguments(self.ir, body).first()?;
         let shape = match self.meaning.shapes[counter.start] {
@@ -202,7 +213,10 @@ fn jumps(ir: &Ir, Subject { op, name, syntax }: Subject<'_>, may_skip: bool) -> 
 fn cases(syntax: Syntax<'_>, ir: &Ir, regions: &[Region]) -> Vec<Condition> {
     if syntax.is_generic() {
         let cases = syntax.attribute("cases").map(numbers).unwrap_or_default();
-        return [Condition::Default].into_iter().chain(cases.into_iter().map(Condition::Case)).collect();
+        return [Condition::Default]
+            .into_iter()
+            .chain(cases.into_iter().map(Condition::Case))
+            .collect();
     }
     let mut start = syntax.name().token.span.end;
     let condition = |&region: &Region| {

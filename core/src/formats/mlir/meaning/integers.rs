@@ -7,7 +7,8 @@ use crate::ir::meaning::{Arithmetic, Cast, Effect, NoWrap, Origin, Shape};
 impl<'a> Describer<'a> {
     /// Records where the result of an operation without effects comes from.
     pub(super) fn compute(&mut self, subject: Subject<'a>, verb: &str) -> Option<Effect> {
-        if let Some((result, origin)) = self.ir.result(subject.op).zip(self.formula(subject, verb)) {
+        if let Some((result, origin)) = self.ir.result(subject.op).zip(self.formula(subject, verb))
+        {
             let shape = match self.types(subject).last() {
                 Some(written) => types::shape(written),
                 None if subject.name.starts_with("index.") => Shape::Integer(64),
@@ -24,7 +25,9 @@ impl<'a> Describer<'a> {
         Some(match verb {
             "constant" | "mlir.constant" => Origin::Integer(constant(syntax)?.into()),
             "select" => Origin::Select(operand(0)?, operand(1)?, operand(2)?),
-            "extsi" | "sext" | "index_cast" | "casts" => Origin::Cast(Cast::SignExtend, operand(0)?),
+            "extsi" | "sext" | "index_cast" | "casts" => {
+                Origin::Cast(Cast::SignExtend, operand(0)?)
+            }
             "extui" | "zext" | "index_castui" | "castu" => {
                 Origin::Cast(Cast::ZeroExtend { non_negative: false }, operand(0)?)
             }

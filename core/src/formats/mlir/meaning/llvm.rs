@@ -25,8 +25,21 @@ const ORDERINGS: [(&str, i64, Ordering); 6] = [
 
 /// What is in the name of each other operation that may read or write memory.
 const LLVM_SIGNS: [&str; 15] = [
-    "load", "store", "gather", "scatter", "coro.", "stack", "trap", "annotation", "invariant",
-    "intr.va", "va_arg", "call_intrinsic", "inline_asm", "landingpad", "ptrmask",
+    "load",
+    "store",
+    "gather",
+    "scatter",
+    "coro.",
+    "stack",
+    "trap",
+    "annotation",
+    "invariant",
+    "intr.va",
+    "va_arg",
+    "call_intrinsic",
+    "inline_asm",
+    "landingpad",
+    "ptrmask",
 ];
 const SPIRV_SIGNS: [&str; 9] =
     ["Atomic", "Load", "Store", "Read", "Write", "Memory", "Barrier", "Emit", "printf"];
@@ -91,7 +104,12 @@ impl<'a> Describer<'a> {
     }
 
     /// An access through the operand at `index`, to a value of the type that is `written`.
-    fn pointer_access(&mut self, subject: Subject<'a>, index: usize, written: Cursor<'a>) -> Option<Access> {
+    fn pointer_access(
+        &mut self,
+        subject: Subject<'a>,
+        index: usize,
+        written: Cursor<'a>,
+    ) -> Option<Access> {
         let Subject { op, syntax, .. } = subject;
         let extent = Extent::of(written, self.aliases);
         let size = extent.map_or(Size::Onward, |extent| Size::Exact(extent.stored));
@@ -131,7 +149,8 @@ impl<'a> Describer<'a> {
                 extent = Extent::of(element, self.aliases)?;
                 bytes = bytes.plus(index, extent.size.try_into().ok()?)?;
             } else {
-                let (offset, field) = *extent.fields.get(usize::try_from(index.as_constant()?).ok()?)?;
+                let (offset, field) =
+                    *extent.fields.get(usize::try_from(index.as_constant()?).ok()?)?;
                 extent = Extent::of(field, self.aliases)?;
                 bytes = bytes.plus(&Linear::constant(offset.try_into().ok()?), 1)?;
             }

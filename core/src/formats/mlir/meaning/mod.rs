@@ -33,6 +33,7 @@ pub fn describe(
     mut operands: Vec<(u32, Value)>,
     root: Op,
 ) {
+    meaning.structured = true;
     operands.sort_unstable();
     let (globals, sums, terms) = Default::default();
     Describer { ir, meaning, aliases, operands, globals, sums, terms }.describe(root);
@@ -63,7 +64,8 @@ impl<'a> Describer<'a> {
     fn describe(&mut self, op: Op) {
         let syntax = Syntax::new(self.aliases.text, self.ir, op);
         let written = bare(syntax.name().written());
-        let subject = Subject { op, name: dialects::short_name(written).unwrap_or(written), syntax };
+        let subject =
+            Subject { op, name: dialects::short_name(written).unwrap_or(written), syntax };
         if let Some(effect) = self.effect(subject) {
             self.meaning.effects[op] = effect;
         }

@@ -35,7 +35,8 @@ impl<'a> Shaped<'a> {
         let mut rest = inside.rest();
         let mut sizes = Vec::new();
         while rest.starts_with(|first: char| first.is_ascii_digit() || "?[".contains(first)) {
-            let length = rest.find(|each: char| !each.is_ascii_digit() && !"?[] ".contains(each))?;
+            let length =
+                rest.find(|each: char| !each.is_ascii_digit() && !"?[] ".contains(each))?;
             sizes.push(rest[..length].trim().parse().ok());
             rest = rest[length..].strip_prefix('x')?.trim_start();
         }
@@ -70,7 +71,8 @@ impl Layout {
             Some(("affine_map", _)) => Vec::new(),
             _ => row_major(&sizes),
         };
-        let is_row_major = !written.is_some_and(|at| matches!(at.written(), "strided" | "affine_map"));
+        let is_row_major =
+            !written.is_some_and(|at| matches!(at.written(), "strided" | "affine_map"));
         strides.resize(sizes.len(), None);
         let bytes = i64::try_from(extent.size).ok()?;
         for stride in &mut strides {

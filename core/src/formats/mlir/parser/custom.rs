@@ -40,6 +40,8 @@ struct Progress {
     /// The arguments of its last region.
     arguments: Vec<Span>,
     successors: Vec<Successor>,
+    /// Its symbol is followed by a list of ports: `@name(in %a: type, …)`.
+    has_ports: bool,
     /// The last number, with its sign.
     number: Span,
 }
@@ -56,6 +58,7 @@ impl<'a> Parser<'a> {
             group: (0, false),
             arguments: Vec::new(),
             successors: Vec::new(),
+            has_ports: false,
             number: Span::default(),
         };
         while !self.ends_here(&seen) {
@@ -86,7 +89,12 @@ impl<'a> Parser<'a> {
                 return seen.successors.push(self.successor(case));
             }
             Kind::Mark(b'{') if self.opens_region(seen) => return self.custom_region(seen),
-            Kind::Mark(b'(') => seen.group = (seen.mentions.len(), previous.kind == Kind::Word),
+            Kind::Mark(b'(') => {
+                seen.has_ports |= previous.kind == Kind::Symbol
+                    && seen.mentions.is_empty()
+                    && self.cursor.ahead().kind() == Kind::Word;
+                seen.group = (seen.mentions.len(), previous.kind == Kind::Word);
+            }
             Kind::Mark(b')') if seen.mentions.len() > seen.group.0 => self.close_group(seen),
             Kind::Number if previous.is(b'-') => seen.number = previous.span.to(token.span),
             Kind::Number => seen.number = token.span,
@@ -98,6 +106,9 @@ impl<'a> Parser<'a> {
     fn mention(&mut self, seen: &mut Progress) {
         let renamed = self.cursor.written_before() == "as";
         let span = self.cursor.bump().span;
+        if self.cursor.eat_word("loc") {
+            self.cursor.skip();
+        }
         let typed = self.cursor.at(b':') && seen.brackets.depth() > 0;
         let mention = match () {
             () if renamed || self.cursor.at(b'=') => Mention::Bound,
@@ -138,9 +149,12 @@ impl<'a> Parser<'a> {
             Braces::Region => true,
             Braces::Other => false,
             Braces::Name if dialects::names_a_terminator(first.written()) => true,
+            Braces::Empty if seen.body == Some(Body::Module) => true,
             _ if seen.brackets.depth() > 0 || self.cursor.previous.is(b'}') => false,
             _ if seen.body.is_some() => !matches!(dialects::dialect(name), "linalg" | "llvm"),
-            _ => first.token.starts_line && !dialects::is_known(name),
+            _ if dialects::is_known(name) => false,
+            // Dictionaries are printed without a space after the brace.
+            _ => first.token.span.start > self.cursor.token.span.end,
         }
     }
 
@@ -159,6 +173,8 @@ impl<'a> Parser<'a> {
                 arguments = std::mem::take(&mut seen.arguments);
             }
         }
+        // What else a list of ports mentions, such as `domains [%clock]`, is among its arguments.
+        seen.mentions.retain(|each| !seen.has_ports || each.1 != Mention::Plain);
         self.take_operands(seen);
         let region = self.region(seen.op, &arguments);
         self.complete(region, seen.body);
@@ -170,9 +186,12 @@ impl<'a> Parser<'a> {
         match (seen.body, mention) {
             (Some(Body::Function), _) | (_, Mention::Bound) => true,
             (Some(_), Mention::Plain) => false,
-            (Some(_), Mention::Typed) => dialects::dialect(self.out.ir.op_name(seen.op)) == "linalg",
+            (Some(_), Mention::Typed) => {
+                dialects::dialect(self.out.ir.op_name(seen.op)) == "linalg"
+            }
             (Some(_), Mention::Listed) => self.out.ir.op_name(seen.op) == "gpu.launch",
             (None, _) if self.is_in_sight(span) => false,
+            (None, Mention::Plain) if seen.has_ports => false,
             (None, Mention::Plain) => !self.is_ever_a_result(span),
             (None, Mention::Typed | Mention::Listed) => true,
         }

@@ -17,8 +17,8 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use self::names::Names;
 pub use self::lookahead::starts_operation;
+use self::names::Names;
 pub use self::top_level::{Part, read_implicit_module, read_parts};
 use super::dialects::{self, Body, Prefix};
 use super::lexer::{Cursor, Kind, bare};
@@ -222,7 +222,10 @@ impl<'a> Parser<'a> {
                 let name = self.cursor.bump().span;
                 let value = self.define(name, 0, Name::Written(name));
                 self.out.ir.add_argument(block, value);
-                while !matches!(self.cursor.kind(), Kind::End | Kind::Value | Kind::Mark(b')' | b'}')) {
+                while !matches!(
+                    self.cursor.kind(),
+                    Kind::End | Kind::Value | Kind::Mark(b')' | b'}')
+                ) {
                     self.cursor.skip();
                 }
             }
@@ -267,6 +270,12 @@ impl<'a> Parser<'a> {
             let op = self.out.ir.new_op(name, Span { start: span.end, end: span.end });
             self.out.traits[op] = Traits::TERMINATOR | Traits::IMPLICIT;
             self.out.ir.place_op(op, block, None);
+            if dialects::body(name) == Some(Body::Graph) {
+                self.out.traits[op] |= Traits::GRAPH;
+                let inner = self.out.ir.add_region(op);
+                self.out.ir.set_region_span(inner, self.out.ir.op_span(op));
+                self.unlabelled_block(inner, span.end);
+            }
         }
     }
 }

@@ -90,7 +90,7 @@ impl Parser<'_> {
             let at = self.cursor;
             let goes_on = brackets.depth() > 0
                 || lookahead::wants_more(at.previous)
-                || matches!(at.kind(), Kind::Arrow | Kind::Mark(b':' | b'<' | b'('));
+                || matches!(at.kind(), Kind::Arrow | Kind::Mark(b':' | b'<' | b'(' | b'[') if !at.token.starts_line || at.at(b':'));
             if at.kind() == Kind::End || !goes_on {
                 return first.to(at.previous.span);
             }
@@ -103,7 +103,9 @@ impl Parser<'_> {
         self.cursor.skip_line();
         let line = first.to(self.cursor.previous.span);
         match self.out.diagnostics.last_mut() {
-            Some(last) if !last.is_error() && last.span.end == before.end => last.span.end = line.end,
+            Some(last) if !last.is_error() && last.span.end == before.end => {
+                last.span.end = line.end
+            }
             _ => self.out.diagnostics.push(Diagnostic::warning(line, "this is not MLIR")),
         }
     }
