@@ -153,3 +153,61 @@ impl Code {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::rc::Rc;
+
+    use super::*;
+
+    fn function(text: &str) -> Function {
+        crate::formats::open(text.into()).unwrap().function(0).unwrap()
+    }
+
+    /// Compares the kinds of the faults.
+    #[track_caller]
+    fn check(function: &Function, expected: &[&str]) {
+        let faults: Vec<String> = verify(function).iter().map(|each| format!("{each:?}")).collect();
+        let kinds: Vec<&str> = faults.iter().filter_map(|each| each.split('(').next()).collect();
+        assert_eq!(kinds, expected);
+    }
+
+    #[test]
+    fn dominance_reaches_into_regions_and_graphs_have_no_order() {
+        let with = |body: &str| function(&format!("func.func @f(%c: i1) {{\n{body}\nreturn }}"));
+        check(&with("%a = arith.andi %c, %c\nscf.if %c { scf.if %a {} }"), &[]);
+        check(&with("scf.if %c { scf.if %a {} }\n%a = arith.andi %c, %c"), &["NotDominated"]);
+        check(&with("%a = scf.execute_region { scf.yield %a }"), &["NotDominated"]);
+        check(&with("my.graph {\n%a = my.not %b\n%b = my.not %a\n}"), &[]);
+        check(
+            &with("cf.cond_br %c, ^a, ^b\n^a:\n%v = my.v\ncf.br ^b\n^b:\nmy.use %v"),
+            &["NotDominated"],
+        );
+    }
+
+    #[test]
+    fn terminators_and_what_they_pass() {
+        check(&function("func.func @f() { %a = arith.constant 1 : i32 }"), &["NoTerminator"]);
+        check(&function("func.func @f() { return\n return }"), &["EarlyTerminator"]);
+        check(&function("func.func @f() { cf.br ^a\n^a(%x: i1):\nreturn }"), &["ArgumentCount"]);
+        check(&function("func.func @f() { ^a:\ncf.br ^a }"), &["IntoEntry"]);
+    }
+
+    #[test]
+    fn phis_and_erased_definitions() {
+        let text = "define i32 @f(i1 %c) {
+            a: %x = add i32 1, 2
+               br i1 %c, label %b, label %j
+            b: br label %j
+            j: %p = phi i32 [ %x, %a ], [ 0, %b ]
+               unreachable
+            }";
+        check(&function(text), &[]);
+        check(&function(&text.replace("0, %b", "0, %j")), &["PhiLacks", "PhiStranger"]);
+        let mut erased = function(text);
+        let ir = &mut Rc::make_mut(&mut erased.code).ir;
+        let first = ir.children(erased.op).next().unwrap();
+        ir.erase_op(first);
+        check(&erased, &["Undefined"]);
+    }
+}

@@ -34,8 +34,16 @@ struct About {
 
 impl Language {
     /// Every language, in the order of a menu.
-    pub const ALL: &[Self] =
-        &[Self::C, Self::Cpp, Self::Cuda, Self::Hip, Self::Command, Self::Llvm, Self::Spirv, Self::Mlir];
+    pub const ALL: &[Self] = &[
+        Self::C,
+        Self::Cpp,
+        Self::Cuda,
+        Self::Hip,
+        Self::Command,
+        Self::Llvm,
+        Self::Spirv,
+        Self::Mlir,
+    ];
 
     fn about(self) -> About {
         let source = |id, label, file_name, extensions| About {

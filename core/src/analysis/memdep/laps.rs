@@ -12,7 +12,8 @@ use rustc_hash::FxHashSet;
 
 use super::question::Probe;
 use super::{Dependence, Dependences, Event, Finding, Obstacle, Question};
-use crate::ir::meaning::{Arithmetic, Call, Cast, NoWrap, Origin, Shape};
+use crate::analysis::Body;
+use crate::ir::meaning::{Arithmetic, Call, Cast, Index, NoWrap, Offset, Origin, Shape};
 use crate::ir::{Block, Value};
 
 /// How many scans one walk may make.
@@ -108,8 +109,9 @@ impl Dependences<'_> {
             // It is one address on every lap, and it has left the loop before the first.
             _ => return None,
         };
-        let carried =
-            self.carry(address, Crossing { block, predecessor, kind }, &mut { PART_LIMIT });
+        let crossing = Crossing { block, predecessor, kind };
+        let swept = (kind == Kind::SecondLap).then(|| self.sweep(address, crossing)).flatten();
+        let carried = swept.unwrap_or_else(|| self.carry(address, crossing, &mut { PART_LIMIT }));
         let has_lapped = carried != address && matches!(kind, Kind::FirstLap | Kind::SecondLap);
         Some((carried, if has_lapped { Some((block, lap + 1)) } else { laps }))
     }
@@ -150,27 +152,25 @@ impl Dependences<'_> {
         let only = given.next().filter(|&first| given.all(|other| other == first));
         match (only, crossing.kind) {
             (Some(value), Kind::Forward | Kind::FirstLap) => value,
-            (Some(next), Kind::SecondLap) if self.counts_up(phi, next) => self.at_least(next),
             _ => self.twin(phi),
         }
     }
 
-    fn counts_up(&self, phi: Value, next: Value) -> bool {
-        matches!(*self.body.origin(next), Origin::Arithmetic(Arithmetic::Add, left, step, _)
-            if left == phi && self.body.integer(step).is_some_and(|step| step > 0))
-            && self.body.bits(next) == 64
-    }
-
-    /// `value`, plus any number that is not negative.
-    fn at_least(&mut self, value: Value) -> Value {
+    /// `address` in all iterations before this one, if each moves it by the same number of bytes.
+    fn sweep(&mut self, address: Value, crossing: Crossing) -> Option<Value> {
+        let stride = slope(self.body(), address, crossing, &mut { PART_LIMIT })?;
+        if stride == 0 {
+            return None;
+        }
+        let shape = self.body().shape(address);
         let derived = &mut self.state.derived;
-        let any = derived.intern(Origin::Within(value), Shape::Integer(32));
+        let any = derived.intern(Origin::Within(address), Shape::Integer(32));
         let widened = Origin::Cast(Cast::ZeroExtend { non_negative: false }, any);
-        let more = derived.intern(widened, Shape::Integer(64));
-        derived.intern(
-            Origin::Arithmetic(Arithmetic::Add, value, more, NoWrap::SIGNED),
-            Shape::Integer(64),
-        )
+        let mut offset = Offset::new(address, stride);
+        offset.indices.push(Index { value: derived.intern(widened, Shape::Integer(64)), stride });
+        // The sum does not wrap around, but nor does it stay inside the object.
+        offset.no_wrap = NoWrap::SIGNED;
+        Some(derived.intern(Origin::Offset(Box::new(offset)), shape))
     }
 
     fn twin(&mut self, value: Value) -> Value {
@@ -181,6 +181,47 @@ impl Dependences<'_> {
         } else {
             self.state.derived.intern(Origin::Within(value), shape)
         }
+    }
+}
+
+/// By how much a value grows when its loop's back edge is taken backwards, if that is constant.
+fn slope(body: Body<'_>, value: Value, crossing: Crossing, budget: &mut usize) -> Option<i64> {
+    *budget = budget.checked_sub(1)?;
+    let mut of = |part| slope(body, part, crossing, budget);
+    let constant = |part| i64::try_from(body.integer(part)?).ok();
+    match *body.origin(value) {
+        Origin::Phi(ref incoming) if body.home(value) == Some(crossing.block) => {
+            let mut back =
+                incoming.iter().filter(|entry| body.block_dominates(crossing.block, entry.0));
+            let next = back.next().filter(|_| back.next().is_none())?.1;
+            match *body.origin(next) {
+                Origin::Arithmetic(Arithmetic::Add, from, step, _) if from == value => {
+                    constant(step)
+                }
+                Origin::Offset(ref step) if step.base == value && step.indices.is_empty() => {
+                    Some(step.bytes)
+                }
+                _ => None,
+            }
+        }
+        Origin::Offset(ref offset) => {
+            offset.indices.iter().try_fold(of(offset.base)?, |sum, index| {
+                sum.checked_add(of(index.value)?.checked_mul(index.stride)?)
+            })
+        }
+        Origin::Copy(source) => of(source),
+        Origin::Arithmetic(Arithmetic::Add, left, right, _) => of(left)?.checked_add(of(right)?),
+        Origin::Arithmetic(Arithmetic::Subtract, left, right, _) => {
+            of(left)?.checked_sub(of(right)?)
+        }
+        Origin::Arithmetic(Arithmetic::Multiply, left, right, _)
+            if let Some(factor) = constant(right) =>
+        {
+            of(left)?.checked_mul(factor)
+        }
+        Origin::Arithmetic(_, left, right, _) => (of(left)? == 0 && of(right)? == 0).then_some(0),
+        Origin::Cast(_, source) => of(source).filter(|&slope| slope == 0),
+        _ => Some(0),
     }
 }
 

@@ -13,7 +13,7 @@ use super::operand::Constant;
 use super::outline::body_start;
 use super::parser::Parser;
 use super::types::Type;
-use crate::ir::meaning::{Effect, Machine, Object, ObjectKind, Origin, Promises};
+use crate::ir::meaning::{Effect, Machine, Object, ObjectKind, Origin, Promises, Traits};
 use crate::ir::{Block, Code, Condition, Definition, Function, Ir, Meaning, Name, Region, Value};
 use crate::text::{Diagnostic, Span};
 
@@ -291,6 +291,11 @@ impl<'a> Reader<'a> {
             let value = self.define(result);
             self.ir.add_result(op, value);
             self.describe(value, instruction.ty, instruction.origin, instruction.promises);
+        }
+        if instruction.effect == Effect::Unknown {
+            self.meaning.traits[op] = Traits::FOREIGN;
+        } else if self.open_block.is_none() {
+            self.meaning.traits[op] = Traits::TERMINATOR;
         }
         self.meaning.effects[op] = instruction.effect;
     }

@@ -15,7 +15,7 @@ pub use self::sections::{explain, summary};
 use super::graph::Material;
 use crate::analysis::alias::Switches;
 use crate::analysis::memdep::{Answer, Dependence, Dependences, MemoryDependence};
-use crate::analysis::{Body, Cfg};
+use crate::analysis::{Body, Cfg, flatten};
 use crate::ir::{Function, Op};
 use crate::text::Span;
 
@@ -34,7 +34,7 @@ impl Memory {
         RefMut::map(material.subject.memory.borrow_mut(), |kept| {
             kept.take_if(|memory| memory.analysis.switches() != switches);
             kept.get_or_insert_with(|| {
-                let function = material.subject.function.clone();
+                let function = flatten(&material.subject.function);
                 let cfg = Cfg::new(&function.code.ir, function.body);
                 Self { function, cfg, analysis: MemoryDependence::new(switches), answers: None }
             })

@@ -151,7 +151,12 @@ fn describe(
 ) -> Prose {
     let body = words.body;
     let own = body.effect(asker).access().map(|access| access.location.pointer);
-    let translated = finding.address.filter(|&address| own.is_some_and(|own| own != address));
+    // In structured code, the address on another path has no name, and there may be many laps.
+    let structured = body.meaning.structured;
+    let iteration =
+        if structured { "in an earlier iteration" } else { "in the previous iteration" };
+    let is_other = |&address: &_| !structured && own.is_some_and(|own| own != address);
+    let translated = finding.address.filter(is_other);
     let address = translated
         .map(|address| prose![", where the address is ", code(words.ir_name(address))])
         .unwrap_or_default();
@@ -164,9 +169,9 @@ fn describe(
                 .block_of(asker)
                 .and_then(|home| body.cfg.node(home).zip(body.cfg.node(finding.block)));
             let when = match nodes {
-                Some((home, there)) if home == there => " in the previous iteration".into(),
+                Some((home, there)) if home == there => prose![" ", iteration],
                 Some((home, there)) if body.cfg.dominators().dominates(home, there) => {
-                    prose![" in ", words.block(finding.block), ", in the previous iteration"]
+                    prose![" in ", words.block(finding.block), ", ", iteration]
                 }
                 _ => prose![" in ", words.block(finding.block)],
             };

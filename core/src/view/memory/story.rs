@@ -50,7 +50,10 @@ impl Teller<'_> {
                 }
                 return;
             }
-            Event::Passed(..) | Event::ReachedTop(_) | Event::Translated { .. }
+            Event::Passed(..)
+            | Event::ReachedTop(_)
+            | Event::Translated { .. }
+            | Event::Lapped { .. }
                 if self.steps.len() >= LONG =>
             {
                 self.left_out += 1;
@@ -69,6 +72,20 @@ impl Teller<'_> {
                 ],
                 why: prose!["it depends on a phi of ", words.block(from)],
                 places: vec![ir.block_span(to), ir.block_span(from)],
+            },
+            Event::Lapped { header, first } => Step {
+                tone: Tone::Plain,
+                what: prose![
+                    "Around the loop at ",
+                    words.block(header),
+                    if first {
+                        ", into the previous iteration"
+                    } else {
+                        " again, into all before that"
+                    }
+                ],
+                why: "the address changes from one iteration to the next".into(),
+                places: vec![ir.block_span(header)],
             },
             Event::Passed(op, why) => {
                 self.at(op, Tone::Plain, prose!["Passes ", words.op(op)], why)

@@ -82,8 +82,14 @@ impl<'a> Words<'a> {
                 name.strip_prefix('@')
                     .map_or_else(|| name.to_owned(), |symbol| format!("@{}", short_name(symbol)))
             }
+            Origin::Offset(offset) if !offset.indices.is_empty() => {
+                format!("{}[…]", self.ir_name(self.body.root(value)))
+            }
             Origin::Offset(offset) => format!("{} + {}", self.ir_name(offset.base), offset.bytes),
-            Origin::Cast(_, source) => self.ir_name(*source),
+            Origin::Cast(_, source) | Origin::Copy(source) | Origin::Within(source) => {
+                self.ir_name(*source)
+            }
+            Origin::Arithmetic(_, source, ..) => self.ir_name(*source),
             Origin::Integer(number) => number.to_string(),
             Origin::Null => "null".to_owned(),
             _ => "undef".to_owned(),

@@ -98,7 +98,7 @@ fn a_place_in_the_source_picks_the_nearest_operation() {
 #[test]
 fn a_selection_lights_its_lines() {
     let selection = [span_of(LOCATED, "%v = load i32, ptr %a, !dbg !4")].into_iter().collect();
-    let inspect = Inspect { selection };
+    let inspect = Inspect { selection, ..Inspect::default() };
     let Inspection { source_lines, ir_lines, echo_lines, .. } =
         inspect.answer(&mut opened(LOCATED));
     assert_eq!((source_lines, ir_lines, echo_lines), (vec![2], vec![4], vec![3, 5]));

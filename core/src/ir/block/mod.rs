@@ -2,6 +2,63 @@
 //!
 //! Every edit keeps the use lists and the order right. None checks that the code still makes
 //! sense: that is for [`verify`](crate::analysis::verify).
+//!
+//! ```
+//! use std::ops::ControlFlow;
+//!
+//! use cutaway_core::ir::{Code, Condition, Name};
+//!
+//! let text = "func.func @f(%c: i1, %x: i32) {
+//!     cf.cond_br %c, ^join(%x : i32), ^join(%x : i32)
+//!   ^join(%y: i32):
+//!     %sum = arith.addi %x, %x : i32
+//!     scf.if %c { test.print %sum }
+//!     return
+//! }";
+//! let function = cutaway_core::formats::open(text.into())?.function(0).unwrap();
+//! let mut code = Code::clone(&function.code);
+//! let ir = &mut code.ir;
+//!
+//! // Where a block sits, and what leads to it.
+//! let entry = ir.entry(function.body).unwrap();
+//! let join = ir.successors(entry).next().unwrap();
+//! assert!(ir.is_entry(entry) && ir.parent_op(join) == Some(function.op));
+//! assert!(ir.predecessors(join).eq([entry, entry]));
+//! assert_eq!(ir.single_predecessor(join), None);
+//!
+//! // Its operations, and their order.
+//! let branch = ir.ops_named(join, "scf.if").next().unwrap();
+//! let print = ir.children(branch).next().unwrap();
+//! assert_eq!(ir.ancestor_in(join, print), Some(branch));
+//! assert!(ir.precedes(branch, ir.terminator(join).unwrap()));
+//!
+//! // Its arguments. The edges into it follow along.
+//! let c = ir.arguments(entry)[0];
+//! ir.erase_argument(join, 0, true);
+//! ir.append_argument(join, Name::Implied("%flag".into()), |_, _| Some(c));
+//!
+//! // A walk may erase, and may stop.
+//! let stopped = ir.walk(join, |ir, op| match ir.op_name(op) {
+//!     "scf.if" => ControlFlow::Break(ir.erase_nested(op)),
+//!     _ => ControlFlow::Continue(()),
+//! });
+//! assert!(stopped.is_break());
+//!
+//! // A split leaves the old block without a terminator.
+//! let rest = ir.split_block(ir.terminator(join).unwrap()).unwrap();
+//! ir.set_block_label(rest, Name::Implied("rest".into()), ir.block_span(rest));
+//! let jump = ir.new_op("cf.br", ir.block_span(rest));
+//! ir.add_edge(jump, rest, Condition::Always);
+//! ir.place_op(jump, join, None);
+//!
+//! let printed = |block| code.display_block(block).to_string();
+//! assert!(printed(entry).ends_with("cf.cond_br(%c) ^join(%c) ^join(%c)\n"));
+//! assert_eq!(printed(join), "^join(%flag):\n  %sum = arith.addi(%x, %x)\n  cf.br ^rest\n");
+//! # Ok::<(), cutaway_core::formats::OpenError>(())
+//! ```
+
+#[cfg(test)]
+mod tests;
 
 use cranelift_entity::EntityList;
 
