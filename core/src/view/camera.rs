@@ -112,8 +112,9 @@ impl Camera {
             false => Self { scale: 1.0, ..self }.centred(start),
         };
         let from_top = camera.topped(picture);
-        if from_top.window().encloses(start) {
-            from_top
+        let window = from_top.window();
+        if start.y < window.y + window.height * 2 / 3 {
+            from_top.nudged(Rect { height: 0, ..start })
         } else {
             Self { y: camera.centred(start).y, ..camera }.nudged(start)
         }

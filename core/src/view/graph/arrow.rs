@@ -14,8 +14,12 @@ use crate::view::panel::Tone;
 
 /// A label stays within about this distance of the end that is selected.
 const LABEL_REACH: f64 = 170.0;
-/// How many of a scene's labels try to keep clear of each other.
-const TIDY_LABELS: usize = 200;
+/// How many of the arrows before it a label keeps clear of.
+const RECALLED: usize = 300;
+/// Among so many labels there is no free place to be found.
+const CROWD: usize = 16;
+/// How many ever wider bows are tried.
+const LANES: i32 = 4;
 
 /// An arrow from one operation or block to another.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,29 +79,55 @@ impl Curve {
 impl Scene {
     /// Routes the arrows whose ends are both in the scene. Labels stay near `selected`.
     pub fn route(&self, arrows: &[Arrow], selected: Option<Span>) -> Vec<Curve> {
+        let ends = |arrow: &Arrow| {
+            let (from, to) = (self.find(arrow.from)?, self.find(arrow.to)?);
+            (from != to || arrow.from == arrow.to).then(|| (self.rect(from), self.rect(to)))
+        };
+        let mut routable: Vec<_> = arrows.iter().filter_map(|it| Some((it, ends(it)?))).collect();
+        // Long arrows go round short ones, which are placed first.
+        routable.sort_by_key(|(_, (from, to))| (from.y - to.y).abs());
         let mut curves: Vec<Curve> = Vec::new();
-        for arrow in arrows {
-            let (Some(from), Some(to)) = (self.find(arrow.from), self.find(arrow.to)) else {
-                continue;
-            };
-            if from == to && arrow.from != arrow.to {
-                continue;
-            }
-            let width = if arrow.label.is_empty() { 0 } else { label_width(&arrow.label) + 12 };
-            let taken = &curves[..curves.len().min(TIDY_LABELS)];
-            let is_free =
-                |label: Rect| width == 0 || !taken.iter().any(|it| it.label.overlaps(label));
-            // A label slides along its curve to a free place. If there is none, the curve bows wider.
-            let mut choices = (0..4).flat_map(|lane| {
-                let points = controls(self.rect(from), self.rect(to), width, lane);
-                label_places(points, width, selected == Some(arrow.to)).map(|label| (points, label))
-            });
-            let first = choices.clone().next();
-            let chosen = choices.find(|choice| is_free(choice.1)).or(first);
-            curves.extend(chosen.map(|(points, label)| curve(arrow, points, label)));
+        for (arrow, (from, to)) in routable {
+            let reach = from.union(to).grown(LABEL_REACH as i32);
+            let is_near = |it: &&Curve| it.label.width > 0 && it.label.overlaps(reach);
+            let near: Vec<_> =
+                curves.iter().rev().take(RECALLED).filter(is_near).take(CROWD).collect();
+            let (points, label) = place(arrow, from, to, selected == Some(arrow.to), &near);
+            curves.push(curve(arrow, points, label));
         }
         curves
     }
+}
+
+/// A curve and its label, clear of the labels near it. The label slides along the curve to a free
+/// place; if there is none, the curve bows wider.
+fn place(
+    arrow: &Arrow,
+    from: Rect,
+    to: Rect,
+    from_end: bool,
+    near: &[&Curve],
+) -> ([Point; 4], Rect) {
+    let width = if arrow.label.is_empty() { 0 } else { label_width(&arrow.label) + 12 };
+    let in_lane = |lane| {
+        let points = controls(from, to, width, lane);
+        label_places(points, width, from_end).map(|label| (points, label))
+    };
+    let usual = in_lane(0)[0];
+    if width == 0 || near.is_empty() || near.len() == CROWD {
+        return usual;
+    }
+    let choices: Vec<_> = (0..LANES).flat_map(in_lane).collect();
+    let mut free =
+        choices.iter().filter(|(_, label)| !near.iter().any(|it| it.label.overlaps(*label)));
+    let passes_labels = |points| {
+        let mut samples = (1..16).map(|step| along(points, f64::from(step) / 16.0));
+        samples.any(|(x, y)| {
+            near.iter().any(|it| it.label.contains(Point { x: x as i32, y: y as i32 }))
+        })
+    };
+    let best = free.clone().find(|choice| !passes_labels(choice.0));
+    best.or_else(|| free.next()).copied().unwrap_or(usual)
 }
 
 /// The four points of a Bézier curve between two rows, bowed out far enough to hold its label.
@@ -106,8 +136,7 @@ fn controls(from: Rect, to: Rect, label: i32, lane: i32) -> [Point; 4] {
     if start == end && from.x == to.x {
         (start, end) = (start + 5, end - 5);
     }
-    let bow =
-        16 + label * 2 / 3 + lane * (label + 8) * 4 / 3 + (2 * (start - end).abs().isqrt()).min(90);
+    let bow = 16 + label * 2 / 3 + lane * (label + 8) + (2 * (start - end).abs().isqrt()).min(90);
     let [a, b, c, d] = if to.right() + 2 * bow <= from.x {
         [from.x, from.x - 2 * bow, to.right() + 2 * bow, to.right()]
     } else if from.right() + 2 * bow <= to.x {

@@ -9,7 +9,7 @@ use crate::formats::Module;
 use crate::graph::{Graph, Node};
 
 /// A module with more functions than this is drawn only around the current one.
-const WHOLE: usize = 40;
+const WHOLE: usize = 150;
 /// The most callers, and the most callees, that are drawn around a function.
 const NEAR: usize = 60;
 /// Callers' callers and callees' callees are added while there are fewer than this on their side.

@@ -11,6 +11,8 @@ use crate::text::Span;
 
 /// The most cards that are drawn upstream of a selection, and again downstream of it.
 const SLICE: usize = 40;
+/// Cards stand side by side, so they are narrower than blocks.
+const COLUMNS: usize = 36;
 /// The most operations that are drawn when nothing is selected.
 const WHOLE: usize = 2000;
 
@@ -42,12 +44,10 @@ pub fn draw(material: Material, options: &Options) -> Scene {
 
     let cards: FxHashMap<Item, usize> = items.iter().copied().zip(0..).collect();
     let mut draft = Draft::default();
-    let mut cut_off = false;
     for (to, &item) in items.iter().enumerate() {
         let inputs = sources(ir, item);
         let shown: Vec<usize> = inputs.iter().filter_map(|each| cards.get(each).copied()).collect();
         let unseen = sinks(ir, item).iter().filter(|each| !cards.contains_key(each)).count();
-        cut_off |= unseen > 0 || shown.len() < inputs.len();
         let kind = if centres.contains(&item) { NodeKind::Centre } else { NodeKind::Plain };
         let mut card = card(material, item, kind, options.details);
         if let Some(words) = omitted(inputs.len() - shown.len(), unseen) {
@@ -57,8 +57,7 @@ pub fn draw(material: Material, options: &Options) -> Scene {
         draft.links.extend(shown.into_iter().map(|from| Link::new(from, to)));
     }
     let ops = items.iter().filter(|item| matches!(item, Item::Op(_))).count();
-    let hint = if cut_off { " · select one to see what is around it" } else { "" };
-    let summary = format!("{ops} of {}{hint}", count(material.subject.ops().count(), "operation"));
+    let summary = format!("{ops} of {}", count(material.subject.ops().count(), "operation"));
     Scene { summary, ..draft.finish() }
 }
 
@@ -67,7 +66,8 @@ fn card(material: Material, item: Item, kind: NodeKind, details: bool) -> Card {
     match item {
         Item::Op(op) => {
             let mut card = Card::new(kind, "", "", Action::None);
-            card.add_row(material.line(op, details), select);
+            let line = material.line(op, details);
+            card.add_row(if details { line } else { line.narrowed(COLUMNS) }, select);
             card
         }
         Item::Argument(_, value) => {

@@ -94,6 +94,13 @@ impl Line {
         [within(0, self.wrap.unwrap_or(length)).collect()].into_iter().chain(second).collect()
     }
 
+    /// Wrapped and cut to fewer columns.
+    pub fn narrowed(mut self, columns: usize) -> Self {
+        self.wrap = None;
+        self.fit(columns);
+        self
+    }
+
     /// Adds words of our own, in a quiet colour.
     pub fn remark(mut self, words: &str) -> Self {
         self.push(TokenKind::Metadata, words);
