@@ -4,14 +4,20 @@
 //! larger clusters along the other edges, the most exclusive joins first, and each cluster stays
 //! in one piece. Where that says nothing, nodes keep the order of their numbers.
 
-use std::slice::Chunks;
-
 use super::Diagram;
-use super::flow::Link;
+use super::flow::{Link, Side};
 use crate::graph::{Graph, Node, Sets};
 
 /// A bus with more edges than this is wrapped into rows, about as many as each has edges.
 const WIDEST_SINGLE_ROW: usize = 12;
+
+/// An edge's place on its bus.
+pub struct Tap {
+    pub link: Link,
+    /// The side of the stem on which it is in order.
+    pub side: Side,
+    pub starts_row: bool,
+}
 
 pub struct Cases {
     /// Each node's place in the clustered order.
@@ -48,19 +54,38 @@ impl Cases {
         Self { places }
     }
 
-    /// Sorts a node's links into rows. The last row's first link is the one that runs straight.
-    pub fn rows<'a>(&self, diagram: &Diagram, links: &'a mut [Link]) -> Chunks<'a, Link> {
+    /// A node's links as taps: row by row, and in each from the outside in, since a tap's wire goes
+    /// next to the stem. The last one runs straight. It is the likely link, or else the one that
+    /// `prefer` picks from the last row.
+    pub fn taps(
+        &self,
+        diagram: &Diagram,
+        links: &mut [Link],
+        prefer: impl Fn(&[Link]) -> usize,
+    ) -> Vec<Tap> {
         let edge = |link: &Link| link.edge.map(|edge| diagram.edges[edge]).unwrap_or_default();
         links.sort_by_key(|link| self.places[edge(link).to]);
         let count = links.len();
         let per_row = if count <= WIDEST_SINGLE_ROW { count } else { count.isqrt().max(8) };
         let per_row = count.div_ceil(count.div_ceil(per_row));
-        let straight = (count - 1) / per_row * per_row;
-        match links.iter().position(|link| edge(link).likely) {
-            Some(likely) if likely < straight => links[likely..=straight].rotate_left(1),
-            Some(likely) => links[straight..=likely].rotate_right(1),
-            None => {}
+        let last_row = (count - 1) / per_row * per_row;
+        let straight = match links.iter().position(|link| edge(link).likely) {
+            Some(likely) if likely < last_row => {
+                links[likely..=last_row].rotate_left(1);
+                last_row
+            }
+            Some(likely) => likely,
+            None => last_row + prefer(&links[last_row..]),
+        };
+        let mut taps = Vec::with_capacity(count);
+        for start in (0..count).step_by(per_row) {
+            let stem = if start == last_row { straight } else { start };
+            let left = (start..stem).map(|index| (index, Side::Left));
+            let right = (stem..count.min(start + per_row)).rev().map(|index| (index, Side::Right));
+            for (index, side) in left.chain(right) {
+                taps.push(Tap { link: links[index], side, starts_row: taps.len() == start });
+            }
         }
-        links.chunks(per_row)
+        taps
     }
 }

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cases::Cases;
+use super::cases::{Cases, Tap};
 use super::nesting::{FrameId, Nesting, WHOLE};
 use super::{Diagram, sequence};
 use crate::graph::{DepthFirst, Dominators, Graph, Lists, Node};
@@ -25,12 +25,25 @@ pub enum Kind {
     Turn(Node),
 }
 
+/// A way counts as the longer of two arms if it has this many more steps. Closer ones stay in
+/// their order, so that they do not swap with every small edit.
+const CLEARLY_LONGER: usize = 4;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Side {
+    Left,
+    #[default]
+    Right,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
     pub kind: Kind,
     pub frame: FrameId,
     pub straight: Option<Link>,
     pub side: Option<Link>,
+    /// Where the side link goes, all else being equal. Branches go right, like indented code.
+    pub leans: Side,
     /// The number of steps on the longest way down from here.
     pub height: usize,
 }
@@ -145,8 +158,8 @@ impl<'a> Builder<'a> {
                 [a, b] => self.connect(node, Some(a), Some(b)),
                 _ => {
                     let cases = cases.get_or_insert_with(|| Cases::new(self.graph, &postorder));
-                    let rows = cases.rows(self.diagram, &mut links);
-                    self.add_bus(node, rows);
+                    let taps = cases.taps(self.diagram, &mut links, |row| self.best(node, row));
+                    self.add_bus(node, &taps);
                 }
             }
         }
@@ -154,7 +167,8 @@ impl<'a> Builder<'a> {
     }
 
     fn add(&mut self, kind: Kind, frame: FrameId) -> StepId {
-        self.steps.push(Step { kind, frame, straight: None, side: None, height: 0 });
+        let leans = Side::default();
+        self.steps.push(Step { kind, frame, straight: None, side: None, leans, height: 0 });
         self.steps.len() - 1
     }
 
@@ -181,11 +195,8 @@ impl<'a> Builder<'a> {
     }
 
     /// Whether a node's second link has the better claim to run straight.
-    ///
-    /// Failing any other reason, the longer way wins. Two arms have to differ clearly for that, so
-    /// that they do not swap with every small edit.
+    /// Failing any other reason, the longer way wins.
     fn outranks(&self, node: Node, second: Link, first: Link) -> bool {
-        const CLEARLY: usize = 3;
         let claim = |link: Link| {
             let target = &self.steps[link.to];
             let goes_down = !matches!(target.kind, Kind::Turn(_));
@@ -197,21 +208,25 @@ impl<'a> Builder<'a> {
         }
         let [first_height, second_height] = [first, second].map(|link| self.steps[link.to].height);
         let is_arm = first_height > 1 && self.graph.predecessors(first.to).len() == 1;
-        second_height > first_height + if is_arm { CLEARLY } else { 0 }
+        second_height >= first_height + if is_arm { CLEARLY_LONGER } else { 1 }
     }
 
-    /// Taps start at the far end of each row, since each one's wire goes next to the stem.
-    fn add_bus(&mut self, node: Node, rows: std::slice::Chunks<'_, Link>) {
-        let frame = self.steps[node].frame;
-        let (mut taps, mut row_above) = (Vec::new(), None);
-        for row in rows {
-            let mut below = row_above.replace(self.steps.len());
-            for &link in row.iter().rev() {
-                taps.push((self.add(Kind::Tap { below: below.take() }, frame), link));
-            }
+    /// The index of the link with the best claim to run straight.
+    fn best(&self, node: Node, links: &[Link]) -> usize {
+        let outranks = |next: usize, best: usize| self.outranks(node, links[next], links[best]);
+        (1..links.len()).fold(0, |best, next| if outranks(next, best) { next } else { best })
+    }
+
+    fn add_bus(&mut self, node: Node, taps: &[Tap]) {
+        let (first, mut row_above) = (self.steps.len(), None);
+        for tap in taps {
+            let below = if tap.starts_row { row_above.replace(self.steps.len()) } else { None };
+            let id = self.add(Kind::Tap { below }, self.steps[node].frame);
+            self.steps[id].leans = tap.side;
         }
         let mut stem = None;
-        for &(tap, link) in taps.iter().rev() {
+        for (index, &Tap { link, .. }) in taps.iter().enumerate().rev() {
+            let tap = first + index;
             self.connect(tap, stem.or(Some(link)), stem.and(Some(link)));
             self.steps[tap].height -= 1;
             stem = Some(Link { to: tap, edge: None, stray: false });

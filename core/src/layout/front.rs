@@ -1,9 +1,9 @@
 //! The open wires at one height of the drawing, from left to right.
 
 use super::columns::{Column, Columns};
+use super::flow::Side;
 use super::metrics::WIRE_MARGIN;
 use super::plan::WireId;
-use super::sides::Side;
 
 pub struct Wire {
     pub column: Column,
@@ -11,6 +11,10 @@ pub struct Wire {
     pub mark: usize,
     /// The lower this is, the longer its line has run straight, and the more it should go on.
     pub seniority: usize,
+    /// Whether no node sits on its line.
+    pub is_bare: bool,
+    /// The row that started it.
+    pub born: usize,
     /// The room that it takes at this height, to its left and right.
     pub room: [i32; 2],
     pub is_open: bool,
@@ -22,6 +26,8 @@ pub struct Wire {
 pub struct Front {
     pub wires: Vec<Wire>,
     pub columns: Columns,
+    /// The number of rows that have been drawn.
+    pub row: usize,
 }
 
 impl Front {
@@ -37,7 +43,9 @@ impl Front {
     /// Ends a wire, and starts another in its place that continues its line on `column`.
     pub fn replace(&mut self, old: WireId, mark: usize, column: Column) -> WireId {
         self.wires[old].is_open = false;
-        self.push(column, mark, self.wires[old].seniority, self.wires[old].neighbours)
+        let new = self.push(column, mark, self.wires[old].seniority, self.wires[old].neighbours);
+        self.wires[new].is_bare = self.wires[old].is_bare;
+        new
     }
 
     /// Ends a wire. Returns the one that was to its left.
@@ -81,7 +89,8 @@ impl Front {
         neighbours: [Option<WireId>; 2],
     ) -> WireId {
         let (id, room) = (self.wires.len(), [WIRE_MARGIN; 2]);
-        self.wires.push(Wire { column, mark, seniority, room, is_open: true, neighbours });
+        let (born, is_bare, is_open) = (self.row, true, true);
+        self.wires.push(Wire { column, mark, seniority, is_bare, born, room, is_open, neighbours });
         self.tie(neighbours[0], Some(id));
         self.tie(Some(id), neighbours[1]);
         id

@@ -50,6 +50,8 @@ pub enum Part {
         from: WireId,
         into: WireId,
     },
+    /// Wires that move to new columns together, as `(from, into)`, and keep their order.
+    Shifts(Vec<(WireId, WireId)>),
 }
 
 /// How a node lies across its column.

@@ -62,7 +62,7 @@ impl<'a> Router<'a> {
             let run = &self.stack.runs[id];
             wire = run.into;
             x = if run.is_entry {
-                port_for(x, target, &self.entries[id])
+                port_for(x, target, &self.entries[id], run.is_shift)
             } else {
                 self.stack.xs[wire]
             };
@@ -88,12 +88,13 @@ impl Route {
 }
 
 /// Where a wire at `x` enters `target`: straight down if it can, and else near the closer corner,
-/// along with the outermost straight one of `wires` if that leaves no room.
-fn port_for(x: i32, target: Rect, wires: &[i32]) -> i32 {
+/// along with the outermost straight one of `wires` if that leaves no room. From the left it
+/// takes the node's axis, if no other edge does.
+fn port_for(x: i32, target: Rect, wires: &[i32], axis_is_free: bool) -> i32 {
     let (left, right) = (target.x + CORNER, target.right() - CORNER);
     if x < left {
         let (port, first) = (target.x + PORT_INSET, wires[wires.partition_point(|&x| x < left)]);
-        if first < port + ARROW_GAP { first } else { port }
+        if axis_is_free || first < port + ARROW_GAP { first } else { port }
     } else if x > right {
         let port = target.right() - PORT_INSET;
         let last = wires[wires.partition_point(|&x| x <= right) - 1];

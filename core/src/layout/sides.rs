@@ -7,7 +7,7 @@
 //!
 //! The result is only advice: any choices give a valid drawing.
 
-use super::flow::{Flank, Flow, Kind, Link, StepId};
+use super::flow::{Flank, Flow, Kind, Link, Side, StepId};
 use super::nesting::FrameId;
 use super::sequence::Progress;
 
@@ -21,19 +21,12 @@ const CROSSING: u32 = 100;
 const CROSSING_A_STEM: u32 = 250;
 /// For a join that does not continue the oldest of its lines.
 const LEAVING_THE_LINE: u32 = 30;
-/// Branches go to the right, like indented code, unless the left is better.
-const GOING_LEFT: u32 = 4;
+/// For a branch that does not leave on the side that it leans to.
+const CHANGING_SIDES: u32 = 4;
 /// In comparing orders: an extra wire is one that failed to merge, and may well cross later.
 const OPEN_WIRE: u32 = 40;
 /// An order this much worse than the best is dropped.
 const HOPELESS: u32 = 250;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Side {
-    Left,
-    #[default]
-    Right,
-}
 
 /// What was decided for one step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,10 +55,12 @@ pub fn choose(flow: &Flow) -> Vec<Choice> {
     choices
 }
 
+const BARE: u32 = 1 << 31;
+
 #[derive(Clone, Copy)]
 struct Wire {
     mark: u32,
-    /// The step at which its straight line began.
+    /// The step at which its straight line began, plus [`BARE`] until a node sits on the line.
     since: u32,
 }
 
@@ -146,7 +141,7 @@ impl<'a> Search<'a> {
                 for &side in sides {
                     let choice = Choice { side, seat };
                     let (middle, crossed) = self.draw(order, id, at, side, &flanks);
-                    let cost = order.cost + toll + crossed + choice.cost();
+                    let cost = order.cost + toll + crossed + choice.cost(step.leans);
                     self.propose(Order { cost, choice, ..order }, middle, closed);
                 }
             }
@@ -195,8 +190,8 @@ impl<'a> Search<'a> {
             }
         }
         let middle = self.row.len();
-        let line = after.first().map_or(id as u32, |seat| seat.since);
-        let mut links = [(step.straight, line), (step.side, id as u32)];
+        let line = after.first().map_or(id as u32, |seat| seat.since & !BARE);
+        let mut links = [(step.straight, line), (step.side, id as u32 | BARE)];
         if side == Side::Left {
             links.reverse();
         }
@@ -286,8 +281,8 @@ impl<'a> Search<'a> {
 }
 
 impl Choice {
-    fn cost(self) -> u32 {
-        let side = if self.side == Side::Left { GOING_LEFT } else { 0 };
+    fn cost(self, leans: Side) -> u32 {
+        let side = if self.side == leans { 0 } else { CHANGING_SIDES };
         side + self.seat.map_or(0, |_| LEAVING_THE_LINE)
     }
 }

@@ -45,6 +45,8 @@ pub struct Run {
     pub sunk_into: Option<usize>,
     /// Whether the target is right below it, so that its wires may enter by ports of their own.
     pub is_entry: bool,
+    /// Whether `into` starts here, and so brings no edge of its own.
+    pub is_shift: bool,
     span: Range<i32>,
 }
 
@@ -61,9 +63,15 @@ pub fn stack(diagram: &Diagram, nesting: &Nesting, plan: &Plan, columns: &[i32])
         endings: vec![None; plan.columns.len()],
         runs: Vec::new(),
     };
-    let latest_runs = vec![None; plan.columns.len()];
-    let axes = vec![0; diagram.nodes.len()];
-    let mut stacker = Stacker { diagram, plan, stack, skyline: Skyline::new(), latest_runs, axes };
+    let mut stacker = Stacker {
+        diagram,
+        plan,
+        stack,
+        skyline: Skyline::new(),
+        latest_runs: vec![None; plan.columns.len()],
+        originals: (0..plan.columns.len()).collect(),
+        axes: vec![0; diagram.nodes.len()],
+    };
     for part in &plan.parts {
         match *part {
             Part::FrameTop(frame) => stacker.open(frame),
@@ -72,6 +80,7 @@ pub fn stack(diagram: &Diagram, nesting: &Nesting, plan: &Plan, columns: &[i32])
             Part::Jog { edge, port } => stacker.jog(edge, port),
             Part::Bus { stem, ref taps } => stacker.bus(stem, &plan.taps[taps.clone()]),
             Part::Merge { from, into } => stacker.merge(from, into),
+            Part::Shifts(ref shifts) => stacker.shift(shifts),
         }
     }
     stacker.stack
@@ -84,6 +93,8 @@ struct Stacker<'a> {
     skyline: Skyline,
     /// For each wire, the last run that joined it.
     latest_runs: Vec<Option<usize>>,
+    /// For each wire, itself, or the one that it was before a shift that went nowhere.
+    originals: Vec<WireId>,
     /// For each node, the x of its column.
     axes: Vec<i32>,
 }
@@ -116,7 +127,7 @@ impl Stacker<'_> {
         let x = self.axes[node] - shape.axis;
         let right = x + shape.width + NODE_MARGIN;
         let span = x - NODE_MARGIN..lane.map_or(right, |lane| self.stack.xs[lane] + WIRE_MARGIN);
-        if let Some(id) = self.latest_runs[seat] {
+        if let Some(id) = self.latest_runs[self.originals[seat]] {
             let run = &mut self.stack.runs[id];
             let above = run.span.start.max(x)..run.span.end.min(x + shape.width);
             run.is_entry = self.skyline.is_exposed(&above, id);
@@ -160,7 +171,23 @@ impl Stacker<'_> {
         self.skyline.cover(&span, Level { run, node: run + TRACK }, None);
     }
 
+    /// In each direction the foremost wire moves first, so that none crosses another.
+    fn shift(&mut self, shifts: &[(WireId, WireId)]) {
+        let xs = &self.stack.xs;
+        let mut shifts = shifts.to_vec();
+        shifts.sort_by_key(|&(from, into)| if xs[into] < xs[from] { xs[from] } else { -xs[from] });
+        for (from, into) in shifts {
+            if self.stack.xs[from] == self.stack.xs[into] {
+                self.originals[into] = self.originals[from];
+            } else {
+                self.merge(from, into);
+                self.stack.runs.last_mut().into_iter().for_each(|run| run.is_shift = true);
+            }
+        }
+    }
+
     fn merge(&mut self, from: WireId, into: WireId) {
+        let (from, into) = (self.originals[from], self.originals[into]);
         let id = self.stack.runs.len();
         let sinking = [from, into].map(|wire| {
             let is_exposed =
@@ -176,7 +203,8 @@ impl Stacker<'_> {
             y = y.max(run.y);
         }
         self.skyline.cover(&span, below_run(y), Some(id));
-        self.stack.runs.push(Run { y, into, sunk_into: None, is_entry: false, span });
+        let is_shift = sinking[1].is_some_and(|run| self.stack.runs[run].is_shift);
+        self.stack.runs.push(Run { y, into, sunk_into: None, is_entry: false, is_shift, span });
         self.stack.endings[from] = Some(id);
         self.latest_runs[into] = Some(id);
     }

@@ -1,13 +1,9 @@
 //! Between two rows: wires merge into trunks, frames close, and ready steps gather their wires.
 
-use super::{Stage, Sweep, strength};
-use crate::layout::flow::{Kind, StepId};
+use super::{REACH, Stage, Sweep, strength};
+use crate::layout::flow::{Kind, Side, StepId};
 use crate::layout::nesting::FrameId;
 use crate::layout::plan::{Part, WireId};
-use crate::layout::sides::Side;
-
-/// How many wires away a new wire looks for a trunk, or a closing frame for its main exit.
-const REACH: usize = 48;
 
 impl Sweep<'_> {
     /// Does all that can be done without drawing a node. Returns the next row.
@@ -65,11 +61,22 @@ impl Sweep<'_> {
             let Some(right) = self.front.neighbour(left, Side::Right) else { continue };
             let (a, b) = (&self.front.wires[left], &self.front.wires[right]);
             if a.is_open && a.mark == b.mark && a.mark >= self.flow.mark(0) {
-                let (from, into) =
-                    if a.seniority < b.seniority { (right, left) } else { (left, right) };
+                let (from, into) = if self.claim(left) < self.claim(right) {
+                    (right, left)
+                } else {
+                    (left, right)
+                };
                 self.merge(from, into);
             }
         }
+    }
+
+    /// Of two wires that merge, the one for which this is less goes on. While more are to come that
+    /// is the older. In the end it is rather one that continues a column of nodes.
+    fn claim(&self, wire: WireId) -> (bool, usize) {
+        let wire = &self.front.wires[wire];
+        let is_lane = wire.seniority == 0;
+        (wire.is_bare && !is_lane && self.bundles[wire.mark].unstarted == 0, wire.seniority)
     }
 
     fn merge(&mut self, from: WireId, into: WireId) {
@@ -97,38 +104,9 @@ impl Sweep<'_> {
         }
         self.plan.parts.push(Part::FrameBottom(frame));
         self.unblock(frame);
-        let Some(from) = exit else { return };
-
-        // The way on returns to the line on which the frame was entered.
-        let (entrance, mark) = (self.entrances[frame], self.front.wires[from].mark);
-        let column = self.front.columns.add();
-        let into = self.front.replace(from, mark, column);
-        self.front.wires[into].seniority = self.front.wires[entrance].seniority;
-        self.front.keep_apart(into);
-        self.front.pull(entrance, into, 0, strength::MAIN_LINE);
-        self.front.pull(into, from, 0, strength::MERGE);
-        self.bundles[mark].any = into;
-        self.seams.push(into);
-        self.plan.parts.push(Part::Merge { from, into });
-    }
-
-    /// The frame's main exit, if the line on which the frame was entered ended inside it.
-    fn displaced_exit(&self, frame: FrameId) -> Option<WireId> {
-        let [left, right] = self.plan.walls[frame];
-        let line = self.front.wires[self.entrances[frame]].seniority;
-        let exits = self.front.beyond(left, Side::Right).take_while(|&wire| wire != right);
-        let mut main = None;
-        for exit in exits.take(REACH) {
-            let wire = &self.front.wires[exit];
-            if wire.seniority == line {
-                return None;
-            }
-            let target = &self.flow.steps[wire.mark - self.flow.mark(0)];
-            if matches!(target.kind, Kind::Node(_)) {
-                main = main.max(Some((target.height, exit)));
-            }
+        if let Some(exit) = exit {
+            self.return_to_line(exit, self.entrances[frame]);
         }
-        main.map(|(_, exit)| exit)
     }
 
     /// Gathers a ready step for the next row. If `patient`, it waits for what is in its way.
@@ -206,7 +184,7 @@ impl Sweep<'_> {
         let seat = match seat {
             Some(Side::Left) => wires.first(),
             Some(Side::Right) => wires.last(),
-            None => wires.iter().min_by_key(|&&wire| self.front.wires[wire].seniority),
+            None => wires.iter().min_by_key(|&&wire| self.claim(wire)),
         };
         let seat = seat.copied().unwrap_or_default();
         for &wire in wires.iter().filter(|&&wire| wire != seat) {

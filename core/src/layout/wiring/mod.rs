@@ -8,22 +8,29 @@
 
 mod channel;
 mod row;
+mod shifts;
+
+use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
 use super::Diagram;
 use super::columns::Columns;
-use super::flow::{Flow, StepId};
+use super::flow::{Flow, Side, StepId};
 use super::front::Front;
 use super::plan::{Plan, WireId};
 use super::sequence::Progress;
-use super::sides::{Choice, Side};
+use super::sides::Choice;
+
+/// How many wires away a new wire looks for a trunk, or a closing frame for its main exit.
+const REACH: usize = 48;
 
 /// How hard columns are drawn together, by what connects them.
 mod strength {
     pub const MERGE: i32 = 1;
     pub const BRANCH: i32 = 2;
     pub const FLANK: i32 = 2;
+    pub const SHIFT: i32 = 3;
     pub const MAIN_LINE: i32 = 6;
 }
 
@@ -35,6 +42,7 @@ pub fn wire(diagram: &Diagram, flow: &Flow, choices: &[Choice]) -> (Plan, Column
         if row.is_empty() {
             break;
         }
+        sweep.loosen(&row);
         sweep.draw_row(&row);
     }
     sweep.plan.columns = sweep.front.wires.iter().map(|wire| wire.column).collect();
@@ -79,6 +87,8 @@ struct Sweep<'a> {
     entrances: Vec<WireId>,
     /// The wires that the last row started.
     fresh: Vec<WireId>,
+    /// The wires that continue a node's column, oldest first, until they count as long.
+    trailing: VecDeque<WireId>,
     /// Wires that have a new neighbour to their right.
     seams: Vec<WireId>,
     /// The merges that are not yet in the plan, as `(from, into)`.
@@ -107,6 +117,7 @@ impl<'a> Sweep<'a> {
             blocked: FxHashMap::default(),
             entrances: vec![0; frames],
             fresh: Vec::new(),
+            trailing: VecDeque::new(),
             seams: Vec::new(),
             merges: Vec::new(),
         };

@@ -2,12 +2,11 @@
 
 use super::{Sweep, strength};
 use crate::graph::Node;
-use crate::layout::flow::{Flank, Kind, Link, StepId};
+use crate::layout::flow::{Flank, Kind, Link, Side, StepId};
 use crate::layout::metrics::{
     AXIS, CORNER, FRAME_MARGIN, NODE_MARGIN, PORT_INSET, WIRE_MARGIN, label_room,
 };
 use crate::layout::plan::{Part, Shape, WireId};
-use crate::layout::sides::Side;
 
 impl Sweep<'_> {
     pub(super) fn draw_row(&mut self, row: &[StepId]) {
@@ -19,6 +18,7 @@ impl Sweep<'_> {
         for &step in row {
             self.front.keep_apart(self.seat(step));
         }
+        self.front.row += 1;
         // The list now holds the row's lanes and walls.
         while let Some(flank) = self.fresh.pop() {
             self.front.keep_apart(flank);
@@ -39,6 +39,7 @@ impl Sweep<'_> {
         let (seat, shape) = (self.seat(step), self.shape(step, node));
         self.front.wires[seat].room =
             [shape.axis + NODE_MARGIN, shape.width - shape.axis + NODE_MARGIN];
+        self.front.wires[seat].is_bare = false;
         let (mut left, mut right, mut lane) = (seat, seat, None);
         let tops = self.plan.parts.len();
         for flank in self.flow.flanks(step) {
@@ -110,6 +111,7 @@ impl Sweep<'_> {
             let column = self.front.wires[seat].column;
             let wire = self.front.replace(seat, self.link_mark(link), column);
             self.start(id, wire, link);
+            self.trailing.extend(link.edge.map(|_| wire));
             if self.flow.steps[link.to].kind != (Kind::Tap { below: None }) {
                 break;
             }
