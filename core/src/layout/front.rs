@@ -5,6 +5,13 @@ use super::flow::Side;
 use super::metrics::WIRE_MARGIN;
 use super::plan::WireId;
 
+/// The seniority of a lane, which no other wire takes over.
+pub const LANE: usize = 0;
+/// The seniority of the line through the entry.
+pub const MAIN_LINE: usize = 1;
+
+const MOST_DETOURS: usize = 3;
+
 pub struct Wire {
     pub column: Column,
     /// What it leads to: see [`super::flow::Flow::mark`].
@@ -15,10 +22,25 @@ pub struct Wire {
     pub is_bare: bool,
     /// The row that started it.
     pub born: usize,
+    /// The most runs that any of its edges has taken to get here.
+    pub detours: usize,
+    /// The wire of the same mark that was started before it.
+    pub earlier: Option<WireId>,
     /// The room that it takes at this height, to its left and right.
     pub room: [i32; 2],
     pub is_open: bool,
     neighbours: [Option<WireId>; 2],
+}
+
+impl Wire {
+    pub fn is_lane(&self) -> bool {
+        self.seniority == LANE
+    }
+
+    /// Whether it should not bend again unless it must. This bounds the length of every path.
+    pub fn is_weary(&self) -> bool {
+        self.detours >= MOST_DETOURS
+    }
 }
 
 /// A doubly linked list, so that a step costs the same however many wires pass by.
@@ -36,8 +58,7 @@ impl Front {
         let column = self.columns.add();
         let beyond = beside.and_then(|wire| self.neighbour(wire, side));
         let neighbours = if side == Side::Right { [beside, beyond] } else { [beyond, beside] };
-        // Seniority 0 is for lanes.
-        self.push(column, mark, column + 1, neighbours)
+        self.push(column, mark, MAIN_LINE + column, neighbours)
     }
 
     /// Ends a wire, and starts another in its place that continues its line on `column`.
@@ -88,9 +109,19 @@ impl Front {
         seniority: usize,
         neighbours: [Option<WireId>; 2],
     ) -> WireId {
-        let (id, room) = (self.wires.len(), [WIRE_MARGIN; 2]);
-        let (born, is_bare, is_open) = (self.row, true, true);
-        self.wires.push(Wire { column, mark, seniority, is_bare, born, room, is_open, neighbours });
+        let id = self.wires.len();
+        self.wires.push(Wire {
+            column,
+            mark,
+            seniority,
+            is_bare: true,
+            born: self.row,
+            detours: 0,
+            earlier: None,
+            room: [WIRE_MARGIN; 2],
+            is_open: true,
+            neighbours,
+        });
         self.tie(neighbours[0], Some(id));
         self.tie(Some(id), neighbours[1]);
         id

@@ -44,6 +44,8 @@ pub enum Part {
     Bus {
         stem: WireId,
         taps: Range<usize>,
+        /// Whether it is a further row of a bus.
+        is_wrapped: bool,
     },
     /// A run that ends one wire by carrying it over to another.
     Merge {

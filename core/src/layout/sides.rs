@@ -12,7 +12,7 @@ use super::nesting::FrameId;
 use super::sequence::Progress;
 
 /// How many orders are kept.
-const BEAM: usize = 16;
+const BEAM: usize = 24;
 /// How many wires an order remembers, around the latest step.
 const WINDOW: usize = 64;
 

@@ -1,5 +1,6 @@
 //! How far down the drawing has got, at each x.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// How high the next thing may be.
@@ -11,51 +12,45 @@ pub struct Level {
     pub node: i32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Stretch {
-    start: i32,
     level: Level,
     /// The run that is lowest here, if it is a merge.
     owner: Option<usize>,
 }
 
+#[derive(Default)]
 pub struct Skyline {
-    /// In ascending order. Each reaches to the start of the next.
-    stretches: Vec<Stretch>,
+    /// By the x before which each ends. It starts where the one before it ends.
+    stretches: BTreeMap<i32, Stretch>,
 }
 
 impl Skyline {
-    pub fn new() -> Self {
-        Self { stretches: vec![Stretch { start: i32::MIN, level: Level::default(), owner: None }] }
-    }
-
     /// The lowest level across `span`, leaving out stretches whose owner is to be `ignored`.
     pub fn level(&self, span: &Range<i32>, ignored: [Option<usize>; 2]) -> Level {
-        let stretches = self.stretches[self.index(span.start)..].iter();
-        stretches
-            .take_while(|stretch| stretch.start < span.end)
-            .filter(|stretch| stretch.owner.is_none() || !ignored.contains(&stretch.owner))
-            .fold(Level::default(), |low, Stretch { level, .. }| Level {
-                run: low.run.max(level.run),
-                node: low.node.max(level.node),
-            })
+        let mut low = Level::default();
+        for (&end, Stretch { level, owner }) in self.stretches.range(span.start + 1..) {
+            if owner.is_none() || !ignored.contains(owner) {
+                low = Level { run: low.run.max(level.run), node: low.node.max(level.node) };
+            }
+            if end >= span.end {
+                break;
+            }
+        }
+        low
     }
 
     /// Whether nothing has been put below the run `owner` across `span`.
     pub fn is_exposed(&self, span: &Range<i32>, owner: usize) -> bool {
-        let index = self.index(span.start);
-        self.stretches[index].owner == Some(owner)
-            && self.stretches.get(index + 1).is_none_or(|next| next.start >= span.end)
+        let first = self.stretches.range(span.start + 1..).next();
+        first.is_some_and(|(&end, stretch)| end >= span.end && stretch.owner == Some(owner))
     }
 
+    /// Puts something below all that is across `span`.
     pub fn cover(&mut self, span: &Range<i32>, level: Level, owner: Option<usize>) {
-        let first = self.stretches.partition_point(|stretch| stretch.start < span.start);
-        let last = self.index(span.end);
-        let rest = Stretch { start: span.end, ..self.stretches[last] };
-        self.stretches.splice(first..last + 1, [Stretch { start: span.start, level, owner }, rest]);
-    }
-
-    fn index(&self, x: i32) -> usize {
-        self.stretches.partition_point(|stretch| stretch.start <= x) - 1
+        let before = self.stretches.range(span.start..).next().map(|(_, &stretch)| stretch);
+        self.stretches.extract_if(span.start + 1..span.end, |_, _| true).for_each(drop);
+        self.stretches.insert(span.start, before.unwrap_or_default());
+        self.stretches.insert(span.end, Stretch { level, owner });
     }
 }

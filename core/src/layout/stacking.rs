@@ -7,8 +7,8 @@
 use std::ops::Range;
 
 use super::metrics::{
-    APPROACH, CORNER, FRAME_CLEARANCE, FRAME_MARGIN, LABEL_STRIP, NODE_MARGIN, PORT_INSET, TITLE,
-    TRACK, WIRE_MARGIN, label_room,
+    APPROACH, CORNER, FRAME_CLEARANCE, FRAME_MARGIN, LABEL_STRIP, NODE_MARGIN, PORT_INSET,
+    ROW_BREAK, TITLE, TRACK, WIRE_MARGIN, label_room,
 };
 use super::nesting::{FrameId, Nesting};
 use super::plan::{Part, Plan, Shape, WireId};
@@ -67,7 +67,7 @@ pub fn stack(diagram: &Diagram, nesting: &Nesting, plan: &Plan, columns: &[i32])
         diagram,
         plan,
         stack,
-        skyline: Skyline::new(),
+        skyline: Skyline::default(),
         latest_runs: vec![None; plan.columns.len()],
         originals: (0..plan.columns.len()).collect(),
         axes: vec![0; diagram.nodes.len()],
@@ -78,7 +78,9 @@ pub fn stack(diagram: &Diagram, nesting: &Nesting, plan: &Plan, columns: &[i32])
             Part::FrameBottom(frame) => stacker.close(frame),
             Part::Node { node, seat, shape, lane } => stacker.node(node, seat, shape, lane),
             Part::Jog { edge, port } => stacker.jog(edge, port),
-            Part::Bus { stem, ref taps } => stacker.bus(stem, &plan.taps[taps.clone()]),
+            Part::Bus { stem, ref taps, is_wrapped } => {
+                stacker.bus(stem, &plan.taps[taps.clone()], is_wrapped)
+            }
             Part::Merge { from, into } => stacker.merge(from, into),
             Part::Shifts(ref shifts) => stacker.shift(shifts),
         }
@@ -156,14 +158,14 @@ impl Stacker<'_> {
         self.skyline.cover(&span, below_run(y), None);
     }
 
-    fn bus(&mut self, stem: WireId, edges: &[usize]) {
+    fn bus(&mut self, stem: WireId, edges: &[usize], is_wrapped: bool) {
         let x = self.stack.xs[stem];
         let span = edges.iter().fold(span_between(x, x), |span, &edge| {
             let tap = self.stack.xs[self.plan.starts[edge]];
             let label = label_room(self.diagram.edges[edge].label_width);
             union(&span, &span_between(tap, tap + label))
         });
-        let y = self.level(&span).run;
+        let y = self.level(&span).run + if is_wrapped { ROW_BREAK } else { 0 };
         for &edge in edges {
             self.stack.departures[edge] = Some(Departure { corner: Point { x, y }, is_bus: true });
         }

@@ -7,6 +7,7 @@
 //! the main line through any stretch of code is one column, and straight by construction.
 
 mod channel;
+mod merges;
 mod row;
 mod shifts;
 
@@ -16,13 +17,13 @@ use rustc_hash::FxHashMap;
 
 use super::Diagram;
 use super::columns::Columns;
-use super::flow::{Flow, Side, StepId};
+use super::flow::{Flow, Side, Step, StepId};
 use super::front::Front;
 use super::plan::{Plan, WireId};
 use super::sequence::Progress;
 use super::sides::Choice;
 
-/// How many wires away a new wire looks for a trunk, or a closing frame for its main exit.
+/// How many wires away a search goes, for each wire that it is after.
 const REACH: usize = 48;
 
 /// How hard columns are drawn together, by what connects them.
@@ -30,8 +31,8 @@ mod strength {
     pub const MERGE: i32 = 1;
     pub const BRANCH: i32 = 2;
     pub const FLANK: i32 = 2;
-    pub const SHIFT: i32 = 3;
-    pub const MAIN_LINE: i32 = 6;
+    pub const SHIFT: i32 = 2;
+    pub const RETURN: i32 = 6;
 }
 
 /// The plan, and what its columns need of each other.
@@ -55,6 +56,8 @@ struct Bundle {
     count: usize,
     /// One of them.
     any: WireId,
+    /// The last one to start, open or not.
+    latest: Option<WireId>,
     /// How many have yet to start.
     unstarted: usize,
     /// When two of them last merged, counted in merges.
@@ -85,6 +88,8 @@ struct Sweep<'a> {
     blocked: FxHashMap<usize, Vec<StepId>>,
     /// For each frame, the wire on which its header sat.
     entrances: Vec<WireId>,
+    /// The lanes and walls of the row that is being drawn.
+    flanks: Vec<WireId>,
     /// The wires that the last row started.
     fresh: Vec<WireId>,
     /// The wires that continue a node's column, oldest first, until they count as long.
@@ -116,6 +121,7 @@ impl<'a> Sweep<'a> {
             first_undrawn: 0,
             blocked: FxHashMap::default(),
             entrances: vec![0; frames],
+            flanks: Vec::new(),
             fresh: Vec::new(),
             trailing: VecDeque::new(),
             seams: Vec::new(),
@@ -149,11 +155,17 @@ impl<'a> Sweep<'a> {
         let bundle = &mut self.bundles[self.front.wires[wire].mark];
         bundle.count += 1;
         bundle.any = wire;
+        self.front.wires[wire].earlier = bundle.latest.replace(wire);
     }
 
     /// The wire that a gathered step sits on.
     fn seat(&self, step: StepId) -> WireId {
         self.bundles[self.flow.mark(step)].any
+    }
+
+    /// The step that a wire leads to, unless it is a wall or a stray.
+    fn target(&self, wire: WireId) -> Option<&Step> {
+        self.flow.steps.get(self.front.wires[wire].mark.checked_sub(self.flow.mark(0))?)
     }
 
     fn finish(&mut self, step: StepId) {

@@ -3,6 +3,7 @@
 use super::{Sweep, strength};
 use crate::graph::Node;
 use crate::layout::flow::{Flank, Kind, Link, Side, StepId};
+use crate::layout::front::LANE;
 use crate::layout::metrics::{
     AXIS, CORNER, FRAME_MARGIN, NODE_MARGIN, PORT_INSET, WIRE_MARGIN, label_room,
 };
@@ -19,8 +20,7 @@ impl Sweep<'_> {
             self.front.keep_apart(self.seat(step));
         }
         self.front.row += 1;
-        // The list now holds the row's lanes and walls.
-        while let Some(flank) = self.fresh.pop() {
+        while let Some(flank) = self.flanks.pop() {
             self.front.keep_apart(flank);
         }
         for &step in row {
@@ -46,7 +46,7 @@ impl Sweep<'_> {
             match flank {
                 Flank::Lane(turn) => {
                     right = self.add_flank(self.flow.mark(turn), seat, right, Side::Right);
-                    self.front.wires[right].seniority = 0;
+                    self.front.wires[right].seniority = LANE;
                     self.count(right);
                     lane = Some(right);
                 }
@@ -67,7 +67,7 @@ impl Sweep<'_> {
         let wire = self.front.insert(mark, Some(beside), side);
         self.front.wires[wire].room = [FRAME_MARGIN; 2];
         self.front.pull(seat, wire, 0, strength::FLANK);
-        self.fresh.push(wire);
+        self.flanks.push(wire);
         wire
     }
 
@@ -97,6 +97,7 @@ impl Sweep<'_> {
     /// Starts the links of a step, and of the taps that share a bus with it.
     fn branch(&mut self, mut id: StepId) {
         let (stem, first_tap) = (self.seat(id), self.plan.taps.len());
+        let is_wrapped = matches!(self.flow.steps[id].kind, Kind::Tap { .. });
         loop {
             let step = self.flow.steps[id];
             let seat = self.seat(id);
@@ -119,7 +120,8 @@ impl Sweep<'_> {
             id = link.to;
         }
         if self.plan.taps.len() > first_tap {
-            self.plan.parts.push(Part::Bus { stem, taps: first_tap..self.plan.taps.len() });
+            let taps = first_tap..self.plan.taps.len();
+            self.plan.parts.push(Part::Bus { stem, taps, is_wrapped });
         }
     }
 

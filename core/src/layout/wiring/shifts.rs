@@ -5,30 +5,33 @@
 //! several other things move closer.
 
 use super::{REACH, Sweep, strength};
-use crate::layout::flow::{Kind, Side, StepId};
+use crate::layout::flow::{Kind, Side, Step, StepId};
+use crate::layout::front::MAIN_LINE;
 use crate::layout::nesting::FrameId;
 use crate::layout::plan::{Part, WireId};
 
 /// A wire is long once it has passed this many rows.
 const LONG: usize = 3;
 
-/// The seniority of the line through the entry, which never bends to save room.
-const MAIN_LINE: usize = 1;
-
 impl Sweep<'_> {
-    /// Frees long wires from the nodes above them, and the nodes of `row` from long wires.
+    /// Frees long wires from the nodes above them, and the nodes of `row` from long wires. Where a
+    /// bus wraps, what is left of the row above may make way.
     pub(super) fn loosen(&mut self, row: &[StepId]) {
         let mut long = Vec::new();
         while let Some(&wire) = self.trailing.front().filter(|&&wire| self.is_long(wire)) {
             self.trailing.pop_front();
             long.push(wire);
         }
-        let nodes = row.iter().filter(|&&step| matches!(self.flow.steps[step].kind, Kind::Node(_)));
-        long.extend(nodes.map(|&step| self.seat(step)).filter(|&seat| self.is_long(seat)));
+        for &step in row {
+            let seat = self.seat(step);
+            match self.flow.steps[step].kind {
+                Kind::Node(_) => long.extend(Some(seat).filter(|&seat| self.is_long(seat))),
+                _ => long.extend(self.leftovers(seat)),
+            }
+        }
         let mut shifts = Vec::new();
         for from in long {
-            let wire = &self.front.wires[from];
-            if wire.is_open && wire.seniority != MAIN_LINE {
+            if self.may_shift(from) {
                 shifts.push((from, self.shift(from, strength::SHIFT)));
             }
         }
@@ -51,12 +54,11 @@ impl Sweep<'_> {
             if wire.seniority == line {
                 return None;
             }
-            let target = &self.flow.steps[wire.mark - self.flow.mark(0)];
-            if matches!(target.kind, Kind::Node(_)) {
-                main = main.max(Some((target.height, exit)));
+            if let Some(&Step { kind: Kind::Node(_), height, .. }) = self.target(exit) {
+                main = main.max(Some((height, exit)));
             }
         }
-        main.map(|(_, exit)| exit)
+        main.map(|(_, exit)| exit).filter(|&exit| !self.front.wires[exit].is_weary())
     }
 
     /// Takes a frame's exit back to the line of the wire on which the frame was entered.
@@ -65,10 +67,24 @@ impl Sweep<'_> {
         self.front.wires[into].seniority = self.front.wires[entrance].seniority;
         self.front.wires[into].is_bare = false;
         self.front.keep_apart(into);
-        self.front.pull(entrance, into, 0, strength::MAIN_LINE);
+        self.front.pull(entrance, into, 0, strength::RETURN);
         self.seams.push(into);
         self.trailing.push_back(into);
         self.plan.parts.push(Part::Shifts(vec![(exit, into)]));
+    }
+
+    /// The wires that have started beside a stem since its last row of taps.
+    fn leftovers(&self, stem: WireId) -> impl Iterator<Item = WireId> {
+        let beside = [Side::Left, Side::Right].map(|side| self.passing(stem, side));
+        let since = self.front.wires[stem].born;
+        beside.into_iter().flatten().filter(move |&wire| self.front.wires[wire].born >= since)
+    }
+
+    /// Lanes, stems and the main line never bend to save room.
+    fn may_shift(&self, id: WireId) -> bool {
+        let wire = &self.front.wires[id];
+        let is_stem = matches!(self.target(id), Some(Step { kind: Kind::Tap { .. }, .. }));
+        wire.is_open && wire.seniority > MAIN_LINE && !is_stem
     }
 
     fn is_long(&self, wire: WireId) -> bool {
@@ -79,7 +95,9 @@ impl Sweep<'_> {
         let (mark, column) = (self.front.wires[from].mark, self.front.columns.add());
         let into = self.front.replace(from, mark, column);
         self.front.pull(from, into, 0, strength);
-        self.bundles[mark].any = into;
+        self.front.wires[into].detours = self.front.wires[from].detours + 1;
+        self.bundles[mark].count -= 1;
+        self.count(into);
         into
     }
 }
