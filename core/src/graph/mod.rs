@@ -9,6 +9,7 @@ mod loops;
 mod order;
 #[cfg(test)]
 pub(crate) mod random;
+pub mod sample;
 mod sets;
 #[cfg(test)]
 mod tests;
