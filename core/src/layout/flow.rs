@@ -42,7 +42,8 @@ pub struct Step {
     pub frame: FrameId,
     pub straight: Option<Link>,
     pub side: Option<Link>,
-    /// Where the side link goes, all else being equal. Branches go right, like indented code.
+    /// Where the side link goes, all else being equal. Branches go right, like indented code,
+    /// but exits go left, away from the lanes.
     pub leans: Side,
     /// The number of steps on the longest way down from here.
     pub height: usize,
@@ -175,7 +176,14 @@ impl<'a> Builder<'a> {
     fn connect(&mut self, id: StepId, straight: Option<Link>, side: Option<Link>) {
         let heights = straight.into_iter().chain(side).map(|link| self.steps[link.to].height);
         let height = 1 + heights.max().unwrap_or(0);
-        self.steps[id] = Step { straight, side, height, ..self.steps[id] };
+        let step = self.steps[id];
+        let exits = side.is_some_and(|link| !self.stays_in(step.frame, link));
+        let leans = if exits { Side::Left } else { step.leans };
+        self.steps[id] = Step { straight, side, leans, height, ..step };
+    }
+
+    fn stays_in(&self, frame: FrameId, link: Link) -> bool {
+        self.nesting.tree.is_ancestor(frame, self.steps[link.to].frame)
     }
 
     /// Nodes are connected in postorder, so a target that has no height yet closes a cycle.
@@ -198,10 +206,9 @@ impl<'a> Builder<'a> {
     /// Failing any other reason, the longer way wins.
     fn outranks(&self, node: Node, second: Link, first: Link) -> bool {
         let claim = |link: Link| {
-            let target = &self.steps[link.to];
-            let goes_down = !matches!(target.kind, Kind::Turn(_));
+            let goes_down = !matches!(self.steps[link.to].kind, Kind::Turn(_));
             let likely = link.edge.is_some_and(|edge| self.diagram.edges[edge].likely);
-            (goes_down, self.nesting.tree.is_ancestor(self.steps[node].frame, target.frame), likely)
+            (goes_down, self.stays_in(self.steps[node].frame, link), likely)
         };
         if claim(first) != claim(second) {
             return claim(second) > claim(first);

@@ -105,17 +105,14 @@ fn port_for(x: i32, target: Rect, wires: &[i32], axis_is_free: bool) -> i32 {
 }
 
 fn move_to_origin(diagram: &Diagram, layout: &mut Layout) {
-    let (mut left, mut right, mut bottom) = (i32::MAX, i32::MIN, 0);
-    let mut include = |x, y| (left, right, bottom) = (left.min(x), right.max(x), bottom.max(y));
-    for rect in layout.nodes.iter().chain(layout.frames.iter().map(|frame| &frame.rect)) {
-        include(rect.x, rect.y);
-        include(rect.right(), rect.bottom());
-    }
-    for (route, edge) in layout.edges.iter().zip(&diagram.edges) {
-        include(route.label.x + label_room(edge.label_width), route.label.y);
-        route.points.iter().for_each(|point| include(point.x, point.y));
-    }
-    layout.size = Size { width: right - left, height: bottom };
+    let boxes = layout.nodes.iter().chain(layout.frames.iter().map(|frame| &frame.rect));
+    let routes = layout.edges.iter().zip(&diagram.edges).map(|(route, edge)| {
+        let label_end = Point { x: route.label.x + label_room(edge.label_width), ..route.label };
+        Rect::around(route.points.iter().copied().chain([label_end]))
+    });
+    let whole = boxes.copied().chain(routes).reduce(Rect::union).unwrap_or_default();
+    let left = whole.x;
+    layout.size = Size { width: whole.width, height: whole.bottom() };
     layout.nodes.iter_mut().for_each(|rect| rect.x -= left);
     layout.frames.iter_mut().for_each(|frame| frame.rect.x -= left);
     for route in &mut layout.edges {

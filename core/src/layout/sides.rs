@@ -256,8 +256,7 @@ impl<'a> Search<'a> {
             }
         }
         let end = self.candidate_wires.len();
-        let cost = order.cost + (end - start) as u32;
-        self.candidates.push(Order { start, end, hash, cost, ..order });
+        self.candidates.push(Order { start, end, hash, ..order });
     }
 
     /// Makes the best distinct candidates the beam.

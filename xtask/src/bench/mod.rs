@@ -1,6 +1,7 @@
 //! The benchmarks. Each is a file that measures Cutaway and a peer in the same run.
 
 mod browser;
+mod layout;
 
 use std::time::Instant;
 
@@ -9,12 +10,14 @@ use anyhow::Result;
 #[derive(clap::Subcommand)]
 pub enum Bench {
     Browser(browser::Browser),
+    Layout(layout::Layout),
 }
 
 impl Bench {
     pub fn run(self) -> Result<()> {
         match self {
             Self::Browser(bench) => bench.run(),
+            Self::Layout(bench) => bench.run(),
         }
     }
 }

@@ -22,7 +22,7 @@ pub fn checked(diagram: &Diagram) -> Layout {
 pub fn crossings(drawing: &Layout) -> usize {
     let mut places = Vec::new();
     for (_, across) in segments(drawing).filter(|(_, segment)| segment.height == 0) {
-        let crossed = segments(drawing).filter(|&(_, down)| overlap(across, down));
+        let crossed = segments(drawing).filter(|&(_, down)| across.overlaps(down));
         places.extend(crossed.map(|(_, down)| (down.x, across.y)));
     }
     places.sort_unstable();
@@ -32,41 +32,23 @@ pub fn crossings(drawing: &Layout) -> usize {
 
 fn segments(drawing: &Layout) -> impl Iterator<Item = (usize, Rect)> {
     let routes = drawing.edges.iter().enumerate();
-    routes
-        .flat_map(|(edge, route)| route.points.windows(2).map(move |p| (edge, between(p[0], p[1]))))
+    routes.flat_map(|(edge, route)| {
+        route.points.windows(2).map(move |p| (edge, Rect::around([p[0], p[1]])))
+    })
 }
 
-fn between(a: Point, b: Point) -> Rect {
-    Rect { x: a.x.min(b.x), y: a.y.min(b.y), width: (a.x - b.x).abs(), height: (a.y - b.y).abs() }
-}
-
-fn overlap(a: Rect, b: Rect) -> bool {
-    a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom()
-}
-
+/// Whether `inner` is inside `outer`, and clear of its border.
 fn encloses(outer: Rect, inner: Rect) -> bool {
-    outer.x < inner.x
-        && outer.y < inner.y
-        && inner.right() < outer.right()
-        && inner.bottom() < outer.bottom()
-}
-
-fn grown(rect: Rect, by: i32) -> Rect {
-    Rect {
-        x: rect.x - by,
-        y: rect.y - by,
-        width: rect.width + 2 * by,
-        height: rect.height + 2 * by,
-    }
+    outer.encloses(inner.grown(4))
 }
 
 fn nodes_are_apart(diagram: &Diagram, drawing: &Layout) {
     let whole = Rect { x: 0, y: 0, width: drawing.size.width, height: drawing.size.height };
     for (node, (&rect, size)) in drawing.nodes.iter().zip(&diagram.nodes).enumerate() {
         assert!(rect.width >= size.width && rect.height == size.height, "node {node} has shrunk");
-        assert!(encloses(grown(whole, 1), rect), "node {node} is outside the drawing");
+        assert!(whole.encloses(rect), "node {node} is outside the drawing");
         let mut earlier = drawing.nodes[..node].iter();
-        assert!(!earlier.any(|&other| overlap(grown(rect, 20), other)), "node {node} is crowded");
+        assert!(!earlier.any(|&other| rect.grown(20).overlaps(other)), "node {node} is crowded");
     }
 }
 
@@ -94,13 +76,13 @@ fn edges_avoid_nodes_and_each_other(diagram: &Diagram, drawing: &Layout) {
         let edge = diagram.edges[id];
         for (node, &rect) in drawing.nodes.iter().enumerate() {
             let margin = if node == edge.from || node == edge.to { 0 } else { 8 };
-            assert!(!overlap(segment, grown(rect, margin)), "{edge:?} touches node {node}");
+            assert!(!segment.overlaps(rect.grown(margin)), "{edge:?} touches node {node}");
         }
         for (other, beside) in segments(drawing) {
             let other = diagram.edges[other];
             let is_parallel = (segment.width == 0) == (beside.width == 0);
             if is_parallel && other.from != edge.from && other.to != edge.to {
-                assert!(!overlap(grown(segment, 4), beside), "{edge:?} runs along {other:?}");
+                assert!(!segment.grown(4).overlaps(beside), "{edge:?} runs along {other:?}");
             }
         }
     }
@@ -111,7 +93,7 @@ fn labels_are_clear(diagram: &Diagram, drawing: &Layout) {
         let Point { x, y } = route.label;
         let label = Rect { x: x + 2, y: y + 2, width: edge.label_width, height: LABEL_STRIP - 4 };
         let mut things = segments(drawing).map(|(_, rect)| rect).chain(drawing.nodes.clone());
-        let is_clear = edge.label_width == 0 || !things.any(|thing| overlap(thing, label));
+        let is_clear = edge.label_width == 0 || !things.any(|thing| thing.overlaps(label));
         assert!(is_clear, "the label of {edge:?} is covered");
     }
 }
@@ -136,7 +118,7 @@ fn frames_hold_their_own(graph: &Graph, diagram: &Diagram, drawing: &Layout) {
         let is_inside = |node: usize| encloses(frame.rect, drawing.nodes[node]);
         assert!(is_inside(frame.header));
         for node in graph.nodes() {
-            assert_eq!(is_inside(node), overlap(frame.rect, drawing.nodes[node]));
+            assert_eq!(is_inside(node), frame.rect.overlaps(drawing.nodes[node]));
             match frame.kind {
                 FrameKind::Loop => {
                     let id = loops.headed_by(frame.header).unwrap();
@@ -150,12 +132,12 @@ fn frames_hold_their_own(graph: &Graph, diagram: &Diagram, drawing: &Layout) {
         }
         for (edge, route) in diagram.edges.iter().zip(&drawing.edges) {
             if is_inside(edge.from) && is_inside(edge.to) {
-                assert!(route.points.iter().all(|&p| encloses(frame.rect, between(p, p))));
+                assert!(route.points.iter().all(|&p| encloses(frame.rect, Rect::around([p]))));
             } else if is_inside(edge.from) && !route.upward {
                 assert!(drawing.nodes[edge.to].y > frame.rect.bottom(), "{edge:?} exits sideways");
             }
         }
-        let around = drawing.frames[..index].iter().filter(|f| overlap(f.rect, frame.rect));
+        let around = drawing.frames[..index].iter().filter(|f| f.rect.overlaps(frame.rect));
         assert!(around.clone().all(|outer| encloses(outer.rect, frame.rect)));
         assert_eq!(around.count(), frame.depth);
     }
