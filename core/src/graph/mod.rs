@@ -9,7 +9,8 @@ mod loops;
 mod order;
 #[cfg(test)]
 pub(crate) mod random;
-pub mod sample;
+#[cfg(test)]
+pub(crate) mod sample;
 mod sets;
 #[cfg(test)]
 mod tests;

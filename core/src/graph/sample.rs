@@ -1,31 +1,32 @@
-//! Made-up control flow of any size, for tests and benchmarks.
+//! Made-up control flow of any size, for tests.
+//!
+//! The layout benchmark includes this file too, so it uses nothing else of the crate.
 
-use super::{Graph, Node};
-
-/// The flow of a structured function of exactly `len` blocks, and at least two: branches, loops and
+/// The successors in a structured function of `len` blocks, at least two: branches, loops and
 /// switches, with `break`, `continue` and early returns if it `jumps`. The seed picks which.
-pub fn function(len: usize, jumps: bool, seed: u64) -> Graph {
-    let last = len.max(2) - 1;
-    let mut writer = Writer { edges: Vec::new(), work: Vec::new(), jumps, state: seed };
+pub fn function(len: usize, jumps: bool, seed: u64) -> Vec<Vec<usize>> {
+    let last = len - 1;
+    let mut writer =
+        Writer { successors: vec![Vec::new(); len], work: Vec::new(), jumps, state: seed };
     writer.work.push(Statement { first: 0, len: last, next: last, escapes: [last; 3] });
     while let Some(statement) = writer.work.pop() {
         writer.refine(statement);
     }
-    Graph::from_edges(last + 1, &writer.edges)
+    writer.successors
 }
 
 /// Consecutive blocks that are entered at the first, and go on to `next`.
 #[derive(Clone, Copy)]
 struct Statement {
-    first: Node,
+    first: usize,
     len: usize,
-    next: Node,
+    next: usize,
     /// Where `break`, `continue` and `return` lead.
-    escapes: [Node; 3],
+    escapes: [usize; 3],
 }
 
 struct Writer {
-    edges: Vec<(Node, Node)>,
+    successors: Vec<Vec<usize>>,
     work: Vec<Statement>,
     jumps: bool,
     state: u64,
@@ -42,16 +43,16 @@ impl Writer {
         let Statement { first, len, next, escapes } = whole;
         let body = Statement { first: first + 1, len: len - 1, ..whole };
         if len == 1 {
-            self.edges.push((first, next));
+            self.successors[first].push(next);
             if self.jumps && self.below(3) == 0 {
                 let escape = escapes[self.below(3)];
-                self.edges.push((first, escape));
+                self.successors[first].push(escape);
             }
             return;
         }
         match self.below(12) {
             0 | 1 => {
-                self.edges.push((first, next));
+                self.successors[first].push(next);
                 self.branch(first, body, 1);
             }
             2 | 3 => self.branch(first, body, 2),
@@ -60,7 +61,7 @@ impl Writer {
                 self.branch(first, body, cases);
             }
             5 => {
-                self.edges.push((first, next));
+                self.successors[first].push(next);
                 let escapes = [next, first, escapes[2]];
                 self.branch(first, Statement { next: first, escapes, ..body }, 1);
             }
@@ -73,10 +74,10 @@ impl Writer {
     }
 
     /// Shares `body` out among up to `arms` statements, each with an edge from `source`.
-    fn branch(&mut self, source: Node, mut body: Statement, arms: usize) {
+    fn branch(&mut self, source: usize, mut body: Statement, arms: usize) {
         for left in (1..=arms.min(body.len)).rev() {
             let len = if left == 1 { body.len } else { 1 + self.below(body.len / left) };
-            self.edges.push((source, body.first));
+            self.successors[source].push(body.first);
             self.work.push(Statement { len, ..body });
             body = Statement { first: body.first + len, len: body.len - len, ..body };
         }

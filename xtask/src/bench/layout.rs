@@ -1,11 +1,13 @@
 //! How the time to draw a function grows with its blocks, and how it compares with Graphviz.
 
+#[path = "../../../core/src/graph/sample.rs"]
+mod sample;
+
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use cutaway_core::graph::{Graph, sample};
 
 use super::{quantile, seconds};
 use crate::project::{command, cutaway, output};
@@ -15,6 +17,9 @@ const SIZES: [usize; 3] = [100, 1_000, 10_000];
 const GROWTH: f64 = 15.0;
 /// Dot needs many minutes for more blocks than this.
 const MOST_FOR_DOT: usize = 1_000;
+
+/// Each block's successors.
+type Graph = Vec<Vec<usize>>;
 
 /// A function's flow, from its number of blocks and a seed.
 type Shape = fn(usize, u64) -> Graph;
@@ -71,28 +76,32 @@ impl Layout {
 
 /// A chain in which every block may leave for the last.
 fn early_returns(len: usize, _: u64) -> Graph {
-    let edges = (1..len).flat_map(|next| [(next - 1, next), (next - 1, len - 1)]);
-    Graph::from_edges(len, &edges.collect::<Vec<_>>())
+    (1..len).map(|next| vec![next, len - 1]).chain([Vec::new()]).collect()
 }
 
 /// A loop around one switch, whose cases are small functions.
 fn interpreter(len: usize, seed: u64) -> Graph {
     const CASE: usize = 7;
-    let (header, exit) = (1, len - 1);
-    let mut edges = vec![(0, header), (header, exit)];
-    for first in (header + 1..exit - CASE + 1).step_by(CASE) {
+    const HEADER: usize = 1;
+    let mut graph = vec![vec![HEADER], Vec::new()];
+    while graph.len() + CASE < len {
+        let first = graph.len();
+        graph[HEADER].push(first);
         let case = sample::function(CASE, true, seed + first as u64);
-        edges.extend(case.edges().map(|(from, to)| (first + from, first + to)));
-        edges.extend([(header, first), (first + CASE - 1, header)]);
+        graph.extend(case.iter().map(|targets| targets.iter().map(|to| first + to).collect()));
+        graph[first + CASE - 1].push(HEADER);
     }
-    Graph::from_edges(len, &edges)
+    let exit = graph.len();
+    graph[HEADER].push(exit);
+    graph.push(Vec::new());
+    graph
 }
 
 fn llvm_ir(graph: &Graph) -> Result<String> {
     let mut text = "define void @f(i1 %c, i32 %n) {\nentry:\n  br label %b0\n".to_owned();
-    for node in graph.nodes() {
+    for (node, successors) in graph.iter().enumerate() {
         write!(text, "b{node}:\n  %v{node} = add i32 %n, {node}\n  ")?;
-        match graph.successors(node) {
+        match &successors[..] {
             [] => writeln!(text, "ret void")?,
             [only] => writeln!(text, "br label %b{only}")?,
             [yes, no] => writeln!(text, "br i1 %c, label %b{yes}, label %b{no}")?,

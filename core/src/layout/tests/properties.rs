@@ -28,7 +28,8 @@ fn dressed(graphs: impl Strategy<Value = Graph>) -> impl Strategy<Value = Diagra
 }
 
 fn functions(jumps: bool) -> impl Strategy<Value = Graph> {
-    (2..70usize, any::<u64>()).prop_map(move |(len, seed)| sample::function(len, jumps, seed))
+    (2..70usize, any::<u64>())
+        .prop_map(move |(len, seed)| Graph::from_successors(sample::function(len, jumps, seed)))
 }
 
 /// Functions with a few gotos, and one node that jumps to a great many.
@@ -109,7 +110,7 @@ proptest! {
 fn splitting_an_edge_seldom_swaps_other_branches() {
     let mut upsets = 0;
     for seed in 0..100 {
-        let graph = sample::function(50, true, seed);
+        let graph = Graph::from_successors(sample::function(50, true, seed));
         let before = plain(&graph);
         let mut after = before.clone();
         let split = &mut after.edges[seed as usize % before.edges.len()];
