@@ -43,6 +43,9 @@ pub mod protocol;
 pub mod layout;
 
 #[doc(hidden)]
+pub mod shader;
+
+#[doc(hidden)]
 pub mod text;
 
 #[doc(hidden)]

@@ -127,6 +127,15 @@ impl Lines {
     }
 }
 
+/// A text in a language like C without its comments, for a rough look at it. Strings are not spared.
+pub fn without_c_comments(text: &str) -> String {
+    let lines: Vec<_> = text.lines().filter_map(|line| line.split("//").next()).collect();
+    let text = lines.join("\n");
+    let mut pieces = text.split("/*");
+    let first = pieces.next();
+    first.into_iter().chain(pieces.filter_map(|piece| Some(piece.split_once("*/")?.1))).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -60,11 +60,58 @@ const spirv = byRules(";", [
   [/^\w+/, "type"],
 ]);
 
+/** A language like C, given the patterns of its own keywords, types and built-in names. */
+function shading(keywords: RegExp, types: RegExp, builtins: RegExp): StreamParser<unknown> {
+  const whole = (pattern: RegExp) => new RegExp(`^(?:${pattern.source})$`);
+  const words: Rules = [
+    [whole(keywords), "keyword"],
+    [whole(types), "type"],
+    [whole(builtins), "atom"],
+  ];
+  return {
+    ...c,
+    token(stream, state) {
+      if (stream.match(/^@\w+/)) return "meta";
+      const tag = c.token(stream, state);
+      if (tag === "comment" || tag === "string") return tag;
+      return words.find(([pattern]) => pattern.test(stream.current()))?.[1] ?? tag;
+    },
+  };
+}
+
+const glsl = shading(
+  /layout|in|out|inout|uniform|buffer|shared|flat|discard|precise|precision|coherent|restrict|readonly|writeonly|(?:high|medium|low)p/,
+  /uint|bool|(?:[biud]|[fiu]\d+)?vec[234]|d?mat[234](?:x[234])?|[iu]?(?:sampler|image|texture)(?:[123]D|Cube|Buffer)\w*|sampler/,
+  /gl_\w+/,
+);
+
+const hlsl = shading(
+  /in|out|inout|cbuffer|groupshared|discard|precise|uniform|class|namespace|numthreads|unroll|loop|branch|flatten/,
+  /(?:bool|u?int|half|float|double)(?:[1-4](?:x[1-4])?)?|(?:RW)?(?:Texture\w+|\w*Buffer)|Sampler\w*State/,
+  /SV_\w+/,
+);
+
+const wgsl = shading(
+  /fn|let|var|override|alias|loop|continuing|discard|enable|storage|uniform|workgroup|private|read|read_write/,
+  /bool|[iuf]32|f16|vec[234][iufh]?|mat[234]x[234][fh]?|array|atomic|ptr|sampler\w*|texture_\w+/,
+  /\w+_invocation_(?:id|index)/,
+);
+
+const opencl = shading(
+  /(?:__)?(?:kernel|global|local|constant|private|generic|read_only|write_only)|restrict/,
+  /bool|size_t|(?:u?(?:char|short|int|long)|half|float|double)(?:[2348]|16)?|image\w+_t|sampler_t/,
+  /CLK_\w+/,
+);
+
 const PARSERS: Record<string, StreamParser<unknown>> = {
   c,
   "c++": cpp,
   cuda: cpp,
   hip: cpp,
+  glsl,
+  hlsl,
+  wgsl,
+  opencl,
   llvm,
   mlir,
   spirv,

@@ -90,6 +90,23 @@ pub enum TokenKind {
     Punctuation,
 }
 
+impl TokenKind {
+    /// The class that gives it its colour, unless it has that of plain text.
+    pub fn colour(self) -> Option<&'static str> {
+        match self {
+            Self::Opcode => Some("opcode"),
+            Self::Keyword => Some("keyword"),
+            Self::Type => Some("type"),
+            Self::Global => Some("global"),
+            Self::Label => Some("label"),
+            Self::Constant => Some("constant"),
+            Self::String => Some("string"),
+            Self::Metadata => Some("metadata"),
+            Self::Value | Self::Punctuation => None,
+        }
+    }
+}
+
 /// A piece of an operation's text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token {
@@ -144,7 +161,7 @@ pub fn open(bytes: Vec<u8>) -> Result<Box<dyn Module>, OpenError> {
         return Err(OpenError::Bitcode);
     }
     if let Some(input) = spirv::input::Input::recognise(&bytes) {
-        return Ok(Box::new(spirv::SpirvModule::open(input, Default::default())));
+        return Ok(Box::new(spirv::SpirvModule::open(input)));
     }
     let text = String::from_utf8(bytes)
         .map_err(|error| OpenError::NotText(error.utf8_error().valid_up_to()))?;

@@ -9,3 +9,4 @@ pub mod panel;
 pub mod problem;
 pub mod selection;
 pub mod session;
+pub mod spirv;

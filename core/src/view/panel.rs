@@ -6,6 +6,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::formats::TokenKind;
 use crate::text::Span;
 
 /// What kind of news something is. The frontend gives each a colour, and always a second cue.
@@ -31,6 +32,8 @@ pub enum Piece {
     Strong(String),
     /// A name or an operation.
     Code(String),
+    /// Code in the colour that the IR has for this kind of token.
+    Token(TokenKind, String),
     /// A verdict, in a word or two.
     Badge(Tone, String),
     /// Code that, when clicked, selects what is written at this span of the IR.
@@ -45,6 +48,7 @@ impl Piece {
             Self::Text(words)
             | Self::Strong(words)
             | Self::Code(words)
+            | Self::Token(_, words)
             | Self::Badge(_, words)
             | Self::Anchor(_, words)
             | Self::Link(_, words) => words,
@@ -123,6 +127,8 @@ pub enum Item {
     Aside(Prose),
     /// Text whose spacing matters, ready to copy.
     Listing(String),
+    /// Headings, which may be none, and rows of cells.
+    Table(Vec<String>, Vec<Vec<Prose>>),
     /// A story that can be stepped through.
     Steps(Vec<Step>),
 }
@@ -150,6 +156,10 @@ impl fmt::Display for Section {
         self.items.iter().try_for_each(|item| match item {
             Item::Line(prose) | Item::Aside(prose) => writeln!(f, "  {prose}"),
             Item::Listing(text) => text.lines().try_for_each(|line| writeln!(f, "    {line}")),
+            Item::Table(_, rows) => rows.iter().try_for_each(|row| {
+                row.iter().try_for_each(|cell| write!(f, "  {cell}"))?;
+                writeln!(f)
+            }),
             Item::Steps(steps) => steps.iter().zip(1..).try_for_each(|(step, number)| {
                 writeln!(f, "{number:>4}. {}", step.what)?;
                 if step.why.0.is_empty() { Ok(()) } else { writeln!(f, "      {}", step.why) }

@@ -35,6 +35,13 @@ impl Compilation {
         self.outputs.iter().find(|output| output.name == name)
     }
 
+    /// The diagnostics whose place is in one of the outputs, as a validator's is.
+    pub fn messages_about(&self, output: &Output) -> impl Iterator<Item = &Message> {
+        let is_about =
+            |it: &&Message| it.position.as_ref().is_some_and(|at| at.file == output.name);
+        self.diagnostics.iter().filter(is_about)
+    }
+
     /// The outputs of one kind, in order.
     pub fn outputs_of(&self, kind: OutputKind) -> impl Iterator<Item = &Output> {
         self.outputs.iter().filter(move |output| output.kind == kind)

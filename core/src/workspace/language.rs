@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::shader;
+
 /// What the source is written in. Links hold its [`id`](Self::id), which therefore never changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "&str", try_from = "String")]
@@ -14,6 +16,14 @@ pub enum Language {
     Cuda,
     /// HIP C++.
     Hip,
+    /// GLSL, for Vulkan.
+    Glsl,
+    /// HLSL.
+    Hlsl,
+    /// WGSL.
+    Wgsl,
+    /// OpenCL C.
+    OpenCl,
     /// A clang command line, a log or a database of them, or what clang's driver printed.
     Command,
     /// LLVM IR, as text or bitcode.
@@ -39,6 +49,10 @@ impl Language {
         Self::Cpp,
         Self::Cuda,
         Self::Hip,
+        Self::Glsl,
+        Self::Hlsl,
+        Self::Wgsl,
+        Self::OpenCl,
         Self::Command,
         Self::Llvm,
         Self::Spirv,
@@ -62,6 +76,10 @@ impl Language {
             Self::Cpp => source("c++", "C++", "example.cpp", &["cpp", "cc", "cxx", "hpp", "ii"]),
             Self::Cuda => source("cuda", "CUDA", "example.cu", &["cu", "cuh"]),
             Self::Hip => source("hip", "HIP", "example.hip", &["hip"]),
+            Self::Glsl => source("glsl", "GLSL", "example.glsl", shader::GLSL_EXTENSIONS),
+            Self::Hlsl => source("hlsl", "HLSL", "example.hlsl", &["hlsl", "fx"]),
+            Self::Wgsl => source("wgsl", "WGSL", "example.wgsl", &["wgsl"]),
+            Self::OpenCl => source("opencl", "OpenCL C", "example.cl", &["cl"]),
             Self::Command => read("clang-command", "Command line", "command.txt", &[]),
             Self::Llvm => read("llvm", "LLVM IR", "example.ll", &["ll", "bc"]),
             Self::Spirv => read("spirv", "SPIR-V", "example.spvasm", &["spvasm", "spv"]),
@@ -103,6 +121,17 @@ impl Language {
     pub fn of_file(name: &str) -> Option<Self> {
         let (_, extension) = name.rsplit_once('.')?;
         Self::ALL.iter().copied().find(|language| language.extensions().contains(&extension))
+    }
+
+    /// Likewise, given its text: HLSL files are often named for their stage, as GLSL's are.
+    pub fn of_source(name: &str, text: &str) -> Option<Self> {
+        let named = Self::of_file(name)?;
+        Some(if named == Self::Glsl && shader::is_hlsl(text) { Self::Hlsl } else { named })
+    }
+
+    /// Whether its IR is SPIR-V.
+    pub fn gives_spirv(self) -> bool {
+        matches!(self, Self::Glsl | Self::Hlsl | Self::Wgsl | Self::OpenCl | Self::Spirv)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use cutaway_core::protocol::route;
+use cutaway_core::shader;
 use cutaway_core::workspace::{Compilation, Encoding, Identity, Language, OutputKind};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -62,7 +63,8 @@ impl App {
     pub fn needs_compiler(self) -> bool {
         let input = self.input.read();
         let bitcode = input.language == Language::Llvm && self.is_binary();
-        input.language.needs_compiler() || bitcode || !input.flags.trim().is_empty()
+        let validated = input.options.contains_key(shader::VALIDATE);
+        input.language.needs_compiler() || bitcode || validated || !input.flags.trim().is_empty()
     }
 
     /// Whether the file is not text, so that the editor holds its listing.

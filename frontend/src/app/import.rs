@@ -106,7 +106,7 @@ impl App {
     async fn language_of(self, file: &File) -> Result<Language, String> {
         let File { name, encoding, .. } = file;
         let is_text = *encoding == Encoding::Utf8;
-        let named = Language::of_file(name);
+        let named = Language::of_source(name, &file.text);
         if let Some(language) = named.filter(|_| is_text) {
             return Ok(language);
         }

@@ -11,6 +11,7 @@ mod history;
 mod import;
 mod links;
 mod server;
+mod shader;
 mod show;
 mod timer;
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use cutaway_core::view::selection::Selection;
 use cutaway_core::view::session::{Choose, Open, Pane, Pick, Place, Request};
+use cutaway_core::view::spirv::Presentation;
 use cutaway_core::workspace::{Language, OutputKind};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -157,11 +158,15 @@ impl App {
     }
 
     fn open_request(self) -> Option<Open> {
+        let mut spirv = Presentation { naming: self.naming(), complaints: Vec::new() };
         let (text, encoding, source) = if self.needs_compiler() {
             let compilation = self.last_good.get()?;
             let named = self.output.get().and_then(|name| compilation.output(&name));
             let output = named.or_else(|| compilation.outputs_of(OutputKind::Ir).next())?;
-            (output.text.clone(), output.encoding, Some(self.file_name()))
+            spirv.complaints = compilation.messages_about(output).cloned().collect();
+            let is_source =
+                self.language.get().needs_compiler() || !self.language.get().gives_spirv();
+            (output.text.clone(), output.encoding, is_source.then(|| self.file_name()))
         } else {
             let input = self.input.read();
             let file = input.files.first().filter(|_| input.language != Language::Command);
@@ -176,6 +181,7 @@ impl App {
             selection: self.selection.get(),
             revised: showing.carries,
             bare: showing.crashes > 1,
+            spirv,
         })
     }
 

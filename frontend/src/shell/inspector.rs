@@ -45,8 +45,18 @@ fn item(app: App, item: Item) -> AnyView {
         Item::Line(line) => view! { <p>{prose(app, line)}</p> }.into_any(),
         Item::Aside(line) => view! { <p class="aside">{prose(app, line)}</p> }.into_any(),
         Item::Listing(text) => view! { <pre>{text}</pre> }.into_any(),
+        Item::Table(headings, rows) => table(app, headings, rows),
         Item::Steps(steps) => view! { <Story steps /> }.into_any(),
     }
+}
+
+fn table(app: App, headings: Vec<String>, rows: Vec<Vec<Prose>>) -> AnyView {
+    let headings: Vec<_> = headings.into_iter().map(|it| view! { <th>{it}</th> }).collect();
+    let cell = move |cell| view! { <td>{prose(app, cell)}</td> };
+    let row = |row: Vec<Prose>| view! { <tr>{row.into_iter().map(cell).collect_view()}</tr> };
+    let head = (!headings.is_empty()).then(|| view! { <tr>{headings}</tr> });
+    view! { <table><tbody>{head}{rows.into_iter().map(row).collect_view()}</tbody></table> }
+        .into_any()
 }
 
 fn prose(app: App, prose: Prose) -> Vec<AnyView> {
@@ -58,6 +68,7 @@ fn piece(app: App, piece: Piece) -> AnyView {
         Piece::Text(words) => words.into_any(),
         Piece::Strong(words) => view! { <strong>{words}</strong> }.into_any(),
         Piece::Code(code) => view! { <code>{code}</code> }.into_any(),
+        Piece::Token(kind, code) => view! { <code class=kind.colour()>{code}</code> }.into_any(),
         Piece::Badge(tone, words) => {
             view! { <span class=format!("badge {}", tone_class(tone))>{words}</span> }.into_any()
         }

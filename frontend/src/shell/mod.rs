@@ -8,6 +8,7 @@ pub mod menu;
 mod notices;
 mod panes;
 mod picker;
+mod shader;
 mod share;
 mod source;
 mod toolbar;

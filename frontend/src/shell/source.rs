@@ -7,6 +7,7 @@ use leptos::prelude::*;
 
 use super::editor::{CodeEditor, Handle, reader_problems};
 use super::notices::sentence;
+use super::shader::{EmbeddedSource, ShaderSettings, embedded_source};
 use crate::app::{App, Freshness};
 
 #[component]
@@ -41,12 +42,39 @@ pub fn SourcePane() -> impl IntoView {
         _ => reader_problems(app).into_iter().map(|it| Problem { line: 0, ..it }).collect(),
     });
     let language = Memo::new(move |_| app.language.get().id());
+    // A binary opens on the source inside it, and assembly on itself.
+    let (embedded, wants_embedded) = (embedded_source(app), RwSignal::new(false));
+    Effect::new(move || wants_embedded.set(app.replaced.with(|_| binary.get_untracked())));
+    let shows_embedded = Memo::new(move |_| wants_embedded.get() && embedded.read().is_some());
+    let tab = move |name: String, is_embedded: bool| {
+        let name = name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+        let is_shown = move || shows_embedded.get() == is_embedded;
+        view! {
+            <button
+                class="tab"
+                class:only=is_shown
+                aria-pressed=move || is_shown().to_string()
+                on:click=move |_| wants_embedded.set(is_embedded)
+            >
+                {name}
+            </button>
+        }
+    };
     view! {
         <div class="pane-bar">
-            <div class="tabs"><span class="tab only">{file}</span></div>
+            <div class="tabs">
+                {move || match embedded.get() {
+                    Some((name, _)) => view! { {tab(file.get(), false)} {tab(name, true)} }.into_any(),
+                    None => view! { <span class="tab only">{file}</span> }.into_any(),
+                }}
+            </div>
             {app.embedded.then(|| view! { <code class="muted">{app.flags}</code> })}
         </div>
-        <CodeEditor handle label="Source text" language pane problems editable=!app.embedded />
+        <ShaderSettings />
+        <div class="editor" hidden=move || shows_embedded.get()>
+            <CodeEditor handle label="Source text" language pane problems editable=!app.embedded />
+        </div>
+        {move || shows_embedded.get().then(|| view! { <EmbeddedSource source=embedded /> })}
         <Problems handle problems />
         <Refusal />
     }

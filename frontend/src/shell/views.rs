@@ -8,6 +8,7 @@ use super::listing::IrView;
 use super::menu::Select;
 use super::notices::{FreshnessBadge, sentence};
 use super::picker::FunctionPicker;
+use super::shader::{ModuleView, NamingChoice};
 use crate::app::{App, Freshness};
 use crate::driver::{self, DriverInspector, DriverView};
 use crate::graph::GraphView;
@@ -46,6 +47,14 @@ const VIEWS: &[View] = &[
         applies_to: |language| language != Language::Command,
         shows: Shows::Function,
         body: || GraphView().into_any(),
+        inspector: || IrInspector().into_any(),
+    },
+    View {
+        name: "module",
+        label: "Module",
+        applies_to: Language::gives_spirv,
+        shows: Shows::Module,
+        body: || ModuleView().into_any(),
         inspector: || IrInspector().into_any(),
     },
     View {
@@ -106,7 +115,7 @@ pub fn ViewPane() -> impl IntoView {
         <section class="pane middle" class:stale=move || of_module.get() && app.is_stale() aria-label="View">
             <div class="pane-bar">
                 <div class="tabs" role="tablist">{VIEWS.iter().enumerate().map(tab).collect_view()}</div>
-                {move || of_module.get().then(|| view! { <FreshnessBadge /> <OutputChoice /> <FunctionPicker /> })}
+                {move || of_module.get().then(|| view! { <FreshnessBadge /> <OutputChoice /> <NamingChoice /> <FunctionPicker /> })}
             </div>
             <div class="stage" role="tabpanel" aria-busy=move || busy.get().to_string()>
                 <div class="progress" hidden=move || !busy.get()></div>

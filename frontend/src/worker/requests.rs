@@ -1,7 +1,7 @@
 //! Every kind of request that the worker answers.
 
 use cutaway_core::view::graph::requests as graph;
-use cutaway_core::view::session;
+use cutaway_core::view::{session, spirv};
 
 use super::{Kind, kind};
 
@@ -16,4 +16,5 @@ pub const KINDS: &[Kind] = &[
     kind::<session::Listing>(),
     kind::<session::Open>(),
     kind::<session::Pick>(),
+    kind::<spirv::Overview>(),
 ];

@@ -90,6 +90,9 @@ impl Aliasing<'_> {
     fn different_roots(&mut self, a: Value, b: Value) -> Verdict {
         let body = self.body;
         let is = |root, what: fn(Object) -> bool| body.object(root).is_some_and(what);
+        if let Some(verdict) = self.by_declarations(a, b) {
+            return verdict;
+        }
         if is(a, |object| object.distinct) && is(b, |object| object.distinct) {
             return Verdict::no(Reason::DistinctObjects(a, b));
         }
@@ -109,6 +112,18 @@ impl Aliasing<'_> {
             }
         }
         verdict
+    }
+
+    /// What a shader's declarations say of two objects that its caller provides.
+    fn by_declarations(&self, a: Value, b: Value) -> Option<Verdict> {
+        self.body.meaning.machine.declared_aliasing.then_some(())?;
+        let provided = |root| self.body.object(root).filter(|object| !object.is_on_stack());
+        let (first, second) = (provided(a)?, provided(b)?);
+        Some(match self.apart_by_space(a, b) {
+            Some(reason) => Verdict::no(reason),
+            None if first.distinct || second.distinct => Verdict::no(Reason::NotAliased(a, b)),
+            None => Verdict::may(Reason::BothAliased(a, b)),
+        })
     }
 
     /// Whether `source` can point to a local object only if that has escaped.

@@ -15,7 +15,12 @@ const MAX_CHOICES: usize = 8;
 impl Aliasing<'_> {
     /// What `op` may do to `location`.
     pub fn touch(&mut self, op: Op, location: &Location) -> Touch {
+        let spared = self.unordered_space(op, location.pointer);
         let touch = match self.body.effect(op) {
+            Effect::Fence(_) if let Some(space) = spared => Touch::none(Cause::OrdersOthers(space)),
+            effect if let Some(access) = spared.and(effect.access()) => {
+                self.access(access, access.ordering, effect.mod_ref(), location)
+            }
             Effect::None | Effect::Return => return Touch::none(Cause::Pure),
             Effect::Unknown => return Touch::new(ModRef::all(), Cause::NotUnderstood),
             Effect::Load(access) => {
@@ -44,6 +49,22 @@ impl Aliasing<'_> {
             access if access.is_empty() => Touch::none(Cause::Constant),
             access => Touch { access, ..touch },
         }
+    }
+
+    /// The space that `pointer` is in, if `op` is a fence or an atomic that orders only others.
+    pub fn unordered_space(&self, op: Op, pointer: Value) -> Option<u32> {
+        let ordered = self.body.meaning.ordered_spaces.get(&op)?;
+        let Shape::Pointer(space) = self.body.shape(pointer) else { return None };
+        (!ordered.contains(&space)).then_some(space)
+    }
+
+    /// Why `fence` has no bearing on `call`, if all that the call touches is in other spaces.
+    pub fn spares(&self, fence: Op, call: &Call) -> Option<Touch> {
+        call.footprint.elsewhere().is_empty().then_some(())?;
+        let touched = call.arguments.iter().filter(|argument| !argument.access.is_empty());
+        let spaces = touched.map(|argument| self.unordered_space(fence, argument.value));
+        let space = spaces.reduce(Option::and)??;
+        Some(Touch::none(Cause::OrdersOthers(space)))
     }
 
     /// An access that is ordered more strongly than `weak` may let another thread do anything.

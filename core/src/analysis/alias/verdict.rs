@@ -26,6 +26,8 @@ pub enum Reason {
     Invalid(Value),
     /// They are in these two distinct objects.
     DistinctObjects(Value, Value),
+    /// They are in these two declarations of a shader, which are not both decorated `Aliased`.
+    NotAliased(Value, Value),
     /// The caller chose `argument` with no knowledge of `local`.
     LocalAndArgument { local: Value, argument: Value },
     /// `object` had not escaped when `source` was obtained.
@@ -63,6 +65,8 @@ pub enum Reason {
 
     /// They are based on these two pointers, and nothing relates one to the other.
     Unrelated(Value, Value),
+    /// They are in these two declarations of a shader, which are both decorated `Aliased`.
+    BothAliased(Value, Value),
     /// `source` may point to `object`, which had escaped.
     Escaped { object: Value, source: Value, how: Escape },
     /// Both are based on this pointer, at a distance that is not known.
@@ -130,6 +134,8 @@ pub enum Cause {
     Access(Verdict),
     /// It orders the accesses of other threads, which may touch anything.
     Orders(Ordering),
+    /// It orders some address spaces, but not this one.
+    OrdersOthers(u32),
     /// It runs an exception handler.
     Handler,
     /// Nothing is known of it.

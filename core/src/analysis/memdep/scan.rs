@@ -69,7 +69,7 @@ impl Judge<'_> {
     fn for_location(&mut self, probe: &Probe, op: Op, budget: usize) -> Option<Step> {
         let effect = self.body.effect(op);
         match effect {
-            Effect::Load(load) => return Some(self.load(probe, load)),
+            Effect::Load(load) => return Some(self.load(probe, op, load)),
             Effect::Store(store) => return Some(self.store(probe, op, store, budget)),
             Effect::Call(call) if let Some(step) = self.marker(probe, call) => return Some(step),
             _ => {}
@@ -89,12 +89,15 @@ impl Judge<'_> {
         })
     }
 
-    fn load(&mut self, probe: &Probe, load: &Access) -> Step {
+    fn load(&mut self, probe: &Probe, op: Op, load: &Access) -> Step {
         if load.volatile && probe.volatile {
             return Step::Clobber(Why::Volatile);
         }
         let is_plain = probe.ordering == Ordering::Plain && !probe.volatile;
-        if load.ordering > if is_plain { Ordering::Monotonic } else { Ordering::Unordered } {
+        let weak = if is_plain { Ordering::Monotonic } else { Ordering::Unordered };
+        if load.ordering > weak
+            && self.aliasing.unordered_space(op, probe.location.pointer).is_none()
+        {
             return Step::Clobber(Why::Atomic(load.ordering));
         }
         let verdict = self.aliasing.alias(&load.location, &probe.location);
@@ -211,6 +214,7 @@ impl Judge<'_> {
                 }
                 touch
             }
+            (None, Effect::Fence(_)) if let Some(touch) = self.aliasing.spares(op, call) => touch,
             (None, _) => return Some(Step::Clobber(why_opaque(effect))),
         };
         Some(if touch.access.is_empty() {

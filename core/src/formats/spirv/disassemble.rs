@@ -27,6 +27,21 @@ pub enum Naming {
     Raw,
 }
 
+impl Naming {
+    /// Its name in links.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Friendly => "friendly",
+            Self::Raw => "raw",
+        }
+    }
+
+    /// The naming with this [`id`](Self::id).
+    pub fn from_id(id: &str) -> Option<Self> {
+        [Self::Friendly, Self::Raw].into_iter().find(|naming| naming.id() == id)
+    }
+}
+
 /// A module as text.
 #[derive(Debug, Default)]
 pub struct Listing {

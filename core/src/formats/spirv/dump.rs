@@ -2,6 +2,7 @@
 //! C or a language like it. How the magic number is written tells how the rest is.
 
 use super::binary::{Binary, Fault, MAGIC, Problem};
+use crate::text::without_c_comments;
 
 /// The magic number is looked for only this far into a text.
 const LOOKAHEAD: usize = 8 << 10;
@@ -39,11 +40,8 @@ fn code_of(text: &str) -> String {
         let columns = text.lines().filter_map(|line| line.split_once(": ")?.1.split("  ").next());
         return columns.collect::<Vec<_>>().join(" ");
     }
-    let lines = text.lines().filter_map(|line| line.split("//").next()?.split('#').next());
-    let lines = lines.collect::<Vec<_>>().join("\n");
-    let mut pieces = lines.split("/*");
-    let first = pieces.next();
-    first.into_iter().chain(pieces.filter_map(|piece| Some(piece.split_once("*/")?.1))).collect()
+    let code = without_c_comments(text);
+    code.split_inclusive('\n').filter(|line| !line.contains('#')).collect()
 }
 
 /// The elements of the first array, or else every word.

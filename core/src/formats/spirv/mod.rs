@@ -50,16 +50,39 @@ pub struct SpirvModule {
     symbols: Vec<Symbol>,
     /// Where each symbol's `OpFunction` is.
     headers: Vec<At>,
+    is_assembly: bool,
     context: OnceCell<lower::Context>,
 }
 
 impl SpirvModule {
-    /// Opens a module. Assembly is kept as it is written; words get ids as `naming` says.
-    pub fn open(input: Input<'_>, naming: Naming) -> Self {
+    /// Opens a module. Assembly is kept as it is written, and words get friendly names.
+    pub fn open(input: Input<'_>) -> Self {
         match input {
-            Input::Words(binary) => Self::listed(binary, naming),
-            Input::Text(text) => Self::new(text.to_owned(), input::parse(text)),
+            Input::Words(binary) => Self::listed(binary, Naming::Friendly),
+            Input::Text(text) => {
+                Self { is_assembly: true, ..Self::new(text.into(), input::parse(text)) }
+            }
         }
+    }
+
+    /// The same module with a listing as its text. Assembly with faults would lose them, and has
+    /// no such form.
+    pub fn relisted(&self, naming: Naming) -> Option<Self> {
+        let is_faulty = self.is_assembly && self.diagnostics.iter().any(Diagnostic::is_error);
+        (!is_faulty).then(|| Self {
+            is_assembly: self.is_assembly,
+            ..Self::listed(self.program.binary().clone(), naming)
+        })
+    }
+
+    /// Adds what another tool has found wrong with it.
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// Whether it came as assembly, and not as words.
+    pub fn is_assembly(&self) -> bool {
+        self.is_assembly
     }
 
     fn listed(binary: Binary, naming: Naming) -> Self {
@@ -72,8 +95,9 @@ impl SpirvModule {
 
     fn new(text: String, Parsed { binary, spans, diagnostics }: Parsed) -> Self {
         let (program, text) = (Program::new(binary), Rc::new(text));
-        let (symbols, headers, context) = Default::default();
-        let mut module = Self { program, text, spans, diagnostics, symbols, headers, context };
+        let (symbols, headers, is_assembly, context) = Default::default();
+        let mut module =
+            Self { program, text, spans, diagnostics, symbols, headers, is_assembly, context };
         module.find_symbols();
         module
     }

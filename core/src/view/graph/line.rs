@@ -85,7 +85,7 @@ impl Line {
             self.runs.iter().filter_map(move |&(kind, end)| {
                 let end = end.clamp(start, to);
                 let run = &self.text[std::mem::replace(&mut start, end) as usize..end as usize];
-                (!run.is_empty()).then_some((colour(kind), run))
+                (!run.is_empty()).then_some((kind.colour(), run))
             })
         };
         let length = self.text.len() as u32;
@@ -130,7 +130,7 @@ impl Line {
         self.text.push_str(&printable(word));
         let end = self.text.len() as u32;
         match self.runs.last_mut() {
-            Some(last) if colour(last.0) == colour(kind) => last.1 = end,
+            Some(last) if last.0.colour() == kind.colour() => last.1 = end,
             _ => self.runs.push((kind, end)),
         }
     }
@@ -159,20 +159,6 @@ impl Line {
         if let Some((_, end)) = self.runs.last_mut() {
             *end = length as u32;
         }
-    }
-}
-
-fn colour(kind: TokenKind) -> Option<&'static str> {
-    match kind {
-        TokenKind::Opcode => Some("opcode"),
-        TokenKind::Keyword => Some("keyword"),
-        TokenKind::Type => Some("type"),
-        TokenKind::Global => Some("global"),
-        TokenKind::Label => Some("label"),
-        TokenKind::Constant => Some("constant"),
-        TokenKind::String => Some("string"),
-        TokenKind::Metadata => Some("metadata"),
-        TokenKind::Value | TokenKind::Punctuation => None,
     }
 }
 

@@ -37,6 +37,16 @@ impl Words<'_> {
             Reason::DistinctObjects(a, b) => {
                 prose![self.introduce(a, b), ", so they are separate objects"]
             }
+            Reason::NotAliased(a, b) => prose![
+                name(a),
+                " and ",
+                name(b),
+                " are separate declarations, which overlap only if both are ",
+                code("Aliased")
+            ],
+            Reason::BothAliased(a, b) => {
+                prose![name(a), " and ", name(b), " are both ", code("Aliased")]
+            }
             Reason::LocalAndArgument { local, argument } => {
                 prose![
                     name(local),
@@ -159,6 +169,11 @@ impl Words<'_> {
         }
     }
 
+    /// SPIR-V has other words, and in it an image access or a copy counts as a call.
+    fn spirv_or(self, spirv: &'static str, usual: &'static str) -> &'static str {
+        if self.material.module.as_spirv().is_some() { spirv } else { usual }
+    }
+
     /// "`a` is a global and `b` is an argument".
     fn introduce(self, a: Value, b: Value) -> Prose {
         match (self.kind_of(a), self.kind_of(b)) {
@@ -175,7 +190,13 @@ impl Words<'_> {
         let is_argument =
             |root| self.body.object(root).is_some_and(|object| object.kind == ObjectKind::Argument);
         if is_argument(a) && is_argument(b) {
-            prose![self.value(a), " and ", self.value(b), " are both arguments, neither is noalias"]
+            prose![
+                self.value(a),
+                " and ",
+                self.value(b),
+                " are both arguments, neither is ",
+                self.spirv_or("Restrict", "noalias")
+            ]
         } else {
             prose![self.introduce(a, b), ", nothing tells them apart"]
         }
@@ -203,6 +224,9 @@ impl Words<'_> {
                 ordering_word(ordering)
             )
             .into(),
+            Cause::OrdersOthers(space) => {
+                format!("its semantics do not name {} memory", self.space(space)).into()
+            }
             Cause::Handler => "an exception handler may do anything".into(),
             Cause::NotUnderstood => {
                 "Cutaway does not know this operation, so it may do anything".into()
@@ -213,16 +237,24 @@ impl Words<'_> {
             Cause::Hidden => "the call touches only memory that this code cannot name".into(),
             Cause::Allocates => "the call only allocates new memory".into(),
             Cause::Tagged(reason) => self.reason(reason, Alias::No),
-            Cause::OtherArguments => {
-                "the call touches only what it is given, and is not given that memory".into()
-            }
+            Cause::OtherArguments => self
+                .spirv_or(
+                    "one cannot write what the other touches",
+                    "the call touches only what it is given, and is not given that memory",
+                )
+                .into(),
             Cause::Private(object) => prose![
                 "the address of ",
                 name(object),
                 " has not escaped, and the call cannot touch it through an argument"
             ],
             Cause::Argument(pointer, verdict) => {
-                prose!["the call reaches it through ", name(pointer), ": ", self.verdict(verdict)]
+                prose![
+                    self.spirv_or("both may touch ", "the call reaches it through "),
+                    name(pointer),
+                    ": ",
+                    self.verdict(verdict)
+                ]
             }
             Cause::Escaped(object, how) => self.escape(object, how),
             Cause::Shared(root) => prose![
@@ -231,7 +263,7 @@ impl Words<'_> {
                 self.kind_of(root),
                 ", so other functions may reach that memory too"
             ],
-            Cause::BothRead => "both calls only read".into(),
+            Cause::BothRead => self.spirv_or("both only read", "both calls only read").into(),
             Cause::Unlimited => "neither call is limited to the memory that it is given".into(),
         }
     }
@@ -254,7 +286,10 @@ impl Words<'_> {
                 "a release fence holds back earlier writes, not later reads".into()
             }
             Why::Invariant => {
-                "the load is marked invariant, so nothing changes what it reads".into()
+                prose![
+                    self.spirv_or("it is NonWritable", "the load is marked invariant"),
+                    ", so nothing changes what it reads"
+                ]
             }
             Why::Grouped => {
                 "both are in one invariant group, so nothing between them can change the value"
@@ -274,7 +309,11 @@ impl Words<'_> {
             }
             Why::ChoosesAddress => "GVN can go on from here with each of the two addresses".into(),
             Why::SameCall => {
-                "it is the same call, which only reads, so its result can be reused".into()
+                prose![
+                    "it is the same ",
+                    self.spirv_or("instruction", "call"),
+                    ", which only reads, so its result can be reused"
+                ]
             }
         }
     }

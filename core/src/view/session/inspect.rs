@@ -10,6 +10,7 @@ use crate::view::memory;
 use crate::view::names::demangle;
 use crate::view::panel::{Item, Section, code};
 use crate::view::selection::{Selection, Target};
+use crate::view::spirv;
 
 /// Asks about the selection.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -46,8 +47,13 @@ impl Request for Inspect {
         };
         let targets: Vec<_> = self.selection.spans().filter_map(|it| subject.target(it)).collect();
         let Some(first) = self.selection.first.filter(|_| !targets.is_empty()) else {
-            let sections = describe_function(document, subject);
-            return Inspection { sections, ..Inspection::default() };
+            let mut sections = describe_function(document, subject);
+            spirv::inspect(&*document.module, subject, self.selection.first, &mut sections);
+            let selected =
+                self.selection.first.and_then(|it| spirv::instruction_span(&*document.module, it));
+            let ir_lines =
+                selected.iter().map(|it| document.lines().position(it.start).0).collect();
+            return Inspection { sections, ir_lines, ..Inspection::default() };
         };
         let material = Material { module: &*document.module, subject };
         let mut sections = inspect::sections(material, first, self.selection.second);
@@ -57,6 +63,7 @@ impl Request for Inspect {
             selected.items.splice(1..1, memory::summary(material, self.aliasing, first));
             sections.splice(1..1, dependences);
         }
+        spirv::inspect(&*document.module, subject, Some(first), &mut sections);
         Inspection { sections, about_memory, ..self.lines(document, subject, &targets) }
     }
 }

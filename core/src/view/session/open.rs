@@ -7,6 +7,7 @@ use super::{Document, Place, Request, Session, Subject};
 use crate::formats::{self, Format};
 use crate::view::problem::{self, Problem};
 use crate::view::selection::Selection;
+use crate::view::spirv::{self, Outline, Presentation};
 use crate::workspace::{Encoding, Language};
 
 /// Makes a text the session's module, and turns to a function of it.
@@ -26,6 +27,8 @@ pub struct Open {
     pub revised: bool,
     /// Turn to no function.
     pub bare: bool,
+    /// How to show it, if it is SPIR-V.
+    pub spirv: Presentation,
 }
 
 /// What [`Open`] found.
@@ -41,6 +44,8 @@ pub struct Opened {
     pub problems: Vec<Problem>,
     /// The function that was turned to.
     pub place: Option<Place>,
+    /// More about it, if it is SPIR-V.
+    pub spirv: Option<Outline>,
 }
 
 impl Request for Open {
@@ -51,7 +56,13 @@ impl Request for Open {
         let bytes = decode(std::mem::take(&mut self.text), self.encoding)?;
         let length = bytes.len();
         let module = formats::open(bytes).map_err(|error| error.to_string())?;
-        let source = self.source.take();
+        let relisted = self.spirv.apply(&*module);
+        let is_relisted = relisted.is_some();
+        let module = relisted.map_or(module, |relisted| Box::new(relisted));
+        let outline = module.as_spirv().map(Outline::of);
+        let embedded =
+            outline.as_ref().and_then(|outline| Some(outline.source.as_ref()?.0.clone()));
+        let source = self.source.take().or(embedded);
         let (lines, labels, calls) = Default::default();
         let document = Document { module, source, lines, labels, calls };
 
@@ -67,9 +78,11 @@ impl Request for Open {
             format: document.module.format(),
             functions: document.module.symbols().len(),
             verbatim: self.encoding == Encoding::Utf8
+                && !is_relisted
                 && length.abs_diff(document.module.text().len()) <= '\u{feff}'.len_utf8(),
             problems: diagnostics.map(|each| Problem::read(each, document.lines())).collect(),
             place: None,
+            spirv: outline,
         };
         session.document = Some(document);
         Ok(Opened { place: session.place(selection), ..opened })
@@ -90,8 +103,11 @@ impl Open {
 
     fn selection_in(&self, new: Version<'_>, old: Option<&(Document, Subject)>) -> Selection {
         let found = self.selection.spans().filter_map(|span| match old {
-            Some((document, subject)) => carry(span, Version(&*document.module, subject), new),
-            None => new.1.target(span).map(|_| span),
+            Some((document, subject)) => spirv::same_instruction(span, &*document.module, new.0)
+                .or_else(|| carry(span, Version(&*document.module, subject), new)),
+            None => {
+                new.1.target(span).map(|_| span).or_else(|| spirv::instruction_span(new.0, span))
+            }
         });
         found.collect()
     }

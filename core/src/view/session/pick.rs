@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Place, Request, Session, Subject};
 use crate::ir::Op;
 use crate::text::Span;
+use crate::view::spirv;
 
 /// How much IR is read in search of a source line, in bytes. Each caret move may search.
 const SEARCHED: usize = 2 << 20;
@@ -44,9 +45,12 @@ impl Request for Pick {
                 let document = session.document.as_ref()?;
                 let line = document.lines().span(self.line)?;
                 let around = [line.start, line.end.saturating_sub(2)];
-                session
-                    .turn_to(around.into_iter().rev().find_map(|at| document.function_at(at))?)?;
-                self.written_on(line, session.subject.as_ref()?)
+                let instruction = spirv::instruction_span(&*document.module, line);
+                match around.into_iter().rev().find_map(|at| document.function_at(at)) {
+                    Some(index) => session.turn_to(index)?,
+                    None => instruction.map(drop)?,
+                }
+                self.written_on(line, session.subject.as_ref()?).or(instruction)
             }
         };
         session.place(span.into_iter().collect())

@@ -163,7 +163,7 @@ fn pointer_access(name: &str, nth: usize) -> ModRef {
         [ModRef::WRITE, ModRef::READ].get(nth).copied().unwrap_or(ModRef::all())
     } else if mentions(&["LoadTensor", "BlockLoad"]) {
         ModRef::all()
-    } else if mentions(&["Load", "vload", "Interpolate", "rintf", "refetch", "RayQueryGet"]) {
+    } else if mentions(&["Load", "vload", "Interpolate", "refetch", "RayQueryGet"]) {
         ModRef::READ
     } else if mentions(&["Store", "vstore", "Modf", "modf", "Frexp", "frexp", "fract", "sincos"]) {
         ModRef::WRITE

@@ -49,9 +49,7 @@ impl Lowering<'_> {
         access.invariant = place.read_only && !access.volatile && self.is_exclusive(single.pointer);
         if let Some(semantics) = single.semantics {
             access.ordering = semantics.ordering().unwrap_or(Ordering::Monotonic);
-            let mut spaces = semantics.spaces();
-            spaces
-                .extend(program.storage_class(single.pointer).filter(|own| !spaces.contains(own)));
+            let spaces = semantics.with_class(program.storage_class(single.pointer)).spaces();
             self.code.meaning.ordered_spaces.insert(op, spaces);
         }
         match (single.how.reads(), single.how.writes()) {
@@ -76,6 +74,11 @@ impl Lowering<'_> {
             }
             call.arguments.push(argument);
         }
+        // Two reads are the same only if their coordinates are.
+        let others = instruction.in_ids().filter(|&id| self.program.storage_class(id).is_none());
+        let others: Vec<_> = others.filter_map(|id| self.values.get(&id).copied()).collect();
+        let passive = |value| Argument { access: ModRef::empty(), ..Argument::new(value) };
+        call.arguments.extend(others.into_iter().map(passive));
         let literals = instruction.in_operands().filter(|operand| !operand.kind.is_id());
         let literals: Vec<u32> = literals.map(|operand| operand.word()).collect();
         call.form =

@@ -37,6 +37,19 @@ const CLASSES: [(StorageClass, u32); 21] = {
     ]
 };
 
+/// The storage classes that each bit of the memory semantics stands for.
+const MEMORIES: [(MemorySemantics, &[StorageClass]); 6] = {
+    use StorageClass::*;
+    [
+        (MemorySemantics::UNIFORM_MEMORY, &[Uniform, StorageBuffer, PhysicalStorageBuffer]),
+        (MemorySemantics::WORKGROUP_MEMORY, &[Workgroup, TaskPayloadWorkgroupEXT, Generic]),
+        (MemorySemantics::CROSS_WORKGROUP_MEMORY, &[CrossWorkgroup, Generic]),
+        (MemorySemantics::ATOMIC_COUNTER_MEMORY, &[AtomicCounter]),
+        (MemorySemantics::IMAGE_MEMORY, &[Image]),
+        (MemorySemantics::OUTPUT_MEMORY, &[Output]),
+    ]
+};
+
 /// The memory that a module's code runs on.
 pub fn machine(program: &Program) -> Machine {
     use StorageClass::{
@@ -81,20 +94,16 @@ impl Semantics {
         orders.into_iter().find(|&(bits, _)| self.0.contains(bits)).map(|(_, ordering)| ordering)
     }
 
+    /// An atomic also orders the memory that it acts on.
+    pub fn with_class(self, class: Option<u32>) -> Self {
+        let class = class.and_then(StorageClass::from_u32);
+        let own = MEMORIES.iter().filter(|memory| memory.1.iter().any(|&it| Some(it) == class));
+        Self(own.fold(self.0, |bits, memory| bits | memory.0))
+    }
+
     /// The storage classes whose accesses it orders.
     pub fn spaces(self) -> Vec<u32> {
-        use StorageClass::*;
-        let memories: [(_, &[_]); 6] = [
-            (MemorySemantics::UNIFORM_MEMORY, &[Uniform, StorageBuffer, PhysicalStorageBuffer]),
-            (MemorySemantics::WORKGROUP_MEMORY, &[Workgroup, TaskPayloadWorkgroupEXT]),
-            (MemorySemantics::CROSS_WORKGROUP_MEMORY, &[CrossWorkgroup]),
-            (MemorySemantics::ATOMIC_COUNTER_MEMORY, &[AtomicCounter]),
-            (MemorySemantics::IMAGE_MEMORY, &[Image]),
-            (MemorySemantics::OUTPUT_MEMORY, &[Output]),
-        ];
-        let generic = MemorySemantics::WORKGROUP_MEMORY | MemorySemantics::CROSS_WORKGROUP_MEMORY;
-        let named = memories.iter().filter(|memory| self.0.contains(memory.0));
-        let classes = named.flat_map(|memory| memory.1).copied();
-        classes.chain(self.0.intersects(generic).then_some(Generic)).map(|it| it as u32).collect()
+        let named = MEMORIES.iter().filter(|memory| self.0.contains(memory.0));
+        named.flat_map(|memory| memory.1).map(|&class| class as u32).collect()
     }
 }

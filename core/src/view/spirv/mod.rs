@@ -1,0 +1,233 @@
+//! What is said of SPIR-V alone: an instruction's words, function cards and the module's overview.
+//!
+//! Any instruction can be selected, by its span, also one that is no operation of the function on
+//! screen: a type, a decoration, a line of another function.
+
+mod card;
+mod instruction;
+mod operands;
+mod overview;
+mod types;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::overview::Overview;
+use super::panel::{Item, Piece, Prose, Section, Tone, code};
+use super::session::Subject;
+use crate::analysis::Cfg;
+use crate::analysis::constructs::{Construct, ConstructKind, constructs};
+use crate::formats::Module;
+use crate::formats::spirv::disassemble::Naming;
+use crate::formats::spirv::ids::Id;
+use crate::formats::spirv::program::{At, Program};
+use crate::formats::spirv::{SpirvModule, debug};
+use crate::prose;
+use crate::text::{Diagnostic, Lines, Span};
+use crate::view::selection::Target;
+use crate::workspace::Message;
+
+/// The longest list that is written out.
+const LISTED: usize = 24;
+/// The most rows that a table has.
+const ROWS: usize = 500;
+
+/// What the page needs to know of a SPIR-V module.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outline {
+    /// It came as assembly, and so can be shown as it was written.
+    pub is_assembly: bool,
+    /// The name and the text of the source that it holds.
+    pub source: Option<(String, String)>,
+}
+
+impl Outline {
+    /// Of several embedded files, the main one is that of the first function.
+    pub fn of(module: &SpirvModule) -> Self {
+        let program = module.program();
+        let mut sources = debug::embedded_sources(program);
+        let first = program.functions().find(|function| !function.is_declaration());
+        let main = first.and_then(|function| debug::function_position(program, function));
+        let main = main.and_then(|at| sources.iter().position(|(name, _)| *name == *at.file));
+        let source = (!sources.is_empty()).then(|| sources.swap_remove(main.unwrap_or_default()));
+        Self { is_assembly: module.is_assembly(), source }
+    }
+}
+
+/// How a SPIR-V module is to be shown. Other formats ignore it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Presentation {
+    /// How ids are written, unless they are left as they came.
+    pub naming: Option<Naming>,
+    /// What a validator said of the module, by the lines of its listing.
+    pub complaints: Vec<Message>,
+}
+
+impl Presentation {
+    /// `module` as it is to be shown, unless that is as it is.
+    pub fn apply(&self, module: &dyn Module) -> Option<SpirvModule> {
+        let naming = self.naming.or((!self.complaints.is_empty()).then_some(Naming::Friendly))?;
+        let mut module = module.as_spirv()?.relisted(naming)?;
+        let lines = Lines::new(module.text());
+        for Message { severity, message, position } in self.complaints.iter().cloned() {
+            let line = position.and_then(|position| lines.span(position.line));
+            if let Some(span) = line.and_then(|line| instruction_span(&module, line)) {
+                module.report(Diagnostic { severity, span, message });
+            }
+        }
+        Some(module)
+    }
+}
+
+/// Adds to the sections that any format has for a selection. For nothing, or for an instruction
+/// that is not in the graph, it replaces them.
+pub fn inspect(
+    module: &dyn Module,
+    subject: &Subject,
+    selected: Option<Span>,
+    sections: &mut Vec<Section>,
+) {
+    let Some(module) = module.as_spirv() else { return };
+    let teller = Teller { module };
+    let Some((span, at)) = selected.and_then(|span| Some((span, module.instruction_at(span)?)))
+    else {
+        let header = module.instruction_at(subject.function.code.ir.op_span(subject.function.op));
+        let function = header.and_then(|at| module.program().function_at(at));
+        sections
+            .splice(..sections.len().min(1), function.into_iter().flat_map(|it| teller.card(it)));
+        return sections.retain(|section| !section.items.is_empty());
+    };
+    match subject.target(span) {
+        Some(target) => {
+            sections.push(Section::new("Constructs", teller.constructs(subject, target)))
+        }
+        None => {
+            *sections =
+                vec![Section::new("Selected", [line(code(shorten(span.of(module.text()), 400)))])];
+            let function = module.program().function_at(at).filter(|it| it.range().start == at);
+            sections.extend(function.into_iter().flat_map(|it| teller.card(it)));
+            sections.push(Section::new("Uses", teller.uses(at)));
+        }
+    }
+    let complaints =
+        module.diagnostics().iter().filter(|it| span.contains(it.span.start)).map(|it| {
+            let tone = if it.is_error() { Tone::Bad } else { Tone::Unsure };
+            line(prose![Piece::Badge(tone, it.severity.to_string()), " ", it.message.as_str()])
+        });
+    sections.insert(sections.len().min(1), Section::new("Problems", complaints));
+    sections.extend(teller.instruction(at));
+    sections.retain(|section| !section.items.is_empty());
+}
+
+/// The instruction with which the text at `span` starts, if the module is SPIR-V.
+pub fn instruction_span(module: &dyn Module, span: Span) -> Option<Span> {
+    let module = module.as_spirv()?;
+    let indent = span.of(module.text()).find(|each: char| !each.is_whitespace())?;
+    let at = module.instruction_at(Span { start: span.start + indent as u32, ..span })?;
+    Some(module.span(at))
+}
+
+/// Where the instruction at `span` of `old` is in `new`, if both are texts of the same words.
+pub fn same_instruction(span: Span, old: &dyn Module, new: &dyn Module) -> Option<Span> {
+    let (old, new) = (old.as_spirv()?, new.as_spirv()?);
+    let at = old.instruction_at(span)?;
+    (old.program().instructions() == new.program().instructions()).then(|| new.span(at))
+}
+
+/// Puts a module into words.
+#[derive(Clone, Copy)]
+struct Teller<'a> {
+    module: &'a SpirvModule,
+}
+
+impl<'a> Teller<'a> {
+    fn program(self) -> &'a Program {
+        self.module.program()
+    }
+
+    /// An id, which leads to its definition.
+    fn id(self, id: Id) -> Piece {
+        match self.program().defined_at(id) {
+            Some(at) => Piece::Anchor(self.module.span(at), self.module.written(id)),
+            None => code(self.module.written(id)),
+        }
+    }
+
+    /// An instruction, which leads to itself.
+    fn whole(self, at: At) -> Piece {
+        let span = self.module.span(at);
+        Piece::Anchor(span, shorten(span.of(self.module.text()), 90))
+    }
+
+    /// Some of an instruction's in-operands, which lead to it.
+    fn operands(self, at: At, skip: usize, take: usize) -> Piece {
+        let outs = usize::from(self.program().instructions()[at].result().is_some());
+        let words = self.module.written_operands(at).skip(outs + skip).take(take);
+        let words: Vec<_> = words.map(|(_, word)| word).collect();
+        Piece::Anchor(self.module.span(at), shorten(&words.join(" "), 90))
+    }
+
+    /// A decoration, without what it is on.
+    fn decoration(self, at: At) -> Piece {
+        let is_member = self.program().instructions()[at].name().starts_with("OpMember");
+        self.operands(at, 1 + usize::from(is_member), usize::MAX)
+    }
+
+    /// The constructs that a block, or an operation's block, is in or ends.
+    fn constructs(self, subject: &Subject, target: Target) -> Vec<Item> {
+        let (code, ir) = (&subject.function.code, &subject.function.code.ir);
+        let block = match target {
+            Target::Block(block) => Some(block),
+            Target::Op(op) => {
+                ir.block_of(op).filter(|_| subject.notes.merges.iter().any(|it| it.op == op))
+            }
+        };
+        let cfg = Cfg::new(ir, subject.function.body);
+        let Some(node) = block.and_then(|block| cfg.node(block)) else { return Vec::new() };
+        let anchor = |block| Piece::Anchor(ir.block_span(block), code.block_name(block).into());
+        let tell = |it: &Construct| {
+            let (kind, first, merge) = (it.kind.name(), it.nodes[0], it.declared.merge);
+            let ending = match (it.kind, it.declared.continues) {
+                (ConstructKind::Continue, _) => Prose::default(),
+                (_, Some(next)) => {
+                    prose![", which continues at ", anchor(next), " and merges at ", anchor(merge)]
+                }
+                (_, None) => prose![", which merges at ", anchor(merge)],
+            };
+            let first_block = anchor(cfg.block(first));
+            Some(line(if first == node {
+                prose![format!("It starts a {kind} construct"), ending, "."]
+            } else if it.nodes.contains(&node) {
+                prose![format!("It is in the {kind} construct of "), first_block, ending, "."]
+            } else if block == Some(merge) && it.kind != ConstructKind::Continue {
+                prose![format!("The {kind} construct of "), first_block, " merges here."]
+            } else {
+                return None;
+            }))
+        };
+        constructs(ir, &cfg, &subject.notes.merges).iter().rev().filter_map(tell).collect()
+    }
+}
+
+fn line(words: impl Into<Prose>) -> Item {
+    Item::Line(words.into())
+}
+
+fn table(headings: &[&str], mut rows: impl Iterator<Item = Vec<Prose>>) -> Item {
+    let mut shown: Vec<_> = rows.by_ref().take(ROWS).collect();
+    shown.extend(rows.next().map(|_| vec!["and more".into()]));
+    Item::Table(headings.iter().map(|&heading| heading.into()).collect(), shown)
+}
+
+/// Pieces with commas between them.
+fn joined(mut pieces: impl Iterator<Item = Piece>) -> Prose {
+    let shown = pieces.by_ref().take(4 * LISTED).flat_map(|piece| [", ".into(), piece]).skip(1);
+    let mut list = Prose(shown.collect());
+    list.0.extend(pieces.next().map(|_| " and more".into()));
+    list
+}
+
+/// The start of a text's first line.
+fn shorten(text: &str, bytes: usize) -> String {
+    let kept = text[..text.floor_char_boundary(bytes)].lines().next().unwrap_or_default();
+    if kept.len() < text.len() { format!("{kept}…") } else { kept.into() }
+}
