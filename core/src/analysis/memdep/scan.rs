@@ -215,6 +215,15 @@ impl Judge<'_> {
                 touch
             }
             (None, Effect::Fence(_)) if let Some(touch) = self.aliasing.spares(op, call) => touch,
+            // An atomic that says what it orders is, for all other memory, only an access.
+            (None, _)
+                if let Some(access) = effect.access().filter(|access| !access.volatile)
+                    && self.body.meaning.ordered_spaces.contains_key(&op)
+                    && (access.ordering == Ordering::Monotonic
+                        || self.aliasing.spares(op, call).is_some()) =>
+            {
+                self.aliasing.touch(asker, &access.location)
+            }
             (None, _) => return Some(Step::Clobber(why_opaque(effect))),
         };
         Some(if touch.access.is_empty() {
