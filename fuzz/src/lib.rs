@@ -3,7 +3,9 @@
 use cutaway_core::analysis::alias::Switches;
 use cutaway_core::view::graph::{CallGraph, Material, Options};
 use cutaway_core::view::memory;
-use cutaway_core::view::session::Subject;
+use cutaway_core::view::session::{Inspect, Open, Request, Session, Subject};
+use cutaway_core::view::spirv::Overview;
+use cutaway_core::workspace::Encoding;
 use cutaway_core::{facts, formats};
 
 /// Reads and analyses `bytes`, then draws and explains the first function.
@@ -18,5 +20,23 @@ pub fn exercise(bytes: Vec<u8>) {
     let spans: Vec<_> = subject.targets().iter().take(24).map(|&each| subject.span(each)).collect();
     for pair in spans.windows(2) {
         memory::explain(material, Switches::default(), pair.iter().rev().copied().collect());
+    }
+}
+
+/// The same, then all that is said of SPIR-V alone. Other formats are left to their own targets.
+pub fn exercise_spirv(bytes: Vec<u8>) {
+    if formats::spirv::input::Input::recognise(&bytes).is_none() {
+        return;
+    }
+    exercise(bytes.clone());
+    let (text, encoding) = Encoding::encode(bytes);
+    let mut session = Session::default();
+    _ = Open { text, encoding, ..Open::default() }.answer(&mut session);
+    Overview.answer(&mut session);
+    let Some(module) = session.module().and_then(|module| module.as_spirv()) else { return };
+    let count = module.program().instructions().len();
+    let spans: Vec<_> = (0..count).step_by(1 + count / 8).map(|at| Some(module.span(at))).collect();
+    for span in spans.into_iter().chain([None]) {
+        Inspect { selection: span.into_iter().collect(), ..Inspect::default() }.answer(&mut session);
     }
 }

@@ -2,6 +2,7 @@
 
 mod browser;
 mod layout;
+mod spirv;
 
 use std::time::Instant;
 
@@ -11,6 +12,7 @@ use anyhow::Result;
 pub enum Bench {
     Browser(browser::Browser),
     Layout(layout::Layout),
+    Spirv(spirv::Spirv),
 }
 
 impl Bench {
@@ -18,6 +20,7 @@ impl Bench {
         match self {
             Self::Browser(bench) => bench.run(),
             Self::Layout(bench) => bench.run(),
+            Self::Spirv(bench) => bench.run(),
         }
     }
 }

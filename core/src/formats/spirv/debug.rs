@@ -102,6 +102,11 @@ impl Attached {
         })
     }
 
+    /// What is in force at one instruction of a function.
+    pub fn at(program: &Program, at: At) -> Option<Self> {
+        Self::throughout(program, program.function_at(at)?).find(|it| it.0 == at).map(|it| it.1)
+    }
+
     fn follow(&mut self, at: At, instruction: &Instruction) {
         let record = Record::of(instruction);
         let id = |index| record?.id(index);

@@ -24,6 +24,12 @@ pub fn summary(material: Material, switches: Switches, span: Span) -> Option<Ite
     let effect = words.body.effect(op);
     let Some(access) = effect.access() else {
         return Some(Item::Line(match effect {
+            Effect::Call(call)
+                if material.module.as_spirv().is_some()
+                    && call.footprint.elsewhere().is_empty() =>
+            {
+                words.touched(call)
+            }
             Effect::Call(call) => reach_of_call(call.footprint).into(),
             Effect::Fence(ordering) => {
                 format!("Orders memory: {}.", ordering_word(*ordering)).into()

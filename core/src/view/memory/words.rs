@@ -4,7 +4,7 @@
 use crate::analysis::Body;
 use crate::analysis::memdep::Dependence;
 use crate::ir::meaning::{
-    Effect, Location, ModRef, ObjectKind, Ordering, Origin, Size, TagId, TypeId,
+    Call, Effect, Location, ModRef, ObjectKind, Ordering, Origin, Size, TagId, TypeId,
 };
 use crate::ir::{Block, Definition, Op, Value};
 use crate::prose;
@@ -110,6 +110,13 @@ impl<'a> Words<'a> {
         } else {
             prose![amount, " at ", self.value(pointer), ", based on ", self.value(root)]
         }
+    }
+
+    /// "May read `a` and write `b`.", for a call that touches nothing but its arguments.
+    pub fn touched(self, call: &Call) -> Prose {
+        let touched = call.arguments.iter().filter(|argument| !argument.access.is_empty());
+        let each = touched.map(|it| prose![verb(it.access), " ", self.value(it.value)]);
+        prose!["May ", each.reduce(|all, next| prose![all, ", ", next]).unwrap_or_default(), "."]
     }
 
     /// What kind of thing a pointer at the root of an address is, to follow "is".

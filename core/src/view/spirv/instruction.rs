@@ -75,8 +75,7 @@ impl Teller<'_> {
     /// Its line of embedded source, its scope, and the calls that it was inlined through.
     fn source(self, at: At) -> Option<Vec<Item>> {
         let program = self.program();
-        let (_, attached) =
-            Attached::throughout(program, program.function_at(at)?).find(|it| it.0 == at)?;
+        let attached = Attached::at(program, at)?;
         let mut items = Vec::new();
         if let Some(position) = attached.positions(program).first() {
             let sources = debug::embedded_sources(program);

@@ -203,8 +203,8 @@ fn a_local_variable_starts_at_its_definition() {
 /// Decoration and Memory Operands: a `Volatile` access is neither removed nor reordered.
 #[test]
 fn a_volatile_access_is_tied_to_its_place() {
-    check("", "%x = OpLoad %int %a Volatile ; Unknown", "It is volatile.");
-    check("OpDecorate %a Volatile", "%x = OpLoad %int %a ; Unknown", "It is volatile.");
+    check("", "OpNop\n%x = OpLoad %int %a Volatile ; Unknown", "It is volatile.");
+    check("OpDecorate %a Volatile", "OpNop\n%x = OpLoad %int %a ; Unknown", "It is volatile.");
     let head = "OpMemberDecorate %Block 1 Volatile";
     let member =
         |index| format!("%p = OpAccessChain %in_buffer %block {index}\n%x = OpLoad %int %p");
