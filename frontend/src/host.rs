@@ -9,6 +9,8 @@ extern "C" {
     #[wasm_bindgen(catch)]
     pub async fn ask(kind: u32, request: Uint8Array) -> Result<JsValue, JsValue>;
 
+    pub fn prefetch();
+
     pub async fn request(url: &str, body: Option<String>, signal: Option<AbortSignal>) -> JsValue;
 
     #[wasm_bindgen(js_name = saveDraft)]

@@ -1,5 +1,7 @@
 // The page's end of the worker. A worker that crashes is replaced by an empty one.
 
+import type { Program } from "./program.ts";
+
 export interface Question {
   kind: number;
   bytes: Uint8Array;
@@ -17,7 +19,7 @@ export class Engine {
   private waiting: Waiter[] = [];
 
   constructor(
-    private readonly module: WebAssembly.Module,
+    private readonly program: Program,
     private readonly url: string,
   ) {
     this.worker = this.spawn();
@@ -30,6 +32,11 @@ export class Engine {
     return new Promise((resolve, reject) => this.waiting.push({ resolve, reject }));
   }
 
+  /** Saves the worker from fetching the rest of the program itself. */
+  complete(rest: WebAssembly.Module): void {
+    this.worker?.postMessage({ rest });
+  }
+
   private spawn(): Worker {
     const worker = new Worker(this.url);
     worker.onmessage = ({ data }: MessageEvent<Answer>) => {
@@ -40,7 +47,7 @@ export class Engine {
       event.preventDefault();
       this.crashed(event.message || "the worker did not load");
     };
-    worker.postMessage(this.module);
+    worker.postMessage(this.program);
     return worker;
   }
 

@@ -1,23 +1,38 @@
 // Starts the page. The app is Rust (frontend/); these modules lend it what is simpler in
 // TypeScript, and frontend/src/host.rs declares them.
 
-import instantiate, { start } from "cutaway-wasm";
+import { start } from "cutaway-wasm";
+import * as browser from "./browser.ts";
 import * as drafts from "./drafts.ts";
 import { Editor } from "./editor.ts";
 import { Engine } from "./engine.ts";
-import * as browser from "./browser.ts";
 import { request } from "./network.ts";
-import { loadProgram, savedWorkspace, standalonePage } from "./standalone.ts";
+import { isSplit, launch } from "./program.ts";
+import { addressOf, compile, savedWorkspace, standalonePage } from "./standalone.ts";
 
 async function main(): Promise<void> {
   // A relative <base> would move when the app changes the address.
   document.querySelector("base")?.setAttribute("href", document.baseURI);
-  const { module, workerUrl } = await loadProgram();
-  const engine = new Engine(module, workerUrl);
-  const ask = engine.ask.bind(engine);
-  const cutawayHost = { ...drafts, ...browser, Editor, ask, request, savedWorkspace, standalonePage };
+  const program = { first: await compile("cutaway.wasm"), restUrl: await addressOf("rest.wasm") };
+  const engine = new Engine(program, await addressOf("worker.js"));
+  const complete = await launch(program);
+
+  /** If this fails, the rest is fetched again when it is needed. */
+  async function prefetch(): Promise<void> {
+    const rest = isSplit(program) && (await compile("rest.wasm").catch(() => undefined));
+    if (!rest) return;
+    complete(rest);
+    engine.complete(rest);
+  }
+
+  const cutawayHost = {
+    ...browser,
+    ...drafts,
+    ...{ Editor, prefetch, request, savedWorkspace },
+    ask: engine.ask.bind(engine),
+    standalonePage: standalonePage.bind(null, isSplit(program)),
+  };
   Object.assign(globalThis, { cutawayHost });
-  await instantiate({ module_or_path: module });
   start();
 }
 

@@ -18,10 +18,14 @@ export function savedWorkspace(): string | undefined {
   return embedded("workspace");
 }
 
-export async function loadProgram(): Promise<{ module: WebAssembly.Module; workerUrl: string }> {
-  const module = await WebAssembly.compile(await (await load("cutaway.wasm")).arrayBuffer());
-  if (!embedded("worker.js")) return { module, workerUrl: "worker.js" };
-  return { module, workerUrl: URL.createObjectURL(await (await load("worker.js")).blob()) };
+export async function compile(name: string): Promise<WebAssembly.Module> {
+  return WebAssembly.compile(await (await load(name)).arrayBuffer());
+}
+
+/** Where one of the app's files can be fetched from. */
+export async function addressOf(name: string): Promise<string> {
+  if (!embedded(name)) return new URL(name, document.baseURI).href;
+  return URL.createObjectURL(await (await load(name)).blob());
 }
 
 async function dataUrl(response: Response, type: string): Promise<string> {
@@ -45,7 +49,11 @@ async function styleWithFonts(): Promise<string> {
 }
 
 /** This app and `workspace`, which is JSON, as one HTML file that needs no network. */
-export async function standalonePage(title: string, workspace: string): Promise<Blob> {
+export async function standalonePage(
+  isSplit: boolean,
+  title: string,
+  workspace: string,
+): Promise<Blob> {
   const page = document.implementation.createHTMLDocument(title);
   const add = (parent: Element, tag: string, attributes: Record<string, string>, text = "") => {
     const element = parent.appendChild(page.createElement(tag));
@@ -54,7 +62,7 @@ export async function standalonePage(title: string, workspace: string): Promise<
   };
   const policy =
     "default-src 'none'; script-src data: 'wasm-unsafe-eval'; worker-src blob:; " +
-    "style-src data:; font-src data:; img-src data: blob:; connect-src data:";
+    "style-src data:; font-src data:; img-src data: blob:; connect-src data: blob:";
   const style = await dataUrl(new Response(await styleWithFonts()), "text/css;charset=utf-8");
   const script = await dataUrl(await load("page.js"), "text/javascript;charset=utf-8");
   const icon = await dataUrl(await load("icon.svg"), "image/svg+xml");
@@ -68,7 +76,7 @@ export async function standalonePage(title: string, workspace: string): Promise<
   // With no `<` in it, the user's text cannot end its element.
   const inert = workspace.replaceAll("<", "\\u003c");
   add(page.body, "script", { id: "workspace", type: "application/json" }, inert);
-  for (const id of ["worker.js", "cutaway.wasm"]) {
+  for (const id of ["worker.js", "cutaway.wasm", ...(isSplit ? ["rest.wasm"] : [])]) {
     add(page.body, "script", { id, type: "text/plain" }, await pack(id));
   }
   add(page.body, "script", { src: script });

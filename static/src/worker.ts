@@ -1,8 +1,10 @@
-// The worker: it is sent the compiled wasm once, and then answers questions in order.
+// The worker: it is sent the program, and then answers questions in order.
 
-import { answer, initSync } from "cutaway-wasm";
+import { answer } from "cutaway-wasm";
 import type { Answer, Question } from "./engine.ts";
+import { launch, type Program } from "./program.ts";
 
+let launched: ReturnType<typeof launch> | undefined;
 let panic: string | undefined;
 Object.assign(globalThis, { cutawayPanicked: (message: string) => (panic = message) });
 
@@ -10,13 +12,14 @@ function reply(message: Answer, transfer: Transferable[] = []): void {
   postMessage(message, { transfer });
 }
 
-onmessage = ({ data }: MessageEvent<WebAssembly.Module | Question>) => {
+onmessage = async ({ data }: MessageEvent<Program | { rest: WebAssembly.Module } | Question>) => {
   try {
+    if ("first" in data) launched = launch(data);
+    const complete = await launched;
+    if ("rest" in data) complete?.(data.rest);
     if ("kind" in data) {
       const bytes = answer(data.kind, data.bytes);
       reply({ bytes }, [bytes.buffer]);
-    } else {
-      initSync({ module: data });
     }
   } catch (error) {
     reply({ crash: panic ?? String(error) });

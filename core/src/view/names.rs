@@ -47,10 +47,6 @@ fn demangle_rust(symbol: &str) -> Option<String> {
 }
 
 fn demangle_cpp(symbol: &str, options: &DemangleOptions) -> Option<String> {
-    // Without the prefix, a C function called `f` would be read as the type `float`.
-    if !symbol.starts_with("_Z") && !symbol.starts_with("__Z") {
-        return None;
-    }
     let mut name = Bounded::default();
     let parsed = cpp_demangle::Symbol::new(symbol).ok()?;
     parsed.structured_demangle(&mut name, options).ok().map(|()| name.0)

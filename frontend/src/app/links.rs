@@ -5,8 +5,7 @@ use cutaway_core::workspace::{FRAGMENT_PREFIX, Workspace};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
-use super::timer::sleep;
-use super::{App, Freshness, Provenance, server};
+use super::{App, Provenance, server};
 use crate::host;
 
 /// The query that makes the page a read-only embed.
@@ -109,9 +108,7 @@ impl App {
 
     /// The workspace once its compile is over. A stale picture is not of it, so stays behind.
     async fn shared_workspace(self) -> Workspace {
-        while self.freshness.get() == Freshness::Compiling || self.is_showing() {
-            sleep(50).await;
-        }
+        self.until_idle().await;
         let mut workspace = self.workspace();
         if self.is_stale() {
             workspace.focus.selection.clear();

@@ -131,6 +131,8 @@ impl App {
             app.examples.set(examples);
             app.visit().await;
             app.started.set(true);
+            app.until_idle().await;
+            crate::host::prefetch();
             app.follow_opened_file().await;
         });
         app

@@ -11,8 +11,12 @@ use cutaway_core::workspace::{Language, OutputKind};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::App;
+use super::timer::sleep;
+use super::{App, Freshness};
 use crate::worker::{self, Failure};
+
+/// In milliseconds.
+const IDLE_POLL: u32 = 50;
 
 /// The worker reads one text at a time. Those that pile up meanwhile are skipped for the newest.
 #[derive(Default)]
@@ -96,9 +100,16 @@ impl App {
         drawn.is_some() && !(is_latest && self.freshness.read().is_settled())
     }
 
-    /// Whether the worker is still reading a text.
-    pub(super) fn is_showing(self) -> bool {
-        self.showing.read_value().busy
+    /// Whether the server or the worker is still at work on what will be shown.
+    pub fn is_busy(self) -> bool {
+        self.unanswered.get() > 0 || self.freshness.get() == Freshness::Compiling
+    }
+
+    pub(super) async fn until_idle(self) {
+        sleep(IDLE_POLL).await;
+        while self.is_busy() {
+            sleep(IDLE_POLL).await;
+        }
     }
 
     pub(super) fn pick_when_shown(self, pick: Option<Pick>) {

@@ -8,6 +8,9 @@ use crate::app::{App, local_storage};
 /// A pane that is dragged narrower than this collapses, in pixels.
 const NARROWEST: f64 = 120.0;
 
+/// An embed that is narrower than this starts without its source, in pixels.
+const ROOM_FOR_THREE: f64 = 1000.0;
+
 /// How far an arrow key moves a splitter, in pixels.
 const KEY_STEP: f64 = 24.0;
 
@@ -34,7 +37,8 @@ impl Side {
         // A collapsed pane's width is stored as a negative number.
         let stored = storage.as_ref().and_then(|it| it.get_item(&key).ok()??.parse::<i32>().ok());
         let width = RwSignal::new(stored.map_or(usual_width, |width| f64::from(width).abs()));
-        let open = RwSignal::new(stored.is_none_or(|width| width > 0));
+        let is_crowded = app.embedded && on_left && window_width() < ROOM_FOR_THREE;
+        let open = RwSignal::new(stored.map_or(!is_crowded, |width| width > 0));
         Effect::new(move || {
             let signed = width.get() as i32 * if open.get() { 1 } else { -1 };
             storage.as_ref().map(|storage| storage.set_item(&key, &signed.to_string()));

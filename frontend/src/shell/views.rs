@@ -108,8 +108,7 @@ pub fn ViewPane() -> impl IntoView {
         let empty = || view! { <p class="empty">{move || why_empty(app)}</p> }.into_any();
         if ready { untrack(view.body) } else { empty() }
     };
-    let busy =
-        Memo::new(move |_| app.unanswered.get() > 0 || app.freshness.get() == Freshness::Compiling);
+    let busy = Memo::new(move |_| app.is_busy());
     let of_module = Memo::new(move |_| shows() >= Shows::Module);
     view! {
         <section class="pane middle" class:stale=move || of_module.get() && app.is_stale() aria-label="View">

@@ -21,6 +21,7 @@ pub enum Input<'a> {
 
 impl<'a> Input<'a> {
     /// What `bytes` are, if they are SPIR-V.
+    #[inline(never)] // The web app fetches the rest of this format later.
     pub fn recognise(bytes: &'a [u8]) -> Option<Self> {
         if let Some(binary) = Binary::from_bytes(bytes) {
             return Some(Self::Words(binary));

@@ -1,5 +1,7 @@
 //! Builds the web app: a folder of static files whose every address is relative.
 
+mod split;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -10,6 +12,14 @@ use wasm_bindgen_cli_support::Bindgen;
 use crate::project::{command, root, run, target};
 
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
+
+/// The two parts of the wasm, in the folder of the bindings. Only a release has the second.
+const FIRST: &str = "cutaway_bg.wasm";
+const REST: &str = "rest.wasm";
+
+/// Lets static/src/program.ts instantiate the wasm itself, which a split one needs.
+const OWN_INSTANTIATION: &str =
+    "export { __wbg_get_imports as imports, __wbg_finalize_init as adopt };\n";
 
 /// The files that are worth compressing, by extension.
 const COMPRESSIBLE: [&str; 6] = ["css", "html", "js", "json", "svg", "wasm"];
@@ -31,7 +41,10 @@ impl Web {
         fs::create_dir_all(&out)?;
 
         let bindings = bind(&compile(self.release)?, self.release)?;
-        fs::copy(bindings.join("cutaway_bg.wasm"), out.join("cutaway.wasm"))?;
+        fs::copy(bindings.join(FIRST), out.join("cutaway.wasm"))?;
+        if self.release {
+            fs::copy(bindings.join(REST), out.join(REST))?;
+        }
         install_packages()?;
         bundle(&bindings, &out, self.release)?;
         for name in ["index.html", "icon.svg"] {
@@ -64,18 +77,24 @@ fn bind(wasm: &Path, release: bool) -> Result<PathBuf> {
     if is_fresh(&finished, wasm) {
         return Ok(folder);
     }
-    Bindgen::new()
+    let mut bound = Bindgen::new()
         .input_path(wasm)
         .out_name("cutaway")
         .web(true)?
         .omit_default_module_path(true)
         .demangle(false)
-        .remove_name_section(true)
+        .remove_name_section(!release)
         .remove_producers_section(true)
-        .generate(&folder)?;
+        .generate_output()?;
+    bound.emit(&folder)?;
+    let script = folder.join("cutaway.js");
+    fs::write(&script, fs::read_to_string(&script)? + OWN_INSTANTIATION)?;
     if release {
-        let bound = folder.join("cutaway_bg.wasm");
-        run(command("wasm-opt").arg("-Oz").arg(&bound).arg("-o").arg(&bound))?;
+        let parts = [folder.join(FIRST), folder.join(REST)];
+        split::split(bound.wasm(), &parts[0], &parts[1])?;
+        for part in &parts {
+            run(command("wasm-opt").arg("-Oz").arg(part).arg("-o").arg(part))?;
+        }
     }
     fs::write(finished, "")?;
     Ok(folder)
