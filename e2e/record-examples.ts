@@ -1,6 +1,7 @@
 // `npm run examples`: records what the compilers make of each example, for the static build.
 
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { ROOT, Server } from "./support/hosts.ts";
 
@@ -13,8 +14,8 @@ try {
   rmSync(recorded, { recursive: true, force: true });
   mkdirSync(recorded);
   for (const { file, language, flags } of JSON.parse(read("index.json"))) {
-    // IR with no flags is read as it is.
-    if (!flags && /\.(ll|mlir|spvasm)$/.test(file)) continue;
+    // Only what has flags goes through a compiler.
+    if (!flags) continue;
     const response = await fetch(`${server.url}api/v1/compile`, {
       method: "POST",
       headers: { "content-type": "application/json" },
@@ -22,7 +23,8 @@ try {
     });
     const compilation = await response.json();
     if (!compilation.succeeded) throw new Error(`${file}: ${compilation.error ?? compilation.log}`);
-    writeFileSync(join(recorded, `${file}.json`), `${JSON.stringify(compilation)}\n`);
+    const json = JSON.stringify(compilation).replaceAll(`${homedir()}/`, "~/");
+    writeFileSync(join(recorded, `${file}.json`), `${json}\n`);
   }
 } finally {
   await server.dispose();

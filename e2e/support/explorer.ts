@@ -58,6 +58,12 @@ export class Explorer {
     await this.page.keyboard.press("Enter");
   }
 
+  /** Moves the source's caret from the start of the text, by keys. */
+  async moveCaret(right: number, down = 0): Promise<void> {
+    const keys = [...Array(down).fill("ArrowDown"), ...Array(right).fill("ArrowRight")];
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
   /** Replaces the source, as typing would. */
   async type(text: string): Promise<void> {
     await this.source.press("ControlOrMeta+a");

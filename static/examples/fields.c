@@ -1,11 +1,12 @@
 struct particle {
   float mass;
-  int hits;
+  int charge, hits;
 };
 
-int collide(struct particle *p, float *energy) {
-  p->hits = 0;
+int collide(struct particle *p,
+            float *energy, int *count) {
+  *count = 0;
   *energy = 1;
-  p->mass = 2;
+  p->charge = 2;
   return p->hits;
 }

@@ -25,6 +25,12 @@ function fetchAtOnce(url: string): Uint8Array<ArrayBuffer> {
   return Uint8Array.from(request.responseText, (character) => character.charCodeAt(0));
 }
 
+/** What each of an instance's tables holds in a slot. */
+function occupants({ exports }: WebAssembly.Instance, slot: number): unknown[] {
+  const tables = Object.values(exports).filter((each) => each instanceof WebAssembly.Table);
+  return tables.map((table) => slot < table.length && table.get(slot));
+}
+
 /** Instantiates the first part, and returns what adds the rest to it. */
 export async function launch(program: Program): Promise<(rest: WebAssembly.Module) => void> {
   let whole = false;
@@ -35,8 +41,11 @@ export async function launch(program: Program): Promise<(rest: WebAssembly.Modul
   const standIn =
     (slot: number) =>
     (...values: unknown[]): unknown => {
-      if (!whole) complete(new WebAssembly.Module(fetchAtOnce(program.restUrl)));
-      return (instance.exports[TABLE] as WebAssembly.Table).get(slot)(...values);
+      // Of the tables, it is the one in which the rest takes this placeholder's slot.
+      const before = occupants(instance, slot);
+      complete(new WebAssembly.Module(fetchAtOnce(program.restUrl)));
+      const real = occupants(instance, slot).find((now, table) => now !== before[table]);
+      return (real as (...values: unknown[]) => unknown)(...values);
     };
   const placeholder = new Proxy({}, { get: (_, slot) => standIn(Number(slot)) });
   const instance = await WebAssembly.instantiate(program.first, { ...imports(), placeholder });

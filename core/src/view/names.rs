@@ -40,13 +40,25 @@ fn without_generics(name: &str) -> String {
     if depth == 0 { short } else { name.to_owned() }
 }
 
+/// Whether a symbol starts as mangled ones do. A C function called `f` is not the type `float`.
+fn has_prefix(symbol: &str, prefixes: &[&str]) -> bool {
+    let rest = symbol.strip_prefix("__").or_else(|| symbol.strip_prefix('_'));
+    rest.is_some_and(|rest| prefixes.iter().any(|prefix| rest.starts_with(prefix)))
+}
+
 fn demangle_rust(symbol: &str) -> Option<String> {
+    if !has_prefix(symbol, &["ZN", "R"]) {
+        return None;
+    }
     let mut name = Bounded::default();
     let parsed = rustc_demangle::try_demangle(symbol).ok()?;
     fmt::write(&mut name, format_args!("{parsed:#}")).ok().map(|()| name.0)
 }
 
 fn demangle_cpp(symbol: &str, options: &DemangleOptions) -> Option<String> {
+    if !has_prefix(symbol, &["Z"]) {
+        return None;
+    }
     let mut name = Bounded::default();
     let parsed = cpp_demangle::Symbol::new(symbol).ok()?;
     parsed.structured_demangle(&mut name, options).ok().map(|()| name.0)

@@ -87,6 +87,7 @@ fn derived<T: Send + Sync + 'static>(
 
 impl Driver {
     /// Makes the state, which does no work until the view is on screen.
+    #[inline(never)] // The rest of this view is fetched later; see xtask/src/web/split.rs.
     pub fn provide(app: App) {
         let is_pasted = Memo::new(move |_| app.language.get() == Language::Command);
         let pasted = Memo::new(move |_| {

@@ -65,9 +65,17 @@ fn is_fresh(made: &Path, from: &Path) -> bool {
 fn compile(release: bool) -> Result<PathBuf> {
     let (profile, folder) = if release { ("wasm", "wasm") } else { ("dev", "debug") };
     run(command(env::var_os("CARGO").unwrap_or("cargo".into()))
+        .envs(release.then(|| ("CARGO_ENCODED_RUSTFLAGS", release_flags())))
         .args(["build", "--package", "cutaway-frontend"])
         .args(["--target", WASM_TARGET, "--profile", profile]))?;
     Ok(target().join(WASM_TARGET).join(folder).join("cutaway_frontend.wasm"))
+}
+
+/// Symbols keep their type arguments, which [`split`] goes by, and paths lose the builder's home.
+fn release_flags() -> String {
+    let home = env::home_dir().map(|home| format!("--remap-path-prefix={}=~", home.display()));
+    let flags: Vec<_> = ["-Csymbol-mangling-version=v0".into()].into_iter().chain(home).collect();
+    flags.join("\x1f")
 }
 
 /// Makes the final wasm and the JavaScript that calls it, and returns their folder.

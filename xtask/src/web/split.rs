@@ -14,39 +14,55 @@ use walrus::{ElementItems, ExportItem, FunctionId, FunctionKind, Module};
 
 use crate::project::{command, run};
 
-/// A function with one of these in its path is left for later, with all that only it calls.
+/// A function with one of these in its path or its type arguments is left for later, with all that only it calls.
 const LATER: &[&str] = &[
     "cpp_demangle::",
     "cutaway_core::driver::",
     "cutaway_core::formats::mlir::",
     "cutaway_core::formats::spirv::",
     "cutaway_core::view::driver::",
+    "cutaway_core::view::graph::calls::",
+    "cutaway_core::view::graph::data::",
+    "cutaway_core::view::graph::dot::",
+    "cutaway_core::view::graph::search::",
+    "cutaway_core::view::graph::svg::",
+    "cutaway_core::view::graph::trees::",
+    "cutaway_core::view::spirv::",
+    "cutaway_frontend::app::import::",
     "cutaway_frontend::driver::",
+    "cutaway_frontend::graph::export::",
+    "cutaway_frontend::shell::picker::__component_search",
+    "cutaway_frontend::shell::share::__component_ways",
+    "miniz_oxide::deflate::",
     "rspirv::",
     "rustc_demangle::",
 ];
 
-/// These look at every input, so they stay, with all that they call. They are `#[inline(never)]`.
-const SNIFFERS: &[&str] = &["::mlir::is_mlir", "::spirv::input::Input::recognise"];
+/// These always run, so they stay, with all that they call. They are `#[inline(never)]`.
+const ALWAYS: &[&str] = &[
+    "cutaway_core::formats::mlir::is_mlir",
+    "<cutaway_core::formats::spirv::input::Input>::recognise",
+    "<cutaway_frontend::driver::Driver>::provide",
+];
 
 /// LLVM merges equal functions under the name of one, so a short one may serve anyone.
 const FEWEST_INSTRUCTIONS: u64 = 40;
 
 /// Makes `first` the first part of itself, and writes the `rest`. `module` is what `first` holds.
 pub fn split(module: &Module, first: &Path, rest: &Path) -> Result<()> {
-    let is_named = |id: FunctionId, parts: &[&str]| {
+    let path = |id: FunctionId| {
         let name = module.funcs.get(id).name.as_deref().unwrap_or_default();
-        let path = format!("{:#}", rustc_demangle::demangle(name));
-        parts.iter().any(|part| path.contains(part))
+        format!("{:#}", rustc_demangle::demangle(name))
     };
+    let is_later = |path: String| LATER.iter().any(|part| path.contains(part));
     let local = || module.funcs.iter_local();
     let later: HashSet<_> = local()
-        .filter(|&(id, body)| body.size() >= FEWEST_INSTRUCTIONS && is_named(id, LATER))
+        .filter(|&(id, body)| body.size() >= FEWEST_INSTRUCTIONS && is_later(path(id)))
         .map(|(id, _)| id)
         .collect();
-    let sniffers = local().map(|(id, _)| id).filter(|&id| is_named(id, SNIFFERS)).collect();
+    let always = local().map(|(id, _)| id).filter(|&id| ALWAYS.contains(&&*path(id))).collect();
     let mut kept = reached(module, entries(module), &later);
-    kept.extend(reached(module, sniffers, &HashSet::new()));
+    kept.extend(reached(module, always, &HashSet::new()));
 
     let moved = local().filter(|(id, _)| !kept.contains(id));
     let names: Vec<_> = moved.filter_map(|(id, _)| module.funcs.get(id).name.clone()).collect();
