@@ -25,6 +25,15 @@ interface Problem {
   length: number;
 }
 
+/** Left to itself, Chromium carries the selection's look over in a style that the policy forbids. */
+const typingOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 export class Editor {
   private readonly view: EditorView;
   private readonly language = new Compartment();
@@ -97,6 +106,7 @@ export class Editor {
     const editing = [
       history(),
       indentOnInput(),
+      typingOverSelection,
       placeholder("Type code, paste IR, or drop a file."),
       keymap.of([...historyKeymap, indentWithTab]),
     ];

@@ -29,6 +29,7 @@ use crate::text::{Diagnostic, Span};
 
 /// Whether the text is MLIR rather than LLVM IR. The first line that only one of them could hold
 /// decides, so a log may come first.
+#[inline(never)] // The web app fetches the rest of this format later.
 pub fn is_mlir(text: &str) -> bool {
     let mut has_comment = false;
     for line in text.trim_start_matches('\u{feff}').lines().map(str::trim_start) {
