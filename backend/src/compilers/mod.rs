@@ -9,6 +9,7 @@ mod diagnostics;
 mod installed;
 mod job;
 mod llvm_dis;
+mod mlir_opt;
 mod offload;
 mod runner;
 
@@ -20,7 +21,7 @@ use self::job::{Call, Job, Stop};
 pub use self::runner::{Finished, Invalid, Runner, Task};
 
 /// Every family. For each language, the first that is installed is the default.
-pub const FAMILIES: &[Family] = &[clang::FAMILY, llvm_dis::FAMILY];
+pub const FAMILIES: &[Family] = &[clang::FAMILY, llvm_dis::FAMILY, mlir_opt::FAMILY];
 
 /// The [`Family::program`] of a compiler that is linked into Cutaway. It runs in the sandbox like
 /// any other, through a hidden command.

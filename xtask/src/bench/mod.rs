@@ -3,6 +3,7 @@
 mod browser;
 mod layout;
 mod spirv;
+mod mlir;
 
 use std::time::Instant;
 
@@ -13,6 +14,7 @@ pub enum Bench {
     Browser(browser::Browser),
     Layout(layout::Layout),
     Spirv(spirv::Spirv),
+    Mlir(mlir::Mlir),
 }
 
 impl Bench {
@@ -21,6 +23,7 @@ impl Bench {
             Self::Browser(bench) => bench.run(),
             Self::Layout(bench) => bench.run(),
             Self::Spirv(bench) => bench.run(),
+            Self::Mlir(bench) => bench.run(),
         }
     }
 }

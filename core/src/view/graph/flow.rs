@@ -6,7 +6,7 @@ use super::draft::{Caption, Card, Draft};
 use super::folds::{self, Cluster, Part, Plan};
 use super::line::{Line, count};
 use super::scene::{Action, FrameKind, NodeKind, Scene};
-use super::{Material, Options, blocks_in, wires, with_nested};
+use super::{Material, Options, blocks_in, implicit, wires, with_nested};
 use crate::analysis::Cfg;
 use crate::formats::Format;
 use crate::graph::Node;
@@ -34,11 +34,13 @@ pub fn draw(material: Material, options: &Options) -> Scene {
     let blocks = material.blocks().len();
     let effects = &material.code().meaning.effects;
     let memory = material.subject.ops().filter(|&op| effects[op].touches_memory()).count();
+    let flows = material.subject.ops().filter_map(|op| implicit::flow_of(material, op));
+    let implied_loops = flows.filter(|flow| flow.repeats).count();
     let shown = centre.map(|_| format!("{} of ", scene.nodes.len())).unwrap_or_default();
     scene.summary = format!(
         "{shown}{} · {} · {}",
         count(blocks, "block"),
-        count(cfg.loops().ids().len(), "loop"),
+        count(cfg.loops().ids().len() + implied_loops, "loop"),
         count(memory, "memory operation"),
     );
     scene
@@ -160,38 +162,52 @@ impl Painter<'_> {
     fn row(&self, card: &mut Card, node: Node, position: usize, op: Op) {
         let ir = self.material.ir();
         card.add_row(self.material.line(op, self.options.details), Action::Select(ir.op_span(op)));
+        let scope = |index| format!("{}.{position}.{index}/", self.scoped(node));
+        if let Some(flow) = implicit::flow_of(self.material, op) {
+            let block = |index, region| {
+                let cfg = Cfg::new(ir, region);
+                self.inside(&cfg, scope(index)).block(0, &Plan::around(cfg.graph(), 0), None)
+            };
+            let draw = || implicit::draw(self.material, op, flow, block);
+            return self.nested(card, ir.regions(op), ir.op_name(op).to_owned(), &scope(0), draw);
+        }
         for (index, &region) in ir.regions(op).iter().enumerate() {
+            let title = match ir.regions(op).len() {
+                1 => ir.op_name(op).to_owned(),
+                _ => format!("{} region {index}", ir.op_name(op)),
+            };
+            let draw = || self.inside(&Cfg::new(ir, region), scope(index)).region(None);
             if ir.entry(region).is_some() {
-                self.nested(
-                    card,
-                    region,
-                    index,
-                    format!("{}.{position}.{index}/", self.scoped(node)),
-                );
+                self.nested(card, &[region], title, &scope(index), draw);
             }
         }
     }
 
-    /// Draws a region under its operation's row: as a scene in a frame, or folded into one row.
-    fn nested(&self, card: &mut Card, region: Region, index: usize, scope: String) {
+    fn inside<'b>(&'b self, cfg: &'b Cfg, scope: String) -> Painter<'b> {
+        Painter { cfg, scope, level: self.level + 1, ..*self }
+    }
+
+    /// Draws regions under their operation's row: as a scene in a frame, or folded into one row.
+    fn nested(
+        &self,
+        card: &mut Card,
+        regions: &[Region],
+        title: String,
+        scope: &str,
+        draw: impl FnOnce() -> Scene,
+    ) {
         let ir = self.material.ir();
-        let owner = ir.owner(region);
-        let title = match ir.regions(owner).len() {
-            1 => ir.op_name(owner).to_owned(),
-            _ => format!("{} region {index}", ir.op_name(owner)),
-        };
         let fold = format!("region {scope}");
         let too_deep = self.level >= MAX_LEVEL;
-        let starts_folded = self.material.traits(owner).contains(Traits::ISOLATED);
-        if too_deep || starts_folded != self.options.toggled.contains(&fold) {
-            let blocks = blocks_in(ir, &[region]);
+        let is_definition =
+            |&region| self.material.traits(ir.owner(region)).contains(Traits::ISOLATED);
+        if too_deep || regions.iter().any(is_definition) != self.options.toggled.contains(&fold) {
+            let blocks = blocks_in(ir, regions);
             let action = if too_deep { Action::None } else { Action::Toggle(fold) };
             card.add_row(Line::plain(&format!("… {}", census(ir, &blocks))), action);
             return card.stand_in_for(spans(ir, &blocks));
         }
-        let cfg = Cfg::new(ir, region);
-        let scene = Painter { cfg: &cfg, scope, level: self.level + 1, ..*self }.region(None);
-        card.add_inset(Caption { kind: FrameKind::Region, title, fold }, scene);
+        card.add_inset(Caption { kind: FrameKind::Region, title, fold }, draw());
     }
 
     fn folded(&self, cluster: &Cluster) -> Card {

@@ -1,8 +1,8 @@
 //! What the inspector says of a selected operation, block or edge, apart from memory.
 
-use super::Material;
 use super::line::count;
 use super::overlay::{defined_at, inputs};
+use super::{Material, implicit};
 use crate::analysis::Cfg;
 use crate::graph::Node;
 use crate::ir::{Block, Condition, Edge, Op, SourcePosition, Value};
@@ -24,7 +24,13 @@ pub fn sections(material: Material, first: Span, second: Option<Span>) -> Vec<Se
         Some(op) => {
             let chosen = |edge: &Edge| Some(ir.block_span(ir.target(*edge))) == second;
             let edges: Vec<_> = ir.edges(op).iter().copied().filter(chosen).collect();
-            if edges.is_empty() { Some(inspector.op(op)) } else { inspector.edges(&edges) }
+            let nested =
+                || implicit::sections(material, op, second.and_then(|it| material.op_at(it)));
+            if edges.is_empty() {
+                Some([inspector.op(op), nested()].concat())
+            } else {
+                inspector.edges(&edges)
+            }
         }
         None => material.block_at(first).and_then(|block| inspector.block(block)),
     };
@@ -125,6 +131,14 @@ impl Inspector<'_> {
             items.push(Item::Aside(
                 "That is the first block that every path from here to an exit passes.".into(),
             ));
+        }
+        let ir = self.material.ir();
+        if let (0, Some(owner)) = (node, ir.parent_op(cfg.block(node)))
+            && let Some(outer) = ir.block_of(owner)
+        {
+            let owner = Piece::Anchor(ir.op_span(owner), ir.op_name(owner).to_owned());
+            let outer = self.block_anchor(outer);
+            items.push(line(prose!["It is dominated by ", outer, ", as far as ", owner, "."]));
         }
         if cfg.dominators().is_reachable(node) {
             items.push(match cfg.dominators().dominated(node).len() - 1 {

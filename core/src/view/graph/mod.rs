@@ -16,6 +16,7 @@ mod dot;
 mod draft;
 mod flow;
 mod folds;
+mod implicit;
 pub mod inspect;
 mod line;
 pub mod metrics;

@@ -93,8 +93,17 @@ fn is_likely(material: Material, edge: Edge) -> bool {
 
 /// When parallel edges are taken, and the values that they pass: `T`, `1, 2 +5`, `F (%x)`.
 fn port(code: &Code, edges: &[Edge]) -> String {
-    let conditions = listed(edges.iter().filter_map(|&edge| condition(code, edge)));
-    let values = listed(code.ir.edge_arguments(edges[0]).map(|value| code.value_name(value)));
+    let words = edges.iter().filter_map(|&edge| condition_word(code, code.ir.condition(edge)));
+    port_label(code, words, code.ir.edge_arguments(edges[0]))
+}
+
+pub fn port_label<'a>(
+    code: &'a Code,
+    conditions: impl Iterator<Item = &'a str>,
+    values: impl Iterator<Item = Value>,
+) -> String {
+    let conditions = listed(conditions);
+    let values = listed(values.map(|value| code.value_name(value)));
     match (conditions.is_empty(), values.is_empty()) {
         (_, true) => conditions,
         (true, false) => format!("({values})"),
@@ -102,8 +111,8 @@ fn port(code: &Code, edges: &[Edge]) -> String {
     }
 }
 
-fn condition(code: &Code, edge: Edge) -> Option<&str> {
-    match code.ir.condition(edge) {
+pub fn condition_word(code: &Code, condition: Condition) -> Option<&str> {
+    match condition {
         Condition::Always | Condition::Return => None,
         Condition::True => Some("T"),
         Condition::False => Some("F"),

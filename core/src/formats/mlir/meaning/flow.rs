@@ -7,7 +7,7 @@ use super::{Describer, Subject};
 use crate::formats::mlir::lexer::{Cursor, Kind};
 use crate::formats::mlir::syntax::{Syntax, numbers};
 use crate::ir::meaning::{Arithmetic, Destination, Flow, Jump, NoWrap, Origin, Promises, Shape};
-use crate::ir::{Condition, Definition, Ir, Op, Region, Value};
+use crate::ir::{Condition, Definition, Ir, Name, Op, Region, Value};
 use crate::text::Span;
 
 /// The first value of a loop's counter, its step, and the value that it stays below.
@@ -99,6 +99,33 @@ impl<'a> Describer<'a> {
             self.count(subject.op, &counter, range, &mut flow);
         }
         flow
+    }
+
+    /// Calls the blocks that have no label after their part in the flow: `for.i`, `if.else`.
+    pub(super) fn name_entries(&mut self, Subject { name, .. }: Subject<'a>, flow: &Flow) {
+        let verb = name.rsplit(['.', '_']).next().unwrap_or(name);
+        for jump in &flow.jumps {
+            let Destination::Region(region) = jump.to else { continue };
+            let Some(block) = self.ir.entry(region) else { continue };
+            let part = match (verb, jump.condition) {
+                ("if", Condition::True) => "then",
+                ("if", Condition::False) => "else",
+                ("while", Condition::Always) if name == "scf.while" => "before",
+                ("while", Condition::True) => "after",
+                (_, Condition::Case(constant)) => constant.of(self.aliases.text),
+                (_, Condition::Default) => "default",
+                ("for" | "forall" | "parallel", _)
+                    if let [counter, ..] = *self.ir.arguments(block) =>
+                {
+                    self.ir.value_name(counter).of(self.aliases.text).trim_start_matches('%')
+                }
+                _ => "body",
+            };
+            if *self.ir.block_name(block) == Name::None {
+                let name = Name::Implied(format!("{verb}.{part}").into());
+                self.ir.set_block_label(block, name, self.ir.block_span(block));
+            }
+        }
     }
 
     fn counter(&mut self, subject: Subject<'a>) -> Option<Counter> {

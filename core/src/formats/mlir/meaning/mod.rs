@@ -82,6 +82,7 @@ impl<'a> Describer<'a> {
         }
         if !self.meaning.traits[op].intersects(Traits::ISOLATED | Traits::GRAPH) {
             let flow = self.flow(subject);
+            self.name_entries(subject, &flow);
             self.meaning.flows.insert(op, flow);
         }
     }

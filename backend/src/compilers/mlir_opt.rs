@@ -1,0 +1,59 @@
+//! An MLIR pipeline, and the step from its result to LLVM IR.
+
+use cutaway_core::workspace::{Language, OutputKind};
+
+use super::{Family, Job, Stop};
+
+pub const FAMILY: Family =
+    Family { program: "mlir-opt", languages: &[Language::Mlir], package: Some("mlir"), compile };
+
+/// `mlir-translate`'s own flag. Among a pipeline's, it makes LLVM IR the main output.
+const TRANSLATE: &str = "--mlir-to-llvmir";
+
+/// The pipeline's result, as `mlir-translate` is given it.
+const LOWERED: &str = "cutaway-lowered.mlir";
+
+/// Locations tie each operation, and each diagnostic of a later step, to its line of the source.
+const ALWAYS: [&str; 4] = [
+    "--mlir-print-debuginfo",
+    "--allow-unregistered-dialect",
+    "--mlir-disable-threading",
+    "--mlir-print-op-on-diagnostic=false",
+];
+
+fn compile(job: &mut Job) -> Result<(), Stop> {
+    let (asked, flags): (Vec<_>, Vec<_>) = job.flags().iter().partition(|it| is(it, TRANSLATE));
+    // LLVM's tools refuse an option that is given twice.
+    let ours = ALWAYS.into_iter().filter(|ours| !flags.iter().any(|flag| is(flag, ours)));
+    let call = job.compiler().arg(job.source()).args(flags.iter().copied()).args(ours);
+    let module = job.run(&call)?;
+
+    let is_lowered = String::from_utf8_lossy(&module).contains("llvm.func");
+    if !is_lowered && asked.is_empty() {
+        return job.output("ir", "MLIR", OutputKind::Ir, module, &call);
+    }
+    job.write(LOWERED, &module)?;
+    let translate = job.tool("mlir-translate").map(|tool| tool.args([TRANSLATE, LOWERED]));
+    if !asked.is_empty() {
+        let translated = translate.and_then(|translate| {
+            let llvm = job.run(&translate)?;
+            job.output("ir:llvm", "LLVM IR", OutputKind::Ir, llvm, &translate)
+        });
+        return job.output("ir", "MLIR", OutputKind::Ir, module, &call).and(translated);
+    }
+    // A module that is only partly lowered is no mistake, so nothing is said if this fails.
+    job.output("ir", "MLIR", OutputKind::Ir, module, &call)?;
+    if let Ok(translate) = translate
+        && let ran = job.try_run(&translate)?
+        && ran.succeeded()
+    {
+        job.output("ir:llvm", "LLVM IR", OutputKind::Ir, ran.stdout, &translate)?;
+    }
+    Ok(())
+}
+
+/// Whether two flags set the same option. It may have one dash or two, and a value.
+fn is(flag: &str, option: &str) -> bool {
+    let [a, b] = [flag, option].map(|word| word.trim_start_matches('-').split('=').next());
+    a == b
+}
