@@ -5,6 +5,20 @@
 //!
 //! What these pages document is promised for good. The hidden modules serve Cutaway's own backend
 //! and frontend, and change freely.
+//!
+//! ```
+//! let ir = "define i32 @f(ptr %p) {
+//!             store i32 1, ptr %p
+//!             %x = load i32, ptr %p
+//!             ret i32 %x
+//!           }";
+//! let facts = cutaway_core::analyze(ir)?;
+//! assert!(facts.diagnostics.is_empty());
+//!
+//! let load = &facts.regions[0].deps[1];
+//! assert_eq!((load.on[0].kind, load.on[0].op), ("def", Some(0)));
+//! # Ok::<(), cutaway_core::OpenError>(())
+//! ```
 
 #![warn(missing_docs)]
 #![cfg_attr(
@@ -53,3 +67,18 @@ pub mod view;
 
 #[doc(hidden)]
 pub mod workspace;
+
+#[doc(inline)]
+pub use self::{
+    facts::{BlockFacts, Facts, FindingFacts, OpFacts, RegionFacts},
+    formats::OpenError,
+    text::{Diagnostic, Severity, Span},
+};
+
+/// Reads LLVM IR, MLIR or SPIR-V, and finds each function's control flow and memory dependences.
+///
+/// The format is known from the content. A fault in the input is no error here: it is among the
+/// [diagnostics](Facts::diagnostics), beside the facts of all that could be read.
+pub fn analyze(input: impl Into<Vec<u8>>) -> Result<Facts, OpenError> {
+    formats::open(input.into()).map(|module| facts::of_module(&*module))
+}

@@ -74,6 +74,7 @@ impl fmt::Display for Severity {
 
 /// A message about a place in the input.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Diagnostic {
     /// How much it matters.
     pub severity: Severity,

@@ -20,7 +20,7 @@ use super::source::Source;
 #[derive(clap::Args)]
 pub struct Explain {
     /// The IR, and the line of it on which the operation is written.
-    #[arg(value_name = "FILE:LINE", value_parser = place)]
+    #[arg(value_name = "FILE:LINE", value_parser = place, allow_hyphen_values = true)]
     place: (Source, u32),
     /// Also tell how it aliases the operation on this line.
     #[arg(long, value_name = "LINE")]

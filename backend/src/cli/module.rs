@@ -29,7 +29,7 @@ impl Opened {
         let lines = Lines::new(self.module.text());
         let (errors, others): (Vec<_>, Vec<_>) =
             diagnostics.iter().partition(|each| each.is_error());
-        for Diagnostic { severity, span, message } in errors.iter().chain(&others).take(SHOWN) {
+        for Diagnostic { severity, span, message, .. } in errors.iter().chain(&others).take(SHOWN) {
             let (line, column) = lines.position(span.start);
             eprintln!("{}:{line}:{column}: {severity}: {message}", self.name);
         }

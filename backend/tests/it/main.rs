@@ -6,6 +6,9 @@ mod support;
 
 mod cli;
 mod graph;
+mod llvm;
+#[cfg(feature = "toolchain-tests")]
+mod llvm_tools;
 mod spirv;
 #[cfg(feature = "toolchain-tests")]
 mod spirv_tools;

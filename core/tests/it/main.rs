@@ -1,3 +1,4 @@
 //! Tests of core from outside, as one binary so that it is linked once.
 
+mod llvm;
 mod spirv;

@@ -2,8 +2,9 @@
 
 mod browser;
 mod layout;
-mod spirv;
+mod memdep;
 mod mlir;
+mod spirv;
 
 use std::time::Instant;
 
@@ -15,6 +16,7 @@ pub enum Bench {
     Layout(layout::Layout),
     Spirv(spirv::Spirv),
     Mlir(mlir::Mlir),
+    Memdep(memdep::Memdep),
 }
 
 impl Bench {
@@ -24,6 +26,7 @@ impl Bench {
             Self::Layout(bench) => bench.run(),
             Self::Spirv(bench) => bench.run(),
             Self::Mlir(bench) => bench.run(),
+            Self::Memdep(bench) => bench.run(),
         }
     }
 }

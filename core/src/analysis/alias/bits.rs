@@ -142,6 +142,9 @@ impl Bits {
             (DivideSigned, _) if are_non_negative => {
                 Self::bounded(a.most() / b.ones.max(1), 0, width)
             }
+            (RemainderUnsigned, _) if b.constant().is_some_and(u64::is_power_of_two) => {
+                Self::new(a.zeros | !(b.ones - 1), a.ones & (b.ones - 1), width)
+            }
             (RemainderUnsigned, _) => {
                 Self::bounded(a.most().min(b.most().saturating_sub(1)), 0, width)
             }

@@ -177,7 +177,8 @@ fn body_end(bytes: &[u8], open: usize) -> Result<usize, usize> {
             let start = memchr::memrchr(b'\n', &bytes[at..found]).map(|gap| at + gap + 1);
             line = start.unwrap_or(at)..line_end(bytes, found);
             let words = bytes[line.clone()].trim_ascii_start();
-            if words.starts_with(b"define ") || words.starts_with(b"attributes #") {
+            let first = words.split(u8::is_ascii_whitespace).next();
+            if matches!(first, Some(b"define" | b"attributes")) {
                 return Err(line.start);
             }
         }

@@ -330,7 +330,7 @@ impl Words<'_> {
                 format!("gave up after translating the address {limit} times").into()
             }
             Obstacle::NoLocation => {
-                "it orders or updates memory, and only plain reads, writes and calls are followed"
+                "the analysis does not look into volatile or ordered accesses, fences or atomic updates"
                     .into()
             }
             Obstacle::Ordered => {

@@ -142,7 +142,6 @@ fn findings(words: Words<'_>, op: Op, answer: &Answer, events: &[Event]) -> Vec<
             "This is what GVN sees: the nearest access on each path, by Cutaway's model of LLVM 21."
                 .into()
         }
-        #[allow(unreachable_patterns)]
         _ => "The nearest access on each path, by Cutaway's own analysis.".into(),
     }));
     items

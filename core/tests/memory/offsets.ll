@@ -1,0 +1,85 @@
+target datalayout = "e-i64:64-n8:16:32:64"
+%pair = type { i8, i32 }
+declare void @llvm.assume(i1)
+
+define void @fields(ptr %p) {
+  %second = getelementptr inbounds %pair, ptr %p, i32 0, i32 1
+  store i32 1, ptr %second    ; [second]
+  store i8 2, ptr %p          ; => caller | different fields of the same struct
+  %byte = getelementptr i8, ptr %p, i64 5
+  %x = load i8, ptr %byte     ; [byte] => clobber second | only 1 byte apart
+  %y = load i32, ptr %second  ; => clobber byte
+  ret void
+}
+
+define void @neighbours(ptr %a, i32 %i) {
+  %next = add nsw i32 %i, 1
+  %wide = sext i32 %i to i64
+  %wide.next = sext i32 %next to i64
+  %p = getelementptr inbounds i32, ptr %a, i64 %wide
+  %q = getelementptr inbounds i32, ptr %a, i64 %wide.next
+  store i32 1, ptr %p
+  store i32 2, ptr %q ; => caller | 4 bytes apart
+  ret void
+}
+
+define void @neighbours_that_may_wrap(ptr %a, i8 %i) {
+  %next = add i8 %i, 1
+  %wide = zext i8 %i to i64
+  %wide.next = zext i8 %next to i64
+  %p = getelementptr inbounds i32, ptr %a, i64 %wide
+  %q = getelementptr inbounds i32, ptr %a, i64 %wide.next
+  store i32 1, ptr %p
+  store i32 2, ptr %q ; => caller | at indices that are known to differ
+  ret void
+}
+
+define void @even_and_odd(ptr %a, i64 %i, i64 %j) {
+  %p = getelementptr inbounds [2 x i32], ptr %a, i64 %i, i64 0
+  %q = getelementptr inbounds [2 x i32], ptr %a, i64 %j, i64 1
+  %r = getelementptr inbounds [2 x i32], ptr %a, i64 %j, i64 0
+  store i32 1, ptr %p ; [even]
+  store i32 2, ptr %q ; => caller | different parts of every 8 bytes
+  store i32 3, ptr %r ; => clobber even | at a distance that is not known
+  ret void
+}
+
+define void @masked_index(ptr %a, i64 %i) {
+  %low = and i64 %i, 3
+  %p = getelementptr i32, ptr %a, i64 %low
+  %last = getelementptr i32, ptr %a, i64 3
+  %past = getelementptr i32, ptr %a, i64 4
+  store i32 1, ptr %p    ; [any]
+  store i32 2, ptr %past ; => caller | no value of the indices
+  store i32 3, ptr %last ; => clobber any
+  ret void
+}
+
+define void @index_tested_for_zero(ptr %a, i64 %i) {
+entry:
+  %zero = icmp eq i64 %i, 0
+  br i1 %zero, label %done, label %more
+more:
+  %p = getelementptr inbounds i32, ptr %a, i64 %i
+  store i32 1, ptr %p
+  %x = load i32, ptr %a ; => caller | known to differ
+  br label %done
+done:
+  ret void
+}
+
+define void @index_assumed_positive(ptr %a, i64 %i) {
+  %positive = icmp sgt i64 %i, 0
+  call void @llvm.assume(i1 %positive)
+  %p = getelementptr inbounds i32, ptr %a, i64 %i
+  store i32 1, ptr %p
+  %x = load i32, ptr %a ; => caller
+  ret void
+}
+
+define void @separate_storage(ptr %p, ptr %q) {
+  call void @llvm.assume(i1 true) [ "separate_storage"(ptr %p, ptr %q) ]
+  store i32 1, ptr %p
+  %x = load i32, ptr %q ; => caller | in separate storage
+  ret void
+}
