@@ -20,6 +20,8 @@ pub struct Wire {
     pub seniority: usize,
     /// Whether no node sits on its line.
     pub is_bare: bool,
+    /// Whether it has come out of a frame.
+    pub is_exit: bool,
     /// The row that started it.
     pub born: usize,
     /// The most runs that any of its edges has taken to get here.
@@ -115,6 +117,7 @@ impl Front {
             mark,
             seniority,
             is_bare: true,
+            is_exit: false,
             born: self.row,
             detours: 0,
             earlier: None,

@@ -5,7 +5,7 @@ pub const WIRE_MARGIN: i32 = 6;
 pub const NODE_MARGIN: i32 = 16;
 pub const FRAME_MARGIN: i32 = 8;
 
-/// From a node's left border to the line that runs straight through it.
+/// The least distance from a node's left border to the line that runs straight through it.
 pub const AXIS: i32 = 48;
 /// From a node's corner to a port whose edge bends.
 pub const PORT_INSET: i32 = 22;

@@ -63,7 +63,8 @@ pub struct Edge {
 /// Nodes that belong together.
 ///
 /// A group with a way in other than its header gets no frame. One that sticks out of the loop or
-/// group around its header is cut down to fit.
+/// group around its header is cut down to fit. One that holds all of its header's loop takes the
+/// place of that loop's frame.
 #[derive(Clone, Debug, Default)]
 pub struct Group {
     /// The node through which the group is entered.

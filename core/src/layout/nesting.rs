@@ -37,8 +37,7 @@ impl Nesting {
                 frame = parents[frame].unwrap_or(WHOLE);
             }
             let sound = headed[node].iter().filter_map(|&index| {
-                let nodes = single_entry_nodes(graph, dominators, &groups[index])?;
-                Some((FrameKind::Group(index), Members::Listed(nodes)))
+                Some((index, single_entry_nodes(graph, dominators, &groups[index])?))
             });
             for (kind, mut inside) in outermost_first(&loops, node, sound.collect()) {
                 if let Members::Listed(nodes) = &mut inside {
@@ -104,20 +103,19 @@ fn single_entry_nodes(graph: &Graph, dominators: &Dominators, group: &Group) -> 
     nodes.iter().all(|&node| node == group.header || is_enclosed(node)).then_some(nodes)
 }
 
-/// Adds the loop that `header` heads to its groups. Only a group that holds all of it goes outside.
+/// Sorts a header's groups. Its loop goes around them, unless one holds all of it and so stands
+/// for it.
 fn outermost_first(
     loops: &Loops,
     header: Node,
-    mut frames: Vec<(FrameKind, Members)>,
+    mut groups: Vec<(usize, Vec<Node>)>,
 ) -> Vec<(FrameKind, Members)> {
     let own = loops.headed_by(header);
     let body = own.map_or(&[][..], |id| loops.nodes(id));
-    frames.extend(own.map(|id| (FrameKind::Loop, Members::Loop(id))));
-    frames.sort_by_key(|(_, members)| match members {
-        Members::Listed(nodes) => {
-            Reverse((body.iter().all(|&node| members.contains(loops, node)), nodes.len()))
-        }
-        _ => Reverse((true, body.len())),
-    });
-    frames
+    let holds_loop = |nodes: &[Node]| body.iter().all(|node| nodes.binary_search(node).is_ok());
+    groups.sort_by_key(|(_, nodes)| Reverse((holds_loop(nodes), nodes.len())));
+    let own = own.filter(|_| !groups.first().is_some_and(|(_, nodes)| holds_loop(nodes)));
+    let groups =
+        groups.into_iter().map(|(id, nodes)| (FrameKind::Group(id), Members::Listed(nodes)));
+    own.map(|id| (FrameKind::Loop, Members::Loop(id))).into_iter().chain(groups).collect()
 }

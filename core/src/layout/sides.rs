@@ -84,6 +84,9 @@ impl Order {
     }
 }
 
+/// A value for [`Choice::seat`], and the place among the wires that it means.
+type Seat = (Option<Side>, usize);
+
 struct Decision {
     step: StepId,
     choice: Choice,
@@ -149,8 +152,8 @@ impl<'a> Search<'a> {
         self.select(id);
     }
 
-    /// The cost of gathering a step's wires, and the places among `wires` where it might sit.
-    fn seats(&self, id: StepId, wires: &[Wire]) -> (u32, [Option<(Option<Side>, usize)>; 3]) {
+    /// The cost of gathering a step's wires, and where it might sit.
+    fn seats(&self, id: StepId, wires: &[Wire]) -> (u32, [Option<Seat>; 3]) {
         let mark = self.flow.mark(id) as u32;
         let Some(first) = wires.iter().position(|wire| wire.mark == mark) else {
             return (0, [Some((None, wires.len())), None, None]);

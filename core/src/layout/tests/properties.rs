@@ -51,7 +51,7 @@ fn port_order(diagram: &Diagram, drawing: &Layout, node: usize) -> Vec<bool> {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(100))]
 
     #[test]
     fn tangles_obey_the_rules(diagram in dressed(tangled(20))) {

@@ -112,8 +112,11 @@ fn control_flows_down(graph: &Graph, diagram: &Diagram, drawing: &Layout) {
 
 fn frames_hold_their_own(graph: &Graph, diagram: &Diagram, drawing: &Layout) {
     let loops = Loops::new(graph, &Dominators::new(graph));
-    let framed = drawing.frames.iter().filter(|frame| frame.kind == FrameKind::Loop);
-    assert_eq!(framed.count(), loops.ids().len());
+    for id in loops.ids() {
+        let mut frames = drawing.frames.iter().filter(|frame| frame.header == loops.header(id));
+        let body = || loops.nodes(id).iter().map(|&node| drawing.nodes[node]);
+        assert!(frames.any(|frame| body().all(|rect| encloses(frame.rect, rect))));
+    }
     for (index, frame) in drawing.frames.iter().enumerate() {
         let is_inside = |node: usize| encloses(frame.rect, drawing.nodes[node]);
         assert!(is_inside(frame.header));

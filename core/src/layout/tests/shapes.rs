@@ -86,6 +86,12 @@ fn breaks_and_continues_do_not_cross() {
 }
 
 #[test]
+fn a_loop_s_frame_is_not_stretched_by_its_exits() {
+    let drawing = checked(&diagram(&[&[1], &[2, 4], &[3, 5], &[1, 6], &[], &[], &[]]));
+    assert!(drawing.frames[0].rect.width < 320);
+}
+
+#[test]
 fn early_returns_share_a_trunk() {
     let drawing =
         checked(&generated(30, |node| if node < 29 { vec![node + 1, 29] } else { vec![] }));
@@ -121,6 +127,17 @@ fn a_group_is_cut_down_to_its_loop_and_needs_one_way_in() {
     let kinds: Vec<_> = drawing.frames.iter().map(|frame| frame.kind).collect();
     assert_eq!(kinds, [FrameKind::Loop, FrameKind::Group(0)]);
     assert!(drawing.nodes[3].y > drawing.frames[0].rect.bottom());
+}
+
+#[test]
+fn a_group_around_its_header_s_loop_stands_for_it() {
+    let mut diagram = diagram(&[&[1], &[2], &[3, 4], &[5], &[1], &[]]);
+    diagram.groups =
+        vec![Group { header: 1, nodes: vec![2, 3, 4] }, Group { header: 2, nodes: vec![3] }];
+    let drawing = checked(&diagram);
+    let kinds: Vec<_> = drawing.frames.iter().map(|frame| frame.kind).collect();
+    assert_eq!(kinds, [FrameKind::Group(0), FrameKind::Group(1)]);
+    assert!(drawing.frames[1].rect.encloses(drawing.nodes[3]));
 }
 
 #[test]

@@ -35,7 +35,7 @@ impl Sweep<'_> {
     }
 
     fn close(&mut self, frame: FrameId) {
-        let exit = self.displaced_exit(frame);
+        let exit = self.release_exits(frame);
         for wall in self.plan.walls[frame] {
             self.seams.extend(self.front.remove(wall));
         }

@@ -77,6 +77,8 @@ struct Sweep<'a> {
     diagram: &'a Diagram,
     flow: &'a Flow<'a>,
     choices: &'a [Choice],
+    /// From a node's left border to its column, unless a label needs more.
+    axis: i32,
     progress: Progress<'a>,
     front: Front,
     plan: Plan,
@@ -108,6 +110,7 @@ impl<'a> Sweep<'a> {
             diagram,
             flow,
             choices,
+            axis: 0,
             progress: Progress::new(&flow.steps, flow.nesting, true),
             front: Front::default(),
             plan: Plan {
@@ -127,22 +130,29 @@ impl<'a> Sweep<'a> {
             seams: Vec::new(),
             merges: Vec::new(),
         };
+        sweep.axis = sweep.common_axis();
+        sweep.start_bundles();
+        sweep
+    }
+
+    /// Counts the links to come, and starts a wire for each step that none leads to.
+    fn start_bundles(&mut self) {
+        let (flow, steps) = (self.flow, self.flow.steps.len());
         let links = flow.steps.iter().flat_map(|step| step.links());
         let marks = if links.clone().any(|link| link.stray) { 2 * steps } else { steps };
-        sweep.bundles.resize(flow.mark(marks), Bundle::default());
+        self.bundles.resize(flow.mark(marks), Bundle::default());
         for link in links {
-            sweep.bundles[flow.mark(link.to)].unstarted += usize::from(!link.stray);
+            self.bundles[flow.mark(link.to)].unstarted += usize::from(!link.stray);
         }
         let mut last = None;
-        for root in sweep.progress.ready.clone() {
-            let wire = sweep.front.insert(flow.mark(root), last, Side::Right);
-            sweep.count(wire);
+        for root in self.progress.ready.clone() {
+            let wire = self.front.insert(flow.mark(root), last, Side::Right);
+            self.count(wire);
             if let Some(last) = last {
-                sweep.front.pull(last, wire, 0, strength::MERGE);
+                self.front.pull(last, wire, 0, strength::MERGE);
             }
             last = Some(wire);
         }
-        sweep
     }
 
     /// Stray wires have marks of their own above all others, so that nothing waits for them.

@@ -78,15 +78,27 @@ impl Sweep<'_> {
         let (straight, side) = (straight + 2 * WIRE_MARGIN, side + 2 * WIRE_MARGIN);
         let asked = self.diagram.nodes[node].width;
         if step.side.is_none() {
-            Shape { axis: AXIS, width: asked.max(AXIS + straight + CORNER), port: 0 }
+            Shape { axis: self.axis, width: asked.max(self.axis + straight + CORNER), port: 0 }
         } else if self.choices[id].side == Side::Left {
-            let axis = AXIS.max(PORT_INSET + side);
+            let axis = self.axis.max(PORT_INSET + side);
             Shape { axis, width: asked.max(axis + straight + CORNER), port: PORT_INSET - axis }
         } else {
             let inset = side.max(PORT_INSET);
-            let width = asked.max(AXIS + straight + inset);
-            Shape { axis: AXIS, width, port: width - inset - AXIS }
+            let width = asked.max(self.axis + straight + inset);
+            Shape { axis: self.axis, width, port: width - inset - self.axis }
         }
+    }
+
+    /// An axis that leaves room for all but very long labels on its left, so that nodes line up.
+    pub(super) fn common_axis(&self) -> i32 {
+        let steps = self.flow.steps.iter().zip(self.choices);
+        steps
+            .filter(|(step, choice)| {
+                matches!(step.kind, Kind::Node(_)) && choice.side == Side::Left
+            })
+            .map(|(step, _)| PORT_INSET + self.label_room(step.side) + 2 * WIRE_MARGIN)
+            .filter(|&axis| axis <= 2 * AXIS)
+            .fold(AXIS, i32::max)
     }
 
     fn label_room(&self, link: Option<Link>) -> i32 {

@@ -14,8 +14,8 @@ use crate::layout::plan::{Part, WireId};
 const LONG: usize = 3;
 
 impl Sweep<'_> {
-    /// Frees long wires from the nodes above them, and the nodes of `row` from long wires. Where a
-    /// bus wraps, what is left of the row above may make way.
+    /// Frees long wires from the nodes above them, and the nodes of `row` from long wires and
+    /// exits. Where a bus wraps, what is left of the row above may make way.
     pub(super) fn loosen(&mut self, row: &[StepId]) {
         let mut long = Vec::new();
         while let Some(&wire) = self.trailing.front().filter(|&&wire| self.is_long(wire)) {
@@ -25,7 +25,10 @@ impl Sweep<'_> {
         for &step in row {
             let seat = self.seat(step);
             match self.flow.steps[step].kind {
-                Kind::Node(_) => long.extend(Some(seat).filter(|&seat| self.is_long(seat))),
+                Kind::Node(_) if self.is_long(seat) || self.front.wires[seat].is_exit => {
+                    long.push(seat)
+                }
+                Kind::Node(_) => {}
                 _ => long.extend(self.leftovers(seat)),
             }
         }
@@ -43,22 +46,24 @@ impl Sweep<'_> {
         }
     }
 
-    /// The frame's main exit, if the line on which the frame was entered ended inside it.
-    pub(super) fn displaced_exit(&self, frame: FrameId) -> Option<WireId> {
+    /// Marks the wires that leave a frame, so that the nodes below do not stretch it. Returns the
+    /// main one, if the line on which the frame was entered ended inside it.
+    pub(super) fn release_exits(&mut self, frame: FrameId) -> Option<WireId> {
         let [left, right] = self.plan.walls[frame];
-        let line = self.front.wires[self.entrances[frame]].seniority;
-        let exits = self.front.beyond(left, Side::Right).take_while(|&wire| wire != right);
-        let mut main = None;
-        for exit in exits.take(REACH) {
-            let wire = &self.front.wires[exit];
-            if wire.seniority == line {
-                return None;
-            }
-            if let Some(&Step { kind: Kind::Node(_), height, .. }) = self.target(exit) {
-                main = main.max(Some((height, exit)));
-            }
+        let inside = self.front.beyond(left, Side::Right).take_while(|&wire| wire != right);
+        let exits: Vec<WireId> = inside.take(REACH).collect();
+        for &exit in &exits {
+            self.front.wires[exit].is_exit = true;
         }
-        main.map(|(_, exit)| exit).filter(|&exit| !self.front.wires[exit].is_weary())
+        let line = self.front.wires[self.entrances[frame]].seniority;
+        if exits.iter().any(|&exit| self.front.wires[exit].seniority == line) {
+            return None;
+        }
+        let heights = exits.into_iter().filter_map(|exit| match self.target(exit)? {
+            &Step { kind: Kind::Node(_), height, .. } => Some((height, exit)),
+            _ => None,
+        });
+        heights.max().map(|(_, exit)| exit).filter(|&exit| !self.front.wires[exit].is_weary())
     }
 
     /// Takes a frame's exit back to the line of the wire on which the frame was entered.
