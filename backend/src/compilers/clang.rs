@@ -3,10 +3,13 @@
 //! Our flags come before the user's, so that theirs win, except for those that say what to write
 //! and where. None of ours changes what the optimiser does.
 
+use cutaway_core::driver::DEFAULT_TARGET;
+use cutaway_core::driver::action::ActionId;
+use cutaway_core::view::driver::real;
 use cutaway_core::workspace::{Language, OutputKind};
 
 use super::offload::{self, Side};
-use super::{Call, Family, Job, OUTPUT_OPTION, Stop, installed};
+use super::{Call, Family, Job, OUTPUT_OPTION, Stop, action, installed, sdk};
 
 pub const FAMILY: Family = Family {
     program: "clang",
@@ -16,10 +19,30 @@ pub const FAMILY: Family = Family {
 };
 
 fn compile(job: &mut Job) -> Result<(), Stop> {
+    sdk::write_headers(job)?;
+    let action = action::asked(job);
+    if let Some(action) = action.filter(|_| job.option(real::ONLY).is_some()) {
+        return show_action(job, action);
+    }
     let phases = phases(job)?;
-    let sides = offload::sides(&phases);
-    offload::write_headers(job)?;
-    sides.iter().try_for_each(|side| emit(job, side))
+    offload::sides(&phases).iter().try_for_each(|side| emit(job, side))?;
+    // The flags may have changed since the action was chosen, which is no fault of the source's.
+    match action.map(|action| show_action(job, action)) {
+        None | Some(Err(Stop::Failed | Stop::Refused(_))) => Ok(()),
+        Some(outcome) => outcome,
+    }
+}
+
+fn show_action(job: &mut Job, action: ActionId) -> Result<(), Stop> {
+    let plain = with_flags(job, None).arg(job.source());
+    let excuses = sdk::excuses(&plain);
+    let plain = plain.args(excuses.clone());
+    let commands = action::commands(job, &plain, action)?;
+    job.output(real::COMMAND, "command", OutputKind::Text, commands.into(), &plain)?;
+    // Debug information links IR to the source, and would only clutter any other output.
+    let makes_ir = action::planned(&plain).is_some_and(|plan| plan.graph[action].output.is_llvm());
+    let call = if makes_ir { compiler(job).arg(job.source()).args(excuses) } else { plain };
+    action::output(job, &call, action)
 }
 
 /// The driver with none of its installation's settings, so that it acts the same everywhere.
@@ -33,23 +56,28 @@ pub fn driver(job: &Job) -> Call {
 
 /// The driver, ready to compile the source with the user's flags.
 pub fn compiler(job: &Job) -> Call {
-    let language = job.input().language;
     // Names of variables cost little in C. In C++ they make the IR five times as long.
-    let debug_info = if language == Language::C { "-g" } else { "-gline-tables-only" };
+    let is_c = job.input().language == Language::C;
+    with_flags(job, Some(if is_c { "-g" } else { "-gline-tables-only" }))
+}
+
+fn with_flags(job: &Job, debug_info: Option<&str>) -> Call {
     driver(job)
         .args(installed::sysroot(job.program()).map(|path| format!("--sysroot={}", path.display())))
-        .args([debug_info, "-fdebug-compilation-dir=.", "-fno-discard-value-names"])
+        .args(debug_info)
+        .args(["-fdebug-compilation-dir=.", "-fno-discard-value-names"])
         .arg("-fno-crash-diagnostics")
-        .args(offload::flags(language))
+        .args(sdk::flags(job.input().language))
         .args(job.flags())
         .arg("-fno-color-diagnostics")
 }
 
-/// Asks for the action graph. If the driver refuses the flags, the compile will say why.
+/// Asks for the action graph or the driver's refusal, with the default target of the page's model.
 fn phases(job: &mut Job) -> Result<String, Stop> {
-    let call = driver(job).arg("-ccc-print-phases").args(job.flags()).arg(job.source());
+    let call = driver(job).arg(format!("--target={DEFAULT_TARGET}")).arg("-ccc-print-phases");
+    let call = call.args(job.flags()).args(["-fno-color-diagnostics", job.source()]);
     let ran = job.plan(&call)?;
-    if ran.succeeded() && !ran.stderr.is_empty() {
+    if ran.status.code().is_some() && !ran.stderr.is_empty() {
         job.output("phases", "phases", OutputKind::Phases, ran.stderr.clone().into(), &call)?;
     }
     Ok(ran.stderr)

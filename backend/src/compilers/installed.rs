@@ -10,7 +10,7 @@ use cutaway_core::protocol;
 use cutaway_core::workspace::{Identity, Language};
 use serde::{Deserialize, Serialize};
 
-use super::{FAMILIES, Family, OURSELVES};
+use super::{FAMILIES, Family, OURSELVES, sdk};
 use crate::folders;
 
 /// What any program needs in order to start, and a system's compiler needs for its headers.
@@ -116,8 +116,9 @@ impl Installed {
     /// Finds a helper of `compiler`, by preference the one beside it.
     pub fn tool(&self, compiler: &Compiler, name: &str) -> Option<PathBuf> {
         let beside = compiler.path.canonicalize().ok().map(|path| path.with_file_name(name));
+        let vendors = sdk::folders().map(|folder| folder.join("bin").join(name));
         let elsewhere = self.folders.iter().map(|folder| folder.join(name));
-        beside.into_iter().chain(elsewhere).find(|path| path.is_file())
+        beside.into_iter().chain(vendors).chain(elsewhere).find(|path| path.is_file())
     }
 }
 
@@ -197,6 +198,7 @@ pub fn needs(program: &Path) -> Vec<PathBuf> {
         paths.extend(PARTS.iter().chain(&["bin"]).map(|part| prefix.join(part)));
     }
     paths.extend(sysroot(program));
+    paths.extend(sdk::folders().map(Path::to_owned));
     paths
 }
 

@@ -31,6 +31,11 @@ impl Call {
         self
     }
 
+    /// The arguments, without the program.
+    pub fn words(&self) -> &[String] {
+        &self.args
+    }
+
     fn name(&self) -> &str {
         self.program.file_name().and_then(|name| name.to_str()).unwrap_or_default()
     }

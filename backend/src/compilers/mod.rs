@@ -4,7 +4,9 @@
 //! a [`Job`], which owns the sandbox and the limits. To add a compiler, write such a module and
 //! list it in [`FAMILIES`].
 
+mod action;
 mod clang;
+mod command_line;
 mod diagnostics;
 mod installed;
 mod job;
@@ -12,6 +14,7 @@ mod llvm_dis;
 mod mlir_opt;
 mod offload;
 mod runner;
+mod sdk;
 
 use cutaway_core::workspace::Language;
 
@@ -21,7 +24,8 @@ use self::job::{Call, Job, Stop};
 pub use self::runner::{Finished, Invalid, Runner, Task};
 
 /// Every family. For each language, the first that is installed is the default.
-pub const FAMILIES: &[Family] = &[clang::FAMILY, llvm_dis::FAMILY, mlir_opt::FAMILY];
+pub const FAMILIES: &[Family] =
+    &[clang::FAMILY, command_line::FAMILY, llvm_dis::FAMILY, mlir_opt::FAMILY];
 
 /// The [`Family::program`] of a compiler that is linked into Cutaway. It runs in the sandbox like
 /// any other, through a hidden command.

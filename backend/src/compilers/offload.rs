@@ -1,16 +1,6 @@
-//! What clang needs in order to compile for a GPU on a machine with no vendor's SDK.
+//! The sides of an offloading compile, each of which gives IR of its own.
 
-use cutaway_core::workspace::Language;
-
-use super::{Job, Stop};
-
-const INCLUDE: &str = ".cutaway/include";
-
-const HEADERS: &[(&str, &str)] = &[
-    ("cutaway_gpu.h", include_str!("headers/cutaway_gpu.h")),
-    ("cuda_runtime.h", include_str!("headers/cuda_runtime.h")),
-    ("hip/hip_runtime.h", include_str!("headers/hip/hip_runtime.h")),
-];
+use cutaway_core::driver::printed::phases;
 
 /// What one run of the front end compiles for.
 #[derive(Debug, PartialEq, Eq)]
@@ -54,41 +44,17 @@ impl Side {
 }
 
 /// The sides that `-ccc-print-phases` names. Devices come first, as that is where the kernels are.
-pub fn sides(phases: &str) -> Vec<Side> {
+pub fn sides(printed: &str) -> Vec<Side> {
+    let actions = phases::read(printed).unwrap_or_default().actions;
     let mut sides = Vec::new();
-    for line in phases.lines() {
-        let device = line.rsplit_once(", (device-").and_then(|(_, rest)| rest.split_once(", "));
-        // A fat binary is for all devices, and names none.
-        let arch = device.map(|(_, arch)| arch.trim_end_matches(')')).filter(|it| !it.is_empty());
+    for action in actions.iter().filter(|action| action.side.device().is_some()) {
+        let arch = action.arch.as_deref().filter(|arch| !arch.is_empty());
         let side = arch.map(|arch| Side::Device(arch.to_owned()));
         sides.extend(side.filter(|side| !sides.contains(side)));
     }
-    if phases.contains(", (host-") && !sides.is_empty() {
-        sides.push(Side::Host);
+    if sides.is_empty() {
+        return vec![Side::Only];
     }
-    if sides.is_empty() { vec![Side::Only] } else { sides }
-}
-
-fn runtime_header(language: Language) -> Option<&'static str> {
-    match language {
-        Language::Cuda => Some("cuda_runtime.h"),
-        Language::Hip => Some("hip/hip_runtime.h"),
-        _ => None,
-    }
-}
-
-/// Puts our headers in the SDK's place. The fixed `-cuid` keeps the scratch folder's name out of
-/// the symbols.
-pub fn flags(language: Language) -> Vec<&'static str> {
-    let flags =
-        |header| ["-nogpuinc", "-nogpulib", "-cuid=0", "-isystem", INCLUDE, "-include", header];
-    runtime_header(language).into_iter().flat_map(flags).collect()
-}
-
-/// Writes the headers that [`flags`] refers to.
-pub fn write_headers(job: &Job) -> Result<(), Stop> {
-    if runtime_header(job.input().language).is_none() {
-        return Ok(());
-    }
-    HEADERS.iter().try_for_each(|(name, text)| job.write(&format!("{INCLUDE}/{name}"), text))
+    let has_host = actions.iter().any(|action| action.side.device().is_none());
+    sides.into_iter().chain(has_host.then_some(Side::Host)).collect()
 }

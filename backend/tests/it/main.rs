@@ -5,6 +5,7 @@
 mod support;
 
 mod cli;
+mod driver;
 mod graph;
 mod llvm;
 #[cfg(feature = "toolchain-tests")]

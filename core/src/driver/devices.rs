@@ -16,6 +16,7 @@ use super::settings::{Flag, Settings, bad_value};
 use super::triple::Triple;
 use crate::text::Diagnostic;
 
+const MOST_TARGETS: usize = 64;
 const NVIDIA_TRIPLE: &str = "nvptx64-nvidia-cuda";
 const AMD_TRIPLE: &str = "amdgcn-amd-amdhsa";
 
@@ -130,6 +131,11 @@ impl Chooser<'_> {
                 );
             }
             let mut triples = line.args[targets].values.clone();
+            if triples.len() > MOST_TARGETS {
+                return Err(
+                    line.refuse(targets, format!("at most {MOST_TARGETS} targets are planned"))
+                );
+            }
             triples.sort();
             return triples.iter().try_for_each(|triple| self.openmp_target(triple, targets, why));
         }

@@ -23,11 +23,13 @@ struct Overrides {
     header_unit: Option<(ArgId, FileType)>,
     thin_lto_index: Flag,
     hip_stdpar: Flag,
+    /// Whether standard input may come without a language, and is then C.
+    reads_stdin_as_c: bool,
 }
 
 /// The inputs in order. `-x` holds for the files after it, up to the next `-x`.
 pub fn of(line: &CommandLine, settings: &Settings) -> Result<Vec<Input>, Diagnostic> {
-    let overrides = Overrides::of(line)?;
+    let overrides = Overrides::of(line, settings)?;
     let mut language = None;
     let mut inputs = Vec::new();
     for (id, arg) in line.args.iter().enumerate() {
@@ -40,7 +42,10 @@ pub fn of(line: &CommandLine, settings: &Settings) -> Result<Vec<Input>, Diagnos
             _ if arg.is_linker_input() => (None, FileType::Object),
             _ if !is_file || arg.value().starts_with('@') => continue,
             Some((flag, file)) => (Some(flag), file),
-            None => overrides.apply(by_name(line, settings, id)?),
+            None if arg.value() == "-" && !overrides.reads_stdin_as_c => {
+                return Err(line.refuse(id, "-E or -x required when input is from standard input"));
+            }
+            None => overrides.apply(by_name(arg.value(), settings)),
         };
         let (typed_by, file_type) = match (overrides.hip_stdpar, file_type) {
             (Some(flag), FileType::C | FileType::Cxx) => (Some(flag), FileType::Hip),
@@ -82,27 +87,19 @@ fn language_of(line: &CommandLine, flag: ArgId) -> Result<Option<FileType>, Diag
 }
 
 /// The type that a file's name suggests. What the driver does not know, it gives to the linker.
-fn by_name(line: &CommandLine, settings: &Settings, arg: ArgId) -> Result<FileType, Diagnostic> {
-    let path = line.args[arg].value();
-    let only_preprocesses = settings.mode == Mode::Preprocessor;
-    if path == "-" {
-        return match only_preprocesses || line.last(&["-E"]).is_some() {
-            true => Ok(FileType::C),
-            false => Err(line.refuse(arg, "-E or -x required when input is from standard input")),
-        };
-    }
-    Ok(match FileType::of_path(path) {
+fn by_name(path: &str, settings: &Settings) -> FileType {
+    match FileType::of_path(path) {
         // Apple's file systems ignore case, so `.s` is preprocessed like `.S`.
         Some(FileType::Assembly) if settings.host.is_apple() => FileType::RawAssembly,
         Some(file) if settings.mode == Mode::Cxx => file.as_cxx(),
         Some(file) => file,
-        None if only_preprocesses => FileType::C,
+        None if path == "-" || settings.mode == Mode::Preprocessor => FileType::C,
         None => FileType::Object,
-    })
+    }
 }
 
 impl Overrides {
-    fn of(line: &CommandLine) -> Result<Self, Diagnostic> {
+    fn of(line: &CommandLine, settings: &Settings) -> Result<Self, Diagnostic> {
         let meaning = |option, file| Some((line.last(&[option])?, file));
         let header_flag = line.last(&["-fmodule-header", "-fmodule-header="]);
         let header_type = match header_flag.map(|flag| line.args[flag].value()) {
@@ -116,6 +113,7 @@ impl Overrides {
             header_unit: header_flag.map(|flag| (flag, header_type)),
             thin_lto_index: line.last(&["-fthinlto-index="]),
             hip_stdpar: line.last(&["--hipstdpar"]),
+            reads_stdin_as_c: settings.mode == Mode::Preprocessor || line.last(&["-E"]).is_some(),
         })
     }
 

@@ -41,6 +41,9 @@ use self::reason::Reason;
 use self::settings::Settings;
 use crate::text::Diagnostic;
 
+/// The target of a command line that names none.
+pub const DEFAULT_TARGET: &str = "x86_64-unknown-linux-gnu";
+
 /// A short text that many actions share: a file's name, a triple, an architecture.
 pub type Name = Arc<str>;
 

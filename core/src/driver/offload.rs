@@ -95,6 +95,14 @@ impl Side {
         }
     }
 
+    /// Whether it does the host's or a device's part for this model.
+    pub fn serves(self, kind: Kind) -> bool {
+        match self {
+            Self::Host(kinds) => kinds.contains(kind),
+            Self::Device(own) => own == kind,
+        }
+    }
+
     /// How clang prints it: `device-cuda`, `host-cuda-openmp`, or nothing.
     pub fn prefix(self) -> String {
         match self {

@@ -3,12 +3,11 @@
 //! A setting that is on holds the argument that turned it on, so that whatever it causes can point
 //! back at it.
 
+use super::DEFAULT_TARGET;
 use super::args::{ArgId, CommandLine, Mode};
 use super::file_type::{FileType, Phase};
 use super::triple::Triple;
 use crate::text::Diagnostic;
-
-const DEFAULT_TARGET: &str = "x86_64-unknown-linux-gnu";
 
 /// The flags that end a compilation early. The earliest phase wins, wherever its flag stands.
 const STOPS: [(Phase, &[&str]); 5] = [

@@ -6,7 +6,6 @@ mod inspector;
 
 use std::sync::Arc;
 
-use cutaway_core::driver::args::words;
 use cutaway_core::driver::database::Entry;
 use cutaway_core::text::{Diagnostic, Span};
 use cutaway_core::view::driver::{Fold, Level, Pick, Picture, Run, choices};
@@ -106,9 +105,9 @@ impl Driver {
                 .or_else(|| pasted.get())
                 .unwrap_or_else(|| app.flags.get())
         });
-        let file = Memo::new(move |_| (!is_pasted.get()).then(|| words::join([&*app.file_name()])));
+        let file = Memo::new(move |_| (!is_pasted.get()).then(|| app.file_name()));
         let read = move |written: &str| match &*file.read() {
-            Some(file) => Run::read(&format!("{written} {file}")),
+            Some(file) => Run::of_source(written, file, app.language.get()),
             None => Run::read(written),
         };
         let modelled = derived(move |_| match &*choices.read() {
@@ -118,7 +117,6 @@ impl Driver {
         let answer = real_answer(app, is_pasted, written, modelled);
         let run = derived(move |_| Arc::new(checked(modelled.get(), answer.get())));
         let drawn = derived(move |before: Option<&Arc<Run>>| {
-            app.replaced.track();
             before.filter(|_| run.read().is_empty()).cloned().unwrap_or_else(|| run.get())
         });
         let second = app.setting(COMPARED);

@@ -1,6 +1,7 @@
 //! The benchmarks. Each is a file that measures Cutaway and a peer in the same run.
 
 mod browser;
+mod driver;
 mod layout;
 mod memdep;
 mod mlir;
@@ -17,6 +18,7 @@ pub enum Bench {
     Spirv(spirv::Spirv),
     Mlir(mlir::Mlir),
     Memdep(memdep::Memdep),
+    Driver(driver::Driver),
 }
 
 impl Bench {
@@ -27,6 +29,7 @@ impl Bench {
             Self::Spirv(bench) => bench.run(),
             Self::Mlir(bench) => bench.run(),
             Self::Memdep(bench) => bench.run(),
+            Self::Driver(bench) => bench.run(),
         }
     }
 }

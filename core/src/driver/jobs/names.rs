@@ -6,7 +6,7 @@
 use super::{Context, File};
 use crate::driver::action::{Action, ActionGraph, ActionId, Class};
 use crate::driver::args::CommandLine;
-use crate::driver::file_type::FileType;
+use crate::driver::file_type::{FileType, Phase};
 use crate::driver::offload::{Kind, Side, Target};
 use crate::driver::settings::Settings;
 use crate::text::Diagnostic;
@@ -118,7 +118,10 @@ impl<'a> Namer<'a> {
         let is_by_product = is_module && !is_result && action.class == Class::Precompile;
         self.module_output.filter(|_| is_by_product).map(|path| match path {
             "" => {
-                let beside = self.output.filter(|_| self.settings.stop.is_some()).unwrap_or(origin);
+                let beside = self
+                    .output
+                    .filter(|_| self.settings.last_phase == Phase::Assemble)
+                    .unwrap_or(origin);
                 format!("{}.pcm", without_extension(beside))
             }
             path => path.to_owned(),

@@ -38,6 +38,23 @@ pub fn read(text: &str) -> Result<Vec<Job>, Diagnostic> {
     Ok(jobs)
 }
 
+/// Deals a run's commands out to its jobs. One job may take several commands, and ends with the
+/// one that writes its output. None if they do not fit.
+pub fn deal(jobs: &[Job], commands: Vec<Job>) -> Option<Vec<Vec<Vec<String>>>> {
+    let name = |job: &Job| match job.outputs.first() {
+        Some(File::Path(path)) => Some(super::short_name(path)),
+        _ => None,
+    };
+    let mut rest = commands.into_iter();
+    let hands = jobs.iter().map(|job| {
+        let wanted = name(job);
+        let before_last =
+            rest.as_slice().iter().position(|it| wanted.is_none() || name(it) == wanted)?;
+        Some(rest.by_ref().take(before_last + 1).map(|it| it.command).collect())
+    });
+    hands.collect()
+}
+
 fn job(command: Vec<String>, written: &mut FxHashSet<Name>) -> Job {
     let after = |options: &[&str]| {
         let pair = command.windows(2).find(|pair| options.contains(&pair[0].as_str()));

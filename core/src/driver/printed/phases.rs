@@ -43,6 +43,11 @@ impl Writer<'_> {
     }
 }
 
+/// What clang prints of each action, without the tree.
+pub fn each_line(graph: &ActionGraph) -> impl Iterator<Item = String> {
+    (0..graph.actions.len()).map(|id| line(graph, id))
+}
+
 /// What clang prints after an action's number.
 pub fn line(graph: &ActionGraph, id: ActionId) -> String {
     let action = &graph[id];

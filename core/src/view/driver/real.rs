@@ -28,17 +28,25 @@ pub fn request(mut input: Input, action: ActionId) -> Input {
 /// What the inspector says of an action's output.
 pub fn output_section(answer: &Compilation) -> Option<Section> {
     let made = answer.output(OUTPUT).into_iter().flat_map(|output| {
-        let is_noise = |line: &&str| line.trim().is_empty() || line.starts_with(['#', ';', '/']);
-        let lines = output.text.lines().filter(|line| !is_noise(line)).take(PREVIEW_LINES);
-        [
-            Item::Line(code(&output.label).into()),
-            Item::Listing(lines.collect::<Vec<_>>().join("\n")),
-        ]
+        [Item::Line(code(&output.label).into()), Item::Listing(preview(output))]
     });
     let note = answer.output(NOTE).map(|note| Item::Line(note.text.as_str().into()));
     let log =
         (!answer.succeeded && !answer.log.is_empty()).then(|| Item::Listing(answer.log.clone()));
     Some(Section::new("Output", made.chain(note).chain(log))).filter(|it| !it.items.is_empty())
+}
+
+/// The lines that say most: the first function of IR, and the end of preprocessed source, which is
+/// where the user's own code is.
+fn preview(output: &Output) -> String {
+    let start = output.text.find("\ndefine ").filter(|_| output.kind == OutputKind::Ir);
+    let is_noise =
+        |line: &&str| line.trim().is_empty() || line.trim_start().starts_with(['#', ';', '/']);
+    let lines: Vec<_> =
+        output.text[start.unwrap_or(0)..].lines().filter(|it| !is_noise(it)).collect();
+    let skipped =
+        if output.text.starts_with("# 1 ") { lines.len().saturating_sub(PREVIEW_LINES) } else { 0 };
+    lines[skipped..lines.len().min(skipped + PREVIEW_LINES)].join("\n")
 }
 
 /// What the inspector says of the command of an action's job.

@@ -1,14 +1,18 @@
 //! One run of the driver, from whatever the user has: a command line, or what clang printed.
 
+use rustc_hash::FxHashSet;
+
 use crate::driver::action::ActionGraph;
 use crate::driver::args::{ArgId, CommandLine, Program, words};
 use crate::driver::database::{self, Entry};
+use crate::driver::file_type::FileType;
 use crate::driver::jobs::Job;
 use crate::driver::offload::Kind;
 use crate::driver::printed::{bindings, commands, phases};
 use crate::driver::{Name, plan};
 use crate::text::{Diagnostic, Span};
 use crate::view::panel::Tone;
+use crate::workspace::Language;
 
 /// Whose word the picture is.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -66,6 +70,14 @@ impl Run {
         Self::try_read(text).unwrap_or_else(Self::refused)
     }
 
+    /// The run that compiles one source with these flags. Spans are into the flags.
+    pub fn of_source(flags: &str, file: &str, language: Language) -> Self {
+        let is_typed = FileType::of_path(file) == FileType::of_language(language.id())
+            || flags.split_whitespace().any(|word| word.starts_with("-x"));
+        let language = ["-x", language.id()].into_iter().filter(|_| !is_typed);
+        Self::read(&format!("{flags} {}", words::join(language.chain([file]))))
+    }
+
     /// A run of which only a fault is known.
     pub fn refused(why: Diagnostic) -> Self {
         Self { problems: vec![why], ..Self::default() }
@@ -94,11 +106,13 @@ impl Run {
         let refuses = self.graph.actions.is_empty() && self.problems.iter().any(|p| p.is_error());
         let refusal = printed.lines().find_map(|line| line.split_once(": error: "));
         let theirs = match refusal {
+            // The model takes it that every file exists, so this is no verdict on it.
+            Some((_, why)) if why.starts_with("no such file") => return self,
             Some((_, why)) => Err(Diagnostic::error(Span::default(), why)),
             None => phases::read(printed),
         };
         let agrees = match &theirs {
-            Ok(graph) => !refuses && phases::write(graph) == phases::write(&self.graph),
+            Ok(graph) => !refuses && phases::each_line(graph).eq(phases::each_line(&self.graph)),
             Err(_) => refuses,
         };
         if agrees {
@@ -119,7 +133,8 @@ impl Run {
         self.graph.actions.is_empty() && self.jobs.is_empty()
     }
 
-    /// The arguments that some action or job is owed to, in order, and how many others there are.
+    /// The arguments that some action or job is owed to, in order, and how many others pass
+    /// quietly.
     pub fn flags(&self) -> (Vec<Flag>, usize) {
         let Some(line) = &self.line else { return (Vec::new(), 0) };
         let of_actions = self.graph.actions.iter().flat_map(|action| &action.reasons);
@@ -129,7 +144,10 @@ impl Run {
         args.dedup();
         let flag =
             |&arg: &ArgId| Flag { text: line.written(arg).into(), span: line.args[arg].span };
-        (args.iter().map(flag).collect(), line.args.len() - args.len())
+        let warned: FxHashSet<Span> = self.problems.iter().map(|problem| problem.span).collect();
+        let others = (0..line.args.len()).filter(|arg| args.binary_search(arg).is_err());
+        let quiet = others.filter(|&arg| !warned.contains(&line.args[arg].span)).count();
+        (args.iter().map(flag).collect(), quiet)
     }
 
     /// `19 actions · 6 jobs · 2 devices`
@@ -149,7 +167,7 @@ impl Run {
             let has_arch = target.arch.as_ref().is_some_and(|arch| !arch.is_empty());
             target.device.is_some() && (has_arch || self.graph[*id].class.is_phase())
         });
-        bound.map(|(_, target)| target).collect::<rustc_hash::FxHashSet<_>>().len()
+        bound.map(|(_, target)| target).collect::<FxHashSet<_>>().len()
     }
 }
 

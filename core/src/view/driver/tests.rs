@@ -52,9 +52,6 @@ fn nothing_overlaps_and_no_wire_crosses_a_card() {
 
 #[track_caller]
 fn check_geometry(picture: &Picture, text: &str) {
-    let overlap = |a: Rect, b: Rect| {
-        a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height
-    };
     let stretches = picture.wires.iter().flat_map(|wire| wire.windows(2));
     let stretches: Vec<Rect> = stretches
         .map(|ends| {
@@ -65,7 +62,7 @@ fn check_geometry(picture: &Picture, text: &str) {
         .collect();
     for (at, card) in picture.cards.iter().enumerate() {
         let others = picture.cards[..at].iter().map(|other| other.rect);
-        let hit = others.chain(stretches.iter().copied()).find(|&it| overlap(it, card.rect));
+        let hit = others.chain(stretches.iter().copied()).find(|&it| it.overlaps(card.rect));
         assert_eq!(hit, None, "{} in {text}", card.title);
     }
 }
@@ -166,4 +163,32 @@ fn commands_are_told_from_code() {
     let log = choices("cc -c a.c -o a.o\nmake: don't know\nc++ -c b.cpp\n").unwrap();
     let log: Vec<_> = log.iter().map(|entry| (&*entry.file, &*entry.command)).collect();
     assert_eq!(log, [("a.c", "cc -c a.c -o a.o"), ("b.cpp", "c++ -c b.cpp")]);
+}
+
+#[test]
+fn any_mix_of_arguments_can_be_drawn_and_explained() {
+    const WORDS: &str = "k.cu k.hip z.hipi a.c d.s f.ll p.h m.cppm x.o -lm - -c -S -E -M \
+        -fsyntax-only --analyze -emit-llvm -emit-ast -flto -foffload-lto -save-temps -fgpu-rdc \
+        -fopenmp -fopenmp-targets=x86_64 --hip-link --offload-arch=sm_70,sm_80 \
+        --offload-arch=gfx90a --offload-arch=gfx900 --offload-new-driver --no-offload-new-driver \
+        --offload-device-only --offload-host-only --gpu-bundle-output --no-gpu-bundle-output \
+        -fhip-emit-relocatable --target=arm64-apple-macos -g --verify-debug-info --precompile";
+    let words: Vec<&str> = WORDS.split(' ').collect();
+    let lines = proptest::collection::vec(proptest::sample::select(words), 1..9);
+    let outcome = proptest::test_runner::TestRunner::new(crate::graph::random::seeded(1500)).run(
+        &lines,
+        |line| {
+            let text = line.join(" ");
+            let run = Run::read(&text);
+            for level in [Level::Actions, Level::Jobs] {
+                let picture = Picture::new(&[&run], level, None).unwrap();
+                check_geometry(&picture, &text);
+                assert!(
+                    picture.cards.iter().all(|it| !inspect(&run, it.pick, &it.members).is_empty())
+                );
+            }
+            Ok(())
+        },
+    );
+    outcome.unwrap();
 }

@@ -1,0 +1,115 @@
+// The runtime's calls on the host, which differ between CUDA and HIP only in their prefix.
+// `__API(Malloc)` is `cudaMalloc` or `hipMalloc`. They are declared, so that programs compile.
+#pragma once
+
+typedef enum __API(Error) {
+  __API(Success),
+  __API(ErrorInvalidValue),
+  __API(ErrorMemoryAllocation),
+  __API(ErrorNoDevice) = 100,
+  __API(ErrorNotReady) = 600,
+} __API(Error_t);
+
+enum __API(MemcpyKind) {
+  __API(MemcpyHostToHost),
+  __API(MemcpyHostToDevice),
+  __API(MemcpyDeviceToHost),
+  __API(MemcpyDeviceToDevice),
+  __API(MemcpyDefault),
+};
+
+enum { __API(HostAllocDefault), __API(StreamDefault) = 0, __API(StreamNonBlocking) };
+
+typedef struct __stream *__API(Stream_t);
+typedef struct __event *__API(Event_t);
+
+struct __CUTAWAY_PROPERTIES {
+  char name[256];
+  size_t totalGlobalMem, sharedMemPerBlock, totalConstMem;
+  int major, minor, multiProcessorCount, warpSize, regsPerBlock, clockRate;
+  int memoryClockRate, memoryBusWidth, l2CacheSize;
+  int maxThreadsPerBlock, maxThreadsPerMultiProcessor, maxThreadsDim[3], maxGridSize[3];
+};
+
+#define __CALL(name) extern "C" __API(Error_t) __API(name)
+#define __KIND __API(MemcpyKind)
+#define __STREAM __API(Stream_t)
+#define __EVENT __API(Event_t)
+
+extern "C" const char *__API(GetErrorString)(__API(Error_t));
+extern "C" const char *__API(GetErrorName)(__API(Error_t));
+__CALL(GetLastError)();
+__CALL(PeekAtLastError)();
+
+__CALL(GetDeviceCount)(int *);
+__CALL(GetDevice)(int *);
+__CALL(SetDevice)(int);
+__CALL(GetDeviceProperties)(__CUTAWAY_PROPERTIES *, int);
+__CALL(DeviceSynchronize)();
+__CALL(DeviceReset)();
+
+__CALL(Malloc)(void **, size_t);
+__CALL(MallocManaged)(void **, size_t, unsigned = 1);
+__CALL(MallocHost)(void **, size_t);
+__CALL(HostAlloc)(void **, size_t, unsigned);
+__CALL(MallocPitch)(void **, size_t *, size_t, size_t);
+__CALL(Free)(void *);
+__CALL(FreeHost)(void *);
+__CALL(MemGetInfo)(size_t *, size_t *);
+
+__CALL(Memcpy)(void *, const void *, size_t, __KIND);
+__CALL(MemcpyAsync)(void *, const void *, size_t, __KIND, __STREAM = 0);
+__CALL(Memcpy2D)(void *, size_t, const void *, size_t, size_t, size_t, __KIND);
+__CALL(MemcpyToSymbol)(const void *, const void *, size_t, size_t, __KIND);
+__CALL(MemcpyFromSymbol)(void *, const void *, size_t, size_t, __KIND);
+__CALL(Memset)(void *, int, size_t);
+__CALL(MemsetAsync)(void *, int, size_t, __STREAM = 0);
+__CALL(MemPrefetchAsync)(const void *, size_t, int, __STREAM = 0);
+
+__CALL(StreamCreate)(__STREAM *);
+__CALL(StreamCreateWithFlags)(__STREAM *, unsigned);
+__CALL(StreamSynchronize)(__STREAM);
+__CALL(StreamWaitEvent)(__STREAM, __EVENT, unsigned = 0);
+__CALL(StreamDestroy)(__STREAM);
+
+__CALL(EventCreate)(__EVENT *);
+__CALL(EventRecord)(__EVENT, __STREAM = 0);
+__CALL(EventSynchronize)(__EVENT);
+__CALL(EventElapsedTime)(float *, __EVENT, __EVENT);
+__CALL(EventDestroy)(__EVENT);
+
+__CALL(LaunchKernel)(const void *, dim3, dim3, void **, size_t = 0, __STREAM = 0);
+
+// C++ needs no cast to `void **`, and names a symbol by the variable itself.
+template <class T> __API(Error_t) __API(Malloc)(T **place, size_t size) {
+  return __API(Malloc)((void **)place, size);
+}
+template <class T> __API(Error_t) __API(MallocManaged)(T **place, size_t size, unsigned flags = 1) {
+  return __API(MallocManaged)((void **)place, size, flags);
+}
+template <class T> __API(Error_t) __API(MallocHost)(T **place, size_t size) {
+  return __API(MallocHost)((void **)place, size);
+}
+template <class T> __API(Error_t) __API(HostAlloc)(T **place, size_t size, unsigned flags) {
+  return __API(HostAlloc)((void **)place, size, flags);
+}
+template <class T> __API(Error_t) __API(MallocPitch)(T **place, size_t *pitch, size_t w, size_t h) {
+  return __API(MallocPitch)((void **)place, pitch, w, h);
+}
+template <class T>
+__API(Error_t)
+__API(MemcpyToSymbol)(const T &symbol, const void *from, size_t size, size_t offset = 0,
+                      __KIND kind = __API(MemcpyHostToDevice)) {
+  return __API(MemcpyToSymbol)((const void *)&symbol, from, size, offset, kind);
+}
+template <class T>
+__API(Error_t)
+__API(MemcpyFromSymbol)(void *to, const T &symbol, size_t size, size_t offset = 0,
+                        __KIND kind = __API(MemcpyDeviceToHost)) {
+  return __API(MemcpyFromSymbol)(to, (const void *)&symbol, size, offset, kind);
+}
+
+#undef __CALL
+#undef __KIND
+#undef __STREAM
+#undef __EVENT
