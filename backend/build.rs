@@ -17,7 +17,7 @@ const SOURCES: &[&str] = &[
     "core/src",
     "frontend",
     "package-lock.json",
-    "xtask/src/web.rs",
+    "xtask/src/web",
 ];
 
 fn main() -> io::Result<()> {

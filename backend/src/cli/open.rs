@@ -10,8 +10,8 @@ use std::process::{Command, Stdio};
 use std::{env, thread};
 
 use anyhow::{Context, Result};
-use cutaway_core::formats;
-use cutaway_core::workspace::{File, Input, Language};
+use cutaway_core::view::session::{Identify, Request, Session};
+use cutaway_core::workspace::{Encoding, File, Input, Language};
 
 use super::serve::{address, announce};
 use super::settings::Settings;
@@ -94,13 +94,8 @@ impl Open {
 
 /// The language of IR, which is known from its content.
 fn language_of(bytes: &[u8]) -> Option<Language> {
-    match formats::open(bytes.to_vec()) {
-        Ok(module) if !module.symbols().is_empty() => {
-            serde_json::from_value(serde_json::to_value(module.format()).ok()?).ok()
-        }
-        Err(formats::OpenError::Bitcode) => Some(Language::Llvm),
-        _ => None,
-    }
+    let (text, encoding) = Encoding::encode(bytes.to_vec());
+    Identify { text, encoding }.answer(&mut Session::default())
 }
 
 /// The git work tree around `folder`, or else the current folder if that is around it. Neither

@@ -7,7 +7,7 @@
 mod action;
 mod clang;
 mod command_line;
-mod diagnostics;
+pub mod diagnostics;
 mod installed;
 mod job;
 mod llvm_dis;

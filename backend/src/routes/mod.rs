@@ -3,7 +3,9 @@
 mod api;
 mod assets;
 mod client;
+mod explorer;
 mod guard;
+mod openapi;
 mod operations;
 mod page;
 mod refusal;
@@ -38,6 +40,8 @@ pub fn service(app: Arc<App>) -> Router {
         .route(&path(route::LINKS, "/{id}"), get(api::link))
         .route(&path(route::OPENED, ""), get(api::opened))
         .route(&path(route::SHORT_LINK, "/{id}"), get(page::short_link))
+        .merge(explorer::routes())
+        .route("/api/openapi.json", get(openapi::document))
         .route("/healthz", get(operations::health))
         .route("/metrics", get(operations::metrics))
         .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))

@@ -1,0 +1,125 @@
+//! The lists of languages, compilers and libraries.
+
+use axum::Json;
+use axum::extract::Path;
+use axum::http::HeaderMap;
+use axum::response::{IntoResponse, Response};
+use cutaway_core::workspace::Language;
+use serde::Serialize;
+
+use super::{LANGUAGES, is_json, their_id};
+use crate::compilers::Compiler;
+use crate::routes::State;
+use crate::server::App;
+
+#[derive(Serialize, utoipa::ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct LanguageEntry {
+    id: &'static str,
+    name: &'static str,
+    /// Each with its dot.
+    extensions: Vec<String>,
+    monaco: &'static str,
+    default_compiler: String,
+}
+
+#[derive(Serialize, utoipa::ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct CompilerEntry {
+    id: String,
+    name: String,
+    lang: &'static str,
+    compiler_type: &'static str,
+    semver: String,
+    instruction_set: &'static str,
+    supports_execute: bool,
+}
+
+/// Lists the languages that have a compiler.
+#[utoipa::path(get, path = "/api/languages", tag = "compiler-explorer", responses(
+    (status = 200, content((Vec<LanguageEntry> = "application/json"), (String = "text/plain"))),
+))]
+pub async fn languages(app: State, headers: HeaderMap) -> Response {
+    let entry = |language: Language| {
+        let default = app.compiles.runner.installed.taking(language).next()?;
+        Some(LanguageEntry {
+            id: language.id(),
+            name: language.label(),
+            extensions: language.extensions().iter().map(|it| format!(".{it}")).collect(),
+            monaco: if language == Language::C { "c" } else { "cpp" },
+            default_compiler: their_id(language, &default.identity.id),
+        })
+    };
+    let entries: Vec<_> = LANGUAGES.into_iter().filter_map(entry).collect();
+    listing(&headers, "Id", &entries, |entry| (entry.id, entry.name))
+}
+
+/// Lists the compilers.
+#[utoipa::path(get, path = "/api/compilers", tag = "compiler-explorer", responses(
+    (status = 200, content((Vec<CompilerEntry> = "application/json"), (String = "text/plain"))),
+))]
+pub async fn compilers(app: State, headers: HeaderMap) -> Response {
+    compiler_listing(&app, &headers, |_| true)
+}
+
+/// Lists the compilers of one language.
+#[utoipa::path(get, path = "/api/compilers/{language}", tag = "compiler-explorer", params(("language" = String, Path)), responses(
+    (status = 200, content((Vec<CompilerEntry> = "application/json"), (String = "text/plain"))),
+))]
+pub async fn compilers_of(app: State, headers: HeaderMap, Path(id): Path<String>) -> Response {
+    compiler_listing(&app, &headers, |language| language.id() == id)
+}
+
+/// Lists the libraries of one language: there are none.
+#[utoipa::path(get, path = "/api/libraries/{language}", tag = "compiler-explorer", params(("language" = String, Path)), responses(
+    (status = 200, body = Vec<String>),
+))]
+pub async fn libraries() -> Json<[String; 0]> {
+    Json([])
+}
+
+fn compiler_listing(
+    app: &App,
+    headers: &HeaderMap,
+    wanted: impl Fn(&Language) -> bool,
+) -> Response {
+    let of = |language| {
+        app.compiles.runner.installed.taking(language).map(move |it| entry(language, it))
+    };
+    let entries: Vec<_> = LANGUAGES.into_iter().filter(wanted).flat_map(of).collect();
+    listing(headers, "Compiler Name", &entries, |entry| (&entry.id, &entry.name))
+}
+
+fn entry(language: Language, Compiler { identity, program, .. }: &Compiler) -> CompilerEntry {
+    CompilerEntry {
+        id: their_id(language, &identity.id),
+        name: identity.name.clone(),
+        lang: language.id(),
+        compiler_type: program,
+        semver: identity.name.split(' ').nth(1).unwrap_or_default().to_owned(),
+        instruction_set: if cfg!(target_arch = "x86_64") {
+            "amd64"
+        } else {
+            std::env::consts::ARCH
+        },
+        supports_execute: false,
+    }
+}
+
+/// JSON if that is asked for, and otherwise a table of ids and names.
+fn listing<T: Serialize>(
+    headers: &HeaderMap,
+    heading: &str,
+    entries: &[T],
+    row: impl Fn(&T) -> (&str, &str),
+) -> Response {
+    if is_json(headers, "accept") {
+        return Json(entries).into_response();
+    }
+    let rows: Vec<_> = std::iter::once((heading, "Name")).chain(entries.iter().map(row)).collect();
+    let width = rows.iter().map(|(id, _)| id.len()).max().unwrap_or_default();
+    rows.iter()
+        .map(|(id, name)| format!("{id:width$} | {name}\n"))
+        .collect::<String>()
+        .into_response()
+}
