@@ -5,11 +5,21 @@
 mod support;
 
 mod cli;
+#[cfg(feature = "toolchain-tests")]
+mod compiling;
 mod driver;
+#[cfg(feature = "toolchain-tests")]
+mod explorer;
 mod graph;
+mod hosting;
+mod links;
 mod llvm;
 #[cfg(feature = "toolchain-tests")]
 mod llvm_tools;
+#[cfg(feature = "toolchain-tests")]
+mod load;
+#[cfg(feature = "toolchain-tests")]
+mod safety;
 mod spirv;
 #[cfg(feature = "toolchain-tests")]
 mod spirv_tools;

@@ -1,5 +1,11 @@
 //! What the tests share.
 
+#![cfg_attr(not(feature = "toolchain-tests"), allow(dead_code))]
+
+#[cfg(feature = "toolchain-tests")]
+pub mod postgres;
+pub mod server;
+
 use std::io::Write;
 use std::process::{Command, Stdio};
 
