@@ -5,6 +5,7 @@ mod driver;
 mod layout;
 mod memdep;
 mod mlir;
+mod server;
 mod spirv;
 
 use std::time::Instant;
@@ -19,6 +20,7 @@ pub enum Bench {
     Mlir(mlir::Mlir),
     Memdep(memdep::Memdep),
     Driver(driver::Driver),
+    Server(server::Serving),
 }
 
 impl Bench {
@@ -30,6 +32,7 @@ impl Bench {
             Self::Mlir(bench) => bench.run(),
             Self::Memdep(bench) => bench.run(),
             Self::Driver(bench) => bench.run(),
+            Self::Server(bench) => bench.run(),
         }
     }
 }

@@ -108,7 +108,7 @@ fn bind(wasm: &Path, release: bool) -> Result<PathBuf> {
     Ok(folder)
 }
 
-fn install_packages() -> Result<()> {
+pub fn install_packages() -> Result<()> {
     if is_fresh(&root().join("node_modules/.package-lock.json"), &root().join("package-lock.json"))
     {
         return Ok(());
