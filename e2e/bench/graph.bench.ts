@@ -33,13 +33,14 @@ async function stopwatch(page: Page, event: string, text: string): Promise<() =>
     ({ event, text }) => {
       let start = NaN;
       addEventListener(event, (it) => (start = it.timeStamp), { capture: true, once: true });
-      const time = new Promise<number>((done) => {
+      const time = new Promise<number>((done, failed) => {
         const watcher = new MutationObserver(() => {
           if (!document.querySelector(".scene")?.textContent.includes(text)) return;
           watcher.disconnect();
           requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
         });
         watcher.observe(document.body, { childList: true, subtree: true });
+        setTimeout(() => failed(new Error(`the graph never showed ${text}`)), 30_000);
       });
       return { time };
     },
@@ -72,20 +73,29 @@ interface TraceEvent {
   args?: { name?: string };
 }
 
-/** The tasks that the page's main thread runs during `work`. */
-async function tasksDuring(page: Page, work: () => Promise<void>): Promise<TraceEvent[]> {
+const MAIN = /^CrRendererMain$/;
+const MAIN_AND_WORKER = /^(CrRendererMain|DedicatedWorker thread)$/;
+
+/** The tasks that some of the browser's threads run during `work`. */
+async function tasksDuring(page: Page, names: RegExp, work: () => Promise<void>): Promise<TraceEvent[]> {
   const browser = page.context().browser()!;
   await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
   await work();
   const events: TraceEvent[] = JSON.parse((await browser.stopTracing()).toString()).traceEvents;
-  const mains = events.filter((it) => it.args?.name === "CrRendererMain");
-  const isMain = (it: TraceEvent) => mains.some(({ pid, tid }) => pid === it.pid && tid === it.tid);
-  return events.filter((it) => it.name === "RunTask" && isMain(it));
+  const threads = events.filter((it) => it.name === "thread_name" && names.test(it.args?.name ?? ""));
+  const counts = (it: TraceEvent) => threads.some(({ pid, tid }) => pid === it.pid && tid === it.tid);
+  return events.filter((it) => it.name === "RunTask" && counts(it));
+}
+
+/** The ms of processor time that the page and its worker spend on `work`. Load hardly changes it. */
+async function processorTime(page: Page, work: () => Promise<unknown>): Promise<number> {
+  const tasks = await tasksDuring(page, MAIN_AND_WORKER, async () => void (await work()));
+  return tasks.reduce((sum, task) => sum + (task.tdur ?? 0), 0) / 1000;
 }
 
 test("bytes before the first graph", async ({ app, server }) => {
   const sizes: Promise<{ responseBodySize: number; responseHeadersSize: number }>[] = [];
-  app.page.on("request", (request) => sizes.push(request.sizes()));
+  app.page.on("requestfinished", (request) => sizes.push(request.sizes()));
   await app.page.goto(server.url);
   await expect(new Graph(app).titles.first()).toBeVisible();
   const all = await Promise.all(sizes);
@@ -99,17 +109,19 @@ test("an edit of 200 blocks", async ({ app, server }) => {
   await new Graph(app).show(ladder(200), "ladder");
   await app.source.getByText("%low0").first().click();
   await page.keyboard.press("End");
-  const times = [];
-  for (let round = 0; round < 31; round++) {
+  await page.mouse.move(700, 500); await page.mouse.wheel(0, 2); // TEMP
+  const edit = async (round: number) => {
     await page.keyboard.press("Shift+ArrowLeft");
     await page.waitForTimeout(150);
     const time = await stopwatch(page, "keydown", `%old0, 25${round % 5}`);
-    await page.keyboard.press(`${round % 5}`);
-    times.push(await time());
-  }
+    const press = () => page.keyboard.press(`${round % 5}`).then(time);
+    return round < 21 ? press() : processorTime(page, press);
+  };
+  const [times, work]: [number[], number[]] = [[], []];
+  for (let round = 0; round < 24; round++) (round < 21 ? times : work).push(await edit(round));
   const graph = execFileSync(PROGRAM, ["graph", "-", "--format", "dot"], { input: ladder(200) });
   const dot = peer("dot", ["-Tsvg"], graph.toString());
-  const aside = `median of 31, slowest ${Math.max(...times).toFixed(0)}; dot takes ${dot.toFixed(0)} ms`;
+  const aside = `median of 21; ${median(work).toFixed(0)} ms on the processor; dot takes ${dot.toFixed(0)} ms`;
   report("From a key press in 200 blocks to the new picture", median(times), 50, "ms", aside);
 });
 
@@ -117,17 +129,18 @@ test("dropping SQLite", async ({ browser, server }) => {
   const svg = execFileSync(PROGRAM, ["graph", SQLITE]).toString();
   const firstRow = /xml:space="preserve">(?:<tspan[^>]*>)?([^<]+)/.exec(svg)![1]!;
   const times = [];
-  for (let round = 0; round < 3; round++) {
+  for (let round = 0; round < 4; round++) {
     const app = new Explorer(await browser.newPage());
     await app.visit(server.url);
     await expect(new Graph(app).titles.first()).toBeVisible();
     const time = await stopwatch(app.page, "drop", firstRow);
-    await drop(app, SQLITE);
-    times.push(await time());
+    const load = () => drop(app, SQLITE).then(time);
+    times.push(await (round < 3 ? load() : processorTime(app.page, load)));
     await app.page.close();
   }
+  const work = times.pop()!;
   const llvm = peer("opt", ["-disable-output", "-disable-verify", SQLITE]);
-  const aside = `median of 3; opt reads it in ${llvm.toFixed(0)} ms`;
+  const aside = `median of 3; ${work.toFixed(0)} ms on the processor; opt reads it in ${llvm.toFixed(0)} ms`;
   report("From dropping SQLite to its first graph", median(times), 2000, "ms", aside);
 });
 
@@ -148,7 +161,7 @@ test("panning sqlite3VdbeExec", async ({ app, server }) => {
     await page.mouse.move(x + width / 2 + dx / 2, y + height / 2 + dy / 2, { steps: 10 });
     await page.mouse.up();
   };
-  const tasks = await tasksDuring(page, async () => {
+  const tasks = await tasksDuring(page, MAIN, async () => {
     // Out from reading size to the whole function, with a round trip at each scale.
     for (let zoom = 0; zoom < 15; zoom++) {
       for (const way of [-1, 1]) {

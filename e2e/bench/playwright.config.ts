@@ -7,6 +7,6 @@ export default defineConfig(tests, {
   testDir: ".",
   testMatch: "*.bench.ts",
   outputDir: "../test-results",
-  timeout: 600_000,
-  reporter: "dot",
+  timeout: 240_000,
+  reporter: "list",
 });

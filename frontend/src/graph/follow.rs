@@ -16,13 +16,18 @@ pub fn scenes_and_selections(canvas: Canvas) {
         let scene = canvas.scene.get()?;
         untrack(|| {
             canvas.hovered.set(None);
-            match before.flatten().filter(|before| is_same_picture(before, &scene)) {
-                Some(before) if canvas.lens.is_steered() => keep_place(canvas, &before, &scene),
-                Some(_) => canvas.lens.open(start(canvas, &scene)),
-                None => {
+            let Canvas { lens, app, .. } = canvas;
+            let fits = lens.camera.get().fitted(lens.picture.get()).is_legible();
+            match before.flatten() {
+                Some(before) if !is_same_picture(&before, &scene) => {
                     canvas.trail.set(Vec::new());
-                    canvas.lens.open(start(canvas, &scene));
+                    lens.open(start(canvas, &scene));
+                    // A click in an editor can turn to another function, and into a long block.
+                    let is_in_long_block = |span: &Span| scene.find(*span).is_some_and(|it| it.row.is_some());
+                    wanted.set(app.selection.get().first.filter(is_in_long_block));
                 }
+                Some(before) if lens.is_steered() || !fits => keep_place(canvas, &before, &scene),
+                _ => lens.open(start(canvas, &scene)),
             }
             let fold = canvas.last_fold.try_update_value(Option::take).flatten();
             if let Some(rect) = fold.and_then(|fold| scene.fold_rect(&fold)) {

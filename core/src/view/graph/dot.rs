@@ -46,23 +46,32 @@ impl Scene {
         Ok(())
     }
 
-    /// Frames nest as their rectangles do. A node goes in the innermost one around it.
-    fn write_clusters(&self, out: &mut impl Write) -> fmt::Result {
-        // One list for each frame, and a last one for what is in none.
+    /// The frames and the nodes that are directly in each frame, and last those that are in none.
+    /// A sweep from the top keeps the frames that are open.
+    fn members(&self) -> Vec<(Vec<usize>, Vec<usize>)> {
         let outside = self.frames.len();
+        let frames = self.frames.iter().enumerate().map(|(index, it)| (it.rect, false, index));
+        let nodes = self.nodes.iter().enumerate().map(|(index, it)| (it.rect, true, index));
+        let mut things: Vec<_> = frames.chain(nodes).collect();
+        things.sort_by_key(|thing| thing.0.y);
         let mut members = vec![(Vec::new(), Vec::new()); outside + 1];
-        let around = |rect, before: usize| {
-            self.frames[..before]
-                .iter()
-                .rposition(|frame| frame.rect.encloses(rect))
-                .unwrap_or(outside)
-        };
-        for (index, frame) in self.frames.iter().enumerate() {
-            members[around(frame.rect, index)].0.push(index);
+        let mut open: Vec<usize> = Vec::new();
+        for (rect, is_node, index) in things {
+            open.retain(|&frame| self.frames[frame].rect.bottom() > rect.y);
+            let around = open.iter().rfind(|&&frame| self.frames[frame].rect.encloses(rect));
+            let (frames, nodes) = &mut members[around.copied().unwrap_or(outside)];
+            if is_node {
+                nodes.push(index);
+            } else {
+                frames.push(index);
+                open.push(index);
+            }
         }
-        for (index, node) in self.nodes.iter().enumerate() {
-            members[around(node.rect, outside)].1.push(index);
-        }
+        members
+    }
+
+    fn write_clusters(&self, out: &mut impl Write) -> fmt::Result {
+        let (members, outside) = (self.members(), self.frames.len());
         let mut work: Vec<_> = members[outside].0.iter().rev().copied().map(Some).collect();
         while let Some(next) = work.pop() {
             let Some(index) = next else {
