@@ -184,7 +184,7 @@ test("the picture is saved as SVG, PNG and DOT", async ({ app, graph }) => {
   };
   const svg = (await save("SVG")).toString();
   expect(svg).toContain("&lt;b&gt;twice");
-  expect((await save("DOT")).toString()).toContain('n1 -> n1 [label="T"');
+  expect((await save("DOT")).toString()).toContain('n1 -> n1 [taillabel="T"');
   const png = await save("PNG");
   expect(png.readUInt32BE(16)).toBe(2 * Number(/width="(\d+)"/.exec(svg)?.[1]));
   expect(png.length).toBeGreaterThan(20_000);

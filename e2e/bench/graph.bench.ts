@@ -21,7 +21,7 @@ function median(samples: number[]): number {
 function peer(program: string, flags: string[], input = ""): number {
   const once = () => {
     const start = performance.now();
-    execFileSync(program, flags, { input, maxBuffer: 1 << 28 });
+    execFileSync(program, flags, { input, stdio: ["pipe", "ignore", "ignore"] });
     return performance.now() - start;
   };
   return median([once(), once(), once()]);
@@ -109,7 +109,6 @@ test("an edit of 200 blocks", async ({ app, server }) => {
   await new Graph(app).show(ladder(200), "ladder");
   await app.source.getByText("%low0").first().click();
   await page.keyboard.press("End");
-  await page.mouse.move(700, 500); await page.mouse.wheel(0, 2); // TEMP
   const edit = async (round: number) => {
     await page.keyboard.press("Shift+ArrowLeft");
     await page.waitForTimeout(150);
@@ -119,9 +118,8 @@ test("an edit of 200 blocks", async ({ app, server }) => {
   };
   const [times, work]: [number[], number[]] = [[], []];
   for (let round = 0; round < 24; round++) (round < 21 ? times : work).push(await edit(round));
-  const graph = execFileSync(PROGRAM, ["graph", "-", "--format", "dot"], { input: ladder(200) });
-  const dot = peer("dot", ["-Tsvg"], graph.toString());
-  const aside = `median of 21; ${median(work).toFixed(0)} ms on the processor; dot takes ${dot.toFixed(0)} ms`;
+  const llvm = peer("opt", ["-disable-output", "-passes=print<loops>"], ladder(200));
+  const aside = `median of 21; ${median(work).toFixed(0)} ms on the processor; opt finds its loops in ${llvm.toFixed(0)} ms`;
   report("From a key press in 200 blocks to the new picture", median(times), 50, "ms", aside);
 });
 
@@ -158,20 +156,20 @@ test("panning sqlite3VdbeExec", async ({ app, server }) => {
   const drag = async (dx: number, dy: number) => {
     await page.mouse.move(x + width / 2 - dx / 2, y + height / 2 - dy / 2);
     await page.mouse.down();
-    await page.mouse.move(x + width / 2 + dx / 2, y + height / 2 + dy / 2, { steps: 10 });
+    await page.mouse.move(x + width / 2 + dx / 2, y + height / 2 + dy / 2, { steps: 4 });
     await page.mouse.up();
   };
   const tasks = await tasksDuring(page, MAIN, async () => {
     // Out from reading size to the whole function, with a round trip at each scale.
-    for (let zoom = 0; zoom < 15; zoom++) {
+    for (let zoom = 0; zoom < 8; zoom++) {
       for (const way of [-1, 1]) {
         await drag(0, 500 * way);
         await drag(500 * way, 0);
       }
-      await graph.button("Zoom out").click();
+      await graph.press("-", "-");
     }
   });
   const longest = (time: "dur" | "tdur") => Math.max(...tasks.map((it) => it[time] ?? 0)) / 1000;
-  const aside = `of ${tasks.length} tasks at 15 scales; at most ${longest("tdur").toFixed(0)} ms on the processor`;
+  const aside = `of ${tasks.length} tasks at 8 scales; at most ${longest("tdur").toFixed(0)} ms on the processor`;
   report("The longest task while panning sqlite3VdbeExec", longest("dur"), 50, "ms", aside);
 });

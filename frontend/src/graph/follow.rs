@@ -23,7 +23,8 @@ pub fn scenes_and_selections(canvas: Canvas) {
                     canvas.trail.set(Vec::new());
                     lens.open(start(canvas, &scene));
                     // A click in an editor can turn to another function, and into a long block.
-                    let is_in_long_block = |span: &Span| scene.find(*span).is_some_and(|it| it.row.is_some());
+                    let is_in_long_block =
+                        |span: &Span| scene.find(*span).is_some_and(|it| it.row.is_some());
                     wanted.set(app.selection.get().first.filter(is_in_long_block));
                 }
                 Some(before) if lens.is_steered() || !fits => keep_place(canvas, &before, &scene),

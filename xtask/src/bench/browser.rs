@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::project::{command, cutaway, run};
 
-/// Time the Graph view in Chromium, beside dot and opt.
+/// Time the Graph view in Chromium, beside opt.
 #[derive(clap::Args)]
 pub struct Browser {
     /// SQLite's amalgamation, from `clang -O1 -S -emit-llvm -fno-discard-value-names sqlite3.c`.

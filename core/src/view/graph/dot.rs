@@ -23,12 +23,12 @@ impl Scene {
         for wire in &self.wires {
             let style = match wire.kind {
                 WireKind::Forward => "",
-                WireKind::Back => " color=\"#2457d6\" constraint=false",
+                WireKind::Back => " color=\"#2457d6\"",
                 WireKind::Unwind => " style=dashed",
                 WireKind::Declared => " style=dotted",
             };
             let label = escaped(&wire.label);
-            writeln!(out, "  n{} -> n{} [label=\"{label}\"{style}]", wire.from, wire.to)?;
+            writeln!(out, "  n{} -> n{} [taillabel=\"{label}\"{style}]", wire.from, wire.to)?;
         }
         self.write_nesting(out)?;
         writeln!(out, "}}")

@@ -86,8 +86,9 @@ fn add_declared(material: Material, cfg: &Cfg, plan: &Plan, links: &mut Vec<Link
 /// Branch weights favour it, or it is how a call that may throw goes on when it does not.
 fn is_likely(material: Material, edge: Edge) -> bool {
     let ir = material.ir();
-    let goes_on =
-        ir.condition(edge) == Condition::Return && !ir.edges_from(ir.target(edge)).is_empty();
+    let is_dead_end = |op| ir.op_name(op) == "unreachable";
+    let goes_on = ir.condition(edge) == Condition::Return
+        && !ir.terminator(ir.target(edge)).is_some_and(is_dead_end);
     goes_on || material.notes().likely.contains(&edge)
 }
 

@@ -38,7 +38,7 @@ fn constructs_are_frames_with_their_merge_and_continue_edges() {
     let scene = Sample::new(SHADER).scene();
     assert_eq!(frames(&scene), ["loop 1", "selection", "continue"]);
     // The block that breaks out is in the loop construct, though not in the natural loop.
-    assert!(scene.frames[0].rect.encloses(scene.nodes[3].rect));
+    assert!(scene.frames[..2].iter().all(|frame| frame.rect.encloses(scene.nodes[3].rect)));
     let wires = wires(&scene);
     for wire in ["head continue> again", "head merge> after", "body F, merge> rest"] {
         assert!(wires.iter().any(|each| each == wire), "no {wire} in {wires:?}");
