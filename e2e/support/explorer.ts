@@ -3,6 +3,7 @@
 import { expect, type Locator, type Page } from "@playwright/test";
 
 export class Explorer {
+  readonly page: Page;
   readonly source: Locator;
   readonly irText: Locator;
   readonly flags: Locator;
@@ -13,7 +14,8 @@ export class Explorer {
   readonly picker: Locator;
   readonly notice: Locator;
 
-  constructor(readonly page: Page) {
+  constructor(page: Page) {
+    this.page = page;
     this.source = page.getByRole("textbox", { name: "Source text" });
     this.irText = page.getByRole("textbox", { name: "IR text" });
     this.flags = page.getByRole("textbox", { name: "Flags" });

@@ -1,0 +1,49 @@
+// `npm run screenshots`: takes the pictures in docs/images/.
+
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { chromium as browsers, expect } from "@playwright/test";
+import { chromium } from "../playwright.config.ts";
+import { card } from "./support/driver.ts";
+import { Explorer } from "./support/explorer.ts";
+import { ROOT, Server } from "./support/hosts.ts";
+
+const SCENES: Record<string, (app: Explorer) => Promise<void>> = {
+  async graph(app) {
+    await app.section("Why").waitFor();
+  },
+  async driver(app) {
+    await app.example("One kernel, two GPUs");
+    await card(app.page, "12 backend").click();
+    await app.inspector.getByText(".target sm_80").waitFor();
+  },
+  async error(app) {
+    await app.page.emulateMedia({ colorScheme: "dark" });
+    await app.example("Exceptions and destructors");
+    await app.source.getByText("return parse").click();
+    await app.section("Depends on").waitFor();
+    await app.source.getByText("return other").click({ position: { x: 300, y: 8 } });
+    await app.page.keyboard.press("ArrowLeft");
+    await app.page.keyboard.type("s");
+    await app.page.getByText("does not compile").waitFor();
+  },
+};
+
+const folder = join(ROOT, "docs/images");
+mkdirSync(folder, { recursive: true });
+const server = await new Server().start();
+const browser = await browsers.launch({ executablePath: chromium(), args: ["--disable-lcd-text"] });
+try {
+  for (const [name, stage] of Object.entries(SCENES)) {
+    const app = new Explorer(await browser.newPage({ viewport: { width: 1440, height: 860 } }));
+    await app.visit(server.url);
+    await stage(app);
+    await expect(app.view).toHaveAttribute("aria-busy", "false");
+    await app.page.mouse.move(0, 0);
+    await app.page.screenshot({ path: join(folder, `${name}.png`), animations: "disabled" });
+    await app.page.close();
+  }
+} finally {
+  await browser.close();
+  await server.dispose();
+}
