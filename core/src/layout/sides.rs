@@ -13,6 +13,8 @@ use super::sequence::Progress;
 
 /// How many orders are kept.
 const BEAM: usize = 24;
+/// How many wires they may have between them, so that a step costs no more in a large graph.
+const BEAM_WIRES: usize = 300;
 /// How many wires an order remembers, around the latest step.
 const WINDOW: usize = 64;
 
@@ -268,8 +270,11 @@ impl<'a> Search<'a> {
         let limit = self.candidates.first().map_or(0, |best| best.promise() + HOPELESS);
         let least = self.candidates.iter().map(|order| order.cost).min().unwrap_or(0);
         self.beam.clear();
+        let mut wires = 0;
         for mut order in self.candidates.drain(..).take_while(|order| order.promise() <= limit) {
-            if self.beam.len() < BEAM && self.beam.iter().all(|kept| kept.hash != order.hash) {
+            let has_room = self.beam.len() < BEAM && wires < BEAM_WIRES;
+            if has_room && self.beam.iter().all(|kept| kept.hash != order.hash) {
+                wires += order.end - order.start;
                 if order.choice != Choice::default() {
                     let earlier = order.history.replace(self.decisions.len());
                     self.decisions.push(Decision { step, choice: order.choice, earlier });
