@@ -21,7 +21,7 @@ const ALLOWED: &[c_long] = &[
     SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat, SYS_getdents64,
     SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_ftruncate, SYS_unlinkat, SYS_renameat2,
     // Memory.
-    SYS_brk, SYS_mmap, SYS_mremap, SYS_munmap, SYS_mprotect, SYS_madvise, SYS_msync,
+    SYS_brk, SYS_mremap, SYS_munmap, SYS_mprotect, SYS_madvise, SYS_msync,
     // Its own threads and children.
     SYS_execve, SYS_wait4, SYS_waitid, SYS_exit, SYS_exit_group, SYS_futex, SYS_set_robust_list,
     SYS_set_tid_address, SYS_rseq, SYS_sched_yield, SYS_sched_getaffinity, SYS_rt_sigaction,
@@ -93,6 +93,8 @@ fn conditional() -> Result<Rules, BackendError> {
         (SYS_openat, open(2)?),
         (SYS_mkdirat, mkdir(2)?),
         (SYS_clone, any(0, &[(namespaces | CLONE_PARENT, 0)])?),
+        // Shared memory with no file behind it would stay in use after it left the watch's count.
+        (SYS_mmap, any(3, &[(MAP_SHARED, 0), (MAP_ANONYMOUS, 0)])?),
         (SYS_prlimit64, one_of(0, &[0])?),
         (SYS_prctl, one_of(0, &[PR_SET_NAME, PR_GET_NAME, PR_SET_NO_NEW_PRIVS])?),
         // `F_SETOWN` would aim a signal at another process.

@@ -88,9 +88,9 @@ impl Compiles {
         input: Input,
         client: IpAddr,
     ) -> Result<Compiled, CompileError> {
-        let task = self.runner.prepare(input)?;
-        let key = Digest::of(&task.input);
         let mut result = {
+            let task = self.runner.prepare(input)?;
+            let key = Digest::of(&task.input);
             let mut flights = self.flights();
             if let Some(compiled) = self.cache.get(&key) {
                 self.metrics.count(Outcome::Cached);
