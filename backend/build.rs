@@ -92,10 +92,17 @@ fn build_site(root: &Path, out: &Path, site: &Path) -> io::Result<()> {
     cargo.args(["xtask", "web", "--release", "--out"]).arg(site).current_dir(root);
     cargo.env("CARGO_TARGET_DIR", target).stdout(io::stderr());
     // These describe the outer build, and are wrong for wasm.
-    for variable in
-        ["CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS", "CARGO_BUILD_TARGET", "RUSTC_WORKSPACE_WRAPPER"]
-    {
-        cargo.env_remove(variable);
+    let outer = [
+        "CARGO_BUILD_TARGET",
+        "CARGO_CFG_",
+        "CARGO_ENCODED_RUSTFLAGS",
+        "RUSTC_WORKSPACE",
+        "RUSTFLAGS",
+    ];
+    for (name, _) in env::vars_os() {
+        if outer.iter().any(|start| name.to_string_lossy().starts_with(start)) {
+            cargo.env_remove(name);
+        }
     }
     if cargo.status()?.success() {
         Ok(())
