@@ -10,6 +10,7 @@ mod facts;
 mod graph;
 mod links;
 mod module;
+mod naga;
 mod open;
 mod serve;
 mod settings;
@@ -40,6 +41,8 @@ enum Command {
     Graph(graph::Graph),
     Disassemble(spirv::Disassemble),
     Assemble(spirv::Assemble),
+    #[command(hide = true)]
+    Naga(naga::Naga),
     /// Prints the clang driver's action graph, as `clang -ccc-print-phases` does.
     Phases(driver::Clang),
     /// Prints the clang driver's jobs, as `clang -ccc-print-bindings` does.
@@ -58,6 +61,7 @@ impl Command {
             Self::Graph(command) => command.run(out),
             Self::Disassemble(command) => command.run(out),
             Self::Assemble(command) => command.run(out),
+            Self::Naga(command) => command.run(),
             Self::Phases(command) => command.phases(out),
             Self::Bindings(command) => command.bindings(out),
         }

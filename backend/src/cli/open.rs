@@ -65,7 +65,10 @@ impl Open {
             Source::Stdin => None,
         };
         let name = path.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy());
-        let language = name.as_deref().and_then(Language::of_file).or_else(|| language_of(&bytes));
+        let language = name
+            .as_deref()
+            .and_then(|name| Language::of_source(name, &String::from_utf8_lossy(&bytes)))
+            .or_else(|| language_of(&bytes));
         let language =
             language.with_context(|| format!("cannot tell the language of {}", self.file))?;
         let name =

@@ -10,7 +10,7 @@ use cutaway_core::protocol;
 use cutaway_core::workspace::{Identity, Language};
 use serde::{Deserialize, Serialize};
 
-use super::{FAMILIES, Family, OURSELVES, sdk};
+use super::{BUILT_IN, FAMILIES, Family, sdk};
 use crate::folders;
 
 /// What any program needs in order to start, and a system's compiler needs for its headers.
@@ -57,7 +57,9 @@ pub struct Installed {
 
 impl Compiler {
     fn identify(program: &'static str, path: PathBuf) -> Option<Self> {
-        let said = Command::new(&path).arg("--version").stdin(Stdio::null()).output().ok()?;
+        let ask = if program == "slangc" { "-v" } else { "--version" };
+        let mut command = Command::new(&path);
+        let said = command.args(subcommand(program)).arg(ask).stdin(Stdio::null()).output().ok()?;
         let said = String::from_utf8_lossy(&[said.stdout, said.stderr].concat()).into_owned();
         let (version, number) = version_in(&said)?;
         let identity = Identity {
@@ -144,7 +146,7 @@ fn candidates(folders: &[PathBuf]) -> Vec<(&'static str, PathBuf)> {
     }
     let mut found = Vec::new();
     for &Family { program, .. } in FAMILIES {
-        if program == OURSELVES {
+        if BUILT_IN.contains(&program) {
             found.extend(env::current_exe().map(|path| (program, path)));
         } else {
             let versions = files.iter().filter(|path| is_version_of(program, path));
@@ -156,6 +158,11 @@ fn candidates(folders: &[PathBuf]) -> Vec<(&'static str, PathBuf)> {
         path.canonicalize().is_ok_and(|real| !is_launcher(&real) && seen.insert(real))
     });
     found
+}
+
+/// The first argument that `program` needs, if it is a part of Cutaway itself.
+pub fn subcommand(program: &'static str) -> Option<&'static str> {
+    BUILT_IN.contains(&program).then_some(program)
 }
 
 fn is_version_of(program: &str, path: &Path) -> bool {

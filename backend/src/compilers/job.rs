@@ -130,6 +130,7 @@ impl<'a> Job<'a> {
     /// The start of a command line for the compiler.
     pub fn compiler(&self) -> Call {
         Call { program: self.compiler.path.clone(), args: Vec::new() }
+            .args(installed::subcommand(self.compiler.program))
     }
 
     /// The start of a command line for another program, by its bare name.

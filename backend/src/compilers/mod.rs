@@ -15,6 +15,7 @@ mod mlir_opt;
 mod offload;
 mod runner;
 mod sdk;
+mod shaders;
 
 use cutaway_core::workspace::Language;
 
@@ -24,12 +25,22 @@ use self::job::{Call, Job, Stop};
 pub use self::runner::{Finished, Invalid, Runner, Task};
 
 /// Every family. For each language, the first that is installed is the default.
-pub const FAMILIES: &[Family] =
-    &[clang::FAMILY, command_line::FAMILY, llvm_dis::FAMILY, mlir_opt::FAMILY];
+pub const FAMILIES: &[Family] = &[
+    clang::FAMILY,
+    command_line::FAMILY,
+    llvm_dis::FAMILY,
+    mlir_opt::FAMILY,
+    shaders::glslang::FAMILY,
+    shaders::hlsl::DXC,
+    shaders::hlsl::SLANG,
+    shaders::wgsl::FAMILY,
+    shaders::opencl::FAMILY,
+    shaders::tools::FAMILY,
+];
 
-/// The [`Family::program`] of a compiler that is linked into Cutaway. It runs in the sandbox like
-/// any other, through a hidden command.
-pub const OURSELVES: &str = "cutaway";
+/// The [`Family::program`]s that are linked into Cutaway. Each runs in the sandbox like any other,
+/// through the hidden command of its name.
+const BUILT_IN: &[&str] = &[shaders::wgsl::FAMILY.program];
 
 /// The option that, as `assembly`, asks for an output of that name instead of IR.
 pub const OUTPUT_OPTION: &str = "output";

@@ -20,6 +20,8 @@ mod llvm_tools;
 mod load;
 #[cfg(feature = "toolchain-tests")]
 mod safety;
+#[cfg(feature = "toolchain-tests")]
+mod shaders;
 mod spirv;
 #[cfg(feature = "toolchain-tests")]
 mod spirv_tools;

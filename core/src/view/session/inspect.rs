@@ -48,9 +48,10 @@ impl Request for Inspect {
         let targets: Vec<_> = self.selection.spans().filter_map(|it| subject.target(it)).collect();
         let Some(first) = self.selection.first.filter(|_| !targets.is_empty()) else {
             let mut sections = describe_function(document, subject);
-            spirv::inspect(&*document.module, subject, self.selection.first, &mut sections);
-            let selected =
-                self.selection.first.and_then(|it| spirv::instruction_span(&*document.module, it));
+            let selected = document.module.as_spirv().and_then(|module| {
+                spirv::inspect(module, subject, self.selection.first, &mut sections);
+                spirv::instruction_span(module, self.selection.first?)
+            });
             let ir_lines =
                 selected.iter().map(|it| document.lines().position(it.start).0).collect();
             return Inspection { sections, ir_lines, ..Inspection::default() };
@@ -63,7 +64,9 @@ impl Request for Inspect {
             selected.items.splice(1..1, memory::summary(material, self.aliasing, first));
             sections.splice(1..1, dependences);
         }
-        spirv::inspect(&*document.module, subject, Some(first), &mut sections);
+        if let Some(module) = document.module.as_spirv() {
+            spirv::inspect(module, subject, Some(first), &mut sections);
+        }
         Inspection { sections, about_memory, ..self.lines(document, subject, &targets) }
     }
 }

@@ -56,7 +56,7 @@ impl Request for Open {
         let bytes = decode(std::mem::take(&mut self.text), self.encoding)?;
         let length = bytes.len();
         let module = formats::open(bytes).map_err(|error| error.to_string())?;
-        let relisted = self.spirv.apply(&*module);
+        let relisted = module.as_spirv().and_then(|module| self.spirv.apply(module));
         let is_relisted = relisted.is_some();
         let module = relisted.map_or(module, |relisted| Box::new(relisted));
         let outline = module.as_spirv().map(Outline::of);
@@ -102,12 +102,13 @@ impl Open {
     }
 
     fn selection_in(&self, new: Version<'_>, old: Option<&(Document, Subject)>) -> Selection {
+        let words = new.0.as_spirv();
         let found = self.selection.spans().filter_map(|span| match old {
-            Some((document, subject)) => spirv::same_instruction(span, &*document.module, new.0)
+            Some((document, subject)) => (document.module.as_spirv().zip(words))
+                .and_then(|(old, new)| spirv::same_instruction(span, old, new))
                 .or_else(|| carry(span, Version(&*document.module, subject), new)),
-            None => {
-                new.1.target(span).map(|_| span).or_else(|| spirv::instruction_span(new.0, span))
-            }
+            None if new.1.target(span).is_some() => Some(span),
+            None => spirv::instruction_span(words?, span),
         });
         found.collect()
     }

@@ -45,7 +45,8 @@ impl Request for Pick {
                 let document = session.document.as_ref()?;
                 let line = document.lines().span(self.line)?;
                 let around = [line.start, line.end.saturating_sub(2)];
-                let instruction = spirv::instruction_span(&*document.module, line);
+                let instruction =
+                    document.module.as_spirv().and_then(|it| spirv::instruction_span(it, line));
                 match around.into_iter().rev().find_map(|at| document.function_at(at)) {
                     Some(index) => session.turn_to(index)?,
                     None => instruction.map(drop)?,

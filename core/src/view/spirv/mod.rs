@@ -64,9 +64,9 @@ pub struct Presentation {
 
 impl Presentation {
     /// `module` as it is to be shown, unless that is as it is.
-    pub fn apply(&self, module: &dyn Module) -> Option<SpirvModule> {
+    pub fn apply(&self, module: &SpirvModule) -> Option<SpirvModule> {
         let naming = self.naming.or((!self.complaints.is_empty()).then_some(Naming::Friendly))?;
-        let mut module = module.as_spirv()?.relisted(naming)?;
+        let mut module = module.relisted(naming)?;
         let lines = Lines::new(module.text());
         for Message { severity, message, position } in self.complaints.iter().cloned() {
             let line = position.and_then(|position| lines.span(position.line));
@@ -81,12 +81,11 @@ impl Presentation {
 /// Adds to the sections that any format has for a selection. For nothing, or for an instruction
 /// that is not in the graph, it replaces them.
 pub fn inspect(
-    module: &dyn Module,
+    module: &SpirvModule,
     subject: &Subject,
     selected: Option<Span>,
     sections: &mut Vec<Section>,
 ) {
-    let Some(module) = module.as_spirv() else { return };
     let teller = Teller { module };
     let Some((span, at)) = selected.and_then(|span| Some((span, module.instruction_at(span)?)))
     else {
@@ -118,17 +117,15 @@ pub fn inspect(
     sections.retain(|section| !section.items.is_empty());
 }
 
-/// The instruction with which the text at `span` starts, if the module is SPIR-V.
-pub fn instruction_span(module: &dyn Module, span: Span) -> Option<Span> {
-    let module = module.as_spirv()?;
+/// The instruction with which the text at `span` starts.
+pub fn instruction_span(module: &SpirvModule, span: Span) -> Option<Span> {
     let indent = span.of(module.text()).find(|each: char| !each.is_whitespace())?;
     let at = module.instruction_at(Span { start: span.start + indent as u32, ..span })?;
     Some(module.span(at))
 }
 
 /// Where the instruction at `span` of `old` is in `new`, if both are texts of the same words.
-pub fn same_instruction(span: Span, old: &dyn Module, new: &dyn Module) -> Option<Span> {
-    let (old, new) = (old.as_spirv()?, new.as_spirv()?);
+pub fn same_instruction(span: Span, old: &SpirvModule, new: &SpirvModule) -> Option<Span> {
     let at = old.instruction_at(span)?;
     (old.program().instructions() == new.program().instructions()).then(|| new.span(at))
 }

@@ -154,11 +154,13 @@ impl Lowering<'_> {
         }
         let (opcode, words) = (instruction.opcode()?, instruction.in_words());
         let (shape, first) = (self.shape(id), words.first().map(|&first| self.shape(first)));
-        if let (&[left, right], Some(Shape::Integer(_))) = (words, first) {
+        if let (&[left, right], Some(Shape::Integer(_))) = (words, first)
+            && matches!(self.shape(right), Shape::Integer(_))
+        {
             let (left, right) = (self.value(left), self.value(right));
             if let Some(predicate) = predicate(opcode) {
                 return Some(Origin::Compare(predicate, left, right));
-            } else if let Some(arithmetic) = arithmetic(opcode) {
+            } else if let Some(arithmetic) = arithmetic(opcode).filter(|_| Some(shape) == first) {
                 return Some(Origin::Arithmetic(arithmetic, left, right, self.no_wrap(id)));
             }
         }
@@ -266,10 +268,10 @@ impl Lowering<'_> {
             (Step::Elements(stride), Some(count)) => {
                 offset.bytes = offset.bytes.wrapping_add(count.wrapping_mul(stride as i64));
             }
-            (Step::Elements(stride), None) => {
+            (Step::Elements(stride), None) if matches!(self.shape(index), Shape::Integer(_)) => {
                 offset.indices.push(Index { value: self.value(index), stride: stride as i64 });
             }
-            (Step::Unknown, _) => return false,
+            _ => return false,
         }
         true
     }

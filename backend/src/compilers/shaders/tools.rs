@@ -1,0 +1,118 @@
+//! SPIRV-Tools: `spirv-opt` on a module, and `spirv-val` on whatever is shown.
+
+use cutaway_core::formats::Module;
+use cutaway_core::formats::spirv::input::{Input, parse};
+use cutaway_core::formats::spirv::{SpirvModule, debug};
+use cutaway_core::shader::OPTIMISE;
+use cutaway_core::text::{Lines, Severity};
+use cutaway_core::workspace::{Language, Message, OutputKind, Position};
+
+use super::MODULE;
+use crate::compilers::{Call, Family, Job, Stop};
+
+const OPTIMISED: &str = "optimised.spv";
+
+/// Takes a module in any form. The user's flags are `spirv-opt`'s.
+pub const FAMILY: Family = Family {
+    program: "spirv-opt",
+    languages: &[Language::Spirv],
+    package: Some("spirv-tools"),
+    compile,
+};
+
+fn compile(job: &mut Job) -> Result<(), Stop> {
+    let binary = match Input::recognise(&job.read(job.source())?) {
+        Some(Input::Words(binary)) => binary,
+        Some(Input::Text(text)) => {
+            let (parsed, lines) = (parse(text), Lines::new(text));
+            for fault in &parsed.diagnostics {
+                let (line, column) = lines.position(fault.span.start);
+                let position = Some(Position { file: job.source().into(), line, column });
+                job.report(Message {
+                    severity: fault.severity,
+                    message: fault.message.clone(),
+                    position,
+                });
+            }
+            parsed.diagnostics.is_empty().then_some(parsed.binary).ok_or(Stop::Failed)?
+        }
+        None => return Err(Stop::Refused("this is not SPIR-V".into())),
+    };
+    if let Some(fault) = &binary.fault {
+        return Err(Stop::Refused(fault.to_string()));
+    }
+    job.write(
+        MODULE,
+        binary.to_words().into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>(),
+    )?;
+    let call = job.tool("spirv-val")?.arg(job.source());
+    optimise(job, &call, job.flags())
+}
+
+/// Makes outputs of the module that `made` wrote, after `spirv-opt` if the user has asked for it.
+pub fn finish(job: &mut Job, made: &Call) -> Result<(), Stop> {
+    let flags = shlex::split(job.option(OPTIMISE).unwrap_or_default());
+    let unbalanced = || Stop::Refused("the flags for spirv-opt have an unclosed quote".into());
+    optimise(job, made, &flags.ok_or_else(unbalanced)?)
+}
+
+fn optimise(job: &mut Job, made: &Call, flags: &[String]) -> Result<(), Stop> {
+    if flags.is_empty() {
+        return show(job, "ir", "SPIR-V", MODULE, made);
+    }
+    let call = job.tool("spirv-opt")?.args(flags).args([MODULE, "-o", OPTIMISED]);
+    let ran = job.try_run(&call)?;
+    job.log(&ran.stderr);
+    if !ran.succeeded() {
+        show(job, "ir", "SPIR-V", MODULE, made)?;
+        let said = ran.stderr.lines().next().unwrap_or("it failed").trim_start_matches("error: ");
+        return Err(Stop::Refused(format!("spirv-opt did not run: {said}")));
+    }
+    show(job, "ir", "after spirv-opt", OPTIMISED, &call)?;
+    // What the optimiser was given need not be valid: HLSL is not, until it is legalised.
+    job.output("ir:input", "before spirv-opt", OutputKind::Ir, job.read(MODULE)?, made)
+}
+
+/// Adds a module as an output, with what the validator says of it. An invalid one is still shown.
+fn show(job: &mut Job, name: &str, label: &str, file: &str, made: &Call) -> Result<(), Stop> {
+    let bytes = job.read(file)?;
+    job.output(name, label, OutputKind::Ir, bytes.clone(), made)?;
+    let Ok(validator) = job.tool("spirv-val") else { return Ok(()) };
+    let for_vulkan = !matches!(job.input().language, Language::Spirv | Language::OpenCl)
+        && !job.flags().iter().any(|flag| flag.starts_with("-G") || flag.contains("opengl"));
+    let rules = ["--target-env", "vulkan1.4", "--scalar-block-layout"];
+    let ran = job.try_run(&validator.args(rules.into_iter().filter(|_| for_vulkan)).arg(file))?;
+    job.log(&ran.stderr);
+    if let Some(input) = (!ran.stderr.is_empty()).then(|| Input::recognise(&bytes)).flatten() {
+        let module = SpirvModule::open(input);
+        for complaint in ran.stderr.lines().filter_map(complaint) {
+            report(job, name, &module, complaint);
+        }
+    }
+    Ok(())
+}
+
+/// Reads `error: line 8: …`. The number counts instructions from 1, and is 0 for the whole module.
+fn complaint(line: &str) -> Option<(Severity, usize, &str)> {
+    let (severity, rest) = line.split_once(": line ")?;
+    let (number, message) = rest.split_once(": ")?;
+    let severity = if severity == "error" { Severity::Error } else { Severity::Warning };
+    Some((severity, number.parse().ok()?, message))
+}
+
+/// Puts a complaint on its instruction's line of the listing, and a note on its line of source.
+fn report(job: &mut Job, output: &str, module: &SpirvModule, complaint: (Severity, usize, &str)) {
+    let (severity, number, message) = complaint;
+    let at = number.checked_sub(1).filter(|&at| at < module.program().instructions().len());
+    let line = at.map(|at| Lines::new(module.text()).position(module.span(at).start).0);
+    let position = line.map(|line| Position { file: output.into(), line, column: 0 });
+    job.report(Message { severity, message: format!("spirv-val: {message}"), position });
+
+    let attached = at.and_then(|at| debug::Attached::at(module.program(), at));
+    let positions = attached.map(|it| it.positions(module.program())).unwrap_or_default();
+    if let Some(source) = positions.iter().find(|it| *it.file == *job.source()) {
+        let position = Some(Position { file: job.source().into(), line: source.line, column: 0 });
+        let message = "the instruction that spirv-val refuses comes from here".into();
+        job.report(Message { severity: Severity::Note, message, position });
+    }
+}

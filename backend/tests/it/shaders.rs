@@ -1,0 +1,110 @@
+//! The real shader compilers and SPIRV-Tools, through the server.
+
+use cutaway_core::text::Severity;
+use cutaway_core::workspace::{Compilation, File, Input, Language};
+
+use crate::support::run;
+use crate::support::server::Server;
+
+const GLSL: &str = include_str!("../../../static/examples/reduce.comp");
+const HLSL: &str = include_str!("../../../static/examples/tint.hlsl");
+const WGSL: &str = include_str!("../../../static/examples/count.wgsl");
+const OPENCL: &str = include_str!("../../../static/examples/accumulate.cl");
+const ASSEMBLY: &str = include_str!("../../../static/examples/aliased.spvasm");
+
+fn with(mut input: Input, key: &str, value: &str) -> Input {
+    input.options.insert(key.into(), value.into());
+    input
+}
+
+#[track_caller]
+fn listing(compilation: &Compilation, output: &str) -> String {
+    let output = compilation.output(output).unwrap_or_else(|| panic!("{compilation:?}"));
+    run(&["disassemble", "-"], output.bytes().unwrap()).stdout
+}
+
+/// Each error, with its file and line.
+fn errors(compilation: &Compilation) -> Vec<(&str, u32, &str)> {
+    let errors = compilation.diagnostics.iter().filter(|it| it.severity == Severity::Error);
+    let placed = errors.map(|it| (it.position.as_ref(), &*it.message));
+    placed
+        .map(|(at, message)| at.map_or(("", 0, message), |at| (&at.file, at.line, message)))
+        .collect()
+}
+
+#[test]
+fn each_language_gives_valid_spirv_with_no_settings() {
+    let server = Server::start();
+    for (language, source, entry) in [
+        (Language::Glsl, GLSL, "OpEntryPoint GLCompute %main"),
+        (Language::Hlsl, HLSL, "OpEntryPoint Fragment %PSMain"),
+        (Language::Wgsl, WGSL, "OpEntryPoint GLCompute %count"),
+        (Language::OpenCl, OPENCL, "OpEntryPoint Kernel"),
+        (Language::Spirv, ASSEMBLY, "OpEntryPoint GLCompute"),
+    ] {
+        let compiled = server.compile(&Input::new(language, source, ""));
+        assert_eq!((errors(&compiled), compiled.succeeded), (vec![], true));
+        assert!(listing(&compiled, "ir").contains(entry), "{language:?}");
+    }
+}
+
+#[test]
+fn an_error_is_on_its_line() {
+    let server = Server::start();
+    for (language, source) in [
+        (Language::Glsl, "#version 450\nvoid main() { unknown = 1; }"),
+        (Language::Hlsl, "void main() {\n unknown = 1; }"),
+        (Language::Wgsl, "\u{feff}fn f() {\r\n let x = unknown; }"),
+        (Language::OpenCl, "kernel void k() {\n unknown = 1; }"),
+        (Language::Spirv, "OpNop\nOpCapability unknown"),
+    ] {
+        let compiled = server.compile(&Input::new(language, source, ""));
+        let (file, line, message) = errors(&compiled)[0];
+        assert_eq!((file, line, compiled.succeeded), (language.file_name(), 2, false));
+        assert!(message.contains("unknown"), "{message}");
+    }
+}
+
+#[test]
+fn the_stage_and_the_entry_point_can_be_chosen() {
+    let server = Server::start();
+    let two = "float4 A() : SV_Position { return 0; } float4 B() : SV_Target { return 1; }";
+    let wgsl = "@compute @workgroup_size(1) fn a() {} @compute @workgroup_size(1) fn b() {}";
+    for (language, source, key, value, entry) in [
+        (Language::Glsl, "#version 450\nvoid main() {}", "stage", "vert", "Vertex %main"),
+        (Language::Hlsl, two, "entry", "B", "Fragment %B"),
+        (Language::Wgsl, wgsl, "entry", "b", "GLCompute %b"),
+    ] {
+        let text =
+            listing(&server.compile(&with(Input::new(language, source, ""), key, value)), "ir");
+        assert!(text.contains(entry) && text.matches("OpEntryPoint").count() == 1, "{text}");
+    }
+}
+
+#[test]
+fn legalisation_mends_what_the_validator_points_at() {
+    let server = Server::start();
+    let input = Input::new(Language::Hlsl, HLSL, "-Od");
+    let raw = server.compile(&input);
+    let (file, line, message) = errors(&raw)[0];
+    let instruction = listing(&raw, "ir").lines().nth(line as usize - 1).unwrap().to_owned();
+    assert!(file == "ir" && message.starts_with("spirv-val: "), "{message}");
+    assert!(raw.log.contains(instruction.trim()), "{instruction} is not in {}", raw.log);
+
+    let legal = server.compile(&with(input, "spirv-opt", "--legalize-hlsl"));
+    assert_eq!(errors(&legal), []);
+    assert!(!listing(&legal, "ir").contains("OpFunctionCall"));
+    assert!(listing(&legal, "ir:input").contains("OpFunctionCall"));
+}
+
+#[test]
+fn a_binary_is_optimised_by_its_flags_and_a_bad_flag_is_named() {
+    let server = Server::start();
+    let binary = server.compile(&Input::new(Language::Glsl, GLSL, ""));
+    let file = File::from_bytes("a.spv", binary.outputs[0].bytes().unwrap().into());
+    let input =
+        |flags| Input { files: vec![file.clone()], ..Input::new(Language::Spirv, "", flags) };
+    assert!(listing(&server.compile(&input("-O")), "ir").contains("OpPhi"));
+    let refused = server.compile(&input("--no-such-pass"));
+    assert!(errors(&refused)[0].2.contains("no-such-pass"), "{refused:?}");
+}
