@@ -15,7 +15,7 @@ pub(super) fn split(text: &str, span: Span) -> Vec<Token> {
     let (mut previous, mut opcode, mut clutter_end) = ("", "", 0);
     while lexer.kind != Kind::End {
         if lexer.start >= clutter_end {
-            clutter_end = clutter(lexer).unwrap_or(0);
+            clutter_end = clutter(lexer, opcode).unwrap_or(0);
         }
         let kind = match (lexer.kind, lexer.word()) {
             (Kind::Word, word)
@@ -62,7 +62,7 @@ fn is_type_name(name: &str) -> bool {
 }
 
 /// If an attribute, an alignment or an attachment starts at this token, the offset of its end.
-fn clutter(mut lexer: Lexer<'_>) -> Option<usize> {
+fn clutter(mut lexer: Lexer<'_>, opcode: &str) -> Option<usize> {
     let after_comma = lexer.eat(b',');
     let first = lexer.take();
     match (first.kind, first.word()) {
@@ -76,9 +76,8 @@ fn clutter(mut lexer: Lexer<'_>) -> Option<usize> {
         _ if after_comma => return None,
         (Kind::Hash, _) | (Kind::Word, "tail" | "notail") => {}
         (Kind::Word, "addrspace" | "noalias" | "nneg") => return None,
-        (Kind::Word, word) if keywords::is_attribute(word) && !matches!(word, "nuw" | "nsw") => {
-            lexer.skip_parentheses()
-        }
+        (Kind::Word, "nuw" | "nsw") if opcode != "getelementptr" => return None,
+        (Kind::Word, word) if keywords::is_attribute(word) => lexer.skip_parentheses(),
         _ => return None,
     }
     Some(lexer.previous_end)

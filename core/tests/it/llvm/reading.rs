@@ -275,5 +275,9 @@ fn rows_leave_out_attributes_alignment_and_metadata() {
         row("tail call fastcc void @g(ptr noundef align 8 dereferenceable(8) %p) #3"),
         "call void @g(ptr %p)"
     );
+    assert_eq!(
+        row("%q = getelementptr inbounds nuw i8, ptr %p, i64 4"),
+        "%q = getelementptr i8, ptr %p, i64 4"
+    );
     assert_eq!(row("%x = add nsw i32 1, 2"), "%x = add nsw i32 1, 2");
 }
