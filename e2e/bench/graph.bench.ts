@@ -1,7 +1,7 @@
 // How quickly the page draws. $SQLITE_IR names the large module, and $CUTAWAY the server.
 
 import { execFileSync } from "node:child_process";
-import type { Page } from "@playwright/test";
+import type { Page, Request } from "@playwright/test";
 import { Graph, ladder } from "../support/graph.ts";
 import { PROGRAM } from "../support/hosts.ts";
 import { expect, Explorer, test } from "../support/index.ts";
@@ -87,18 +87,28 @@ async function tasksDuring(page: Page, names: RegExp, work: () => Promise<void>)
   return events.filter((it) => it.name === "RunTask" && counts(it));
 }
 
-/** The ms of processor time that the page and its worker spend on `work`. Load hardly changes it. */
+/** The ms of processor time that the page and its worker spend on `work`. Load changes it less. */
 async function processorTime(page: Page, work: () => Promise<unknown>): Promise<number> {
   const tasks = await tasksDuring(page, MAIN_AND_WORKER, async () => void (await work()));
   return tasks.reduce((sum, task) => sum + (task.tdur ?? 0), 0) / 1000;
 }
 
 test("bytes before the first graph", async ({ app, server }) => {
-  const sizes: Promise<{ responseBodySize: number; responseHeadersSize: number }>[] = [];
-  app.page.on("requestfinished", (request) => sizes.push(request.sizes()));
+  const finished: Request[] = [];
+  app.page.on("requestfinished", (request) => finished.push(request));
+  await app.page.addInitScript(() => {
+    const watcher = new MutationObserver(() => {
+      if (!document.querySelector(".scene .node")) return;
+      watcher.disconnect();
+      document.documentElement.dataset.drawn = `${performance.timeOrigin + performance.now()}`;
+    });
+    watcher.observe(document, { childList: true, subtree: true });
+  });
   await app.page.goto(server.url);
   await expect(new Graph(app).titles.first()).toBeVisible();
-  const all = await Promise.all(sizes);
+  const drawn = Number(await app.page.locator("html").getAttribute("data-drawn"));
+  const before = finished.filter((request) => request.timing().startTime < drawn);
+  const all = await Promise.all(before.map((request) => request.sizes()));
   const bytes = all.reduce((sum, it) => sum + it.responseBodySize + it.responseHeadersSize, 0);
   report("Transferred before the first graph", bytes / 1000, 800, "KB", `${all.length} requests`);
 });

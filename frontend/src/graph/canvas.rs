@@ -26,7 +26,7 @@ const ARROW_ROOM: i32 = 90;
 const TRAIL: usize = 100;
 
 /// A scene that is cheap to share and to compare.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Shown(Arc<Scene>);
 
 impl PartialEq for Shown {

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use cutaway_core::layout::Rect;
 use cutaway_core::view::camera::Cover;
 use cutaway_core::view::graph::overlay::Mark;
-use cutaway_core::view::graph::{Action, Cursor, Spot};
+use cutaway_core::view::graph::{Action, Cursor, Node, Spot};
 use leptos::prelude::*;
 
-use super::canvas::{Canvas, Shown};
+use super::canvas::Canvas;
 
 /// The mark on each row and header that has one.
 pub type Shading = Memo<HashMap<Spot, Mark>>;
@@ -17,25 +17,23 @@ pub fn px(length: impl Into<f64>) -> String {
     format!("{}px", length.into())
 }
 
-#[component]
-pub fn NodeBox(
+pub fn node_box(
     canvas: Canvas,
-    scene: StoredValue<Shown>,
+    node: &Node,
     index: usize,
     cover: Memo<Cover>,
     shading: Shading,
-) -> impl IntoView {
-    let shown = scene.get_value();
-    let node = &shown.nodes[index];
+) -> impl IntoView + use<> {
     let Rect { x, y, width, height } = node.rect;
-    let rows = Memo::new(move |_| scene.read_value().nodes[index].rows_in(cover.get().rect));
+    let kept = StoredValue::new(node.clone());
+    let rows = Memo::new(move |_| kept.read_value().rows_in(cover.get().rect));
     let header = (!node.title.is_empty()).then(|| {
         let runs = vec![(None, node.title.clone()), (Some("note"), node.note.clone())];
         strip(canvas, shading, Spot::header(index), "header", 0, runs)
     });
     let row = move |row: usize| {
-        let scene = scene.read_value();
-        let content = &scene.nodes[index].rows[row];
+        let node = kept.read_value();
+        let content = &node.rows[row];
         let class = if matches!(content.action, Action::Select(_)) { "row" } else { "row more" };
         let lines = content.line.lines().join(&(None, "\n"));
         let runs = lines.into_iter().map(|(colour, text)| (colour, text.to_owned())).collect();
@@ -44,7 +42,6 @@ pub fn NodeBox(
     view! {
         <div
             class=format!("node {}", node.kind.class())
-            data-title=node.title.clone()
             style:left=px(x)
             style:top=px(y)
             style:width=px(width)

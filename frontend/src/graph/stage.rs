@@ -1,4 +1,6 @@
 //! Paints what is in sight: frames and nodes as elements, and over them one SVG for all the lines.
+//!
+//! An element lasts for as long as it looks the same, so an edit repaints only what it changed.
 
 use std::collections::HashMap;
 
@@ -7,8 +9,8 @@ use cutaway_core::view::camera::Cover;
 use cutaway_core::view::graph::{Cursor, Curve, Frame, FrameKind, Label, Path, Sketch, WireKind};
 use leptos::prelude::*;
 
-use super::canvas::{Canvas, Shown};
-use super::node::{NodeBox, Shading, px};
+use super::canvas::Canvas;
+use super::node::{Shading, node_box, px};
 use super::settings::Switch;
 
 /// The most arrows that are painted at once.
@@ -18,39 +20,38 @@ const MAX_CURVES: usize = 300;
 pub fn Stage(canvas: Canvas) -> impl IntoView {
     let cover =
         Memo::new(move |before: Option<&Cover>| canvas.lens.camera.get().cover(before.copied()));
-    move || canvas.scene.get().map(|scene| painted(canvas, scene, cover))
-}
-
-fn painted(canvas: Canvas, scene: Shown, cover: Memo<Cover>) -> impl IntoView {
-    let scene = StoredValue::new(scene);
-    let sketch = Memo::new(move |_| scene.read_value().sketch(cover.get().rect, cover.get().scale));
+    let scene = Memo::new(move |_| canvas.scene.get().unwrap_or_default());
+    let sketch = Memo::new(move |_| scene.read().sketch(cover.get().rect, cover.get().scale));
     let far = Memo::new(move |_| sketch.read().far);
     let shading: Shading = Memo::new(move |_| {
-        let (scene, marks) = (scene.read_value(), canvas.marks.read());
-        HashMap::from_iter(
-            marks.iter().filter_map(|mark| Some((scene.find(mark.span)?, mark.clone()))),
-        )
+        let (scene, marks) = (scene.get(), canvas.marks.read());
+        let placed = marks.iter().filter_map(|mark| Some((scene.find(mark.span)?, mark.clone())));
+        placed.collect::<HashMap<_, _>>()
     });
     let frames = move || {
-        let (scene, loops) = (scene.read_value(), canvas.settings.is_on(Switch::LOOPS));
-        let mut frames = sketch.read().frames.clone();
-        frames.retain(|&index| loops || scene.frames[index].kind != FrameKind::Loop);
+        let (scene, loops) = (scene.get(), canvas.settings.is_on(Switch::LOOPS));
+        let mut frames =
+            sketch.with(|it| Vec::from_iter(it.frames.iter().map(|&at| scene.frames[at].clone())));
+        frames.retain(|frame| loops || frame.kind != FrameKind::Loop);
         frames
+    };
+    let nodes = move || {
+        let scene = scene.get();
+        sketch.with(|it| Vec::from_iter(it.nodes.iter().map(|&index| (index, scene.clone()))))
     };
     let curves = Memo::new(move |_| {
         let (all, window) = (canvas.curves.read(), cover.get().rect);
         Vec::from_iter(all.iter().filter(|it| it.bounds.overlaps(window)).take(MAX_CURVES).cloned())
     });
     let tints = move || {
-        let tints =
-            if far.get() { scene.read_value().tints(&canvas.marks.read()) } else { Vec::new() };
+        let tints = if far.get() { scene.get().tints(&canvas.marks.read()) } else { Vec::new() };
         tints
             .into_iter()
             .map(|(shade, path)| line(format!("tint {}", shade.class()), path))
             .collect_view()
     };
     let highlight = move |class: &str, cursor: Option<Cursor>| {
-        let (path, heads) = scene.read_value().wires_at(cursor?);
+        let (path, heads) = scene.get().wires_at(cursor?);
         let class = if cursor?.wire().is_some() { class } else { "attached" };
         Some(arrow(format!("wire {class}"), path, heads))
     };
@@ -58,15 +59,19 @@ fn painted(canvas: Canvas, scene: Shown, cover: Memo<Cover>) -> impl IntoView {
         <div
             class="scene"
             class:far=far
-            data-function=scene.read_value().name.clone()
+            data-function=move || scene.read().name.clone()
             style=("--pixel", move || px(if far.get() { 1.0 / cover.get().scale } else { 1.0 }))
         >
-            <For each=frames key=|index| *index let:index>
-                {frame_box(canvas, &scene.read_value().frames[index])}
-            </For>
-            <For each=move || sketch.read().nodes.clone() key=|index| *index let:index>
-                <NodeBox canvas scene index cover shading />
-            </For>
+            <For
+                each=frames
+                key=|frame| (frame.rect, frame.title.clone(), frame.fold.clone())
+                children=move |frame| frame_box(canvas, &frame)
+            />
+            <For
+                each=nodes
+                key=|(index, scene)| (*index, scene.nodes[*index].look())
+                children=move |(index, scene)| node_box(canvas, &scene.nodes[index], index, cover, shading)
+            />
             <svg class="lines" aria-hidden="true">
                 {move || wires(&sketch.read())}
                 <path class="shapes" d=move || sketch.read().shapes.0.clone() />

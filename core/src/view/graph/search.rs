@@ -6,13 +6,15 @@
 use super::Material;
 use crate::ir::{Block, Op, Value};
 use crate::text::Span;
+use crate::view::selection::Target;
 
 /// How well something matches; the best comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Match {
     Exact,
     Use,
-    Partial,
+    PartOfName,
+    PartOfRow,
 }
 
 /// The spans of what matches: `%sum`, `for.body`, `store`, `line 12` or `:12`, or any text.
@@ -21,41 +23,17 @@ pub fn search(material: Material, query: &str) -> Vec<Span> {
     if query.is_empty() {
         return Vec::new();
     }
-    let ir = material.ir();
     let line = query.strip_prefix(':').or_else(|| query.strip_prefix("line "));
-    let search = Search { material, query, lowered: query.to_ascii_lowercase() };
-    let mut found: Vec<(Match, Span)> = match line.and_then(|line| line.trim().parse::<u32>().ok())
-    {
-        Some(line) => {
-            let on_line = |op: &Op| {
-                material
-                    .notes()
-                    .positions
-                    .get(op)
-                    .is_some_and(|all| all.iter().any(|at| at.line == line))
-            };
-            material
-                .subject
-                .ops()
-                .filter(on_line)
-                .map(|op| (Match::Exact, ir.op_span(op)))
-                .collect()
-        }
-        None => {
-            let blocks = material.blocks().into_iter();
-            let blocks =
-                blocks.filter_map(|block| Some((search.block(block)?, ir.block_span(block))));
-            blocks
-                .chain(
-                    material.subject.ops().filter_map(|op| Some((search.op(op)?, ir.op_span(op)))),
-                )
-                .collect()
-        }
-    };
-    found.sort_unstable();
-    // Whoever finds `%1` does not want `%10` to `%199` too.
-    let exact = found.first().is_some_and(|best| best.0 < Match::Partial);
-    found.into_iter().filter(|each| !exact || each.0 < Match::Partial).map(|each| each.1).collect()
+    match line.and_then(|line| line.trim().parse().ok()) {
+        Some(line) => from_line(material, line),
+        None => Search { material, query, lowered: query.to_ascii_lowercase() }.run(),
+    }
+}
+
+fn from_line(material: Material, line: u32) -> Vec<Span> {
+    let positions = |op| material.notes().positions.get(&op).into_iter().flatten();
+    let ops = material.subject.ops().filter(|&op| positions(op).any(|at| at.line == line));
+    ops.map(|op| material.ir().op_span(op)).collect()
 }
 
 struct Search<'a> {
@@ -65,6 +43,24 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    fn run(&self) -> Vec<Span> {
+        let subject = self.material.subject;
+        let rank = |&target: &Target| {
+            let rank = match target {
+                Target::Block(block) => self.block(block),
+                Target::Op(op) => self.op(op),
+            };
+            Some((rank?, subject.span(target)))
+        };
+        let mut found: Vec<_> = subject.targets().iter().filter_map(rank).collect();
+        found.sort_unstable();
+        // Whoever finds `%1` does not want `%10` to `%199` too.
+        if found.first().is_some_and(|best| best.0 <= Match::Use) {
+            found.retain(|each| each.0 <= Match::Use);
+        }
+        found.into_iter().map(|each| each.1).collect()
+    }
+
     fn block(&self, block: Block) -> Option<Match> {
         let name = self.material.block_name(block);
         if self.is_name(name)
@@ -72,7 +68,7 @@ impl Search<'_> {
         {
             return Some(Match::Exact);
         }
-        self.is_in(name).then_some(Match::Partial)
+        self.is_in(name).then_some(Match::PartOfName)
     }
 
     fn op(&self, op: Op) -> Option<Match> {
@@ -86,7 +82,7 @@ impl Search<'_> {
         } else {
             let row = self.material.line(op, false);
             let written = ir.regions(op).is_empty() && self.is_in(self.material.code().op_text(op));
-            (written || self.is_in(row.text())).then_some(Match::Partial)
+            (written || self.is_in(row.text())).then_some(Match::PartOfRow)
         }
     }
 

@@ -3,6 +3,8 @@
 //! All wires of a kind are one path. From afar all nodes are one path too, and only the names that
 //! fit them are written. So the page holds about the same number of elements at any size and zoom.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use super::cursor::Cursor;
 use super::line::shorten;
 use super::metrics::label_width;
@@ -71,6 +73,14 @@ impl Wire {
 }
 
 impl Node {
+    /// A digest of how it looks. Two nodes that differ only in their spans have the same.
+    pub fn look(&self) -> u64 {
+        let mut digest = DefaultHasher::new();
+        (self.rect, self.kind.class(), &self.title, &self.note, self.level).hash(&mut digest);
+        self.rows.iter().for_each(|row| (row.top, row.line.lines()).hash(&mut digest));
+        digest.finish()
+    }
+
     /// The rows that a window shows.
     pub fn rows_in(&self, window: Rect) -> std::ops::Range<usize> {
         let above = |y: i32| self.rows.partition_point(|row| self.rect.y + row.top < y);

@@ -54,6 +54,14 @@ fn every_row_and_wire_can_be_picked_and_found_again() {
 }
 
 #[test]
+fn an_edit_changes_the_look_of_its_own_block_alone() {
+    let looks = |text: &str| Vec::from_iter(Sample::new(text).scene().nodes.iter().map(Node::look));
+    let (before, after) = (looks(NEST), looks(&NEST.replace("add i32 %j, 1", "add i32 %j, 16")));
+    let changed: Vec<_> = (0..before.len()).filter(|&node| before[node] != after[node]).collect();
+    assert_eq!(changed, [2]);
+}
+
+#[test]
 fn a_camera_can_follow_what_an_edit_pushes_down() {
     let before = Sample::new(NEST).scene();
     let after = Sample::new(&NEST.replace("entry:\n", "entry:\n  %new = add i32 1, 1\n")).scene();
