@@ -212,8 +212,8 @@ impl ActionGraph {
         };
         let kinds = known.with(kinds);
         (action.side, action.arch) = (Side::Host(kinds), arch.cloned());
-        for input in action.inputs.clone() {
-            self.mark_host(input, kinds, arch);
+        for at in 0..action.inputs.len() {
+            self.mark_host(self[id].inputs[at], kinds, arch);
         }
     }
 
@@ -225,14 +225,15 @@ impl ActionGraph {
             return;
         }
         (action.side, action.arch) = (Side::Device(kind), arch.cloned());
-        for input in action.inputs.clone() {
-            self.mark_device(input, kind, arch);
+        for at in 0..action.inputs.len() {
+            self.mark_device(self[id].inputs[at], kind, arch);
         }
     }
 
     /// Drops what no root needs, and numbers the rest as clang does: depth first, inputs first.
     pub(super) fn finish(self) -> Self {
-        let mut finished = Self::default();
+        let mut finished =
+            Self { actions: Vec::with_capacity(self.actions.len()), roots: Vec::new() };
         let mut slots: Vec<Slot> = self.actions.into_iter().map(Slot::Waiting).collect();
         finished.roots = self.roots.iter().map(|&root| finished.adopt(root, &mut slots)).collect();
         finished

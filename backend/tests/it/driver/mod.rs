@@ -2,6 +2,8 @@
 
 #[cfg(feature = "toolchain-tests")]
 mod differential;
+#[cfg(feature = "toolchain-tests")]
+mod outputs;
 
 use crate::support::run;
 

@@ -6,11 +6,9 @@
 
 use crate::driver::action::{ActionGraph, ActionId, Class};
 use crate::driver::args::CommandLine;
-use crate::driver::offload::Target;
 use crate::driver::reason::{Reason, Rule};
 use crate::driver::settings::{Flag, Settings};
 use crate::driver::toolchain::{Assembler, Toolchain};
-use crate::driver::triple::Triple;
 
 /// The flags that keep phases apart.
 pub struct Limits {
@@ -58,10 +56,9 @@ impl Collapse {
     pub fn ending_at(
         graph: &ActionGraph,
         last: ActionId,
-        target: &Target,
+        toolchain: Toolchain,
         limits: &Limits,
     ) -> Result<Self, NoTool> {
-        let toolchain = Toolchain::of(&Triple::parse(&target.triple), target.device);
         let rules = Rules { graph, limits, toolchain };
         let on_device = graph[last].side.device().is_some();
         let (mut actions, mut crossed, mut apart) = (vec![last], Vec::new(), None);

@@ -16,9 +16,10 @@ use super::Name;
 use super::action::{ActionGraph, ActionId, Class};
 use super::args::CommandLine;
 use super::file_type::FileType;
-use super::offload::Target;
+use super::offload::{Kind, Target};
 use super::reason::Reason;
 use super::settings::Settings;
+use super::toolchain::Toolchain;
 use super::triple::Triple;
 use crate::text::Diagnostic;
 
@@ -78,6 +79,7 @@ pub(super) fn bind(
         graph,
         limits: Limits::of(line, settings),
         namer: Namer::new(line, settings, graph, is_universal)?,
+        toolchains: FxHashMap::default(),
         jobs: Vec::new(),
         made: FxHashMap::default(),
     };
@@ -115,6 +117,7 @@ struct Binder<'a> {
     graph: &'a ActionGraph,
     limits: Limits,
     namer: Namer<'a>,
+    toolchains: FxHashMap<(Name, Option<Kind>), Toolchain>,
     jobs: Vec<Job>,
     /// No action is done twice for one target.
     made: FxHashMap<(ActionId, Target), Vec<Product>>,
@@ -123,16 +126,16 @@ struct Binder<'a> {
 impl Binder<'_> {
     /// The files that stand for an action's output, after adding the jobs that make them.
     fn products(&mut self, id: ActionId, context: &Context) -> Products {
+        let action = &self.graph[id];
+        if let Class::Input { name, is_file } = &action.class {
+            let file = if *is_file { File::Path(name.clone()) } else { File::LinkerOption };
+            return Ok(vec![Product { file, origin: name.clone(), job: None }]);
+        }
         let key = (id, context.target.clone());
         if let Some(made) = self.made.get(&key) {
             return Ok(made.clone());
         }
-        let action = &self.graph[id];
         let products = match &action.class {
-            Class::Input { name, is_file } => {
-                let file = if *is_file { File::Path(name.clone()) } else { File::LinkerOption };
-                vec![Product { file, origin: name.clone(), job: None }]
-            }
             Class::BindArch(arch) => {
                 let mut triple = Triple::parse(&context.target.triple);
                 triple.arch = arch.to_string();
@@ -179,11 +182,17 @@ impl Binder<'_> {
         Ok(products)
     }
 
+    fn toolchain(&mut self, Target { triple, device, .. }: &Target) -> Toolchain {
+        let known = self.toolchains.entry((triple.clone(), *device));
+        *known.or_insert_with(|| Toolchain::of(&Triple::parse(triple), *device))
+    }
+
     /// Adds the job that ends with this action, after the jobs that it needs.
     fn run(&mut self, id: ActionId, context: &Context, mut extra: Vec<Product>) -> Products {
         let graph = self.graph;
         let action = &graph[id];
-        let collapse = Collapse::ending_at(graph, id, &context.target, &self.limits)
+        let toolchain = self.toolchain(&context.target);
+        let collapse = Collapse::ending_at(graph, id, toolchain, &self.limits)
             .map_err(|(flag, why)| self.line.refuse(flag, why))?;
         for &offload in &collapse.crossed {
             extra.extend(self.dependences(offload, context.target.device.is_none(), false)?);

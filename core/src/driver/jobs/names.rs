@@ -61,8 +61,7 @@ impl<'a> Namer<'a> {
     pub fn outputs(&self, id: ActionId, origin: &str, context: &Context) -> Vec<File> {
         let action = &self.graph[id];
         let file = |context: &Context, side: Option<Side>| {
-            let prefix = side.map(|side| side.file_prefix(&context.target.triple));
-            File::Path(self.path(action, origin, context, &prefix.unwrap_or_default()).into())
+            File::Path(self.path(action, origin, context, side).into())
         };
         if let Class::Unbundle(dependents) = &action.class {
             let part = |target: &Target| {
@@ -82,25 +81,29 @@ impl<'a> Namer<'a> {
         }]
     }
 
-    fn path(&self, action: &Action, origin: &str, context: &Context, prefix: &str) -> String {
+    fn path(&self, action: &Action, origin: &str, context: &Context, side: Option<Side>) -> String {
         let arch =
             context.target.arch.as_deref().filter(|arch| context.names_arch && !arch.is_empty());
-        let arch = arch.map(|arch| format!("-{arch}")).unwrap_or_default();
+        let (dash, arch) = arch.map_or(("", ""), |arch| ("-", arch));
+        let tag = || {
+            let prefix = side.map(|side| side.file_prefix(&context.target.triple));
+            prefix.unwrap_or_default() + dash + arch
+        };
         if let Some(path) = self.dictated(action, origin, context.is_result) {
             return path;
         } else if context.is_result {
-            return self.lasting(action, origin, &format!("{prefix}{arch}"), true);
+            return self.lasting(action, origin, &tag(), true);
         }
-        let temporary = |arch: &str| {
+        let temporary = |dash, arch| {
             let stem = split_folder(origin).1.split('.').next().unwrap_or_default();
-            format!("{stem}{arch}.{}", action.output.suffix())
+            [stem, dash, arch, ".", action.output.suffix()].concat()
         };
-        let Some(place) = self.save_temps else { return temporary(&arch) };
-        let kept = self.lasting(action, origin, &format!("{prefix}{arch}"), false);
+        let Some(place) = self.save_temps else { return temporary(dash, arch) };
+        let kept = self.lasting(action, origin, &tag(), false);
         match self.output.filter(|_| place == "obj" && action.output != FileType::Pch) {
             Some(output) if output.contains('/') => format!("{}{kept}", split_folder(output).0),
             // A kept file must not overwrite its own source.
-            _ if kept == origin.trim_start_matches("./") => temporary(""),
+            _ if kept == origin.trim_start_matches("./") => temporary("", ""),
             _ => kept,
         }
     }

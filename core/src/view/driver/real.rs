@@ -31,8 +31,9 @@ pub fn output_section(answer: &Compilation) -> Option<Section> {
         [Item::Line(code(&output.label).into()), Item::Listing(preview(output))]
     });
     let note = answer.output(NOTE).map(|note| Item::Line(note.text.as_str().into()));
-    let log =
-        (!answer.succeeded && !answer.log.is_empty()).then(|| Item::Listing(answer.log.clone()));
+    let said =
+        answer.diagnostics.last().map(|last| &last.message).filter(|_| answer.log.is_empty());
+    let log = (!answer.succeeded).then(|| Item::Listing(said.unwrap_or(&answer.log).clone()));
     Some(Section::new("Output", made.chain(note).chain(log))).filter(|it| !it.items.is_empty())
 }
 

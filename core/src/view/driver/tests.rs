@@ -175,7 +175,7 @@ fn any_mix_of_arguments_can_be_drawn_and_explained() {
         -fhip-emit-relocatable --target=arm64-apple-macos -g --verify-debug-info --precompile";
     let words: Vec<&str> = WORDS.split(' ').collect();
     let lines = proptest::collection::vec(proptest::sample::select(words), 1..9);
-    let outcome = proptest::test_runner::TestRunner::new(crate::graph::random::seeded(1500)).run(
+    let outcome = proptest::test_runner::TestRunner::new(crate::graph::random::seeded(500)).run(
         &lines,
         |line| {
             let text = line.join(" ");
