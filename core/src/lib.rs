@@ -51,6 +51,9 @@ pub mod graph;
 pub mod ir;
 
 #[doc(hidden)]
+pub mod passes;
+
+#[doc(hidden)]
 pub mod protocol;
 
 #[doc(hidden)]

@@ -8,6 +8,7 @@ mod app;
 mod driver;
 mod graph;
 mod host;
+mod passes;
 mod shell;
 mod viewport;
 mod worker;

@@ -2,6 +2,7 @@
 
 import { StreamLanguage, type StreamParser } from "@codemirror/language";
 import { c, cpp } from "@codemirror/legacy-modes/mode/clike";
+import { rust } from "@codemirror/legacy-modes/mode/rust";
 import type { Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 
@@ -103,7 +104,16 @@ const opencl = shading(
   /CLK_\w+/,
 );
 
+const assembly = byRules("//", [
+  [/^[$.]L[\w.$]+/, "labelName"],
+  [/^%[\w.]+/, "type"],
+  [STRING, "string"],
+  [/^[#$]?-?(?:0x[\da-f]+|\d+)\b/i, "number"],
+  [/^[\w.]+/, null],
+]);
+
 const PARSERS: Record<string, StreamParser<unknown>> = {
+  assembly,
   c,
   "c++": cpp,
   cuda: cpp,
@@ -114,6 +124,7 @@ const PARSERS: Record<string, StreamParser<unknown>> = {
   opencl,
   llvm,
   mlir,
+  rust,
   spirv,
 };
 

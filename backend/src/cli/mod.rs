@@ -12,6 +12,7 @@ mod links;
 mod module;
 mod naga;
 mod open;
+mod passes;
 mod serve;
 mod settings;
 pub mod source;
@@ -36,6 +37,7 @@ enum Command {
     Open(open::Open),
     Doctor(doctor::Doctor),
     Links(links::Links),
+    Passes(passes::Passes),
     Facts(facts::Facts),
     Explain(explain::Explain),
     Graph(graph::Graph),
@@ -56,6 +58,7 @@ impl Command {
             Self::Open(command) => command.run(out),
             Self::Doctor(command) => command.run(out),
             Self::Links(command) => command.run(out),
+            Self::Passes(command) => command.run(out),
             Self::Facts(command) => command.run(out),
             Self::Explain(command) => command.run(out),
             Self::Graph(command) => command.run(out),

@@ -83,15 +83,20 @@ fn phases(job: &mut Job) -> Result<String, Stop> {
     Ok(ran.stderr)
 }
 
-/// Compiles for the host or for one device.
-fn emit(job: &mut Job, side: &Side) -> Result<(), Stop> {
-    let assembly = job.option(OUTPUT_OPTION) == Some("assembly");
-    let call = compiler(job)
+/// The command that prints one side's IR, or its assembly.
+pub fn emitting(job: &Job, side: &Side, assembly: bool) -> Call {
+    compiler(job)
         .args(side.flags())
         .arg("-Qunused-arguments")
         .arg("-S")
         .args((!assembly).then_some("-emit-llvm"))
-        .args(["-o", "-", job.source()]);
+        .args(["-o", "-", job.source()])
+}
+
+/// Compiles for the host or for one device.
+fn emit(job: &mut Job, side: &Side) -> Result<(), Stop> {
+    let assembly = job.option(OUTPUT_OPTION) == Some("assembly");
+    let call = emitting(job, side, assembly);
     let text = job.run(&call)?;
     // Flags such as `-E` and `--help` make clang write something else.
     let (name, kind) = match &text[..] {

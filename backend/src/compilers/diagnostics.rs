@@ -30,7 +30,11 @@ fn message(line: &str) -> Option<Message> {
         let (place, rest) = line.split_at(start);
         let (text, severity) = MARKS
             .iter()
-            .find_map(|&(mark, severity)| Some((rest.strip_prefix(mark)?, severity)))?;
+            .find_map(|&(mark, severity)| Some((rest.strip_prefix(mark)?, severity)))
+            // rustc puts a code before the colon.
+            .or_else(|| {
+                Some((rest.strip_prefix("error[")?.split_once("]: ")?.1, Severity::Error))
+            })?;
         let message = text[..text.floor_char_boundary(MAX_MESSAGE)].to_owned();
         Some(Message { severity, message, position: position(place.trim_end_matches(": ")) })
     })

@@ -90,11 +90,7 @@ impl Compiler {
 impl Installed {
     /// Looks in `toolchains`, then in the toolchain that `./run` installs, then on `PATH`.
     pub fn discover(toolchains: &[PathBuf], extras: &[Extra]) -> Result<Self> {
-        let mut folders: Vec<_> = toolchains.iter().map(|prefix| prefix.join("bin")).collect();
-        folders.extend(folders::toolchain().map(|prefix| prefix.join("bin")));
-        folders.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
-        folders.retain(|folder| folder.is_absolute());
-
+        let folders = searched(toolchains);
         let mut compilers: Vec<_> = thread::scope(|scope| {
             let ask = |(program, path)| scope.spawn(move || Compiler::identify(program, path));
             let asking: Vec<_> = candidates(&folders).into_iter().map(ask).collect();
@@ -110,6 +106,14 @@ impl Installed {
         Ok(Self { compilers, folders })
     }
 
+    /// Where the default version of one program is. It runs none of them.
+    pub fn first(program: &str, toolchains: &[PathBuf], extras: &[Extra]) -> Option<PathBuf> {
+        let plain = searched(toolchains).into_iter().map(|folder| folder.join(program));
+        let numbered = candidates(&searched(toolchains)).into_iter().filter(|it| it.0 == program);
+        let added = extras.iter().filter(|it| it.family == program).map(|it| it.path.clone());
+        numbered.map(|(_, path)| path).chain(plain).chain(added).find(|path| path.is_file())
+    }
+
     /// The compilers that take `language`, the default first.
     pub fn taking(&self, language: Language) -> impl Iterator<Item = &Compiler> {
         self.compilers.iter().filter(move |compiler| compiler.family(language).is_some())
@@ -122,6 +126,14 @@ impl Installed {
         let elsewhere = self.folders.iter().map(|folder| folder.join(name));
         beside.into_iter().chain(vendors).chain(elsewhere).find(|path| path.is_file())
     }
+}
+
+fn searched(toolchains: &[PathBuf]) -> Vec<PathBuf> {
+    let mut folders: Vec<_> = toolchains.iter().map(|prefix| prefix.join("bin")).collect();
+    folders.extend(folders::toolchain().map(|prefix| prefix.join("bin")));
+    folders.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+    folders.retain(|folder| folder.is_absolute());
+    folders
 }
 
 fn configured(Extra { path, family, id }: &Extra) -> Result<Compiler> {
@@ -171,9 +183,9 @@ fn is_version_of(program: &str, path: &Path) -> bool {
     rest.is_some_and(|rest| rest.is_empty() || is_number(rest))
 }
 
-/// A compiler cache poses as the compiler, and cannot work in the sandbox.
+/// A compiler cache or `rustup` poses as the compiler, and cannot work in the sandbox.
 fn is_launcher(real: &Path) -> bool {
-    real.ends_with("ccache") || real.ends_with("sccache")
+    ["ccache", "sccache", "rustup"].iter().any(|launcher| real.ends_with(launcher))
 }
 
 /// The first line of `--version` that has a dotted number, and that number.

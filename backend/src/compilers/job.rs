@@ -13,6 +13,8 @@ use crate::sandbox::{Breach, Cell, Ran};
 
 const MAX_LOG: usize = 256 << 10;
 const MAX_DIAGNOSTICS: usize = 500;
+/// Dumps stay on the server, so they may be this many times the limit on output.
+const DUMP_FACTOR: u64 = 2;
 
 /// A command line.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -36,7 +38,7 @@ impl Call {
         &self.args
     }
 
-    fn name(&self) -> &str {
+    pub fn name(&self) -> &str {
         self.program.file_name().and_then(|name| name.to_str()).unwrap_or_default()
     }
 
@@ -82,6 +84,8 @@ pub struct Job<'a> {
     task: &'a Task,
     cell: Cell<'a>,
     result: Compilation,
+    /// The command that made each of its outputs.
+    makers: Vec<Call>,
 }
 
 impl<'a> Job<'a> {
@@ -100,7 +104,7 @@ impl<'a> Job<'a> {
             log: String::new(),
             commands: Vec::new(),
         };
-        Ok(Self { runner, compiler, task, cell, result })
+        Ok(Self { runner, compiler, task, cell, result, makers: Vec::new() })
     }
 
     pub fn input(&self) -> &'a Input {
@@ -189,14 +193,26 @@ impl<'a> Job<'a> {
         Ok(ran)
     }
 
+    /// Like [`Self::try_run`], for a command that dumps its passes. It may write more than others,
+    /// and what it wrote before it reached a limit is not lost.
+    pub fn dump(&mut self, call: &Call) -> Result<Ran, Stop> {
+        self.result.commands.push(call.line());
+        self.cell.output *= DUMP_FACTOR;
+        Ok(self.run_to_a_limit(&self.cell, call)?)
+    }
+
     fn run_in(&self, cell: &Cell, call: &Call) -> Result<Ran, Stop> {
+        let ran = self.run_to_a_limit(cell, call)?;
+        ran.breach.map_or(Ok(ran), |breach| Err(Stop::Breach(breach)))
+    }
+
+    fn run_to_a_limit(&self, cell: &Cell, call: &Call) -> io::Result<Ran> {
         let mut readable = installed::needs(&self.compiler.path);
         if call.program != self.compiler.path {
             readable.extend(installed::needs(&call.program));
         }
         readable.extend_from_slice(&self.runner.readable);
-        let ran = cell.run(&call.program, &call.args, &readable)?;
-        ran.breach.map_or(Ok(ran), |breach| Err(Stop::Breach(breach)))
+        cell.run(&call.program, &call.args, &readable)
     }
 
     /// Adds to the log, unless an earlier command said just the same.
@@ -229,6 +245,7 @@ impl<'a> Job<'a> {
         if (held + bytes.len()) as u64 > limit {
             return Err(Stop::Breach(Breach::Output(limit)));
         }
+        self.makers.push(call.clone());
         let (text, encoding) = Encoding::encode(bytes);
         let (name, label) = (name.to_owned(), label.to_owned());
         self.result.outputs.push(Output {
@@ -240,6 +257,22 @@ impl<'a> Job<'a> {
             command: call.line(),
         });
         Ok(())
+    }
+
+    /// Drops the outputs so far, and returns the command that made the one of this name.
+    pub fn forget_outputs(&mut self, name: &str) -> Option<Call> {
+        let mut made = self.result.outputs.drain(..).zip(self.makers.drain(..));
+        made.find(|(output, _)| output.name == name).map(|(_, call)| call)
+    }
+
+    /// Whether a command runs the compiler itself, rather than a tool.
+    pub fn is_compiler(&self, call: &Call) -> bool {
+        call.program == self.compiler.path
+    }
+
+    /// A text with `.` for the scratch folder, whose name differs from one run to the next.
+    pub fn without_folder(&self, text: &str) -> String {
+        text.replace(&*self.cell.scratch().path().to_string_lossy(), ".")
     }
 
     pub(super) fn finish(mut self, outcome: Result<(), Stop>) -> io::Result<Finished> {

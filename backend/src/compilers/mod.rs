@@ -8,12 +8,15 @@ mod action;
 mod clang;
 mod command_line;
 pub mod diagnostics;
+pub mod dumping;
+mod extras;
 mod installed;
 mod job;
-mod llvm_dis;
 mod mlir_opt;
 mod offload;
+mod opt;
 mod runner;
+pub mod rustc;
 mod sdk;
 mod shaders;
 
@@ -28,7 +31,8 @@ pub use self::runner::{Finished, Invalid, Runner, Task};
 pub const FAMILIES: &[Family] = &[
     clang::FAMILY,
     command_line::FAMILY,
-    llvm_dis::FAMILY,
+    opt::FAMILY,
+    rustc::FAMILY,
     mlir_opt::FAMILY,
     shaders::glslang::FAMILY,
     shaders::hlsl::DXC,

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use cutaway_core::workspace::{Compilation, File, Input};
+use cutaway_core::workspace::{Compilation, Extra, File, Input};
 use moka::sync::Cache;
 
-use super::{Compiler, FAMILIES, Family, Installed, Job, installed};
+use super::{Compiler, FAMILIES, Family, Installed, Job, extras, installed};
 use crate::digest::Digest;
 use crate::sandbox::{Ran, Sandbox};
 
@@ -99,7 +99,10 @@ impl Runner {
     pub fn run(&self, task: &Task, cancelled: Arc<AtomicBool>) -> io::Result<Finished> {
         let compiler = &self.installed.compilers[task.compiler];
         let mut job = Job::new(self, compiler, task, self.sandbox.cell(cancelled)?)?;
-        let outcome = (task.family.compile)(&mut job);
+        let outcome = match Extra::asked_by(&task.input) {
+            Some(extra) => extras::make(&mut job, task.family, &extra),
+            None => (task.family.compile)(&mut job),
+        };
         job.finish(outcome)
     }
 }

@@ -8,7 +8,7 @@ use axum::extract::{Path, Query};
 use axum::http::header;
 use axum::response::IntoResponse;
 use cutaway_core::protocol::{MADE_HERE, NewLink, Opened, Refusal, Server};
-use cutaway_core::workspace::{Compilation, Input, Workspace};
+use cutaway_core::workspace::{Compilation, Extra, Input, Workspace};
 use serde::Deserialize;
 
 use super::State;
@@ -67,19 +67,30 @@ pub async fn share(app: State, client: Client, Text(body): Text) -> Result<Json<
     Ok(Json(NewLink { id: link.id, made_here: link.made_here }))
 }
 
+/// The most extras that are checked in one link, each of which may cost a compile.
+const MAX_EXTRAS: usize = 3;
+
 /// Whether our own compiler gives the outputs that the client sent. As a rule the cache knows.
 async fn is_made_here(
     app: &Arc<App>,
     client: Client,
     workspace: &Workspace,
 ) -> Result<bool, Refused> {
-    let Some(claimed) = &workspace.compilation else { return Ok(true) };
+    let Some(mut claimed) = workspace.compilation.clone() else { return Ok(true) };
+    let extras = claimed.take_extras();
     let input = Input { compiler: Some(claimed.compiler.id.clone()), ..workspace.input.clone() };
-    match app.compiles.compile(input, client.0).await {
-        Ok(compiled) => Ok(compiled.compilation() == *claimed),
-        Err(busy @ CompileError::Busy(_)) => Err(busy.into()),
-        Err(_) => Ok(false),
+    let ours = async |input| match app.compiles.compile(input, client.0).await {
+        Ok(compiled) => Ok(Some(compiled.compilation())),
+        Err(busy @ CompileError::Busy(_)) => Err(Refused::from(busy)),
+        Err(_) => Ok(None),
+    };
+    let mut agrees = extras.len() <= MAX_EXTRAS && ours(input.clone()).await? == Some(claimed);
+    for output in extras {
+        if let Some(extra) = Extra::named(&output.name).filter(|_| agrees) {
+            agrees = ours(extra.request(&input)).await?.is_some_and(|it| it.outputs == [output]);
+        }
     }
+    Ok(agrees)
 }
 
 /// Gets the workspace of a short link.

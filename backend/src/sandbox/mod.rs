@@ -88,6 +88,8 @@ pub struct Cell<'a> {
     sandbox: &'a Sandbox,
     scratch: Scratch,
     deadline: Instant,
+    /// Its own [`Limits::output`].
+    pub output: u64,
     cancelled: Arc<AtomicBool>,
 }
 
@@ -110,7 +112,8 @@ impl Sandbox {
     /// Starts a job's clock. Setting `cancelled` stops whatever runs in it.
     pub fn cell(&self, cancelled: Arc<AtomicBool>) -> io::Result<Cell<'_>> {
         let scratch = Scratch::new(&self.scratch_parent)?;
-        Ok(Cell { sandbox: self, scratch, deadline: Instant::now() + self.limits.time, cancelled })
+        let Limits { time, output, .. } = self.limits;
+        Ok(Cell { sandbox: self, scratch, deadline: Instant::now() + time, output, cancelled })
     }
 }
 
@@ -142,8 +145,9 @@ impl<'a> Cell<'a> {
         command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
 
         let Sandbox { limits, confined, .. } = self.sandbox;
+        let limits = Limits { output: self.output, ..*limits };
         let confinement = confined.then(|| Confinement::new(readable, self.scratch.path()));
-        let child = confine::spawn(command, *limits, confinement.transpose()?)?;
+        let child = confine::spawn(command, limits, confinement.transpose()?)?;
         let (status, breach) = watch::to_the_end(child, self)?;
 
         let (stdout, stderr) = (contents(stdout)?, contents(stderr)?);

@@ -19,6 +19,8 @@ mod llvm_tools;
 #[cfg(feature = "toolchain-tests")]
 mod load;
 #[cfg(feature = "toolchain-tests")]
+mod passes;
+#[cfg(feature = "toolchain-tests")]
 mod safety;
 #[cfg(feature = "toolchain-tests")]
 mod shaders;

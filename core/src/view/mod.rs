@@ -1,5 +1,6 @@
 //! What to draw and what to say, as plain data that the frontend and the CLI only have to show.
 
+pub mod assembly;
 pub mod camera;
 pub mod driver;
 pub mod graph;
@@ -10,3 +11,4 @@ pub mod problem;
 pub mod selection;
 pub mod session;
 pub mod spirv;
+pub mod targets;

@@ -98,6 +98,8 @@ pub enum OutputKind {
     Phases,
     /// Assembly for some machine.
     Assembly,
+    /// A function's [`Timeline`](crate::passes::Timeline), as JSON.
+    Passes,
     /// Any other text. A kind from a later release is read as this one.
     #[serde(other)]
     Text,

@@ -16,6 +16,8 @@ pub enum Language {
     Cuda,
     /// HIP C++.
     Hip,
+    /// Rust.
+    Rust,
     /// GLSL, for Vulkan.
     Glsl,
     /// HLSL.
@@ -49,6 +51,7 @@ impl Language {
         Self::Cpp,
         Self::Cuda,
         Self::Hip,
+        Self::Rust,
         Self::Glsl,
         Self::Hlsl,
         Self::Wgsl,
@@ -80,6 +83,7 @@ impl Language {
             Self::Hlsl => source("hlsl", "HLSL", "example.hlsl", &["hlsl", "fx"]),
             Self::Wgsl => source("wgsl", "WGSL", "example.wgsl", &["wgsl"]),
             Self::OpenCl => source("opencl", "OpenCL C", "example.cl", &["cl"]),
+            Self::Rust => source("rust", "Rust", "example.rs", &["rs"]),
             Self::Command => read("clang-command", "Command line", "command.txt", &[]),
             Self::Llvm => read("llvm", "LLVM IR", "example.ll", &["ll", "bc"]),
             Self::Spirv => read("spirv", "SPIR-V", "example.spvasm", &["spvasm", "spv"]),

@@ -10,6 +10,7 @@
 
 mod codec;
 mod compilation;
+mod extra;
 mod input;
 mod language;
 
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::codec::{FRAGMENT_PREFIX, LinkError, MAX_BYTES, VERSION};
 pub use self::compilation::{Compilation, Identity, Message, Output, OutputKind, Position};
+pub use self::extra::{Extra, ExtraKind};
 pub use self::input::{Encoding, File, Input};
 pub use self::language::Language;
 use crate::text::Span;

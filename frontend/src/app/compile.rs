@@ -55,8 +55,7 @@ impl App {
         let language = self.language.get();
         language.needs_compiler()
             || !self.flags.read().is_empty()
-            || (!matches!(language, Language::Llvm | Language::Command)
-                && !self.compilers().is_empty())
+            || (language != Language::Command && !self.compilers().is_empty())
     }
 
     /// Whether what is shown is a compiler's output, rather than the file itself.
@@ -116,9 +115,11 @@ impl App {
     }
 
     /// Takes a compilation of the present input.
-    pub(super) fn accept(self, compilation: Compilation) {
+    pub(super) fn accept(self, mut compilation: Compilation) {
+        let extras = compilation.take_extras();
         let compilation = Arc::new(compilation);
         if is_drawable(&compilation) {
+            self.extras.replace(extras);
             self.last_good.set(Some(compilation.clone()));
         }
         let freshness = if compilation.succeeded { Freshness::Fresh } else { Freshness::Failed };

@@ -6,6 +6,7 @@
 mod aside;
 mod compile;
 mod examples;
+mod extras;
 mod follow;
 mod history;
 mod import;
@@ -30,6 +31,7 @@ use leptos::task::spawn_local;
 
 pub use self::compile::Freshness;
 pub use self::examples::Example;
+pub use self::extras::Made;
 pub use self::history::local_storage;
 pub use self::links::LinkKind;
 
@@ -74,6 +76,7 @@ pub struct App {
     pub compilation: RwSignal<Option<Arc<Compilation>>>,
     /// The latest compile that gave something to draw.
     pub last_good: RwSignal<Option<Arc<Compilation>>>,
+    pub extras: extras::Extras,
     pub freshness: RwSignal<Freshness>,
     pub provenance: RwSignal<Provenance>,
 
@@ -157,6 +160,7 @@ impl App {
             replaced: RwSignal::default(),
             compilation: RwSignal::default(),
             last_good: RwSignal::default(),
+            extras: Default::default(),
             freshness: RwSignal::default(),
             provenance: RwSignal::default(),
             view: RwSignal::default(),
@@ -184,6 +188,7 @@ impl App {
     pub fn edit(self, change: impl FnOnce(&mut Input)) {
         self.begin_draft();
         self.input.update(change);
+        self.extras.resumed.set(None);
         self.refresh(compile::TYPING_PAUSE);
     }
 
@@ -230,16 +235,17 @@ impl App {
     }
 
     fn focus(self) -> Focus {
-        Focus {
+        self.with_stop(Focus {
             view: self.view.get(),
             text: self.output.get(),
             function: self.function.get(),
             selection: self.selection.get().spans().collect(),
             settings: self.settings.get(),
-        }
+        })
     }
 
-    fn set_focus(self, focus: Focus) {
+    fn set_focus(self, mut focus: Focus) {
+        self.extras.resume(&mut focus);
         self.view.set(focus.view);
         self.output.set(focus.text);
         self.function.set(focus.function);
@@ -250,11 +256,11 @@ impl App {
     /// What is on screen, with outputs only if they are of the present input.
     fn workspace(self) -> Workspace {
         let compilation = self.compilation.get().filter(|_| self.freshness.get().is_settled());
-        Workspace {
-            input: self.input.get(),
-            compilation: compilation.map(Arc::unwrap_or_clone),
-            focus: self.focus(),
+        let mut compilation = compilation.map(Arc::unwrap_or_clone);
+        if let Some(compilation) = compilation.as_mut().filter(|_| !self.is_stale()) {
+            compilation.outputs.extend(self.linked_extras());
         }
+        Workspace { input: self.input.get(), compilation, focus: self.focus() }
     }
 
     /// Replaces all that is on screen. A draft brings the last good picture of its own.
@@ -270,6 +276,7 @@ impl App {
         self.notice.set(None);
         self.provenance.set(provenance);
         self.compilation.set(None);
+        self.extras.replace(Vec::new());
         self.last_good.set(last_good.map(Arc::new));
         self.freshness.set(Freshness::Fresh);
         match compilation {

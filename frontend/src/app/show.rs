@@ -7,7 +7,7 @@ use std::sync::Arc;
 use cutaway_core::view::selection::Selection;
 use cutaway_core::view::session::{Choose, Open, Pane, Pick, Place, Request};
 use cutaway_core::view::spirv::Presentation;
-use cutaway_core::workspace::{Language, OutputKind};
+use cutaway_core::workspace::Language;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -112,6 +112,11 @@ impl App {
         }
     }
 
+    /// Whether the worker is still reading a text.
+    pub fn is_showing(self) -> bool {
+        self.showing.read_value().busy
+    }
+
     pub(super) fn pick_when_shown(self, pick: Option<Pick>) {
         self.showing.write_value().first_pick = pick;
     }
@@ -172,8 +177,7 @@ impl App {
         let mut spirv = Presentation { naming: self.naming(), complaints: Vec::new() };
         let (text, encoding, source) = if self.needs_compiler() {
             let compilation = self.last_good.get()?;
-            let named = self.output.get().and_then(|name| compilation.output(&name));
-            let output = named.or_else(|| compilation.outputs_of(OutputKind::Ir).next())?;
+            let output = self.shown_in(&compilation)?;
             spirv.complaints = compilation.messages_about(output).cloned().collect();
             let is_source =
                 self.language.get().needs_compiler() || !self.language.get().gives_spirv();

@@ -8,6 +8,7 @@ use leptos::prelude::*;
 use super::aliasing::AliasSwitches;
 use crate::app::App;
 use crate::host::reveal_child;
+use crate::passes::{CurrentPass, PassDetails};
 
 /// The inspector of the views that show IR.
 #[component]
@@ -17,7 +18,7 @@ pub fn IrInspector() -> impl IntoView {
         Some(_) => app.inspection.read().sections.clone(),
         None => Vec::new(),
     });
-    view! { <Sections sections /> <AliasSwitches /> }
+    view! { <CurrentPass /> <Sections sections /> <AliasSwitches /> <PassDetails /> }
 }
 
 #[component]

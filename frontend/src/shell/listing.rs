@@ -12,7 +12,9 @@ pub fn IrView() -> impl IntoView {
     let app = App::get();
     let handle = Handle::new();
     let module = move || app.module.get().and_then(Result::ok);
+    let stop = Memo::new(move |_| app.stop());
     Effect::new(move || {
+        stop.track();
         app.status.set(match module().map_or(0, |module| module.functions) {
             1 => "1 function".to_owned(),
             count => format!("{count} functions"),

@@ -30,7 +30,7 @@ pub fn SourcePane() -> impl IntoView {
         let verbatim = matches!(&*app.module.read(), Some(Ok(module)) if module.verbatim);
         match (binary.get(), app.needs_compiler()) {
             (false, true) => Some(Pane::Source),
-            (binary, _) => (binary || verbatim).then_some(Pane::Ir),
+            (binary, _) => ((binary || verbatim) && app.stop().is_none()).then_some(Pane::Ir),
         }
     });
     let file = Memo::new(move |_| app.file_name());

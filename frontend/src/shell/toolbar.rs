@@ -11,6 +11,7 @@ use web_sys::HtmlInputElement;
 use super::menu::{Menu, MenuItem, Select};
 use super::share::ShareMenu;
 use crate::app::{App, Example};
+use crate::passes::TargetChoice;
 
 #[component]
 pub fn Toolbar() -> impl IntoView {
@@ -21,7 +22,7 @@ pub fn Toolbar() -> impl IntoView {
             <h1>"Cutaway"</h1>
             <div class="setup grows">
                 <LanguageChoice />
-                {move || takes_flags.get().then(|| view! { <CompilerChoice /> <Flags /> })}
+                {move || takes_flags.get().then(|| view! { <CompilerChoice /> <TargetChoice /> <Flags /> })}
             </div>
             <ExampleMenu />
             <OpenButton />

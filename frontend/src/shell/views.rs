@@ -12,6 +12,7 @@ use super::shader::{ModuleView, NamingChoice};
 use crate::app::{App, Freshness};
 use crate::driver::{self, DriverInspector, DriverView};
 use crate::graph::GraphView;
+use crate::passes::{self, AssemblyInspector, AssemblyView, DiffView, Timeline};
 
 struct View {
     /// What links call it.
@@ -64,6 +65,22 @@ const VIEWS: &[View] = &[
         shows: Shows::Module,
         body: || IrView().into_any(),
         inspector: || IrInspector().into_any(),
+    },
+    View {
+        name: "diff",
+        label: "Diff",
+        applies_to: |language| language != Language::Command,
+        shows: Shows::Function,
+        body: || DiffView().into_any(),
+        inspector: || IrInspector().into_any(),
+    },
+    View {
+        name: "assembly",
+        label: "Assembly",
+        applies_to: passes::reaches_assembly,
+        shows: Shows::Module,
+        body: || AssemblyView().into_any(),
+        inspector: || AssemblyInspector().into_any(),
     },
 ];
 
@@ -120,6 +137,7 @@ pub fn ViewPane() -> impl IntoView {
                 <div class="progress" hidden=move || !busy.get()></div>
                 <div class="view">{body}</div>
             </div>
+            {move || of_module.get().then(|| untrack(Timeline))}
         </section>
     }
 }

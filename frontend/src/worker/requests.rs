@@ -16,5 +16,9 @@ pub const KINDS: &[Kind] = &[
     kind::<session::Listing>(),
     kind::<session::Open>(),
     kind::<session::Pick>(),
+    kind::<session::passes::Account>(),
+    kind::<session::passes::Diff>(),
+    kind::<session::passes::Follow>(),
+    kind::<session::passes::Turn>(),
     kind::<spirv::Overview>(),
 ];

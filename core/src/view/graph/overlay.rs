@@ -35,6 +35,14 @@ pub enum Shade {
     PostDominator,
     /// The selected block dominates or post-dominates it.
     Dominated,
+    /// The current pass adds it.
+    Added,
+    /// The current pass removes it.
+    Removed,
+    /// The current pass changes or moves it.
+    Changed,
+    /// The current pass removes some of its rows.
+    Lessened,
 }
 
 impl Shade {
@@ -54,6 +62,10 @@ impl Shade {
             Self::Dominator => "dominator",
             Self::PostDominator => "post-dominator",
             Self::Dominated => "dominated",
+            Self::Added => "added",
+            Self::Removed => "removed",
+            Self::Changed => "changed",
+            Self::Lessened => "lessened",
         }
     }
 }

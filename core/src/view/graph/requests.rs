@@ -49,7 +49,8 @@ impl Request for Illuminate {
 
     fn answer(self, session: &mut Session) -> Overlay {
         let Self(Selection { first, .. }, layers) = self;
-        let mut overlay = Overlay::default();
+        let marks = session.pass_marks().unwrap_or_default();
+        let mut overlay = Overlay { marks, ..Overlay::default() };
         let Some((material, _)) = session.material() else { return overlay };
         if let Some(selected) = first {
             if layers.dominators {

@@ -35,7 +35,8 @@ impl Request for Find {
     type Reply = Found;
 
     fn answer(self, session: &mut Session) -> Found {
-        let Some(document) = &session.document else { return Found::default() };
+        let whole = session.passes.parked.as_ref().or(session.document.as_ref());
+        let Some(document) = whole else { return Found::default() };
         let symbols = document.module.symbols();
         let labels = document
             .labels
@@ -83,12 +84,12 @@ impl Request for Choose {
     type Reply = Option<Place>;
 
     fn answer(self, session: &mut Session) -> Option<Place> {
+        let whole = session.passes.parked.as_ref().or(session.document.as_ref())?;
         let index = match self {
             Self::Index(index) => index,
-            Self::Name(name) => {
-                session.module()?.symbols().iter().position(|it| it.name == name)?
-            }
+            Self::Name(name) => whole.module.symbols().iter().position(|it| it.name == name)?,
         };
+        session.leave_stop();
         session.turn_to(index)?;
         session.place(Selection::default())
     }

@@ -8,6 +8,7 @@ mod carry;
 mod functions;
 mod inspect;
 mod open;
+pub mod passes;
 mod pick;
 mod subject;
 #[cfg(test)]
@@ -46,6 +47,7 @@ pub struct Session {
     document: Option<Document>,
     subject: Option<Subject>,
     serial: u32,
+    passes: passes::Passes,
 }
 
 struct Document {
@@ -56,9 +58,16 @@ struct Document {
     /// Each function's demangled name.
     labels: OnceCell<Vec<String>>,
     calls: CallGraph,
+    /// The log of pass dumps that the module is the outcome of.
+    log: Option<String>,
 }
 
 impl Document {
+    fn new(module: Box<dyn Module>, source: Option<String>) -> Self {
+        let (lines, labels, calls, log) = Default::default();
+        Self { module, source, lines, labels, calls, log }
+    }
+
     fn lines(&self) -> &Lines {
         self.lines.get_or_init(|| Lines::new(self.module.text()))
     }
@@ -88,6 +97,8 @@ pub struct Summary {
     pub line: u32,
     /// What its reader found wrong.
     pub problems: Vec<Problem>,
+    /// Where on its timeline it is, unless at the end.
+    pub stop: Option<passes::Stop>,
 }
 
 /// Where a request has left the session.
@@ -136,6 +147,7 @@ impl Session {
             label: demangle(&symbol.name).into_owned(),
             line: document.lines().position(symbol.span.start).0,
             problems: diagnostics.map(|each| Problem::read(each, document.lines())).collect(),
+            stop: self.passes.stop,
         };
         Some(Place { subject, selection })
     }

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::carry::{Version, carry};
 use super::{Document, Place, Request, Session, Subject};
+use crate::formats::spirv::disassemble::Naming;
 use crate::formats::{self, Format};
+use crate::passes;
 use crate::view::problem::{self, Problem};
 use crate::view::selection::Selection;
 use crate::view::spirv::{self, Outline, Presentation};
@@ -38,6 +40,8 @@ pub struct Opened {
     pub format: Format,
     /// How many functions have a body.
     pub functions: usize,
+    /// Whether the text is a log of pass dumps, of which the module is the outcome.
+    pub is_log: bool,
     /// Whether spans point into the text that was given, rather than into a listing made from it.
     pub verbatim: bool,
     /// What is wrong outside the functions.
@@ -53,6 +57,10 @@ impl Request for Open {
 
     fn answer(mut self, session: &mut Session) -> Self::Reply {
         let old = session.document.take().zip(session.subject.take()).filter(|_| self.revised);
+        session.passes = Default::default();
+        let is_binary = self.encoding != Encoding::Utf8;
+        session.passes.naming = self.spirv.naming.or(is_binary.then_some(Naming::Friendly));
+        let log = self.take_log();
         let bytes = decode(std::mem::take(&mut self.text), self.encoding)?;
         let length = bytes.len();
         let module = formats::open(bytes).map_err(|error| error.to_string())?;
@@ -63,8 +71,7 @@ impl Request for Open {
         let embedded =
             outline.as_ref().and_then(|outline| Some(outline.source.as_ref()?.0.clone()));
         let source = self.source.take().or(embedded);
-        let (lines, labels, calls) = Default::default();
-        let document = Document { module, source, lines, labels, calls };
+        let document = Document { log, ..Document::new(module, source) };
 
         let index = self.function_in(&document, old.as_ref().map(|(_, subject)| subject.index));
         session.subject = if self.bare { None } else { document.read(index) };
@@ -77,8 +84,10 @@ impl Request for Open {
         let opened = Opened {
             format: document.module.format(),
             functions: document.module.symbols().len(),
+            is_log: document.log.is_some(),
             verbatim: self.encoding == Encoding::Utf8
                 && !is_relisted
+                && document.log.is_none()
                 && length.abs_diff(document.module.text().len()) <= '\u{feff}'.len_utf8(),
             problems: diagnostics.map(|each| Problem::read(each, document.lines())).collect(),
             place: None,
@@ -90,7 +99,14 @@ impl Request for Open {
 }
 
 impl Open {
-    /// Names can repeat, as in a log of passes, so a function's place counts as well as its name.
+    /// If the text is a log of pass dumps, takes it, and leaves its outcome in its place.
+    fn take_log(&mut self) -> Option<String> {
+        let log = passes::log::is_log(&self.text).then(|| self.text.replace("\r\n", "\n"))?;
+        self.text = Some(passes::final_state(&log)).filter(|state| !state.is_empty())?;
+        Some(log)
+    }
+
+    /// Names can repeat, as in an offload bundle, so a function's place counts as well as its name.
     fn function_in(&self, document: &Document, before: Option<usize>) -> usize {
         let symbols = document.module.symbols();
         let is_named = |&index: &usize| Some(&symbols[index].name) == self.function.as_ref();
@@ -145,8 +161,10 @@ pub struct Identify {
 impl Request for Identify {
     type Reply = Option<Language>;
 
-    fn answer(self, _: &mut Session) -> Option<Language> {
-        if crate::view::driver::recognises(&self.text) {
+    fn answer(mut self, _: &mut Session) -> Option<Language> {
+        if passes::log::is_log(&self.text) {
+            self.text = passes::final_state(&self.text);
+        } else if crate::view::driver::recognises(&self.text) {
             return Some(Language::Command);
         }
         match formats::open(decode(self.text, self.encoding).ok()?) {

@@ -1,0 +1,104 @@
+//! Cuts a module of LLVM IR, as LLVM prints it, down to one function and all that it mentions:
+//! types, globals, attributes and metadata, and other functions as declarations.
+
+use rustc_hash::FxHashMap;
+
+/// The linkages that a declaration cannot have.
+const LINKAGES: [&str; 7] = [
+    "private ",
+    "internal ",
+    "available_externally ",
+    "linkonce ",
+    "linkonce_odr ",
+    "weak ",
+    "weak_odr ",
+];
+
+/// The excerpt, if the text defines that function. Lines that are not IR are left out.
+pub fn llvm(text: &str, function: &str) -> Option<String> {
+    let entities = entities(text);
+    let defines = |entity: &Entity| {
+        entity.text.starts_with("define ") && entity.name[1..].trim_matches('"') == function
+    };
+    let chosen = entities.iter().position(defines)?;
+    let by_name: FxHashMap<_, _> = entities.iter().map(|it| it.name).zip(0..).collect();
+
+    let mut kept: Vec<Option<String>> = vec![None; entities.len()];
+    let comdat = format!("${}", &entities[chosen].name[1..]);
+    let roots = ["source_filename", "datalayout", "triple", &comdat];
+    let mut pending: Vec<usize> = roots.iter().filter_map(|it| by_name.get(it).copied()).collect();
+    pending.push(chosen);
+    while let Some(index) = pending.pop() {
+        if kept[index].is_some() {
+            continue;
+        }
+        let Entity { text, comment, .. } = entities[index];
+        let text = match text.strip_prefix("define ") {
+            Some(_) if index == chosen => format!("\n{comment}{text}\n"),
+            Some(definition) => declaration(definition),
+            None => text.to_owned(),
+        };
+        pending.extend(mentions(&text).filter_map(|name| by_name.get(name)));
+        kept[index] = Some(text);
+    }
+    Some(kept.into_iter().flatten().collect())
+}
+
+/// Something at the top level of a module.
+#[derive(Clone, Copy)]
+struct Entity<'a> {
+    /// With its sigil.
+    name: &'a str,
+    /// With its line break.
+    text: &'a str,
+    /// The line before a function that spells out its attributes.
+    comment: &'a str,
+}
+
+fn entities(mut rest: &str) -> Vec<Entity<'_>> {
+    let (mut entities, mut comment) = (Vec::new(), "");
+    while let Some(line) = rest.split_inclusive('\n').next() {
+        let mut text = line;
+        let name = match line.split_once(' ') {
+            Some((word @ ("define" | "declare"), _)) => {
+                if word == "define" {
+                    let end = memchr::memmem::find(rest.as_bytes(), b"\n}");
+                    text = &rest[..end.map_or(rest.len(), |end| rest.ceil_char_boundary(end + 3))];
+                }
+                mentions(line).find(|name| name.starts_with('@'))
+            }
+            Some(("target" | "attributes", words)) => words.split(' ').next(),
+            Some((word @ "source_filename", _)) => Some(word),
+            _ if line.starts_with(['%', '@', '!', '$']) => Some(name_at(line)),
+            _ => None,
+        };
+        entities.extend(name.map(|name| Entity { name, text, comment }));
+        comment = if line.starts_with("; Function Attrs:") { line } else { "" };
+        rest = &rest[text.len()..];
+    }
+    entities
+}
+
+/// Every name with a sigil. One that is found inside a string does no harm.
+fn mentions(text: &str) -> impl Iterator<Item = &str> {
+    let sigils = text.bytes().enumerate().filter(|(_, byte)| b"%@!#$".contains(byte));
+    sigils.map(|(at, _)| name_at(&text[at..]))
+}
+
+fn name_at(text: &str) -> &str {
+    let length = match &text.as_bytes()[1..] {
+        [b'"', rest @ ..] => memchr::memchr(b'"', rest).map_or(0, |end| end + 2),
+        rest => {
+            rest.iter().take_while(|it| it.is_ascii_alphanumeric() || b"._-".contains(it)).count()
+        }
+    };
+    &text[..=length]
+}
+
+/// From what follows `define`, the line that declares the same function.
+fn declaration(definition: &str) -> String {
+    let header = definition.lines().next().unwrap_or_default().trim_end_matches(" {");
+    let header = LINKAGES.iter().find_map(|it| header.strip_prefix(it)).unwrap_or(header);
+    let end = [" comdat", " personality ", " !"].iter().filter_map(|it| header.find(it)).min();
+    format!("declare {}\n", &header[..end.unwrap_or(header.len())])
+}

@@ -1,0 +1,90 @@
+//! The passes that changed one function. Links hold this as JSON, so fields are only ever added.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::remarks::Remark;
+use super::{Tally, delta};
+
+/// How many bytes of snapshots a [`Replay`] keeps at hand.
+const KEPT_BYTES: usize = 24 << 20;
+
+/// A function's way through a pipeline.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Timeline {
+    /// Its symbol.
+    pub function: String,
+    /// The first dump that has it, and then each in which it changed. Machine code comes last.
+    pub steps: Vec<Step>,
+    /// What the optimiser said of it.
+    pub remarks: Vec<Remark>,
+    /// Why the steps end before the pipeline does; empty if they do not.
+    pub cut_short: String,
+}
+
+/// One run of a pass, and the function as it left it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Step {
+    /// The place of its dump in the log, from 0.
+    pub dump: u32,
+    /// The pass; empty for the pipeline's input.
+    pub pass: String,
+    /// What the pass ran on, in the compiler's words.
+    pub unit: String,
+    /// Loop passes since the last step whose dumps held only their loop. Their changes show here.
+    pub unseen: Vec<String>,
+    /// Whether the snapshot is machine code, which is only text to us.
+    pub machine: bool,
+    /// The size of the change.
+    pub tally: Tally,
+    /// The snapshot, as its difference from that of the step before.
+    pub delta: String,
+}
+
+/// A timeline's snapshots, in any order and in bounded memory.
+pub struct Replay {
+    /// The timeline.
+    pub timeline: Timeline,
+    /// Every `stride`th snapshot that has been made.
+    kept: Vec<Option<Rc<str>>>,
+    stride: usize,
+    /// The last two that were made, which is what a walk forwards needs.
+    recent: [Option<(usize, Rc<str>)>; 2],
+}
+
+impl Replay {
+    /// Starts with no snapshot made.
+    pub fn new(timeline: Timeline) -> Self {
+        let kept = vec![None; timeline.steps.len()];
+        Self { timeline, kept, stride: 1, recent: [None, None] }
+    }
+
+    /// The text after a step, unless there is no such step or the timeline is damaged.
+    pub fn snapshot(&mut self, step: usize) -> Option<Rc<str>> {
+        let kept = self.kept.get(..=step)?.iter().cloned().enumerate();
+        let kept = kept.rev().find_map(|(at, text)| Some((at, text?)));
+        let recent = self.recent.iter().flatten().filter(|(at, _)| *at <= step).cloned();
+        let nearest = recent.chain(kept).max_by_key(|(at, _)| *at);
+        let (next, mut text) = nearest.map_or((0, "".into()), |(at, text)| (at + 1, text));
+        for at in next..=step {
+            text = delta::apply(&text, &self.timeline.steps[at].delta)?.into();
+            self.keep(at, &text);
+        }
+        Some(text)
+    }
+
+    fn keep(&mut self, step: usize, text: &Rc<str>) {
+        self.recent = [self.recent[1].take(), Some((step, text.clone()))];
+        while self.kept.len() / self.stride > KEPT_BYTES / text.len().max(1) {
+            self.stride *= 2;
+            let spare = self.kept.iter_mut().enumerate().filter(|(at, _)| at % self.stride != 0);
+            spare.for_each(|(_, kept)| *kept = None);
+        }
+        if step.is_multiple_of(self.stride) {
+            self.kept[step] = Some(text.clone());
+        }
+    }
+}

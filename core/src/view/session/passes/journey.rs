@@ -1,0 +1,137 @@
+//! A timeline, with all that has been worked out about it.
+//!
+//! A *moment* is a version of the function: one for each step of IR, and then the final one.
+
+use std::rc::Rc;
+
+use super::Stop;
+use crate::formats::spirv::disassemble::Naming;
+use crate::formats::{self, Module};
+use crate::passes::{Comparison, Replay, Timeline, Version, definition};
+use crate::text::Span;
+use crate::view::selection::Selection;
+
+/// How many links of comparisons are kept at hand.
+const KEPT_LINKS: usize = 1 << 20;
+
+pub(super) struct Journey {
+    replay: Replay,
+    /// The function in the compiler's output.
+    last: Rc<Version>,
+    /// How that output writes its ids, if it is SPIR-V.
+    naming: Option<Naming>,
+    /// The two versions that were last read, with their moments.
+    versions: [Option<(usize, Rc<Version>)>; 2],
+    /// Of each moment with the one before.
+    comparisons: Vec<Option<Rc<Comparison>>>,
+    /// A selection that was lost on the way, with the last moment that had it.
+    pub lost: Option<(usize, Selection)>,
+}
+
+impl Journey {
+    pub fn new(timeline: Timeline, last: Version, naming: Option<Naming>) -> Self {
+        let moments = 1 + timeline.steps.iter().take_while(|step| !step.machine).count();
+        Self {
+            replay: Replay::new(timeline),
+            last: Rc::new(last),
+            naming,
+            versions: [None, None],
+            comparisons: vec![None; moments],
+            lost: None,
+        }
+    }
+
+    pub fn timeline(&self) -> &Timeline {
+        &self.replay.timeline
+    }
+
+    /// The final moment, which is also the number of steps of IR.
+    pub fn end(&self) -> usize {
+        self.comparisons.len() - 1
+    }
+
+    pub fn step_of(&self, stop: Stop) -> Option<usize> {
+        self.timeline().steps.iter().position(|step| step.dump == stop.dump)
+    }
+
+    /// What is on screen at a stop. In machine code, that is the final IR.
+    pub fn moment(&self, stop: Option<Stop>) -> Option<usize> {
+        let Some(stop) = stop else { return Some(self.end()) };
+        let step = self.step_of(stop)?;
+        Some(if step < self.end() { step.saturating_sub(stop.before.into()) } else { self.end() })
+    }
+
+    /// The module after a step of IR, and the function's place in it.
+    pub fn open(&mut self, step: usize) -> Option<(Box<dyn Module>, usize)> {
+        let module = formats::open(self.replay.snapshot(step)?.as_bytes().to_vec()).ok()?;
+        let relisted = self.naming.and_then(|naming| module.as_spirv()?.relisted(naming));
+        let module = relisted.map_or(module, |relisted| Box::new(relisted));
+        let index = module.symbols().iter().position(|it| it.name == self.timeline().function)?;
+        Some((module, index))
+    }
+
+    /// The function's own text after a step.
+    pub fn text(&mut self, step: usize) -> Option<String> {
+        if step >= self.end() {
+            return Some(self.replay.snapshot(step)?.to_string());
+        }
+        let (module, index) = self.open(step)?;
+        Some(definition(&*module, index).trim_start_matches('\n').to_owned())
+    }
+
+    fn version(&mut self, moment: usize) -> Option<Rc<Version>> {
+        if moment == self.end() {
+            return Some(self.last.clone());
+        }
+        if let Some((_, version)) = self.versions.iter().flatten().find(|(at, _)| *at == moment) {
+            return Some(version.clone());
+        }
+        let (module, index) = self.open(moment)?;
+        let version = Rc::new(Version::of(&*module, index)?);
+        // Of the two, the neighbour is the one that will be needed again.
+        let distance = |slot: usize| {
+            self.versions[slot].as_ref().map_or(usize::MAX, |it| it.0.abs_diff(moment))
+        };
+        self.versions[usize::from(distance(1) > distance(0))] = Some((moment, version.clone()));
+        Some(version)
+    }
+
+    /// How a moment differs from the one before.
+    pub fn comparison(&mut self, moment: usize) -> Option<Rc<Comparison>> {
+        if let Some(known) = self.comparisons.get(moment)? {
+            return Some(known.clone());
+        }
+        let (old, new) = (self.version(moment.checked_sub(1)?)?, self.version(moment)?);
+        if self.comparisons.iter().flatten().map(|it| it.links.len()).sum::<usize>() > KEPT_LINKS {
+            self.comparisons.fill(None);
+        }
+        Some(self.comparisons[moment].insert(Rc::new(Comparison::new(&old, &new))).clone())
+    }
+
+    /// Follows what is written at `span` from one moment towards another, as far as it exists.
+    pub fn follow(&mut self, mut span: Span, mut moment: usize, to: usize) -> (usize, Span) {
+        while moment != to {
+            let (next, found) = if moment < to {
+                (moment + 1, self.comparison(moment + 1).and_then(|it| it.of_old(span)?.new))
+            } else {
+                (moment - 1, self.comparison(moment).and_then(|it| it.of_new(span)?.old))
+            };
+            let Some(found) = found else { break };
+            (moment, span) = (next, found);
+        }
+        (moment, span)
+    }
+
+    /// A selection at another moment. One that does not exist there comes back when it does.
+    pub fn carry(&mut self, selection: Selection, from: usize, to: usize) -> Selection {
+        let lost = self.lost.take().filter(|_| selection.first.is_none());
+        let (from, selection) = lost.unwrap_or((from, selection));
+        let mut ends =
+            selection.spans().map(|span| self.follow(span, from, to)).collect::<Vec<_>>();
+        if let Some(&(moment, span)) = ends.first().filter(|(moment, _)| *moment != to) {
+            self.lost = Some((moment, [span].into_iter().collect()));
+            ends.clear();
+        }
+        ends.into_iter().filter(|&(moment, _)| moment == to).map(|(_, span)| span).collect()
+    }
+}

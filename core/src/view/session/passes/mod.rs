@@ -1,0 +1,131 @@
+//! Stepping through the passes that changed the function on screen.
+//!
+//! At a step, the session's module is that step's snapshot, so every view and analysis works there
+//! as it does anywhere. The compiler's final module is parked meanwhile.
+
+mod account;
+mod journey;
+mod requests;
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::account::{Account, Accounted, Event};
+use self::journey::Journey;
+pub use self::requests::{Bar, Diff, Follow, Overview, Turn};
+use super::{Document, Session, Subject};
+use crate::formats::spirv::disassemble::Naming;
+use crate::passes::{Fate, Link};
+use crate::text::Span;
+use crate::view::graph::overlay::{Mark, Shade};
+use crate::view::selection::Selection;
+
+/// A place on the timeline, other than its end. It displays as links spell it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stop {
+    /// The step, by the place of its dump in the log.
+    pub dump: u32,
+    /// Whether to show what the pass was given, rather than what it left.
+    pub before: bool,
+}
+
+impl Stop {
+    /// Reads `12` or `before 12`.
+    pub fn read(text: &str) -> Option<Self> {
+        let number = text.strip_prefix("before ");
+        Some(Self { dump: number.unwrap_or(text).parse().ok()?, before: number.is_some() })
+    }
+}
+
+impl std::fmt::Display for Stop {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}{}", if self.before { "before " } else { "" }, self.dump)
+    }
+}
+
+/// What a session knows of passes.
+#[derive(Default)]
+pub(super) struct Passes {
+    journey: Option<Journey>,
+    pub stop: Option<Stop>,
+    /// How to write the ids of SPIR-V snapshots, which are dumped as bare numbers.
+    pub naming: Option<Naming>,
+    /// The final module, while a snapshot is in its place.
+    pub parked: Option<Document>,
+}
+
+impl Session {
+    /// Puts the final module back, with no function on screen.
+    pub(super) fn leave_stop(&mut self) {
+        self.passes.stop = None;
+        if let Some(document) = self.passes.parked.take() {
+            (self.document, self.subject) = (Some(document), None);
+        }
+    }
+
+    /// Shows the followed function at a stop, or at the end.
+    fn go_to(&mut self, stop: Option<Stop>) -> Option<()> {
+        let journey = self.passes.journey.as_mut()?;
+        let (moment, name) = (journey.moment(stop)?, journey.timeline().function.clone());
+        if moment == journey.end() {
+            self.leave_stop();
+        } else {
+            let (module, _) = journey.open(moment)?;
+            let source = self.document.as_ref()?.source.clone();
+            let replaced = self.document.replace(Document::new(module, source));
+            self.passes.parked = self.passes.parked.take().or(replaced);
+            self.subject = None;
+        }
+        self.passes.stop = stop;
+        self.serial += 1;
+        self.turn_to(self.module()?.symbols().iter().position(|symbol| symbol.name == name)?)
+    }
+
+    /// The timeline and the function on screen, if the one is of the other.
+    fn journey(&mut self) -> Option<(&mut Journey, &Subject)> {
+        let (subject, document) = (self.subject.as_ref()?, self.document.as_ref()?);
+        let name = &document.module.symbols().get(subject.index)?.name;
+        let journey = self.passes.journey.as_mut().filter(|it| it.timeline().function == *name)?;
+        Some((journey, subject))
+    }
+
+    /// What of a selection is in the function on screen.
+    fn present(&self, selection: Selection) -> Selection {
+        let exists = |&span: &Span| self.subject.as_ref().and_then(|it| it.target(span)).is_some();
+        selection.spans().filter(exists).collect()
+    }
+
+    /// Marks the rows that the current pass touched, or is about to.
+    pub(in crate::view) fn pass_marks(&mut self) -> Option<Vec<Mark>> {
+        let stop = self.passes.stop?;
+        let (journey, _) = self.journey()?;
+        let comparison =
+            journey.comparison(journey.step_of(stop).filter(|&it| it < journey.end())?)?;
+        Some(marks(&comparison.links, stop.before))
+    }
+}
+
+/// A removed row has no place in the new version, so its block's header counts it.
+fn marks(links: &[Link], on_old: bool) -> Vec<Mark> {
+    let mark = |link: &Link| {
+        let (shade, tag) = match link.fate {
+            Fate::Kept => return None,
+            Fate::Added => (Shade::Added, "+"),
+            Fate::Removed => (Shade::Removed, "−"),
+            Fate::Changed => (Shade::Changed, "~"),
+            Fate::Moved => (Shade::Changed, "moved"),
+        };
+        Some(Mark { span: if on_old { link.old } else { link.new }?, shade, tag: tag.to_owned() })
+    };
+    let mut marks: Vec<_> = links.iter().filter_map(mark).collect();
+    let losses = links.iter().filter(|link| !on_old && !link.is_block).filter_map(|link| link.home);
+    let mut losses: Vec<_> = losses.collect();
+    losses.sort_unstable();
+    marks.extend(losses.chunk_by(|a, b| a == b).map(|run| Mark {
+        span: run[0],
+        shade: Shade::Lessened,
+        tag: format!("{} removed", run.len()),
+    }));
+    marks
+}

@@ -1,0 +1,158 @@
+//! What the page asks in order to show a timeline and to move along it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Journey, Stop};
+use crate::passes::{Step, Tally, Timeline, Version, diff, glossary};
+use crate::view::selection::Selection;
+use crate::view::session::{Place, Request, Session};
+
+/// Up to this many parts times steps, an operation's history is found without being asked for.
+const QUICK_HISTORY: usize = 60_000;
+/// The most lines of a diff that are shown.
+const MAX_LINES: usize = 4000;
+
+/// Starts to follow a function of the session's module.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Follow {
+    /// Its symbol.
+    pub function: String,
+    /// Its timeline, as JSON. A module that was read from a log needs none.
+    pub recorded: Option<String>,
+    /// Where to start.
+    pub stop: Option<Stop>,
+    /// What is selected there.
+    pub selection: Selection,
+}
+
+/// A timeline, as the page draws it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Overview {
+    /// The steps of IR, the final module, and then any steps of machine code.
+    pub bars: Vec<Bar>,
+    /// Why the steps end early; empty if they do not.
+    pub cut_short: String,
+    /// Whether an operation's history takes no time to speak of.
+    pub is_light: bool,
+}
+
+/// One place on a timeline.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Bar {
+    /// Its step's dump; none for the final module.
+    pub dump: Option<u32>,
+    /// The pass, `start` or `final`.
+    pub name: String,
+    /// The size of its change, in words.
+    pub size: String,
+    /// The same, from 0 to 1. It grows as the square root, so that small changes still show.
+    pub height: f32,
+    /// Whether it is machine code.
+    pub machine: bool,
+}
+
+impl Bar {
+    /// Whether its pass's name or description has these words, in either case.
+    pub fn matches(&self, words: &str) -> bool {
+        let about = glossary::describe(&self.name).unwrap_or_default();
+        let text = format!("{} {about}", self.name).to_ascii_lowercase();
+        words.to_ascii_lowercase().split_whitespace().all(|word| text.contains(word))
+    }
+}
+
+pub(super) fn name(step: &Step) -> &str {
+    if step.pass.is_empty() { "start" } else { &step.pass }
+}
+
+pub(super) fn size(Tally { added, removed, changed }: Tally) -> String {
+    let counts = [(added, "added"), (removed, "removed"), (changed, "changed")];
+    let counts = counts.iter().filter(|(count, _)| *count > 0);
+    counts.map(|(count, what)| format!("{count} {what}")).collect::<Vec<_>>().join(", ")
+}
+
+impl Request for Follow {
+    type Reply = Option<(Overview, Place)>;
+
+    fn answer(self, session: &mut Session) -> Self::Reply {
+        let document = session.passes.parked.as_ref().or(session.document.as_ref())?;
+        let timeline: Timeline = match self.recorded {
+            Some(json) => serde_json::from_str(&json).ok()?,
+            None => Timeline::record(document.log.as_ref()?, &self.function),
+        };
+        let symbols = document.module.symbols();
+        let index = symbols.iter().position(|symbol| symbol.name == timeline.function)?;
+        let last = Version::of(&*document.module, index)?;
+        let is_light = last.size() * timeline.steps.len() <= QUICK_HISTORY;
+        let journey = Journey::new(timeline, last, session.passes.naming);
+        let cut_short = journey.timeline().cut_short.clone();
+        let overview = Overview { bars: bars(&journey), cut_short, is_light };
+
+        session.passes.journey = Some(journey);
+        if self.stop.is_some() || session.passes.stop.is_some() {
+            session.go_to(self.stop).or_else(|| session.go_to(None))?;
+        }
+        Some((overview, session.place(session.present(self.selection))?))
+    }
+}
+
+fn bars(journey: &Journey) -> Vec<Bar> {
+    let steps = &journey.timeline().steps;
+    let largest = steps.iter().map(|step| step.tally.total()).max().unwrap_or(0).max(1);
+    let bar = |step: &Step| Bar {
+        dump: Some(step.dump),
+        name: name(step).to_owned(),
+        size: size(step.tally),
+        height: (step.tally.total() as f32 / largest as f32).sqrt(),
+        machine: step.machine,
+    };
+    let mut bars: Vec<_> = steps.iter().map(bar).collect();
+    bars.insert(journey.end(), Bar { name: "final".into(), height: 1.0, ..Bar::default() });
+    bars
+}
+
+/// Moves along the timeline, and takes the selection along.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Turn(pub Option<Stop>, pub Selection);
+
+impl Request for Turn {
+    type Reply = Option<Place>;
+
+    fn answer(self, session: &mut Session) -> Option<Place> {
+        let (Self(stop, selection), current) = (self, session.passes.stop);
+        let (journey, _) = session.journey()?;
+        let selection = journey.carry(selection, journey.moment(current)?, journey.moment(stop)?);
+        session.go_to(stop)?;
+        session.place(selection)
+    }
+}
+
+/// Asks what the current pass did to the function's text; at the end, what all of them did.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Diff;
+
+impl Request for Diff {
+    type Reply = Vec<diff::Line>;
+
+    fn answer(self, session: &mut Session) -> Self::Reply {
+        let stop = session.passes.stop;
+        let texts = session.journey().and_then(|(journey, _)| {
+            let (old, new) = match stop {
+                Some(stop) => {
+                    let step = journey.step_of(stop)?;
+                    (step.checked_sub(1).filter(|_| step != journey.end()), step)
+                }
+                None => (Some(0), journey.end().checked_sub(1)?),
+            };
+            Some((old.and_then(|old| journey.text(old)).unwrap_or_default(), journey.text(new)?))
+        });
+        texts.map(|(old, new)| abridged(diff::lines(&old, &new))).unwrap_or_default()
+    }
+}
+
+fn abridged(mut lines: Vec<diff::Line>) -> Vec<diff::Line> {
+    if let Some(more @ 1..) = lines.len().checked_sub(MAX_LINES) {
+        lines.truncate(MAX_LINES);
+        lines.push(diff::Line::Cut(more));
+    }
+    lines
+}

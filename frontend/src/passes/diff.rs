@@ -1,0 +1,42 @@
+//! The Diff view: what the current pass did to the function's text.
+
+use cutaway_core::passes::diff::Line;
+use cutaway_core::view::session::passes::Diff;
+use leptos::prelude::*;
+
+use super::Passes;
+
+#[component]
+pub fn DiffView() -> impl IntoView {
+    let passes = Passes::get();
+    let app = passes.app;
+    let lines = app.query(move || passes.overview.get().map(|_| Diff));
+    Effect::new(move || {
+        let subject = if app.stop().is_some() { "this pass" } else { "all the passes" };
+        app.status.set(format!("What {subject} changed, apart from renumbering"));
+    });
+    move || {
+        match lines.get().filter(|lines| !lines.is_empty()) {
+        Some(lines) => listing(&lines).into_any(),
+        None if passes.exists.get() => view! { <p class="empty">"There are no passes to show yet."</p> }.into_any(),
+        None => view! {
+            <p class="empty">"A diff needs passes: give a pipeline as the flags, or paste a log of dumps."</p>
+        }
+        .into_any(),
+    }
+    }
+}
+
+fn listing(lines: &[Line]) -> impl IntoView + use<> {
+    let row = |line: &Line| {
+        let (class, text) = match line {
+            Line::Same(text) => ("same", text.clone()),
+            Line::Removed(text) => ("removed", text.clone()),
+            Line::Added(text) => ("added", text.clone()),
+            Line::Skipped(count) => ("skipped", format!("{count} unchanged lines")),
+            Line::Cut(count) => ("skipped", format!("{count} more lines, too many to show")),
+        };
+        view! { <div class=class>{text}</div> }
+    };
+    view! { <div class="diff" tabindex="0">{lines.iter().map(row).collect_view()}</div> }
+}

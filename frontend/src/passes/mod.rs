@@ -1,0 +1,129 @@
+//! The timeline of passes, and the views that go with it.
+
+mod assembly;
+mod diff;
+mod inspector;
+mod timeline;
+
+use std::sync::Arc;
+
+use cutaway_core::view::session::passes::{Follow, Overview, Stop};
+use cutaway_core::workspace::{ExtraKind, Language};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+pub use self::assembly::{AssemblyInspector, AssemblyView, TargetChoice};
+pub use self::diff::DiffView;
+pub use self::inspector::{CurrentPass, PassDetails};
+pub use self::timeline::Timeline;
+use crate::app::{App, Made};
+
+const MACHINE: &str = "passes.machine";
+
+/// Whether a language's compiler goes on to machine code.
+pub fn reaches_assembly(language: Language) -> bool {
+    use Language::{C, Cpp, Cuda, Hip, Rust};
+    matches!(language, C | Cpp | Cuda | Hip | Rust)
+}
+
+/// Whether the module on screen comes from an LLVM compiler, or from `opt` or one of its kin.
+fn has_pipeline(app: App) -> bool {
+    let is_optimiser = |command: &str| command.split([' ', '-']).take(2).any(|word| word == "opt");
+    reaches_assembly(app.language.get())
+        || app.shown_output(|output| is_optimiser(&output.command)) == Some(true)
+}
+
+/// The timeline of the function on screen.
+#[derive(Clone, Copy)]
+pub struct Passes {
+    app: App,
+    /// Whether there is a pipeline: a compiler's, or one that a log tells of.
+    exists: Memo<bool>,
+    machine: Memo<bool>,
+    /// What the compiler made of it.
+    made: Memo<Option<Made>>,
+    /// It is there once the worker follows the function.
+    overview: RwSignal<Option<Arc<Overview>>>,
+    /// Where the user has asked to be, while the worker catches up.
+    heading: RwSignal<Option<Option<Stop>>>,
+}
+
+impl Passes {
+    pub fn provide(app: App) {
+        let is_log = Memo::new(move |_| matches!(&*app.module.read(), Some(Ok(it)) if it.is_log));
+        let machine = Memo::new(move |_| {
+            app.read_setting(MACHINE).is_some() && reaches_assembly(app.language.get())
+        });
+        let wanted = Memo::new(move |_| {
+            let kind = if machine.get() { ExtraKind::MachinePasses } else { ExtraKind::Passes };
+            app.extra_of(kind).filter(|_| has_pipeline(app))
+        });
+        let passes = Self {
+            app,
+            exists: Memo::new(move |_| is_log.get() || wanted.read().is_some()),
+            machine,
+            made: app.extra(wanted),
+            overview: RwSignal::default(),
+            heading: RwSignal::default(),
+        };
+        provide_context(passes);
+        passes.keep_following(is_log);
+    }
+
+    fn get() -> Self {
+        expect_context()
+    }
+
+    /// Gives the worker the timeline of each new module and function.
+    fn keep_following(self, is_log: Memo<bool>) {
+        let app = self.app;
+        let function = Memo::new(move |_| app.subject.read().as_ref().map(|it| it.name.clone()));
+        let round = StoredValue::new(0);
+        Effect::new(move |_| {
+            app.module.track();
+            *round.write_value() += 1;
+            self.overview.set(None);
+            let recorded = self.made.get().and_then(|made| made.0.ok());
+            let function = function.get().filter(|_| recorded.is_some() || is_log.get())?;
+            let own_round = round.get_value();
+            spawn_local(async move {
+                // The worker has an older module. This runs again when it has the new one.
+                if app.is_showing() {
+                    return;
+                }
+                let resumed = app.extras.resumed.get_untracked();
+                let (stop, selection) = match resumed {
+                    Some((stop, selection)) => (Some(stop), selection),
+                    None => untrack(|| (app.stop(), app.selection.get())),
+                };
+                let recorded = recorded.map(|output| output.text.clone());
+                let followed = app.ask(Follow { function, recorded, stop, selection }).await;
+                if round.get_value() == own_round {
+                    let (overview, place) = followed.flatten().unzip();
+                    place.into_iter().for_each(|place| app.show_version(place));
+                    app.extras.resumed.set(None);
+                    self.overview.set(Some(Arc::new(overview.unwrap_or_default())));
+                }
+            });
+            Some(())
+        });
+    }
+
+    /// The stop that is shown, or soon will be.
+    fn stop(self) -> Option<Stop> {
+        self.heading.get().unwrap_or_else(|| self.app.stop())
+    }
+
+    /// Goes to a stop. Those that pile up during a drag are skipped for the newest.
+    fn go(self, stop: Option<Stop>) {
+        if self.heading.write().replace(stop).is_some() {
+            return;
+        }
+        spawn_local(async move {
+            while let Some(stop) = self.heading.get_untracked() {
+                self.app.turn(stop).await;
+                self.heading.write().take_if(|heading| *heading == stop);
+            }
+        });
+    }
+}

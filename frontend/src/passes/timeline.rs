@@ -1,0 +1,202 @@
+//! The bars along the bottom: one for each pass that changed the function.
+
+use cutaway_core::view::session::passes::{Bar, Stop};
+use leptos::ev::{self, KeyboardEvent, PointerEvent};
+use leptos::html;
+use leptos::prelude::*;
+
+use super::{MACHINE, Passes, reaches_assembly};
+
+#[component]
+pub fn Timeline() -> impl IntoView {
+    let passes = Passes::get();
+    move || passes.exists.get().then(|| untrack(|| Strip::new(passes).view()))
+}
+
+#[derive(Clone, Copy)]
+struct Strip {
+    passes: Passes,
+    bars: Memo<Vec<Bar>>,
+    /// The place of the current bar.
+    current: Memo<usize>,
+    hovered: RwSignal<Option<usize>>,
+    query: RwSignal<String>,
+    track: NodeRef<html::Div>,
+}
+
+impl Strip {
+    fn new(passes: Passes) -> Self {
+        let bars = Memo::new(move |_| passes.overview.get().map_or(vec![], |it| it.bars.clone()));
+        let current = Memo::new(move |_| {
+            let dump = passes.stop().map(|stop| stop.dump);
+            bars.read().iter().position(|bar| bar.dump == dump).unwrap_or_default()
+        });
+        let (hovered, query, track) = Default::default();
+        Self { passes, bars, current, hovered, query, track }
+    }
+
+    /// Machine code has no graph, so its steps are shown as text.
+    fn go(self, place: usize) {
+        let Some(bar) = self.bars.read().get(place).cloned() else { return };
+        if bar.machine && self.passes.app.view.get() != "diff" {
+            self.passes.app.set_view("diff");
+        }
+        if place != self.current.get() {
+            self.passes.go(bar.dump.map(|dump| Stop { dump, before: false }));
+        }
+    }
+
+    fn key(self, event: &KeyboardEvent) {
+        let (current, last) = (self.current.get(), self.bars.read().len().saturating_sub(1));
+        match event.key().as_str() {
+            _ if event.alt_key() || event.meta_key() => return,
+            "ArrowLeft" | "ArrowDown" | "[" => self.go(current.saturating_sub(1)),
+            "ArrowRight" | "ArrowUp" | "]" => self.go(current + 1),
+            "Home" => self.go(0),
+            "End" => self.go(last),
+            _ => return,
+        }
+        event.prevent_default();
+    }
+
+    /// The brackets step from anywhere but a field, and the arrows while nothing has the focus.
+    fn key_anywhere(self, event: &KeyboardEvent) {
+        let target = event_target::<web_sys::Element>(event);
+        let steps = match event.key().as_str() {
+            "[" | "]" => {
+                matches!(target.closest("input, select, [contenteditable=true]"), Ok(None))
+            }
+            "ArrowLeft" | "ArrowRight" => target.tag_name() == "BODY",
+            _ => false,
+        };
+        if steps && !event.default_prevented() {
+            self.key(event);
+        }
+    }
+
+    fn point(self, event: &PointerEvent) {
+        let Some(track) = self.track.get() else { return };
+        let (bounds, count) = (track.get_bounding_client_rect(), self.bars.read().len());
+        let share = (f64::from(event.client_x()) - bounds.left()) / bounds.width();
+        let place = ((share * count as f64) as usize).min(count.saturating_sub(1));
+        self.hovered.set(Some(place));
+        if event.type_() == "pointerdown" {
+            _ = track.set_pointer_capture(event.pointer_id());
+        }
+        if track.has_pointer_capture(event.pointer_id()) {
+            self.go(place);
+        }
+    }
+
+    fn is_found(self, bar: &Bar) -> bool {
+        !self.query.read().trim().is_empty() && bar.matches(&self.query.read())
+    }
+
+    fn go_to_next_found(self) {
+        let (bars, current) = (self.bars.get(), self.current.get());
+        let mut onwards = (current + 1..bars.len()).chain(0..=current);
+        if let Some(place) = onwards.find(|&at| bars.get(at).is_some_and(|it| self.is_found(it))) {
+            self.go(place);
+        }
+    }
+
+    fn caption(self, place: usize) -> String {
+        match (self.bars.read().get(place), self.passes.made.get().map(|made| made.0)) {
+            (Some(Bar { name, size, .. }), _) if size.is_empty() => name.clone(),
+            (Some(Bar { name, size, .. }), _) => format!("{name}: {size}"),
+            (None, Some(Err(reason))) => reason,
+            (None, _) if self.passes.overview.read().is_some() => "they cannot be read".into(),
+            (None, _) => "on their way…".into(),
+        }
+    }
+
+    fn view(self) -> impl IntoView {
+        let Self { passes, bars, current, hovered, query, track } = self;
+        let app = passes.app;
+        let listener = window_event_listener(ev::keydown, move |it| self.key_anywhere(&it));
+        on_cleanup(move || listener.remove());
+        let bar = move |(place, bar): (usize, Bar)| {
+            let (height, machine) = (format!("{}%", 12.0 + 88.0 * bar.height), bar.machine);
+            let class = move || match current.get() == place {
+                true => "current",
+                false if self.is_found(&bar) => "found",
+                false => "",
+            };
+            view! { <span class=class data-machine=machine style:height=height></span> }
+        };
+        let cut_short = move || {
+            let reason = passes.overview.get()?.cut_short.clone();
+            (!reason.is_empty()).then(|| format!("The later passes are missing: {reason}."))
+        };
+        view! {
+            <section class="timeline" aria-label="Passes">
+                <div class="timeline-head">
+                    <p>
+                        "Passes · "
+                        <strong>{move || self.caption(hovered.get().unwrap_or(current.get()))}</strong>
+                    </p>
+                    {self.switches()}
+                    <input
+                        class="field"
+                        aria-label="Find a pass"
+                        placeholder="Find a pass"
+                        spellcheck="false"
+                        hidden=move || bars.read().is_empty()
+                        on:input=move |event| query.set(event_target_value(&event))
+                        on:keydown=move |event| if event.key() == "Enter" { self.go_to_next_found() }
+                    />
+                </div>
+                <div
+                    class="timeline-bars"
+                    class:stale=move || app.is_stale()
+                    node_ref=track
+                    role="slider"
+                    tabindex="0"
+                    title="Drag, or step with ← → or [ ]"
+                    aria-label="Pass"
+                    aria-valuemin="0"
+                    aria-valuemax=move || bars.read().len().saturating_sub(1).to_string()
+                    aria-valuenow=move || current.get().to_string()
+                    aria-valuetext=move || self.caption(current.get())
+                    style:max-width=move || format!("{}rem", 2 * bars.read().len())
+                    on:keydown=move |event| self.key(&event)
+                    on:pointerdown=move |event| self.point(&event)
+                    on:pointermove=move |event| self.point(&event)
+                    on:pointerleave=move |_| hovered.set(None)
+                >
+                    {move || bars.get().into_iter().enumerate().map(bar).collect_view()}
+                </div>
+                <p class="timeline-note" role="status">{cut_short}</p>
+            </section>
+        }
+    }
+
+    fn switches(self) -> impl IntoView {
+        let Self { passes, bars, current, .. } = self;
+        let app = passes.app;
+        let has_before = move || {
+            let is_ir_step = |bar: &Bar| bar.dump.is_some() && !bar.machine;
+            current.get() > 0 && bars.read().get(current.get()).is_some_and(is_ir_step)
+        };
+        view! {
+            <button
+                class="chip"
+                title="Show what this pass was given, with what it removes"
+                hidden=move || !has_before()
+                aria-pressed=move || passes.stop().is_some_and(|stop| stop.before).to_string()
+                on:click=move |_| passes.go(passes.stop().map(|it| Stop { before: !it.before, ..it }))
+            >
+                "Before"
+            </button>
+            <button
+                class="chip"
+                title="Go on through the code generator, as text"
+                hidden=move || !reaches_assembly(app.language.get()) || app.compilers().is_empty()
+                aria-pressed=move || passes.machine.get().to_string()
+                on:click=move |_| app.set_setting(MACHINE, (!passes.machine.get()).then(|| "on".into()))
+            >
+                "Machine"
+            </button>
+        }
+    }
+}
