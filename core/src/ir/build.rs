@@ -14,6 +14,22 @@ use super::{
 use crate::text::Span;
 
 impl Ir {
+    /// An empty IR with room for about this many operations, and what usually comes with them.
+    pub fn with_capacity(ops: usize) -> Self {
+        let (mut ir, blocks, uses) = (Self::default(), ops / 4, 2 * ops);
+        ir.ops.reserve(ops);
+        ir.values.reserve(ops);
+        ir.uses.reserve(uses);
+        ir.blocks.reserve(blocks);
+        ir.edges.reserve(2 * blocks);
+        ir.sequence.resize(ops);
+        ir.block_ops.reserve(blocks, ops);
+        ir.value_uses.reserve(ops, uses);
+        ir.region_blocks.reserve(1, blocks);
+        ir.block_edges.reserve(blocks, 2 * blocks);
+        ir
+    }
+
     /// An operation that has nothing yet and sits nowhere.
     pub fn new_op(&mut self, name: impl Into<Cow<'static, str>>, span: Span) -> Op {
         self.ops.push(OpData {

@@ -47,6 +47,11 @@ impl<Owner: Id, Item: Id> Default for Chains<Owner, Item> {
 }
 
 impl<Owner: Id, Item: Id> Chains<Owner, Item> {
+    pub fn reserve(&mut self, owners: usize, items: usize) {
+        self.ends.resize(owners);
+        self.links.resize(items);
+    }
+
     pub fn owner(&self, item: Item) -> Option<Owner> {
         self.links[item].owner.expand()
     }
@@ -77,7 +82,7 @@ impl<Owner: Id, Item: Id> Chains<Owner, Item> {
             return;
         }
         self.remove(item);
-        let previous = next.map_or(self.last(owner), |next| self.previous(next));
+        let previous = next.map_or_else(|| self.last(owner), |next| self.previous(next));
         self.links[item].owner = owner.into();
         self.join(owner, previous, Some(item));
         self.join(owner, Some(item), next);

@@ -99,7 +99,7 @@ impl<'a> Integers<'a> {
         use Arithmetic::*;
         let full = Interval::full(bits);
         let (low, high) = match (self.body.promises(value).range, self.body.origin(value)) {
-            (Some((low, end)), _) => (signed(low, bits), signed(end.wrapping_sub(1), bits)),
+            (Some((low, end)), _) => (signed(low.into(), bits), signed(i128::from(end) - 1, bits)),
             (_, &Origin::Select(_, a, b)) => {
                 let (a, b) = (self.body.integer(a)?, self.body.integer(b)?);
                 (a.min(b), a.max(b))
@@ -187,7 +187,8 @@ impl<'a> Integers<'a> {
             Some(number) => !holds(predicate, 0, number, bits),
             None => !predicate.signed && !predicate.less && !predicate.equal,
         };
-        let promised = body.promises(value).range;
+        let promised =
+            body.promises(value).range.map(|(low, end)| (i128::from(low), i128::from(end)));
         depth < MAX_DEPTH
             && (promised.is_some_and(|(low, end)| {
                 unsigned(low.wrapping_neg(), bits) >= unsigned(end.wrapping_sub(low), bits)

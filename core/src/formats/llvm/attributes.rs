@@ -99,7 +99,7 @@ impl Parser<'_> {
         loop {
             let Lexer { kind, start, .. } = self.lexer;
             match kind {
-                Kind::Hash if let Ok(number) = self.lexer.name().parse() => {
+                Kind::Hash if let Some(number) = self.lexer.numbered() => {
                     attributes.add(&self.attribute_group(number)?);
                     continue;
                 }
@@ -267,7 +267,7 @@ impl Parser<'_> {
         }
     }
 
-    fn range(&mut self) -> Parse<Option<(i128, i128)>> {
+    fn range(&mut self) -> Parse<Option<(i64, i64)>> {
         self.ty()?;
         let low = self.lexer.take().text().parse().ok();
         self.lexer.expect(b',')?;

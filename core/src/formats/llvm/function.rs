@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::attributes::Flags;
 use super::globals::{Header, Parameter};
@@ -16,6 +16,9 @@ use super::types::Type;
 use crate::ir::meaning::{Effect, Machine, Object, ObjectKind, Origin, Promises, Traits};
 use crate::ir::{Block, Code, Condition, Definition, Function, Ir, Meaning, Name, Region, Value};
 use crate::text::{Diagnostic, Span};
+
+/// About how much text one instruction takes, for making room ahead of it.
+const BYTES_PER_INSTRUCTION: usize = 56;
 
 /// What an instruction computes and does. Its operands and edges are gathered in the [`Reader`].
 pub(super) struct Instruction {
@@ -58,20 +61,24 @@ pub(super) struct Reader<'a> {
 
 /// Reads the function that is written at `span`, where `parser` stands.
 pub(super) fn read(text: &Rc<String>, span: Span, parser: Parser<'_>) -> Function {
-    let mut ir = Ir::default();
+    let ops = span.range().len() / BYTES_PER_INSTRUCTION;
+    let (mut ir, mut meaning) = (Ir::with_capacity(ops), Meaning::default());
+    meaning.effects.resize(ops);
+    meaning.origins.resize(ops);
+    meaning.shapes.resize(ops);
     let op = ir.new_op("define", span);
     let body = ir.add_region(op);
     let mut reader = Reader {
         parser,
         ir,
-        meaning: Meaning::default(),
+        meaning,
         flags: Flags::empty(),
-        constants: FxHashMap::default(),
+        constants: FxHashMap::with_capacity_and_hasher(ops / 6, FxBuildHasher),
         operands: Vec::new(),
         edges: Vec::new(),
         body,
-        locals: FxHashMap::with_capacity_and_hasher(span.range().len() / 96, Default::default()),
-        blocks: FxHashMap::default(),
+        locals: FxHashMap::with_capacity_and_hasher(ops / 2, FxBuildHasher),
+        blocks: FxHashMap::with_capacity_and_hasher(ops / 4, FxBuildHasher),
         open_block: None,
         next_number: 0,
     };

@@ -70,7 +70,9 @@ impl Reader<'_> {
             Form::Pad => self.pad(name)?,
             Form::PadExit => self.pad_exit(name)?,
         };
-        self.trailer()?;
+        if self.parser.lexer.at(b',') {
+            self.trailer()?;
+        }
         Ok(Some(instruction))
     }
 

@@ -39,7 +39,7 @@ impl<'a> Key<'a> {
     pub fn new(name: &'a str) -> Self {
         match name.as_bytes().first() {
             Some(b'"') => Self::Name(unquote(name)),
-            Some(b'0'..=b'9') if let Ok(number) = name.parse() => Self::Number(number),
+            _ if let Some(number) = decimal(name.as_bytes()) => Self::Number(number),
             _ => Self::Name(name.as_bytes().into()),
         }
     }
@@ -50,6 +50,13 @@ impl<'a> Key<'a> {
             Self::Name(name) => Key::Name(name.into_owned().into()),
         }
     }
+}
+
+fn decimal(digits: &[u8]) -> Option<u32> {
+    let push = |number: u32, &digit: &u8| {
+        number.checked_mul(10)?.checked_add((digit as char).to_digit(10)?)
+    };
+    digits.iter().try_fold(0, push).filter(|_| !digits.is_empty())
 }
 
 /// The bytes that a string or a name stands for.
@@ -107,7 +114,7 @@ impl<'a> Lexer<'a> {
     pub fn advance(&mut self) {
         let bytes = self.source.as_bytes();
         self.previous_end = self.end;
-        let mut at = self.end;
+        let mut at = self.end + usize::from(bytes.get(self.end) == Some(&b' '));
         let first = loop {
             match bytes.get(at) {
                 Some(b' ' | b'\n' | b'\t' | b'\r') => at += 1,
@@ -121,13 +128,15 @@ impl<'a> Lexer<'a> {
             }
         };
         self.start = at;
-        let second = bytes.get(at + 1).copied().unwrap_or(0);
+        let second = || bytes.get(at + 1).copied().unwrap_or(0);
         (self.kind, self.end) = match first {
+            b',' => (Kind::Mark(first), at + 1),
+            b'a'..=b'z' => or_label(bytes, Kind::Word, word_end(bytes, at + 1)),
             b'%' => (Kind::Local, name_end(bytes, at + 1)),
             b'@' => (Kind::Global, name_end(bytes, at + 1)),
-            b'!' if IN_NAME[second as usize] => (Kind::Metadata, word_end(bytes, at + 1)),
+            b'!' if IN_NAME[second() as usize] => (Kind::Metadata, word_end(bytes, at + 1)),
             b'#' => (Kind::Hash, word_end(bytes, at + 1)),
-            b'$' if second == b'"' => (Kind::Word, name_end(bytes, at + 1)),
+            b'$' if second() == b'"' => (Kind::Word, name_end(bytes, at + 1)),
             b'"' => or_label(bytes, Kind::String, string_end(bytes, at)),
             b'0'..=b'9' | b'-' | b'+' => or_label(bytes, Kind::Number, number_end(bytes, at)),
             _ if IN_NAME[first as usize] => or_label(bytes, Kind::Word, word_end(bytes, at)),
@@ -149,6 +158,7 @@ impl<'a> Lexer<'a> {
         Span::new(start, self.previous_end.max(start))
     }
 
+    #[inline]
     pub fn text(&self) -> &'a str {
         &self.source[self.start..self.end]
     }
@@ -173,6 +183,11 @@ impl<'a> Lexer<'a> {
         Key::new(self.name())
     }
 
+    /// The number that a name such as `!12` or `#3` is.
+    pub fn numbered(&self) -> Option<u32> {
+        decimal(&self.source.as_bytes()[self.start + 1..self.end])
+    }
+
     /// Whether the token is the first of its line, or there is none.
     pub fn starts_line(&self) -> bool {
         self.kind == Kind::End
@@ -188,7 +203,9 @@ impl<'a> Lexer<'a> {
 
     /// Takes the token, and gives the lexer as it was.
     pub fn take(&mut self) -> Self {
-        std::mem::replace(self, self.peek())
+        let before = *self;
+        self.advance();
+        before
     }
 
     pub fn at(&self, mark: u8) -> bool {
@@ -199,6 +216,7 @@ impl<'a> Lexer<'a> {
         self.advance_if(self.at(mark))
     }
 
+    #[inline]
     pub fn eat_word(&mut self, word: &str) -> bool {
         self.advance_if(self.word() == word)
     }
@@ -214,6 +232,7 @@ impl<'a> Lexer<'a> {
         if self.eat(mark) { Ok(()) } else { Err(self.expected(&format!("`{}`", mark as char))) }
     }
 
+    #[inline]
     pub fn expect_word(&mut self, word: &str) -> Parse<()> {
         if self.eat_word(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
     }
@@ -251,9 +270,13 @@ impl<'a> Lexer<'a> {
     /// Passes one token or, if it opens a bracket, all up to the one that closes it. A bracket that
     /// is left open ends where the next statement starts.
     pub fn skip(&mut self) {
-        let mut depth = self.take().nesting();
-        while depth > 0 && !self.starts_statement() {
-            depth += self.take().nesting();
+        let mut depth = 0;
+        loop {
+            depth += self.nesting();
+            self.advance();
+            if depth <= 0 || self.starts_statement() {
+                break;
+            }
         }
     }
 

@@ -81,7 +81,7 @@ pub(super) fn operand<'a>(lexer: &mut Lexer<'a>, definitions: &Definitions) -> O
     let first = *lexer;
     lexer.skip();
     match first.kind {
-        Kind::Metadata if let Ok(number) = first.name().parse() => definitions
+        Kind::Metadata if let Some(number) = first.numbered() => definitions
             .metadata
             .get(&number)
             .map_or(Operand::Other, |&at| Operand::Node(NodeId(at))),

@@ -233,5 +233,5 @@ pub struct Promises {
     /// The pointer is not null.
     pub non_null: bool,
     /// The integer is at least the first and less than the second. The range may wrap around.
-    pub range: Option<(i128, i128)>,
+    pub range: Option<(i64, i64)>,
 }
