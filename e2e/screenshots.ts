@@ -1,4 +1,4 @@
-// `npm run screenshots`: takes the pictures in docs/images/.
+// `npm run screenshots`: takes the pictures in docs/images/, or those that are named.
 
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
@@ -35,6 +35,7 @@ const server = await new Server().start();
 const browser = await browsers.launch({ executablePath: chromium(), args: ["--disable-lcd-text"] });
 try {
   for (const [name, stage] of Object.entries(SCENES)) {
+    if (process.argv.length > 2 && !process.argv.includes(name)) continue;
     const app = new Explorer(await browser.newPage({ viewport: { width: 1440, height: 860 } }));
     await app.visit(server.url);
     await stage(app);

@@ -2,6 +2,9 @@
 
 import { expect, type Locator, type Page } from "@playwright/test";
 
+/** Also outside the test runner, whose settings scripts do not get. */
+const PATIENTLY = { timeout: 30_000 };
+
 export class Explorer {
   readonly page: Page;
   readonly source: Locator;
@@ -30,8 +33,8 @@ export class Explorer {
   /** Goes to an address, and waits for a function to be on screen. */
   async visit(url: string): Promise<void> {
     await this.page.goto(url);
-    await expect(this.inspector.getByRole("heading").first()).toBeVisible();
-    await expect(this.view).toHaveAttribute("aria-busy", "false");
+    await expect(this.inspector.getByRole("heading").first()).toBeVisible(PATIENTLY);
+    await expect(this.view).toHaveAttribute("aria-busy", "false", PATIENTLY);
   }
 
   async inNewTab(url: string): Promise<Explorer> {

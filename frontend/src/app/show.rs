@@ -93,6 +93,11 @@ impl App {
         self.show_afresh();
     }
 
+    /// Whether there is a module to show.
+    pub fn has_module(self) -> bool {
+        matches!(*self.module.read(), Some(Ok(_)))
+    }
+
     /// Whether the picture is of an earlier input than the present one.
     pub fn is_stale(self) -> bool {
         let (latest, drawn) = (self.compilation.get(), self.last_good.get());
@@ -201,7 +206,10 @@ impl App {
     }
 
     fn move_to(self, place: Option<Place>) {
-        let Some(Place { subject, selection }) = place else { return };
+        // With nothing to show, the worker still has the module before.
+        let Some(Place { subject, selection }) = place.filter(|_| self.has_module()) else {
+            return;
+        };
         if self.subject.read().as_ref().is_none_or(|shown| shown.serial != subject.serial) {
             self.add_history_step();
             self.function.set(Some(subject.name.clone()));

@@ -16,14 +16,13 @@ pub fn SourcePane() -> impl IntoView {
     let handle = Handle::new();
     let binary = Memo::new(move |_| app.is_binary());
     Effect::new(move || {
-        let fresh = app.replaced.get();
-        if binary.get_untracked() {
-            app.module.track();
-            if untrack(|| app.is_binary()) {
-                handle.fill_with_listing(app, fresh);
-            }
-        } else if let Some(file) = app.input.read_untracked().files.first() {
-            handle.fill(&file.text, fresh);
+        let (fresh, input) = (app.replaced.get(), app.input.read_untracked());
+        let file = input.files.first().filter(|_| !binary.get_untracked());
+        handle.fill(file.map_or("", |file| &file.text), fresh);
+    });
+    Effect::new(move || {
+        if binary.get() && app.has_module() {
+            handle.fill_with_listing(app, false);
         }
     });
     let pane = Memo::new(move |_| {

@@ -103,7 +103,7 @@ pub fn ViewPane() -> impl IntoView {
     let shows = move || VIEWS[current.get()].shows;
     let ready = Memo::new(move |_| match shows() {
         Shows::Input => true,
-        Shows::Module => matches!(*app.module.read(), Some(Ok(_))),
+        Shows::Module => app.has_module(),
         Shows::Function => app.subject.read().is_some(),
     });
     let tab = move |(place, view): (usize, &'static View)| {

@@ -32,15 +32,24 @@ const LATER: &[&str] = &[
     "cutaway_core::view::assembly::",
     "cutaway_core::view::driver::",
     "cutaway_core::view::graph::calls::",
-    "cutaway_core::view::graph::data::",
+    "cutaway_core::view::graph::data::draw",
     "cutaway_core::view::graph::dot::",
     "cutaway_core::view::graph::search::",
     "cutaway_core::view::graph::svg::",
     "cutaway_core::view::graph::trees::",
-    "cutaway_core::view::spirv::",
-    "cutaway_frontend::app::import::",
+    "cutaway_core::view::session::carry::",
+    "cutaway_core::view::session::functions::",
+    "cutaway_core::view::spirv::Teller",
+    "cutaway_core::view::spirv::card::",
+    "cutaway_core::view::spirv::types::",
+    "cutaway_frontend::app::App>::link",
+    "cutaway_frontend::app::App>::open_file",
+    "cutaway_frontend::app::App>::open_pasted",
+    "cutaway_frontend::app::App>::save_as_page",
+    "cutaway_frontend::app::App>::typed",
     "cutaway_frontend::driver::",
     "cutaway_frontend::graph::export::",
+    "cutaway_frontend::shell::listing::__component",
     "cutaway_frontend::shell::picker::__component_search",
     "cutaway_frontend::shell::share::__component_ways",
     "miniz_oxide::deflate::",
@@ -75,7 +84,9 @@ pub fn split(module: &Module, first: &Path, rest: &Path) -> Result<()> {
     kept.extend(reached(module, always, &HashSet::new()));
 
     let moved = local().filter(|(id, _)| !kept.contains(id));
-    let names: Vec<_> = moved.filter_map(|(id, _)| module.funcs.get(id).name.clone()).collect();
+    let names = moved.filter_map(|(id, _)| module.funcs.get(id).name.as_deref());
+    // Binaryen spells a name with spaces otherwise. Only wasm-bindgen's tiny shims have one.
+    let names: Vec<_> = names.filter(|name| !name.contains(' ')).collect();
     let list = rest.with_extension("txt");
     fs::write(&list, names.join("\n"))?;
     run(command("wasm-split")

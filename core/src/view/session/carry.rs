@@ -2,7 +2,8 @@
 //!
 //! Nothing identifies an operation from one compile to the next, so this is a likeness: of the
 //! operations with the same name, the one whose text and source position agree best. Where several
-//! agree equally, their order decides. If none agrees at all, the selection ends.
+//! agree equally, their order decides. If none agrees at all, the selection ends. An edit of the
+//! selected operation alone needs no guess.
 
 use std::cmp::Reverse;
 
@@ -89,6 +90,9 @@ fn unnumbered(name: &str) -> &str {
 /// Where what was written at `span` in the old version is written in the new one.
 pub(super) fn carry(span: Span, old: Version<'_>, new: Version<'_>) -> Option<Span> {
     let selected = old.1.target(span)?;
+    if let Some(edited) = edited_in_place(span, old, new) {
+        return Some(edited);
+    }
     let (kind, traits) = (old.kind(selected), old.traits(selected));
     let rank = old.of_kind(kind).position(|target| target == selected)?;
     let (_, _, best) = new
@@ -98,4 +102,13 @@ pub(super) fn carry(span: Span, old: Version<'_>, new: Version<'_>) -> Option<Sp
         .filter(|&(likeness, ..)| likeness > 0)
         .min_by_key(|&(likeness, distance, _)| (Reverse(likeness), distance))?;
     Some(new.1.span(best))
+}
+
+/// What stands in place of `span`, if all the text around it is as it was.
+fn edited_in_place(span: Span, old: Version<'_>, new: Version<'_>) -> Option<Span> {
+    let (before, after) = (old.0.text(), new.0.text());
+    let (head, tail) = (before.get(..span.start as usize)?, before.get(span.end as usize..)?);
+    let middle = after.strip_prefix(head)?.strip_suffix(tail)?;
+    let edited = Span::new(head.len(), head.len() + middle.len());
+    new.1.target(edited).map(|_| edited)
 }

@@ -130,7 +130,13 @@ fn of_equal_operations_the_order_decides() {
 #[test]
 fn a_selection_ends_with_its_operation() {
     let old = "%0 = load i32, ptr @k";
-    assert_eq!(carried(old, old, "%0 = load i32, ptr @out"), "f: -");
+    assert_eq!(carried(old, old, "fence seq_cst\n%0 = load i32, ptr @out"), "f: -");
+}
+
+#[test]
+fn an_operation_that_is_edited_stays_selected() {
+    let [old, new] = [255, 25].map(|mask| format!("%a0 = and i8 1, {mask}\n%a1 = and i8 1, 255"));
+    assert_eq!(carried(&old, "%a0 = and i8 1, 255", &new), "f: %a0 = and i8 1, 25");
 }
 
 #[test]
