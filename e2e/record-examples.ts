@@ -5,6 +5,8 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { ROOT, Server } from "./support/hosts.ts";
 
+const READ_AS_THEY_ARE = ["clang-command", "llvm", "mlir", "spirv"];
+
 const examples = join(ROOT, "static/examples");
 const recorded = join(examples, "recorded");
 const read = (name: string) => readFileSync(join(examples, name), "utf8");
@@ -14,8 +16,7 @@ try {
   rmSync(recorded, { recursive: true, force: true });
   mkdirSync(recorded);
   for (const { file, language, flags } of JSON.parse(read("index.json"))) {
-    // Only what has flags goes through a compiler.
-    if (!flags) continue;
+    if (!flags && READ_AS_THEY_ARE.includes(language)) continue;
     const response = await fetch(`${server.url}api/v1/compile`, {
       method: "POST",
       headers: { "content-type": "application/json" },

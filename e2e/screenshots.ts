@@ -20,11 +20,11 @@ const SCENES: Record<string, (app: Explorer) => Promise<void>> = {
   async error(app) {
     await app.page.emulateMedia({ colorScheme: "dark" });
     await app.example("Exceptions and destructors");
-    await app.source.getByText("return parse").click();
-    await app.section("Depends on").waitFor();
-    await app.source.getByText("return other").click({ position: { x: 300, y: 8 } });
-    await app.page.keyboard.press("ArrowLeft");
-    await app.page.keyboard.type("s");
+    await app.picker.getByText("parse_or").waitFor();
+    await app.source.focus();
+    await app.moveCaret("    return parse(text".length, 10);
+    await app.section("Selected").waitFor();
+    await app.page.keyboard.type(", 1");
     await app.page.getByText("does not compile").waitFor();
   },
 };
@@ -36,7 +36,7 @@ const browser = await browsers.launch({ executablePath: chromium(), args: ["--di
 try {
   for (const [name, stage] of Object.entries(SCENES)) {
     if (process.argv.length > 2 && !process.argv.includes(name)) continue;
-    const app = new Explorer(await browser.newPage({ viewport: { width: 1440, height: 860 } }));
+    const app = new Explorer(await browser.newPage({ viewport: { width: 1440, height: 780 } }));
     await app.visit(server.url);
     await stage(app);
     await expect(app.view).toHaveAttribute("aria-busy", "false");

@@ -84,10 +84,21 @@ fn derived<T: Send + Sync + 'static>(
     Memo::new_with_compare(make, |_, _| true)
 }
 
+/// Where the [`Driver`] is kept, once its view has been on screen.
+#[derive(Clone)]
+struct Slot {
+    owner: Owner,
+    driver: StoredValue<Option<Driver>>,
+}
+
 impl Driver {
-    /// Makes the state, which does no work until the view is on screen.
-    #[inline(never)] // The rest of this view is fetched later; see xtask/src/web/split.rs.
-    pub fn provide(app: App) {
+    /// Makes room for the state. It is made when first asked for, since its code is fetched late.
+    #[inline(never)] // See xtask/src/web/split.rs.
+    pub fn provide() {
+        provide_context(Slot { owner: Owner::new(), driver: StoredValue::new(None) });
+    }
+
+    fn new(app: App) -> Self {
         let is_pasted = Memo::new(move |_| app.language.get() == Language::Command);
         let pasted = Memo::new(move |_| {
             let input = app.input.read();
@@ -142,7 +153,7 @@ impl Driver {
             picture.read().as_ref().ok()?.card(pick.run, id).map(|_| Pick { level, id, ..pick })
         });
         let (pointed, marks, opened) = Default::default();
-        provide_context(Self {
+        Self {
             app,
             is_pasted,
             choices,
@@ -157,11 +168,15 @@ impl Driver {
             pointed,
             marks,
             opened,
-        });
+        }
     }
 
     fn get() -> Self {
-        expect_context()
+        let Slot { owner, driver } = expect_context();
+        let make = || owner.with(|| untrack(|| Self::new(App::get())));
+        let made = driver.get_value().unwrap_or_else(make);
+        driver.set_value(Some(made));
+        made
     }
 
     fn select(self, pick: Option<Pick>) {

@@ -36,7 +36,7 @@ pub fn Shell() -> impl IntoView {
 #[component]
 fn Frame() -> impl IntoView {
     let app = App::get();
-    crate::driver::Driver::provide(app);
+    crate::driver::Driver::provide();
     crate::passes::Passes::provide(app);
     let (source, inspector) = (Side::source(app), Side::inspector(app));
     Effect::new(move || document().set_title(&format!("{} · Cutaway", app.file_name())));
