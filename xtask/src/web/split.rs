@@ -20,7 +20,6 @@ const LATER: &[&str] = &[
     "cutaway_core::driver::",
     "cutaway_core::formats::mlir::",
     "cutaway_core::formats::spirv::",
-    "cutaway_core::passes::",
     "cutaway_core::passes::delta::",
     "cutaway_core::passes::diff::",
     "cutaway_core::passes::excerpt::",
