@@ -39,6 +39,9 @@ pub mod analysis;
 pub mod driver;
 
 #[doc(hidden)]
+pub mod edit;
+
+#[doc(hidden)]
 pub mod facts;
 
 #[doc(hidden)]

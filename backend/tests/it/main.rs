@@ -10,6 +10,8 @@ mod compiling;
 mod driver;
 #[cfg(feature = "toolchain-tests")]
 mod explorer;
+#[cfg(feature = "toolchain-tests")]
+mod edits;
 mod graph;
 mod hosting;
 mod links;
@@ -24,6 +26,8 @@ mod passes;
 mod safety;
 #[cfg(feature = "toolchain-tests")]
 mod shaders;
+#[cfg(feature = "toolchain-tests")]
+mod mlir_opt;
 mod spirv;
 #[cfg(feature = "toolchain-tests")]
 mod spirv_tools;

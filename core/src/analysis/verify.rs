@@ -123,18 +123,16 @@ impl<'a> Verifier<'a> {
         self.require(fits || is_unsure, Fault::ArgumentCount(edge));
     }
 
-    /// Checks that what leaves `owner`'s regions gives all of its results, if it gives any.
+    /// Checks that what leaves `owner`'s regions gives all of its results.
     fn yields(&mut self, owner: Op) {
         let Code { ir, meaning, .. } = self.code;
-        let jumps = meaning.flows.get(&owner).into_iter().flat_map(|flow| &flow.jumps);
-        let exits = jumps.filter(|jump| jump.to == Destination::After && jump.from != owner);
-        if exits.clone().any(|jump| !jump.passes.is_empty()) {
-            for jump in exits {
-                self.require(
-                    jump.passes.len() == ir.results(owner).len(),
-                    Fault::YieldCount(jump.from),
-                );
-            }
+        let flow = meaning.flows.get(&owner).filter(|flow| flow.yields);
+        let jumps = flow.into_iter().flat_map(|flow| &flow.jumps);
+        for exit in jumps.filter(|jump| jump.to == Destination::After && jump.from != owner) {
+            self.require(
+                exit.passes.len() == ir.results(owner).len(),
+                Fault::YieldCount(exit.from),
+            );
         }
     }
 }

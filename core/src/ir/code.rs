@@ -81,6 +81,8 @@ pub struct Notes {
     pub addresses: FxHashMap<Value, String>,
     /// The edges that branch weights favour over their siblings.
     pub likely: FxHashSet<Edge>,
+    /// The edges that the last edit made or changed.
+    pub changed: FxHashSet<Edge>,
     /// Each direct call, with its callee's name.
     pub calls: Vec<(Op, String)>,
     /// What structured control flow declares of itself.

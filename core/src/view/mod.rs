@@ -12,3 +12,4 @@ pub mod selection;
 pub mod session;
 pub mod spirv;
 pub mod targets;
+pub mod what_if;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use cutaway_core::view::selection::Selection;
 use cutaway_core::view::session::{Choose, Open, Pane, Pick, Place, Request};
 use cutaway_core::view::spirv::Presentation;
+use cutaway_core::view::what_if;
 use cutaway_core::workspace::Language;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -96,6 +97,15 @@ impl App {
     /// Whether there is a module to show.
     pub fn has_module(self) -> bool {
         matches!(*self.module.read(), Some(Ok(_)))
+    }
+
+    /// Shows the module with another history of "What if" edits. The buttons that offer one are
+    /// for the text on screen, so they do nothing while another is being read.
+    pub fn set_edits(self, history: Option<String>) {
+        if !self.is_showing() {
+            self.set_setting(what_if::SETTING, history);
+            self.show_revision();
+        }
     }
 
     /// Whether the picture is of an earlier input than the present one.
@@ -202,6 +212,7 @@ impl App {
             revised: showing.carries,
             bare: showing.crashes > 1,
             spirv,
+            edits: self.read_setting(what_if::SETTING),
         })
     }
 

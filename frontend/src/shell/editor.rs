@@ -1,7 +1,7 @@
 //! CodeMirror as a component, linked to the selection.
 
 use cutaway_core::view::problem::Problem;
-use cutaway_core::view::session::{Listing, Pane};
+use cutaway_core::view::session::{Pane, Request};
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -36,9 +36,9 @@ impl Handle {
     }
 
     /// Fills it with the text of the worker's module.
-    pub fn fill_with_listing(self, app: App, fresh: bool) {
+    pub fn fill_with_listing(self, app: App, which: impl Request<Reply = String>, fresh: bool) {
         self.editor.track();
-        spawn_local(async move { self.fill(&app.ask(Listing).await.unwrap_or_default(), fresh) });
+        spawn_local(async move { self.fill(&app.ask(which).await.unwrap_or_default(), fresh) });
     }
 
     /// Runs `mark` now, when its signals change, and on each new text.

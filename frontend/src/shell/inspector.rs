@@ -6,6 +6,7 @@ use leptos::html;
 use leptos::prelude::*;
 
 use super::aliasing::AliasSwitches;
+use super::what_if::WhatIfPanel;
 use crate::app::App;
 use crate::host::reveal_child;
 use crate::passes::{CurrentPass, PassDetails};
@@ -18,7 +19,7 @@ pub fn IrInspector() -> impl IntoView {
         Some(_) => app.inspection.read().sections.clone(),
         None => Vec::new(),
     });
-    view! { <CurrentPass /> <Sections sections /> <AliasSwitches /> <PassDetails /> }
+    view! { <CurrentPass /> <WhatIfPanel><Sections sections /></WhatIfPanel> <AliasSwitches /> <PassDetails /> }
 }
 
 #[component]

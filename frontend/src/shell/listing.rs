@@ -1,6 +1,6 @@
 //! The IR view: the module's whole text.
 
-use cutaway_core::view::session::Pane;
+use cutaway_core::view::session::{Listing, Pane};
 use cutaway_core::workspace::Language;
 use leptos::prelude::*;
 
@@ -19,7 +19,7 @@ pub fn IrView() -> impl IntoView {
             1 => "1 function".to_owned(),
             count => format!("{count} functions"),
         });
-        handle.fill_with_listing(app, false);
+        handle.fill_with_listing(app, Listing, false);
     });
     let language = Memo::new(move |_| module().map_or("", |it| Language::from(it.format).id()));
     let (pane, problems) =

@@ -13,6 +13,7 @@ mod share;
 mod source;
 mod toolbar;
 mod views;
+mod what_if;
 
 use leptos::ev;
 use leptos::prelude::*;

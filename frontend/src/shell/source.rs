@@ -3,6 +3,7 @@
 use cutaway_core::text::Severity;
 use cutaway_core::view::problem::{self, Problem};
 use cutaway_core::view::session::Pane;
+use cutaway_core::view::what_if::Unedited;
 use leptos::prelude::*;
 
 use super::editor::{CodeEditor, Handle, reader_problems};
@@ -22,13 +23,14 @@ pub fn SourcePane() -> impl IntoView {
     });
     Effect::new(move || {
         if binary.get() && app.has_module() {
-            handle.fill_with_listing(app, false);
+            handle.fill_with_listing(app, Unedited, false);
         }
     });
     let pane = Memo::new(move |_| {
         let verbatim = matches!(&*app.module.read(), Some(Ok(module)) if module.verbatim);
         match (binary.get(), app.needs_compiler()) {
             (false, true) => Some(Pane::Source),
+            _ if matches!(&*app.module.read(), Some(Ok(module)) if module.edited) => None,
             (binary, _) => ((binary || verbatim) && app.stop().is_none()).then_some(Pane::Ir),
         }
     });

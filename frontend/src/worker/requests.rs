@@ -1,6 +1,7 @@
 //! Every kind of request that the worker answers.
 
 use cutaway_core::view::graph::requests as graph;
+use cutaway_core::view::what_if;
 use cutaway_core::view::{session, spirv};
 
 use super::{Kind, kind};
@@ -16,9 +17,14 @@ pub const KINDS: &[Kind] = &[
     kind::<session::Listing>(),
     kind::<session::Open>(),
     kind::<session::Pick>(),
+<<<<<<< HEAD
     kind::<session::passes::Account>(),
     kind::<session::passes::Diff>(),
     kind::<session::passes::Follow>(),
     kind::<session::passes::Turn>(),
+=======
+    kind::<what_if::Unedited>(),
+    kind::<what_if::WhatIf>(),
+>>>>>>> e16f0cf (Edit a function on the graph, in all three formats)
     kind::<spirv::Overview>(),
 ];

@@ -57,4 +57,6 @@ pub struct Flow {
     pub jumps: Vec<Jump>,
     /// A region may run more than once.
     pub repeats: bool,
+    /// Each way out of a region has to give all of the operation's results.
+    pub yields: bool,
 }

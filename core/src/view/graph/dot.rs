@@ -24,6 +24,7 @@ impl Scene {
             let style = match wire.kind {
                 WireKind::Forward => "",
                 WireKind::Back => " color=\"#2457d6\"",
+                WireKind::Changed => " penwidth=3",
                 WireKind::Unwind => " style=dashed",
                 WireKind::Declared => " style=dotted",
             };

@@ -160,7 +160,8 @@ fn frame(Caption { kind, title, fold }: Caption, rect: Rect) -> Frame {
 
 fn wire((link, route): (Link, layout::Route)) -> Wire {
     let Link { from, to, label, ends, kind, .. } = link;
-    let kind = if route.upward && kind != WireKind::Declared { WireKind::Back } else { kind };
+    let is_special = matches!(kind, WireKind::Declared | WireKind::Changed);
+    let kind = if route.upward && !is_special { WireKind::Back } else { kind };
     Wire { from, to, kind, label, port: route.label, points: route.points, ends }
 }
 

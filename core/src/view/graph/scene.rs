@@ -102,6 +102,8 @@ pub enum WireKind {
     Unwind,
     /// No control takes it: a header names its merge block or its continue target.
     Declared,
+    /// The last edit made it, or changed what it passes.
+    Changed,
 }
 
 /// An edge.
@@ -191,7 +193,8 @@ impl NodeKind {
 
 impl WireKind {
     /// Every kind, in the order in which they are painted.
-    pub const ALL: [Self; 4] = [Self::Declared, Self::Unwind, Self::Forward, Self::Back];
+    pub const ALL: [Self; 5] =
+        [Self::Declared, Self::Unwind, Self::Forward, Self::Back, Self::Changed];
 
     /// Its class in a style sheet.
     pub fn class(self) -> &'static str {
@@ -200,6 +203,7 @@ impl WireKind {
             Self::Back => "back",
             Self::Unwind => "unwind",
             Self::Declared => "declared",
+            Self::Changed => "changed",
         }
     }
 }

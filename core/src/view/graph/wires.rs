@@ -40,6 +40,9 @@ pub fn links(material: Material, cfg: &Cfg, plan: &Plan) -> Vec<Link> {
         label: if is_folded(from) { String::new() } else { port(material.code(), &edges) },
         likely: edges.iter().any(|&edge| is_likely(material, edge)),
         kind: match edges.iter().all(|&edge| ir.condition(edge) == Condition::Unwind) {
+            _ if edges.iter().any(|edge| material.notes().changed.contains(edge)) => {
+                WireKind::Changed
+            }
             true => WireKind::Unwind,
             false => WireKind::Forward,
         },

@@ -28,6 +28,7 @@ use super::graph::{CallGraph, Material};
 use super::names::demangle;
 use super::problem::{self, Problem};
 use super::selection::Selection;
+use super::what_if::Edited;
 use crate::formats::Module;
 use crate::text::Lines;
 
@@ -60,6 +61,7 @@ struct Document {
     calls: CallGraph,
     /// The log of pass dumps that the module is the outcome of.
     log: Option<String>,
+    edited: Option<Edited>,
 }
 
 impl Document {
@@ -73,7 +75,11 @@ impl Document {
     }
 
     fn read(&self, index: usize) -> Option<Subject> {
-        Subject::read(&*self.module, index, self.source.as_deref())
+        let mut subject = Subject::read(&*self.module, index, self.source.as_deref())?;
+        if let Some(edited) = &self.edited {
+            subject.notes.changed = edited.changed_edges(index, &subject.function);
+        }
+        Some(subject)
     }
 
     /// The function that is written around this offset.
@@ -125,6 +131,18 @@ impl Session {
     pub(super) fn material(&mut self) -> Option<(Material<'_>, &mut CallGraph)> {
         let Document { module, calls, .. } = self.document.as_mut()?;
         Some((Material { module: &**module, subject: self.subject.as_ref()? }, calls))
+    }
+
+    /// The function on screen, and the edits that its module has had.
+    pub(super) fn edited(&self) -> Option<(Material<'_>, Option<&Edited>)> {
+        let Document { module, edited, .. } = self.document.as_ref()?;
+        Some((Material { module: &**module, subject: self.subject.as_ref()? }, edited.as_ref()))
+    }
+
+    /// The module's text, as it was before any edit.
+    pub(super) fn original_text(&self) -> Option<&str> {
+        let Document { module, edited, .. } = self.document.as_ref()?;
+        Some(edited.as_ref().map_or(module.text(), |edited| &edited.original))
     }
 
     /// Puts a function on screen, unless it is there.

@@ -10,6 +10,7 @@ use crate::passes;
 use crate::view::problem::{self, Problem};
 use crate::view::selection::Selection;
 use crate::view::spirv::{self, Outline, Presentation};
+use crate::view::what_if::{self, Edited};
 use crate::workspace::{Encoding, Language};
 
 /// Makes a text the session's module, and turns to a function of it.
@@ -31,6 +32,8 @@ pub struct Open {
     pub bare: bool,
     /// How to show it, if it is SPIR-V.
     pub spirv: Presentation,
+    /// The history of its [edits](what_if), as the workspace holds it.
+    pub edits: Option<String>,
 }
 
 /// What [`Open`] found.
@@ -44,6 +47,8 @@ pub struct Opened {
     pub is_log: bool,
     /// Whether spans point into the text that was given, rather than into a listing made from it.
     pub verbatim: bool,
+    /// Whether "What if" edits have changed the text.
+    pub edited: bool,
     /// What is wrong outside the functions.
     pub problems: Vec<Problem>,
     /// The function that was turned to.
@@ -67,11 +72,13 @@ impl Request for Open {
         let relisted = module.as_spirv().and_then(|module| self.spirv.apply(module));
         let is_relisted = relisted.is_some();
         let module = relisted.map_or(module, |relisted| Box::new(relisted));
+        let (module, edited) = what_if::apply(module, self.edits.as_deref());
+        let is_edited = edited.as_ref().is_some_and(Edited::has_changes);
         let outline = module.as_spirv().map(Outline::of);
         let embedded =
             outline.as_ref().and_then(|outline| Some(outline.source.as_ref()?.0.clone()));
         let source = self.source.take().or(embedded);
-        let document = Document { log, ..Document::new(module, source) };
+        let document = Document { log, edited, ..Document::new(module, source) };
 
         let index = self.function_in(&document, old.as_ref().map(|(_, subject)| subject.index));
         session.subject = if self.bare { None } else { document.read(index) };
@@ -88,8 +95,10 @@ impl Request for Open {
             verbatim: self.encoding == Encoding::Utf8
                 && !is_relisted
                 && document.log.is_none()
+                && !is_edited
                 && length.abs_diff(document.module.text().len()) <= '\u{feff}'.len_utf8(),
             problems: diagnostics.map(|each| Problem::read(each, document.lines())).collect(),
+            edited: is_edited,
             place: None,
             spirv: outline,
         };
@@ -121,6 +130,7 @@ impl Open {
         let words = new.0.as_spirv();
         let found = self.selection.spans().filter_map(|span| match old {
             Some((document, subject)) => (document.module.as_spirv().zip(words))
+                .filter(|_| self.edits.is_none() && document.edited.is_none())
                 .and_then(|(old, new)| spirv::same_instruction(span, old, new))
                 .or_else(|| carry(span, Version(&*document.module, subject), new)),
             None if new.1.target(span).is_some() => Some(span),

@@ -233,7 +233,17 @@ fn jumps(ir: &Ir, Subject { op, name, syntax }: Subject<'_>, may_skip: bool) -> 
         }
         _ => jumps.at_will(),
     }
-    jumps.flow
+    let yields = matches!(
+        name,
+        "scf.for"
+            | "scf.if"
+            | "scf.while"
+            | "scf.index_switch"
+            | "scf.execute_region"
+            | "affine.for"
+            | "affine.if"
+    );
+    Flow { yields, ..jumps.flow }
 }
 
 /// When each region of an `scf.index_switch` runs. The generic form has its default first.

@@ -1,0 +1,93 @@
+use super::*;
+use crate::formats;
+
+/// Makes the edit with this title, of the first block or operation whose text starts with `what`,
+/// and compares what the function's text becomes, whatever its spacing.
+#[track_caller]
+fn check(text: &str, what: &str, title: &str, expected: &str) {
+    let module = formats::open(text.into()).unwrap();
+    let function = module.function(0).unwrap();
+    let ir = &function.code.ir;
+    let starts = |span: Span| span.of(module.text()).starts_with(what);
+    let op = ir.pre_order(function.op).skip(1).find(|&op| starts(ir.op_span(op)));
+    let edits = op.map(|op| of_op(&*module, &function, op, None)).unwrap_or_else(|| {
+        let block = ir.blocks(function.body).find(|&block| starts(ir.block_span(block)));
+        of_block(&*module, &function, block.unwrap())
+    });
+    let edit = edits.iter().find(|edit| edit.title == title).unwrap_or_else(|| panic!("{edits:?}"));
+    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert_eq!(words(&edit.apply(text).unwrap()), words(expected));
+}
+
+const LLVM: &str = "define i32 @f(i1 %0, ptr %1) {
+  %3 = load i32, ptr %1
+  %4 = add i32 1, 2
+  br i1 %0, label %5, label %6
+5:
+  br label %6
+dead:
+  br label %6
+6:
+  %7 = phi i32 [ 0, %dead ], [ %3, %2 ], [ %4, %5 ]
+  ret i32 %7
+}";
+
+const MLIR: &str = "func.func @f(%c: i1, %m: memref<f32>, %x: f32) {
+  memref.store %x, %m[] : memref<f32>
+  cf.cond_br %c, ^a, ^b(%x, %m : f32, memref<f32>)
+^a:
+  cf.br ^b(%x, %m : f32, memref<f32>)
+^b(%y: f32, %n: memref<f32>):
+  return
+}";
+
+#[test]
+fn a_numbered_value_gets_a_name_when_it_moves() {
+    let moved = LLVM
+        .replace("  %4 = add i32 1, 2\n", "")
+        .replace("%3 = load", "%4 = add i32 1, 2 %3 = load");
+    check(LLVM, "%4", "Move up", &moved.replace("%4", "%moved1"));
+}
+
+#[test]
+fn phis_follow_a_split() {
+    let after = |text: String, name| text.replace("%3, %2", &format!("%3, %{name}"));
+    let block = LLVM.replace("%4 = add", "br label %split1 split1: %4 = add");
+    check(LLVM, "%4", "Split the block before it", &after(block, "split1"));
+    let edge = LLVM.replace("%5, label %6", "%5, label %edge1 edge1: br label %6");
+    check(LLVM, "br i1", "Split the critical edge to %6", &after(edge, "edge1"));
+}
+
+#[test]
+fn phis_forget_an_erased_block() {
+    let expected = LLVM.replace("dead:\n  br label %6", "").replace("[ 0, %dead ], ", "");
+    check(LLVM, "dead", "Erase the unreachable block", &expected);
+}
+
+#[test]
+fn branches_follow_a_blocks_arguments() {
+    let less = MLIR.replace("%x, %m : f32, ", "%m : ").replace("%y: f32, ", "");
+    check(MLIR, "^b", "Erase the argument %y", &less);
+    let more = MLIR.replace("^a:", "^a(%added1: i32):").replace(
+        "cf.cond_br %c, ^a",
+        "%added1_0 = arith.constant 0 : i32 cf.cond_br %c, ^a(%added1_0 : i32)",
+    );
+    check(MLIR, "^a", "Add an argument", &more);
+}
+
+#[test]
+fn an_access_offers_to_mark_its_argument() {
+    check(LLVM, "%3", "Mark %1 as not aliasing", &LLVM.replace("ptr %1)", "ptr noalias %1)"));
+    let marked = MLIR.replace("%m: memref<f32>", "%m: memref<f32> {llvm.noalias}");
+    check(MLIR, "memref.store", "Mark %m as not aliasing", &marked);
+}
+
+#[test]
+fn an_edit_fits_only_its_own_text() {
+    let patches = vec![Patch { at: 1, old: "é".into(), new: "e".into() }];
+    let edit = Edit { title: String::new(), function: 0, change: Change::Other, patches };
+    assert_eq!(
+        ["aéb", "abc", "é", ""].map(|text| edit.apply(text)),
+        [Some("aeb".into()), None, None, None]
+    );
+}

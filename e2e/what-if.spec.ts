@@ -1,0 +1,93 @@
+// Edits on the graph, in each of the three formats.
+
+import { readFileSync } from "node:fs";
+import type { Explorer } from "./support/explorer.ts";
+import { Graph } from "./support/graph.ts";
+import { expect, test } from "./support/index.ts";
+
+const CHAIN = `define i32 @f(ptr %p, ptr %q) {
+entry:
+  store i32 1, ptr %p
+  store i32 2, ptr %q
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+`;
+
+async function press(app: Explorer, label: string | RegExp): Promise<void> {
+  await app.inspector.getByRole("button", { name: label, exact: true }).click();
+}
+
+/** Makes an edit, expects it to be valid, and undoes it once `shown` has seen its effect. */
+async function attempt(app: Explorer, label: string | RegExp, shown: () => Promise<void>) {
+  await press(app, label);
+  await expect(app.section("Verifier")).toContainText("Valid");
+  await shown();
+  await press(app, "Undo");
+  await expect(app.section("Verifier")).toBeHidden();
+}
+
+test.beforeEach(({ app, staticSite }) => app.visit(staticSite));
+
+const SAMPLES = [
+  { extension: "ll", load: "%4 = load", store: "store i32 1", branch: "br i1 %5", join: "6", argument: "%8" },
+  { extension: "mlir", load: "memref.load", store: "memref.store", branch: "%c, ^bb1, ^bb2", join: "bb2(%y, %unused)", argument: "%unused" },
+  { extension: "spvasm", load: "OpLoad", store: "OpStore %q", branch: "%c %then %join", join: "join", argument: "%y" },
+];
+
+for (const { extension, load, store, branch, join, argument } of SAMPLES) {
+  test(`each edit of a .${extension} file`, async ({ app, page }) => {
+    await page.setViewportSize({ width: 1600, height: 1600 });
+    const graph = new Graph(app);
+    const sample = new URL(`../backend/tests/it/edits/sample.${extension}`, import.meta.url);
+    await app.open(`sample.${extension}`, readFileSync(sample));
+    const changed = graph.scene.locator(".wire.changed");
+    const hasChangedEdges = () => expect(changed).not.toHaveCount(0);
+
+    await graph.row(store).click();
+    await attempt(app, /^Mark .* as not aliasing$/, () => expect(app.section("Edits")).toBeVisible());
+    await graph.row(store).click();
+    await attempt(app, "Erase", () => expect(graph.row(store)).toBeHidden());
+    await graph.row(branch).click();
+    await attempt(app, /^Split the critical edge to (%6|\^bb2|%join)$/, hasChangedEdges);
+    await graph.title(join).click();
+    await attempt(app, "Add an argument", hasChangedEdges);
+    await graph.title(join).click();
+    await attempt(app, `Erase the argument ${argument}`, hasChangedEdges);
+    await graph.title("dead").click();
+    await attempt(app, "Erase the unreachable block", () => expect(graph.title("dead")).toBeHidden());
+    await graph.row(load).click();
+    await attempt(app, "Split the block before it", hasChangedEdges);
+  });
+}
+
+test("an erased store leaves a dirty scan, and the source as it was", async ({ app }) => {
+  const graph = new Graph(app);
+  await graph.show(CHAIN, "f");
+  await graph.row("store i32 2").click();
+  await press(app, "Erase");
+  const cache = app.section("Cached dependences");
+  await expect(cache).toContainText("1 cached scan had stopped at it, and went dirty");
+  await expect(cache).toContainText("is now defined by store i32 1");
+  await expect(app.source).toContainText("store i32 2");
+  await app.tab("IR").click();
+  await expect(app.irText).toContainText("store i32 1");
+  await expect(app.irText).not.toContainText("store i32 2");
+});
+
+test("the verifier explains a move, which a link keeps with its undo and redo", async ({ app }) => {
+  const graph = new Graph(app);
+  await graph.show(CHAIN.replace("  ret", "  store i32 %v, ptr %q\n  ret"), "f");
+  await graph.row("store i32 %v").click();
+  await press(app, "Move up");
+  await expect(app.section("Verifier")).toContainText("whose definition does not dominate it");
+
+  const other = await app.inNewTab(await app.share());
+  await expect(other.section("Verifier")).toContainText("does not dominate");
+  await press(other, "Undo");
+  await expect(other.section("Verifier")).toBeHidden();
+  await press(other, "Redo");
+  await expect(other.section("Edits")).toContainText("1. Move up");
+  await press(other, "Drop the edits");
+  await expect(other.section("Edited")).toBeHidden();
+});
