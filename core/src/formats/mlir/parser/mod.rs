@@ -55,6 +55,8 @@ struct Frame<'a> {
     /// Its blocks, by label, from their first mention on.
     labels: FxHashMap<&'a str, Block>,
     depth: usize,
+    /// The depth from which on a name may be defined only once.
+    floor: usize,
 }
 
 struct Parser<'a> {
@@ -144,8 +146,10 @@ impl<'a> Parser<'a> {
         let open = self.cursor.token.span;
         let region = self.out.ir.add_region(op);
         if self.frame.depth < MAX_NESTING {
-            let prefix = Prefix::inside(self.out.ir.op_name(op));
-            let inner = Frame { prefix, depth: self.frame.depth + 1, ..Frame::default() };
+            let (name, depth) = (self.out.ir.op_name(op), self.frame.depth + 1);
+            let is_open = matches!(dialects::body(name), Some(Body::Code(_) | Body::Graph));
+            let floor = if is_open { self.frame.floor } else { depth };
+            let inner = Frame { prefix: Prefix::inside(name), depth, floor, ..Frame::default() };
             let outer = std::mem::replace(&mut self.frame, inner);
             let in_file = std::mem::take(&mut self.in_file);
             let scope = self.names.open_scope();

@@ -105,7 +105,7 @@ impl<'a> Parser<'a> {
         let value = awaited.unwrap_or_else(|| self.out.ir.new_value(Name::None));
         self.out.ir.set_value_name(value, name);
         let hidden = self.names.visible.insert(key, (value, self.frame.depth));
-        if number == 0 && hidden.is_some_and(|(_, depth)| depth == self.frame.depth) {
+        if number == 0 && hidden.is_some_and(|(_, depth)| depth >= self.frame.floor) {
             let message = format!("`{}` is defined twice", key.0);
             self.out.diagnostics.push(Diagnostic::warning(span, message));
         }
