@@ -102,7 +102,6 @@ pub fn names_a_terminator(name: &str) -> bool {
             | "condition"
             | "output"
             | "atomic_yield"
-            | "merge"
             | "br"
             | "cond_br"
             | "switch"
@@ -117,7 +116,7 @@ pub fn names_a_terminator(name: &str) -> bool {
             | "Kill"
             | "Unreachable"
             | "EmitMeshTasks"
-    ) || name == "llvm.resume"
+    ) || matches!(name, "llvm.resume" | "spirv.mlir.merge")
 }
 
 /// The dialect that a region's operations may leave out of their names.

@@ -165,13 +165,13 @@ impl Lowering<'_> {
             }
         }
         let cast = match (opcode, words, first?, shape) {
-            (_, _, _, Shape::Other) => return None,
             (Opcode::Phi, ..) => {
                 let incoming = words.as_chunks().0.iter().filter_map(|&[value, label]| {
                     Some((self.blocks.get(&label).copied()?, self.value(value)))
                 });
                 return Some(Origin::Phi(incoming.collect()));
             }
+            (_, _, _, Shape::Other) => return None,
             (Opcode::Select, &[test, yes, no], ..) => {
                 return Some(Origin::Select(self.value(test), self.value(yes), self.value(no)));
             }
