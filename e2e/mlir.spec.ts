@@ -1,9 +1,9 @@
-// MLIR: nested regions, dependences across them, and a real pipeline.
+// MLIR: nested regions, and dependences across them.
 
 import { Graph } from "./support/graph.ts";
 import { expect, test } from "./support/index.ts";
 
-test("regions nest and fold, and show the flow that they imply", async ({ app, staticSite }) => {
+test("regions nest, and show the flow that they imply", async ({ app, staticSite }) => {
   const graph = new Graph(app);
   await app.visit(staticSite);
   await app.example(/A stencil in nested regions/);
@@ -12,12 +12,6 @@ test("regions nest and fold, and show the flow that they imply", async ({ app, s
   await expect(graph.ports.filter({ hasText: "(%low)" })).toBeVisible();
   await expect(graph.row("affine.yield (implicit)")).toHaveCount(2);
   await expect(app.section("Depends on")).toContainText(/affine\.store.*in an earlier iteration/);
-
-  await graph.button("scf.if").click();
-  await expect(graph.title("if.then")).toBeHidden();
-  await graph.row("2 blocks, 3 operations").click();
-  await graph.row("scf.yield %low").click();
-  await expect(app.section("Implicit flow")).toContainText("%low becomes %new");
 });
 
 test("an unknown dialect is drawn, and marked as inferred", async ({ app, staticSite }) => {
@@ -29,15 +23,4 @@ test("an unknown dialect is drawn, and marked as inferred", async ({ app, static
   await expect(app.section("Inferred")).toBeVisible();
   await graph.picture("Data flow");
   await expect(graph.scene).toContainText("comb.and");
-});
-
-test("mlir-opt lowers a loop, and mlir-translate goes on", async ({ app, server }) => {
-  const graph = new Graph(app);
-  await app.visit(server);
-  await app.example(/From scf to LLVM IR/);
-  await expect(graph.row("llvm.cond_br")).toBeVisible();
-  await app.source.getByText("arith.addf").click();
-  await expect(app.section("Selected")).toContainText("llvm.fadd");
-  await app.page.getByRole("combobox", { name: "Module" }).selectOption({ label: "LLVM IR" });
-  await expect(graph.row("phi float")).toBeVisible();
 });

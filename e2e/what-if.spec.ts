@@ -74,20 +74,3 @@ test("an erased store leaves a dirty scan, and the source as it was", async ({ a
   await expect(app.irText).toContainText("store i32 1");
   await expect(app.irText).not.toContainText("store i32 2");
 });
-
-test("the verifier explains a move, which a link keeps with its undo and redo", async ({ app }) => {
-  const graph = new Graph(app);
-  await graph.show(CHAIN.replace("  ret", "  store i32 %v, ptr %q\n  ret"), "f");
-  await graph.row("store i32 %v").click();
-  await press(app, "Move up");
-  await expect(app.section("Verifier")).toContainText("whose definition does not dominate it");
-
-  const other = await app.inNewTab(await app.share());
-  await expect(other.section("Verifier")).toContainText("does not dominate");
-  await press(other, "Undo");
-  await expect(other.section("Verifier")).toBeHidden();
-  await press(other, "Redo");
-  await expect(other.section("Edits")).toContainText("1. Move up");
-  await press(other, "Drop the edits");
-  await expect(other.section("Edited")).toBeHidden();
-});

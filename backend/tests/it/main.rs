@@ -9,9 +9,9 @@ mod cli;
 mod compiling;
 mod driver;
 #[cfg(feature = "toolchain-tests")]
-mod explorer;
-#[cfg(feature = "toolchain-tests")]
 mod edits;
+#[cfg(feature = "toolchain-tests")]
+mod explorer;
 mod graph;
 mod hosting;
 mod links;
@@ -21,13 +21,13 @@ mod llvm_tools;
 #[cfg(feature = "toolchain-tests")]
 mod load;
 #[cfg(feature = "toolchain-tests")]
+mod mlir_opt;
+#[cfg(feature = "toolchain-tests")]
 mod passes;
 #[cfg(feature = "toolchain-tests")]
 mod safety;
 #[cfg(feature = "toolchain-tests")]
 mod shaders;
-#[cfg(feature = "toolchain-tests")]
-mod mlir_opt;
 mod spirv;
 #[cfg(feature = "toolchain-tests")]
 mod spirv_tools;

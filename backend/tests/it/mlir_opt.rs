@@ -1,4 +1,4 @@
-//! The real `mlir-opt`: as the reference for the reader, and as a compiler in the sandbox.
+//! The real `mlir-opt`, as the reference for the reader.
 
 use std::process::Command;
 

@@ -102,7 +102,7 @@ impl App {
     /// Shows the module with another history of "What if" edits. The buttons that offer one are
     /// for the text on screen, so they do nothing while another is being read.
     pub fn set_edits(self, history: Option<String>) {
-        if !self.is_showing() {
+        if !self.showing.read_value().busy {
             self.set_setting(what_if::SETTING, history);
             self.show_revision();
         }

@@ -17,14 +17,11 @@ pub const KINDS: &[Kind] = &[
     kind::<session::Listing>(),
     kind::<session::Open>(),
     kind::<session::Pick>(),
-<<<<<<< HEAD
     kind::<session::passes::Account>(),
     kind::<session::passes::Diff>(),
     kind::<session::passes::Follow>(),
     kind::<session::passes::Turn>(),
-=======
     kind::<what_if::Unedited>(),
     kind::<what_if::WhatIf>(),
->>>>>>> e16f0cf (Edit a function on the graph, in all three formats)
     kind::<spirv::Overview>(),
 ];

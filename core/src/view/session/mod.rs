@@ -67,7 +67,7 @@ struct Document {
 impl Document {
     fn new(module: Box<dyn Module>, source: Option<String>) -> Self {
         let (lines, labels, calls, log) = Default::default();
-        Self { module, source, lines, labels, calls, log }
+        Self { module, source, lines, labels, calls, log, edited: None }
     }
 
     fn lines(&self) -> &Lines {
