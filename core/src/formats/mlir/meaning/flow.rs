@@ -190,7 +190,6 @@ impl<'a> Describer<'a> {
             jump.passes.retain(|pass| pass.0 != variable);
             jump.passes.insert(0, (variable, value));
         }
-        let range = range.map(|(start, limit)| (start.into(), limit.into()));
         self.meaning.promises.insert(variable, Promises { range, ..Promises::default() });
         Some(())
     }
