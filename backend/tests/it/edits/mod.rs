@@ -41,8 +41,11 @@ fn check(text: &str, refusal: impl Fn(&str) -> Option<String>) {
         let edited = edit.apply(text).unwrap();
         if !is_valid(&edited) {
             broken += 1;
-        } else if seen.insert(edited.clone()) {
-            assert_eq!(refusal(&edited), None, "after `{}`:\n{edited}", edit.title);
+        } else {
+            // Moving one operation up gives the same text as moving its neighbour down.
+            if seen.insert(edited.clone()) {
+                assert_eq!(refusal(&edited), None, "after `{}`:\n{edited}", edit.title);
+            }
             let words = edit.title.split(' ').filter(|word| !word.starts_with(['%', '^']));
             kinds.insert(words.collect::<Vec<_>>().join(" "));
         }

@@ -1,4 +1,5 @@
 func.func @f(%a: memref<8xf32>, %b: memref<8xf32> {my.tag} loc("b"), %c: i1, %n: index) -> f32 {
+  %spare = arith.addi %n, %n : index
   %c1 = arith.constant 1 : index
   %x = memref.load %a[%n] : memref<8xf32>
   %sum = scf.for %i = %c1 to %n step %c1 iter_args(%acc = %x) -> f32 {
