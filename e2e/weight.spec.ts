@@ -8,10 +8,12 @@ import { expect, test } from "./support/index.ts";
 test("the first graph needs at most 800 KB", async ({ app, context, server }) => {
   const finished: Request[] = [];
   context.on("requestfinished", (request) => finished.push(request));
-  await context.route("**/rest.wasm", (route) => route.abort());
-  await app.visit(server.url);
+  // These are held back for good, so the graph cannot have needed them.
+  await context.route(/rest\.wasm|editor\.js/, () => undefined);
+  await app.page.goto(server.url);
   await expect(new Graph(app).arrows.filter({ hasText: "clobber" })).toBeVisible();
   await expect(app.notice).toBeHidden();
+  await expect(app.page.locator(".plain-source")).toContainText("void scale(");
   const sizes = await Promise.all(finished.map((request) => request.sizes()));
   const bytes = sizes.reduce((sum, it) => sum + it.responseBodySize + it.responseHeadersSize, 0);
   expect(bytes).toBeGreaterThan(100_000);

@@ -29,6 +29,7 @@ const smallFonts: Plugin = {
 const { metafile } = await build({
   entryPoints: [
     { in: "static/src/page.ts", out: "page" },
+    { in: "static/src/editor-script.ts", out: "editor" },
     { in: "static/src/worker.ts", out: "worker" },
     { in: "static/styles/index.css", out: "page" },
   ],

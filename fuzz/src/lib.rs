@@ -37,6 +37,7 @@ pub fn exercise_spirv(bytes: Vec<u8>) {
     let count = module.program().instructions().len();
     let spans: Vec<_> = (0..count).step_by(1 + count / 8).map(|at| Some(module.span(at))).collect();
     for span in spans.into_iter().chain([None]) {
-        Inspect { selection: span.into_iter().collect(), ..Inspect::default() }.answer(&mut session);
+        Inspect { selection: span.into_iter().collect(), ..Inspect::default() }
+            .answer(&mut session);
     }
 }

@@ -4,11 +4,14 @@
 import { start } from "cutaway-wasm";
 import * as browser from "./browser.ts";
 import * as drafts from "./drafts.ts";
-import { Editor } from "./editor.ts";
 import { Engine } from "./engine.ts";
+import { fetchEditor, LateEditor } from "./late-editor.ts";
 import { request } from "./network.ts";
 import { isSplit, launch } from "./program.ts";
 import { addressOf, compile, savedWorkspace, standalonePage } from "./standalone.ts";
+
+/** How long the editor waits for a first picture that is slow to come. */
+const EDITOR_PATIENCE_MS = 2000;
 
 async function main(): Promise<void> {
   // A relative <base> would move when the app changes the address.
@@ -19,6 +22,7 @@ async function main(): Promise<void> {
 
   /** If this fails, the rest is fetched again when it is needed. */
   async function prefetch(): Promise<void> {
+    void fetchEditor();
     const rest = isSplit(program) && (await compile("rest.wasm").catch(() => undefined));
     if (!rest) return;
     complete(rest);
@@ -28,12 +32,13 @@ async function main(): Promise<void> {
   const cutawayHost = {
     ...browser,
     ...drafts,
-    ...{ Editor, prefetch, request, savedWorkspace },
+    ...{ Editor: LateEditor, prefetch, request, savedWorkspace },
     ask: engine.ask.bind(engine),
     standalonePage: standalonePage.bind(null, isSplit(program)),
   };
   Object.assign(globalThis, { cutawayHost });
   start();
+  setTimeout(() => void fetchEditor(), EDITOR_PATIENCE_MS);
 }
 
 const loading = document.getElementById("loading");

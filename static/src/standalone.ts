@@ -61,7 +61,7 @@ export async function standalonePage(
     element.textContent = text;
   };
   const policy =
-    "default-src 'none'; script-src data: 'wasm-unsafe-eval'; worker-src blob:; " +
+    "default-src 'none'; script-src data: blob: 'wasm-unsafe-eval'; worker-src blob:; " +
     "style-src data:; font-src data:; img-src data: blob:; connect-src data: blob:";
   const style = await dataUrl(new Response(await styleWithFonts()), "text/css;charset=utf-8");
   const script = await dataUrl(await load("page.js"), "text/javascript;charset=utf-8");
@@ -76,7 +76,7 @@ export async function standalonePage(
   // With no `<` in it, the user's text cannot end its element.
   const inert = workspace.replaceAll("<", "\\u003c");
   add(page.body, "script", { id: "workspace", type: "application/json" }, inert);
-  for (const id of ["worker.js", "cutaway.wasm", ...(isSplit ? ["rest.wasm"] : [])]) {
+  for (const id of ["editor.js", "worker.js", "cutaway.wasm", ...(isSplit ? ["rest.wasm"] : [])]) {
     add(page.body, "script", { id, type: "text/plain" }, await pack(id));
   }
   add(page.body, "script", { src: script });

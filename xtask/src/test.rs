@@ -7,11 +7,18 @@ use std::{env, fs};
 use anyhow::{Result, ensure};
 
 use crate::package;
-use crate::project::{command, root, run, target};
+use crate::project::{command, output, root, run, target};
 use crate::web::install_packages;
 
 /// The client that shows our Compiler Explorer API to be the real one, and the scripts' linters.
 const PYTHON_PACKAGES: &[&str] = &["cexpl==0.1.0", "mypy==1.18.2", "ruff==0.14.0"];
+
+/// Git patterns for our C++.
+const CPP_SOURCES: &[&str] = &[
+    "backend/src/compilers/headers",
+    "backend/tests/it/driver/*.c*",
+    "backend/tests/llvm/oracle.cpp",
+];
 
 type Step = fn() -> Result<()>;
 
@@ -59,7 +66,9 @@ fn cargo(line: &str) -> Result<()> {
 
 fn format() -> Result<()> {
     cargo("fmt --all --check")?;
-    cargo("fmt --check --manifest-path fuzz/Cargo.toml")
+    cargo("fmt --check --manifest-path fuzz/Cargo.toml")?;
+    let listed = output(command("git").arg("ls-files").args(CPP_SOURCES))?;
+    run(command("clang-format").args(["--dry-run", "-Werror"]).args(listed.lines()))
 }
 
 fn scripts() -> Result<()> {

@@ -26,7 +26,7 @@ fn tool(program: impl AsRef<Path>, args: &[&str], stdin: &str) -> String {
 static ORACLE: LazyLock<PathBuf> = LazyLock::new(|| {
     let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join("oracle");
     let flags = tool("llvm-config", &["--cxxflags", "--ldflags", "--libs"], "");
-    let mut args = vec!["oracle.cpp", "-o", program.to_str().unwrap()];
+    let mut args = vec!["-Wall", "-Werror", "oracle.cpp", "-o", program.to_str().unwrap()];
     args.extend(flags.split_whitespace());
     tool("clang++", &args, "");
     program

@@ -27,7 +27,8 @@ static std::vector<NonLocalDepEntry> findings(MemoryDependenceResults &analysis,
   } else if (nearby.isNonLocal() && isa<LoadInst, StoreInst, VAArgInst>(op)) {
     SmallVector<NonLocalDepResult> paths;
     analysis.getNonLocalPointerDependency(&op, paths);
-    for (const NonLocalDepResult &path : paths) all.emplace_back(path.getBB(), path.getResult());
+    for (const NonLocalDepResult &path : paths)
+      all.emplace_back(path.getBB(), path.getResult());
   } else {
     all.emplace_back(op.getParent(), nearby);
   }
@@ -35,15 +36,16 @@ static std::vector<NonLocalDepEntry> findings(MemoryDependenceResults &analysis,
 }
 
 static std::string place(const BasicBlock *block, const Instruction *op) {
-  std::string text = std::to_string(std::distance(block->getParent()->begin(), block->getIterator()));
+  std::string text =
+      std::to_string(std::distance(block->getParent()->begin(), block->getIterator()));
   return op ? text + "." + std::to_string(std::distance(block->begin(), op->getIterator())) : text;
 }
 
 static void print(const Instruction &op, const NonLocalDepEntry &finding) {
   const MemDepResult &result = finding.getResult();
-  const char *kind = result.isDef()       ? "def"
-                     : result.isClobber() ? "clobber"
-                     : result.isUnknown() ? "unknown"
+  const char *kind = result.isDef()        ? "def"
+                     : result.isClobber()  ? "clobber"
+                     : result.isUnknown()  ? "unknown"
                      : result.isNonLocal() ? "non_local"
                                            : "non_func_local";
   outs() << op.getFunction()->getName() << ' ' << place(op.getParent(), &op) << ' ' << kind << ' '
@@ -58,7 +60,8 @@ int main(int argc, char **argv) {
   LLVMContext context;
   SMDiagnostic fault;
   const std::unique_ptr<Module> module = parseIRFile(argv[1], fault, context);
-  if (!module) return fault.print(argv[0], errs()), 1;
+  if (!module)
+    return fault.print(argv[0], errs()), 1;
   const double parsed = now();
 
   // A GPU's target machine adds the alias analysis for its address spaces.
@@ -68,7 +71,8 @@ int main(int argc, char **argv) {
     InitializeAllTargets();
     InitializeAllTargetMCs();
     std::string unused;
-    machine.reset(TargetRegistry::lookupTarget(triple, unused)->createTargetMachine(triple, "", "", {}, {}));
+    machine.reset(
+        TargetRegistry::lookupTarget(triple, unused)->createTargetMachine(triple, "", "", {}, {}));
   }
   PassBuilder builder(machine.get());
   FunctionAnalysisManager functions;
@@ -80,7 +84,8 @@ int main(int argc, char **argv) {
   for (Function &function : *module) {
     for (Instruction &op : instructions(function)) {
       if (!op.mayReadOrWriteMemory() ||
-          !functions.getResult<DominatorTreeAnalysis>(function).isReachableFromEntry(op.getParent()))
+          !functions.getResult<DominatorTreeAnalysis>(function).isReachableFromEntry(
+              op.getParent()))
         continue;
       if (timing) {
         findings(functions.getResult<MemoryDependenceAnalysis>(function), op);
@@ -88,8 +93,10 @@ int main(int argc, char **argv) {
       }
       // LLVM's cached answers depend on the order of the queries, so each gets a new analysis.
       MemoryDependenceResults fresh = MemoryDependenceAnalysis().run(function, functions);
-      for (const NonLocalDepEntry &finding : findings(fresh, op)) print(op, finding);
+      for (const NonLocalDepEntry &finding : findings(fresh, op))
+        print(op, finding);
     }
   }
-  if (timing) outs() << "{\"parse\":" << parsed - start << ",\"memdep\":" << now() - parsed << "}\n";
+  if (timing)
+    outs() << "{\"parse\":" << parsed - start << ",\"memdep\":" << now() - parsed << "}\n";
 }

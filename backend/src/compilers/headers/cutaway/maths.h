@@ -97,8 +97,8 @@ __CUTAWAY_DEVICE double abs(double x) { return fabs(x); }
   __CUTAWAY_BOTH T max(A a, B b) { return (T)a < (T)b ? (T)b : (T)a; }
 #define __CUTAWAY_ORDERS(Narrow, Wide)                                                             \
   __CUTAWAY_ORDER(Narrow, Narrow, Narrow)                                                          \
-  __CUTAWAY_ORDER(Wide, Wide, Wide) __CUTAWAY_ORDER(Wide, Narrow, Wide)                            \
-      __CUTAWAY_ORDER(Wide, Wide, Narrow)
+  __CUTAWAY_ORDER(Wide, Wide, Wide)                                                                \
+  __CUTAWAY_ORDER(Wide, Narrow, Wide) __CUTAWAY_ORDER(Wide, Wide, Narrow)
 __CUTAWAY_ORDERS(int, unsigned)
 __CUTAWAY_ORDERS(long, unsigned long)
 __CUTAWAY_ORDERS(long long, unsigned long long)
