@@ -3,7 +3,7 @@ declare void @unknown()
 define void @volatile(ptr noalias %p, ptr noalias %q) {
   store volatile i32 1, ptr %p   ; [first]
   %x = load i32, ptr %q          ; => caller
-  %y = load atomic volatile i32, ptr %q monotonic, align 4 ; => clobber first | a volatile access keeps its place
+  %y = load atomic volatile i32, ptr %p monotonic, align 4 ; => clobber first | a volatile access keeps its place
   %v = load volatile i32, ptr %p ; => unknown | does not look into volatile
   br label %next
 next:

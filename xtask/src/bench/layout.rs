@@ -15,8 +15,6 @@ use crate::project::{command, cutaway, output};
 const SIZES: [usize; 3] = [100, 1_000, 10_000];
 /// The most that ten times the blocks may multiply the time by.
 const GROWTH: f64 = 15.0;
-/// Dot needs many minutes for more blocks than this.
-const MOST_FOR_DOT: usize = 1_000;
 
 /// Each block's successors.
 type Graph = Vec<Vec<usize>>;
@@ -24,11 +22,12 @@ type Graph = Vec<Vec<usize>>;
 /// A function's flow, from its number of blocks and a seed.
 type Shape = fn(usize, u64) -> Graph;
 
-const SHAPES: [(&str, Shape); 4] = [
-    ("structured", |len, seed| sample::function(len, false, seed)),
-    ("with jumps", |len, seed| sample::function(len, true, seed)),
-    ("early returns", early_returns),
-    ("interpreter", interpreter),
+/// Each with the most blocks that dot is given. It needs many minutes for more.
+const SHAPES: [(&str, Shape, usize); 4] = [
+    ("structured", |len, seed| sample::function(len, false, seed), 1_000),
+    ("with jumps", |len, seed| sample::function(len, true, seed), 1_000),
+    ("early returns", early_returns, 100),
+    ("interpreter", interpreter, 100),
 ];
 
 /// Times `cutaway graph` on functions of 100 to 10,000 blocks.
@@ -48,7 +47,7 @@ impl Layout {
             "{:14} {:>7} {:>10} {:>7} {:>10}",
             "shape", "blocks", "ms", "growth", "dot's time"
         );
-        for (name, shape) in SHAPES {
+        for (name, shape, most_for_dot) in SHAPES {
             // The sizes take turns, so that all meet the same load.
             let mut samples = SIZES.map(|_| Vec::new());
             for seed in 0..self.rounds {
@@ -63,7 +62,7 @@ impl Layout {
                 let growth = smaller.replace(time).map(|smaller| time / smaller);
                 worst = worst.max(growth.unwrap_or_default());
                 fs::write(&file, llvm_ir(&shape(size, 0))?)?;
-                let dot = (size <= MOST_FOR_DOT).then(|| dot_ratio(&cutaway, &file)).transpose()?;
+                let dot = (size <= most_for_dot).then(|| dot_ratio(&cutaway, &file)).transpose()?;
                 let [growth, dot] =
                     [growth, dot].map(|ratio| ratio.map_or(String::new(), |r| format!("{r:.1}x")));
                 println!("{name:14} {size:7} {:10.2} {growth:>7} {dot:>10}", time * 1e3);

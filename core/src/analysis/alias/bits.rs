@@ -37,7 +37,7 @@ impl Bits {
         )
     }
 
-    fn at_depth(body: Body<'_>, value: Value, depth: u32) -> Self {
+    pub fn at_depth(body: Body<'_>, value: Value, depth: u32) -> Self {
         let width = body.bits(value);
         let unknown = Self::new(0, 0, width.clamp(1, 64));
         let operand = |operand| Self::at_depth(body, operand, depth + 1);

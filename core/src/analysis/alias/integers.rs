@@ -193,7 +193,6 @@ impl<'a> Integers<'a> {
             && (promised.is_some_and(|(low, end)| {
                 unsigned(low.wrapping_neg(), bits) >= unsigned(end.wrapping_sub(low), bits)
             }) || self.computes_nonzero(value, depth + 1)
-                || Bits::of(body, value).ones != 0
                 || self.assumed(value).chain(self.branched(value)).any(excludes_zero))
     }
 
@@ -202,7 +201,7 @@ impl<'a> Integers<'a> {
         let body = self.body;
         let nonzero = |operand| self.is_nonzero_at(operand, depth);
         let non_negative = |operand| Bits::of(body, operand).interval().low >= 0;
-        match *body.origin(value) {
+        let by_operands = match *body.origin(value) {
             Origin::Copy(source)
             | Origin::Cast(Cast::ZeroExtend { .. } | Cast::SignExtend, source) => nonzero(source),
             Origin::Select(_, a, b) | Origin::Arithmetic(MinUnsigned, a, b, _) => {
@@ -231,11 +230,11 @@ impl<'a> Integers<'a> {
                             .at(body.ir.terminator(block))
                             .is_nonzero_at(each, depth.max(MAX_DEPTH - 1))
                 };
-                self.moves_away_from_zero(value)
-                    || depth < MAX_DEPTH && incoming.iter().all(each_is_nonzero)
+                return self.moves_away_from_zero(value) || incoming.iter().all(each_is_nonzero);
             }
             _ => false,
-        }
+        };
+        by_operands || Bits::at_depth(body, value, depth).ones != 0
     }
 
     /// Whether a loop counter starts off zero and cannot step onto it.

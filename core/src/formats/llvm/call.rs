@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 use super::attributes::{Attributes, Before, Flags};
 use super::function::{Instruction, Reader};
@@ -19,7 +20,7 @@ use crate::ir::{Condition, Value};
 pub(super) struct CallSite {
     pub call: Call,
     pub result_type: Type,
-    pub argument_types: Vec<Type>,
+    pub argument_types: SmallVec<[Type; 6]>,
     pub origin: Origin,
     /// Those of the call and of its callee together.
     pub attributes: Attributes,
@@ -79,7 +80,7 @@ impl Reader<'_> {
         let mut site = CallSite {
             call: Call { tail, form: result.digest, ..Call::default() },
             result_type,
-            argument_types: Vec::new(),
+            argument_types: SmallVec::new(),
             origin: Origin::Foreign,
             attributes: Attributes::NONE,
             result,

@@ -1,6 +1,7 @@
 //! Tokens, one at a time, from any offset of the text.
 
 use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
 
 use crate::text::{Diagnostic, Span};
 
@@ -28,10 +29,20 @@ pub(super) enum Kind {
 
 /// A name in the form that tells whether two spellings mean the same: `%"x"` is `%x`, but `%"0"` is
 /// not `%0`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Key<'a> {
     Number(u32),
     Name(Cow<'a, [u8]>),
+}
+
+impl Hash for Key<'_> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Number(number) => state.write_u32(*number),
+            Self::Name(name) => state.write(name),
+        }
+    }
 }
 
 impl<'a> Key<'a> {

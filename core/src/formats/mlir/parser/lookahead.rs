@@ -48,7 +48,9 @@ pub fn starts_operation(at: Cursor<'_>) -> bool {
         Kind::Value => results(at, |_| ()).is_some_and(is_full_name),
         Kind::String => is_full_name(at),
         _ if matches!(at.written(), "module" | "func") => opens || next.written() == "attributes",
-        _ if dialects::is_known(at.written()) => !next.at(b':'),
+        // A compiler's message starts with a file name and a colon.
+        _ if next.at(b':') => false,
+        _ if dialects::is_known(at.written()) => true,
         _ => is_full_name(at) && (opens || at.rest().trim_end().ends_with('{')),
     }
 }
