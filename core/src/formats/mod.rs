@@ -43,6 +43,9 @@ pub enum OpenError {
     /// It is not UTF-8 text.
     #[error("the input is not UTF-8 text (byte {0}); if it was saved as UTF-16, save it as UTF-8")]
     NotText(usize),
+    /// Its lines end in carriage returns alone, so a comment would never end.
+    #[error("the input's lines end in CR alone; save it with LF or CRLF")]
+    CarriageReturns,
 }
 
 /// A function that a module defines.
@@ -159,6 +162,9 @@ pub fn open(bytes: Vec<u8>) -> Result<Box<dyn Module>, OpenError> {
     }
     if llvm::is_bitcode(&bytes) {
         return Err(OpenError::Bitcode);
+    }
+    if !bytes.contains(&b'\n') && bytes.trim_ascii().contains(&b'\r') && !bytes.contains(&0) {
+        return Err(OpenError::CarriageReturns);
     }
     if let Some(input) = spirv::input::Input::recognise(&bytes) {
         return Ok(Box::new(spirv::SpirvModule::open(input)));

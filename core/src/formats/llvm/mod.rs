@@ -49,6 +49,7 @@ pub(super) struct LlvmModule {
 
 impl LlvmModule {
     pub fn open(text: String) -> Self {
+        let text = without_decoration(text);
         let mut outline = Outline::new(&text);
         let first = Lexer::new(&text, text.len() - text.trim_start_matches('\u{feff}').len());
         if !outline.recognised && first.kind != lexer::Kind::End {
@@ -59,6 +60,31 @@ impl LlvmModule {
         let tables = outline.modules.iter().map(|module| Tables::new(module).into()).collect();
         Self { text: Rc::new(text), outline, tables }
     }
+}
+
+/// Blanks out the colour codes of a terminal and the no-break spaces of a web page. No offset
+/// moves, and LLVM itself writes neither, not even in a string.
+fn without_decoration(mut text: String) -> String {
+    let mut from = 0;
+    while let Some(distance) = memchr::memchr2(0x1b, 0xc2, &text.as_bytes()[from..]) {
+        let start = from + distance;
+        let length = match text.as_bytes()[start..] {
+            [0xc2, 0xa0, ..] => 2,
+            [0x1b, b'[', ref rest @ ..] => {
+                let parameters =
+                    rest.iter().take_while(|&&byte| byte == b';' || byte.is_ascii_digit()).count();
+                if rest.get(parameters).is_some_and(u8::is_ascii_alphabetic) {
+                    parameters + 3
+                } else {
+                    0
+                }
+            }
+            _ => 0,
+        };
+        text.replace_range(start..start + length, &" ".repeat(length));
+        from = start + 1;
+    }
+    text
 }
 
 impl Module for LlvmModule {

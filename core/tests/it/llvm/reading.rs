@@ -159,6 +159,7 @@ fn other_inputs_are_named() {
     );
     assert_eq!(formats::open(b"BC\xc0\xde".to_vec()).err(), Some(OpenError::Bitcode));
     assert_eq!(formats::open(b"\xff\xfed\0".to_vec()).err(), Some(OpenError::NotText(0)));
+    assert_eq!(formats::open(b"; a\rb".to_vec()).err(), Some(OpenError::CarriageReturns));
 }
 
 #[test]
@@ -174,6 +175,8 @@ fn saving_and_pasting_change_nothing() {
         format!("\u{feff}{clean}"),
         clean.replace(' ', "\t"),
         clean.trim_end().to_owned(),
+        clean.replace("  ", "\u{a0}\u{a0}"),
+        clean.replace("define", "\x1b[1;32mdefine\x1b[0m"),
         clean.replace('\n', "\n    "),
         log,
     ] {
