@@ -10,7 +10,7 @@ loop:
   %a = load i32, ptr %k, !tbaa !3
   store float 1.0, ptr %f, !tbaa !4
   %b = load i32, ptr %k, !tbaa !3
-  store i32 %b, ptr %o, !tbaa !3
+  store i32 0, ptr %o, !tbaa !3
   br label %loop
 }
 !0 = !{!"root"}
@@ -29,8 +29,8 @@ test("a load shows both directions, the walk, and what keeps it in its loop", as
   const graph = new Graph(app);
   await graph.row("%b = load").click();
   await expect(app.section("Depends on")).toContainText(/Def\s*%a = load/);
-  await expect(app.section("Depended on by")).toContainText("store i32 %b");
-  await expect(app.section("In its loop")).toContainText(/Stays.*Written by store i32 %b/);
+  await expect(app.section("Depended on by")).toContainText("store i32 0");
+  await expect(app.section("In its loop")).toContainText(/Stays.*Written by store i32 0/);
   await expect(graph.arrows).toHaveText(["def", "def"]);
 
   const story = app.section("Why");

@@ -116,6 +116,13 @@ impl Language {
         self.about().compiled
     }
 
+    /// Whether the flags for this language also mean something for `other`.
+    pub fn shares_flags_with(self, other: Self) -> bool {
+        let families: [&[Self]; 2] =
+            [&[Self::C, Self::Cpp, Self::Cuda, Self::Hip, Self::OpenCl], &[Self::Glsl, Self::Hlsl]];
+        families.iter().any(|family| family.contains(&self) && family.contains(&other))
+    }
+
     /// The language with this [`id`](Self::id).
     pub fn from_id(id: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|language| language.id() == id)

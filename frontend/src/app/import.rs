@@ -66,7 +66,7 @@ impl App {
         self.edit(|input| {
             (input.language, input.compiler) = (language, None);
             input.options.clear();
-            if !(old.needs_compiler() && language.needs_compiler()) {
+            if !old.shares_flags_with(language) {
                 input.flags.clear();
             }
             if let Some(file) = input.files.first_mut() {

@@ -20,8 +20,11 @@ pub fn switches(app: App) -> Switches {
 #[component]
 pub fn AliasSwitches() -> impl IntoView {
     let app = App::get();
-    let is_idle =
-        move || !app.inspection.read().about_memory && switches(app) == Switches::default();
+    let is_idle = move || {
+        let is_relevant =
+            app.inspection.read().about_memory || switches(app) != Switches::default();
+        app.subject.read().is_none() || !is_relevant
+    };
     let chip = move |analysis: Analysis| {
         let is_on = move || switches(app).uses(analysis);
         view! {

@@ -55,7 +55,7 @@ const LATER: &[&str] = &[
     "cutaway_frontend::app::App>::typed",
     "cutaway_frontend::driver::",
     "cutaway_frontend::graph::export::",
-    "cutaway_frontend::passes::assembly::__component",
+    "cutaway_frontend::passes::assembly::__component_assembly",
     "cutaway_frontend::passes::diff::__component",
     "cutaway_frontend::shell::listing::__component",
     "cutaway_frontend::shell::picker::__component_search",
