@@ -135,7 +135,7 @@ fn frame_box(canvas: Canvas, frame: &Frame) -> impl IntoView + use<> {
 
 /// An arrow's label, which leads to its far end.
 fn pill(canvas: Canvas, curve: &Curve) -> Option<impl IntoView + use<>> {
-    let arrow = Some(curve.arrow.clone()).filter(|arrow| !arrow.label.is_empty())?;
+    let arrow = Some(curve.arrow.clone()).filter(|_| curve.label.width > 0)?;
     let words = arrow.label.clone();
     let follow = move |_| {
         canvas.jump_to(arrow.far_from(canvas.app.selection.get().first).unwrap_or(arrow.to));

@@ -56,7 +56,7 @@ pub struct Curve {
     pub line: Path,
     /// The arrowhead.
     pub head: Path,
-    /// Where its label is.
+    /// Where its label is. It has no width if there was no room for it.
     pub label: Rect,
     /// It lies within this, label and all.
     pub bounds: Rect,
@@ -72,7 +72,9 @@ impl Curve {
             Tone::Bad => "bad",
             Tone::Unsure => "unsure",
         };
-        format!("arrow {kind}{}", if self.arrow.dashed { " dashed" } else { "" })
+        let is_crowded = self.label.width == 0 && !self.arrow.label.is_empty();
+        let marks = [(self.arrow.dashed, " dashed"), (is_crowded, " crowded")];
+        marks.iter().filter(|mark| mark.0).fold(format!("arrow {kind}"), |all, mark| all + mark.1)
     }
 }
 
@@ -92,7 +94,10 @@ impl Scene {
             let is_near = |it: &&Curve| it.label.width > 0 && it.label.overlaps(reach);
             let near: Vec<_> =
                 curves.iter().rev().take(RECALLED).filter(is_near).take(CROWD).collect();
-            let (points, label) = place(arrow, from, to, selected == Some(arrow.to), &near);
+            let (points, mut label) = place(arrow, from, to, selected == Some(arrow.to), &near);
+            if near.len() == CROWD || near.iter().any(|it| it.label.overlaps(label)) {
+                label.width = 0;
+            }
             curves.push(curve(arrow, points, label));
         }
         curves

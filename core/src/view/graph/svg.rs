@@ -128,8 +128,10 @@ fn write_wire(out: &mut impl Write, wire: &Wire) -> fmt::Result {
 
 fn write_curve(out: &mut impl Write, curve: &Curve) -> fmt::Result {
     write_line(out, &curve.class(), &curve.line, &curve.head)?;
-    write_rect(out, "pill", curve.label, 4)?;
-    write_text(out, "words", (curve.label.x + 6, curve.label.y + 13), &curve.arrow.label)?;
+    if curve.label.width > 0 {
+        write_rect(out, "pill", curve.label, 4)?;
+        write_text(out, "words", (curve.label.x + 6, curve.label.y + 13), &curve.arrow.label)?;
+    }
     writeln!(out, "</g>")
 }
 

@@ -114,3 +114,14 @@ fn the_inspector_explains_an_edge() {
     );
     check("br i1 %again", Some("exit"), &["Taken when `%again` is false.", "It leaves a loop."]);
 }
+
+#[test]
+fn in_a_crowd_of_arrows_the_labels_that_have_no_room_go() {
+    let sample = Sample::new(NEST);
+    let (from, to) = (sample.span("store"), sample.span("entry"));
+    let arrow = Arrow { from, to, tone: Tone::Bad, label: "clobber".into(), dashed: false };
+    let curves = sample.scene().route(&vec![arrow; 60], Some(from));
+    let (labelled, crowded): (Vec<_>, Vec<_>) = curves.iter().partition(|it| it.label.width > 0);
+    assert!(!labelled.is_empty() && crowded.len() > 30);
+    assert!(crowded.iter().all(|curve| curve.class() == "arrow bad crowded"));
+}
