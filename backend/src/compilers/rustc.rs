@@ -4,8 +4,9 @@ use cutaway_core::workspace::{Language, OutputKind};
 
 use super::{Call, Family, Job, OUTPUT_OPTION, Stop};
 
+/// Optional: it comes with the toolchain that builds Cutaway, but not with the compilers alone.
 pub const FAMILY: Family =
-    Family { program: "rustc", languages: &[Language::Rust], package: Some("rust"), compile };
+    Family { program: "rustc", languages: &[Language::Rust], package: None, compile };
 
 /// rustc refuses each of these if it is given twice.
 const DEFAULTS: [(&str, &str); 4] = [
