@@ -1,5 +1,6 @@
 //! What every fuzz target does with an input: all that the CLI and the page would.
 
+use cutaway_core::formats::spirv::SpirvModule;
 use cutaway_core::analysis::alias::Switches;
 use cutaway_core::view::graph::{CallGraph, Material, Options};
 use cutaway_core::view::memory;
@@ -33,7 +34,7 @@ pub fn exercise_spirv(bytes: Vec<u8>) {
     let mut session = Session::default();
     _ = Open { text, encoding, ..Open::default() }.answer(&mut session);
     Overview.answer(&mut session);
-    let Some(module) = session.module().and_then(|module| module.as_spirv()) else { return };
+    let Some(module) = session.module().and_then(|module| module.downcast::<SpirvModule>()) else { return };
     let count = module.program().instructions().len();
     let spans: Vec<_> = (0..count).step_by(1 + count / 8).map(|at| Some(module.span(at))).collect();
     for span in spans.into_iter().chain([None]) {

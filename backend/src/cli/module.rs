@@ -3,6 +3,7 @@
 use anyhow::{Context, ensure};
 use cutaway_core::formats::{self, Module};
 use cutaway_core::text::{Diagnostic, Lines};
+use cutaway_core::view::panel::count;
 
 use super::source::Source;
 
@@ -33,8 +34,7 @@ impl Opened {
             let (line, column) = lines.position(span.start);
             eprintln!("{}:{line}:{column}: {severity}: {message}", self.name);
         }
-        let plural = if errors.len() == 1 { "" } else { "s" };
-        ensure!(errors.is_empty(), "{} has {} error{plural}", self.name, errors.len());
+        ensure!(errors.is_empty(), "{} has {}", self.name, count(errors.len(), "error"));
         Ok(())
     }
 }

@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::support::{finish, run};
+use crate::support::{build_with_llvm, finish, run};
 
 const INPUTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/llvm");
 const SCENARIOS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../core/tests/memory");
@@ -23,14 +23,8 @@ fn tool(program: impl AsRef<Path>, args: &[&str], stdin: &str) -> String {
     ran.stdout
 }
 
-static ORACLE: LazyLock<PathBuf> = LazyLock::new(|| {
-    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join("oracle");
-    let flags = tool("llvm-config", &["--cxxflags", "--ldflags", "--libs"], "");
-    let mut args = vec!["-Wall", "-Werror", "oracle.cpp", "-o", program.to_str().unwrap()];
-    args.extend(flags.split_whitespace());
-    tool("clang++", &args, "");
-    program
-});
+static ORACLE: LazyLock<PathBuf> =
+    LazyLock::new(|| build_with_llvm("llvm/oracle.cpp", &["-Wall", "-Werror"]));
 
 /// The findings of each query.
 type Answers = BTreeMap<String, BTreeSet<String>>;

@@ -6,11 +6,14 @@ pub mod llvm;
 pub mod mlir;
 pub mod spirv;
 
+use std::any::Any;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use self::spirv::SpirvModule;
+use self::spirv::input::Input;
 use crate::ir::{Code, Function, Notes, Op};
 use crate::text::{Diagnostic, Span};
 
@@ -122,7 +125,7 @@ pub struct Token {
 }
 
 /// An input that has been opened: its functions are found, and each is read when it is asked for.
-pub trait Module {
+pub trait Module: Any {
     /// The kind of IR that it holds.
     fn format(&self) -> Format;
 
@@ -148,10 +151,13 @@ pub trait Module {
 
     /// Splits the text of an operation or of a function's header, leaving out space and comments.
     fn tokens(&self, span: Span) -> Vec<Token>;
+}
 
-    /// The module's words and instructions, if it is SPIR-V.
-    fn as_spirv(&self) -> Option<&spirv::SpirvModule> {
-        None
+impl dyn Module {
+    /// The module as its own reader has it, for the views that only one format has.
+    #[inline(always)] // The web app fetches late whatever is named after such a reader.
+    pub fn downcast<Reader: Module>(&self) -> Option<&Reader> {
+        (self as &dyn Any).downcast_ref()
     }
 }
 
@@ -166,11 +172,14 @@ pub fn open(bytes: Vec<u8>) -> Result<Box<dyn Module>, OpenError> {
     if !bytes.contains(&b'\n') && bytes.trim_ascii().contains(&b'\r') && !bytes.contains(&0) {
         return Err(OpenError::CarriageReturns);
     }
-    if let Some(input) = spirv::input::Input::recognise(&bytes) {
-        return Ok(Box::new(spirv::SpirvModule::open(input)));
+    if let Some(input) = Input::in_binary(&bytes) {
+        return Ok(Box::new(SpirvModule::open(input)));
     }
     let text = String::from_utf8(bytes)
         .map_err(|error| OpenError::NotText(error.utf8_error().valid_up_to()))?;
+    if let Some(input) = Input::in_text(&text) {
+        return Ok(Box::new(SpirvModule::open(input)));
+    }
     if mlir::is_mlir(&text) {
         return Ok(Box::new(mlir::MlirModule::open(text)));
     }

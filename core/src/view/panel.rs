@@ -105,6 +105,34 @@ pub fn code(text: impl Into<String>) -> Piece {
     Piece::Code(text.into())
 }
 
+/// A number with its noun: `1 block`, `2 blocks`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `a, b and c`. Of more than `most` pieces, the last ones are only counted.
+pub fn list(pieces: impl Iterator<Item = Piece>, most: usize) -> Prose {
+    let mut list = commas(pieces, most);
+    if let [.., joint, _] = &mut list.0[..] {
+        *joint = " and ".into();
+    }
+    list
+}
+
+/// The same with commas alone, as a table has it.
+pub fn commas(mut pieces: impl Iterator<Item = Piece>, most: usize) -> Prose {
+    let mut shown: Vec<Piece> = pieces.by_ref().take(most).collect();
+    if let more @ 1.. = pieces.count() {
+        shown.push(format!("{more} more").into());
+    }
+    Prose(shown.into_iter().flat_map(|piece| [", ".into(), piece]).skip(1).collect())
+}
+
+/// A short paragraph.
+pub fn line(words: impl Into<Prose>) -> Item {
+    Item::Line(words.into())
+}
+
 /// One step of a story.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Step {

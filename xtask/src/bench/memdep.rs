@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::quantile;
-use crate::project::{command, cutaway, output, run};
+use crate::project::{command, cutaway, output, root, run};
 
 const ROUNDS: usize = 7;
 
@@ -23,11 +23,8 @@ impl Memdep {
         let (module, cutaway) = (self.module.canonicalize()?, cutaway()?);
         let folder = tempfile::tempdir()?;
         let (oracle, memory) = (folder.path().join("oracle"), folder.path().join("memory"));
-        let flags = output(command("llvm-config").args(["--cxxflags", "--ldflags", "--libs"]))?;
-        run(command("clang++")
-            .args(["-O2", "backend/tests/llvm/oracle.cpp", "-o"])
-            .arg(&oracle)
-            .args(flags.split_whitespace()))?;
+        let mut build = command(root().join("scripts/build-with-llvm"));
+        run(build.args(["-O2", "backend/tests/llvm/oracle.cpp", "-o"]).arg(&oracle))?;
 
         let measure = |line: &[&OsStr]| -> Result<[f64; 3]> {
             let printed = output(

@@ -68,7 +68,8 @@ const LATER: &[&str] = &[
 /// These always run, so they stay, with all that they call. They are `#[inline(never)]`.
 const ALWAYS: &[&str] = &[
     "cutaway_core::formats::mlir::is_mlir",
-    "<cutaway_core::formats::spirv::input::Input>::recognise",
+    "<cutaway_core::formats::spirv::input::Input>::in_binary",
+    "<cutaway_core::formats::spirv::input::Input>::in_text",
     "<cutaway_frontend::driver::Driver>::provide",
 ];
 

@@ -11,6 +11,7 @@ use cutaway_core::driver::jobs::{File, Job};
 use cutaway_core::driver::plan;
 use cutaway_core::driver::printed::{bindings, commands, phases, short_name};
 
+use crate::support::build_with_llvm;
 use crate::support::{Ran, finish};
 
 /// A line takes one alternative from each slot of a family, then from each of [`ANY`].
@@ -160,17 +161,7 @@ fn real_commands_are_joined_as_their_jobs_are() {
 #[test]
 fn the_option_table_is_clangs() {
     let here = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let config = |flag| finish(Command::new("llvm-config").arg(flag), b"").stdout.trim().to_owned();
-    let (libraries, folder) = (config("--libdir"), folder());
-    let program = folder.path().join("options");
-    let mut build = Command::new("clang++");
-    build
-        .args(config("--cxxflags").split_whitespace())
-        .arg(here.join("tests/it/driver/options.cpp"));
-    build.args([format!("-L{libraries}"), format!("-Wl,-rpath,{libraries}")]);
-    let built = finish(build.args(["-l:libclang-cpp.so.21.1", "-lLLVM", "-o"]).arg(&program), b"");
-    assert_eq!(built.status, 0, "{}", built.stderr);
-
+    let program = build_with_llvm("it/driver/options.cpp", &["-l:libclang-cpp.so.21.1"]);
     let (table, path) =
         (finish(&mut Command::new(program), b"").stdout, "../core/src/driver/args/table.txt");
     if env::var_os("CUTAWAY_UPDATE").is_some() {

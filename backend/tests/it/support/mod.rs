@@ -7,6 +7,7 @@ pub mod postgres;
 pub mod server;
 
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 /// The program under test.
@@ -25,6 +26,17 @@ pub struct Ran {
 /// Runs `cutaway ARGS` with `stdin` as its input.
 pub fn run(args: &[&str], stdin: impl AsRef<[u8]>) -> Ran {
     finish(cutaway().args(args), stdin.as_ref())
+}
+
+/// Builds a C++ program of `backend/tests` that uses LLVM's libraries, and says where it is.
+pub fn build_with_llvm(source: &str, flags: &[&str]) -> PathBuf {
+    let here = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let source = here.join("tests").join(source);
+    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(source.file_stem().unwrap());
+    let mut script = Command::new(here.join("../scripts/build-with-llvm"));
+    let built = finish(script.arg(source).args(flags).arg("-o").arg(&program), b"");
+    assert_eq!(built.status, 0, "{}", built.stderr);
+    program
 }
 
 /// Runs any command to its end. One that is not installed fails the test.

@@ -1,7 +1,7 @@
 //! Telling pointers apart by the objects that they point into.
 
 use super::{Alias, Aliasing, Place, Reason, Verdict};
-use crate::ir::meaning::{Cast, Object, ObjectKind, Origin, Role, Size};
+use crate::ir::meaning::{Cast, Object, ObjectKind, Origin, Size};
 use crate::ir::{Op, Value};
 
 impl Aliasing<'_> {
@@ -176,8 +176,7 @@ impl Aliasing<'_> {
         let body = self.body;
         self.memo.assumes.get_or_insert_with(|| {
             let ops = body.cfg.blocks().iter().flat_map(|&block| body.ir.ops(block));
-            ops.filter(|&op| body.effect(op).call().is_some_and(|call| call.role == Role::Assume))
-                .collect()
+            ops.filter(|&op| body.effect(op).states_a_fact()).collect()
         })
     }
 }

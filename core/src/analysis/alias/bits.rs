@@ -1,10 +1,9 @@
 //! Which bits of an integer are the same on every run.
 
 use super::integers::{Interval, MAX_DEPTH};
-use super::linear::signed;
 use crate::analysis::Body;
 use crate::ir::Value;
-use crate::ir::meaning::{Arithmetic, Cast, NoWrap, Origin};
+use crate::ir::meaning::{Arithmetic, Cast, NoWrap, Origin, signed};
 
 /// The known bits of an integer. Of one wider than 64 bits, nothing is known.
 #[derive(Clone, Copy, Debug)]

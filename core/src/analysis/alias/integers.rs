@@ -1,9 +1,9 @@
 //! What is known of an index: its range, whether it is zero, and whether it differs from another.
 
 use super::bits::Bits;
-use super::linear::{Term, signed, unsigned};
+use super::linear::Term;
 use crate::analysis::Body;
-use crate::ir::meaning::{Arithmetic, Cast, NoWrap, Origin, Predicate};
+use crate::ir::meaning::{Arithmetic, Cast, NoWrap, Origin, Predicate, signed, unsigned};
 use crate::ir::{Condition, Op, Value};
 
 /// How many operations back a value is followed.

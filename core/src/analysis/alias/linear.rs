@@ -7,22 +7,11 @@ use smallvec::SmallVec;
 
 use super::Aliasing;
 use crate::analysis::body::{Body, MAX_LOOKUP};
-use crate::ir::meaning::{Arithmetic, Cast, Index, NoWrap, Origin};
+use crate::ir::meaning::{Arithmetic, Cast, Index, NoWrap, Origin, signed, unsigned};
 use crate::ir::{Op, Value};
 
 /// How many operations of an index are looked through.
 const MAX_DEPTH: u32 = 6;
-
-/// The low `bits` of a number, as a signed one.
-pub(super) fn signed(number: i128, bits: u32) -> i128 {
-    let unused = 128 - bits.clamp(1, 128);
-    number << unused >> unused
-}
-
-/// The low `bits` of a number, as an unsigned one.
-pub(super) fn unsigned(number: i128, bits: u32) -> i128 {
-    number & (i128::MAX >> (127 - bits.min(127)))
-}
 
 /// An integer as an address uses it: truncated, then sign-extended, then zero-extended.
 #[derive(Clone, Copy, Debug)]

@@ -4,10 +4,10 @@
 //! only if the difference can fall between minus the first's size and the second's size.
 
 use super::integers::{Integers, Interval};
-use super::linear::{Linear, Sum, Term, Variable, unsigned};
+use super::linear::{Linear, Sum, Term, Variable};
 use super::{Alias, Aliasing, Place, Reason, Verdict};
 use crate::ir::Value;
-use crate::ir::meaning::{NoWrap, ObjectKind, Origin, Size};
+use crate::ir::meaning::{NoWrap, ObjectKind, Origin, Size, unsigned};
 
 impl Aliasing<'_> {
     /// Compares `a`, whose pointer is an offset from another, with `b`.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Dependence, Dependences, MemoryDependence, Question};
 use crate::analysis::Body;
-use crate::ir::meaning::{Effect, Role};
+use crate::ir::meaning::Effect;
 use crate::ir::{Block, Ir, Meaning, Op, Value};
 
 /// A question's number in the cache, the block that is scanned, and the operation that the scan
@@ -119,9 +119,9 @@ impl MemoryDependence {
     ) -> Invalidated {
         let (block, next) = (ir.block_of(op), ir.next_op(op));
         ir.erase_op(op);
-        let states_a_fact =
-            meaning.effects[op].call().is_some_and(|call| call.role == Role::Assume);
-        if states_a_fact || !self.memo.escapes_still_hold(Body::new(ir, meaning, cfg)) {
+        if meaning.effects[op].states_a_fact()
+            || !self.memo.escapes_still_hold(Body::new(ir, meaning, cfg))
+        {
             self.invalidate_predecessors();
             return Invalidated::Everything;
         }
@@ -147,8 +147,7 @@ impl MemoryDependence {
 
     /// Forgets the scans of a block that an operation was put into or taken out of.
     pub fn invalidate_block(&mut self, body: Body<'_>, block: Block) {
-        let states_a_fact =
-            |op| body.effect(op).call().is_some_and(|call| call.role == Role::Assume);
+        let states_a_fact = |op| body.effect(op).states_a_fact();
         if self.memo.escapes_still_hold(body) && !body.ir.ops(block).any(states_a_fact) {
             self.cache.entries.retain(|key, _| key.1 != block);
         } else {

@@ -5,7 +5,7 @@
 
 use super::Dependences;
 use crate::analysis::Body;
-use crate::ir::meaning::{Arithmetic, Cast, Index, Offset, Origin, Shape};
+use crate::ir::meaning::{Arithmetic, Cast, Index, Offset, Origin, Shape, signed};
 use crate::ir::{Block, Definition, Value};
 
 /// How many operations of one address are taken apart.
@@ -143,7 +143,7 @@ impl Dependences<'_> {
     fn constant(&mut self, origin: Origin, model: Value) -> Option<Address> {
         let origin = match (origin, self.body.shape(model)) {
             (Origin::Integer(number), Shape::Integer(bits @ 1..=128)) => {
-                Origin::Integer(number << (128 - bits) >> (128 - bits))
+                Origin::Integer(signed(number, bits))
             }
             (origin, _) => origin,
         };

@@ -28,7 +28,6 @@ bitflags::bitflags! {
         const FREES = 1 << 10;
         const ALLOCATED_POINTER = 1 << 11;
         const KERNEL = 1 << 12;
-        const SANITIZED = 1 << 13;
     }
 }
 
@@ -293,7 +292,6 @@ fn flag_named(word: &str) -> Option<Flags> {
         "null_pointer_is_valid" => Flags::NULL_IS_VALID,
         "allocptr" => Flags::ALLOCATED_POINTER,
         "amdgpu_kernel" => Flags::KERNEL,
-        _ if word.starts_with("sanitize_") => Flags::SANITIZED,
         _ => return None,
     })
 }

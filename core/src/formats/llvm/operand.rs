@@ -7,7 +7,7 @@ use super::globals::Global;
 use super::keywords::{self, Form};
 use super::lexer::{Key, Kind, Lexer, Parse};
 use super::types::Type;
-use crate::ir::meaning::{Cast, Object, ObjectKind, Origin, Promises};
+use crate::ir::meaning::{Cast, Object, ObjectKind, Origin, Promises, signed};
 use crate::ir::{Name, Value};
 use crate::text::Span;
 
@@ -167,8 +167,7 @@ fn literal(ty: Type, first: &str) -> Origin {
                 "false" | "zeroinitializer" => Some(0),
                 _ => first.parse::<i128>().ok(),
             };
-            let unused = 128 - bits;
-            number.map_or(Origin::Constant, |number| Origin::Integer(number << unused >> unused))
+            number.map_or(Origin::Constant, |number| Origin::Integer(signed(number, bits)))
         }
         _ => Origin::Constant,
     }

@@ -21,12 +21,19 @@ pub enum Input<'a> {
 
 impl<'a> Input<'a> {
     /// What `bytes` are, if they are SPIR-V.
-    #[inline(never)] // The web app fetches the rest of this format later.
     pub fn recognise(bytes: &'a [u8]) -> Option<Self> {
-        if let Some(binary) = Binary::from_bytes(bytes) {
-            return Some(Self::Words(binary));
-        }
-        let text = str::from_utf8(bytes).ok()?;
+        Self::in_binary(bytes).or_else(|| Self::in_text(str::from_utf8(bytes).ok()?))
+    }
+
+    /// The module, if `bytes` are a binary one.
+    #[inline(never)] // The web app fetches the rest of this format later.
+    pub(in crate::formats) fn in_binary(bytes: &[u8]) -> Option<Self> {
+        Binary::from_bytes(bytes).map(Self::Words)
+    }
+
+    /// The module, if `text` is assembly or a dump of words.
+    #[inline(never)]
+    pub(in crate::formats) fn in_text(text: &'a str) -> Option<Self> {
         if is_assembly(text) { Some(Self::Text(text)) } else { dump::read(text).map(Self::Words) }
     }
 }

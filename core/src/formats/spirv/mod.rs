@@ -226,8 +226,4 @@ impl Module for SpirvModule {
     fn tokens(&self, span: Span) -> Vec<Token> {
         self.split(span)
     }
-
-    fn as_spirv(&self) -> Option<&SpirvModule> {
-        Some(self)
-    }
 }

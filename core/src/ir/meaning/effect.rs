@@ -1,6 +1,6 @@
 //! What an operation does to memory.
 
-use super::{Call, Tags};
+use super::{Call, Role, Tags};
 use crate::ir::Value;
 
 bitflags::bitflags! {
@@ -186,6 +186,11 @@ impl Effect {
             Self::Call(call) => Some(call),
             _ => None,
         }
+    }
+
+    /// Whether it tells the analyses something that they may take as true.
+    pub fn states_a_fact(&self) -> bool {
+        self.call().is_some_and(|call| call.role == Role::Assume)
     }
 
     /// What it may do to any memory. Ordering other accesses counts as reading and writing.

@@ -7,6 +7,7 @@
 mod call;
 mod effect;
 mod machine;
+mod number;
 mod origin;
 mod structure;
 mod tags;
@@ -19,6 +20,7 @@ use rustc_hash::FxHashMap;
 pub use self::call::{Argument, Call, Captures, Footprint, Role};
 pub use self::effect::{Access, Effect, Location, ModRef, Ordering, Size};
 pub use self::machine::{AddressSpace, Machine};
+pub(crate) use self::number::{signed, unsigned};
 pub use self::origin::{
     Arithmetic, Cast, Index, NoWrap, Object, ObjectKind, Offset, Origin, Predicate, Promises, Shape,
 };

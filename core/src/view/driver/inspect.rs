@@ -1,7 +1,7 @@
 //! What the inspector says of a run, an action or a job.
 
 use super::picture::{Change, Picture};
-use super::run::{Origin, Run, counted};
+use super::run::{Origin, Run};
 use super::steps::{Level, Pick, output_words};
 use crate::driver::action::{Action, ActionId, Class};
 use crate::driver::args::words;
@@ -11,7 +11,7 @@ use crate::driver::offload::Target;
 use crate::driver::printed::phases;
 use crate::driver::reason::Reason;
 use crate::prose;
-use crate::view::panel::{Item, Piece, Prose, Section, code};
+use crate::view::panel::{Item, Piece, Prose, Section, code, count, list};
 
 /// A list in a sentence names this many things at most.
 const LISTED: usize = 12;
@@ -94,7 +94,7 @@ fn about_job(run: &Run, job: &Job) -> Vec<Section> {
     if !job.actions.is_empty() {
         let names =
             job.actions.iter().map(|&id| format!("{id} {}", run.graph[id].class.name()).into());
-        selected.push(Item::Line(prose!["One process does ", list(names), "."]));
+        selected.push(Item::Line(prose!["One process does ", list(names, LISTED), "."]));
     }
     selected.extend(boundaries(run, job));
     let last = job.actions.last().map(|&last| &run.graph[last].reasons[..]);
@@ -208,7 +208,7 @@ fn runs_as(run: &Run, id: ActionId, jobs: &[&Job]) -> Vec<Item> {
     let others = job.actions.iter().filter(|&&other| other != id).map(|id| id.to_string().into());
     let company = match job.actions.len() {
         1 => Prose::from(" of its own"),
-        _ => prose![" with ", list(others)],
+        _ => prose![" with ", list(others, LISTED)],
     };
     let tool = code(if &*job.tool == "clang" { "clang -cc1" } else { &job.tool });
     let mut items = vec![Item::Line(prose!["One ", tool, " job", company, "."])];
@@ -216,7 +216,7 @@ fn runs_as(run: &Run, id: ActionId, jobs: &[&Job]) -> Vec<Item> {
     items.push(Item::Line(prose!["The job writes ", file_list(&job.outputs), "."]));
     if jobs.len() > 1 {
         items.push(Item::Aside(
-            format!("It is done in {} in all.", counted(jobs.len(), "job")).into(),
+            format!("It is done in {} in all.", count(jobs.len(), "job")).into(),
         ));
     }
     items
@@ -236,25 +236,11 @@ fn boundaries(run: &Run, job: &Job) -> Vec<Item> {
 }
 
 fn file_list(files: &[File]) -> Prose {
-    list(files.iter().map(|file| match file {
+    let names = files.iter().map(|file| match file {
         File::Path(path) if &**path == "-" => "standard output".into(),
         File::Path(path) => code(&**path),
         File::LinkerOption => "an option".into(),
         File::Nothing => "nothing".into(),
-    }))
-}
-
-/// `a, b and c`
-fn list(pieces: impl Iterator<Item = Piece>) -> Prose {
-    let mut pieces: Vec<Piece> = pieces.collect();
-    if pieces.len() > LISTED {
-        let more = pieces.drain(LISTED - 1..).count();
-        pieces.push(format!("{more} more").into());
-    }
-    let last = pieces.len().saturating_sub(1);
-    let joined = pieces.into_iter().enumerate().flat_map(|(at, piece)| {
-        let joint = if at == last { " and " } else { ", " };
-        (at > 0).then(|| joint.into()).into_iter().chain([piece])
     });
-    Prose(joined.collect())
+    list(names, LISTED)
 }

@@ -4,12 +4,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fold::{self, Fold, Group};
 use super::lanes::{self, Grid};
-use super::run::{Run, counted};
+use super::run::Run;
 use super::steps::{self, Level, Owner, Pick, Step};
 use super::wires::{self, CARD_HEIGHT, CARD_WIDTH};
 use crate::driver::Name;
 use crate::layout::{Point, Rect};
 use crate::text::Span;
+use crate::view::panel::count;
 
 /// From a card to the edge of its lane, and of its job's frame.
 const LANE_MARGIN: i32 = 22;
@@ -277,6 +278,6 @@ fn lane_title<'a>(is_device: bool, names: impl Iterator<Item = &'a str>) -> Stri
     match names[..] {
         [] => noun.to_owned(),
         [name] => format!("{noun} · {name}"),
-        [first, .., last] => format!("{} · {first} … {last}", counted(names.len(), noun)),
+        [first, .., last] => format!("{} · {first} … {last}", count(names.len(), noun)),
     }
 }

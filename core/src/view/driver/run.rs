@@ -11,7 +11,7 @@ use crate::driver::offload::Kind;
 use crate::driver::printed::{bindings, commands, phases};
 use crate::driver::{Name, plan};
 use crate::text::{Diagnostic, Span};
-use crate::view::panel::Tone;
+use crate::view::panel::{Tone, count};
 use crate::workspace::Language;
 
 /// Whose word the picture is.
@@ -158,7 +158,7 @@ impl Run {
             (self.device_count(), "device"),
         ];
         let present = counts.into_iter().filter(|&(count, _)| count > 0);
-        present.map(|(count, noun)| counted(count, noun)).collect::<Vec<_>>().join(" · ")
+        present.map(|(number, noun)| count(number, noun)).collect::<Vec<_>>().join(" · ")
     }
 
     fn device_count(&self) -> usize {
@@ -169,10 +169,6 @@ impl Run {
         });
         bound.map(|(_, target)| target).collect::<FxHashSet<_>>().len()
     }
-}
-
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn is_printed(text: &str) -> bool {

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::draft::{Card, Draft, Link};
-use super::line::count;
 use super::scene::{Action, NodeKind, Scene};
 use crate::formats::Module;
 use crate::graph::{Graph, Node};
+use crate::view::panel::count;
 
 /// A module with more functions than this is drawn only around the current one.
 const WHOLE: usize = 150;

@@ -3,11 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Card, Draft, Link};
-use super::line::{Line, count};
+use super::line::Line;
 use super::scene::{Action, NodeKind, Scene};
 use super::{Material, Options};
 use crate::ir::{Block, Definition, Ir, Op, Value};
 use crate::text::Span;
+use crate::view::panel::count;
 
 /// The most cards that are drawn upstream of a selection, and again downstream of it.
 const SLICE: usize = 40;

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::draft::{Caption, Card, Draft};
 use super::folds::{self, Cluster, Part, Plan};
-use super::line::{Line, count};
+use super::line::Line;
 use super::scene::{Action, FrameKind, NodeKind, Scene};
 use super::{Material, Options, blocks_in, implicit, wires, with_nested};
 use crate::analysis::Cfg;
@@ -14,6 +14,7 @@ use crate::ir::meaning::Traits;
 use crate::ir::{Block, Ir, Op, Region};
 use crate::layout;
 use crate::text::Span;
+use crate::view::panel::count;
 
 /// A block with more operations than this is shortened to its first and last ones.
 const LONG_BLOCK: usize = 40;

@@ -1,6 +1,5 @@
 //! What the inspector says of a selected operation, block or edge, apart from memory.
 
-use super::line::count;
 use super::overlay::{defined_at, inputs};
 use super::{Material, implicit};
 use crate::analysis::Cfg;
@@ -8,7 +7,7 @@ use crate::graph::Node;
 use crate::ir::{Block, Condition, Edge, Op, SourcePosition, Value};
 use crate::prose;
 use crate::text::Span;
-use crate::view::panel::{Item, Piece, Prose, Section, code};
+use crate::view::panel::{Item, Piece, Prose, Section, code, count, line, list};
 
 /// The longest list that is written out.
 const LISTED: usize = 24;
@@ -59,8 +58,8 @@ impl Inspector<'_> {
         let mut taken = inputs(ir, op);
         taken.retain(|&value| defined_at(ir, value).is_some());
         taken.dedup();
-        let mut values: Vec<_> =
-            list("Takes ", taken.iter().map(|&each| self.value_anchor(each))).collect();
+        let mut values =
+            Vec::from_iter(listing("Takes ", taken.iter().map(|&each| self.value_anchor(each))));
         values.extend(ir.results(op).iter().flat_map(|&result| self.uses(result)));
         vec![Section::new("Selected", selected), Section::new("Values", values)]
     }
@@ -107,12 +106,12 @@ impl Inspector<'_> {
             nodes.dedup();
             nodes.into_iter().map(|node| self.block_anchor(cfg.block(node)))
         };
-        let comes = list("Comes from ", anchors(cfg.graph().predecessors(node)));
-        let goes = list("Goes to ", anchors(cfg.graph().successors(node)));
+        let comes = listing("Comes from ", anchors(cfg.graph().predecessors(node)));
+        let goes = listing("Goes to ", anchors(cfg.graph().successors(node)));
         let arguments = ir.arguments(block).iter().take(LISTED).flat_map(|&each| self.uses(each));
         Some(vec![
             Section::new("Selected", selected),
-            Section::new("Control flow", comes.chain(goes)),
+            Section::new("Control flow", comes.into_iter().chain(goes)),
             Section::new("Dominance", self.dominance(&cfg, node)),
             Section::new("Loop", self.innermost_loop(&cfg, node).unwrap_or_default()),
             Section::new("Arguments", arguments),
@@ -168,8 +167,8 @@ impl Inspector<'_> {
         let latches = graph.predecessors(header).iter().filter(|&&from| loops.contains(id, from));
         let exits =
             body.iter().flat_map(|&at| graph.successors(at)).filter(|&&to| !loops.contains(id, to));
-        items.extend(list("The loop repeats from ", sorted(latches.copied().collect())));
-        items.extend(list("It exits to ", sorted(exits.copied().collect())));
+        items.extend(listing("The loop repeats from ", sorted(latches.copied().collect())));
+        items.extend(listing("It exits to ", sorted(exits.copied().collect())));
         Some(items)
     }
 
@@ -225,7 +224,7 @@ impl Inspector<'_> {
         }
         let lead =
             prose!["Taken when ", subject(), if cases.len() == 1 { " is " } else { " is one of " }];
-        items.extend(list(lead, cases.into_iter()));
+        items.extend(listing(lead, cases.into_iter()));
         items
     }
 
@@ -274,21 +273,8 @@ fn source(positions: &[SourcePosition]) -> String {
     known.fold(own, |words, call| format!("{words}, inlined at {call}"))
 }
 
-fn line(words: impl Into<Prose>) -> Item {
-    Item::Line(words.into())
-}
-
 /// A sentence that ends in a list; none if the list is empty.
-fn list(
-    lead: impl Into<Prose>,
-    mut pieces: impl Iterator<Item = Piece>,
-) -> std::option::IntoIter<Item> {
-    let Some(first) = pieces.next() else { return None.into_iter() };
-    let mut sentence = prose![lead.into(), first];
-    sentence.0.extend(pieces.by_ref().take(LISTED - 1).flat_map(|piece| [", ".into(), piece]));
-    sentence.0.push(match pieces.count() {
-        0 => ".".into(),
-        more => format!(" and {more} more.").into(),
-    });
-    Some(Item::Line(sentence)).into_iter()
+fn listing(lead: impl Into<Prose>, pieces: impl Iterator<Item = Piece>) -> Option<Item> {
+    let list = list(pieces, LISTED);
+    (!list.0.is_empty()).then(|| line(prose![lead.into(), list, "."]))
 }

@@ -207,8 +207,3 @@ pub fn shorten(text: &str, columns: usize) -> Cow<'_, str> {
     let tail = text.chars().skip(text.chars().count() - (columns - 1 - head));
     text.chars().take(head).chain(['…']).chain(tail).collect::<String>().into()
 }
-
-/// A number with its noun: `1 block`, `2 blocks`.
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}

@@ -40,7 +40,6 @@ pub use self::arrow::{Arrow, Curve};
 pub use self::calls::CallGraph;
 pub use self::cursor::{Cursor, Motion};
 pub use self::line::Line;
-pub(super) use self::line::count;
 pub use self::path::Path;
 pub use self::scene::{Action, Frame, FrameKind, Node, NodeKind, Row, Scene, Spot, Wire, WireKind};
 pub use self::sketch::{Label, Sketch};

@@ -2,10 +2,10 @@
 
 use super::Material;
 use super::draft::{Card, Draft, Link};
-use super::line::count;
 use super::scene::{Action, NodeKind, Scene};
 use crate::analysis::Cfg;
 use crate::graph::Dominators;
+use crate::view::panel::count;
 
 pub fn dominators(material: Material) -> Scene {
     let cfg = Cfg::new(material.ir(), material.body());

@@ -3,11 +3,11 @@
 use super::words::{Words, ordering_word};
 use crate::analysis::alias::{Alias, Cause, Escape, Reason, Verdict};
 use crate::analysis::memdep::{Obstacle, Why};
+use crate::formats::Format;
 use crate::ir::Value;
 use crate::ir::meaning::{ObjectKind, TagId};
 use crate::prose;
-use crate::view::graph::count;
-use crate::view::panel::{Prose, code};
+use crate::view::panel::{Prose, code, count};
 
 impl Words<'_> {
     /// Why two locations lie as they do.
@@ -171,7 +171,7 @@ impl Words<'_> {
 
     /// SPIR-V has other words, and in it an image access or a copy counts as a call.
     fn spirv_or(self, spirv: &'static str, usual: &'static str) -> &'static str {
-        if self.material.module.as_spirv().is_some() { spirv } else { usual }
+        if self.material.module.format() == Format::Spirv { spirv } else { usual }
     }
 
     /// "`a` is a global and `b` is an argument".

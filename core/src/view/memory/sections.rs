@@ -5,12 +5,13 @@ use super::{Memory, story};
 use crate::analysis::alias::{Alias, Switches, Timing};
 use crate::analysis::memdep::{Answer, Dependence, Event, Finding, LoopWriters};
 use crate::formats::Format;
+use crate::formats::Format;
 use crate::ir::Op;
 use crate::ir::meaning::{Effect, Footprint, Ordering};
 use crate::prose;
 use crate::text::Span;
-use crate::view::graph::{Material, count};
-use crate::view::panel::{Item, Piece, Prose, Section, Tone, code};
+use crate::view::graph::Material;
+use crate::view::panel::{Item, Piece, Prose, Section, Tone, code, count};
 use crate::view::selection::Selection;
 
 /// The longest list of operations that is written out.
@@ -25,7 +26,7 @@ pub fn summary(material: Material, switches: Switches, span: Span) -> Option<Ite
     let Some(access) = effect.access() else {
         return Some(Item::Line(match effect {
             Effect::Call(call)
-                if material.module.as_spirv().is_some()
+                if material.module.format() == Format::Spirv
                     && call.footprint.elsewhere().is_empty() =>
             {
                 words.touched(call)

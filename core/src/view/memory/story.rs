@@ -6,8 +6,7 @@ use crate::analysis::memdep::{Dependence, Event, Why};
 use crate::ir::meaning::Effect;
 use crate::ir::{Block, Op};
 use crate::prose;
-use crate::view::graph::count;
-use crate::view::panel::{Prose, Step, Tone, code};
+use crate::view::panel::{Prose, Step, Tone, code, count};
 
 /// In a story with more steps than this, the later ones in which nothing is found are left out.
 const LONG: usize = 300;

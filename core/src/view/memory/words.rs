@@ -8,9 +8,9 @@ use crate::ir::meaning::{
 };
 use crate::ir::{Block, Definition, Op, Value};
 use crate::prose;
-use crate::view::graph::{Material, count};
+use crate::view::graph::Material;
 use crate::view::names::{demangle, short_name};
-use crate::view::panel::{Piece, Prose, Tone, code};
+use crate::view::panel::{Piece, Prose, Tone, code, count};
 use crate::view::selection::Target;
 
 #[derive(Clone, Copy)]

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Document, Request, Session, Subject};
 use crate::analysis::alias::Switches;
+use crate::formats::spirv::SpirvModule;
 use crate::text::Span;
 use crate::view::graph::{Material, inspect};
 use crate::view::memory;
@@ -48,7 +49,7 @@ impl Request for Inspect {
         let targets: Vec<_> = self.selection.spans().filter_map(|it| subject.target(it)).collect();
         let Some(first) = self.selection.first.filter(|_| !targets.is_empty()) else {
             let mut sections = describe_function(document, subject);
-            let selected = document.module.as_spirv().and_then(|module| {
+            let selected = document.module.downcast::<SpirvModule>().and_then(|module| {
                 spirv::inspect(module, subject, self.selection.first, &mut sections);
                 spirv::instruction_span(module, self.selection.first?)
             });
@@ -64,7 +65,7 @@ impl Request for Inspect {
             selected.items.splice(1..1, memory::summary(material, self.aliasing, first));
             sections.splice(1..1, dependences);
         }
-        if let Some(module) = document.module.as_spirv() {
+        if let Some(module) = document.module.downcast::<SpirvModule>() {
             spirv::inspect(module, subject, Some(first), &mut sections);
         }
         Inspection { sections, about_memory, ..self.lines(document, subject, &targets) }

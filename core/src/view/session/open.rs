@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::carry::{Version, carry};
 use super::{Document, Place, Request, Session, Subject};
+use crate::formats::spirv::SpirvModule;
 use crate::formats::spirv::disassemble::Naming;
 use crate::formats::{self, Format};
 use crate::passes;
@@ -69,12 +70,12 @@ impl Request for Open {
         let bytes = decode(std::mem::take(&mut self.text), self.encoding)?;
         let length = bytes.len();
         let module = formats::open(bytes).map_err(|error| error.to_string())?;
-        let relisted = module.as_spirv().and_then(|module| self.spirv.apply(module));
+        let relisted = module.downcast::<SpirvModule>().and_then(|module| self.spirv.apply(module));
         let is_relisted = relisted.is_some();
         let module = relisted.map_or(module, |relisted| Box::new(relisted));
         let (module, edited) = what_if::apply(module, self.edits.as_deref());
         let is_edited = edited.as_ref().is_some_and(Edited::has_changes);
-        let outline = module.as_spirv().map(Outline::of);
+        let outline = module.downcast::<SpirvModule>().map(Outline::of);
         let embedded =
             outline.as_ref().and_then(|outline| Some(outline.source.as_ref()?.0.clone()));
         let source = self.source.take().or(embedded);
@@ -127,9 +128,9 @@ impl Open {
     }
 
     fn selection_in(&self, new: Version<'_>, old: Option<&(Document, Subject)>) -> Selection {
-        let words = new.0.as_spirv();
+        let words = new.0.downcast::<SpirvModule>();
         let found = self.selection.spans().filter_map(|span| match old {
-            Some((document, subject)) => (document.module.as_spirv().zip(words))
+            Some((document, subject)) => (document.module.downcast::<SpirvModule>().zip(words))
                 .filter(|_| self.edits.is_none() && document.edited.is_none())
                 .and_then(|(old, new)| spirv::same_instruction(span, old, new))
                 .or_else(|| carry(span, Version(&*document.module, subject), new)),

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Place, Request, Session, Subject};
+use crate::formats::spirv::SpirvModule;
 use crate::ir::Op;
 use crate::text::Span;
 use crate::view::spirv;
@@ -45,8 +46,10 @@ impl Request for Pick {
                 let document = session.document.as_ref()?;
                 let line = document.lines().span(self.line)?;
                 let around = [line.start, line.end.saturating_sub(2)];
-                let instruction =
-                    document.module.as_spirv().and_then(|it| spirv::instruction_span(it, line));
+                let instruction = document
+                    .module
+                    .downcast::<SpirvModule>()
+                    .and_then(|it| spirv::instruction_span(it, line));
                 match around.into_iter().rev().find_map(|at| document.function_at(at)) {
                     Some(index) => session.turn_to(index)?,
                     None => instruction.map(drop)?,

@@ -12,7 +12,7 @@ mod types;
 use serde::{Deserialize, Serialize};
 
 pub use self::overview::Overview;
-use super::panel::{Item, Piece, Prose, Section, Tone, code};
+use super::panel::{Item, Piece, Prose, Section, Tone, code, commas, line};
 use super::session::Subject;
 use crate::analysis::Cfg;
 use crate::analysis::constructs::{Construct, ConstructKind, constructs};
@@ -205,10 +205,6 @@ impl<'a> Teller<'a> {
     }
 }
 
-fn line(words: impl Into<Prose>) -> Item {
-    Item::Line(words.into())
-}
-
 fn table(headings: &[&str], mut rows: impl Iterator<Item = Vec<Prose>>) -> Item {
     let mut shown: Vec<_> = rows.by_ref().take(ROWS).collect();
     shown.extend(rows.next().map(|_| vec!["and more".into()]));
@@ -216,11 +212,8 @@ fn table(headings: &[&str], mut rows: impl Iterator<Item = Vec<Prose>>) -> Item 
 }
 
 /// Pieces with commas between them.
-fn joined(mut pieces: impl Iterator<Item = Piece>) -> Prose {
-    let shown = pieces.by_ref().take(4 * LISTED).flat_map(|piece| [", ".into(), piece]).skip(1);
-    let mut list = Prose(shown.collect());
-    list.0.extend(pieces.next().map(|_| " and more".into()));
-    list
+fn joined(pieces: impl Iterator<Item = Piece>) -> Prose {
+    commas(pieces, 4 * LISTED)
 }
 
 /// The start of a text's first line.

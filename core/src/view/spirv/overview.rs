@@ -5,6 +5,7 @@ use spirv::{Decoration, Op as Opcode, StorageClass};
 
 use super::card::badges;
 use super::{Teller, joined, line, table};
+use crate::formats::spirv::SpirvModule;
 use crate::formats::spirv::disassemble::{generator_name, version_name};
 use crate::formats::spirv::grammar::enumerant;
 use crate::formats::spirv::ids::Id;
@@ -38,7 +39,7 @@ impl Request for Overview {
     type Reply = Vec<Section>;
 
     fn answer(self, session: &mut Session) -> Vec<Section> {
-        let module = session.module().and_then(|module| module.as_spirv());
+        let module = session.module().and_then(|module| module.downcast::<SpirvModule>());
         module.map(|module| Teller { module }.overview()).unwrap_or_default()
     }
 }

@@ -11,8 +11,7 @@ use crate::edit::Change;
 use crate::ir::{Code, Function, Op};
 use crate::prose;
 use crate::text::Span;
-use crate::view::graph::count;
-use crate::view::panel::{Item, Piece, Prose, Tone, code};
+use crate::view::panel::{Item, Piece, Prose, Tone, code, count};
 
 /// How many operations are written out.
 const LISTED: usize = 12;

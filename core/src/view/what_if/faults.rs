@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use crate::analysis::{Fault, verify};
 use crate::ir::{Block, Edge, Op, Value};
 use crate::prose;
-use crate::view::graph::{Material, count};
-use crate::view::panel::{Item, Piece, Prose, Tone, code};
+use crate::view::graph::Material;
+use crate::view::panel::{Item, Piece, Prose, Tone, code, count};
 
 /// How many faults are written out.
 const LISTED: usize = 12;

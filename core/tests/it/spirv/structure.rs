@@ -2,6 +2,7 @@
 
 use cutaway_core::analysis::Cfg;
 use cutaway_core::analysis::constructs::constructs;
+use cutaway_core::formats::spirv::SpirvModule;
 use cutaway_core::formats::spirv::debug;
 use cutaway_core::formats::spirv::function::Returns;
 use cutaway_core::formats::spirv::program::{Addressing, Program};
@@ -14,7 +15,7 @@ fn open(text: &str) -> Box<dyn Module> {
 }
 
 fn program(module: &dyn Module) -> &Program {
-    module.as_spirv().unwrap().program()
+    module.downcast::<SpirvModule>().unwrap().program()
 }
 
 const HLSL: &str = r#"

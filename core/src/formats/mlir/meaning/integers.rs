@@ -2,7 +2,7 @@
 
 use super::{Describer, Subject, types};
 use crate::formats::mlir::syntax::Syntax;
-use crate::ir::meaning::{Arithmetic, Cast, Effect, NoWrap, Origin, Shape};
+use crate::ir::meaning::{Arithmetic, Cast, Effect, NoWrap, Origin, Shape, signed};
 
 impl<'a> Describer<'a> {
     /// Records where the result of an operation without effects comes from.
@@ -46,7 +46,7 @@ impl<'a> Describer<'a> {
                 _ => Origin::Opaque,
             },
             (Origin::Integer(constant), Shape::Integer(bits)) => {
-                Origin::Integer(constant << (128 - bits) >> (128 - bits))
+                Origin::Integer(signed(constant, bits))
             }
             (origin @ Origin::Select(..), _) | (origin, Shape::Integer(_)) => origin,
             _ => Origin::Opaque,

@@ -5,6 +5,7 @@
 use std::rc::Rc;
 
 use super::Stop;
+use crate::formats::spirv::SpirvModule;
 use crate::formats::spirv::disassemble::Naming;
 use crate::formats::{self, Module};
 use crate::passes::{Comparison, Replay, Timeline, Version, definition};
@@ -64,7 +65,8 @@ impl Journey {
     /// The module after a step of IR, and the function's place in it.
     pub fn open(&mut self, step: usize) -> Option<(Box<dyn Module>, usize)> {
         let module = formats::open(self.replay.snapshot(step)?.as_bytes().to_vec()).ok()?;
-        let relisted = self.naming.and_then(|naming| module.as_spirv()?.relisted(naming));
+        let relisted =
+            self.naming.and_then(|naming| module.downcast::<SpirvModule>()?.relisted(naming));
         let module = relisted.map_or(module, |relisted| Box::new(relisted));
         let index = module.symbols().iter().position(|it| it.name == self.timeline().function)?;
         Some((module, index))
