@@ -17,20 +17,54 @@ fn custom_syntax_and_the_generic_form_give_the_same_facts() {
         for passes in
             ["--cse", "--lower-affine --convert-scf-to-cf", &format!("--lower-affine {LOWER}")]
         {
-            let facts = |form| {
-                let mut tool = Command::new("mlir-opt");
-                let printed = finish(tool.args(passes.split(' ')).arg(form), text.as_bytes());
-                let ran = run(&["facts", "-"], printed.stdout);
-                assert_eq!((printed.status, ran.status, &*ran.stderr), (0, 0, ""));
-                ran.stdout
-            };
-            assert_eq!(
-                facts("--mlir-print-debuginfo"),
-                facts("--mlir-print-op-generic"),
-                "{passes}"
-            );
+            assert_same_facts(text, passes);
         }
     }
+}
+
+#[test]
+fn named_linalg_operations_imply_the_regions_that_mlir_gives_them() {
+    assert_same_facts(include_str!("linalg.mlir"), "--verify-each");
+}
+
+/// What an LLVM module's tags tell apart, they still do after it is imported.
+#[test]
+fn tags_mean_the_same_in_the_llvm_dialect() {
+    let source = "struct S { int a; float b; };
+        static inline __attribute__((always_inline))
+        void g(int *restrict p, int *restrict q) { *p = 1; *q = 2; *q = *p; }
+        int f(struct S *s, float *x, int *p, int *q) { g(p, q); s->a = 1; *x = 2; return s->a; }";
+    let pipe = |line: &str, input: &str| {
+        let ran = finish(Command::new("sh").args(["-c", line]), input.as_bytes());
+        assert_eq!(ran.status, 0, "{}", ran.stderr);
+        ran.stdout
+    };
+    let clang = "clang -O1 -Xclang -disable-llvm-passes -S -emit-llvm -xc - -o -";
+    let llvm = pipe(&format!("{clang} | opt -S '-passes=function(sroa),always-inline'"), source);
+    let kinds = |ir: &str| {
+        let facts = cutaway_core::analyze(ir).unwrap();
+        let deps = facts.regions.iter().flat_map(|region| &region.deps);
+        let is_access = |name: &str| name.ends_with("load") || name.ends_with("store");
+        let ops = &facts.regions.last().unwrap().blocks[0].ops;
+        Vec::from_iter(deps.filter(|it| is_access(&ops[it.op])).map(|it| it.on[0].kind))
+    };
+    assert_eq!(kinds(&llvm).iter().filter(|&&kind| kind == "def").count(), 3);
+    for form in ["", "--mlir-print-op-generic --mlir-print-local-scope"] {
+        let imported = pipe(&format!("mlir-translate --import-llvm | mlir-opt {form}"), &llvm);
+        assert_eq!(kinds(&imported), kinds(&llvm), "{imported}");
+    }
+}
+
+#[track_caller]
+fn assert_same_facts(text: &str, passes: &str) {
+    let facts = |form| {
+        let printed =
+            finish(Command::new("mlir-opt").args(passes.split(' ')).arg(form), text.as_bytes());
+        let ran = run(&["facts", "-"], printed.stdout);
+        assert_eq!((printed.status, ran.status, &*ran.stderr), (0, 0, ""), "{}", printed.stderr);
+        ran.stdout
+    };
+    assert_eq!(facts("--mlir-print-debuginfo"), facts("--mlir-print-op-generic"), "{passes}");
 }
 
 fn labels(compilation: &Compilation) -> Vec<&str> {

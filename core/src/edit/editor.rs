@@ -15,6 +15,9 @@ const ANNOTATIONS: [&str; 6] =
 /// A span, and the text that takes its place.
 pub type Replacement = (Span, String);
 
+/// A list in brackets: where it is written with them, and its text without.
+pub type List<'a> = (Span, &'a str);
+
 pub struct Editor<'a> {
     pub format: Format,
     pub function: &'a Function,
@@ -69,6 +72,30 @@ impl<'a> Editor<'a> {
         let whole =
             found.filter(|at| name.len() > 1 && !self.text[at + name.len()..].starts_with(goes_on));
         whole.map(|at| Span::new(at, at + name.len())).collect()
+    }
+
+    /// Where the first `words` in `span` end.
+    pub fn end_of(&self, span: Span, words: &str) -> Option<u32> {
+        span.of(self.text).find(words).map(|at| span.start + (at + words.len()) as u32)
+    }
+
+    /// The list that this bracket opens at an offset. One that is not there is empty.
+    pub fn list_at(&self, at: u32, bracket: char) -> List<'a> {
+        let inside = self.text[at as usize..].strip_prefix(bracket).and_then(|rest| {
+            let mut marks = outermost(rest);
+            let closes =
+                |&(at, mark): &(usize, char)| ")]>".contains(mark) && !rest[..at].ends_with('-');
+            marks.find(closes).map(|(length, _)| &rest[..length])
+        });
+        inside.map_or((point(at), ""), |list| {
+            (Span { start: at, end: at + list.len() as u32 + 2 }, list)
+        })
+    }
+
+    /// Whether an operation of MLIR is written in the generic form.
+    pub fn is_generic(&self, op: Op) -> bool {
+        let (text, name) = (self.code.op_text(op), self.ir.op_name(op));
+        text.find(name).is_some_and(|at| text[..at].ends_with('"'))
     }
 
     /// A block as a branch names it.
@@ -135,7 +162,10 @@ impl<'a> Editor<'a> {
     pub fn is_in_closed_region(&self, op: Op) -> bool {
         let closed =
             ["vector.mask", "scf.forall.in_parallel", "spirv.mlir.loop", "spirv.mlir.selection"];
-        self.ir.ancestors(op).nth(1).is_some_and(|parent| closed.contains(&self.ir.op_name(parent)))
+        let region = self.ir.block_of(op).and_then(|block| self.ir.region_of(block));
+        region.is_some_and(|region| {
+            self.ir.is_implied(region) || closed.contains(&self.ir.op_name(self.ir.owner(region)))
+        })
     }
 
     /// The dialect of MLIR that the code around `op` is written in, as far as branches go.

@@ -10,8 +10,10 @@
 
 mod arguments;
 mod blocks;
+mod distinct;
 mod editor;
 mod operations;
+mod passing;
 #[cfg(test)]
 mod tests;
 

@@ -75,6 +75,35 @@ fn branches_follow_a_blocks_arguments() {
     check(MLIR, "^a", "Add an argument", &more);
 }
 
+const GENERIC: &str = r#""func.func"() <{sym_name = "f"}> ({
+^entry(%c: i1, %m: memref<f32>, %x: f32):
+  "memref.store"(%x, %m) : (f32, memref<f32>) -> ()
+  "cf.cond_br"(%c, %x, %x)[^a, ^b] <{operandSegmentSizes = array<i32: 1, 1, 1>}> : (i1, f32, f32) -> ()
+^a(%y: f32):
+  "func.return"() : () -> ()
+^b(%z: f32):
+  "func.return"() : () -> ()
+}) : () -> ()"#;
+
+#[test]
+fn the_generic_form_keeps_its_operands_types_and_sizes_in_step() {
+    let with = |changes: &[(&str, &str)]| {
+        changes.iter().fold(GENERIC.to_owned(), |text, (old, new)| text.replace(old, new))
+    };
+    let less = [("%x, %x", "%x"), ("1, 1, 1", "1, 0, 1"), ("f32, f32", "f32"), ("(%y: f32)", "")];
+    check(GENERIC, "^a", "Erase the argument %y", &with(&less));
+    let more = [
+        ("\"cf.cond_br", "%added1_0 = arith.constant 0 : i32 \"cf.cond_br"),
+        ("%x, %x", "%x, %added1_0, %x"),
+        ("1, 1, 1", "1, 2, 1"),
+        ("f32, f32", "f32, i32, f32"),
+        ("%y: f32", "%y: f32, %added1: i32"),
+    ];
+    check(GENERIC, "^a", "Add an argument", &with(&more));
+    let marked = [("sym_name", "arg_attrs = [{}, {llvm.noalias}, {}], sym_name")];
+    check(GENERIC, "\"memref.store", "Mark %m as not aliasing", &with(&marked));
+}
+
 #[test]
 fn an_access_offers_to_mark_its_argument() {
     check(LLVM, "%3", "Mark %1 as not aliasing", &LLVM.replace("ptr %1)", "ptr noalias %1)"));

@@ -300,6 +300,11 @@ impl Ir {
         self.region_spans[region]
     }
 
+    /// Whether nothing of a nested region is written: its operation only implies it.
+    pub fn is_implied(&self, region: Region) -> bool {
+        self.region_span(region).is_empty() && self.block_of(self.owner(region)).is_some()
+    }
+
     /// The operation that holds a region.
     pub fn owner(&self, region: Region) -> Op {
         self.region_owners[region]

@@ -11,8 +11,7 @@ use cutaway_core::driver::jobs::{File, Job};
 use cutaway_core::driver::plan;
 use cutaway_core::driver::printed::{bindings, commands, phases, short_name};
 
-use crate::support::build_with_llvm;
-use crate::support::{Ran, finish};
+use crate::support::{Ran, build_with_llvm, finish};
 
 /// A line takes one alternative from each slot of a family, then from each of [`ANY`].
 type Slots = &'static [&'static str];

@@ -85,6 +85,14 @@ fn mlir_opt_accepts_them() {
 }
 
 #[test]
+fn mlir_opt_accepts_them_in_the_generic_form() {
+    let mut print = Command::new("mlir-opt");
+    let generic =
+        finish(print.arg("--mlir-print-op-generic"), include_bytes!("sample.mlir")).stdout;
+    check(&generic, |text| complaint("mlir-opt --mlir-disable-threading", text));
+}
+
+#[test]
 fn spirv_val_accepts_them() {
     check(include_str!("sample.spvasm"), |text| complaint("spirv-as - -o - | spirv-val -", text));
 }

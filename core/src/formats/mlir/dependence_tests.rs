@@ -194,3 +194,30 @@ fn fields_of_an_llvm_struct() {
          %0 = llvm.load %b : !llvm.ptr -> f32 // l: def s",
     );
 }
+
+#[test]
+fn a_linalg_operation_touches_its_memrefs_once() {
+    check(
+        "linalg.fill ins(%x : f32) outs(%M : memref<8x8xf32>) // fill
+         linalg.matmul ins(%D, %D : memref<?x?xf32>, memref<?x?xf32>) outs(%M : memref<8x8xf32>) // product: clobber fill
+         %0 = memref.load %M[%c0, %c0] : memref<8x8xf32> // l: clobber product",
+    );
+}
+
+#[test]
+fn types_and_scopes_tell_accesses_apart() {
+    let root = r#"#llvm.tbaa_root<id = "C">"#;
+    let [int, float] = ["int", "float"].map(|name| {
+        let ty = format!(r#"<id = "{name}", members = {{<{root}, 0>}}>"#);
+        format!("tbaa = [#llvm.tbaa_tag<base_type = {ty}, access_type = {ty}, offset = 0>]")
+    });
+    let scope = "[#llvm.alias_scope<id = distinct[1]<>, domain = <id = distinct[0]<>>>]";
+    check(&format!(
+        "%p, %q = call @two() : () -> (!llvm.ptr, !llvm.ptr)
+         llvm.store %x, %p {{{int}}} : f32, !llvm.ptr // a
+         llvm.store %x, %q {{{float}}} : f32, !llvm.ptr
+         llvm.store %x, %q {{noalias_scopes = {scope}}} : f32, !llvm.ptr // b
+         %0 = llvm.load %p {{alias_scopes = {scope}, {int}}} : !llvm.ptr -> f32 // l: def a
+         %1 = llvm.load %q {{{int}}} : !llvm.ptr -> f32 // m: def b"
+    ));
+}

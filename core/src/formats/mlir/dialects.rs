@@ -28,7 +28,13 @@ const KNOWN: [&str; 18] = [
 
 /// The dialect of an operation's full name.
 pub fn dialect(name: &str) -> &str {
-    name.split_once('.').map_or("", |(dialect, _)| dialect)
+    // For so short a text, a plain loop is much faster than `str::find`.
+    name.bytes().position(|byte| byte == b'.').map_or("", |dot| &name[..dot])
+}
+
+/// The last part of an operation's name.
+pub fn verb(name: &str) -> &str {
+    name.bytes().rposition(|byte| byte == b'.').map_or(name, |dot| &name[dot + 1..])
 }
 
 pub fn is_known(name: &str) -> bool {
@@ -95,7 +101,7 @@ pub fn traits(name: &str, body: Option<Body>) -> Traits {
 /// Whether the name says that the operation ends a block. Dialects agree on these words.
 pub fn names_a_terminator(name: &str) -> bool {
     matches!(
-        name.rsplit('.').next().unwrap_or(name),
+        verb(name),
         "return"
             | "yield"
             | "terminator"
@@ -133,7 +139,8 @@ impl Prefix {
     /// The prefix inside the operation of this name.
     pub fn inside(name: &str) -> Self {
         let listed = ["pdl", "transform", "emitc", "async", "shape"];
-        listed.into_iter().find(|&each| each == dialect(name)).map_or(Self::Usual, Self::Any)
+        let dialect = dialect(name);
+        listed.into_iter().find(|&each| each == dialect).map_or(Self::Usual, Self::Any)
     }
 
     /// The full name of the operation that is written as `word`, if a word like it can be one.
@@ -148,7 +155,7 @@ impl Prefix {
 
 /// Whether a word has the form `dialect.name`.
 pub fn is_qualified(word: &str) -> bool {
-    word.contains('.') && !word.ends_with('.')
+    !dialect(word).is_empty() && !word.ends_with('.')
 }
 
 /// The full name of an operation that is usually written without its dialect.

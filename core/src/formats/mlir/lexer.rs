@@ -138,6 +138,10 @@ impl<'a> Cursor<'a> {
 
     /// Moves past one token or, if it opens a bracket, past all up to the closing one.
     pub fn skip(&mut self) {
+        if !matches!(self.kind(), Kind::End | Kind::Mark(b'(' | b'[' | b'{' | b'<')) {
+            self.bump();
+            return;
+        }
         let mut brackets = Brackets::default();
         while self.kind() != Kind::End {
             brackets.take(self.bump());
@@ -145,6 +149,16 @@ impl<'a> Cursor<'a> {
                 break;
             }
         }
+    }
+
+    /// Moves past the `{` and all up to its `}`, without making tokens. Says whether there is one.
+    pub fn skip_braces(&mut self) -> bool {
+        let text = self.text.as_bytes();
+        let close = closing_brace(text, self.token.span.end as usize);
+        let span = close.map_or(Span::new(text.len(), text.len()), |at| Span::new(at, at + 1));
+        self.token = Token { kind: Kind::Mark(b'}'), span, starts_line: false };
+        self.bump();
+        close.is_some()
     }
 
     /// Moves past a type or an attribute that is one name and what it has in angle brackets.
@@ -194,6 +208,7 @@ impl Brackets {
     }
 
     /// Opens or closes a bracket, if the token is one.
+    #[inline]
     pub fn take(&mut self, token: Token) {
         match token.kind {
             Kind::Mark(b'(' | b'[' | b'{' | b'<') => self.0.push(token),
@@ -239,20 +254,59 @@ fn lex(text: &[u8], from: usize) -> Token {
 fn skip_space(text: &[u8], mut at: usize) -> (usize, bool) {
     let mut starts_line = false;
     loop {
-        match text.get(at..).unwrap_or_default() {
-            [b' ' | b'\t' | b'\r', ..] => at += 1,
+        at = run(text, at, |byte| byte == b' ');
+        let Some(&byte) = text.get(at) else { return (text.len(), starts_line) };
+        if !MAY_START_SPACE[usize::from(byte)] {
+            return (at, starts_line);
+        }
+        match &text[at..] {
+            [b'\t' | b'\r', ..] => at += 1,
             [b'\n', ..] => (at, starts_line) = (at + 1, true),
-            rest @ [b'/', b'/', ..] => at += memchr::memchr(b'\n', rest).unwrap_or(rest.len()),
+            [b'/', b'/', ..] => at = line_end(text, at),
             // A byte-order mark, and the no-break space of text that is copied from a web page.
             [0xef, 0xbb, 0xbf, ..] => at += 3,
             [0xc2, 0xa0, ..] => at += 2,
-            _ => return (at.min(text.len()), starts_line),
+            _ => return (at, starts_line),
         }
     }
 }
 
+fn line_end(text: &[u8], at: usize) -> usize {
+    memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |length| at + length)
+}
+
+/// The `}` that closes a `{` before `at`.
+fn closing_brace(text: &[u8], mut at: usize) -> Option<usize> {
+    let mut depth = 0_usize;
+    loop {
+        at = run(text, at, |byte| !BEARS_ON_BRACES[usize::from(byte)]);
+        match text.get(at..)? {
+            [] => return None,
+            [b'}', ..] if depth == 0 => return Some(at),
+            [b'}', ..] => (at, depth) = (at + 1, depth - 1),
+            [b'{', ..] => (at, depth) = (at + 1, depth + 1),
+            [b'"', ..] => at = string_end(text, at + 1),
+            [b'/', b'/', ..] => at = line_end(text, at),
+            _ => at += 1,
+        }
+    }
+}
+
+static MAY_START_SPACE: [bool; 256] = set_of(b"\t\r\n/\xef\xc2");
+static BEARS_ON_BRACES: [bool; 256] = set_of(b"{}\"/");
+static IN_WORD: [bool; 256] =
+    set_of(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$");
+
+const fn set_of(mut bytes: &[u8]) -> [bool; 256] {
+    let mut set = [false; 256];
+    while let [byte, rest @ ..] = bytes {
+        (set[*byte as usize], bytes) = (true, rest);
+    }
+    set
+}
+
 fn is_in_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$')
+    IN_WORD[usize::from(byte)]
 }
 
 fn run(text: &[u8], mut at: usize, belongs: impl Fn(u8) -> bool) -> usize {

@@ -1,8 +1,8 @@
 //! MLIR, in the generic form and in the custom syntax of any dialect.
 //!
-//! Opening a text reads all of its structure, since only that tells which operations are
-//! functions. A function is read once more when it is asked for, into code of its own, and only
-//! then is its meaning worked out.
+//! Opening a text reads the structure around its functions, and passes over the bodies of those
+//! that a known dialect defines. A function is read when it is asked for, into code of its own, and
+//! only then is its meaning worked out.
 
 #[cfg(test)]
 mod dependence_tests;
@@ -12,16 +12,18 @@ mod lexer;
 mod meaning;
 mod notes;
 mod parser;
+mod payload;
 mod syntax;
 #[cfg(test)]
 mod tests;
 mod tokens;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use self::functions::Unit;
 use self::lexer::{Cursor, Kind};
-use self::parser::{Parsed, Part};
+use self::parser::{Bodies, Parsed, Part};
 use self::syntax::Aliases;
 use super::{Format, Module, Outline, Symbol, Token};
 use crate::ir::{Code, Function, Notes};
@@ -48,29 +50,45 @@ pub fn is_mlir(text: &str) -> bool {
 
 /// An MLIR file.
 pub struct MlirModule {
-    outline: Outline,
+    text: Rc<String>,
+    diagnostics: Vec<Diagnostic>,
     parts: Vec<Part>,
     symbols: Vec<Symbol>,
     units: Vec<Unit>,
+    outline: OnceCell<Outline>,
 }
 
 impl MlirModule {
-    /// Reads the structure of `text`.
+    /// Finds the functions of `text`.
     pub fn open(text: String) -> Self {
-        let (parsed, parts) = parser::read_parts(&text, Span::new(0, text.len()));
+        let read = |bodies| parser::read_parts(&text, Span::new(0, text.len()), bodies);
+        let (mut parsed, mut parts) = read(Bodies::Skipped);
+        // Where braces do not balance, only the parser can tell where a function ends.
+        if parsed.diagnostics.iter().any(Diagnostic::is_error) {
+            (parsed, parts) = read(Bodies::Read);
+        }
         let names = functions::symbol_names(&text, &parsed.ir, &parts);
         let (symbols, units) = functions::find(&text, &parsed, &parts, &names);
-        let mut code = into_code(Rc::new(text), parsed);
-        drop_inside(&mut code.diagnostics, &symbols);
-        let roots = parts.iter().map(|part| part.root).collect();
-        Self { outline: Outline { code, roots, names }, parts, symbols, units }
+        let mut diagnostics = parsed.diagnostics;
+        drop_inside(&mut diagnostics, &symbols);
+        Self { text: Rc::new(text), diagnostics, parts, symbols, units, outline: OnceCell::new() }
     }
 
     /// The aliases that the text at `span` can use.
     fn aliases(&self, span: Span) -> Option<Aliases<'_>> {
-        let ir = &self.outline.code.ir;
-        let part = self.parts.partition_point(|part| ir.op_span(part.root).end < span.end);
-        Some(Aliases { text: self.text(), table: &self.parts.get(part)?.aliases })
+        let part = self.parts.partition_point(|part| part.end < span.end);
+        Some(Aliases { text: &self.text, table: &self.parts.get(part)?.aliases })
+    }
+
+    fn read_outline(&self) -> Outline {
+        let text = self.text.as_str();
+        let (mut parsed, parts) = parser::read_parts(text, Span::new(0, text.len()), Bodies::Read);
+        for part in &parts {
+            payload::complete(&mut parsed, Aliases { text, table: &part.aliases }, part.root);
+        }
+        let names = functions::symbol_names(text, &parsed.ir, &parts);
+        let roots = parts.iter().map(|part| part.root).collect();
+        Outline { code: into_code(Rc::clone(&self.text), parsed), roots, names }
     }
 }
 
@@ -96,11 +114,11 @@ impl Module for MlirModule {
     }
 
     fn text(&self) -> &Rc<String> {
-        &self.outline.code.text
+        &self.text
     }
 
     fn diagnostics(&self) -> &[Diagnostic] {
-        &self.outline.code.diagnostics
+        &self.diagnostics
     }
 
     fn symbols(&self) -> &[Symbol] {
@@ -113,11 +131,12 @@ impl Module for MlirModule {
             Unit::Written(prefix) => parser::read_operation(text, span, prefix),
             Unit::Implicit => parser::read_implicit_module(text, span),
         };
-        let op = op?;
+        let (op, aliases) = (op?, self.aliases(span)?);
+        payload::complete(&mut parsed, aliases, op);
         let body = parsed.ir.regions(op).iter().copied().find(|&r| parsed.ir.entry(r).is_some())?;
         let operands = std::mem::take(&mut parsed.operands);
         let mut code = into_code(Rc::clone(text), parsed);
-        meaning::describe(&mut code.ir, &mut code.meaning, self.aliases(span)?, operands, op);
+        meaning::describe(&mut code.ir, &mut code.meaning, aliases, operands, op);
         Some(Function { code: Rc::new(code), op, body })
     }
 
@@ -131,6 +150,6 @@ impl Module for MlirModule {
     }
 
     fn outline(&self) -> Option<&Outline> {
-        Some(&self.outline)
+        Some(self.outline.get_or_init(|| self.read_outline()))
     }
 }

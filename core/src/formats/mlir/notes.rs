@@ -1,5 +1,6 @@
 //! Source locations, callees and branch weights.
 
+use super::dialects;
 use super::lexer::{Cursor, Kind, bare};
 use super::syntax::{Aliases, Syntax, integers};
 use crate::ir::{Function, Notes, SourcePosition};
@@ -16,7 +17,7 @@ pub fn of(function: &Function, aliases: Aliases<'_>) -> Notes {
         if let Some(positions) = location.filter(|positions| !positions.is_empty()) {
             notes.positions.insert(op, positions);
         }
-        let verb = ir.op_name(op).rsplit('.').next().unwrap_or_default();
+        let verb = dialects::verb(ir.op_name(op));
         if matches!(verb, "call" | "invoke" | "FunctionCall" | "launch_func")
             && let Some(callee) = syntax.first_symbol()
         {

@@ -34,6 +34,8 @@ pub struct Syntax<'a> {
     text: &'a str,
     head: Span,
     tail: Span,
+    /// The token of its name.
+    name: Token,
 }
 
 /// The types after an operation's colon.
@@ -51,7 +53,12 @@ impl<'a> Syntax<'a> {
         let regions = ir.regions(op);
         let end = regions.first().map_or(whole.end, |&first| ir.region_span(first).start);
         let start = regions.last().map_or(whole.end, |&last| ir.region_span(last).end);
-        Self { text, head: Span { end, ..whole }, tail: Span { start, ..whole } }
+        let head = Span { end, ..whole };
+        let mut at = Cursor::new(text, head);
+        while !matches!(at.kind(), Kind::Word | Kind::String | Kind::End) {
+            at.bump();
+        }
+        Self { text, head, tail: Span { start, ..whole }, name: at.token }
     }
 
     pub fn text(self) -> &'a str {
@@ -60,21 +67,21 @@ impl<'a> Syntax<'a> {
 
     /// The operation's name.
     pub fn name(self) -> Cursor<'a> {
-        let mut at = Cursor::new(self.text, self.head);
-        while !matches!(at.kind(), Kind::Word | Kind::String | Kind::End) {
-            at.bump();
-        }
-        at
+        Cursor::new(self.text, self.name.span.to(self.head))
     }
 
     pub fn is_generic(self) -> bool {
-        self.name().kind() == Kind::String
+        self.name.kind == Kind::String
+    }
+
+    fn after_name(self) -> Span {
+        Span { start: self.name.span.end, ..self.head }
     }
 
     /// The first place after the name, however deep in brackets, at which `wanted` holds.
     pub fn find(self, wanted: impl Fn(&Cursor<'a>) -> bool) -> Option<Cursor<'a>> {
-        let starts = [self.name().ahead(), Cursor::new(self.text, self.tail)];
-        starts.into_iter().find_map(|mut at| {
+        [self.after_name(), self.tail].into_iter().find_map(|span| {
+            let mut at = Cursor::new(self.text, span);
             while at.kind() != Kind::End && !wanted(&at) {
                 at.bump();
             }
@@ -84,6 +91,8 @@ impl<'a> Syntax<'a> {
 
     /// What follows a keyword, or an attribute without a value.
     pub fn after(self, word: &str) -> Option<Cursor<'a>> {
+        // Most words that are looked for are not there, and that is quick to see.
+        [self.head, self.tail].iter().any(|span| span.of(self.text).contains(word)).then_some(())?;
         let is_name = |kind| matches!(kind, Kind::Word | Kind::String);
         self.find(|at| is_name(at.kind()) && bare(at.written()) == word).map(Cursor::ahead)
     }
@@ -96,6 +105,19 @@ impl<'a> Syntax<'a> {
     pub fn attribute(self, name: &str) -> Option<Cursor<'a>> {
         let mut at = self.after(name)?;
         at.eat(b'=').then_some(at)
+    }
+
+    /// The types in `keyword(%a, %b : types)`.
+    pub fn types_in(self, keyword: &str) -> Vec<Cursor<'a>> {
+        let mut types = Vec::new();
+        let Some(mut at) = self.after(keyword) else { return types };
+        while at.eat(b'(') || at.eat_kind(Kind::Value) || at.eat(b',') || at.eat(b':') {
+            if matches!(at.kind(), Kind::Word | Kind::Bang) {
+                types.push(at);
+                at.skip_named();
+            }
+        }
+        types
     }
 
     /// The first symbol that it mentions, before any region.
@@ -117,7 +139,7 @@ impl<'a> Syntax<'a> {
 
     /// The last place outside all brackets at which `wanted` holds.
     fn last_outermost(self, wanted: impl Fn(&Cursor<'a>) -> bool) -> Option<Cursor<'a>> {
-        [self.tail, self.head].into_iter().find_map(|span| {
+        [self.tail, self.after_name()].into_iter().find_map(|span| {
             let (mut at, mut found) = (Cursor::new(self.text, span), None);
             while at.kind() != Kind::End {
                 found = if wanted(&at) { Some(at) } else { found };
@@ -154,6 +176,37 @@ impl<'a> Syntax<'a> {
                 _ => _ = at.bump(),
             }
         }
+    }
+}
+
+/// `memref<…>`, `tensor<…>` or `vector<…>`.
+pub struct Shaped<'a> {
+    /// The size of each dimension, where it is known.
+    pub sizes: Vec<Option<i64>>,
+    /// Where the type of its elements is written.
+    pub element: Cursor<'a>,
+}
+
+impl<'a> Shaped<'a> {
+    /// Reads the type at the cursor, if it is of this kind and has a rank.
+    pub fn read(at: Cursor<'a>, kind: &str) -> Option<Self> {
+        let mut inside = at.ahead();
+        (at.written() == kind && inside.eat(b'<') && !inside.at(b'*')).then_some(())?;
+        // Sizes and their `x` are no tokens of their own.
+        let mut rest = inside.rest();
+        let mut sizes = Vec::new();
+        while rest.starts_with(|first: char| first.is_ascii_digit() || "?[".contains(first)) {
+            let length =
+                rest.find(|each: char| !each.is_ascii_digit() && !"?[] ".contains(each))?;
+            sizes.push(rest[..length].trim().parse().ok());
+            rest = rest[length..].strip_prefix('x')?.trim_start();
+        }
+        Some(Self { sizes, element: inside.at_rest(rest) })
+    }
+
+    /// How many elements it has.
+    pub fn count(&self) -> Option<u64> {
+        self.sizes.iter().try_fold(1_u64, |all, &size| all.checked_mul(size?.unsigned_abs()))
     }
 }
 

@@ -55,7 +55,8 @@ fn check(text: &str, expected: &str) {
     let module = MlirModule::open(text.to_owned());
     assert_eq!(diagnostics(&module), []);
     let mut out = String::new();
-    sketch(&module.outline.code, module.outline.roots[0], &mut out);
+    let outline = module.outline().unwrap();
+    sketch(&outline.code, outline.roots[0], &mut out);
     assert_eq!(out, format!("builtin.module{{^ {expected}}}"));
 }
 
@@ -139,8 +140,33 @@ fn attributes_are_no_regions() {
          }
          #here = loc(\"a.py\":1:2)
          {-# dialect_resources: { builtin: { blob: \"0x00\" } } #-}",
-        "func.func func.func{^(%t) %r=linalg.map(%t,%t) func.return}",
+        "func.func func.func{^(%t) %r=linalg.map(%t,%t)\
+         {^body(%in0) %v0=arith.negf(%in0) linalg.yield(%v0)} func.return}",
     );
+}
+
+#[test]
+fn a_named_linalg_operation_implies_its_region() {
+    check(
+        "!bytes = memref<4x4xi8>
+         func.func @f(%a: !bytes, %c: memref<4x4xi32>) {
+           linalg.matmul ins(%a, %c : !bytes, memref<4x4xi32>) outs(%c : memref<4x4xi32>)
+           linalg.unheard_of ins(%a : !bytes) outs(%a : !bytes)
+           return
+         }",
+        "func.func{^(%a,%c) linalg.matmul(%a,%c,%c){^body(%in0,%in1,%out) %v0=arith.extsi(%in0) \
+         %v1=arith.muli(%v0,%in1) %v2=arith.addi(%out,%v1) linalg.yield(%v2)} \
+         linalg.unheard_of(%a,%a) func.return}",
+    );
+}
+
+#[test]
+fn a_body_ends_at_its_own_brace() {
+    let next = "\nfunc.func @g() { return }";
+    let tricky = "func.func @f() { // }\n t.op {a = \"}\\\"}\"} / return }";
+    check_functions(&format!("{tricky}{next}"), &["f", "g"]);
+    let half_typed = "func.func @f() {\n t.op {a = \n 1\n %x = t.op\n return }";
+    check_functions(&format!("module {{ {half_typed}{next} }}"), &["f", "g"]);
 }
 
 #[test]
@@ -190,8 +216,8 @@ fn mistakes_are_reported_where_they_are_and_the_rest_is_read() {
     );
     let expected = [
         ("(", "this `(` is never closed"),
-        ("{", "this `{` is never closed"),
         ("^nowhere", "this region has no block `^nowhere`"),
+        ("{", "this `{` is never closed"),
         ("%gone", "nothing in sight defines `%gone`"),
     ];
     assert_eq!(diagnostics(&module), expected.map(|(at, what)| (at.into(), what.into())));

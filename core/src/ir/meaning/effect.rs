@@ -180,6 +180,18 @@ impl Effect {
         }
     }
 
+    /// The tags of its access or its call, for a reader to fill in.
+    pub fn tags_mut(&mut self) -> Option<&mut Tags> {
+        match self {
+            Self::Load(access)
+            | Self::Store(access)
+            | Self::Update(access)
+            | Self::Advance(access) => Some(&mut access.location.tags),
+            Self::Call(call) => Some(&mut call.tags),
+            _ => None,
+        }
+    }
+
     /// The call that it makes.
     pub fn call(&self) -> Option<&Call> {
         match self {

@@ -43,7 +43,7 @@ pub struct AccessType {
 }
 
 /// An access to the `accessed` that lies `offset` bytes into a `base`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct AccessTag {
     /// The outermost type that the source named.
     pub base: TypeId,

@@ -29,7 +29,9 @@ pub fn draw(material: Material, options: &Options) -> Scene {
     let ir = material.ir();
     let centres = options.around.map(|span| centres(material, span)).unwrap_or_default();
     let mut items = if centres.is_empty() {
-        let ops: Vec<_> = material.subject.ops().take(WHOLE).map(Item::Op).collect();
+        let is_written = |&op: &Op| !ir.op_span(op).is_empty();
+        let ops: Vec<_> =
+            material.subject.ops().filter(is_written).take(WHOLE).map(Item::Op).collect();
         let arguments = ops.iter().flat_map(|&op| sources(ir, op));
         let arguments: Vec<_> =
             arguments.filter(|item| matches!(item, Item::Argument(..))).collect();

@@ -202,10 +202,13 @@ impl Painter<'_> {
         let too_deep = self.level >= MAX_LEVEL;
         let is_definition =
             |&region| self.material.traits(ir.owner(region)).contains(Traits::ISOLATED);
-        if too_deep || regions.iter().any(is_definition) != self.options.toggled.contains(&fold) {
+        let is_implied = regions.iter().all(|&region| ir.is_implied(region));
+        let starts_folded = is_implied || regions.iter().any(is_definition);
+        if too_deep || starts_folded != self.options.toggled.contains(&fold) {
             let blocks = blocks_in(ir, regions);
             let action = if too_deep { Action::None } else { Action::Toggle(fold) };
-            card.add_row(Line::plain(&format!("… {}", census(ir, &blocks))), action);
+            let lead = if is_implied { "implied: " } else { "" };
+            card.add_row(Line::plain(&format!("… {lead}{}", census(ir, &blocks))), action);
             return card.stand_in_for(spans(ir, &blocks));
         }
         card.add_inset(Caption { kind: FrameKind::Region, title, fold }, draw());

@@ -47,7 +47,7 @@ pub use self::svg::Dressing;
 use crate::analysis::Cfg;
 use crate::formats::Module;
 use crate::ir::meaning::Traits;
-use crate::ir::{Block, Code, Ir, Notes, Op, Region};
+use crate::ir::{Block, Code, Ir, Notes, Op, Region, Value};
 use crate::text::Span;
 use crate::view::selection::Target;
 use crate::view::session::Subject;
@@ -184,11 +184,23 @@ impl<'a> Material<'a> {
         self.code().meaning.traits[op]
     }
 
+    /// An operation that is not written, as `results = name operands`.
+    fn spelled(self, op: Op) -> String {
+        let names = |values: Vec<Value>| {
+            Vec::from_iter(values.into_iter().map(|each| self.code().value_name(each))).join(", ")
+        };
+        let ir = self.ir();
+        let (results, operands) =
+            (names(ir.results(op).to_vec()), names(ir.operands(op).collect()));
+        let spelled = format!("{results} = {} {operands}", ir.op_name(op));
+        spelled.trim_start_matches(" = ").trim_end().to_owned()
+    }
+
     /// An operation as a row, up to its first region.
     pub(super) fn line(self, op: Op, details: bool) -> Line {
         let (ir, span) = (self.ir(), self.ir().op_span(op));
         if self.traits(op).contains(Traits::IMPLICIT) {
-            return Line::default().remark(&format!("{} (implicit)", ir.op_name(op)));
+            return Line::default().remark(&format!("{} (implicit)", self.spelled(op)));
         }
         let opening = ir.regions(op).iter().map(|&region| ir.region_span(region).start);
         let line = match opening.filter(|&start| span.contains(start)).min() {

@@ -5,7 +5,6 @@ use super::{Memory, story};
 use crate::analysis::alias::{Alias, Switches, Timing};
 use crate::analysis::memdep::{Answer, Dependence, Event, Finding, LoopWriters};
 use crate::formats::Format;
-use crate::formats::Format;
 use crate::ir::Op;
 use crate::ir::meaning::{Effect, Footprint, Ordering};
 use crate::prose;

@@ -1,9 +1,10 @@
 //! Loads and stores through memrefs: which bytes their indices pick.
 
 use super::affine::{Linear, Term};
-use super::types::{Layout, Shaped};
+use super::types::Layout;
 use super::{Describer, Subject};
 use crate::formats::mlir::lexer::{Cursor, Kind};
+use crate::formats::mlir::syntax::Shaped;
 use crate::ir::meaning::{Access, Effect, Location, ModRef, Ordering, Origin, Shape, Size};
 use crate::ir::{Definition, Name, Value};
 

@@ -2,7 +2,7 @@
 
 use super::types::Layout;
 use super::{Describer, Subject, touches};
-use crate::formats::mlir::lexer::{Cursor, Kind};
+use crate::formats::mlir::lexer::Cursor;
 use crate::formats::mlir::syntax::integers;
 use crate::ir::Value;
 use crate::ir::meaning::{Effect, ModRef, Object, ObjectKind, Ordering, Origin, Role, Size};
@@ -76,12 +76,16 @@ impl<'a> Describer<'a> {
         let Subject { op, name, syntax } = subject;
         let (types, inputs): (Vec<Cursor<'a>>, _) = if syntax.is_generic() {
             let segments = syntax.attribute("operandSegmentSizes").map(integers);
-            let inputs = segments.and_then(|sizes| usize::try_from(*sizes.first()?).ok());
+            let operands = self.ir.operand_uses(op).len();
+            let inputs = match name {
+                "linalg.map" | "linalg.transpose" | "linalg.broadcast" => operands.checked_sub(1),
+                "linalg.reduce" => Some(operands / 2),
+                _ => segments.and_then(|sizes| usize::try_from(*sizes.first()?).ok()),
+            };
             (self.types(subject).collect(), inputs)
         } else {
-            let list = |word| syntax.after(word).map(listed_types).unwrap_or_default();
-            let inputs = list("ins");
-            ([inputs.as_slice(), &list("outs")].concat(), Some(inputs.len()))
+            let inputs = syntax.types_in("ins");
+            ([inputs.as_slice(), &syntax.types_in("outs")].concat(), Some(inputs.len()))
         };
         if types.is_empty() && self.ir.results(op).is_empty() {
             return None;
@@ -150,16 +154,4 @@ impl<'a> Describer<'a> {
         let unbounded = if layout.is_row_major { Size::Onward } else { Size::Anywhere };
         layout.reach(&layout.sizes).map_or(unbounded, Size::AtMost)
     }
-}
-
-/// The types in `(%a, %b : types)`.
-fn listed_types(mut at: Cursor<'_>) -> Vec<Cursor<'_>> {
-    let mut types = Vec::new();
-    while at.eat(b'(') || at.eat_kind(Kind::Value) || at.eat(b',') || at.eat(b':') {
-        if matches!(at.kind(), Kind::Word | Kind::Bang) {
-            types.push(at);
-            at.skip_named();
-        }
-    }
-    types
 }

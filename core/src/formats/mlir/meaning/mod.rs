@@ -10,11 +10,13 @@ mod flow;
 mod integers;
 mod llvm;
 mod memref;
+mod tags;
 mod types;
 
 use rustc_hash::FxHashMap;
 
 use self::affine::{Linear, Term};
+use self::tags::TagReader;
 use super::dialects::{self, Body};
 use super::lexer::{Cursor, Kind, bare};
 use super::syntax::{Aliases, Syntax};
@@ -36,7 +38,10 @@ pub fn describe(
     meaning.structured = true;
     operands.sort_unstable();
     let (globals, sums, terms) = Default::default();
-    Describer { ir, meaning, aliases, operands, globals, sums, terms }.describe(root);
+    let tags = TagReader::new(aliases);
+    let mut describer = Describer { ir, meaning, aliases, operands, globals, sums, terms, tags };
+    describer.describe(root);
+    describer.meaning.tags = describer.tags.finish();
 }
 
 struct Describer<'a> {
@@ -50,6 +55,7 @@ struct Describer<'a> {
     sums: FxHashMap<Value, Linear>,
     /// One value for each product or quotient, however many addresses it is part of.
     terms: FxHashMap<Term, Value>,
+    tags: TagReader<'a>,
 }
 
 /// The operation that is being described.
@@ -66,7 +72,10 @@ impl<'a> Describer<'a> {
         let written = bare(syntax.name().written());
         let subject =
             Subject { op, name: dialects::short_name(written).unwrap_or(written), syntax };
-        if let Some(effect) = self.effect(subject) {
+        if let Some(mut effect) = self.effect(subject) {
+            if let Some(tags) = effect.tags_mut().filter(|_| subject.name.starts_with("llvm.")) {
+                *tags = self.tags.tags(syntax);
+            }
             self.meaning.effects[op] = effect;
         }
         if self.ir.regions(op).is_empty() {
@@ -80,11 +89,19 @@ impl<'a> Describer<'a> {
         for child in self.ir.children(op).collect::<Vec<_>>() {
             self.describe(child);
         }
-        if !self.meaning.traits[op].intersects(Traits::ISOLATED | Traits::GRAPH) {
+        let stands_apart = self.meaning.traits[op].intersects(Traits::ISOLATED | Traits::GRAPH);
+        if !stands_apart && !self.is_pure_payload(subject) {
             let flow = self.flow(subject);
             self.name_entries(subject, &flow);
             self.meaning.flows.insert(op, flow);
         }
+    }
+
+    /// Whether it is a `linalg` operation whose region only computes an element. It then touches
+    /// memory once, as a whole, and the analyses need not go round its region.
+    fn is_pure_payload(&self, Subject { op, name, .. }: Subject<'a>) -> bool {
+        let is_pure = |inner| self.meaning.effects[inner] == Effect::None;
+        dialects::dialect(name) == "linalg" && self.ir.pre_order(op).skip(1).all(is_pure)
     }
 
     fn parent(&self, op: Op) -> Option<Op> {

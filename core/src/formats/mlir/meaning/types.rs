@@ -1,7 +1,7 @@
 //! Sizes and strides, from types as they are written. Pointers and `index` have 64 bits.
 
 use crate::formats::mlir::lexer::{Cursor, Kind};
-use crate::formats::mlir::syntax::Aliases;
+use crate::formats::mlir::syntax::{Aliases, Shaped};
 use crate::ir::meaning::Shape;
 
 /// How many types may be visited to size one. Aliases can make a short type huge.
@@ -15,37 +15,6 @@ pub fn shape(at: Cursor<'_>) -> Shape {
             Some(Ok(bits @ 1..=128)) => Shape::Integer(bits),
             _ => Shape::Other,
         },
-    }
-}
-
-/// `memref<…>` or `vector<…>`.
-pub struct Shaped<'a> {
-    /// The size of each dimension, where it is known.
-    pub sizes: Vec<Option<i64>>,
-    /// Where the type of its elements is written.
-    pub element: Cursor<'a>,
-}
-
-impl<'a> Shaped<'a> {
-    /// Reads the type at the cursor, if it is of this kind and has a rank.
-    pub fn read(at: Cursor<'a>, kind: &str) -> Option<Self> {
-        let mut inside = at.ahead();
-        (at.written() == kind && inside.eat(b'<') && !inside.at(b'*')).then_some(())?;
-        // Sizes and their `x` are no tokens of their own.
-        let mut rest = inside.rest();
-        let mut sizes = Vec::new();
-        while rest.starts_with(|first: char| first.is_ascii_digit() || "?[".contains(first)) {
-            let length =
-                rest.find(|each: char| !each.is_ascii_digit() && !"?[] ".contains(each))?;
-            sizes.push(rest[..length].trim().parse().ok());
-            rest = rest[length..].strip_prefix('x')?.trim_start();
-        }
-        Some(Self { sizes, element: inside.at_rest(rest) })
-    }
-
-    /// How many elements it has.
-    pub fn count(&self) -> Option<u64> {
-        self.sizes.iter().try_fold(1_u64, |all, &size| all.checked_mul(size?.unsigned_abs()))
     }
 }
 

@@ -29,6 +29,9 @@ use crate::text::{Diagnostic, Span};
 /// How deep regions may nest.
 pub const MAX_NESTING: usize = 200;
 
+/// About how long an operation is, for making room.
+const BYTES_OF_AN_OP: usize = 48;
+
 /// What the parser makes.
 #[derive(Default)]
 pub struct Parsed {
@@ -39,10 +42,19 @@ pub struct Parsed {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// What becomes of the bodies of the known dialects' functions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bodies {
+    Read,
+    /// Each is one empty block.
+    Skipped,
+}
+
 /// Reads the one operation that is written at `span`.
 pub fn read_operation(text: &str, span: Span, prefix: Prefix) -> (Parsed, Option<Op>) {
     let mut parser = Parser::new(text, span);
     parser.frame.prefix = prefix;
+    parser.reserve(span.range().len() / BYTES_OF_AN_OP);
     let op = parser.operation();
     parser.forget_names();
     (parser.out, op)
@@ -66,6 +78,7 @@ struct Parser<'a> {
     names: Names<'a>,
     /// The top level of a file, where a compiler's log may surround the operations.
     in_file: bool,
+    bodies: Bodies,
     out: Parsed,
 }
 
@@ -80,8 +93,18 @@ impl<'a> Parser<'a> {
             frame: Frame::default(),
             names: Names::new(span),
             in_file: false,
+            bodies: Bodies::Read,
             out: Parsed::default(),
         }
+    }
+
+    /// Makes room for about so many operations. One long constant is no reason to make much.
+    fn reserve(&mut self, ops: usize) {
+        let ops = ops.min(1 << 12);
+        self.out.ir = Ir::with_capacity(ops);
+        self.out.traits.resize(ops);
+        self.out.operands.reserve(2 * ops);
+        self.names.reserve(ops);
     }
 
     fn error(&mut self, span: Span, message: impl Into<String>) {
@@ -145,28 +168,39 @@ impl<'a> Parser<'a> {
     fn region(&mut self, op: Op, arguments: &[Span]) -> Region {
         let open = self.cursor.token.span;
         let region = self.out.ir.add_region(op);
-        if self.frame.depth < MAX_NESTING {
-            let (name, depth) = (self.out.ir.op_name(op), self.frame.depth + 1);
-            let is_open = matches!(dialects::body(name), Some(Body::Code(_) | Body::Graph));
-            let floor = if is_open { self.frame.floor } else { depth };
-            let inner = Frame { prefix: Prefix::inside(name), depth, floor, ..Frame::default() };
-            let outer = std::mem::replace(&mut self.frame, inner);
-            let in_file = std::mem::take(&mut self.in_file);
-            let scope = self.names.open_scope();
+        let body = dialects::body(self.out.ir.op_name(op));
+        let is_skipped = self.bodies == Bodies::Skipped && body == Some(Body::Function);
+        let is_closed = if is_skipped && !self.cursor.ahead().at(b'}') {
+            self.unlabelled_block(region, open.end);
+            self.cursor.skip_braces()
+        } else if self.frame.depth < MAX_NESTING {
             self.cursor.bump();
-            self.blocks(region, arguments);
-            if !self.cursor.eat(b'}') {
-                self.error(open, "this `{` is never closed");
-            }
-            self.place_missing_blocks(region);
-            self.names.close_scope(scope);
-            (self.frame, self.in_file) = (outer, in_file);
+            self.in_scope(region, body, arguments);
+            self.cursor.eat(b'}')
         } else {
             self.error(open, format!("regions are nested more than {MAX_NESTING} deep"));
-            self.cursor.skip();
+            self.cursor.skip_braces()
+        };
+        if !is_closed {
+            self.error(open, "this `{` is never closed");
         }
         self.out.ir.set_region_span(region, open.to(self.cursor.previous.span));
         region
+    }
+
+    /// Reads a region's blocks, with labels and names of their own.
+    fn in_scope(&mut self, region: Region, body: Option<Body>, arguments: &[Span]) {
+        let (name, depth) = (self.out.ir.op_name(self.out.ir.owner(region)), self.frame.depth + 1);
+        let is_open = matches!(body, Some(Body::Code(_) | Body::Graph));
+        let floor = if is_open { self.frame.floor } else { depth };
+        let inner = Frame { prefix: Prefix::inside(name), depth, floor, ..Frame::default() };
+        let outer = std::mem::replace(&mut self.frame, inner);
+        let in_file = std::mem::take(&mut self.in_file);
+        let scope = self.names.open_scope();
+        self.blocks(region, arguments);
+        self.place_missing_blocks(region);
+        self.names.close_scope(scope);
+        (self.frame, self.in_file) = (outer, in_file);
     }
 
     fn blocks(&mut self, region: Region, arguments: &[Span]) {

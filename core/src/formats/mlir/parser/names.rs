@@ -40,6 +40,11 @@ impl Names<'_> {
         }
     }
 
+    pub fn reserve(&mut self, names: usize) {
+        self.visible.reserve(names);
+        self.log.reserve(names);
+    }
+
     pub fn open_scope(&self) -> usize {
         self.log.len()
     }
@@ -55,8 +60,8 @@ impl Names<'_> {
 }
 
 fn key(written: &str) -> Key<'_> {
-    match written.split_once('#') {
-        Some((name, number)) => (name, number.parse().unwrap_or(u32::MAX)),
+    match written.bytes().position(|byte| byte == b'#') {
+        Some(mark) => (&written[..mark], written[mark + 1..].parse().unwrap_or(u32::MAX)),
         None => (written, 0),
     }
 }

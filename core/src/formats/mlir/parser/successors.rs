@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Parser;
+use crate::formats::mlir::dialects;
 use crate::formats::mlir::lexer::Kind;
 use crate::formats::mlir::syntax::{Syntax, integers, numbers};
 use crate::ir::{Block, Condition, Op, Value};
@@ -72,7 +73,7 @@ impl Parser<'_> {
     pub(super) fn add_edges(&mut self, op: Op, successors: Vec<Successor>) {
         let has_cases = successors.iter().any(|successor| successor.case.is_some());
         for (index, successor) in successors.into_iter().enumerate() {
-            let verb = self.out.ir.op_name(op).rsplit('.').next().unwrap_or_default();
+            let verb = dialects::verb(self.out.ir.op_name(op));
             let condition = match (successor.case, verb, index) {
                 (Some(case), ..) => Condition::Case(case),
                 (_, "cond_br" | "BranchConditional", 0) => Condition::True,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Frame, Parsed, Parser, lookahead};
+use super::{Bodies, Frame, Parsed, Parser, lookahead};
 use crate::formats::mlir::dialects::{self, Body};
 use crate::formats::mlir::lexer::{Brackets, Kind};
 use crate::ir::meaning::Traits;
@@ -13,6 +13,8 @@ use crate::text::{Diagnostic, Span};
 pub struct Part {
     /// Its module, which need not be written.
     pub root: Op,
+    /// Where that module ends.
+    pub end: u32,
     /// What a dump's header says of it, such as `After CSE (cse)`.
     pub title: Option<Span>,
     /// What each of its aliases stands for.
@@ -21,21 +23,22 @@ pub struct Part {
 
 /// Reads the operations at `span` into a module that is not written.
 pub fn read_implicit_module(text: &str, span: Span) -> (Parsed, Option<Op>) {
-    let (parsed, parts) = read_parts(text, span);
+    let (parsed, parts) = read_parts(text, span, Bodies::Read);
     (parsed, parts.first().map(|part| part.root))
 }
 
 /// Reads all that is written at `span`, and gives the parts that hold an operation.
-pub fn read_parts(text: &str, span: Span) -> (Parsed, Vec<Part>) {
+pub fn read_parts(text: &str, span: Span, bodies: Bodies) -> (Parsed, Vec<Part>) {
     let mut parser = Parser::new(text, span);
-    parser.in_file = true;
+    (parser.in_file, parser.bodies) = (true, bodies);
     let mut parts = Vec::new();
     let mut aliases = FxHashMap::default();
     while parser.cursor.kind() != Kind::End {
         let title = parser.separator().flatten();
         let ops = parser.part(&mut aliases);
         if let Some(root) = parser.module_around(&ops) {
-            parts.push(Part { root, title, aliases: std::mem::take(&mut aliases) });
+            let end = parser.out.ir.op_span(root).end;
+            parts.push(Part { root, end, title, aliases: std::mem::take(&mut aliases) });
         }
         parser.forget_names();
     }

@@ -89,14 +89,14 @@ fn check(first: &str, second: Option<&str>, expected: &[&str]) {
 
 #[test]
 fn the_inspector_has_an_operation_whole() {
-    check("store", None, &["`store i32 %j, ptr %out, align 4, !tbaa !0`", "Takes `%j`, `%out`."]);
+    check("store", None, &["`store i32 %j, ptr %out, align 4, !tbaa !0`", "Takes `%j` and `%out`."]);
     check("%more", None, &["In `inner`.", "`%more` has 1 user:"]);
 }
 
 #[test]
 fn the_inspector_places_a_block() {
     let expected = [
-        "Goes to `outer`, `exit`.",
+        "Goes to `outer` and `exit`.",
         "immediate dominator is `inner`",
         "immediate post-dominator is `exit`",
         "a loop of 3 blocks, at depth 1, whose header is `outer`",

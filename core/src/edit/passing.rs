@@ -1,0 +1,109 @@
+//! What a branch of MLIR passes to a block, in custom syntax and in the generic form.
+
+use super::editor::{Editor, Replacement, split};
+use crate::ir::meaning::Traits;
+use crate::ir::{Block, Op};
+
+/// The values on one edge, each with its type.
+pub type Passed<'a> = Vec<(&'a str, &'a str)>;
+
+fn pairs<'a>(values: &'a str, types: &'a str) -> Option<Passed<'a>> {
+    let (values, types) = (split(values, ','), split(types, ','));
+    (values.len() == types.len()).then(|| values.into_iter().zip(types).collect())
+}
+
+/// The values and the types, each with commas between them.
+fn spelled(passed: Passed<'_>) -> (String, String) {
+    let (values, types): (Vec<_>, Vec<_>) = passed.into_iter().unzip();
+    (values.join(", "), types.join(", "))
+}
+
+impl<'a> Editor<'a> {
+    /// The operations that lead to a block.
+    pub fn branches_to(&self, block: Block) -> Vec<Op> {
+        let mut branches: Vec<Op> =
+            self.ir.edges_into(block).map(|edge| self.ir.edge_terminator(edge)).collect();
+        branches.dedup();
+        branches
+    }
+
+    /// Changes what each of `branch`'s edges to `block` passes.
+    pub fn repass<'b>(
+        &self,
+        branch: Op,
+        block: Block,
+        change: impl Fn(&mut Passed<'b>) -> Option<()>,
+    ) -> Option<Vec<Replacement>>
+    where
+        'a: 'b,
+    {
+        (self.ir.op_name(branch) != "llvm.invoke").then_some(())?;
+        if self.is_generic(branch) {
+            return self.repass_operands(branch, block, change);
+        }
+        let mentions = self.mentions(self.ir.op_span(branch), &self.reference(block));
+        let lists = mentions.into_iter().map(|label| self.list_at(label.end, '('));
+        let changed = lists.map(|(span, list)| {
+            let (values, types) = list.split_once(':').unwrap_or_default();
+            let mut passed = pairs(values, types)?;
+            change(&mut passed)?;
+            let (values, types) = spelled(passed);
+            Some((span, if values.is_empty() { values } else { format!("({values} : {types})") }))
+        });
+        changed.collect()
+    }
+
+    /// The generic form has one list of operands and one of types. Attributes say how many of them
+    /// each edge takes, so this can be done only for a branch that is known.
+    fn repass_operands<'b>(
+        &self,
+        branch: Op,
+        block: Block,
+        change: impl Fn(&mut Passed<'b>) -> Option<()>,
+    ) -> Option<Vec<Replacement>>
+    where
+        'a: 'b,
+    {
+        (!self.code.meaning.traits[branch].contains(Traits::FOREIGN)).then_some(())?;
+        let (ir, span) = (self.ir, self.ir.op_span(branch));
+        let operands = self.list_at(self.end_of(span, &format!("{}\"", ir.op_name(branch)))?, '(');
+        let types = self.list_at(self.end_of(span, " : (")? - 1, '(');
+        let mut rest = pairs(operands.1, types.1)?.into_iter();
+        let mut all: Passed<'b> = rest.by_ref().take(ir.operand_uses(branch).len()).collect();
+        let mut sizes = vec![all.len()];
+        for &edge in ir.edges(branch) {
+            let mut passed = rest.by_ref().take(ir.edge_arguments(edge).len()).collect();
+            if ir.target(edge) == block {
+                change(&mut passed)?;
+            }
+            sizes.push(passed.len());
+            all.extend(passed);
+        }
+        let (values, their_types) = spelled(all);
+        let lists = [(operands.0, format!("({values})")), (types.0, format!("({their_types})"))];
+        Some(lists.into_iter().chain(self.segments(branch, &sizes)?).collect())
+    }
+
+    /// Rewrites the attributes that hold `sizes`: of a branch's own operands, and of each edge's.
+    fn segments(&self, branch: Op, sizes: &[usize]) -> Option<Vec<Replacement>> {
+        let (own, edges) = sizes.split_first()?;
+        let (first, others) = edges.split_first()?;
+        let three = [*own, *first, others.iter().sum()];
+        let attributes: [(&str, &[usize]); 4] = [
+            ("operandSegmentSizes", &three),
+            ("operand_segment_sizes", &three),
+            ("case_operand_segments", others),
+            ("indbr_operand_segments", edges),
+        ];
+        let mut replacements = Vec::new();
+        for (name, sizes) in attributes.into_iter().filter(|each| !each.1.is_empty()) {
+            if self.end_of(self.ir.op_span(branch), name).is_some() {
+                let at = self.end_of(self.ir.op_span(branch), &format!("{name} = array"))?;
+                let sizes: Vec<String> = sizes.iter().map(usize::to_string).collect();
+                replacements
+                    .push((self.list_at(at, '<').0, format!("<i32: {}>", sizes.join(", "))));
+            }
+        }
+        Some(replacements)
+    }
+}
