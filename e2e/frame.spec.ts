@@ -79,7 +79,7 @@ test("on a phone, every pane and menu fits the screen", async ({ app, page, stat
   }
   for (const menu of ["Examples", "Share", "scale"]) {
     await page.getByRole("button", { name: menu, exact: true }).click();
-    await expect(page.locator(".menu-panel")).toBeInViewport({ ratio: 0.99 });
+    await expect(page.locator(".menu-panel, dialog")).toBeInViewport({ ratio: 0.99 });
     await page.keyboard.press("Escape");
   }
 });

@@ -16,6 +16,7 @@ export class Explorer {
   readonly problems: Locator;
   readonly picker: Locator;
   readonly notice: Locator;
+  readonly dialog: Locator;
 
   constructor(page: Page) {
     this.page = page;
@@ -28,6 +29,7 @@ export class Explorer {
     this.problems = page.getByRole("region", { name: "Problems" });
     this.picker = page.getByTitle("Choose a function");
     this.notice = page.locator(".notice");
+    this.dialog = page.getByRole("dialog");
   }
 
   /** Goes to an address, and waits for a function to be on screen. */
@@ -54,7 +56,15 @@ export class Explorer {
 
   async example(title: string | RegExp): Promise<void> {
     await this.page.getByRole("button", { name: "Examples" }).click();
-    await this.page.getByRole("button", { name: title }).click();
+    await this.dialog.getByRole("button", { name: title }).click();
+  }
+
+  /** Runs the first command that the palette finds for some words. */
+  async command(words: string): Promise<void> {
+    await this.page.keyboard.press("ControlOrMeta+k");
+    await this.dialog.getByRole("combobox").fill(words);
+    await this.page.keyboard.press("Enter");
+    await expect(this.page.getByRole("dialog", { name: "Commands" })).toBeHidden();
   }
 
   async chooseFunction(words: string): Promise<void> {

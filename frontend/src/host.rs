@@ -2,12 +2,15 @@
 
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
-use web_sys::{AbortSignal, Blob, HtmlElement};
+use web_sys::{AbortSignal, Blob, HtmlElement, KeyboardEvent};
 
 #[wasm_bindgen(js_namespace = cutawayHost)]
 extern "C" {
     #[wasm_bindgen(catch)]
     pub async fn ask(kind: u32, request: Uint8Array) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(js_name = stopWorker)]
+    pub fn stop_worker();
 
     pub fn prefetch();
 
@@ -26,6 +29,15 @@ extern "C" {
     pub async fn copy(text: &str) -> JsValue;
     #[wasm_bindgen(js_name = revealChild)]
     pub fn reveal_child(list: &HtmlElement, place: usize);
+
+    #[wasm_bindgen(js_name = isShown)]
+    pub fn is_shown(selector: &str) -> bool;
+    pub fn operate(selector: &str);
+    pub fn enter(selector: &str);
+    #[wasm_bindgen(js_name = isTyping)]
+    pub fn is_typing(event: &KeyboardEvent) -> bool;
+    #[wasm_bindgen(js_name = controlsOnScreen)]
+    pub fn controls_on_screen() -> Vec<Control>;
 
     #[wasm_bindgen(js_name = savedWorkspace)]
     pub fn saved_workspace() -> Option<String>;
@@ -54,6 +66,13 @@ extern "C" {
     pub fn go_to(this: &Editor, line: u32, column: u32);
     #[wasm_bindgen(method)]
     pub fn destroy(this: &Editor);
+
+    /// What [`controls_on_screen`] gives.
+    pub type Control;
+    #[wasm_bindgen(method, getter)]
+    pub fn title(this: &Control) -> String;
+    #[wasm_bindgen(method)]
+    pub fn operate(this: &Control);
 
     /// What [`request`] gives.
     pub type Reply;

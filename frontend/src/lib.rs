@@ -5,6 +5,7 @@
 //! module of its own. What can be decided without a browser is decided in `cutaway-core`.
 
 mod app;
+mod commands;
 mod driver;
 mod graph;
 mod host;

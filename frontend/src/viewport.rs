@@ -7,6 +7,9 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{KeyboardEvent, MouseEvent, PointerEvent, ResizeObserver, WheelEvent};
 
+use crate::shell::desk::Desk;
+use crate::shell::text_size::TextSize;
+
 /// A press that moves less than this, in pixels, is a click.
 const CLICK_SLOP: f64 = 4.0;
 /// What a button or a key zooms by.
@@ -28,12 +31,14 @@ pub struct Lens {
     /// The camera has been moved since the picture was opened. Until then it keeps it fitted.
     steered: RwSignal<bool>,
     element: NodeRef<Div>,
+    /// Larger text magnifies the picture, so the camera takes the screen to be that much smaller.
+    text_size: TextSize,
 }
 
 impl Lens {
     pub fn new(picture: Signal<Rect>) -> Self {
         let (camera, start, steered, element) = Default::default();
-        Self { camera, picture, start, steered, element }
+        Self { camera, picture, start, steered, element, text_size: Desk::get().text_size }
     }
 
     /// Shows a new picture: all of it if that can be read, or else the part around `start`.
@@ -73,7 +78,13 @@ impl Lens {
     fn position(self, event: &MouseEvent) -> (f64, f64) {
         let Some(element) = self.element.get_untracked() else { return (0.0, 0.0) };
         let corner = element.get_bounding_client_rect();
-        (f64::from(event.client_x()) - corner.left(), f64::from(event.client_y()) - corner.top())
+        let (x, y) = (f64::from(event.client_x()), f64::from(event.client_y()));
+        self.unmagnified(x - corner.left(), y - corner.top())
+    }
+
+    fn unmagnified(self, x: f64, y: f64) -> (f64, f64) {
+        let factor = untrack(|| self.text_size.factor());
+        (x / factor, y / factor)
     }
 
     /// Zooms about a point of the screen, or about its middle.
@@ -94,7 +105,8 @@ impl Lens {
 
     fn measure(self) {
         let Some(element) = self.element.try_get_untracked().flatten() else { return };
-        let (width, height) = (element.client_width().into(), element.client_height().into());
+        let (width, height) =
+            self.unmagnified(element.client_width().into(), element.client_height().into());
         self.camera.update(|camera| *camera = Camera { width, height, ..*camera });
         if !self.is_steered() {
             self.open(self.start.get_untracked());
@@ -213,14 +225,18 @@ pub fn Viewport(
     children: Children,
 ) -> impl IntoView {
     watch_size(lens);
+    Effect::watch(move || lens.text_size.factor(), move |_, _, _| lens.measure(), false);
     let gesture = StoredValue::new(Gesture::default());
     let transform = move || {
         let Camera { x, y, scale, .. } = lens.camera.get();
-        format!("translate({}px, {}px) scale({scale})", x.round(), y.round())
+        let factor = lens.text_size.factor();
+        let (x, y) = ((x * factor).round(), (y * factor).round());
+        format!("translate({x}px, {y}px) scale({})", scale * factor)
     };
     let dots = move || {
         let Camera { x, y, .. } = lens.camera.get();
-        format!("translate({}px, {}px)", x.round().rem_euclid(GRID), y.round().rem_euclid(GRID))
+        let [x, y] = [x, y].map(|at| (at * lens.text_size.factor()).round().rem_euclid(GRID));
+        format!("translate({x}px, {y}px)")
     };
     let percent = Memo::new(move |_| (lens.camera.get().scale * 100.0).ceil() as u32);
     view! {

@@ -1,4 +1,4 @@
-// The page's end of the worker. A worker that crashes is replaced by an empty one.
+// The page's end of the worker. A worker that crashes or is stopped is replaced by an empty one.
 
 import type { Program } from "./program.ts";
 
@@ -16,6 +16,7 @@ interface Waiter {
 
 export class Engine {
   private worker: Worker | undefined;
+  private rest: WebAssembly.Module | undefined;
   private waiting: Waiter[] = [];
 
   constructor(
@@ -34,24 +35,27 @@ export class Engine {
 
   /** Saves the worker from fetching the rest of the program itself. */
   complete(rest: WebAssembly.Module): void {
+    this.rest = rest;
     this.worker?.postMessage({ rest });
   }
 
   private spawn(): Worker {
     const worker = new Worker(this.url);
     worker.onmessage = ({ data }: MessageEvent<Answer>) => {
-      if ("crash" in data) this.crashed(data.crash);
+      if ("crash" in data) this.stop(data.crash);
       else this.waiting.shift()?.resolve(data.bytes);
     };
     worker.onerror = (event) => {
       event.preventDefault();
-      this.crashed(event.message || "the worker did not load");
+      this.stop(event.message || "the worker did not load");
     };
     worker.postMessage(this.program);
+    if (this.rest) worker.postMessage({ rest: this.rest });
     return worker;
   }
 
-  private crashed(reason: string): void {
+  /** Ends the worker, whatever it is doing. The next question starts another. */
+  stop(reason: string): void {
     this.worker?.terminate();
     this.worker = undefined;
     this.waiting.splice(0).forEach((waiter, place) => waiter.reject(place === 0 ? reason : ""));

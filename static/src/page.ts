@@ -3,6 +3,7 @@
 
 import { start } from "cutaway-wasm";
 import * as browser from "./browser.ts";
+import * as controls from "./controls.ts";
 import * as drafts from "./drafts.ts";
 import { Engine } from "./engine.ts";
 import { fetchEditor, LateEditor } from "./late-editor.ts";
@@ -31,9 +32,11 @@ async function main(): Promise<void> {
 
   const cutawayHost = {
     ...browser,
+    ...controls,
     ...drafts,
     ...{ Editor: LateEditor, prefetch, request, savedWorkspace },
     ask: engine.ask.bind(engine),
+    stopWorker: engine.stop.bind(engine, ""),
     standalonePage: standalonePage.bind(null, isSplit(program)),
   };
   Object.assign(globalThis, { cutawayHost });
@@ -44,5 +47,8 @@ async function main(): Promise<void> {
 const loading = document.getElementById("loading");
 main().then(
   () => loading?.remove(),
-  (error: unknown) => loading?.replaceChildren(`Cutaway could not start: ${String(error)}`),
+  (error: unknown) =>
+    loading?.replaceChildren(
+      `Cutaway could not start (${String(error)}). Reload the page; it needs a recent browser, with WebAssembly.`,
+    ),
 );

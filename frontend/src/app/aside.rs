@@ -8,7 +8,7 @@ use leptos::task::spawn_local;
 use web_sys::AbortController;
 
 use super::App;
-use super::compile::{TYPING_PAUSE, post};
+use super::compile::TYPING_PAUSE;
 use super::timer::sleep;
 
 /// A compiler's answer, or why none ran.
@@ -34,7 +34,7 @@ impl App {
             let (body, signal) = (serde_json::to_string(&input).ok()?, controller.signal());
             spawn_local(async move {
                 sleep(TYPING_PAUSE).await;
-                let answer = post(body, &signal).await;
+                let answer = self.post(body, &signal).await;
                 if !signal.aborted() {
                     latest.try_set(Some((input, answer.map(Arc::new))));
                 }

@@ -11,6 +11,7 @@ use web_sys::{AbortController, AbortSignal};
 
 use super::server::{self, Refused};
 use super::timer::sleep;
+use super::work::CANCELLED;
 use super::{App, Provenance};
 
 /// How long after a key the compile starts, in milliseconds.
@@ -135,7 +136,7 @@ impl App {
             // It may only have been down when the page started.
             self.server.set(server::describe().await);
         }
-        post(self.request_body()?, signal).await
+        self.post(self.request_body()?, signal).await
     }
 
     /// The input as JSON. A compiler that a link named, and that is gone, gives way to the default.
@@ -154,18 +155,26 @@ impl App {
         }
         serde_json::to_string(&*self.input.read()).map_err(|error| error.to_string())
     }
-}
 
-/// Sends a compile request, and waits its turn if the server is busy.
-pub(super) async fn post(body: String, signal: &AbortSignal) -> Result<Compilation, String> {
-    let mut retries = 0..RETRIES;
-    loop {
-        let reply = server::send(route::COMPILE, Some(body.clone()), Some(signal.clone())).await;
-        match reply.and_then(server::read) {
-            Err(Refused { retry_after: Some(seconds), .. }) if retries.next().is_some() => {
-                sleep(seconds.clamp(1, 60) * 1000).await;
+    /// Sends a compile request, and waits its turn if the server is busy.
+    pub(super) async fn post(
+        self,
+        body: String,
+        unwanted: &AbortSignal,
+    ) -> Result<Compilation, String> {
+        let errand = self.errands.start().ok_or(CANCELLED)?;
+        let mut retries = 0..RETRIES;
+        loop {
+            let signal = errand.signal(unwanted);
+            let reply = server::send(route::COMPILE, Some(body.clone()), Some(signal)).await;
+            match reply.and_then(server::read) {
+                _ if errand.is_cancelled() => return Err(CANCELLED.into()),
+                Err(Refused { retry_after: Some(seconds), .. }) if retries.next().is_some() => {
+                    errand.note_queueing();
+                    sleep(seconds.clamp(1, 60) * 1000).await;
+                }
+                outcome => return outcome.map_err(|refused| refused.reason),
             }
-            outcome => return outcome.map_err(|refused| refused.reason),
         }
     }
 }

@@ -10,7 +10,6 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::AbortController;
 
-use super::compile::post;
 use super::timer::sleep;
 use super::{App, Freshness};
 
@@ -113,7 +112,7 @@ impl App {
             spawn_local(async move {
                 sleep(PAUSE).await;
                 let answer = match is_installed {
-                    true => post(body, &signal).await.and_then(|mut compilation| {
+                    true => self.post(body, &signal).await.and_then(|mut compilation| {
                         let complaint = compilation.diagnostics.pop().map(|it| it.message);
                         compilation.take_extras().pop().ok_or(complaint.unwrap_or_default())
                     }),

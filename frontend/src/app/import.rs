@@ -52,7 +52,8 @@ impl App {
         self.ask(Identify { text: text.to_owned(), encoding }).await.flatten()
     }
 
-    fn open_input(self, input: Input) {
+    /// Starts a draft with this input.
+    pub fn open_input(self, input: Input) {
         self.add_draft();
         self.load(Workspace::new(input), Provenance::Here, None);
     }

@@ -15,6 +15,7 @@ mod server;
 mod shader;
 mod show;
 mod timer;
+mod work;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -34,6 +35,7 @@ pub use self::examples::Example;
 pub use self::extras::Made;
 pub use self::history::local_storage;
 pub use self::links::LinkKind;
+pub use self::work::Work;
 
 /// A message across the top of the page, until it is dismissed or another workspace is loaded.
 #[derive(Clone, PartialEq)]
@@ -99,7 +101,10 @@ pub struct App {
     /// The places of the inspector's current step.
     pub lit: RwSignal<Vec<Span>>,
     /// How many requests the worker has yet to answer.
-    pub unanswered: RwSignal<u32>,
+    unanswered: RwSignal<u32>,
+    /// The user has stopped the worker, and has asked for nothing since.
+    pub cancelled: RwSignal<bool>,
+    errands: work::Errands,
 
     /// What the view says of itself in the status bar.
     pub status: RwSignal<String>,
@@ -174,6 +179,8 @@ impl App {
             echoes: Signal::derive(move || inspection.read().echoes.clone()),
             lit: RwSignal::default(),
             unanswered: RwSignal::default(),
+            cancelled: RwSignal::default(),
+            errands: Default::default(),
             status: RwSignal::default(),
             flag_marks: RwSignal::default(),
             flag_pointed: RwSignal::default(),

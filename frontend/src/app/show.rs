@@ -14,6 +14,7 @@ use leptos::task::spawn_local;
 
 use super::timer::sleep;
 use super::{App, Freshness};
+use crate::host;
 use crate::worker::{self, Failure};
 
 /// In milliseconds.
@@ -136,8 +137,28 @@ impl App {
         self.showing.write_value().first_pick = pick;
     }
 
+    /// Ends the worker. Unless reading was what took long, a new one lists the module's functions.
+    pub(super) fn stop_worker(self) {
+        host::stop_worker();
+        let Showing { busy, waiting, .. } = *self.showing.read_value();
+        self.showing.write_value().carries = false;
+        self.subject.set(None);
+        self.module.set(None);
+        // A newer text that waits behind the cancelled work is still wanted.
+        self.cancelled.set(!waiting);
+        if !busy {
+            self.show();
+        }
+    }
+
+    /// Does again what was cancelled.
+    pub fn resume_work(self) {
+        self.show_afresh();
+    }
+
     /// Shows a text that the selection is in.
     pub(super) fn show_afresh(self) {
+        self.cancelled.set(false);
         self.showing.update_value(|showing| {
             (showing.carries, showing.crashes, showing.first_pick) = (false, 0, None);
         });
@@ -146,6 +167,7 @@ impl App {
 
     /// Shows the next version of the text on screen, and carries the selection over.
     pub(super) fn show_revision(self) {
+        self.cancelled.set(false);
         self.showing.write_value().crashes = 0;
         self.show();
     }
@@ -210,7 +232,7 @@ impl App {
             function: self.function.get(),
             selection: self.selection.get(),
             revised: showing.carries,
-            bare: showing.crashes > 1,
+            bare: showing.crashes > 1 || self.cancelled.get(),
             spirv,
             edits: self.read_setting(what_if::SETTING),
         })
@@ -223,6 +245,7 @@ impl App {
         };
         if self.subject.read().as_ref().is_none_or(|shown| shown.serial != subject.serial) {
             self.add_history_step();
+            self.cancelled.set(false);
             self.function.set(Some(subject.name.clone()));
             self.subject.set(Some(subject));
         }
@@ -236,7 +259,8 @@ impl App {
     fn recover(self, failure: Failure) {
         let Failure::Crash(reason) = failure else { return };
         self.complain(format!(
-            "The analysis crashed, which is a fault in Cutaway. Your text is safe. ({reason})"
+            "The analysis crashed, which is a fault in Cutaway, and has been started again. Your \
+             text is safe. To report it, share a link and quote this: {reason}"
         ));
         self.selection.set(Selection::default());
         self.showing.write_value().crashes += 1;

@@ -63,9 +63,7 @@ impl Strip {
     fn key_anywhere(self, event: &KeyboardEvent) {
         let target = event_target::<web_sys::Element>(event);
         let steps = match event.key().as_str() {
-            "[" | "]" => {
-                matches!(target.closest("input, select, [contenteditable=true]"), Ok(None))
-            }
+            "[" | "]" => !crate::host::is_typing(event),
             "ArrowLeft" | "ArrowRight" => target.tag_name() == "BODY",
             _ => false,
         };

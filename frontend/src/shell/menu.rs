@@ -13,6 +13,9 @@ pub fn Menu(
     /// What the button does, if its label does not say.
     #[prop(optional)]
     title: Option<&'static str>,
+    /// The id of the button, by which a command presses it.
+    #[prop(optional)]
+    id: Option<&'static str>,
     #[prop(optional)] primary: bool,
     children: ChildrenFn,
 ) -> impl IntoView {
@@ -44,6 +47,7 @@ pub fn Menu(
                 <button
                     class="button"
                     class:primary=primary
+                    id=id
                     node_ref=button
                     title=title
                     aria-expanded=move || open.get().to_string()

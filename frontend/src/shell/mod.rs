@@ -1,27 +1,37 @@
 //! The frame around the views: the bars, the panes, the editors and the inspector.
 
 pub mod aliasing;
+pub mod desk;
+mod dialog;
 mod editor;
+mod empty;
+pub mod finder;
+mod gallery;
 pub mod inspector;
 mod listing;
 pub mod menu;
 mod notices;
-mod panes;
+pub mod panes;
 mod picker;
 mod shader;
 mod share;
 mod source;
+mod status;
+pub mod text_size;
 mod toolbar;
-mod views;
+pub mod views;
 mod what_if;
 
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use self::notices::{Notices, StatusBar};
-use self::panes::{Side, SidePane, Splitter};
+use self::desk::Desk;
+use self::dialog::DialogFrame;
+use self::notices::Notices;
+use self::panes::{SidePane, Splitter};
 use self::source::SourcePane;
+use self::status::StatusBar;
 use self::toolbar::Toolbar;
 use self::views::{InspectorPane, ViewPane};
 use crate::app::App;
@@ -39,7 +49,8 @@ fn Frame() -> impl IntoView {
     let app = App::get();
     crate::driver::Driver::provide();
     crate::passes::Passes::provide(app);
-    let (source, inspector) = (Side::source(app), Side::inspector(app));
+    let desk @ Desk { source, inspector, .. } = Desk::provide(app);
+    crate::commands::listen(desk);
     Effect::new(move || document().set_title(&format!("{} · Cutaway", app.file_name())));
     view! {
         <div class="app">
@@ -52,7 +63,8 @@ fn Frame() -> impl IntoView {
                 <Splitter side=inspector />
                 <SidePane side=inspector><InspectorPane /></SidePane>
             </main>
-            <StatusBar sides=[source, inspector] />
+            <StatusBar />
+            {move || desk.dialog.get().map(|dialog| view! { <DialogFrame dialog /> })}
             {(!app.embedded).then(|| view! { <DropTarget /> })}
         </div>
     }

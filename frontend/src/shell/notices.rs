@@ -3,7 +3,6 @@
 use cutaway_core::view::panel::Tone;
 use leptos::prelude::*;
 
-use super::panes::Side;
 use crate::app::{App, Freshness, Notice, Provenance};
 
 /// A reason, with a capital and a full stop.
@@ -78,36 +77,5 @@ pub fn FreshnessBadge() -> impl IntoView {
         <span class="badge unsure freshness" role="status" hidden=move || label.get().is_none()>
             {move || label.get()}
         </span>
-    }
-}
-
-#[component]
-pub fn StatusBar(sides: [Side; 2]) -> impl IntoView {
-    let app = App::get();
-    let toggle = |side: Side| {
-        view! {
-            <button
-                title="Show or hide this pane"
-                aria-pressed=move || side.open.get().to_string()
-                on:click=move |_| side.toggle()
-            >
-                {side.name}
-            </button>
-        }
-    };
-    let is_own =
-        move || app.provenance.get() != Provenance::Foreign || app.last_good.read().is_none();
-    let way_out = app.embedded.then(|| {
-        view! { <a href=app.unembedded_address() target="_blank">"Open in Cutaway"</a> }
-    });
-    view! {
-        <footer class="status">
-            <span class="counts">{app.status}</span>
-            <span class="badge unsure" hidden=is_own title="They came with the link, and were not made by this server">
-                "Unverified outputs"
-            </span>
-            {sides.map(toggle)}
-            {way_out}
-        </footer>
     }
 }

@@ -46,6 +46,10 @@ impl Side {
         Self { name, open, width, on_left }
     }
 
+    pub fn show(self) {
+        self.open.set(true);
+    }
+
     pub fn toggle(self) {
         self.open.update(|open| *open = !*open);
     }

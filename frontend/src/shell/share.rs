@@ -15,7 +15,7 @@ pub fn ShareMenu() -> impl IntoView {
     // A saved page has no address to give, and can be passed on as it is.
     host::saved_workspace()
         .is_none()
-        .then(|| view! { <Menu label="Share" open primary=true><Ways /></Menu> })
+        .then(|| view! { <Menu id="share" label="Share" open primary=true><Ways /></Menu> })
 }
 
 /// Opening the menu makes and copies the usual link at once; the other ways are below it.

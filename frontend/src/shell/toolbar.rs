@@ -8,9 +8,10 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::HtmlInputElement;
 
-use super::menu::{Menu, MenuItem, Select};
+use super::desk::{Desk, Dialog};
+use super::menu::Select;
 use super::share::ShareMenu;
-use crate::app::{App, Example};
+use crate::app::App;
 use crate::passes::TargetChoice;
 
 #[component]
@@ -24,7 +25,7 @@ pub fn Toolbar() -> impl IntoView {
                 <LanguageChoice />
                 {move || takes_flags.get().then(|| view! { <CompilerChoice /> <TargetChoice /> <Flags /> })}
             </div>
-            <ExampleMenu />
+            <ExamplesButton />
             <OpenButton />
             <ShareMenu />
         </header>
@@ -129,26 +130,18 @@ fn marked(flags: &str, marks: Vec<Span>) -> impl IntoView + use<> {
 }
 
 #[component]
-fn ExampleMenu() -> impl IntoView {
-    let app = App::get();
-    let open = RwSignal::new(false);
-    let item = move |example: Example| {
-        let (title, about) = (example.title.clone(), example.about.clone());
-        let chosen = move || {
-            open.set(false);
-            spawn_local(app.open_example(example.clone()));
-        };
-        view! { <MenuItem title about chosen /> }
-    };
-    let group = move |&language: &Language| {
-        let examples = app.examples.get_untracked().into_iter();
-        let items: Vec<_> = examples.filter(|it| it.language == language).map(item).collect();
-        (!items.is_empty()).then(|| view! { <h2>{language.label()}</h2> {items} })
-    };
-    move || {
-        (!app.examples.read().is_empty()).then(|| {
-            view! { <Menu label="Examples" open>{Language::ALL.iter().map(group).collect_view()}</Menu> }
-        })
+fn ExamplesButton() -> impl IntoView {
+    let desk = Desk::get();
+    view! {
+        <button
+            id="examples"
+            class="button"
+            aria-haspopup="dialog"
+            hidden=move || desk.app.examples.read().is_empty()
+            on:click=move |_| desk.open(Dialog::Gallery)
+        >
+            "Examples"
+        </button>
     }
 }
 
@@ -166,7 +159,7 @@ fn OpenButton() -> impl IntoView {
     };
     let choose = move |_| chooser.get_untracked().iter().for_each(|chooser| chooser.click());
     view! {
-        <button class="button" on:click=choose>"Open…"</button>
+        <button id="open" class="button" on:click=choose>"Open…"</button>
         <input type="file" hidden node_ref=chooser on:change=chosen />
     }
 }

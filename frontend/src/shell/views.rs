@@ -3,22 +3,25 @@
 use cutaway_core::workspace::{Language, OutputKind};
 use leptos::prelude::*;
 
+use super::empty::EmptyView;
 use super::inspector::IrInspector;
 use super::listing::IrView;
 use super::menu::Select;
-use super::notices::{FreshnessBadge, sentence};
+use super::notices::FreshnessBadge;
 use super::picker::FunctionPicker;
 use super::shader::{ModuleView, NamingChoice};
-use crate::app::{App, Freshness};
+use crate::app::App;
 use crate::driver::{self, DriverInspector, DriverView};
 use crate::graph::GraphView;
 use crate::passes::{self, AssemblyInspector, AssemblyView, DiffView, Timeline};
 
-struct View {
+pub struct View {
     /// What links call it.
-    name: &'static str,
-    label: &'static str,
-    applies_to: fn(Language) -> bool,
+    pub name: &'static str,
+    pub label: &'static str,
+    /// Its shortcut.
+    pub key: &'static str,
+    pub applies_to: fn(Language) -> bool,
     shows: Shows,
     body: fn() -> AnyView,
     inspector: fn() -> AnyView,
@@ -33,10 +36,11 @@ enum Shows {
 }
 
 /// In the order of their tabs.
-const VIEWS: &[View] = &[
+pub const VIEWS: &[View] = &[
     View {
         name: "driver",
         label: "Driver",
+        key: "D",
         applies_to: driver::applies_to,
         shows: Shows::Input,
         body: || DriverView().into_any(),
@@ -45,6 +49,7 @@ const VIEWS: &[View] = &[
     View {
         name: "graph",
         label: "Graph",
+        key: "G",
         applies_to: |language| language != Language::Command,
         shows: Shows::Function,
         body: || GraphView().into_any(),
@@ -53,6 +58,7 @@ const VIEWS: &[View] = &[
     View {
         name: "module",
         label: "Module",
+        key: "M",
         applies_to: Language::gives_spirv,
         shows: Shows::Module,
         body: || ModuleView().into_any(),
@@ -61,6 +67,7 @@ const VIEWS: &[View] = &[
     View {
         name: "ir",
         label: "IR",
+        key: "I",
         applies_to: |language| language != Language::Command,
         shows: Shows::Module,
         body: || IrView().into_any(),
@@ -69,6 +76,7 @@ const VIEWS: &[View] = &[
     View {
         name: "diff",
         label: "Diff",
+        key: "C",
         applies_to: |language| language != Language::Command,
         shows: Shows::Function,
         body: || DiffView().into_any(),
@@ -77,6 +85,7 @@ const VIEWS: &[View] = &[
     View {
         name: "assembly",
         label: "Assembly",
+        key: "A",
         applies_to: passes::reaches_assembly,
         shows: Shows::Module,
         body: || AssemblyView().into_any(),
@@ -111,6 +120,7 @@ pub fn ViewPane() -> impl IntoView {
             <button
                 class="tab"
                 role="tab"
+                title=format!("Shortcut: {}", view.key)
                 hidden=move || !(view.applies_to)(app.language.get())
                 aria-selected=move || (current.get() == place).to_string()
                 on:click=move |_| if current.get_untracked() != place { app.set_view(view.name) }
@@ -122,8 +132,7 @@ pub fn ViewPane() -> impl IntoView {
     let body = move || {
         let (view, ready) = (&VIEWS[current.get()], ready.get());
         app.status.set(String::new());
-        let empty = || view! { <p class="empty">{move || why_empty(app)}</p> }.into_any();
-        if ready { untrack(view.body) } else { empty() }
+        if ready { untrack(view.body) } else { untrack(EmptyView).into_any() }
     };
     let busy = Memo::new(move |_| app.is_busy());
     let of_module = Memo::new(move |_| shows() >= Shows::Module);
@@ -165,28 +174,4 @@ fn OutputChoice() -> impl IntoView {
     });
     let chosen = Callback::new(move |name| app.show_output(name));
     view! { <Select label="Module" options value chosen /> }
-}
-
-fn why_empty(app: App) -> String {
-    let without_ir =
-        app.last_good.get().is_some_and(|it| it.outputs_of(OutputKind::Ir).next().is_none());
-    match (app.freshness.get(), &*app.module.read()) {
-        (Freshness::Compiling, _) => "Compiling…".into(),
-        (Freshness::Failed, None) => {
-            "This does not compile. The errors are under the source.".into()
-        }
-        (Freshness::Refused(reason), None) => {
-            sentence(&reason) + " IR that you paste, open or drop needs no compiler."
-        }
-        (_, Some(Err(reason))) => format!("This cannot be read: {reason}."),
-        (_, Some(Ok(module))) if module.functions > 0 => "Choose a function above.".into(),
-        (_, Some(Ok(_))) if app.needs_compiler() => "The compiler's output has no function with a \
-            body. One that is static or inline, and that nothing calls, is left out."
-            .into(),
-        (_, Some(Ok(_))) => "There is no function with a body here. Paste or drop some IR, or \
-            pick an example."
-            .into(),
-        (_, None) if without_ir => "The compiler made no IR with these flags.".into(),
-        (_, None) => "Reading…".into(),
-    }
 }

@@ -34,7 +34,7 @@ const fn kind<R: Request>() -> Kind {
 pub enum Failure {
     /// This request ended the worker, for this reason.
     Crash(String),
-    /// An earlier one did.
+    /// An earlier one did, or the user has stopped the worker.
     Lost,
 }
 

@@ -1,0 +1,147 @@
+//! Every command, and every key. docs/keyboard.md lists the same keys.
+
+use cutaway_core::workspace::{Input, Language};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::Command;
+use crate::app::{App, Example};
+use crate::host::{self, Control};
+use crate::shell::desk::{Desk, Dialog};
+use crate::shell::panes::Side;
+use crate::shell::views::VIEWS;
+
+/// The commands as things stand, under their headings.
+pub fn table(desk: Desk) -> Vec<(&'static str, Vec<Command>)> {
+    let app = desk.app;
+    vec![
+        ("General", general(desk)),
+        ("Go to", places(desk)),
+        ("Views", views(app)),
+        ("Display", display(desk)),
+        ("Graph", graph()),
+        ("Passes", passes()),
+        ("Editors and inspector", editors()),
+        ("On screen", host::controls_on_screen().into_iter().map(on_screen).collect()),
+        ("Files", files(app)),
+    ]
+}
+
+fn general(desk: Desk) -> Vec<Command> {
+    let app = desk.app;
+    let can_compile = !app.embedded && app.needs_compiler() && !app.compilers().is_empty();
+    vec![
+        Command::new("Find a command", move || desk.open(Dialog::Palette)).keys("Mod+K"),
+        Command::new("List the shortcuts", move || desk.open(Dialog::Shortcuts)).keys("?"),
+        Command::control("Browse the examples", "#examples").keys("E"),
+        Command::control("Open a file", "#open").keys("Mod+O"),
+        Command::control("Share: copy a link, embed or save the page", "#share").keys("Mod+S"),
+        Command::new("Compile again", move || app.recompile()).keys("Mod+Enter").when(can_compile),
+        Command::new("Cancel the work in progress", move || app.cancel())
+            .keys("Mod+.")
+            .when(app.work().is_some()),
+    ]
+}
+
+fn places(desk: Desk) -> Vec<Command> {
+    let enter = |side: Side, selector| {
+        move || {
+            side.show();
+            host::enter(selector);
+        }
+    };
+    vec![
+        Command::new("Go to the source", enter(desk.source, "[aria-label=Source]")).keys("S"),
+        Command::control("Go to the flags", ".flags input").keys("O"),
+        Command::new("Go to the view", || host::enter(".view")).keys("V"),
+        Command::new("Go to the inspector", enter(desk.inspector, ".inspector")).keys("N"),
+        Command::control("Go to the timeline of passes", ".timeline [role=slider]").keys("T"),
+        Command::control("Go to a function", ".picker button").keys("P"),
+    ]
+}
+
+fn views(app: App) -> Vec<Command> {
+    let commands = VIEWS.iter().map(|view| {
+        let show = move || {
+            if app.view.get_untracked() != view.name {
+                app.set_view(view.name);
+            }
+            host::enter(".view");
+        };
+        Command::new(format!("Show the {} view", view.label), show)
+            .keys(view.key)
+            .when((view.applies_to)(app.language.get()))
+    });
+    commands.collect()
+}
+
+fn display(desk: Desk) -> Vec<Command> {
+    let size = desk.text_size;
+    vec![
+        Command::new("Make the text larger", move || size.step(1)).keys(">"),
+        Command::new("Make the text smaller", move || size.step(-1)).keys("<"),
+        Command::new("Give the text its usual size", move || size.reset()),
+        Command::new("Show or hide the source", move || desk.source.toggle()).keys("{"),
+        Command::new("Show or hide the inspector", move || desk.inspector.toggle()).keys("}"),
+    ]
+}
+
+fn graph() -> Vec<Command> {
+    vec![
+        Command::control("Find in the graph", "#graph-search").keys("/"),
+        Command::control(
+            "Graph options, and saving as SVG, PNG or DOT",
+            ".graph-tools .menu button",
+        ),
+        Command::local("↓ ↑", "Move through rows and along edges"),
+        Command::local("← →", "Choose another edge, or the block on that side"),
+        Command::local("Home End", "Go to the block's header, or its last row"),
+        Command::local("Enter", "Follow the edge or arrow, or open a fold"),
+        Command::local("Backspace", "Go back"),
+        Command::local("Space", "Fold or unfold"),
+        Command::local("F", "Show only what is near the selection"),
+        Command::local("Escape", "Clear the selection"),
+        Command::local("+ −", "Zoom"),
+        Command::local("0 1", "Fit to the screen; return to reading size"),
+        Command::local("Shift+arrows PgUp PgDn", "Pan"),
+    ]
+}
+
+fn passes() -> Vec<Command> {
+    vec![
+        Command::control("Find a pass", ".timeline input"),
+        Command::local("[ ]", "Step to the pass before, or after"),
+        Command::local("Home End", "On the timeline: go to the first pass, or the last"),
+    ]
+}
+
+fn editors() -> Vec<Command> {
+    vec![
+        Command::local("Mod+F", "Search the text"),
+        Command::local("Mod+/", "Comment lines out, or in"),
+        Command::local("Tab", "Indent. After Escape, leave the editor"),
+        Command::local("↓ ↑", "In a list of reasons: step through them"),
+        Command::local("Shift+Enter", "On underlined code: add it to the selection"),
+    ]
+}
+
+/// A switch or a choice that some part of the page shows at present.
+fn on_screen(control: Control) -> Command {
+    Command::new(control.title(), move || control.operate())
+}
+
+fn files(app: App) -> Vec<Command> {
+    let example = |example: Example| {
+        let title = format!("Example in {}: {}", example.language.label(), example.title);
+        Command::new(title, move || spawn_local(app.open_example(example.clone())))
+    };
+    let blank = |&language: &Language| {
+        let title = format!("New file: {}", language.label());
+        Command::new(title, move || {
+            app.open_input(Input::new(language, "", ""));
+            host::enter("[aria-label=Source]");
+        })
+    };
+    let all = app.examples.get().into_iter().map(example).chain(Language::ALL.iter().map(blank));
+    all.map(|command| command.when(!app.embedded)).collect()
+}
