@@ -15,14 +15,19 @@ func.func @f(%a: memref<8xf32>, %b: memref<8xf32> {my.tag} loc("b"), %c: i1, %n:
 ^bb1:  // pred: ^bb0
   cf.cond_br %c, ^bb2(%sum, %b : f32, memref<8xf32>), ^bb2(%x, %b : f32, memref<8xf32>)
 ^dead:
-  %k = arith.constant 0 : i32
-  cf.switch %k : i32, [
-    default: ^bb1,
-    1: ^case(%x : f32),
-    2: ^bb1
-  ]
-^case(%z: f32):
-  return %x : f32
+  cf.br ^bb1
 ^bb2(%y: f32, %unused: memref<8xf32>):
   return %y : f32
+}
+
+func.func @g(%k: i32, %x: f32) {
+  cf.switch %k : i32, [
+    default: ^bb1,
+    1: ^bb2(%x : f32),
+    2: ^bb1
+  ]
+^bb1:
+  return
+^bb2(%y: f32):
+  return
 }
