@@ -58,6 +58,13 @@ for (const { extension, load, store, branch, join, argument } of SAMPLES) {
     await attempt(app, "Erase the unreachable block", () => expect(graph.title("dead")).toBeHidden());
     await graph.row(load).click();
     await attempt(app, "Split the block before it", hasChangedEdges);
+
+    const top = async () => (await graph.row(load).boundingBox())?.y;
+    await graph.row(load).click();
+    const before = await top();
+    await attempt(app, "Move up", () => expect.poll(top).toBeLessThan(before ?? 0));
+    await press(app, "Redo");
+    await expect(app.section("Edits")).toContainText("1. Move up");
   });
 }
 
@@ -73,4 +80,21 @@ test("an erased store leaves a dirty scan, and the source as it was", async ({ a
   await app.tab("IR").click();
   await expect(app.irText).toContainText("store i32 1");
   await expect(app.irText).not.toContainText("store i32 2");
+});
+
+test("the verifier explains a move, which a link keeps with its undo and redo", async ({ app }) => {
+  const graph = new Graph(app);
+  await graph.show(CHAIN.replace("  ret", "  store i32 %v, ptr %q\n  ret"), "f");
+  await graph.row("store i32 %v").click();
+  await press(app, "Move up");
+  await expect(app.section("Verifier")).toContainText("whose definition does not dominate it");
+
+  const other = await app.inNewTab(await app.share());
+  await expect(other.section("Verifier")).toContainText("does not dominate");
+  await press(other, "Undo");
+  await expect(other.section("Verifier")).toBeHidden();
+  await press(other, "Redo");
+  await expect(other.section("Edits")).toContainText("1. Move up");
+  await press(other, "Drop the edits");
+  await expect(other.section("Edited")).toBeHidden();
 });

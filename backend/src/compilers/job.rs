@@ -231,6 +231,11 @@ impl<'a> Job<'a> {
         }
     }
 
+    /// The diagnostics so far.
+    pub fn said(&self) -> &[Message] {
+        &self.result.diagnostics
+    }
+
     /// Adds an output that `call` made. All of them together are held to the limit on output.
     pub fn output(
         &mut self,

@@ -1,8 +1,8 @@
 //! An MLIR pipeline, and the step from its result to LLVM IR.
 
-use cutaway_core::workspace::{Language, OutputKind};
+use cutaway_core::workspace::{Language, Output, OutputKind};
 
-use super::{Family, Job, Stop};
+use super::{Call, Family, Job, Stop};
 
 pub const FAMILY: Family =
     Family { program: "mlir-opt", languages: &[Language::Mlir], package: Some("mlir"), compile };
@@ -26,13 +26,14 @@ fn compile(job: &mut Job) -> Result<(), Stop> {
     // LLVM's tools refuse an option that is given twice.
     let ours = ALWAYS.into_iter().filter(|ours| !flags.iter().any(|flag| is(flag, ours)));
     let call = job.compiler().arg(job.source()).args(flags.iter().copied()).args(ours);
-    let module = job.run(&call)?;
+    let module = job.run(&call).or_else(|stop| show_refused(job, &call).and(Err(stop)))?;
 
     let is_lowered = String::from_utf8_lossy(&module).contains("llvm.func");
     if !is_lowered && asked.is_empty() {
         return job.output("ir", "MLIR", OutputKind::Ir, module, &call);
     }
     job.write(LOWERED, &module)?;
+    add_line_tables(job)?;
     let translate = job.tool("mlir-translate").map(|tool| tool.args([TRANSLATE, LOWERED]));
     if !asked.is_empty() {
         let translated = translate.and_then(|translate| {
@@ -50,6 +51,27 @@ fn compile(job: &mut Job) -> Result<(), Stop> {
         job.output("ir:llvm", "LLVM IR", OutputKind::Ir, ran.stdout, &translate)?;
     }
     Ok(())
+}
+
+/// `mlir-translate` keeps locations only in a function that has a debug scope. With one, the rows
+/// of the LLVM IR lead back to the source. If this fails, the module goes on as it is.
+fn add_line_tables(job: &mut Job) -> Result<(), Stop> {
+    let call =
+        job.compiler().args([LOWERED, "--ensure-debug-info-scope-on-llvm-func"]).args(ALWAYS);
+    let ran = job.try_run(&call)?;
+    if ran.succeeded() { job.write(LOWERED, ran.stdout) } else { Ok(()) }
+}
+
+/// If the fault is in the source rather than in the flags, makes the source itself an output, so
+/// that the fault can be shown on its graph. An operation may have a location in another file.
+fn show_refused(job: &mut Job, call: &Call) -> Result<(), Stop> {
+    let source = job.read(job.source())?;
+    let text = String::from_utf8_lossy(&source);
+    let is_ours = |file: &str| file == job.source() || text.contains(&format!("{file}\":"));
+    if !job.said().iter().filter_map(|it| it.position.as_ref()).any(|at| is_ours(&at.file)) {
+        return Ok(());
+    }
+    job.output(Output::INPUT, "before mlir-opt", OutputKind::Ir, source, call)
 }
 
 /// Whether two flags set the same option. It may have one dash or two, and a value.

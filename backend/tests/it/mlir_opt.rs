@@ -81,6 +81,7 @@ fn a_lowered_module_goes_on_to_llvm_ir() {
     assert_eq!(labels(&compile(LOWER)), ["MLIR", "LLVM IR"]);
     let translated = compile(&format!("{LOWER} --mlir-to-llvmir"));
     assert!(translated.succeeded && translated.outputs[0].text.contains("define float @sum"));
+    assert!(translated.outputs[0].text.contains("!DILocation(line: 8, column: 13"));
     assert!(!compile("--mlir-to-llvmir").succeeded);
 }
 
@@ -90,4 +91,14 @@ fn a_diagnostic_lands_on_its_operation() {
     let compilation = Server::start().compile(&Input::new(Language::Mlir, &wrong, "--cse"));
     let position = compilation.diagnostics[0].position.as_ref().unwrap();
     assert_eq!((position.file.as_str(), position.line, position.column), ("example.mlir", 8, 13));
+    assert_eq!(compilation.output("ir:input").unwrap().text, wrong);
+}
+
+#[test]
+fn a_mistake_in_the_flags_gives_no_module() {
+    let server = Server::start();
+    for flags in ["--no-such-pass", "--pass-pipeline=builtin.module(no-such-pass)"] {
+        let compilation = server.compile(&Input::new(Language::Mlir, SUM, flags));
+        assert!(!compilation.succeeded && compilation.outputs.is_empty(), "{compilation:?}");
+    }
 }

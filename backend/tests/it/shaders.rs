@@ -1,10 +1,13 @@
 //! The real shader compilers and SPIRV-Tools, through the server.
 
+use std::fs;
+use std::process::Command;
+
 use cutaway_core::text::Severity;
 use cutaway_core::workspace::{Compilation, File, Input, Language};
 
-use crate::support::run;
 use crate::support::server::Server;
+use crate::support::{finish, run};
 
 const GLSL: &str = include_str!("../../../static/examples/reduce.comp");
 const HLSL: &str = include_str!("../../../static/examples/tint.hlsl");
@@ -107,4 +110,32 @@ fn a_binary_is_optimised_by_its_flags_and_a_bad_flag_is_named() {
     assert!(listing(&server.compile(&input("-O")), "ir").contains("OpPhi"));
     let refused = server.compile(&input("--no-such-pass"));
     assert!(errors(&refused)[0].2.contains("no-such-pass"), "{refused:?}");
+}
+
+/// DXC itself is in no package, so this is a mock of it, which hands back what glslang made.
+#[test]
+fn dxc_is_used_where_it_is_installed() {
+    let prefix = tempfile::tempdir().unwrap();
+    fs::create_dir(prefix.path().join("bin")).unwrap();
+    let mock = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/fixtures/dxc.c");
+    let built =
+        finish(Command::new("clang").args([mock, "-o"]).arg(prefix.path().join("bin/dxc")), b"");
+    assert_eq!(built.status, 0, "{built:?}");
+    let server = Server::with(&[("toolchains", &format!("[{:?}]", prefix.path()))]);
+
+    let made = server.compile(&Input::new(Language::Hlsl, HLSL, ""));
+    let made = File::from_bytes("made.spv", made.outputs[0].bytes().unwrap().into());
+    let compile = |source, flags| {
+        let mut input = Input::new(Language::Hlsl, source, flags);
+        input.files.push(made.clone());
+        server.compile(&Input { compiler: Some("dxc-1.8".into()), ..input })
+    };
+    let compiled = compile(HLSL, "-fcgl");
+    assert!(listing(&compiled, "ir").contains("OpEntryPoint Fragment %PSMain"));
+    assert!(compiled.commands[0].contains("-T ps_6_6 -E PSMain -fcgl"), "{compiled:?}");
+    assert!(compiled.succeeded && compiled.commands[1].contains("spirv-val"), "{compiled:?}");
+
+    let undeclared = ("example.hlsl", 2, "use of undeclared identifier 'unknown'");
+    assert_eq!(errors(&compile("void main() {\n unknown = 1; }", "")), [undeclared]);
+    assert!(errors(&compile(HLSL, "-fno-such"))[0].2.contains("Unknown argument: '-fno-such'"));
 }

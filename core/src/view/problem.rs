@@ -1,12 +1,20 @@
-//! Diagnostics as an editor wants them, whether they come from a compiler or from a reader.
+//! Diagnostics as an editor, the graph and the inspector want them, from a tool or a reader.
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::{Diagnostic, Lines, Severity};
+use super::graph::Material;
+use super::graph::overlay::{Mark, Shade};
+use super::panel::{Item, Piece, Section, Tone, line};
+use super::selection::Target;
+use super::session::Subject;
+use crate::prose;
+use crate::text::{Diagnostic, Lines, Severity, Span};
 use crate::workspace::Message;
 
 /// How many are shown. A text of the wrong kind has one on every line.
 pub const MOST: usize = 200;
+/// How many of them the inspector lists.
+const LISTED: usize = 8;
 
 /// A message about a place in one text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,4 +51,40 @@ impl Problem {
             None => nowhere(message),
         }
     }
+}
+
+fn tone(severity: Severity) -> Tone {
+    match severity {
+        Severity::Error => Tone::Bad,
+        Severity::Warning => Tone::Unsure,
+        Severity::Note => Tone::Plain,
+    }
+}
+
+/// A mark on each row that has a problem. The gravest come last, and so are the ones that show.
+pub(super) fn marks(subject: &Subject) -> impl Iterator<Item = Mark> {
+    [Severity::Note, Severity::Warning, Severity::Error].into_iter().flat_map(|severity| {
+        let problems = subject.problems.iter().filter(move |it| it.severity == severity);
+        let shade = Shade::Toned(tone(severity));
+        problems.map(move |it| Mark { span: it.span, shade, tag: severity.to_string() })
+    })
+}
+
+/// The problems of what is selected. With no selection, those of any of the function's rows.
+pub(super) fn section(material: Material, selected: Option<Span>) -> Option<Section> {
+    let mut items = Vec::new();
+    for Diagnostic { severity, span, message } in &material.subject.problems {
+        let badge = Piece::Badge(tone(*severity), severity.to_string());
+        let said = line(prose![badge, " ", message.as_str()]);
+        if selected == Some(*span) {
+            items.push(said);
+        } else if let (None, Some(Target::Op(op))) = (selected, material.subject.target(*span)) {
+            let anchor = Piece::Anchor(*span, material.line(op, false).text().to_owned());
+            items.extend([said, Item::Aside(anchor.into())]);
+        }
+        if items.len() >= 2 * LISTED {
+            break;
+        }
+    }
+    (!items.is_empty()).then(|| Section::new("Problems", items))
 }

@@ -81,6 +81,9 @@ pub struct Output {
 }
 
 impl Output {
+    /// The name of the module that a tool was given, where that is shown too.
+    pub const INPUT: &str = "ir:input";
+
     /// Its content, unless the encoding is damaged.
     pub fn bytes(&self) -> Option<Cow<'_, [u8]>> {
         self.encoding.decode(&self.text)

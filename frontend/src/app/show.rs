@@ -5,10 +5,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use cutaway_core::view::selection::Selection;
-use cutaway_core::view::session::{Choose, Open, Pane, Pick, Place, Request};
+use cutaway_core::view::session::{Choose, Complaints, Open, Pane, Pick, Place, Request};
 use cutaway_core::view::spirv::Presentation;
 use cutaway_core::view::what_if;
-use cutaway_core::workspace::Language;
+use cutaway_core::workspace::{Language, Output};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -212,10 +212,15 @@ impl App {
 
     fn open_request(self) -> Option<Open> {
         let mut spirv = Presentation { naming: self.naming(), complaints: Vec::new() };
+        let mut complaints = Complaints::default();
         let (text, encoding, source) = if self.needs_compiler() {
             let compilation = self.last_good.get()?;
             let output = self.shown_in(&compilation)?;
             spirv.complaints = compilation.messages_about(output).cloned().collect();
+            if self.language.get() == Language::Mlir {
+                complaints.messages.clone_from(&compilation.diagnostics);
+                complaints.refused = output.name == Output::INPUT;
+            }
             let is_source =
                 self.language.get().needs_compiler() || !self.language.get().gives_spirv();
             (output.text.clone(), output.encoding, is_source.then(|| self.file_name()))
@@ -234,6 +239,7 @@ impl App {
             revised: showing.carries,
             bare: showing.crashes > 1 || self.cancelled.get(),
             spirv,
+            complaints,
             edits: self.read_setting(what_if::SETTING),
         })
     }

@@ -5,7 +5,7 @@ use cutaway_core::formats::spirv::input::{Input, parse};
 use cutaway_core::formats::spirv::{SpirvModule, debug};
 use cutaway_core::shader::OPTIMISE;
 use cutaway_core::text::{Lines, Severity};
-use cutaway_core::workspace::{Language, Message, OutputKind, Position};
+use cutaway_core::workspace::{Language, Message, Output, OutputKind, Position};
 
 use super::MODULE;
 use crate::compilers::{Call, Family, Job, Stop};
@@ -70,7 +70,7 @@ fn optimise(job: &mut Job, made: &Call, flags: &[String]) -> Result<(), Stop> {
     }
     show(job, "ir", "after spirv-opt", OPTIMISED, &call)?;
     // What the optimiser was given need not be valid: HLSL is not, until it is legalised.
-    job.output("ir:input", "before spirv-opt", OutputKind::Ir, job.read(MODULE)?, made)
+    job.output(Output::INPUT, "before spirv-opt", OutputKind::Ir, job.read(MODULE)?, made)
 }
 
 /// Adds a module as an output, with what the validator says of it. An invalid one is still shown.

@@ -1,13 +1,15 @@
 //! Arrows between rows, drawn over a finished scene without moving anything in it.
 //!
 //! An arrow is a curve, so that it is never taken for an edge of control flow. Dependences keep to
-//! the left of the blocks; the plain threads from definitions to uses keep to the right.
+//! the left of the blocks; the plain threads from definitions to uses keep to the right. A
+//! dependence whose curve would cross a block takes a [detour] with wide corners instead.
 
 use serde::{Deserialize, Serialize};
 
-use super::metrics::{ROW, label_width};
+use super::detour;
+use super::metrics::{PADDING, ROW, label_width, row_width};
 use super::path::Path;
-use super::scene::Scene;
+use super::scene::{Scene, Spot};
 use crate::layout::{Point, Rect};
 use crate::text::Span;
 use crate::view::panel::Tone;
@@ -20,6 +22,12 @@ const RECALLED: usize = 300;
 const CROWD: usize = 16;
 /// How many ever wider bows are tried.
 const LANES: i32 = 4;
+/// How many arrows are kept clear of the blocks. If there are more, those of the selection are.
+const CLEARED: usize = 48;
+/// How far beyond its ends an arrow looks for blocks.
+const SIGHT: i32 = 500;
+/// The radius of a detour's corners.
+const DETOUR_CORNER: i32 = 24;
 
 /// An arrow from one operation or block to another.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -88,51 +96,132 @@ impl Scene {
         let mut routable: Vec<_> = arrows.iter().filter_map(|it| Some((it, ends(it)?))).collect();
         // Long arrows go round short ones, which are placed first.
         routable.sort_by_key(|(_, (from, to))| (from.y - to.y).abs());
+        let (all_obstacles, are_few) = (self.obstacles(), routable.len() <= CLEARED);
+        let mut cleared = 0..CLEARED;
         let mut curves: Vec<Curve> = Vec::new();
         for (arrow, (from, to)) in routable {
             let reach = from.union(to).grown(LABEL_REACH as i32);
-            let is_near = |it: &&Curve| it.label.width > 0 && it.label.overlaps(reach);
-            let near: Vec<_> =
-                curves.iter().rev().take(RECALLED).filter(is_near).take(CROWD).collect();
-            let (points, mut label) = place(arrow, from, to, selected == Some(arrow.to), &near);
-            if near.len() == CROWD || near.iter().any(|it| it.label.overlaps(label)) {
-                label.width = 0;
+            let labels = curves.iter().rev().take(RECALLED).map(|curve| curve.label);
+            let labels: Vec<_> =
+                labels.filter(|it| it.width > 0 && it.overlaps(reach)).take(CROWD).collect();
+            let matters =
+                !arrow.label.is_empty() && (are_few || arrow.far_from(selected).is_some());
+            let mut obstacles = Vec::new();
+            if matters && cleared.next().is_some() {
+                let sight = from.union(to).grown(SIGHT);
+                obstacles.extend(all_obstacles.iter().filter(|it| it.overlaps(sight)));
             }
-            curves.push(curve(arrow, points, label));
+            let from_end = selected == Some(arrow.to);
+            let course =
+                Course { arrow, from, to, from_end, labels: &labels, obstacles: &obstacles };
+            let mut curve = course.curve(curves.len());
+            if labels.len() == CROWD || labels.iter().any(|it| it.overlaps(curve.label)) {
+                curve.label.width = 0;
+            }
+            curves.push(curve);
         }
         curves
     }
+
+    /// What an arrow must not cross: each node or, of one that holds others, the text alone.
+    fn obstacles(&self) -> Vec<Rect> {
+        let mut holds = vec![false; self.nodes.len()];
+        self.nodes.iter().filter_map(|node| node.parent).for_each(|row| holds[row.node] = true);
+        let mut obstacles = Vec::new();
+        for (index, node) in self.nodes.iter().enumerate() {
+            if !holds[index] {
+                obstacles.push(node.rect);
+                continue;
+            }
+            let text = |row, columns| Rect {
+                width: PADDING + row_width(columns),
+                ..self.rect(Spot { node: index, row })
+            };
+            obstacles.extend((!node.title.is_empty()).then(|| text(None, node.title.len())));
+            let rows = node.rows.iter().enumerate();
+            obstacles.extend(rows.map(|(row, content)| text(Some(row), content.line.columns())));
+        }
+        obstacles
+    }
 }
 
-/// A curve and its label, clear of the labels near it. The label slides along the curve to a free
-/// place; if there is none, the curve bows wider.
-fn place(
-    arrow: &Arrow,
+/// An arrow that is being routed, and what is in its way.
+struct Course<'a> {
+    arrow: &'a Arrow,
     from: Rect,
     to: Rect,
+    /// Its label stays near its head.
     from_end: bool,
-    near: &[&Curve],
-) -> ([Point; 4], Rect) {
-    let width = if arrow.label.is_empty() { 0 } else { label_width(&arrow.label) + 12 };
-    let in_lane = |lane| {
-        let points = controls(from, to, width, lane);
-        label_places(points, width, from_end).map(|label| (points, label))
-    };
-    let usual = in_lane(0)[0];
-    if width == 0 || near.is_empty() || near.len() == CROWD {
-        return usual;
+    /// Those of the arrows before it.
+    labels: &'a [Rect],
+    obstacles: &'a [Rect],
+}
+
+/// The points of a Bézier curve, and its label.
+type Bow = ([Point; 4], Rect);
+
+impl Course<'_> {
+    fn label_width(&self) -> i32 {
+        if self.arrow.label.is_empty() { 0 } else { label_width(&self.arrow.label) + 12 }
     }
-    let choices: Vec<_> = (0..LANES).flat_map(in_lane).collect();
-    let mut free =
-        choices.iter().filter(|(_, label)| !near.iter().any(|it| it.label.overlaps(*label)));
-    let passes_labels = |points| {
-        let mut samples = (1..16).map(|step| along(points, f64::from(step) / 16.0));
-        samples.any(|(x, y)| {
-            near.iter().any(|it| it.label.contains(Point { x: x as i32, y: y as i32 }))
+
+    /// The arrow with this number: a bow that crosses nothing, or a detour, or else any bow.
+    fn curve(&self, number: usize) -> Curve {
+        let bow = |(points, label)| curve(self.arrow, points, label);
+        let clear = self.bow(self.obstacles).map(bow);
+        let other = || self.bow(&[]).unwrap_or_else(|| self.bows(0)[0]);
+        clear.or_else(|| self.detour(number)).unwrap_or_else(|| bow(other()))
+    }
+
+    fn bows(&self, lane: i32) -> [Bow; 6] {
+        let points = controls(self.from, self.to, self.label_width(), lane);
+        label_places(points, self.label_width(), self.from_end).map(|label| (points, label))
+    }
+
+    /// A curve that is clear of these obstacles, with a label that is clear of the other labels
+    /// too. The label slides along the curve to a free place; if there is none, the curve bows wider.
+    fn bow(&self, obstacles: &[Rect]) -> Option<Bow> {
+        let is_crowded = self.label_width() == 0 || self.labels.len() == CROWD;
+        let labels = if is_crowded { &[] } else { self.labels };
+        let is_free =
+            |(_, label): &Bow| !labels.iter().chain(obstacles).any(|it| it.overlaps(*label));
+        let lanes = (0..LANES).map(|lane| self.bows(lane));
+        let mut free = lanes
+            .filter(|bows| !crosses(bows[0].0, obstacles))
+            .filter_map(|bows| bows.into_iter().find(is_free));
+        free.clone().find(|bow| !crosses(bow.0, labels)).or_else(|| free.next())
+    }
+
+    fn detour(&self, number: usize) -> Option<Curve> {
+        (!self.obstacles.is_empty()).then_some(())?;
+        let mut way = detour::find(self.from, self.to, self.obstacles, number)?;
+        let (mut line, mut head) = (Path::default(), Path::default());
+        line.rounded(&way, DETOUR_CORNER);
+        head.head(&way);
+        if self.from_end {
+            way.reverse();
+        }
+        let label =
+            detour::label(&way, self.label_width(), &[self.obstacles, self.labels].concat());
+        Some(Curve {
+            arrow: self.arrow.clone(),
+            line,
+            head,
+            label,
+            bounds: Rect::around(way).union(label),
         })
-    };
-    let best = free.clone().find(|choice| !passes_labels(choice.0));
-    best.or_else(|| free.next()).copied().unwrap_or(usual)
+    }
+}
+
+/// Whether a curve runs through one of these. Its ends may touch them.
+fn crosses(points: [Point; 4], rects: &[Rect]) -> bool {
+    let bounds = Rect::around(points);
+    let near: Vec<_> =
+        rects.iter().filter(|it| it.overlaps(bounds)).map(|it| it.grown(-2)).collect();
+    let steps =
+        if near.is_empty() { 0 } else { ((bounds.width + bounds.height) / 6).clamp(16, 512) };
+    let mut samples = (1..steps).map(|step| along(points, f64::from(step) / f64::from(steps)));
+    samples.any(|(x, y)| near.iter().any(|it| it.contains(Point { x: x as i32, y: y as i32 })))
 }
 
 /// The four points of a Bézier curve between two rows, bowed out far enough to hold its label.
@@ -194,7 +283,6 @@ fn curve(arrow: &Arrow, [a, b, c, d]: [Point; 4], label: Rect) -> Curve {
     line.command('M', &[a.x, a.y]);
     line.command('C', &[b.x, b.y, c.x, c.y, d.x + 7 * (c.x - d.x).signum(), d.y]);
     head.head(&[c, d]);
-    let corners = [Point { x: label.x, y: label.y }, Point { x: label.right(), y: label.bottom() }];
-    let bounds = Rect::around([a, b, c, d].into_iter().chain(corners));
+    let bounds = Rect::around([a, b, c, d]).union(label);
     Curve { arrow: arrow.clone(), line, head, label, bounds }
 }

@@ -12,6 +12,7 @@ mod arrow;
 mod calls;
 mod cursor;
 mod data;
+mod detour;
 mod dot;
 mod draft;
 mod flow;

@@ -35,10 +35,14 @@ impl Path {
 
     /// Adds an orthogonal line with round corners. It stops inside its [head](Self::head).
     pub fn wire(&mut self, points: &[Point]) {
+        self.rounded(points, CORNER);
+    }
+
+    pub(super) fn rounded(&mut self, points: &[Point], radius: i32) {
         let ([first, ..], [.., before, last]) = (points, points) else { return };
         self.command('M', &[first.x, first.y]);
         for &[from, corner, to] in points.array_windows() {
-            let radius = CORNER.min(distance(from, corner) / 2).min(distance(corner, to) / 2);
+            let radius = radius.min(distance(from, corner) / 2).min(distance(corner, to) / 2);
             let (start, end) = (toward(corner, from, radius), toward(corner, to, radius));
             self.command('L', &[start.x, start.y]);
             self.command('Q', &[corner.x, corner.y, end.x, end.y]);

@@ -6,9 +6,9 @@ use super::overlay::Overlay;
 use super::{Options, Scene, search};
 use crate::analysis::alias::Switches;
 use crate::text::Span;
-use crate::view::memory;
 use crate::view::selection::Selection;
 use crate::view::session::{Request, Session};
+use crate::view::{memory, problem};
 
 /// Draws the function on screen.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -52,6 +52,7 @@ impl Request for Illuminate {
         let marks = session.pass_marks().unwrap_or_default();
         let mut overlay = Overlay { marks, ..Overlay::default() };
         let Some((material, _)) = session.material() else { return overlay };
+        overlay.marks.extend(problem::marks(material.subject));
         if let Some(selected) = first {
             if layers.dominators {
                 overlay.add_dominators(material, selected);

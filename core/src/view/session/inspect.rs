@@ -10,6 +10,7 @@ use crate::view::graph::{Material, inspect};
 use crate::view::memory;
 use crate::view::names::demangle;
 use crate::view::panel::{Item, Section, code};
+use crate::view::problem;
 use crate::view::selection::{Selection, Target};
 use crate::view::spirv;
 
@@ -43,9 +44,20 @@ impl Request for Inspect {
     type Reply = Inspection;
 
     fn answer(self, session: &mut Session) -> Inspection {
-        let (Some(document), Some(subject)) = (&session.document, &mut session.subject) else {
+        let (Some(document), Some(subject)) = (&session.document, &session.subject) else {
             return Inspection::default();
         };
+        let mut inspection = self.inspection(document, subject);
+        let material = Material { module: &*document.module, subject };
+        let after_the_first = inspection.sections.len().min(1);
+        let problems = problem::section(material, self.selection.first);
+        inspection.sections.splice(after_the_first..after_the_first, problems);
+        inspection
+    }
+}
+
+impl Inspect {
+    fn inspection(&self, document: &Document, subject: &Subject) -> Inspection {
         let targets: Vec<_> = self.selection.spans().filter_map(|it| subject.target(it)).collect();
         let Some(first) = self.selection.first.filter(|_| !targets.is_empty()) else {
             let mut sections = describe_function(document, subject);
@@ -70,9 +82,7 @@ impl Request for Inspect {
         }
         Inspection { sections, about_memory, ..self.lines(document, subject, &targets) }
     }
-}
 
-impl Inspect {
     fn lines(&self, document: &Document, subject: &Subject, targets: &[Target]) -> Inspection {
         let line_of = |span: Span| document.lines().position(span.start).0;
         let positions = targets.iter().filter_map(|target| subject.source_position(target.op()?));

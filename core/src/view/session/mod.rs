@@ -5,6 +5,7 @@
 //! type that implements [`Request`], and is about the module and function that are current.
 
 mod carry;
+mod complaints;
 mod functions;
 mod inspect;
 mod open;
@@ -19,6 +20,7 @@ use std::cell::OnceCell;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub use self::complaints::Complaints;
 pub use self::functions::{Choose, Entry, Find, Found};
 pub use self::inspect::{Inspect, Inspection};
 pub use self::open::{Identify, Listing, Open, Opened};
@@ -62,12 +64,13 @@ struct Document {
     /// The log of pass dumps that the module is the outcome of.
     log: Option<String>,
     edited: Option<Edited>,
+    complaints: Complaints,
 }
 
 impl Document {
     fn new(module: Box<dyn Module>, source: Option<String>) -> Self {
-        let (lines, labels, calls, log) = Default::default();
-        Self { module, source, lines, labels, calls, log, edited: None }
+        let (lines, labels, calls, log, complaints) = Default::default();
+        Self { module, source, lines, labels, calls, log, edited: None, complaints }
     }
 
     fn lines(&self) -> &Lines {
@@ -78,6 +81,9 @@ impl Document {
         let mut subject = Subject::read(&*self.module, index, self.source.as_deref())?;
         if let Some(edited) = &self.edited {
             subject.notes.changed = edited.changed_edges(index, &subject.function);
+        }
+        if !self.complaints.messages.is_empty() {
+            self.complain_of(&mut subject);
         }
         Some(subject)
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::carry::{Version, carry};
-use super::{Document, Place, Request, Session, Subject};
+use super::{Complaints, Document, Place, Request, Session, Subject};
 use crate::formats::spirv::SpirvModule;
 use crate::formats::spirv::disassemble::Naming;
 use crate::formats::{self, Format};
@@ -33,6 +33,8 @@ pub struct Open {
     pub bare: bool,
     /// How to show it, if it is SPIR-V.
     pub spirv: Presentation,
+    /// What the tool that it comes from said of `source`.
+    pub complaints: Complaints,
     /// The history of its [edits](what_if), as the workspace holds it.
     pub edits: Option<String>,
 }
@@ -79,7 +81,10 @@ impl Request for Open {
         let embedded =
             outline.as_ref().and_then(|outline| Some(outline.source.as_ref()?.0.clone()));
         let source = self.source.take().or(embedded);
-        let document = Document { log, edited, ..Document::new(module, source) };
+        // What was said of a text is not said of what edits have made of it.
+        let complaints =
+            if is_edited { Complaints::default() } else { std::mem::take(&mut self.complaints) };
+        let document = Document { log, edited, complaints, ..Document::new(module, source) };
 
         let index = self.function_in(&document, old.as_ref().map(|(_, subject)| subject.index));
         session.subject = if self.bare { None } else { document.read(index) };
@@ -118,6 +123,10 @@ impl Open {
 
     /// Names can repeat, as in an offload bundle, so a function's place counts as well as its name.
     fn function_in(&self, document: &Document, before: Option<usize>) -> usize {
+        let is_news = document.complaints.refused && (self.revised || self.function.is_none());
+        if is_news && let Some(faulty) = document.faulty_function() {
+            return faulty;
+        }
         let symbols = document.module.symbols();
         let is_named = |&index: &usize| Some(&symbols[index].name) == self.function.as_ref();
         let near = match self.selection.first {

@@ -94,6 +94,6 @@ impl Pick {
         let starting = spans().filter(|span| line.contains(span.start) && !span.is_empty());
         starting
             .min_by_key(|span| (span.start > caret, span.start.abs_diff(caret)))
-            .or_else(|| spans().rfind(|span| span.contains(line.start)))
+            .or_else(|| subject.span_around(line.start))
     }
 }

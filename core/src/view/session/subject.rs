@@ -4,8 +4,9 @@ use std::cell::RefCell;
 
 use crate::formats::Module;
 use crate::ir::{Function, Notes, Op, SourcePosition};
-use crate::text::Span;
+use crate::text::{Diagnostic, Span};
 use crate::view::memory::Memory;
+use crate::view::problem;
 use crate::view::selection::Target;
 
 /// One function, with all that has been worked out about it.
@@ -16,6 +17,8 @@ pub struct Subject {
     pub function: Function,
     /// What helps to read it.
     pub notes: Notes,
+    /// What a reader or a tool finds wrong. One about a block or an operation has just its span.
+    pub problems: Vec<Diagnostic>,
     /// Its memory dependences, as far as they have been asked for.
     pub(in crate::view) memory: RefCell<Option<Memory>>,
     /// The name of the file in the editor, if the module was compiled from one.
@@ -28,19 +31,32 @@ impl Subject {
     /// Reads the function at `index` of a module, which was compiled from the file `source`.
     pub fn read(module: &dyn Module, index: usize, source: Option<&str>) -> Option<Self> {
         let function = module.function(index)?;
-        Some(Self {
+        let mut subject = Self {
             index,
+            problems: Vec::new(),
             notes: module.notes(&function),
             memory: RefCell::default(),
             source: source.map(str::to_owned),
             targets: targets_of(&function),
             function,
-        })
+        };
+        let said = subject.function.code.diagnostics.iter().chain(module.diagnostics());
+        let placed = |said: &Diagnostic| Diagnostic {
+            span: subject.span_around(said.span.start).unwrap_or(said.span),
+            ..said.clone()
+        };
+        subject.problems = said.take(problem::MOST).map(placed).collect();
+        Some(subject)
     }
 
     /// What is written at exactly this span.
     pub fn target(&self, span: Span) -> Option<Target> {
         self.targets.iter().copied().find(|&target| self.span(target) == span)
+    }
+
+    /// The span of the innermost operation or label that is written around this offset.
+    pub fn span_around(&self, offset: u32) -> Option<Span> {
+        self.targets.iter().map(|&target| self.span(target)).rfind(|span| span.contains(offset))
     }
 
     /// Where something is written.

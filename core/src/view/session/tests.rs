@@ -1,6 +1,7 @@
 use super::*;
-use crate::text::Span;
-use crate::workspace::{Encoding, Language};
+use crate::text::{Severity, Span};
+use crate::view::graph::requests::{Illuminate, Layers};
+use crate::workspace::{Encoding, Language, Message, Position};
 
 const TWO: &str = "\
 ; A comment.
@@ -199,4 +200,26 @@ fn ir_is_told_from_source_code() {
     assert_eq!(identify(b"BC\xc0\xde\x35\x14\0\0"), Some(Language::Llvm));
     assert_eq!(identify(b"#define N 4\nint f(int x) {\n  return a.b(x % N);\n}\n"), None);
     assert_eq!(identify(b""), None);
+}
+
+#[test]
+fn a_tools_complaint_is_on_its_operation() {
+    let source = "func.func @f() { return }\nfunc.func @g() {\n  %x = t.op\n  return\n}";
+    let output = "func.func @g() {\n  t.lowered loc(\"a.c\":3:8)\n  return loc(\"a.c\":4:3)\n}";
+    for (text, refused, about) in [(source, true, "%x = t.op"), (output, false, "t.lowered")] {
+        let position = Some(Position { file: "a.c".into(), line: 3, column: 8 });
+        let messages = vec![Message { severity: Severity::Error, message: "no".into(), position }];
+        let mut session = Session::default();
+        Open { complaints: Complaints { messages, refused }, ..request(text) }
+            .answer(&mut session)
+            .unwrap();
+
+        let overlay = Illuminate(Selection::default(), Layers::default()).answer(&mut session);
+        let [mark] = &overlay.marks[..] else { panic!("{overlay:?}") };
+        assert!(mark.span.of(text).starts_with(about) && mark.tag == "error");
+        let selection = [mark.span].into_iter().collect();
+        let inspection = Inspect { selection, ..Inspect::default() }.answer(&mut session);
+        assert_eq!(inspection.sections[1].to_string(), "Problems\n  [error] no\n");
+        assert_eq!(inspection.source_lines, [3]);
+    }
 }

@@ -12,7 +12,7 @@ mod types;
 use serde::{Deserialize, Serialize};
 
 pub use self::overview::Overview;
-use super::panel::{Item, Piece, Prose, Section, Tone, code, commas, line};
+use super::panel::{Item, Piece, Prose, Section, code, commas, line};
 use super::session::Subject;
 use crate::analysis::Cfg;
 use crate::analysis::constructs::{Construct, ConstructKind, constructs};
@@ -107,12 +107,6 @@ pub fn inspect(
             sections.push(Section::new("Uses", teller.uses(at)));
         }
     }
-    let complaints =
-        module.diagnostics().iter().filter(|it| span.contains(it.span.start)).map(|it| {
-            let tone = if it.is_error() { Tone::Bad } else { Tone::Unsure };
-            line(prose![Piece::Badge(tone, it.severity.to_string()), " ", it.message.as_str()])
-        });
-    sections.insert(sections.len().min(1), Section::new("Problems", complaints));
     sections.extend(teller.instruction(at));
     sections.retain(|section| !section.items.is_empty());
 }

@@ -1,5 +1,6 @@
 use super::overlay::Overlay;
 use super::*;
+use crate::layout::Point;
 use crate::view::panel::Tone;
 
 fn marks(sample: &Sample, overlay: &Overlay) -> Vec<String> {
@@ -52,6 +53,51 @@ fn labels_of_arrows_cover_neither_each_other_nor_their_row() {
 }
 
 #[test]
+fn a_dependence_goes_round_the_blocks_beside_it() {
+    let arm = |name| format!("{name}:\n store i32 1, ptr %{name}.address\n br label %join\n");
+    let sample = Sample::new(&format!(
+        "define void @f(i32 %n) {{\nentry:\n switch i32 %n, label %a [ i32 1, label %b i32 2, label %c ]
+         {}{}{}join:\n ret void\n}}",
+        arm("a"),
+        arm("b"),
+        arm("c"),
+    ));
+    let scene = sample.scene();
+    let stores = ["%a", "%b", "%c"].map(|name| sample.span(&format!("store i32 1, ptr {name}")));
+    let ends = [&stores[..], &[sample.span("switch"), sample.span("ret")]].concat();
+    let mut detours = 0;
+    for (from, to) in ends.iter().flat_map(|&from| ends.iter().map(move |&to| (from, to))) {
+        let arrow = Arrow { from, to, tone: Tone::Bad, label: "clobber".into(), dashed: false };
+        let curve = scene.route(&[arrow], Some(from)).remove(0);
+        detours += usize::from(curve.line.0.contains('Q'));
+        for point in points_on(&curve.line) {
+            let crossed = scene.nodes.iter().find(|node| node.rect.grown(-3).contains(point));
+            assert_eq!(crossed.map(|node| &node.title), None, "{curve:?}");
+        }
+    }
+    assert!(detours > 0);
+}
+
+/// Many points of a path of lines and Bézier curves.
+fn points_on(path: &Path) -> Vec<Point> {
+    let (mut points, mut controls) = (Vec::new(), Vec::new());
+    for command in path.0.split(char::is_alphabetic).skip(1) {
+        let numbers: Vec<f64> = command.split(' ').map(|it| it.parse().unwrap()).collect();
+        controls.drain(..controls.len().saturating_sub(1));
+        controls.extend(numbers.as_chunks::<2>().0);
+        for t in (0..=100).map(|step| f64::from(step) / 100.0) {
+            let mut level: Vec<[f64; 2]> = controls.clone();
+            while level.len() > 1 {
+                let between = |[a, b]: &[[f64; 2]; 2]| [0, 1].map(|i| a[i] + t * (b[i] - a[i]));
+                level = level.array_windows().map(between).collect();
+            }
+            points.push(Point { x: level[0][0] as i32, y: level[0][1] as i32 });
+        }
+    }
+    points
+}
+
+#[test]
 fn search_puts_exact_matches_first() {
     let sample = Sample::new(NEST);
     let found = |query| {
@@ -89,7 +135,11 @@ fn check(first: &str, second: Option<&str>, expected: &[&str]) {
 
 #[test]
 fn the_inspector_has_an_operation_whole() {
-    check("store", None, &["`store i32 %j, ptr %out, align 4, !tbaa !0`", "Takes `%j` and `%out`."]);
+    check(
+        "store",
+        None,
+        &["`store i32 %j, ptr %out, align 4, !tbaa !0`", "Takes `%j` and `%out`."],
+    );
     check("%more", None, &["In `inner`.", "`%more` has 1 user:"]);
 }
 
