@@ -1,26 +1,43 @@
 //! What every fuzz target does with an input: all that the CLI and the page would.
 
-use cutaway_core::formats::spirv::SpirvModule;
 use cutaway_core::analysis::alias::Switches;
-use cutaway_core::view::graph::{CallGraph, Material, Options};
+use cutaway_core::analysis::verify;
+use cutaway_core::formats::spirv::SpirvModule;
+use cutaway_core::view::graph::{CallGraph, Material, Options, inspect};
 use cutaway_core::view::memory;
+use cutaway_core::view::selection::Target;
 use cutaway_core::view::session::{Inspect, Open, Request, Session, Subject};
 use cutaway_core::view::spirv::Overview;
 use cutaway_core::workspace::Encoding;
-use cutaway_core::{facts, formats};
+use cutaway_core::{edit, facts, formats};
 
-/// Reads and analyses `bytes`, then draws and explains the first function.
+/// Reads and analyses `bytes`. Then draws the first function, and explains and edits some of it.
 pub fn exercise(bytes: Vec<u8>) {
+    // Another length picks other rows, so that all are reached although each run is short.
+    let pick = bytes.len();
     let Ok(module) = formats::open(bytes) else { return };
     for diagnostic in facts::of_module(&*module).diagnostics {
         assert!(module.text().get(diagnostic.span.range()).is_some(), "{diagnostic:?} is nowhere");
     }
     let Some(subject) = Subject::read(&*module, 0, None) else { return };
     let material = Material { module: &*module, subject: &subject };
-    material.draw(&Options::default(), &mut CallGraph::default());
-    let spans: Vec<_> = subject.targets().iter().take(24).map(|&each| subject.span(each)).collect();
-    for pair in spans.windows(2) {
-        memory::explain(material, Switches::default(), pair.iter().rev().copied().collect());
+    let scene = material.draw(&Options::default(), &mut CallGraph::default());
+    verify(&subject.function);
+    let all = subject.targets();
+    let some: Vec<_> = all.iter().cycle().skip(pick % all.len().max(1)).take(6).copied().collect();
+    for &[other, target] in some.array_windows() {
+        let (first, second) = (subject.span(target), subject.span(other));
+        inspect::sections(material, first, Some(second));
+        memory::explain(material, Switches::default(), [first, second].into_iter().collect());
+        scene
+            .route(&memory::arrows(material, Switches::default(), Some(first), false), Some(first));
+        let edits = match target {
+            Target::Op(op) => edit::of_op(&*module, &subject.function, op, other.op()),
+            Target::Block(block) => edit::of_block(&*module, &subject.function, block),
+        };
+        for edit in edits {
+            assert!(edit.apply(module.text()).is_some(), "{edit:?} does not fit its own text");
+        }
     }
 }
 
@@ -34,7 +51,9 @@ pub fn exercise_spirv(bytes: Vec<u8>) {
     let mut session = Session::default();
     _ = Open { text, encoding, ..Open::default() }.answer(&mut session);
     Overview.answer(&mut session);
-    let Some(module) = session.module().and_then(|module| module.downcast::<SpirvModule>()) else { return };
+    let Some(module) = session.module().and_then(|module| module.downcast::<SpirvModule>()) else {
+        return;
+    };
     let count = module.program().instructions().len();
     let spans: Vec<_> = (0..count).step_by(1 + count / 8).map(|at| Some(module.span(at))).collect();
     for span in spans.into_iter().chain([None]) {

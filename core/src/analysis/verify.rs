@@ -5,7 +5,7 @@
 //! one operation. An operation that the format does not know gets the benefit of the doubt.
 
 use super::Dominance;
-use crate::ir::meaning::{Destination, Origin, Traits};
+use crate::ir::meaning::{Destination, Traits};
 use crate::ir::{Block, Code, Definition, Edge, Function, Op, Value};
 
 /// A broken rule.
@@ -133,21 +133,6 @@ impl<'a> Verifier<'a> {
                 exit.passes.len() == ir.results(owner).len(),
                 Fault::YieldCount(exit.from),
             );
-        }
-    }
-}
-
-impl Code {
-    /// Whether the operation is known to end its block.
-    pub fn is_terminator(&self, op: Op) -> bool {
-        !self.ir.edges(op).is_empty() || self.meaning.traits[op].contains(Traits::TERMINATOR)
-    }
-
-    /// The value that a phi has for each predecessor, if the operation is a phi.
-    pub fn phi(&self, op: Op) -> Option<&[(Block, Value)]> {
-        match &self.meaning.origins[self.ir.result(op)?] {
-            Origin::Phi(incoming) => Some(incoming),
-            _ => None,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Block arguments, which are phis in LLVM IR and SPIR-V.
 
-use super::editor::{Editor, List, Replacement, split};
+use super::brackets::split;
+use super::editor::{Editor, List, Replacement};
 use super::passing::Passed;
 use super::{Change, Edit};
 use crate::formats::Format;
@@ -46,7 +47,7 @@ impl<'a> Editor<'a> {
             };
             replacements.push(self.insert_before(branch, &format!("{value} = {constant} : i32")));
             replacements.extend(self.repass(branch, block, |passed| {
-                passed.push((&value, "i32"));
+                passed.push((value.clone(), "i32".into()));
                 Some(())
             })?);
         }
@@ -95,8 +96,7 @@ impl<'a> Editor<'a> {
         let mut declared = split(declared, ',');
         (index < declared.len()).then(|| declared.remove(index))?;
         let mut replacements = vec![(span, parenthesised(&declared))];
-        let less =
-            |passed: &mut Passed<'a>| (index < passed.len()).then(|| _ = passed.remove(index));
+        let less = |passed: &mut Passed| (index < passed.len()).then(|| _ = passed.remove(index));
         for branch in self.branches_to(block) {
             replacements.extend(self.repass(branch, block, less)?);
         }

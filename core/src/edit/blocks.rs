@@ -1,6 +1,7 @@
 //! Splitting blocks and edges, and erasing blocks.
 
-use super::editor::{Editor, Replacement, point, split};
+use super::brackets::split;
+use super::editor::{Editor, Replacement, point};
 use super::{Change, Edit};
 use crate::analysis::Cfg;
 use crate::formats::Format;

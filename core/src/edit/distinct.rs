@@ -1,6 +1,7 @@
 //! Marking a function's pointer argument as not aliasing.
 
-use super::editor::{Editor, Replacement, outermost, point, split};
+use super::brackets::{outermost, split};
+use super::editor::{Editor, Replacement, point};
 use super::{Change, Edit};
 use crate::analysis::{Body, Cfg};
 use crate::formats::Format;

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::brackets::outermost;
 use super::{Change, Edit, Patch};
 use crate::formats::{Format, Module};
 use crate::ir::meaning::Traits;
@@ -198,30 +199,4 @@ impl<'a> Editor<'a> {
     pub fn phis(&self, block: Block) -> impl Iterator<Item = Op> {
         self.ir.ops(block).take_while(|&op| self.code.phi(op).is_some())
     }
-}
-
-/// Where the marks of `text` are that stand outside all brackets and strings. A bracket that closes
-/// nothing is one of them, and so is one that opens.
-pub fn outermost(text: &str) -> impl Iterator<Item = (usize, char)> {
-    let (mut depth, mut quoted, mut previous) = (0_usize, false, ' ');
-    text.char_indices().filter(move |&(_, mark)| {
-        let is_outside = depth == 0 && !quoted;
-        match (mark, std::mem::replace(&mut previous, mark)) {
-            ('"', before) if before != '\\' => quoted = !quoted,
-            _ if quoted => {}
-            ('(' | '[' | '{' | '<', _) => depth += 1,
-            ('>', '-') => {}
-            (')' | ']' | '}' | '>', _) => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        is_outside
-    })
-}
-
-/// The parts of `text` between the separators that stand outside all brackets.
-pub fn split(text: &str, separator: char) -> Vec<&str> {
-    let ends = outermost(text).filter(|found| found.1 == separator).map(|found| found.0);
-    let mut start = 0;
-    let part = |end: usize| text[std::mem::replace(&mut start, end + 1)..end].trim();
-    ends.chain([text.len()]).map(part).filter(|part| !part.is_empty()).collect()
 }

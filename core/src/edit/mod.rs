@@ -10,6 +10,7 @@
 
 mod arguments;
 mod blocks;
+mod brackets;
 mod distinct;
 mod editor;
 mod operations;

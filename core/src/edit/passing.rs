@@ -1,24 +1,26 @@
 //! What a branch of MLIR passes to a block, in custom syntax and in the generic form.
 
-use super::editor::{Editor, Replacement, split};
+use super::brackets::split;
+use super::editor::{Editor, Replacement};
 use crate::ir::meaning::Traits;
 use crate::ir::{Block, Op};
 
 /// The values on one edge, each with its type.
-pub type Passed<'a> = Vec<(&'a str, &'a str)>;
+pub type Passed = Vec<(String, String)>;
 
-fn pairs<'a>(values: &'a str, types: &'a str) -> Option<Passed<'a>> {
+fn pairs(values: &str, types: &str) -> Option<Passed> {
     let (values, types) = (split(values, ','), split(types, ','));
-    (values.len() == types.len()).then(|| values.into_iter().zip(types).collect())
+    let pair = |(value, ty): (&&str, &&str)| (value.to_string(), ty.to_string());
+    (values.len() == types.len()).then(|| values.iter().zip(&types).map(pair).collect())
 }
 
 /// The values and the types, each with commas between them.
-fn spelled(passed: Passed<'_>) -> (String, String) {
+fn spelled(passed: Passed) -> (String, String) {
     let (values, types): (Vec<_>, Vec<_>) = passed.into_iter().unzip();
     (values.join(", "), types.join(", "))
 }
 
-impl<'a> Editor<'a> {
+impl Editor<'_> {
     /// The operations that lead to a block.
     pub fn branches_to(&self, block: Block) -> Vec<Op> {
         let mut branches: Vec<Op> =
@@ -28,15 +30,12 @@ impl<'a> Editor<'a> {
     }
 
     /// Changes what each of `branch`'s edges to `block` passes.
-    pub fn repass<'b>(
+    pub fn repass(
         &self,
         branch: Op,
         block: Block,
-        change: impl Fn(&mut Passed<'b>) -> Option<()>,
-    ) -> Option<Vec<Replacement>>
-    where
-        'a: 'b,
-    {
+        change: impl Fn(&mut Passed) -> Option<()>,
+    ) -> Option<Vec<Replacement>> {
         (self.ir.op_name(branch) != "llvm.invoke").then_some(())?;
         if self.is_generic(branch) {
             return self.repass_operands(branch, block, change);
@@ -55,21 +54,18 @@ impl<'a> Editor<'a> {
 
     /// The generic form has one list of operands and one of types. Attributes say how many of them
     /// each edge takes, so this can be done only for a branch that is known.
-    fn repass_operands<'b>(
+    fn repass_operands(
         &self,
         branch: Op,
         block: Block,
-        change: impl Fn(&mut Passed<'b>) -> Option<()>,
-    ) -> Option<Vec<Replacement>>
-    where
-        'a: 'b,
-    {
+        change: impl Fn(&mut Passed) -> Option<()>,
+    ) -> Option<Vec<Replacement>> {
         (!self.code.meaning.traits[branch].contains(Traits::FOREIGN)).then_some(())?;
         let (ir, span) = (self.ir, self.ir.op_span(branch));
         let operands = self.list_at(self.end_of(span, &format!("{}\"", ir.op_name(branch)))?, '(');
         let types = self.list_at(self.end_of(span, " : (")? - 1, '(');
         let mut rest = pairs(operands.1, types.1)?.into_iter();
-        let mut all: Passed<'b> = rest.by_ref().take(ir.operand_uses(branch).len()).collect();
+        let mut all: Passed = rest.by_ref().take(ir.operand_uses(branch).len()).collect();
         let mut sizes = vec![all.len()];
         for &edge in ir.edges(branch) {
             let mut passed = rest.by_ref().take(ir.edge_arguments(edge).len()).collect();

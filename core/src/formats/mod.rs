@@ -5,6 +5,7 @@
 pub mod llvm;
 pub mod mlir;
 pub mod spirv;
+mod token;
 
 use std::any::Any;
 use std::rc::Rc;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use self::spirv::SpirvModule;
 use self::spirv::input::Input;
+pub use self::token::{Token, TokenKind};
 use crate::ir::{Code, Function, Notes, Op};
 use crate::text::{Diagnostic, Span};
 
@@ -69,59 +71,6 @@ pub struct Outline {
     pub roots: Vec<Op>,
     /// The symbols of the operations that have regions.
     pub names: FxHashMap<Op, String>,
-}
-
-/// What a token is, for colouring it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum TokenKind {
-    /// The name of an operation.
-    Opcode,
-    /// Any other word of the format.
-    Keyword,
-    /// A type.
-    Type,
-    /// The name of a local value.
-    Value,
-    /// The name of a global or a function.
-    Global,
-    /// The name of a block.
-    Label,
-    /// A number or another constant.
-    Constant,
-    /// Text in quotes.
-    String,
-    /// A reference to metadata or attributes.
-    Metadata,
-    /// Anything else.
-    Punctuation,
-}
-
-impl TokenKind {
-    /// The class that gives it its colour, unless it has that of plain text.
-    pub fn colour(self) -> Option<&'static str> {
-        match self {
-            Self::Opcode => Some("opcode"),
-            Self::Keyword => Some("keyword"),
-            Self::Type => Some("type"),
-            Self::Global => Some("global"),
-            Self::Label => Some("label"),
-            Self::Constant => Some("constant"),
-            Self::String => Some("string"),
-            Self::Metadata => Some("metadata"),
-            Self::Value | Self::Punctuation => None,
-        }
-    }
-}
-
-/// A piece of an operation's text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Token {
-    /// Where it is written.
-    pub span: Span,
-    /// What it is.
-    pub kind: TokenKind,
-    /// It is an attribute, an alignment or metadata, which a row shows only when asked to.
-    pub detail: bool,
 }
 
 /// An input that has been opened: its functions are found, and each is read when it is asked for.

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::meaning::{Origin, Traits};
 use super::{Block, Edge, Ir, Meaning, Op, Region, Value};
 use crate::text::Diagnostic;
 
@@ -34,6 +35,19 @@ impl Code {
     /// A block's name, without its sigil.
     pub fn block_name(&self, block: Block) -> &str {
         self.ir.block_name(block).of(&self.text)
+    }
+
+    /// Whether the operation is known to end its block.
+    pub fn is_terminator(&self, op: Op) -> bool {
+        !self.ir.edges(op).is_empty() || self.meaning.traits[op].contains(Traits::TERMINATOR)
+    }
+
+    /// The value that a phi has for each predecessor, if the operation is a phi.
+    pub fn phi(&self, op: Op) -> Option<&[(Block, Value)]> {
+        match &self.meaning.origins[self.ir.result(op)?] {
+            Origin::Phi(incoming) => Some(incoming),
+            _ => None,
+        }
     }
 }
 

@@ -14,7 +14,7 @@ pub const CORNER: i32 = 10;
 /// The least distance between two arrowheads.
 pub const ARROW_GAP: i32 = 14;
 /// What a label needs besides its own width, between its edge and the next.
-pub const LABEL_PADDING: i32 = 6;
+const LABEL_PADDING: i32 = 6;
 /// From a node's top border to where upward edges enter its side.
 pub const SIDE_ENTRY: i32 = 14;
 

@@ -105,7 +105,7 @@ fn write_instruction(instruction: &Instruction, names: &Names, out: &mut String)
 }
 
 /// Writes one operand.
-pub fn write_operand(operand: Operand<'_>, names: &Names, out: &mut String) {
+fn write_operand(operand: Operand<'_>, names: &Names, out: &mut String) {
     let word = operand.word();
     let name = |table: TableId| table.entry(word).map_or("", |entry| entry.name);
     match operand.kind {

@@ -218,7 +218,7 @@ impl Instruction {
     }
 
     /// Whether it reads texels of the image that is its first in-operand.
-    pub fn reads_image(&self) -> bool {
+    fn reads_image(&self) -> bool {
         let Some(action) = self.name().strip_prefix("OpImage") else { return false };
         let action = action.strip_prefix("Sparse").unwrap_or(action);
         let reads = ["Sample", "Fetch", "Gather", "DrefGather", "Read"];

@@ -17,7 +17,7 @@ pub mod instruction;
 mod lex;
 mod lower;
 pub mod names;
-pub mod number;
+mod number;
 pub mod program;
 mod signature;
 mod tokens;

@@ -216,11 +216,6 @@ impl Predicate {
     pub fn swapped(self) -> Self {
         Self { less: self.greater, greater: self.less, ..self }
     }
-
-    /// Whether it is `==` or `!=`.
-    pub fn is_equality(self) -> bool {
-        self.less == self.greater
-    }
 }
 
 /// What the producer promises of a value.
