@@ -11,7 +11,6 @@ pub struct FloatFormat {
 
 /// How a literal's bits are meant. An integer carries its width, which is at most 64.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the names say it all")]
 pub enum NumberType {
     Unsigned(u8),
     Signed(u8),
