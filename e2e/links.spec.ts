@@ -110,6 +110,7 @@ test("a saved page works offline", async ({ app, page, server, stranger }, { out
   await stranger.visit(pathToFileURL(file).href);
   await expect(stranger.source).toContainText("// </script><!-- é");
   await expect(stranger.section("Selected")).toContainText(LOAD);
+  await expect(stranger.section("Selected")).toContainText("Reads a value from memory");
   await stranger.source.getByText("for").click();
   await expect(stranger.source.locator(".cm-chosen")).toContainText("for (");
   await stranger.open("two.ll", TWO);

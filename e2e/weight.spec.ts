@@ -9,7 +9,7 @@ test("the first graph needs at most 800 KB", async ({ app, context, server }) =>
   const finished: Request[] = [];
   context.on("requestfinished", (request) => finished.push(request));
   // These are held back for good, so the graph cannot have needed them.
-  await context.route(/rest\.wasm|editor\.js/, () => undefined);
+  await context.route(/rest\.wasm|editor\.js|glossary\.js/, () => undefined);
   await app.page.goto(server.url);
   await expect(new Graph(app).arrows.filter({ hasText: "clobber" })).toBeVisible();
   await expect(app.notice).toBeHidden();

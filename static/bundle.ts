@@ -30,6 +30,7 @@ const { metafile } = await build({
   entryPoints: [
     { in: "static/src/page.ts", out: "page" },
     { in: "static/src/editor-script.ts", out: "editor" },
+    { in: "static/src/glossary-script.ts", out: "glossary" },
     { in: "static/src/worker.ts", out: "worker" },
     { in: "static/styles/index.css", out: "page" },
   ],

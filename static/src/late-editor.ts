@@ -2,22 +2,15 @@
 // an editor shows its text plainly and keeps what it is told.
 
 import type { Editor } from "./editor.ts";
-import { addressOf } from "./standalone.ts";
+import { runScript } from "./late-script.ts";
 
 /** editor.js leaves its class here. */
 const arrived = globalThis as { cutawayEditor?: typeof Editor };
 const waiting: (() => void)[] = [];
-let asked = false;
 
 /** Fetches CodeMirror, once, and gives every editor its real form. */
 export async function fetchEditor(): Promise<void> {
-  if (asked) return;
-  asked = true;
-  const script = document.createElement("script");
-  script.src = await addressOf("editor.js");
-  script.onload = () => waiting.splice(0).forEach((start) => start());
-  script.onerror = () => (asked = false);
-  document.head.append(script);
+  if (await runScript("editor.js")) waiting.splice(0).forEach((start) => start());
 }
 
 type Calls = Pick<Editor, keyof Editor>;

@@ -10,6 +10,7 @@ import { fetchEditor, LateEditor } from "./late-editor.ts";
 import { request } from "./network.ts";
 import { isSplit, launch } from "./program.ts";
 import { addressOf, compile, savedWorkspace, standalonePage } from "./standalone.ts";
+import { allowGlossary, explainTerms } from "./terms.ts";
 
 /** How long the editor waits for a first picture that is slow to come. */
 const EDITOR_PATIENCE_MS = 2000;
@@ -24,6 +25,7 @@ async function main(): Promise<void> {
   /** If this fails, the rest is fetched again when it is needed. */
   async function prefetch(): Promise<void> {
     void fetchEditor();
+    allowGlossary();
     const rest = isSplit(program) && (await compile("rest.wasm").catch(() => undefined));
     if (!rest) return;
     complete(rest);
@@ -40,6 +42,7 @@ async function main(): Promise<void> {
     standalonePage: standalonePage.bind(null, isSplit(program)),
   };
   Object.assign(globalThis, { cutawayHost });
+  explainTerms();
   start();
   setTimeout(() => void fetchEditor(), EDITOR_PATIENCE_MS);
 }

@@ -76,7 +76,8 @@ export async function standalonePage(
   // With no `<` in it, the user's text cannot end its element.
   const inert = workspace.replaceAll("<", "\\u003c");
   add(page.body, "script", { id: "workspace", type: "application/json" }, inert);
-  for (const id of ["editor.js", "worker.js", "cutaway.wasm", ...(isSplit ? ["rest.wasm"] : [])]) {
+  const scripts = ["editor.js", "glossary.js", "worker.js"];
+  for (const id of [...scripts, "cutaway.wasm", ...(isSplit ? ["rest.wasm"] : [])]) {
     add(page.body, "script", { id, type: "text/plain" }, await pack(id));
   }
   add(page.body, "script", { src: script });

@@ -131,5 +131,5 @@ const PARSERS: Record<string, StreamParser<unknown>> = {
 export function syntax(language: string): Extension {
   if (language === "clang-command") return EditorView.lineWrapping;
   const parser = PARSERS[language];
-  return parser ? StreamLanguage.define(parser) : [];
+  return parser ? StreamLanguage.define({ ...parser, name: language }) : [];
 }

@@ -159,6 +159,8 @@ pub enum Item {
     Table(Vec<String>, Vec<Vec<Prose>>),
     /// A story that can be stepped through.
     Steps(Vec<Step>),
+    /// An operation as it is written, or `action:NAME`, for the page to look up in its glossary.
+    Term(String),
 }
 
 /// A titled part of the inspector.
@@ -183,6 +185,7 @@ impl fmt::Display for Section {
         writeln!(f, "{}", self.title)?;
         self.items.iter().try_for_each(|item| match item {
             Item::Line(prose) | Item::Aside(prose) => writeln!(f, "  {prose}"),
+            Item::Term(_) => Ok(()),
             Item::Listing(text) => text.lines().try_for_each(|line| writeln!(f, "    {line}")),
             Item::Table(_, rows) => rows.iter().try_for_each(|row| {
                 row.iter().try_for_each(|cell| write!(f, "  {cell}"))?;

@@ -105,7 +105,7 @@ struct Cards {
 
 impl Cards {
     fn draw(self, at: usize, card: Card) -> impl IntoView {
-        let Card { rect, pick, members, title, detail, side, change, causes } = card;
+        let Card { rect, pick, members, title, term, detail, side, change, causes } = card;
         let is_selected = move || self.selected.get() == Some(at);
         let is_lit = move || {
             let pointed = self.pointed.get().filter(|_| pick.run == 0);
@@ -124,6 +124,7 @@ impl Cards {
         );
         let button = view! {
             <button
+                data-term=term
                 class:lit=is_lit
                 aria-pressed=move || is_selected().to_string()
                 on:click=move |_| self.driver.select((!is_selected()).then_some(pick))

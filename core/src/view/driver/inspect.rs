@@ -65,6 +65,11 @@ pub fn inspect(run: &Run, pick: Pick, alike: &[usize]) -> Vec<Section> {
     sections
 }
 
+/// What the page's glossary calls the action with this name.
+pub(super) fn term(name: &str) -> String {
+    format!("action:{}", name.trim_start_matches("clang-"))
+}
+
 fn about_action(run: &Run, id: ActionId) -> Vec<Section> {
     let action = &run.graph[id];
     let tags = [action.side.prefix(), action.arch.as_deref().unwrap_or_default().to_owned()];
@@ -77,6 +82,7 @@ fn about_action(run: &Run, id: ActionId) -> Vec<Section> {
     if let Class::Offload(targets) | Class::Unbundle(targets) = &action.class {
         selected.extend(targets.iter().take(LISTED).map(|target| Item::Aside(describe(target))));
     }
+    selected.push(Item::Term(term(action.class.name())));
     let jobs: Vec<&Job> = run.jobs.iter().filter(|job| job.actions.contains(&id)).collect();
     let printed = Item::Listing(format!("{id}: {}", phases::line(&run.graph, id)));
     vec![

@@ -58,6 +58,8 @@ pub struct Card {
     pub members: Vec<usize>,
     /// `12 backend`
     pub title: String,
+    /// What the page's glossary calls it, if it is an action.
+    pub term: Option<String>,
     /// What it makes.
     pub detail: String,
     /// Whom it works for.
@@ -224,6 +226,7 @@ impl<'a> Drawing<'a> {
             rect,
             pick: Pick { id, ..pick },
             members: group.members.clone(),
+            term: (pick.level == Level::Actions).then(|| super::inspect::term(&step.title)),
             title: match pick.level {
                 Level::Actions => format!("{id} {}", step.title),
                 Level::Jobs => step.title.clone(),

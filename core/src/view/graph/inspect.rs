@@ -54,6 +54,7 @@ impl Inspector<'_> {
         let origin = notes.positions.get(&op).map(|all| source(all)).unwrap_or_default();
         let place = |block| Item::Aside(prose!["In ", self.block_anchor(block), origin, "."]);
         selected.extend(ir.block_of(op).map(place));
+        selected.push(Item::Term(self.material.line(op, true).text().to_owned()));
 
         let mut taken = inputs(ir, op);
         taken.retain(|&value| defined_at(ir, value).is_some());

@@ -51,8 +51,9 @@ pub fn inspect(
             sections.push(Section::new("Constructs", teller.constructs(subject, target)))
         }
         None => {
-            *sections =
-                vec![Section::new("Selected", [line(code(shorten(span.of(module.text()), 400)))])];
+            let text = shorten(span.of(module.text()), 400);
+            let selected = [line(code(&*text)), Item::Term(text.to_string())];
+            *sections = vec![Section::new("Selected", selected)];
             let function = module.program().function_at(at).filter(|it| it.range().start == at);
             sections.extend(function.into_iter().flat_map(|it| teller.card(it)));
             sections.push(Section::new("Uses", teller.uses(at)));
