@@ -63,6 +63,8 @@ pub struct Config {
     pub request_mb: u32,
     /// The cache of results.
     pub cache_mb: u32,
+    /// The link database. At this size it takes no new link.
+    pub database_mb: u32,
     /// Compile requests from one address.
     pub compiles_per_minute: NonZeroU32,
     /// New links from one address.
@@ -100,6 +102,7 @@ impl Default for Config {
             output_mb: 32,
             request_mb: 8,
             cache_mb: 64,
+            database_mb: 4096,
             // A class of a hundred behind one address, each compiling every two seconds.
             compiles_per_minute: const { NonZeroU32::new(3000).unwrap() },
             links_per_minute: const { NonZeroU32::new(300).unwrap() },

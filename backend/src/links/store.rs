@@ -1,4 +1,4 @@
-//! The table of links, in SQLite or PostgreSQL. Both run the same statements.
+//! The table of links, in SQLite or PostgreSQL. Both run the same statements, but to measure it.
 
 use std::time::Duration;
 
@@ -7,6 +7,7 @@ use sqlx::{AnyPool, Executor, Row};
 use tokio::sync::OnceCell;
 
 use super::{Link, Location, is_id};
+use crate::config::megabytes;
 
 const CONNECTIONS: u32 = 4;
 const CONNECT_TIME: Duration = Duration::from_secs(3);
@@ -16,6 +17,8 @@ const STATEMENT_TIME: Duration = Duration::from_secs(15);
 pub enum StoreError {
     #[error("the disk of the link database is full")]
     Full,
+    #[error("the link database has reached its limit of {0} MB, which is the setting database_mb")]
+    OverLimit(u32),
     #[error("the link database cannot be used")]
     Unavailable(#[source] sqlx::Error),
     #[error("another link already has this id")]
@@ -97,6 +100,28 @@ impl Store {
         let insert = insert.bind(&link.id).bind(&link.document).bind(i64::from(link.made_here));
         let done = self.run(insert.bind(link.created).execute(&self.pool)).await?;
         if done.rows_affected() == 0 { Err(StoreError::Collision) } else { Ok(()) }
+    }
+
+    /// The same, unless the link is new and would take the database past `limit` megabytes.
+    pub async fn put_within(&self, limit: u32, link: &Link) -> Result<(), StoreError> {
+        let fits = self.size().await? + link.document.len() as u64 <= megabytes(limit);
+        if fits || self.get(&link.id).await?.is_some() {
+            self.put(link).await
+        } else {
+            Err(StoreError::OverLimit(limit))
+        }
+    }
+
+    /// The bytes in use, by the database's own account, which costs no scan.
+    async fn size(&self) -> Result<u64, StoreError> {
+        let select = sqlx::query_scalar(match self.location {
+            Location::Sqlite(_) => {
+                "SELECT (page_count - freelist_count) * page_size
+                 FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+            }
+            Location::Postgres(_) => "SELECT pg_total_relation_size('links')",
+        });
+        self.run(select.fetch_one(&self.pool)).await.map(i64::unsigned_abs)
     }
 
     pub async fn get(&self, id: &str) -> Result<Option<Link>, StoreError> {

@@ -63,7 +63,7 @@ pub async fn share(app: State, client: Client, Text(body): Text) -> Result<Json<
     client.spend(&app.link_rate)?;
     let workspace = Workspace::from_json(&body)?;
     let link = Link::new(&workspace, is_made_here(&app, client, &workspace).await?);
-    app.links.put(&link).await?;
+    app.links.put_within(app.config.database_mb, &link).await?;
     Ok(Json(NewLink { id: link.id, made_here: link.made_here }))
 }
 

@@ -64,7 +64,9 @@ impl From<StoreError> for Refused {
     fn from(error: StoreError) -> Self {
         let reason = format!("{error}; compiling and self-contained links still work");
         let refused = match error {
-            StoreError::Full => Self::new(StatusCode::INSUFFICIENT_STORAGE, reason),
+            StoreError::Full | StoreError::OverLimit(_) => {
+                Self::new(StatusCode::INSUFFICIENT_STORAGE, reason)
+            }
             StoreError::Collision => Self::new(StatusCode::CONFLICT, reason),
             StoreError::Unavailable(_) => {
                 Self::new(StatusCode::SERVICE_UNAVAILABLE, reason).retry_after(10)

@@ -9,7 +9,7 @@ use cutaway_core::workspace::{Input, Language, OutputKind, Workspace};
 use rustix::process::Signal;
 
 use crate::support::run;
-use crate::support::server::{Server, sqlite};
+use crate::support::server::{Reply, Server, sqlite};
 
 const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples");
 
@@ -49,6 +49,7 @@ on_both_databases!(
     a_link_outlasts_its_server,
     two_replicas_serve_each_others_links,
     links_are_exported_deleted_and_imported,
+    a_database_at_its_limit_takes_no_new_link,
     no_acknowledged_link_is_lost_over_twenty_kills
 );
 
@@ -97,6 +98,28 @@ fn links_are_exported_deleted_and_imported(database: &str) {
 
     let forged = links(&["import", "-"], &export.replace("example.ll", "forged.ll"));
     assert!(forged.status == 1 && forged.stderr.contains("<stdin>:1"), "{forged:?}");
+}
+
+/// Stores links of 100 KB, which do not compress, until one is refused. Returns the refusal.
+fn fill(server: &Server) -> Reply {
+    let mut state = 1_u64;
+    let mut letter = || {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        char::from(b'a' + (state >> 60) as u8)
+    };
+    let mut text = || (0..100_000).map(|_| letter()).collect::<String>();
+    let mut replies = (0..40).map(|_| server.post(route::LINKS, &workspace(&text()).to_json()));
+    replies.find(|reply| reply.status != 200).unwrap()
+}
+
+fn a_database_at_its_limit_takes_no_new_link(database: &str) {
+    let server = Server::with(&[("database", database), ("database_mb", "1")]);
+    let old = workspace(&"a".repeat(200_000));
+    let id = server.share(&old).id;
+    fill(&server).assert_refused(507, "its limit of 1 MB");
+    assert_eq!((server.link(&id).status, server.share(&old).id), (200, id));
+    let kept = run(&["links", "export", "--database", database], "").stdout.lines().count();
+    assert!((7..=11).contains(&kept), "{kept}");
 }
 
 fn no_acknowledged_link_is_lost_over_twenty_kills(database: &str) {
@@ -220,24 +243,31 @@ mod with_compilers {
         eventually(|| server.link(&id).status == 200 && started_meanwhile.link(&id).status == 200);
     }
 
-    /// Filling a real disk needs privileges, so the database's writes are made to find no space.
+    /// The disk is a real one of 2 MB, mounted in a user namespace, which needs no privileges.
     #[test]
     fn a_full_disk_is_named_and_compiling_goes_on() {
-        let folder = tempfile::tempdir().unwrap();
-        let library = crate::safety::build_library(folder.path(), "full_disk.c");
-        let mut command = crate::support::cutaway();
-        command
-            .args(["serve", "--listen", "127.0.0.1:0"])
-            .current_dir(&folder)
-            .env("LD_PRELOAD", library);
-        let server = Server::launch(&mut command);
+        let disk = tempfile::tempdir().unwrap();
+        let script =
+            r#"mount -t tmpfs -o size=2m disk "$1" && exec "$0" serve --listen 127.0.0.1:0"#;
+        let mut command = std::process::Command::new("unshare");
+        command.args([
+            "--map-root-user",
+            "--mount",
+            "sh",
+            "-c",
+            script,
+            env!("CARGO_BIN_EXE_cutaway"),
+        ]);
+        let server =
+            Server::launch(command.arg(disk.path()).env("CUTAWAY_DATABASE", sqlite(disk.path())));
+        let ballast = format!("/proc/{}/root{}/ballast", server.pid(), disk.path().display());
+        fs::write(&ballast, vec![1; 1 << 20]).unwrap();
         let id = server.share(&workspace("a")).id;
-        fs::write(folder.path().join("full"), "").unwrap();
-        server
-            .post(route::LINKS, &workspace("b").to_json())
-            .assert_refused(507, "disk of the link database is full");
+
+        fill(&server).assert_refused(507, "disk of the link database is full");
         assert!(server.compile(&source()).succeeded && server.link(&id).status == 200);
-        fs::remove_file(folder.path().join("full")).unwrap();
-        assert_eq!(server.link(&server.share(&workspace("b")).id).status, 200);
+        fs::remove_file(ballast).unwrap();
+        let large = workspace(&"b".repeat(200_000));
+        assert_eq!(server.link(&server.share(&large).id).body, large.to_json());
     }
 }

@@ -15,7 +15,7 @@ use crate::support::{cutaway, finish};
 const SECRET: &str = "canary_7f3a9c";
 
 /// Compiles one of the C files in `fixtures` to a shared library in `folder`.
-pub fn build_library(folder: &Path, name: &str) -> PathBuf {
+fn build_library(folder: &Path, name: &str) -> PathBuf {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/fixtures").join(name);
     let library = folder.join(name).with_extension("so");
     let built = finish(
@@ -105,6 +105,38 @@ fn sources_and_flags_cannot_read_outside() {
             assert!(!all.contains("SQLite format"), "{all}");
         }
     }
+}
+
+#[test]
+fn rust_cannot_read_outside_or_see_the_environment() {
+    let scene = Scene::new(&[]);
+    let compile = |source: String| scene.server.compile(&Input::new(Language::Rust, source, ""));
+    let ways = |path: &str| {
+        [
+            format!("pub static TEXT: &str = include_str!({path:?});"),
+            format!("pub static BYTES: &[u8] = include_bytes!({path:?});"),
+            format!("#[path = {path:?}] pub mod outside;"),
+        ]
+    };
+    for source in ways(&scene.path("readable/header.h")) {
+        assert!(compile(source.clone()).succeeded, "{source}");
+    }
+    let database = scene.server.path("links.db").display().to_string();
+    for source in [scene.path("canary"), database].iter().flat_map(|path| ways(path)) {
+        let all = format!("{:?}", compile(source));
+        assert!(all.contains("Permission denied") && !all.contains(SECRET), "{all}");
+    }
+    let all = format!("{:?}", compile("pub static TEXT: &str = env!(\"CANARY\");".into()));
+    assert!(all.contains("not defined") && !all.contains(SECRET), "{all}");
+}
+
+#[test]
+fn open_serves_this_machine_only() {
+    let folder = tempfile::tempdir().unwrap();
+    // With no such file, a broken guard would still not come to listen.
+    let missing = folder.path().join("missing.c");
+    let ran = finish(cutaway().args(["open", "--listen", "0.0.0.0:0"]).arg(missing), b"");
+    assert!(ran.status != 0 && ran.stderr.contains("only on loopback"), "{ran:?}");
 }
 
 #[test]

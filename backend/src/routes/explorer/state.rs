@@ -92,7 +92,7 @@ pub async fn shorten(
     if link.document.len() as u64 > crate::config::megabytes(app.config.request_mb) {
         link = Link::new(&Workspace::new(workspace.input), true);
     }
-    app.links.put(&link).await?;
+    app.links.put_within(app.config.database_mb, &link).await?;
     let direct =
         || format!("http://{}{}", text(&headers, "host").unwrap_or_default(), app.config.base_path);
     let base = app.config.public_url.clone().unwrap_or_else(direct);
