@@ -90,6 +90,10 @@ fn build_site(root: &Path, out: &Path, site: &Path) -> io::Result<()> {
     }
     let mut cargo = Command::new(path_in("CARGO"));
     cargo.args(["xtask", "web", "--release", "--out"]).arg(site).current_dir(root);
+    // The checkout that `cargo install --git` makes is Cargo's, and may be read-only.
+    if !root.join("node_modules").exists() {
+        cargo.arg("--packages").arg(target.join("npm"));
+    }
     cargo.env("CARGO_TARGET_DIR", target).stdout(io::stderr());
     // These describe the outer build, and are wrong for wasm.
     let outer = [

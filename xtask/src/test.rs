@@ -88,7 +88,7 @@ fn scripts() -> Result<()> {
     ]))
 }
 
-/// Python with our packages. They are where the backend's tests look for them too.
+/// Python with our packages. They are where the backend's and the browser's tests look for them too.
 fn python() -> Result<Command> {
     let packages = target().join("tmp/python");
     let (stamp, wanted) = (packages.join("installed"), PYTHON_PACKAGES.join(" "));
@@ -104,7 +104,7 @@ fn python() -> Result<Command> {
 }
 
 fn typescript() -> Result<()> {
-    install_packages()?;
+    install_packages(root())?;
     run(command("npm").args(["run", "--silent", "lint"]))
 }
 
@@ -124,6 +124,7 @@ fn rust() -> Result<()> {
 }
 
 fn browser() -> Result<()> {
+    python()?;
     let program = crate::project::cutaway()?;
     // The static site. The release build has just made its wasm in this folder.
     run(command(env::current_exe()?)

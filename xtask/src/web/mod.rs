@@ -33,6 +33,9 @@ pub struct Web {
     /// Where to put it [default: static/dist].
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Install the npm packages in this folder, and write nothing in the checkout for them.
+    #[arg(long, value_name = "DIR")]
+    packages: Option<PathBuf>,
 }
 
 impl Web {
@@ -45,10 +48,11 @@ impl Web {
         if self.release {
             fs::copy(bindings.join(REST), out.join(REST))?;
         }
-        install_packages()?;
-        bundle(&bindings, &out, self.release)?;
+        let project = self.packages.map_or(Ok(root().into()), |folder| stage(&folder))?;
+        install_packages(&project)?;
+        bundle(&project, &bindings, &out, self.release)?;
         for name in ["index.html", "icon.svg"] {
-            fs::copy(root().join("static").join(name), out.join(name))?;
+            copy(&root().join("static").join(name), &out.join(name))?;
         }
         copy_folder(&root().join("static/examples"), &out.join("examples"))?;
         refresh_compressed(&out, self.release)
@@ -108,16 +112,32 @@ fn bind(wasm: &Path, release: bool) -> Result<PathBuf> {
     Ok(folder)
 }
 
-pub fn install_packages() -> Result<()> {
-    if is_fresh(&root().join("node_modules/.package-lock.json"), &root().join("package-lock.json"))
+/// Copies what the bundler reads to `folder`, since Node looks for packages beside the sources.
+fn stage(folder: &Path) -> Result<PathBuf> {
+    let folder = std::path::absolute(folder)?;
+    let sources = folder.join("static");
+    if sources.exists() {
+        fs::remove_dir_all(&sources)?;
+    }
+    copy_folder(&root().join("static"), &sources)?;
+    for name in [".npmrc", "package.json", "package-lock.json", "tsconfig.json"] {
+        copy(&root().join(name), &folder.join(name))?;
+    }
+    Ok(folder)
+}
+
+/// `project` is the checkout, or what [`stage`] made of it.
+pub fn install_packages(project: &Path) -> Result<()> {
+    if is_fresh(&project.join("node_modules/.package-lock.json"), &root().join("package-lock.json"))
     {
         return Ok(());
     }
-    run(command("npm").args(["ci", "--include=dev", "--silent"]))
+    run(command("npm").args(["ci", "--include=dev", "--silent"]).current_dir(project))
 }
 
-fn bundle(bindings: &Path, out: &Path, release: bool) -> Result<()> {
+fn bundle(project: &Path, bindings: &Path, out: &Path, release: bool) -> Result<()> {
     run(command("node")
+        .current_dir(project)
         .args(["--no-warnings", "--experimental-strip-types", "static/bundle.ts"])
         .args([&bindings.join("cutaway.js"), out])
         .args(release.then_some("--release")))
@@ -130,10 +150,15 @@ fn copy_folder(from: &Path, to: &Path) -> Result<()> {
         if entry.file_type()?.is_dir() {
             copy_folder(&entry.path(), &to.join(entry.file_name()))?;
         } else {
-            fs::copy(entry.path(), to.join(entry.file_name()))?;
+            copy(&entry.path(), &to.join(entry.file_name()))?;
         }
     }
     Ok(())
+}
+
+/// Leaves the permissions behind, so that a copy from a read-only checkout can be written again.
+fn copy(from: &Path, to: &Path) -> Result<()> {
+    Ok(fs::write(to, fs::read(from)?)?)
 }
 
 /// Writes the compressed copies, or removes those of an earlier build, which a server would prefer.
