@@ -77,11 +77,23 @@ test("on a phone, every pane and menu fits the screen", async ({ app, page, stat
   for (const part of [app.flags, app.view, app.inspector, app.picker]) {
     await expect(part).toBeInViewport({ ratio: 0.99 });
   }
-  for (const menu of ["Examples", "Share", "scale"]) {
+  for (const menu of ["Examples", "Share", "Commands", "scale", "More"]) {
     await page.getByRole("button", { name: menu, exact: true }).click();
     await expect(page.locator(".menu-panel, dialog")).toBeInViewport({ ratio: 0.99 });
     await page.keyboard.press("Escape");
   }
+  expect((await app.view.boundingBox())!.height).toBeGreaterThan(250);
+  await page.getByRole("button", { name: "Source", exact: true }).click();
+  await expect(app.source).toBeInViewport();
+  await expect(app.inspector).toBeHidden();
+});
+
+test("the gallery has an example of every language", async ({ app, page, staticSite }) => {
+  await app.visit(staticSite);
+  const languages = await app.language.getByRole("option").allTextContents();
+  await page.getByRole("button", { name: "Examples" }).click();
+  const shelves = app.dialog.locator("section", { has: page.getByRole("button") });
+  await expect(shelves.getByRole("heading")).toHaveText(languages);
 });
 
 for (const host of ["a server", "no server"]) {

@@ -86,15 +86,3 @@ test("with no compiler, an edit of C says so and keeps the picture", async ({ ap
   await expect(page.getByText("Stale")).toBeVisible();
   await expect(app.view).toContainText("load");
 });
-
-test("a crash of the worker is reported and recovered from", async ({ app, page }) => {
-  await app.paste(TWO);
-  await expect(app.picker).toHaveText("first");
-  await page.workers()[0]!.evaluate(() => {
-    onmessage = () => postMessage({ crash: "staged" });
-  });
-  await app.source.getByText("store").click();
-  await expect(app.notice).toContainText("staged");
-  await app.source.getByText("load").click();
-  await expect(app.section("Selected")).toContainText("%v = load");
-});

@@ -57,6 +57,15 @@ test("single keys move about the page, and are text in a field", async ({ app, p
   await expect(app.flags).toBeFocused();
 });
 
+test("two operations are paired", async ({ app, page }) => {
+  const graph = new Graph(app);
+  await graph.press("v");
+  await expect(page.getByRole("application")).toBeFocused();
+  await graph.press("x", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "x");
+  await expect(graph.selected).toHaveText([/load i32, ptr %k/, /store i32 %mul/]);
+  await expect(app.inspector).toContainText(/may alias/i);
+});
+
 test("chords open a file and share, also from the editor", async ({ app, page }) => {
   const chooser = page.waitForEvent("filechooser");
   await app.source.focus();

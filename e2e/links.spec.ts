@@ -1,9 +1,11 @@
 // Links, embeds and saved pages, and `cutaway open`.
 
+import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { deflateSync, inflateSync } from "node:zlib";
+import { ROOT } from "./support/hosts.ts";
 import { expect, Server, test } from "./support/index.ts";
 import { TWO } from "./support/samples.ts";
 
@@ -41,6 +43,51 @@ test("outputs from elsewhere are marked until recompiled", async ({ app, page, s
     await expect(app.view).not.toContainText("xor");
     await expect(app.notice).toBeHidden();
     await expect(app.section("Selected")).toContainText(LOAD);
+  }
+});
+
+test("a link outlives its compiler, and offers to recompile with a present one", async ({ app, stranger }) => {
+  const server = new Server();
+  const config = join(server.folder, "config.toml");
+  const clang = execFileSync("sh", ["-c", "command -v clang"], { encoding: "utf8" }).trim();
+  writeFileSync(config, `[[compilers]]\nfamily = "clang"\nid = "retired"\npath = ${JSON.stringify(clang)}\n`);
+  try {
+    await stranger.visit((await server.start("serve", "--config", config)).url);
+    await stranger.page.getByRole("combobox", { name: "Compiler" }).selectOption("retired");
+    const link = await stranger.share();
+    await server.stop();
+    await server.start();
+
+    await app.visit(link);
+    const compiler = app.page.getByRole("combobox", { name: "Compiler" });
+    await expect(compiler).toHaveValue("retired");
+    await expect(app.section("Selected")).toContainText(LOAD);
+    await expect(app.notice).toContainText("which this server no longer has");
+    await expect(app.page.getByText("Unverified outputs")).toBeHidden();
+    await app.notice.getByRole("button", { name: /^Recompile with clang/ }).click();
+    await expect(compiler).toHaveValue(/^clang/);
+    await expect(app.notice).toBeHidden();
+    await expect(app.section("Selected")).toContainText(LOAD);
+  } finally {
+    await server.dispose();
+  }
+});
+
+// `cargo xtask test` installs the package in that folder.
+test("a link that cexpl makes opens, and so does a client state", async ({ app, server }) => {
+  const source = "int square(int n) { return n * n; }\n";
+  const file = join(server.folder, "square.c");
+  writeFileSync(file, source);
+  const env = { ...process.env, PYTHONPATH: join(ROOT, "target/tmp/python"), NO_PROXY: "*" };
+  const command = ["-m", "cexpl", "-H", server.url.slice(0, -1), "--cflags=-O2", "--link", file];
+  const link = /URL: (\S+)/.exec(execFileSync("python3", command, { env, encoding: "utf8" }))![1]!;
+  const state = { sessions: [{ language: "c", source, compilers: [{ options: "-O2" }] }] };
+  for (const address of [link, `${server.url}clientstate/${Buffer.from(JSON.stringify(state)).toString("base64url")}`]) {
+    await app.visit(address);
+    await expect(app.source).toContainText("int square");
+    await expect(app.flags).toHaveValue("-O2");
+    await expect(app.view).toContainText("mul nsw i32 %n, %n");
+    await expect(app.notice).toBeHidden();
   }
 });
 

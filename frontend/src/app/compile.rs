@@ -72,6 +72,11 @@ impl App {
         self.input.read().files.first().is_some_and(|file| file.encoding != Encoding::Utf8)
     }
 
+    /// Whether there is something to compile, and a compiler that the user may run on it.
+    pub fn can_compile(self) -> bool {
+        !self.embedded && self.needs_compiler() && !self.compilers().is_empty()
+    }
+
     /// Compiles now, with a compiler that the server has.
     pub fn recompile(self) {
         self.begin_draft();

@@ -19,7 +19,7 @@ pub fn table(desk: Desk) -> Vec<(&'static str, Vec<Command>)> {
         ("Go to", places(desk)),
         ("Views", views(app)),
         ("Display", display(desk)),
-        ("Graph", graph()),
+        ("Graph", graph(desk)),
         ("Passes", passes()),
         ("Editors and inspector", editors()),
         ("On screen", host::controls_on_screen().into_iter().map(on_screen).collect()),
@@ -29,14 +29,15 @@ pub fn table(desk: Desk) -> Vec<(&'static str, Vec<Command>)> {
 
 fn general(desk: Desk) -> Vec<Command> {
     let app = desk.app;
-    let can_compile = !app.embedded && app.needs_compiler() && !app.compilers().is_empty();
     vec![
         Command::new("Find a command", move || desk.open(Dialog::Palette)).keys("Mod+K"),
         Command::new("List the shortcuts", move || desk.open(Dialog::Shortcuts)).keys("?"),
         Command::control("Browse the examples", "#examples").keys("E"),
         Command::control("Open a file", "#open").keys("Mod+O"),
         Command::control("Share: copy a link, embed or save the page", "#share").keys("Mod+S"),
-        Command::new("Compile again", move || app.recompile()).keys("Mod+Enter").when(can_compile),
+        Command::new("Compile again", move || app.recompile())
+            .keys("Mod+Enter")
+            .when(app.can_compile()),
         Command::new("Cancel the work in progress", move || app.cancel())
             .keys("Mod+.")
             .when(app.work().is_some()),
@@ -86,8 +87,11 @@ fn display(desk: Desk) -> Vec<Command> {
     ]
 }
 
-fn graph() -> Vec<Command> {
+fn graph(desk: Desk) -> Vec<Command> {
     vec![
+        Command::new("Pair two operations, to see whether they alias", move || desk.pair())
+            .keys("X")
+            .when(desk.app.selection.get().first.is_some()),
         Command::control("Find in the graph", "#graph-search").keys("/"),
         Command::control(
             "Graph options, and saving as SVG, PNG or DOT",

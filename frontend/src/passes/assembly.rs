@@ -15,6 +15,7 @@ use wasm_bindgen::closure::Closure;
 use super::inspector::Command;
 use crate::app::{App, Made};
 use crate::host::Editor;
+use crate::shell::empty::CompileAgain;
 use crate::shell::inspector::Sections;
 use crate::shell::menu::Select;
 
@@ -70,7 +71,7 @@ pub fn AssemblyView() -> impl IntoView {
         _ => listing.read().is_none().then(|| "Compiling…".to_owned()),
     };
     view! {
-        {move || excuse().map(|words| view! { <p class="empty">{words}</p> })}
+        {move || excuse().map(|words| view! { <div class="empty"><p>{words}</p><CompileAgain made /></div> })}
         <div class="editor" node_ref=element hidden=move || excuse().is_some()></div>
     }
 }

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::desk::{Desk, Dialog};
 use super::notices::sentence;
-use crate::app::{App, Freshness};
+use crate::app::{App, Freshness, Made};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Offer {
@@ -36,6 +36,18 @@ pub fn EmptyView() -> impl IntoView {
             <p role="status">{move || state.get().0}</p>
             <button class="button" hidden=move || label().is_none() on:click=accept>{label}</button>
         </div>
+    }
+}
+
+/// The way on from an output that a view wanted and did not get, where a compiler is at hand.
+#[component]
+pub fn CompileAgain(made: Memo<Option<Made>>) -> impl IntoView {
+    let app = App::get();
+    let can_help = move || matches!(made.get(), Some(Made(Err(_)))) && app.can_compile();
+    view! {
+        <button class="button" hidden=move || !can_help() on:click=move |_| app.recompile()>
+            "Compile again"
+        </button>
     }
 }
 

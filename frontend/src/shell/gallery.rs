@@ -24,8 +24,9 @@ pub fn Gallery() -> impl IntoView {
     let shelf = move |&language: &Language| {
         let examples = app.examples.get_untracked().into_iter();
         let cards: Vec<_> = examples.filter(|it| it.language == language).map(card).collect();
-        view! { <section><h3>{language.label()}</h3><div>{cards}</div></section> }
+        view! { <section><h3>{language.label()}</h3>{cards}</section> }
     };
     Effect::new(|| host::enter(".gallery"));
-    view! { <div class="dialog-body gallery">{Language::ALL.iter().map(shelf).collect_view()}</div> }
+    let shelves = Language::ALL.iter().map(shelf).collect_view();
+    view! { <div class="dialog-body gallery"><div>{shelves}</div></div> }
 }

@@ -4,7 +4,7 @@ pub mod aliasing;
 pub mod desk;
 mod dialog;
 mod editor;
-mod empty;
+pub mod empty;
 pub mod finder;
 mod gallery;
 pub mod inspector;

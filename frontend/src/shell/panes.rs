@@ -11,6 +11,9 @@ const NARROWEST: f64 = 120.0;
 /// An embed that is narrower than this starts without its source, in pixels.
 const ROOM_FOR_THREE: f64 = 1000.0;
 
+/// A window that is narrower than this stacks its panes, as static/styles/phone.css has it.
+const STACKED: f64 = 800.0;
+
 /// How far an arrow key moves a splitter, in pixels.
 const KEY_STEP: f64 = 24.0;
 
@@ -33,17 +36,28 @@ impl Side {
 
     fn new(app: App, name: &'static str, usual_width: f64, on_left: bool) -> Self {
         let key = format!("cutaway.pane.{name}");
-        let storage = local_storage().filter(|_| !app.embedded);
+        let storage = local_storage().filter(|_| !app.embedded && window_width() >= STACKED);
         // A collapsed pane's width is stored as a negative number.
         let stored = storage.as_ref().and_then(|it| it.get_item(&key).ok()??.parse::<i32>().ok());
         let width = RwSignal::new(stored.map_or(usual_width, |width| f64::from(width).abs()));
-        let is_crowded = app.embedded && on_left && window_width() < ROOM_FOR_THREE;
+        let is_crowded =
+            on_left && window_width() < if app.embedded { ROOM_FOR_THREE } else { STACKED };
         let open = RwSignal::new(stored.map_or(!is_crowded, |width| width > 0));
         Effect::new(move || {
             let signed = width.get() as i32 * if open.get() { 1 } else { -1 };
             storage.as_ref().map(|storage| storage.set_item(&key, &signed.to_string()));
         });
         Self { name, open, width, on_left }
+    }
+
+    /// Where the panes are stacked there is room for one side, so opening this closes the `other`.
+    pub(super) fn displace(self, other: Self) {
+        let open = Memo::new(move |_| self.open.get());
+        Effect::new(move || {
+            if open.get() && window_width() < STACKED {
+                other.open.set(false);
+            }
+        });
     }
 
     pub fn show(self) {

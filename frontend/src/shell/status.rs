@@ -26,17 +26,21 @@ pub fn StatusBar() -> impl IntoView {
     };
     let is_own =
         move || app.provenance.get() != Provenance::Foreign || app.last_good.read().is_none();
+    let counts = move || match desk.held.get() {
+        Some(_) => "Now select the other operation, and press X again".to_owned(),
+        None => app.status.get(),
+    };
     let way_out = app.embedded.then(|| {
         view! { <a href=app.unembedded_address() target="_blank">"Open in Cutaway"</a> }
     });
     view! {
         <footer class="status">
             <Progress />
-            <span class="counts">{app.status}</span>
+            <span class="counts">{counts}</span>
             <span class="badge unsure" hidden=is_own title="They came with the link, and were not made by this server">
                 "Unverified outputs"
             </span>
-            <button title="Ctrl+K or ⌘K. Press ? for the shortcuts" on:click=move |_| desk.open(Dialog::Palette)>
+            <button class="commands" title="Ctrl+K or ⌘K. Press ? for the shortcuts" on:click=move |_| desk.open(Dialog::Palette)>
                 "Commands"
             </button>
             {desk.text_size.buttons()}

@@ -46,6 +46,7 @@ impl TextSize {
         let button = move |label, name, steps, limit| {
             view! {
                 <button
+                    class="text-size"
                     title=name
                     aria-label=name
                     aria-disabled=move || (self.0.get() == limit).to_string()
