@@ -37,6 +37,8 @@ pub struct Config {
     pub log_level: String,
     /// A folder to serve in place of the built-in web app.
     pub web: Option<PathBuf>,
+    /// A folder of lessons to offer beside the built-in ones.
+    pub lessons: Option<PathBuf>,
 
     /// Installations to search for compilers, before the usual places.
     pub toolchains: Vec<PathBuf>,
@@ -90,6 +92,7 @@ impl Default for Config {
             log_format: LogFormat::Text,
             log_level: "info".into(),
             web: None,
+            lessons: None,
             toolchains: Vec::new(),
             compilers: Vec::new(),
             readable: Vec::new(),

@@ -8,6 +8,7 @@ pub mod cli;
 
 mod compilers;
 mod config;
+mod course;
 mod digest;
 mod folders;
 mod links;

@@ -54,6 +54,9 @@ pub mod graph;
 pub mod ir;
 
 #[doc(hidden)]
+pub mod lesson;
+
+#[doc(hidden)]
 pub mod passes;
 
 #[doc(hidden)]

@@ -9,6 +9,7 @@ mod commands;
 mod driver;
 mod graph;
 mod host;
+mod lesson;
 mod passes;
 mod shell;
 mod viewport;

@@ -8,6 +8,7 @@ mod driver;
 mod explain;
 mod facts;
 mod graph;
+mod lessons;
 mod links;
 mod module;
 mod naga;
@@ -36,6 +37,7 @@ enum Command {
     Serve(serve::Serve),
     Open(open::Open),
     Doctor(doctor::Doctor),
+    Lessons(lessons::Lessons),
     Links(links::Links),
     Passes(passes::Passes),
     Facts(facts::Facts),
@@ -57,6 +59,7 @@ impl Command {
             Self::Serve(command) => command.run(out),
             Self::Open(command) => command.run(out),
             Self::Doctor(command) => command.run(out),
+            Self::Lessons(command) => command.run(out),
             Self::Links(command) => command.run(out),
             Self::Passes(command) => command.run(out),
             Self::Facts(command) => command.run(out),

@@ -10,6 +10,7 @@ use std::process::{Command, Stdio};
 use std::{env, thread};
 
 use anyhow::{Context, Result};
+use cutaway_core::lesson;
 use cutaway_core::view::session::{Identify, Request, Session};
 use cutaway_core::workspace::{Encoding, File, Input, Language};
 
@@ -17,6 +18,8 @@ use super::serve::{address, announce};
 use super::settings::Settings;
 use super::source::Source;
 use super::usage_error;
+use crate::config::Config;
+use crate::course;
 use crate::server::{self, Followed};
 
 /// The flags whose value is a path, joined to them or in the next word.
@@ -39,7 +42,7 @@ const PATH_FLAGS: &[&str] = &[
 /// Serves the app to this machine, and opens the browser on a file, following changes to it.
 #[derive(clap::Args)]
 pub struct Open {
-    /// Source code or IR.
+    /// Source code, IR or a lesson.
     file: Source,
     /// The compiler's flags.
     #[arg(last = true)]
@@ -59,12 +62,18 @@ impl Open {
             ));
         }
         let mut config = self.settings.load()?;
+        (config.listen, config.public_url) = (self.listen, None);
         let (bytes, here) = (self.file.read()?, env::current_dir()?);
         let path = match &self.file {
             Source::Path(path) => Some(here.join(path)),
             Source::Stdin => None,
         };
         let name = path.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy());
+        if let Some(path) =
+            path.as_deref().filter(|_| name.as_deref().is_some_and(lesson::is_file_name))
+        {
+            return open_lesson(config, path, out);
+        }
         let language = name
             .as_deref()
             .and_then(|name| Language::of_source(name, &String::from_utf8_lossy(&bytes)))
@@ -83,8 +92,6 @@ impl Open {
         let input =
             Input { files: vec![File::from_bytes(name, bytes)], ..Input::new(language, "", flags) };
 
-        config.listen = self.listen;
-        config.public_url = None;
         config.readable.extend(named.into_iter().chain([project(&folder, &here).to_owned()]));
         // A header may have changed since the same source was last compiled.
         config.cache_mb = 0;
@@ -93,6 +100,19 @@ impl Open {
             announce(out, url)
         })
     }
+}
+
+/// Serves the lesson's folder, which the page reads anew each time that the lesson is opened.
+fn open_lesson(config: Config, path: &Path, out: &mut dyn Write) -> Result<()> {
+    let name = course::name_of(path);
+    let name =
+        name.context("a lesson's name may have letters, digits, `-` and `_`, before `.md`")?;
+    let config = Config { lessons: path.parent().map(Path::to_owned), ..config };
+    server::run(config, None, |url| {
+        let url = format!("{url}#{}course/{name}", lesson::FRAGMENT_PREFIX);
+        launch_browser(&url);
+        announce(out, &url)
+    })
 }
 
 /// The language of IR, which is known from its content.

@@ -2,11 +2,12 @@
 
 use std::io::Write;
 use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::settings::Settings;
-use crate::server;
+use crate::{course, server};
 
 /// Serves the app.
 #[derive(clap::Args)]
@@ -14,6 +15,9 @@ pub struct Serve {
     /// The address to listen on; port 0 takes any that is free [default: 127.0.0.1:7420]
     #[arg(long, value_name = "ADDR", value_parser = address)]
     listen: Option<SocketAddr>,
+    /// A folder of lessons to offer beside the built-in ones.
+    #[arg(long, value_name = "FOLDER")]
+    lessons: Option<PathBuf>,
     /// Serve other machines even if compilers cannot be sandboxed.
     #[arg(long)]
     allow_unsandboxed: bool,
@@ -26,6 +30,10 @@ impl Serve {
         let mut config = self.settings.load()?;
         config.listen = self.listen.unwrap_or(config.listen);
         config.allow_unsandboxed |= self.allow_unsandboxed;
+        config.lessons = self.lessons.or(config.lessons);
+        if let Some(folder) = &config.lessons {
+            course::files(folder).with_context(|| format!("cannot read {}", folder.display()))?;
+        }
         server::run(config, None, |url| announce(out, url))
     }
 }

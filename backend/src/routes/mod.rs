@@ -3,6 +3,7 @@
 mod api;
 mod assets;
 mod client;
+mod course;
 mod explorer;
 mod guard;
 mod openapi;
@@ -40,6 +41,8 @@ pub fn service(app: Arc<App>) -> Router {
         .route(&path(route::LINKS, "/{id}"), get(api::link))
         .route(&path(route::OPENED, ""), get(api::opened))
         .route(&path(route::SHORT_LINK, "/{id}"), get(page::short_link))
+        .route("/course/index.json", get(course::index))
+        .route("/course/{*file}", get(course::file))
         .merge(explorer::routes())
         .route("/api/openapi.json", get(openapi::document))
         .route("/healthz", get(operations::health))

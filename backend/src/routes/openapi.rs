@@ -3,7 +3,7 @@
 use axum::Json;
 use utoipa::OpenApi;
 
-use super::{State, api, explorer, operations, page};
+use super::{State, api, course, explorer, operations, page};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -15,6 +15,8 @@ use super::{State, api, explorer, operations, page};
         api::link,
         api::opened,
         page::short_link,
+        course::index,
+        course::file,
         explorer::catalogue::languages,
         explorer::catalogue::compilers,
         explorer::catalogue::compilers_of,

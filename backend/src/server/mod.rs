@@ -64,9 +64,7 @@ pub fn run(
 impl App {
     fn new(config: Config, followed: Option<Followed>) -> Result<Self> {
         let location = Location::parse(config.database.as_deref())?;
-        let sandbox = Sandbox::new(config.limits(), config.scratch.clone(), confined(&config)?);
-        let installed = Installed::discover(&config.toolchains, &config.compilers)?;
-        let runner = Runner::new(installed, sandbox, config.readable.clone());
+        let runner = runner(&config)?;
         if followed.is_none() {
             keep_private(&runner, runner.sandbox.scratch_parent(), "the scratch folder")?;
             if let Location::Sqlite(path) = &location {
@@ -108,6 +106,13 @@ impl App {
             self.link_rate.retain_recent();
         }
     }
+}
+
+/// The compilers that the settings lead to, in their sandbox.
+pub fn runner(config: &Config) -> Result<Runner> {
+    let sandbox = Sandbox::new(config.limits(), config.scratch.clone(), confined(config)?);
+    let installed = Installed::discover(&config.toolchains, &config.compilers)?;
+    Ok(Runner::new(installed, sandbox, config.readable.clone()))
 }
 
 /// Whether compilers will be confined. If not, only this machine may use them.

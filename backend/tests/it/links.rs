@@ -178,7 +178,7 @@ fn the_samples_of_version_1_still_open() {
     let fragment = fs::read_to_string(format!("{SAMPLES}/v1.fragment")).unwrap();
     let opened = Workspace::from_fragment(fragment.trim()).unwrap();
     assert_eq!(opened, sample());
-    let Workspace { input, compilation, focus } = opened;
+    let Workspace { input, compilation, focus, .. } = opened;
     assert_eq!((input.language, input.flags.as_str(), input.files.len()), (Language::C, "-O1", 2));
     assert_eq!(*input.files[1].bytes().unwrap(), [0, 255]);
     let compilation = compilation.unwrap();

@@ -14,6 +14,7 @@ mod edits;
 mod explorer;
 mod graph;
 mod hosting;
+mod lessons;
 mod links;
 mod llvm;
 #[cfg(feature = "toolchain-tests")]

@@ -72,6 +72,13 @@ impl From<String> for Piece {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Prose(pub Vec<Piece>);
 
+impl Prose {
+    /// Its words alone.
+    pub fn plain(&self) -> String {
+        self.0.iter().map(Piece::words).collect()
+    }
+}
+
 impl<T: Into<Piece>> From<T> for Prose {
     fn from(piece: T) -> Self {
         Self(vec![piece.into()])

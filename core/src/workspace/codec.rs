@@ -5,7 +5,7 @@ use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
-use super::{Compilation, Focus, Input, Workspace};
+use super::{Compilation, Focus, Input, OpenLesson, Workspace};
 
 /// The version of the format that this release writes. It reads all up to this one.
 pub const VERSION: u32 = 1;
@@ -41,6 +41,8 @@ struct Document<'a> {
     input: &'a Input,
     compilation: &'a Option<Compilation>,
     focus: &'a Focus,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lesson: Option<&'a OpenLesson>,
 }
 
 /// The one field that every version has.
@@ -52,9 +54,9 @@ struct Header {
 impl Workspace {
     /// The document. Equal workspaces give equal text.
     pub fn to_json(&self) -> String {
-        let Self { input, compilation, focus } = self;
+        let (Self { input, compilation, focus, .. }, lesson) = (self, self.lesson.as_ref());
         // Strings, numbers and maps with string keys always serialise.
-        serde_json::to_string(&Document { version: VERSION, input, compilation, focus })
+        serde_json::to_string(&Document { version: VERSION, input, compilation, focus, lesson })
             .unwrap_or_default()
     }
 

@@ -35,6 +35,11 @@ impl Compilation {
         self.outputs.iter().find(|output| output.name == name)
     }
 
+    /// The output to show: the one with this name, or else the first IR.
+    pub fn shown(&self, name: Option<&str>) -> Option<&Output> {
+        name.and_then(|name| self.output(name)).or_else(|| self.outputs_of(OutputKind::Ir).next())
+    }
+
     /// The diagnostics whose place is in one of the outputs, as a validator's is.
     pub fn messages_about(&self, output: &Output) -> impl Iterator<Item = &Message> {
         let is_about =

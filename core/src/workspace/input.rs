@@ -38,6 +38,15 @@ impl Input {
             options: BTreeMap::new(),
         }
     }
+
+    /// Whether what is shown of it is a compiler's output, rather than the file itself.
+    pub fn needs_compiler(&self) -> bool {
+        let is_binary = self.files.first().is_some_and(|file| file.encoding != Encoding::Utf8);
+        self.language.needs_compiler()
+            || (self.language == Language::Llvm && is_binary)
+            || self.options.contains_key(crate::shader::VALIDATE)
+            || !self.flags.trim().is_empty()
+    }
 }
 
 /// A source file.

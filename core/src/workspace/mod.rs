@@ -13,6 +13,7 @@ mod compilation;
 mod extra;
 mod input;
 mod language;
+mod lesson;
 
 use std::collections::BTreeMap;
 
@@ -23,6 +24,8 @@ pub use self::compilation::{Compilation, Identity, Message, Output, OutputKind, 
 pub use self::extra::{Extra, ExtraKind};
 pub use self::input::{Encoding, File, Input};
 pub use self::language::Language;
+pub use self::lesson::{OpenLesson, Recorded};
+use crate::lesson::Lesson;
 use crate::text::Span;
 
 /// Everything on the screen. Read and write it with its own methods, which handle the version.
@@ -37,6 +40,9 @@ pub struct Workspace {
     /// What the user was looking at.
     #[serde(default)]
     pub focus: Focus,
+    /// The lesson that this is a step of.
+    #[serde(default)]
+    pub lesson: Option<OpenLesson>,
 }
 
 /// What is shown, and what is selected in it.
@@ -59,11 +65,14 @@ pub struct Focus {
 impl Workspace {
     /// A workspace that has not been compiled or looked at.
     pub fn new(input: Input) -> Self {
-        Self { input, compilation: None, focus: Focus::default() }
+        Self { input, compilation: None, focus: Focus::default(), lesson: None }
     }
 
     /// A few words that tell this workspace from others, such as `scale in scale.c (C, -O1)`.
     pub fn title(&self) -> String {
+        if let Some(Ok(lesson)) = self.lesson.as_ref().map(|open| Lesson::read(&open.text)) {
+            return lesson.title;
+        }
         let Input { language, flags, files, .. } = &self.input;
         let file = files.first().map_or(language.file_name(), |file| &file.name);
         let function = self.focus.function.as_ref().map(|name| format!("{name} in "));

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use cutaway_core::protocol::route;
-use cutaway_core::shader;
 use cutaway_core::workspace::{Compilation, Encoding, Identity, Language, OutputKind};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -61,10 +60,7 @@ impl App {
 
     /// Whether what is shown is a compiler's output, rather than the file itself.
     pub fn needs_compiler(self) -> bool {
-        let input = self.input.read();
-        let bitcode = input.language == Language::Llvm && self.is_binary();
-        let validated = input.options.contains_key(shader::VALIDATE);
-        input.language.needs_compiler() || bitcode || validated || !input.flags.trim().is_empty()
+        self.input.read().needs_compiler()
     }
 
     /// Whether the file is not text, so that the editor holds its listing.

@@ -70,6 +70,6 @@ impl App {
         };
         let files = vec![File::new(file, source)];
         let input = Input { files, ..Input::new(language, "", flags) };
-        Some(Workspace { input, compilation, focus })
+        Some(Workspace { compilation, focus, ..Workspace::new(input) })
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use cutaway_core::view::selection::Selection;
 use cutaway_core::view::session::passes::Stop;
 use cutaway_core::view::session::{Place, passes::Turn};
-use cutaway_core::workspace::{Compilation, Extra, ExtraKind, Focus, Output, OutputKind};
+use cutaway_core::workspace::{Compilation, Extra, ExtraKind, Focus, Output};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::AbortController;
@@ -13,8 +13,6 @@ use web_sys::AbortController;
 use super::timer::sleep;
 use super::{App, Freshness};
 
-/// The setting under which a link keeps its place on the timeline.
-const STOP: &str = "passes.stop";
 /// How many extras of one compilation are kept.
 const KEPT: usize = 8;
 /// A timeline longer than this goes into a link only if the link shows a part of it.
@@ -57,7 +55,7 @@ impl Extras {
     }
 
     pub(super) fn resume(self, focus: &mut Focus) {
-        let stop = focus.settings.remove(STOP).and_then(|stop| Stop::read(&stop));
+        let stop = focus.settings.remove(Stop::SETTING).and_then(|stop| Stop::read(&stop));
         self.resumed.set(stop.map(|stop| (stop, focus.selection.drain(..).collect())));
     }
 }
@@ -69,8 +67,7 @@ impl App {
     }
 
     pub(super) fn shown_in(self, compilation: &Compilation) -> Option<&Output> {
-        let named = self.output.get().and_then(|name| compilation.output(&name));
-        named.or_else(|| compilation.outputs_of(OutputKind::Ir).next())
+        compilation.shown(self.output.read().as_deref())
     }
 
     /// The extra of this kind that goes with what is on screen.
@@ -152,7 +149,7 @@ impl App {
     pub(super) fn with_stop(self, mut focus: Focus) -> Focus {
         let resumed = self.extras.resumed.get();
         if let Some(stop) = resumed.map(|(stop, _)| stop).or(self.stop()) {
-            focus.settings.insert(STOP.to_owned(), stop.to_string());
+            focus.settings.insert(Stop::SETTING.to_owned(), stop.to_string());
         }
         if let Some((_, selection)) = resumed {
             focus.selection = selection.spans().collect();

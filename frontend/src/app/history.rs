@@ -148,6 +148,7 @@ impl App {
         Effect::new(move || {
             self.input.track();
             self.compilation.track();
+            self.lesson.track();
             self.history.write_value().unsaved = true;
             self.save_soon();
         });

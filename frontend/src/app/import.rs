@@ -1,6 +1,7 @@
 //! The ways in which text comes in: typed, pasted, opened or dropped.
 
 use cutaway_core::formats::{MAX_INPUT, OpenError};
+use cutaway_core::lesson;
 use cutaway_core::view::session::Identify;
 use cutaway_core::workspace::{Encoding, File, Input, Language, Workspace};
 use js_sys::Uint8Array;
@@ -8,7 +9,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen_futures::JsFuture;
 
-use super::{App, Provenance};
+use super::{App, Provenance, Tutor};
 
 impl App {
     /// Takes the editor's text, and what was `pasted` to make it so.
@@ -81,6 +82,9 @@ impl App {
 
     pub async fn open_file(self, file: web_sys::File) {
         match self.read_file(&file).await {
+            Ok(mut input) if lesson::is_file_name(&file.name()) => {
+                Tutor(self).open_text(input.files.swap_remove(0).text).await;
+            }
             Ok(input) => self.open_input(input),
             Err(reason) => self.complain(format!("{} was not opened: {reason}.", file.name())),
         }

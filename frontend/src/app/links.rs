@@ -1,11 +1,12 @@
 //! Reading the link in the address bar, and making new ones.
 
+use cutaway_core::lesson;
 use cutaway_core::protocol::{MADE_HERE, NewLink, route};
 use cutaway_core::workspace::{FRAGMENT_PREFIX, Workspace};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
-use super::{App, Provenance, server};
+use super::{App, Provenance, Tutor, server};
 use crate::host;
 
 /// The query that makes the page a read-only embed.
@@ -58,6 +59,8 @@ impl App {
         let fragment = hash.trim_start_matches('#');
         let held = if fragment.starts_with(FRAGMENT_PREFIX) {
             Workspace::from_fragment(fragment)
+        } else if let Some(name) = fragment.strip_prefix(lesson::FRAGMENT_PREFIX) {
+            return Some(Box::pin(Tutor(self).named(name)).await);
         } else if let Some(document) = host::saved_workspace() {
             Workspace::from_json(&document)
         } else if let Some(id) = short_link_id() {
@@ -112,6 +115,9 @@ impl App {
         let mut workspace = self.workspace();
         if self.is_stale() {
             workspace.focus.selection.clear();
+        }
+        if let Some(lesson) = &mut workspace.lesson {
+            Tutor(self).pack(lesson).await;
         }
         workspace
     }

@@ -15,6 +15,7 @@ mod server;
 mod shader;
 mod show;
 mod timer;
+mod tutor;
 mod work;
 
 use std::collections::BTreeMap;
@@ -25,7 +26,7 @@ use cutaway_core::text::Span;
 use cutaway_core::view::panel::Tone;
 use cutaway_core::view::selection::Selection;
 use cutaway_core::view::session::{Inspect, Inspection, Opened, Summary};
-use cutaway_core::workspace::{Compilation, Focus, Input, Language, Workspace};
+use cutaway_core::workspace::{Compilation, Focus, Input, Language, OpenLesson, Workspace};
 use futures::future::join;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -35,6 +36,7 @@ pub use self::examples::Example;
 pub use self::extras::Made;
 pub use self::history::local_storage;
 pub use self::links::LinkKind;
+pub use self::tutor::{Progress, Showing, Tutor};
 pub use self::work::Work;
 
 /// A message across the top of the page, until it is dismissed or another workspace is loaded.
@@ -81,6 +83,7 @@ pub struct App {
     pub extras: extras::Extras,
     pub freshness: RwSignal<Freshness>,
     pub provenance: RwSignal<Provenance>,
+    pub lesson: RwSignal<Option<Arc<OpenLesson>>>,
 
     /// The name of the view.
     pub view: RwSignal<String>,
@@ -168,6 +171,7 @@ impl App {
             extras: Default::default(),
             freshness: RwSignal::default(),
             provenance: RwSignal::default(),
+            lesson: RwSignal::default(),
             view: RwSignal::default(),
             output: RwSignal::default(),
             function: RwSignal::default(),
@@ -267,12 +271,13 @@ impl App {
         if let Some(compilation) = compilation.as_mut().filter(|_| !self.is_stale()) {
             compilation.outputs.extend(self.linked_extras());
         }
-        Workspace { input: self.input.get(), compilation, focus: self.focus() }
+        let lesson = self.lesson.get().map(Arc::unwrap_or_clone);
+        Workspace { input: self.input.get(), compilation, focus: self.focus(), lesson }
     }
 
     /// Replaces all that is on screen. A draft brings the last good picture of its own.
     fn load(self, workspace: Workspace, provenance: Provenance, last_good: Option<Compilation>) {
-        let Workspace { mut input, compilation, focus } = workspace;
+        let Workspace { mut input, compilation, focus, lesson } = workspace;
         if input.files.is_empty() {
             input.files = Input::new(input.language, "", "").files;
         }
@@ -282,6 +287,7 @@ impl App {
         self.set_focus(focus);
         self.notice.set(None);
         self.provenance.set(provenance);
+        self.lesson.set(lesson.map(Arc::new));
         self.compilation.set(None);
         self.extras.replace(Vec::new());
         self.last_good.set(last_good.map(Arc::new));

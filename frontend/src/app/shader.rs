@@ -6,8 +6,6 @@ use leptos::prelude::*;
 
 use super::App;
 
-const NAMING: &str = "spirv.ids";
-
 impl App {
     /// What is known of the module on screen, if it is SPIR-V.
     pub fn outline<T>(self, read: impl FnOnce(&Outline) -> T) -> Option<T> {
@@ -16,11 +14,11 @@ impl App {
 
     /// How ids are written, unless they are left as they came.
     pub fn naming(self) -> Option<Naming> {
-        Naming::from_id(self.settings.read().get(NAMING)?)
+        Naming::from_id(self.settings.read().get(Naming::SETTING)?)
     }
 
     pub fn set_naming(self, naming: Option<Naming>) {
-        self.set_setting(NAMING, naming.map(|naming| naming.id().to_owned()));
+        self.set_setting(Naming::SETTING, naming.map(|naming| naming.id().to_owned()));
         self.show_revision();
     }
 

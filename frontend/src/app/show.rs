@@ -5,10 +5,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use cutaway_core::view::selection::Selection;
-use cutaway_core::view::session::{Choose, Complaints, Open, Pane, Pick, Place, Request};
-use cutaway_core::view::spirv::Presentation;
+use cutaway_core::view::session::{Choose, Open, Pane, Pick, Place, Request};
 use cutaway_core::view::what_if;
-use cutaway_core::workspace::{Language, Output};
+use cutaway_core::workspace::Focus;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -211,36 +210,13 @@ impl App {
     }
 
     fn open_request(self) -> Option<Open> {
-        let mut spirv = Presentation { naming: self.naming(), complaints: Vec::new() };
-        let mut complaints = Complaints::default();
-        let (text, encoding, source) = if self.needs_compiler() {
-            let compilation = self.last_good.get()?;
-            let output = self.shown_in(&compilation)?;
-            spirv.complaints = compilation.messages_about(output).cloned().collect();
-            if self.language.get() == Language::Mlir {
-                complaints.messages.clone_from(&compilation.diagnostics);
-                complaints.refused = output.name == Output::INPUT;
-            }
-            let is_source =
-                self.language.get().needs_compiler() || !self.language.get().gives_spirv();
-            (output.text.clone(), output.encoding, is_source.then(|| self.file_name()))
-        } else {
-            let input = self.input.read();
-            let file = input.files.first().filter(|_| input.language != Language::Command);
-            file.map(|file| (file.text.clone(), file.encoding, None))?
-        };
+        let focus = Focus { selection: self.selection.get().spans().collect(), ..self.focus() };
+        let open = Open::of(&self.input.read(), self.last_good.get().as_deref(), &focus)?;
         let showing = self.showing.read_value();
         Some(Open {
-            text,
-            encoding,
-            source,
-            function: self.function.get(),
-            selection: self.selection.get(),
             revised: showing.carries,
             bare: showing.crashes > 1 || self.cancelled.get(),
-            spirv,
-            complaints,
-            edits: self.read_setting(what_if::SETTING),
+            ..open
         })
     }
 

@@ -33,6 +33,7 @@ fn general(desk: Desk) -> Vec<Command> {
         Command::new("Find a command", move || desk.open(Dialog::Palette)).keys("Mod+K"),
         Command::new("List the shortcuts", move || desk.open(Dialog::Shortcuts)).keys("?"),
         Command::control("Browse the examples", "#examples").keys("E"),
+        Command::control("Browse the lessons", "#lessons").keys("L"),
         Command::control("Open a file", "#open").keys("Mod+O"),
         Command::control("Share: copy a link, embed or save the page", "#share").keys("Mod+S"),
         Command::new("Compile again", move || app.recompile())
@@ -57,6 +58,7 @@ fn places(desk: Desk) -> Vec<Command> {
         Command::new("Go to the view", || host::enter(".view")).keys("V"),
         Command::new("Go to the inspector", enter(desk.inspector, ".inspector")).keys("N"),
         Command::control("Go to the timeline of passes", ".timeline [role=slider]").keys("T"),
+        Command::control("Go to the lesson", ".lesson .page").keys("Q"),
         Command::control("Go to a function", ".picker button").keys("P"),
     ]
 }

@@ -22,7 +22,6 @@ const LEVEL: &str = "driver.level";
 const FOLD: &str = "driver.fold";
 const ENTRY: &str = "driver.entry";
 const COMPARED: &str = "driver.compare";
-const SELECTED: &str = "driver.selected";
 
 /// Whether clang's driver has anything to do with a language.
 pub fn applies_to(language: Language) -> bool {
@@ -133,7 +132,7 @@ impl Driver {
         let second = app.setting(COMPARED);
         let compared = derived(move |_| second.read().as_deref().map(|text| Arc::new(read(text))));
         let (wanted, fold, selected) =
-            (app.setting(LEVEL), app.setting(FOLD), app.setting(SELECTED));
+            (app.setting(LEVEL), app.setting(FOLD), app.setting(Pick::SETTING));
         let level = Memo::new(move |_| {
             drawn.read().level(if wanted.read().is_some() { Level::Jobs } else { Level::Actions })
         });
@@ -180,7 +179,7 @@ impl Driver {
     }
 
     fn select(self, pick: Option<Pick>) {
-        self.app.set_setting(SELECTED, pick.map(|pick| pick.to_string()));
+        self.app.set_setting(Pick::SETTING, pick.map(|pick| pick.to_string()));
     }
 
     /// The run that a step belongs to.

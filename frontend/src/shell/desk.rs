@@ -14,6 +14,7 @@ pub enum Dialog {
     Palette,
     Shortcuts,
     Gallery,
+    Lessons,
 }
 
 #[derive(Clone, Copy)]

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use super::desk::{Desk, Dialog};
 use super::gallery::Gallery;
 use crate::commands::{Palette, Shortcuts};
+use crate::lesson::LessonList;
 
 #[component]
 pub fn DialogFrame(dialog: Dialog) -> impl IntoView {
@@ -14,6 +15,7 @@ pub fn DialogFrame(dialog: Dialog) -> impl IntoView {
         Dialog::Palette => ("Commands", "palette", Palette().into_any()),
         Dialog::Shortcuts => ("Shortcuts", "wide", Shortcuts().into_any()),
         Dialog::Gallery => ("Examples", "wide", Gallery().into_any()),
+        Dialog::Lessons => ("Lessons", "", LessonList().into_any()),
     };
     let element = desk.dialog_element;
     Effect::new(move |_| element.get().filter(|it| !it.open()).map(|it| it.show_modal()));

@@ -25,8 +25,8 @@ pub fn IrInspector() -> impl IntoView {
 #[component]
 pub fn Sections(#[prop(into)] sections: Signal<Vec<Section>>) -> impl IntoView {
     let app = App::get();
-    let section = move |Section { title, items }| {
-        let items = items.into_iter().map(|each| item(app, each)).collect_view();
+    let section = move |Section { title, items: all }| {
+        let items = items(app, all);
         view! { <section aria-label=title.clone()><h2>{title.clone()}</h2>{items}</section> }
     };
     move || sections.get().into_iter().map(section).collect_view()
@@ -40,6 +40,10 @@ pub fn tone_class(tone: Tone) -> &'static str {
         Tone::Bad => "bad",
         Tone::Unsure => "unsure",
     }
+}
+
+pub fn items(app: App, all: Vec<Item>) -> Vec<AnyView> {
+    all.into_iter().map(|each| item(app, each)).collect()
 }
 
 fn item(app: App, item: Item) -> AnyView {

@@ -35,6 +35,7 @@ use self::status::StatusBar;
 use self::toolbar::Toolbar;
 use self::views::{InspectorPane, ViewPane};
 use crate::app::App;
+use crate::lesson::LessonPanel;
 
 #[component]
 pub fn Shell() -> impl IntoView {
@@ -51,13 +52,17 @@ fn Frame() -> impl IntoView {
     crate::passes::Passes::provide(app);
     let desk @ Desk { source, inspector, .. } = Desk::provide(app);
     crate::commands::listen(desk);
+    let has_lesson = Memo::new(move |_| app.lesson.read().is_some());
     Effect::new(move || document().set_title(&format!("{} · Cutaway", app.file_name())));
     view! {
         <div class="app">
             {(!app.embedded).then(|| view! { <Toolbar /> })}
             <Notices />
             <main class="panes">
-                <SidePane side=source><SourcePane /></SidePane>
+                <div class="left" style=("--width", move || source.css_width())>
+                    {move || has_lesson.get().then(|| untrack(LessonPanel).into_any())}
+                    <SidePane side=source><SourcePane /></SidePane>
+                </div>
                 <Splitter side=source />
                 <ViewPane />
                 <Splitter side=inspector />

@@ -68,6 +68,10 @@ impl Side {
         self.open.update(|open| *open = !*open);
     }
 
+    pub fn css_width(self) -> String {
+        format!("{}px", self.width.get() as i32)
+    }
+
     fn shown_width(self) -> f64 {
         if self.open.get() { self.width.get() } else { 0.0 }
     }
@@ -90,7 +94,7 @@ pub fn SidePane(side: Side, children: Children) -> impl IntoView {
         <section
             class="pane side"
             class:collapsed=move || !side.open.get()
-            style=("--width", move || format!("{}px", side.width.get() as i32))
+            style=("--width", move || side.css_width())
             aria-label=side.name
         >
             {children()}

@@ -25,7 +25,8 @@ pub fn Toolbar() -> impl IntoView {
                 <LanguageChoice />
                 {move || takes_flags.get().then(|| view! { <CompilerChoice /> <TargetChoice /> <Flags /> })}
             </div>
-            <ExamplesButton />
+            <DialogButton id="examples" label="Examples" dialog=Dialog::Gallery />
+            <DialogButton id="lessons" label="Lessons" dialog=Dialog::Lessons />
             <OpenButton />
             <ShareMenu />
         </header>
@@ -129,18 +130,19 @@ fn marked(flags: &str, marks: Vec<Span>) -> impl IntoView + use<> {
     runs.collect::<Vec<_>>()
 }
 
+/// Opens a list of what the site has. A saved page has no site behind it.
 #[component]
-fn ExamplesButton() -> impl IntoView {
+fn DialogButton(id: &'static str, label: &'static str, dialog: Dialog) -> impl IntoView {
     let desk = Desk::get();
     view! {
         <button
-            id="examples"
+            id=id
             class="button"
             aria-haspopup="dialog"
             hidden=move || desk.app.examples.read().is_empty()
-            on:click=move |_| desk.open(Dialog::Gallery)
+            on:click=move |_| desk.open(dialog)
         >
-            "Examples"
+            {label}
         </button>
     }
 }

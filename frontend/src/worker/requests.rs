@@ -1,5 +1,6 @@
 //! Every kind of request that the worker answers.
 
+use cutaway_core::lesson;
 use cutaway_core::view::graph::requests as graph;
 use cutaway_core::view::what_if;
 use cutaway_core::view::{session, spirv};
@@ -10,6 +11,8 @@ pub const KINDS: &[Kind] = &[
     kind::<graph::Draw>(),
     kind::<graph::Illuminate>(),
     kind::<graph::Search>(),
+    kind::<lesson::Judge>(),
+    kind::<lesson::SetUp>(),
     kind::<session::Choose>(),
     kind::<session::Find>(),
     kind::<session::Identify>(),

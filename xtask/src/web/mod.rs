@@ -22,7 +22,7 @@ const OWN_INSTANTIATION: &str =
     "export { __wbg_get_imports as imports, __wbg_finalize_init as adopt };\n";
 
 /// The files that are worth compressing, by extension.
-const COMPRESSIBLE: [&str; 6] = ["css", "html", "js", "json", "svg", "wasm"];
+const COMPRESSIBLE: [&str; 7] = ["css", "html", "js", "json", "md", "svg", "wasm"];
 
 /// Build the web app, as a site that any file host can serve.
 #[derive(clap::Args)]
@@ -54,7 +54,9 @@ impl Web {
         for name in ["index.html", "icon.svg"] {
             copy(&root().join("static").join(name), &out.join(name))?;
         }
-        copy_folder(&root().join("static/examples"), &out.join("examples"))?;
+        for name in ["examples", "lessons"] {
+            copy_folder(&root().join("static").join(name), &out.join(name))?;
+        }
         refresh_compressed(&out, self.release)
     }
 }

@@ -28,6 +28,9 @@ pub enum Naming {
 }
 
 impl Naming {
+    /// The setting under which a link keeps it.
+    pub const SETTING: &str = "spirv.ids";
+
     /// Its name in links.
     pub fn id(self) -> &'static str {
         match self {

@@ -34,6 +34,11 @@ pub struct Pick {
     pub id: usize,
 }
 
+impl Pick {
+    /// The setting under which a link keeps the selected one.
+    pub const SETTING: &str = "driver.selected";
+}
+
 impl fmt::Display for Pick {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let level = if self.level == Level::Jobs { "job" } else { "action" };

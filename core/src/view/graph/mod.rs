@@ -174,7 +174,7 @@ impl<'a> Material<'a> {
     }
 
     /// What to call a block, also one that has no name.
-    pub(super) fn block_name(self, block: Block) -> &'a str {
+    pub(crate) fn block_name(self, block: Block) -> &'a str {
         match self.code().block_name(block) {
             "" => "entry",
             name => name,
@@ -198,7 +198,7 @@ impl<'a> Material<'a> {
     }
 
     /// An operation as a row, up to its first region.
-    pub(super) fn line(self, op: Op, details: bool) -> Line {
+    pub(crate) fn line(self, op: Op, details: bool) -> Line {
         let (ir, span) = (self.ir(), self.ir().op_span(op));
         if self.traits(op).contains(Traits::IMPLICIT) {
             return Line::default().remark(&format!("{} (implicit)", self.spelled(op)));

@@ -12,7 +12,7 @@ use crate::view::problem::{self, Problem};
 use crate::view::selection::Selection;
 use crate::view::spirv::{self, Outline, Presentation};
 use crate::view::what_if::{self, Edited};
-use crate::workspace::{Encoding, Language};
+use crate::workspace::{Compilation, Encoding, Focus, Input, Language, Output};
 
 /// Makes a text the session's module, and turns to a function of it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -114,6 +114,35 @@ impl Request for Open {
 }
 
 impl Open {
+    /// What opens the text that a workspace shows, if it has one.
+    pub fn of(input: &Input, compilation: Option<&Compilation>, focus: &Focus) -> Option<Self> {
+        let naming = focus.settings.get(Naming::SETTING).and_then(|id| Naming::from_id(id));
+        let mut open = Self {
+            function: focus.function.clone(),
+            selection: focus.selection.iter().copied().collect(),
+            spirv: Presentation { naming, complaints: Vec::new() },
+            edits: focus.settings.get(what_if::SETTING).cloned(),
+            ..Self::default()
+        };
+        let file = input.files.first()?;
+        if !input.needs_compiler() {
+            let (text, encoding) = (file.text.clone(), file.encoding);
+            return (input.language != Language::Command).then_some(Self {
+                text,
+                encoding,
+                ..open
+            });
+        }
+        let output = compilation?.shown(focus.text.as_deref())?;
+        open.spirv.complaints = compilation?.messages_about(output).cloned().collect();
+        if input.language == Language::Mlir {
+            open.complaints.messages.clone_from(&compilation?.diagnostics);
+            open.complaints.refused = output.name == Output::INPUT;
+        }
+        let source = (input.language != Language::Spirv).then(|| file.name.clone());
+        Some(Self { text: output.text.clone(), encoding: output.encoding, source, ..open })
+    }
+
     /// If the text is a log of pass dumps, takes it, and leaves its outcome in its place.
     fn take_log(&mut self) -> Option<String> {
         let log = passes::log::is_log(&self.text).then(|| self.text.replace("\r\n", "\n"))?;

@@ -31,6 +31,9 @@ pub struct Stop {
 }
 
 impl Stop {
+    /// The setting under which a link keeps its place on the timeline.
+    pub const SETTING: &str = "passes.stop";
+
     /// Reads `12` or `before 12`.
     pub fn read(text: &str) -> Option<Self> {
         let number = text.strip_prefix("before ");

@@ -1,0 +1,148 @@
+//! Lessons: steps that each set up a workspace, and may ask a question about it.
+//!
+//! A lesson is one Markdown file, which `docs/lessons.md` specifies. It holds no answers, only
+//! [queries](Query) that the analyses evaluate on whatever is on screen. So an answer cannot
+//! disagree with the picture, and a learner's own way to a goal counts as much as the teacher's.
+
+mod audit;
+mod judge;
+mod markdown;
+mod query;
+mod read;
+mod stage;
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::judge::{Judge, Verdict};
+pub use self::query::{Condition, Query};
+pub use self::read::{MAX_BYTES, is_file_name};
+pub use self::stage::SetUp;
+use crate::text::Span;
+use crate::view::panel::Item;
+use crate::workspace::{Focus, Input};
+
+/// The folders of a site that hold lessons: Cutaway's own, and those of whoever hosts it.
+pub const FOLDERS: [&str; 2] = ["course", "lessons"];
+
+/// The file of such a folder that has an [`Entry`] for each lesson.
+pub const INDEX: &str = "index.json";
+
+/// How a fragment that names one of a site's lessons begins, after the `#`.
+pub const FRAGMENT_PREFIX: &str = "lesson=";
+
+/// Where the outputs of the lesson `FOLDER/NAME` are, unless that cannot be a lesson's name.
+pub fn outputs_path(name: &str) -> Option<String> {
+    let (folder, name) = name.split_once('/')?;
+    (FOLDERS.contains(&folder) && is_name(name)).then(|| format!("{folder}/{}", outputs_file(name)))
+}
+
+/// The file that has a lesson's outputs, from the folder of `NAME.md`.
+pub fn outputs_file(name: &str) -> String {
+    format!("recorded/{name}.json")
+}
+
+/// Whether a name needs no escaping in an address, and stays in its folder.
+pub fn is_name(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_".contains(&it))
+}
+
+/// A whole lesson.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lesson {
+    /// Its first heading.
+    pub title: String,
+    /// What stands between that and the first step.
+    pub summary: String,
+    /// At least one.
+    pub steps: Vec<Step>,
+}
+
+/// A text, and the workspace that it is about.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    /// Its heading.
+    pub title: String,
+    /// What to read.
+    pub text: Vec<Item>,
+    /// What to look at.
+    pub scene: Scene,
+    /// What to find out.
+    pub question: Option<Question>,
+}
+
+/// A workspace before it is compiled, whose places are therefore not yet spans.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scene {
+    /// The heading that it is written under.
+    pub span: Span,
+    /// The source and its flags.
+    pub input: Input,
+    /// The view, the function and the settings.
+    pub focus: Focus,
+    /// Where on the timeline: `start`, `end`, or after the first run of a pass.
+    pub at: Option<String>,
+    /// What is selected.
+    pub select: Option<Query>,
+    /// What the text says of it, in a form that can be checked.
+    pub claims: Vec<Condition>,
+}
+
+/// What the learner is asked.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Question {
+    /// The question, in words.
+    pub text: Vec<Item>,
+    /// What to read after a wrong answer.
+    pub hint: Vec<Item>,
+    /// What to read after the right one.
+    pub explanation: Vec<Item>,
+    /// What counts as right.
+    pub task: Task,
+    /// The step's scene, with one right answer given in it.
+    pub solution: Scene,
+}
+
+/// How a question is answered.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Task {
+    /// By selecting any one of the things that this finds.
+    Click(Query),
+    /// By changing the code or the flags until all of these hold.
+    Change(Vec<Condition>),
+}
+
+/// A lesson in a list of them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Entry {
+    /// The name of its file, without `.md`.
+    pub name: String,
+    /// Its first heading.
+    pub title: String,
+    /// What it is about.
+    pub summary: String,
+    /// How many questions it asks.
+    pub questions: usize,
+}
+
+impl Lesson {
+    /// Every workspace that it can show: those of its steps, and those of their solutions.
+    pub fn scenes(&self) -> impl Iterator<Item = &Scene> {
+        self.steps.iter().flat_map(|step| {
+            [&step.scene].into_iter().chain(step.question.as_ref().map(|it| &it.solution))
+        })
+    }
+
+    /// The places of the steps that ask something.
+    pub fn questions(&self) -> impl Iterator<Item = usize> {
+        (0..self.steps.len()).filter(|&step| self.steps[step].question.is_some())
+    }
+
+    /// How it is listed, if its file is `name.md`.
+    pub fn entry(&self, name: &str) -> Entry {
+        let (title, summary) = (self.title.clone(), self.summary.clone());
+        Entry { name: name.to_owned(), title, summary, questions: self.questions().count() }
+    }
+}

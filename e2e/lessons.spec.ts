@@ -1,0 +1,117 @@
+// Every lesson, completed as a learner would: for each question a wrong answer, and then a right one.
+
+import { readFileSync } from "node:fs";
+import { expect, test } from "./support/index.ts";
+import { block, card, edit, flags, Lesson, type Move, pass, row } from "./support/lesson.ts";
+
+const optimiser = (text: string): Move => (app) => app.page.getByLabel("spirv-opt", { exact: true }).fill(text);
+
+const whatIf = (text: string, label: string): Move => async (app) => {
+  await row(text)(app);
+  await app.inspector.getByRole("button", { name: label, exact: true }).click();
+  await expect(app.section("Verifier")).toBeVisible();
+};
+
+const TO_CF = "--lower-affine --convert-scf-to-cf";
+
+/** The right answer goes on from where the wrong one left off. Many differ from the lesson's own. */
+const ANSWERS: Record<string, [wrong: Move, right: Move][]> = {
+  "1. What the driver does": [
+    [card("compiler"), card("backend")],
+    [edit("clang", "clang -S"), edit("-S", "-c")],
+    [card("linker"), card("assembler")],
+    [edit("clang", "clang -fno-integrated-as"), edit("-fno-integrated-as", "-save-temps")],
+    [card("input fast.s"), card("input util.o")],
+  ],
+  "2. One source, many devices": [
+    [card("linker"), card("offload ir \\+ fatbin")],
+    [edit("gfx90a", "gfx1100"), edit("-c", "-c --offload-arch=gfx90a")],
+    [edit("-c", "-c -O2"), edit("-O2", "-fgpu-rdc")],
+    [card("offload-unbundler"), card("linker image")],
+    [card("offload-packager"), card("compiler")],
+  ],
+  "3. Blocks, edges and dominators": [
+    [block("if.else"), block("if.end")],
+    [block("entry"), block("if.then")],
+    [block("if.else"), block(/^if\.end\d+$/)],
+    [edit("total -= 20", "total -= 30"), edit("total -= 30", "return 1")],
+  ],
+  "4. SSA: phis and block arguments": [
+    [block("for.body"), block("for.cond")],
+    [pass("SimplifyCFGPass"), pass("SROAPass")],
+    [row("%inc = add"), row("%add = add")],
+    [edit("ret i32 %minus", "ret i32 %x"), edit("ret i32 %x", "%y = phi i32 [%x, %entry], [%minus, %flip]\nret i32 %y")],
+    [row("%added = arith.addi"), row("cf.br ^test(%next")],
+  ],
+  "5. Loops, natural and irreducible": [
+    [block("a"), block("d")],
+    [row("store i32 %"), row("store i32 -1")],
+    [block("entry"), block("second")],
+    [edit("if (serve) goto second;", ""), edit("  while", "  if (serve) pong();\n  while")],
+  ],
+  "6. Why this load stays": [
+    [row("load i32, ptr %k"), row("store")],
+    [edit("const int *k", "const volatile int *k"), edit("const volatile int *k", "const int *restrict k")],
+    [row("store i64 4"), row("store i8 2")],
+    [flags("-O0"), flags("-O1 -fno-strict-aliasing")],
+  ],
+  "7. Dependences across blocks": [
+    [row("store i32 2"), row("store i32 1")],
+    [row("store i32 4"), row("store i32 3")],
+    [row("@fill"), row("@log")],
+    [edit("@log()", "@log() nounwind"), edit("nounwind", "memory(inaccessiblemem: readwrite)")],
+    [row("%x = load"), row("%y = load")],
+    [edit("i32 3", "i32 5"), whatIf("store i32 5", "Erase")],
+  ],
+  "8. MLIR regions, lowered": [
+    [row("arith.addf"), row("%total = affine.for")],
+    [flags(TO_CF), flags("--lower-affine")],
+    [block(/^bb1/), block(/^bb3/)],
+    [flags(TO_CF), flags(`${TO_CF} --convert-to-llvm --mlir-to-llvmir`)],
+  ],
+  "9. SPIR-V, word by word": [
+    [row("OpFAdd"), row("OpStore")],
+    [row("OpLoad"), row("OpFMul")],
+    [block("30"), block("31")],
+    [block("31"), block("18")],
+  ],
+  "10. From HLSL to legal SPIR-V": [
+    [row("OpFunctionCall"), row("OpStore %_entryPointOutput")],
+    [row("OpSampledImage"), row("OpStore")],
+    [optimiser("--strip-debug"), optimiser("--legalize-hlsl")],
+    [pass("eliminate-local-single-block"), pass("inline-entry-points-exhaustive")],
+  ],
+  "11. Follow one load through -O2": [
+    [row("load ptr, ptr %k.addr"), row("%6 = load i32, ptr %5")],
+    [pass("LoopRotatePass"), pass("LICMPass")],
+    [pass("SROAPass"), pass("EarlyCSEPass")],
+    [edit("/ *k", "% *k"), edit("% *k", "^ *k")],
+  ],
+};
+
+test.use({ viewport: { width: 1600, height: 1500 } });
+
+test("there are answers here for every lesson", () => {
+  const index = JSON.parse(readFileSync(new URL("../static/lessons/index.json", import.meta.url), "utf8"));
+  const listed = index.map((entry: { title: string; questions: number }) => [entry.title, entry.questions]);
+  expect(Object.entries(ANSWERS).map(([title, answers]) => [title, answers.length])).toEqual(listed);
+});
+
+for (const [title, answers] of Object.entries(ANSWERS)) {
+  test(`lesson ${title}`, async ({ app, server }) => {
+    test.slow();
+    const lesson = new Lesson(app);
+    await app.visit(server.url);
+    await lesson.open(title);
+    for (const [step, [wrong, right]] of answers.entries()) {
+      await test.step(await lesson.heading.innerText(), async () => {
+        await wrong(app);
+        await lesson.check("Not yet");
+        await right(app);
+        await lesson.check("Right");
+        if (step + 1 < answers.length) await lesson.press("Next");
+      });
+    }
+    await expect(await lesson.listed(title)).toContainText("✓ done");
+  });
+}
