@@ -49,7 +49,8 @@ pub fn of(
     let first = |kind| inputs.iter().find(|input| language(input.file_type) == Some(kind));
     let cuda = first(Kind::Cuda).map(|input| input.arg);
     let hip = first(Kind::Hip).map(|input| input.arg);
-    let hip = hip.or(settings.hip_link).or(line.last(&["--hipstdpar"]));
+    let hip_asked = settings.hip_link.or(line.last(&["--hipstdpar"])).filter(|_| hip.is_none());
+    let hip = hip.or(hip_asked);
     let targets = line.last(&["--offload-targets="]);
     let gpu = match (cuda, hip) {
         (Some(_), Some(_)) => {
@@ -68,7 +69,7 @@ pub fn of(
         || settings.new_driver.is_some()
         || (gpu == Some(Kind::Cuda) && settings.old_driver.is_none());
     if let Some(kind) = gpu {
-        chooser.gpu(kind)?;
+        chooser.gpu(kind, Rule::Hip.given(hip_asked))?;
     }
     Ok(chooser.devices)
 }
@@ -89,7 +90,7 @@ struct Chooser<'a> {
 }
 
 impl Chooser<'_> {
-    fn gpu(&mut self, kind: Kind) -> Result<(), Diagnostic> {
+    fn gpu(&mut self, kind: Kind, asked: Option<Reason>) -> Result<(), Diagnostic> {
         let (triple, default) = match kind {
             Kind::Cuda if self.settings.host.is_64_bit() => (NVIDIA_TRIPLE, "sm_52"),
             Kind::Cuda => ("nvptx-nvidia-cuda", "sm_52"),
@@ -106,11 +107,12 @@ impl Chooser<'_> {
             }
         }
         let archs = self.checked(triple, self.requested(Some(triple), reads_lists))?;
+        let why = |own: Reason| [own].into_iter().chain(asked).collect::<Vec<_>>();
         if archs.is_empty() {
-            self.add(kind, triple, Some(default.into()), &[Rule::DefaultDevice.into()]);
+            self.add(kind, triple, Some(default.into()), &why(Rule::DefaultDevice.into()));
         }
         for (arch, arg) in archs {
-            self.add(kind, triple, Some(arch), &[Rule::Device.by(arg)]);
+            self.add(kind, triple, Some(arch), &why(Rule::Device.by(arg)));
         }
         Ok(())
     }

@@ -48,6 +48,7 @@ rules! {
     Toolchain: "{} names the toolchain for this device.",
     DefaultDevice: "With no `--offload-arch`, device code is compiled for clang's default GPU.",
     OpenMp: "{} makes `target` regions device code, so every source is compiled for each device too.",
+    Hip: "{} makes this a HIP build, although no input is HIP source.",
     DeviceOnly: "{} drops the host's part, so the device's output is the result.",
     HostOnly: "{} drops the device pipelines.",
     NewDriver: "{} chooses the new offloading driver, which embeds device code in the host's object.",

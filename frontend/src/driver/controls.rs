@@ -160,7 +160,7 @@ fn Arguments() -> impl IntoView {
         let (flags, quiet) = driver.is_pasted.get().then(|| driver.run.read().flags())?;
         let more =
             flags.len().checked_sub(MOST_LISTED + 1).map(|more| format!("and {} more", more + 1));
-        let quiet = (quiet > 0).then(|| format!("{quiet} more with no effect on the steps"));
+        let quiet = (quiet > 0).then(|| format!("{quiet} more, causing no step"));
         (!flags.is_empty()).then(|| {
             view! {
                 <div class="row arguments" role="group" aria-label="Arguments">

@@ -192,3 +192,10 @@ fn any_mix_of_arguments_can_be_drawn_and_explained() {
     );
     outcome.unwrap();
 }
+
+#[test]
+fn a_flag_that_alone_makes_a_build_hip_causes_its_device_steps() {
+    let (flags, quiet) = Run::read("-fgpu-rdc --hip-link a.o -O2").flags();
+    let named: Vec<_> = flags.iter().map(|flag| &*flag.text).collect();
+    assert_eq!((named, quiet), (vec!["-fgpu-rdc", "--hip-link", "a.o"], 1));
+}
