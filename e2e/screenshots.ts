@@ -7,6 +7,7 @@ import { chromium } from "../playwright.config.ts";
 import { card } from "./support/driver.ts";
 import { Explorer } from "./support/explorer.ts";
 import { ROOT, Server } from "./support/hosts.ts";
+import { Lesson, row } from "./support/lesson.ts";
 
 const SCENES: Record<string, (app: Explorer) => Promise<void>> = {
   async graph(app) {
@@ -16,6 +17,13 @@ const SCENES: Record<string, (app: Explorer) => Promise<void>> = {
     await app.example("One kernel, two GPUs");
     await card(app.page, "12 backend").click();
     await app.inspector.getByText(".target sm_80").waitFor();
+  },
+  async lesson(app) {
+    const lesson = new Lesson(app);
+    await lesson.open("6. Why this load stays");
+    await lesson.press(/^Step 3/);
+    await row("store i64 4")(app);
+    await lesson.check("Not yet");
   },
   async error(app) {
     await app.page.emulateMedia({ colorScheme: "dark" });

@@ -4,6 +4,7 @@ import { expect, type Locator } from "@playwright/test";
 import type { Explorer } from "./explorer.ts";
 
 export class Graph {
+  readonly app: Explorer;
   readonly scene: Locator;
   /** The headers of the blocks that are drawn with their text. */
   readonly titles: Locator;
@@ -15,7 +16,8 @@ export class Graph {
   readonly arrows: Locator;
   readonly minimap: Locator;
 
-  constructor(readonly app: Explorer) {
+  constructor(app: Explorer) {
+    this.app = app;
     this.scene = app.view.locator(".scene");
     this.titles = this.scene.locator(".header");
     this.names = this.scene.locator(".names text");

@@ -6,11 +6,13 @@ import type { Explorer } from "./explorer.ts";
 import { Graph } from "./graph.ts";
 
 export class Lesson {
+  readonly app: Explorer;
   readonly panel: Locator;
   readonly heading: Locator;
   readonly verdict: Locator;
 
-  constructor(readonly app: Explorer) {
+  constructor(app: Explorer) {
+    this.app = app;
     this.panel = app.page.getByRole("region", { name: "Lesson", exact: true });
     this.heading = this.panel.getByRole("heading", { level: 3 });
     this.verdict = this.panel.getByRole("status");

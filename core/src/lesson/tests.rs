@@ -77,7 +77,12 @@ fn a_structured_loop_is_a_loop() {
 fn words_for_the_driver() {
     let line = "clang -c k.hip --offload-arch=gfx90a";
     finds(Language::Command, line, "action compiler | device", "5 compiler");
-    finds(Language::Command, line, "action | makes hip-fatbin | its-job | users", "clang, up to action 13");
+    finds(
+        Language::Command,
+        line,
+        "action | makes hip-fatbin | its-job | users",
+        "clang, up to action 13",
+    );
     finds(Language::Command, "clang a.c", "job clang | its-actions | last", "4 assembler");
 }
 

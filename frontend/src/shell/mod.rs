@@ -53,6 +53,8 @@ fn Frame() -> impl IntoView {
     let desk @ Desk { source, inspector, .. } = Desk::provide(app);
     crate::commands::listen(desk);
     let has_lesson = Memo::new(move |_| app.lesson.read().is_some());
+    // A lesson speaks of its source.
+    Effect::new(move |_| has_lesson.get().then(|| source.show()));
     Effect::new(move || document().set_title(&format!("{} · Cutaway", app.file_name())));
     view! {
         <div class="app">

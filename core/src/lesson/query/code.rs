@@ -147,7 +147,8 @@ impl<'a> Code<'a> {
 
     /// The blocks that some nodes are, or are pieces of.
     fn blocks(&self, target: Target, find: fn(&Cfg, Node) -> Vec<Node>) -> Vec<Target> {
-        let nodes = self.node(target).map(|node| find(&self.cfg, node)).unwrap_or_default();
+        let mut nodes = self.node(target).map(|node| find(&self.cfg, node)).unwrap_or_default();
+        nodes.sort_unstable();
         let span = |node| self.flat.code.ir.block_span(self.cfg.block(node));
         let all = || self.material.subject.targets().iter().copied().filter(|it| it.op().is_none());
         nodes
