@@ -13,6 +13,17 @@ const LLVM = `define i32 @f(i32 %x) {
 }
 `;
 
+const MLIR = `func.func @f(%m: memref<8xf32>, %x: f32) {
+  %a = arith.addf %x, %x : f32
+  %b = arith.addf %x, %x : f32
+  affine.for %i = 0 to 8 {
+    %c = arith.mulf %a, %b : f32
+    affine.store %c, %m[%i] : memref<8xf32>
+  }
+  return
+}
+`;
+
 const GLSL = `#version 450
 layout(location = 0) in float x;
 layout(location = 0) out float y;
@@ -48,6 +59,15 @@ test("clang's passes are stepped through, with the selection and its analyses", 
   await expect(app.section("Pass")).toBeHidden();
 });
 
+test("a link shows its step without a compiler", async ({ app, server, stranger, staticSite }) => {
+  await app.visit(server.url);
+  await find(app, "SROAPass");
+  const link = await app.share("Self-contained link");
+  await stranger.visit(staticSite + new URL(link).hash);
+  await expect(stranger.section("Pass")).toContainText("SROAPass");
+  await expect(stranger.section("Selected")).toContainText("load i32, ptr %k");
+});
+
 test("opt runs the user's pipeline", async ({ app, server }) => {
   await app.visit(server.url);
   await app.paste(LLVM);
@@ -58,6 +78,17 @@ test("opt runs the user's pipeline", async ({ app, server }) => {
   await expect(rows(app, ".removed")).toHaveText([/alloca/, /store/, /load/]);
   await rows(app, ".removed").last().click();
   await expect(app.section("History")).toContainText("removed SROAPass");
+});
+
+test("an MLIR pipeline is stepped through", async ({ app, server }) => {
+  await app.visit(server.url);
+  await app.paste(MLIR);
+  await expect(app.language).toHaveValue("mlir");
+  await app.flags.fill("--cse --affine-loop-invariant-code-motion");
+  await find(app, "CSE");
+  await expect(app.section("Pass")).toContainText("1 removed, 1 changed");
+  await slider(app).press("ArrowRight");
+  await expect(rows(app, '[data-tag="moved"]')).toHaveText([/arith.mulf/]);
 });
 
 test("a dropped log of LLVM's needs no server", async ({ app, staticSite }) => {
@@ -93,4 +124,62 @@ test("assembly follows the target and the selected line", async ({ app, server, 
   await expect(app.view.locator(".cm-echo").filter({ hasText: "mul " })).toBeVisible();
   await page.getByText("The command behind this").click();
   await expect(app.inspector.locator("pre")).toContainText("--target=riscv64");
+});
+
+test("spirv-opt's pipeline is stepped through on the server", async ({ app, server, page }) => {
+  await app.visit(server.url);
+  await app.open("shader.frag", GLSL);
+  await page.getByRole("combobox", { name: "spirv-opt" }).fill("-O");
+  await find(app, "ssa-rewrite");
+  await expect(rows(app, ".added")).toHaveText([/OpPhi/]);
+  await rows(app, ".added").click();
+  await expect(app.section("History")).toContainText("created ssa-rewrite");
+  await slider(app).press("ArrowLeft");
+  await expect(rows(app).filter({ hasText: "OpPhi" })).toHaveCount(0);
+});
+
+test("a step keeps the selection's block in place, and glides unless asked not to", async ({ app, server, page }) => {
+  await page.addInitScript(() => {
+    const animate = Element.prototype.animate;
+    Element.prototype.animate = function (...rest) {
+      if (this.matches(".node")) document.body.dataset.glided = "yes";
+      return animate.apply(this, rest);
+    };
+  });
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await app.visit(server.url);
+  await find(app, "LoopRotatePass");
+  const top = async () => (await app.view.locator(".node:has(.selected)").boundingBox())?.y;
+  await expect(rows(app, ".added").first()).toBeVisible();
+  const [before, blocks] = [await top(), await app.view.locator(".header").allTextContents()];
+  await slider(app).press("ArrowLeft");
+  await expect(app.view.locator(".header")).not.toHaveText(blocks);
+  expect(await top()).toBeCloseTo(before!, -0.5);
+  await expect(page.locator("body")).not.toHaveAttribute("data-glided");
+  await page.emulateMedia({ reducedMotion: "no-preference" });
+  await slider(app).press("ArrowRight");
+  await expect(page.locator("body")).toHaveAttribute("data-glided");
+});
+
+test("dragging along the bars steps", async ({ app, server, page }) => {
+  await app.visit(server.url);
+  await expect(app.section("History")).toBeVisible();
+  const { x, y, width, height } = (await slider(app).boundingBox())!;
+  await page.mouse.move(x + width - 2, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + 1, y + height / 2, { steps: 8 });
+  await expect(app.section("Pass")).toContainText("start");
+  await expect(rows(app, ".selected")).toContainText("load i32");
+});
+
+test("a remark sits on its line and its operation, next to what blocked it", async ({ app, server, page }) => {
+  await app.visit(server.url);
+  await app.flags.fill("-O2 -fno-vectorize -fno-unroll-loops");
+  const sign = page.locator(".cm-remark[title*='gvn missed']");
+  await expect(sign).toHaveText("!");
+  await app.view.getByRole("application").press("Escape");
+  await expect(rows(app, ".remarked").filter({ hasText: "load i32, ptr %k" })).toBeVisible();
+  await sign.click();
+  await expect(app.section("The optimiser said")).toContainText(/licm missed.*Its loop may write it at line 3 \(store/);
+  await expect(app.section("The optimiser said")).toContainText(/gvn missed.*It is clobbered by line 3 \(store/);
 });

@@ -5,17 +5,9 @@ import type { Page, Request } from "@playwright/test";
 import { Graph, ladder } from "../support/graph.ts";
 import { PROGRAM } from "../support/hosts.ts";
 import { expect, Explorer, test } from "../support/index.ts";
+import { median, report } from "./figures.ts";
 
 const SQLITE = process.env.SQLITE_IR ?? "";
-
-function report(what: string, figure: number, limit: number, unit: string, aside: string): void {
-  const verdict = figure <= limit ? "within" : "OVER";
-  console.log(`\n${what}: ${figure.toFixed(0)} ${unit}, ${verdict} ${limit} ${unit} (${aside})`);
-}
-
-function median(samples: number[]): number {
-  return samples.toSorted((a, b) => a - b)[samples.length >> 1] ?? NaN;
-}
 
 /** The median time of a program, in ms. */
 function peer(program: string, flags: string[], input = ""): number {

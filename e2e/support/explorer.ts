@@ -54,6 +54,19 @@ export class Explorer {
     return this.inspector.getByRole("region", { name, exact: true });
   }
 
+  /** Adds a tab to the source pane, and types its text. */
+  async addFile(name: string, text: string): Promise<void> {
+    await this.page.getByRole("button", { name: "Add a file" }).click();
+    await this.page.getByRole("textbox", { name: "File name" }).fill(name);
+    await this.page.keyboard.press("Enter");
+    await expect(this.file(name)).toHaveAttribute("aria-pressed", "true");
+    await this.type(text);
+  }
+
+  file(name: string): Locator {
+    return this.page.getByRole("group", { name: "Files" }).getByRole("button", { name, exact: true });
+  }
+
   async example(title: string | RegExp): Promise<void> {
     await this.page.getByRole("button", { name: "Examples" }).click();
     await this.dialog.getByRole("button", { name: title }).click();

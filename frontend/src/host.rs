@@ -38,6 +38,7 @@ extern "C" {
     pub fn is_typing(event: &KeyboardEvent) -> bool;
     #[wasm_bindgen(js_name = controlsOnScreen)]
     pub fn controls_on_screen() -> Vec<Control>;
+    pub fn morph(glides: &[i32]);
 
     #[wasm_bindgen(js_name = savedWorkspace)]
     pub fn saved_workspace() -> Option<String>;
@@ -54,6 +55,10 @@ extern "C" {
 extern "C" {
     #[wasm_bindgen(method, js_name = setText)]
     pub fn set_text(this: &Editor, text: &str, fresh: bool);
+    #[wasm_bindgen(method, js_name = turnTo)]
+    pub fn turn_to(this: &Editor, leaving: &str, text: &str);
+    #[wasm_bindgen(method, js_name = setRemarks)]
+    pub fn set_remarks(this: &Editor, json: &str);
     #[wasm_bindgen(method, js_name = setLanguage)]
     pub fn set_language(this: &Editor, language: &str);
     #[wasm_bindgen(method, js_name = setProblems)]

@@ -8,6 +8,7 @@ import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, Text } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
 import { marks, setMarks } from "./marks.ts";
+import { type Remark, remarks, setRemarks } from "./remarks.ts";
 import { syntax } from "./syntax.ts";
 import { theme } from "./theme.ts";
 
@@ -39,6 +40,8 @@ export class Editor {
   private readonly language = new Compartment();
   private syntax: Extension = [];
   private unreported: ReturnType<typeof setTimeout> | undefined;
+  /** The states that have been left for another file's, by the name of their own. */
+  private readonly left = new Map<string, EditorState>();
   private readonly listening = new AbortController();
 
   /** `edited` also hears what was pasted, if anything was. Without it, nothing is editable. */
@@ -64,6 +67,21 @@ export class Editor {
     this.view.setState(this.stateOf(text));
     this.view.scrollDOM.scrollTo(fresh ? {} : { top: scrollTop, left: scrollLeft });
     if (fresh) this.view.dispatch({ effects: EditorView.scrollIntoView(0) });
+  }
+
+  /** Leaves a file for another's text. A file that comes back as it was keeps its caret and undo. */
+  turnTo(leaving: string, text: string): void {
+    const doc = Text.of(text.split(/\r?\n/));
+    const [name, known] = [...this.left].find(([, state]) => state.doc.eq(doc)) ?? [];
+    if (name) this.left.delete(name);
+    this.left.set(leaving, this.view.state);
+    if (!known) return this.setText(text, true);
+    this.view.setState(known);
+    this.view.dispatch({ scrollIntoView: true });
+  }
+
+  setRemarks(json: string): void {
+    this.view.dispatch({ effects: setRemarks.of(JSON.parse(json) as Remark[]) });
   }
 
   setLanguage(language: string): void {
@@ -115,7 +133,7 @@ export class Editor {
       extensions: [
         this.edited ? editing : EditorState.readOnly.of(true),
         this.language.of(this.syntax),
-        [lineNumbers(), bracketMatching(), search({ top: true }), marks, theme],
+        [remarks(this.pointed), lineNumbers(), bracketMatching(), search({ top: true }), marks, theme],
         keymap.of([...defaultKeymap, ...searchKeymap]),
         EditorView.contentAttributes.of({ "aria-label": this.label, tabindex: "0" }),
         EditorView.updateListener.of((update) => this.updated(update)),

@@ -43,6 +43,15 @@ export class LateEditor implements Calls {
     this.tell((editor) => editor.setText(text, fresh));
   }
 
+  turnTo(leaving: string, text: string): void {
+    if (this.real) this.real.turnTo(leaving, text);
+    else this.setText(text, true);
+  }
+
+  setRemarks(json: string): void {
+    this.tell((editor) => editor.setRemarks(json));
+  }
+
   setLanguage(language: string): void {
     this.tell((editor) => editor.setLanguage(language));
   }

@@ -7,6 +7,7 @@ import * as controls from "./controls.ts";
 import * as drafts from "./drafts.ts";
 import { Engine } from "./engine.ts";
 import { fetchEditor, LateEditor } from "./late-editor.ts";
+import { morph } from "./morph.ts";
 import { request } from "./network.ts";
 import { isSplit, launch } from "./program.ts";
 import { addressOf, compile, savedWorkspace, standalonePage } from "./standalone.ts";
@@ -36,7 +37,7 @@ async function main(): Promise<void> {
     ...browser,
     ...controls,
     ...drafts,
-    ...{ Editor: LateEditor, prefetch, request, savedWorkspace },
+    ...{ Editor: LateEditor, morph, prefetch, request, savedWorkspace },
     ask: engine.ask.bind(engine),
     stopWorker: engine.stop.bind(engine, ""),
     standalonePage: standalonePage.bind(null, isSplit(program)),

@@ -39,8 +39,11 @@ impl Server {
         &self.address
     }
 
-    pub fn pid(&self) -> u32 {
-        self.process.id()
+    /// A figure of its memory in `/proc`, such as `VmRSS`.
+    pub fn megabytes(&self, figure: &str) -> Result<f64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id()))?;
+        let line = status.lines().find_map(|line| line.strip_prefix(figure)?.strip_prefix(':'));
+        Ok(line.context("no such figure")?.trim_end_matches("kB").trim().parse::<f64>()? / 1024.0)
     }
 
     pub fn get(&self, path: &str) -> Result<Reply> {

@@ -7,7 +7,7 @@
 use std::path::Path;
 
 use cutaway_core::driver::action::{Action, ActionId, Class};
-use cutaway_core::driver::args::{CommandLine, words};
+use cutaway_core::driver::args::CommandLine;
 use cutaway_core::driver::file_type::FileType;
 use cutaway_core::driver::jobs::{self, File};
 use cutaway_core::driver::printed::commands;
@@ -30,12 +30,11 @@ pub fn planned(call: &Call) -> Option<Plan> {
     plan(&CommandLine::from_words(call.words()).ok()?).ok()
 }
 
-/// The commands with which `driver` would do an action.
+/// The commands with which `driver` would do an action, as a user can run them.
 pub fn commands(job: &mut Job, driver: &Call, action: ActionId) -> Result<String, Stop> {
-    let steps = Steps::of(job, driver)?;
+    let steps = Steps::of(job, &driver.portable())?;
     let step = steps.doing(action)?;
-    let lines = steps.commands[step].iter().map(|it| words::join(it.iter().map(String::as_str)));
-    Ok(lines.collect::<Vec<_>>().join("\n\n"))
+    Ok(job.without_folder(&job.toolchain.script(&steps.commands[step])))
 }
 
 /// Gives the job what an action makes when `driver` runs, or a note on why it cannot be made.

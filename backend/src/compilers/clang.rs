@@ -18,14 +18,25 @@ pub const FAMILY: Family = Family {
     compile,
 };
 
+/// The name of the output that holds the phases.
+pub const PHASES: &str = "phases";
+
 fn compile(job: &mut Job) -> Result<(), Stop> {
     sdk::write_headers(job)?;
     let action = action::asked(job);
     if let Some(action) = action.filter(|_| job.option(real::ONLY).is_some()) {
         return show_action(job, action);
     }
-    let phases = phases(job)?;
-    offload::sides(&phases).iter().try_for_each(|side| emit(job, side))?;
+    // Starting clang is most of a small compile, so it is asked for its phases only at need.
+    if may_offload(job) {
+        let sides = offload::sides(&phases(job, PHASES)?);
+        emit_all(job, &sides)?;
+    } else if let Err(stop) = emit_all(job, &[Side::Only]) {
+        if matches!(stop, Stop::Failed) {
+            phases(job, PHASES)?;
+        }
+        return Err(stop);
+    }
     // The flags may have changed since the action was chosen, which is no fault of the source's.
     match action.map(|action| show_action(job, action)) {
         None | Some(Err(Stop::Failed | Stop::Refused(_))) => Ok(()),
@@ -33,16 +44,27 @@ fn compile(job: &mut Job) -> Result<(), Stop> {
     }
 }
 
+/// Whether there may be devices. A file of more flags may hold any.
+pub fn may_offload(job: &Job) -> bool {
+    let signs = ["offload", "openmp", "cuda", "hip", "sycl", "-x", "--config", "@"];
+    matches!(job.input().language, Language::Cuda | Language::Hip)
+        || job.flags().iter().any(|flag| signs.iter().any(|sign| flag.contains(sign)))
+}
+
+fn operands<'a>(job: &Job<'a>) -> Vec<&'a str> {
+    job.input().operands(&job.input().flags)
+}
+
 fn show_action(job: &mut Job, action: ActionId) -> Result<(), Stop> {
-    let plain = with_flags(job, None).arg(job.source());
-    let excuses = sdk::excuses(&plain);
-    let plain = plain.args(excuses.clone());
+    let whole = |debug_info| with_flags(job, debug_info, job.flags()).args(operands(job));
+    let excuses = sdk::excuses(&whole(None));
+    let [plain, with_lines] =
+        [None, Some(debug_info(job))].map(|it| whole(it).args(excuses.clone()));
     let commands = action::commands(job, &plain, action)?;
     job.output(real::COMMAND, "command", OutputKind::Text, commands.into(), &plain)?;
     // Debug information links IR to the source, and would only clutter any other output.
     let makes_ir = action::planned(&plain).is_some_and(|plan| plan.graph[action].output.is_llvm());
-    let call = if makes_ir { compiler(job).arg(job.source()).args(excuses) } else { plain };
-    action::output(job, &call, action)
+    action::output(job, if makes_ir { &with_lines } else { &plain }, action)
 }
 
 /// The driver with none of its installation's settings, so that it acts the same everywhere.
@@ -54,56 +76,68 @@ pub fn driver(job: &Job) -> Call {
     if named_for_it { call } else { call.args(["-x", language.id()]) }
 }
 
-/// The driver, ready to compile the source with the user's flags.
-pub fn compiler(job: &Job) -> Call {
-    // Names of variables cost little in C. In C++ they make the IR five times as long.
-    let is_c = job.input().language == Language::C;
-    with_flags(job, Some(if is_c { "-g" } else { "-gline-tables-only" }))
+/// Names of variables cost little in C. In C++ they make the IR five times as long.
+fn debug_info(job: &Job) -> &'static str {
+    if job.input().language == Language::C { "-g" } else { "-gline-tables-only" }
 }
 
-fn with_flags(job: &Job, debug_info: Option<&str>) -> Call {
-    driver(job)
-        .args(installed::sysroot(job.program()).map(|path| format!("--sysroot={}", path.display())))
+fn with_flags(job: &Job, debug_info: Option<&str>, flags: &[String]) -> Call {
+    let sysroot = installed::sysroot(job.program());
+    let call = driver(job)
+        .local_arg(sysroot.map(|path| format!("--sysroot={}", path.display())))
+        .local_arg(job.toolchain.debug_flag())
         .args(debug_info)
         .args(["-fdebug-compilation-dir=.", "-fno-discard-value-names"])
-        .arg("-fno-crash-diagnostics")
-        .args(sdk::flags(job.input().language))
-        .args(job.flags())
-        .arg("-fno-color-diagnostics")
+        .arg("-fno-crash-diagnostics");
+    sdk::with_flags(call, job.input()).args(flags).arg("-fno-color-diagnostics")
 }
 
-/// Asks for the action graph or the driver's refusal, with the default target of the page's model.
-fn phases(job: &mut Job) -> Result<String, Stop> {
+/// Asks for the action graph or the driver's refusal, with the default target of the page's model,
+/// and makes that the output of this name.
+pub fn phases(job: &mut Job, name: &str) -> Result<String, Stop> {
     let call = driver(job).arg(format!("--target={DEFAULT_TARGET}")).arg("-ccc-print-phases");
-    let call = call.args(job.flags()).args(["-fno-color-diagnostics", job.source()]);
+    let call = call.args(job.flags()).arg("-fno-color-diagnostics").args(operands(job));
     let ran = job.plan(&call)?;
     if ran.status.code().is_some() && !ran.stderr.is_empty() {
-        job.output("phases", "phases", OutputKind::Phases, ran.stderr.clone().into(), &call)?;
+        job.output(name, "phases", OutputKind::Phases, ran.stderr.clone().into(), &call)?;
     }
     Ok(ran.stderr)
 }
 
-/// The command that prints one side's IR, or its assembly.
-pub fn emitting(job: &Job, side: &Side, assembly: bool) -> Call {
-    compiler(job)
+/// The command that prints one side of a unit as IR, or as assembly.
+pub fn emitting(job: &Job, unit: &str, side: &Side, assembly: bool) -> Call {
+    let (units, mut flags) = (job.input().units(), job.flags().to_vec());
+    flags.retain(|flag| !units.contains(&&**flag));
+    with_flags(job, Some(debug_info(job)), &flags)
         .args(side.flags())
         .arg("-Qunused-arguments")
         .arg("-S")
         .args((!assembly).then_some("-emit-llvm"))
-        .args(["-o", "-", job.source()])
+        .args(["-o", "-", unit])
 }
 
-/// Compiles for the host or for one device.
-fn emit(job: &mut Job, side: &Side) -> Result<(), Stop> {
+/// Compiles each unit for each side. Assembly is asked of the first unit only.
+fn emit_all(job: &mut Job, sides: &[Side]) -> Result<(), Stop> {
     let assembly = job.option(OUTPUT_OPTION) == Some("assembly");
-    let call = emitting(job, side, assembly);
-    let text = job.run(&call)?;
-    // Flags such as `-E` and `--help` make clang write something else.
-    let (name, kind) = match &text[..] {
-        [] => return Ok(()),
-        _ if assembly => ("assembly", OutputKind::Assembly),
-        text if text.starts_with(b"; ModuleID") => ("ir", OutputKind::Ir),
-        _ => ("text", OutputKind::Text),
-    };
-    job.output(&side.name(name), &side.label(), kind, text, &call)
+    let units = if assembly { vec![job.source()] } else { job.input().units() };
+    for unit in &units {
+        for side in sides {
+            let label = match side {
+                _ if units.len() == 1 => side.label(),
+                Side::Only => (*unit).to_owned(),
+                _ => format!("{unit}, {}", side.label()),
+            };
+            let call = emitting(job, unit, side, assembly);
+            let text = job.run(&call)?;
+            // Flags such as `-E` and `--help` make clang write something else.
+            let (stem, kind) = match &text[..] {
+                [] => continue,
+                _ if assembly => ("assembly", OutputKind::Assembly),
+                text if text.starts_with(b"; ModuleID") => ("ir", OutputKind::Ir),
+                _ => ("text", OutputKind::Text),
+            };
+            job.output(&job.input().module_of(unit, &side.name(stem)), &label, kind, text, &call)?;
+        }
+    }
+    Ok(())
 }

@@ -1,13 +1,12 @@
-//! Makes an [`Extra`]: a function's timeline, or a module's assembly.
+//! Makes an [`Extra`], which as a rule is one more run of the command that made the module.
 //!
-//! Either is one more run of the command that made the module. A timeline's dumps stay here, and
-//! only their differences are sent.
+//! A timeline's dumps stay here, and only their differences are sent.
 
 use cutaway_core::passes::{Timeline, log, remarks};
-use cutaway_core::workspace::{Extra, ExtraKind, Language, OutputKind};
+use cutaway_core::workspace::{Extra, ExtraKind, Output, OutputKind};
 
-use super::offload::Side;
-use super::{Call, Family, Job, Stop, clang, dumping, rustc, sdk};
+use super::offload::{self, Side};
+use super::{Call, Family, Job, Stop, clang, dumping, ptxas, rustc, sdk};
 use crate::sandbox::{Breach, Ran};
 
 const REMARKS: &str = "remarks.yaml";
@@ -16,28 +15,42 @@ const REMARKS: &str = "remarks.yaml";
 const REMARKING: &str = "inline|licm|gvn|loop-.*|slp-vectorizer|tailcallelim|regalloc";
 
 pub fn make(job: &mut Job, family: &Family, extra: &Extra) -> Result<(), Stop> {
-    let to_assembly = extra.kind != ExtraKind::Passes;
-    let (program, call) = match family.program {
-        "clang" if clang::FAMILY.languages.contains(&job.input().language) => {
-            ("clang", clang_emitting(job, &extra.module, to_assembly)?)
+    let name = extra.to_string();
+    match extra.kind {
+        ExtraKind::Passes | ExtraKind::MachinePasses => timeline(job, family, extra),
+        ExtraKind::Assembly => {
+            let call = maker(job, family, extra, true)?;
+            let text = String::from_utf8_lossy(&job.run(&call)?).into_owned();
+            let text = job.without_folder(&text) + &ptxas::report(job, &text)?;
+            job.output(&name, "assembly", OutputKind::Assembly, text.into(), &call)
         }
-        "rustc" => ("rustc", rustc::emitting(job, to_assembly)),
-        other if to_assembly => return Err(Stop::Refused(format!("{other} makes no assembly"))),
-        other => (other, maker(job, family, &extra.module)?),
-    };
-    if extra.kind == ExtraKind::Assembly {
-        let text = String::from_utf8_lossy(&job.run(&call)?).into_owned();
-        let text = job.without_folder(&text);
-        return job.output(
-            &extra.to_string(),
-            "assembly",
-            OutputKind::Assembly,
-            text.into(),
-            &call,
-        );
+        ExtraKind::Module if is_clang(job, family) => {
+            let call = maker(job, family, extra, false)?;
+            let text = job.run(&call)?;
+            job.output(&name, "module", OutputKind::Ir, text, &call)
+        }
+        ExtraKind::Module => {
+            let (output, call) = compiled(job, family, &extra.module)?;
+            let bytes = output.bytes().unwrap_or_default().into_owned();
+            job.output(&name, "module", OutputKind::Ir, bytes, &call)
+        }
+        ExtraKind::Phases if is_clang(job, family) => clang::phases(job, &name).map(drop),
+        ExtraKind::Uniformity if family.program == "opt" => uniformity(job, &name),
+        ExtraKind::Headers if is_clang(job, family) => {
+            job.output(&name, "headers", OutputKind::Text, sdk::script().into(), &job.compiler())
+        }
+        _ => Err(Stop::Refused(format!("{} makes no `{name}`", family.program))),
     }
+}
+
+fn is_clang(job: &Job, family: &Family) -> bool {
+    family.program == "clang" && clang::FAMILY.languages.contains(&job.input().language)
+}
+
+fn timeline(job: &mut Job, family: &Family, extra: &Extra) -> Result<(), Stop> {
+    let call = maker(job, family, extra, extra.kind == ExtraKind::MachinePasses)?;
     // A family may have had another program make the module.
-    let program = if job.is_compiler(&call) { program } else { call.name() };
+    let program = if job.is_compiler(&call) { family.program } else { call.name() };
     let dumping = dumping::flags(program, Some(&extra.function));
     let dumping = dumping.ok_or_else(|| Stop::Refused(format!("{program} shows no passes")))?;
     let recording =
@@ -48,30 +61,56 @@ pub fn make(job: &mut Job, family: &Family, extra: &Extra) -> Result<(), Stop> {
     job.output(&extra.to_string(), "passes", OutputKind::Passes, json, &call)
 }
 
+fn uniformity(job: &mut Job, name: &str) -> Result<(), Stop> {
+    let call = job.compiler().args(["-passes=print<uniformity>", "-disable-output", job.source()]);
+    let ran = job.try_run(&call)?;
+    if !ran.succeeded() {
+        job.log(&ran.stderr);
+        return Err(Stop::Failed);
+    }
+    job.output(name, "uniformity", OutputKind::Text, ran.stderr.into(), &call)
+}
+
+/// The command that makes an extra's module, or that goes on to its assembly.
+fn maker(job: &mut Job, family: &Family, extra: &Extra, assembly: bool) -> Result<Call, Stop> {
+    match family.program {
+        _ if is_clang(job, family) => clang_emitting(job, extra, assembly),
+        "rustc" => Ok(rustc::emitting(job, assembly)),
+        other if assembly => Err(Stop::Refused(format!("{other} makes no assembly"))),
+        _ => Ok(compiled(job, family, &extra.module)?.1),
+    }
+}
+
 /// Line tables are all that a snapshot needs. Full debug information doubles the cost of dumping.
-fn clang_emitting(job: &mut Job, module: &str, assembly: bool) -> Result<Call, Stop> {
-    let side = match module.split_once(':') {
-        Some((_, arch)) => Side::Device(arch.to_owned()),
-        None if may_offload(job) => Side::Host,
-        None => Side::Only,
-    };
+fn clang_emitting(job: &mut Job, extra: &Extra, assembly: bool) -> Result<Call, Stop> {
+    let side = side(job, extra)?;
     sdk::write_headers(job)?;
     let chose_debug_info = job.flags().iter().any(|flag| flag.starts_with("-g"));
-    let call = clang::emitting(job, &side, assembly);
+    let call = clang::emitting(job, job.input().unit_of(&extra.module), &side, assembly);
     Ok(call.args((!chose_debug_info).then_some("-gline-tables-only")))
 }
 
-fn may_offload(job: &Job) -> bool {
-    let offloads =
-        |flag: &String| ["offload", "openmp", "cuda", "hip"].iter().any(|it| flag.contains(it));
-    matches!(job.input().language, Language::Cuda | Language::Hip)
-        || job.flags().iter().any(offloads)
+/// The side that a module's name tells of. Other flags may name other devices, of which the first
+/// then stands for it.
+fn side(job: &mut Job, extra: &Extra) -> Result<Side, Stop> {
+    let named = match extra.module.split('@').next().and_then(|it| it.split_once(':')) {
+        Some((_, arch)) => Side::Device(arch.to_owned()),
+        None if clang::may_offload(job) => return Ok(Side::Host),
+        None => return Ok(Side::Only),
+    };
+    if extra.flags.is_none() {
+        return Ok(named);
+    }
+    let mut sides = offload::sides(&clang::phases(job, clang::PHASES)?);
+    job.forget_outputs(clang::PHASES);
+    Ok(if sides.contains(&named) { named } else { sides.swap_remove(0) })
 }
 
-/// Finds the command that makes a module by compiling as usual, which these tools do in no time.
-fn maker(job: &mut Job, family: &Family, module: &str) -> Result<Call, Stop> {
-    (family.compile)(job)?;
-    job.forget_outputs(module).ok_or_else(|| Stop::Refused(format!("there is no `{module}`")))
+/// Finds a module and its command by compiling as usual, which most tools do in no time.
+fn compiled(job: &mut Job, family: &Family, module: &str) -> Result<(Output, Call), Stop> {
+    let outcome = (family.compile)(job);
+    let found = job.forget_outputs(module);
+    outcome.and(found.ok_or_else(|| Stop::Refused(format!("there is no `{module}`"))))
 }
 
 fn remarking(program: &str) -> Vec<String> {

@@ -2,12 +2,13 @@
 
 use std::io;
 use std::os::unix::process::ExitStatusExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use cutaway_core::text::Severity;
 use cutaway_core::workspace::{Compilation, Encoding, File, Input, Message, Output, OutputKind};
 
-use super::{Compiler, Finished, Runner, Task, diagnostics, installed};
+use super::paths::Toolchain;
+use super::{Call, Compiler, Finished, Runner, Task, diagnostics, installed};
 use crate::digest::Digest;
 use crate::sandbox::{Breach, Cell, Ran};
 
@@ -15,48 +16,6 @@ const MAX_LOG: usize = 256 << 10;
 const MAX_DIAGNOSTICS: usize = 500;
 /// Dumps stay on the server, so they may be this many times the limit on output.
 const DUMP_FACTOR: u64 = 2;
-
-/// A command line.
-#[derive(Clone, Debug, serde::Serialize)]
-pub struct Call {
-    program: PathBuf,
-    args: Vec<String>,
-}
-
-impl Call {
-    pub fn arg(self, arg: impl Into<String>) -> Self {
-        self.args([arg])
-    }
-
-    pub fn args(mut self, args: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.args.extend(args.into_iter().map(Into::into));
-        self
-    }
-
-    /// The arguments, without the program.
-    pub fn words(&self) -> &[String] {
-        &self.args
-    }
-
-    pub fn name(&self) -> &str {
-        self.program.file_name().and_then(|name| name.to_str()).unwrap_or_default()
-    }
-
-    /// As one would type it.
-    pub fn line(&self) -> String {
-        quoted(std::iter::once(self.name()).chain(self.args.iter().map(String::as_str)))
-    }
-}
-
-/// Words as a line for a POSIX shell. Unlike `shlex::join`, it leaves `--flag=value` bare.
-pub fn quoted<'a>(words: impl Iterator<Item = &'a str>) -> String {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_=+./:,@%".contains(c);
-    let quote = |word: &str| match shlex::try_quote(word) {
-        Ok(quoted) if word.is_empty() || !word.chars().all(is_plain) => quoted.into_owned(),
-        _ => word.to_owned(),
-    };
-    words.map(quote).collect::<Vec<_>>().join(" ")
-}
 
 /// Why a job ended early. The outputs that it had by then are kept.
 #[derive(Debug)]
@@ -86,6 +45,7 @@ pub struct Job<'a> {
     result: Compilation,
     /// The command that made each of its outputs.
     makers: Vec<Call>,
+    pub toolchain: Toolchain,
 }
 
 impl<'a> Job<'a> {
@@ -104,7 +64,8 @@ impl<'a> Job<'a> {
             log: String::new(),
             commands: Vec::new(),
         };
-        Ok(Self { runner, compiler, task, cell, result, makers: Vec::new() })
+        let toolchain = Toolchain::of(&compiler.path);
+        Ok(Self { runner, compiler, task, cell, result, makers: Vec::new(), toolchain })
     }
 
     pub fn input(&self) -> &'a Input {
@@ -133,15 +94,14 @@ impl<'a> Job<'a> {
 
     /// The start of a command line for the compiler.
     pub fn compiler(&self) -> Call {
-        Call { program: self.compiler.path.clone(), args: Vec::new() }
-            .args(installed::subcommand(self.compiler.program))
+        Call::new(self.compiler.path.clone()).args(installed::subcommand(self.compiler.program))
     }
 
     /// The start of a command line for another program, by its bare name.
     pub fn tool(&self, name: &str) -> Result<Call, Stop> {
         let found = self.runner.installed.tool(self.compiler, name).filter(|_| !name.contains('/'));
         let missing = || Stop::Refused(format!("`{name}` is not installed on this server"));
-        Ok(Call { program: found.ok_or_else(missing)?, args: Vec::new() })
+        Ok(Call::new(found.ok_or_else(missing)?))
     }
 
     /// Writes a file into the scratch folder.
@@ -176,18 +136,20 @@ impl<'a> Job<'a> {
         self.run_in(&self.cell, call)
     }
 
-    /// Like [`Self::try_run`], for a command that does not look inside the source. It sees an
-    /// empty file in its place, so its answer can be kept while the user types.
+    /// Like [`Self::try_run`], for a command that does not look inside the sources. It sees
+    /// empty files in their place, so its answer can be kept while the user types.
     pub fn plan(&mut self, call: &Call) -> Result<Ran, Stop> {
         self.result.commands.push(call.line());
-        let others = &self.task.input.files[1..];
-        let key = Digest::of(&(call, self.source(), others));
+        let (units, mut files) = (self.input().units(), self.input().files.clone());
+        for file in files.iter_mut().filter(|file| units.contains(&&*file.name)) {
+            file.text.clear();
+        }
+        let key = Digest::of(&(call, &files));
         if let Some(ran) = self.runner.plans.get(&key) {
             return Ok(ran);
         }
         let cell = self.cell.sibling()?;
-        write_files(&cell, others)?;
-        cell.scratch().write(self.source(), b"")?;
+        write_files(&cell, &files)?;
         let ran = self.run_in(&cell, call)?;
         self.runner.plans.insert(key, ran.clone());
         Ok(ran)
@@ -212,19 +174,23 @@ impl<'a> Job<'a> {
             readable.extend(installed::needs(&call.program));
         }
         readable.extend_from_slice(&self.runner.readable);
-        cell.run(&call.program, &call.args, &readable)
+        cell.run(&call.program, call.words(), &readable)
     }
 
     /// Adds to the log, unless an earlier command said just the same.
     pub fn log(&mut self, text: &str) {
-        let log = &mut self.result.log;
-        if !log.ends_with(text) {
+        let (log, text) = (&mut self.result.log, self.toolchain.hidden_in(text));
+        if !log.ends_with(&text) {
             log.push_str(&text[..text.floor_char_boundary(MAX_LOG - log.len())]);
         }
     }
 
     /// Adds a diagnostic, unless it is there already: host and device compile the same source.
-    pub fn report(&mut self, message: Message) {
+    pub fn report(&mut self, mut message: Message) {
+        let file = message.position.as_mut().map(|at| &mut at.file);
+        for text in file.into_iter().chain([&mut message.message]) {
+            *text = self.toolchain.hidden_in(text);
+        }
         let known = &mut self.result.diagnostics;
         if known.len() < MAX_DIAGNOSTICS && !known.contains(&message) {
             known.push(message);
@@ -264,10 +230,10 @@ impl<'a> Job<'a> {
         Ok(())
     }
 
-    /// Drops the outputs so far, and returns the command that made the one of this name.
-    pub fn forget_outputs(&mut self, name: &str) -> Option<Call> {
+    /// Drops the outputs so far, and returns the one of this name with the command that made it.
+    pub fn forget_outputs(&mut self, name: &str) -> Option<(Output, Call)> {
         let mut made = self.result.outputs.drain(..).zip(self.makers.drain(..));
-        made.find(|(output, _)| output.name == name).map(|(_, call)| call)
+        made.find(|(output, _)| output.name == name)
     }
 
     /// Whether a command runs the compiler itself, rather than a tool.
@@ -291,7 +257,7 @@ impl<'a> Job<'a> {
                 let said = self.result.log.lines().find(|line| !line.trim().is_empty());
                 Some(said.unwrap_or("the compiler failed without saying why").to_owned())
             }
-            Err(Stop::Refused(reason)) => Some(reason),
+            Err(Stop::Refused(reason)) => Some(self.toolchain.hidden_in(&reason)),
             Err(Stop::Breach(breach)) => Some(format!("the compiler was stopped: {breach}")),
             Err(Stop::Broken(error)) => return Err(error),
         };

@@ -33,8 +33,9 @@ fn compile(job: &mut Job) -> Result<(), Stop> {
         return job.output("ir", "MLIR", OutputKind::Ir, module, &call);
     }
     job.write(LOWERED, &module)?;
-    add_line_tables(job)?;
-    let translate = job.tool("mlir-translate").map(|tool| tool.args([TRANSLATE, LOWERED]));
+    let lowering = format!("{} >{LOWERED}", with_line_tables(job, &call)?);
+    let translate =
+        job.tool("mlir-translate").map(|tool| tool.args([TRANSLATE, LOWERED]).after(lowering));
     if !asked.is_empty() {
         let translated = translate.and_then(|translate| {
             let llvm = job.run(&translate)?;
@@ -55,11 +56,15 @@ fn compile(job: &mut Job) -> Result<(), Stop> {
 
 /// `mlir-translate` keeps locations only in a function that has a debug scope. With one, the rows
 /// of the LLVM IR lead back to the source. If this fails, the module goes on as it is.
-fn add_line_tables(job: &mut Job) -> Result<(), Stop> {
-    let call =
-        job.compiler().args([LOWERED, "--ensure-debug-info-scope-on-llvm-func"]).args(ALWAYS);
-    let ran = job.try_run(&call)?;
-    if ran.succeeded() { job.write(LOWERED, ran.stdout) } else { Ok(()) }
+/// Returns the line that does what `lowering` and this have done.
+fn with_line_tables(job: &mut Job, lowering: &Call) -> Result<String, Stop> {
+    let call = job.compiler().arg("--ensure-debug-info-scope-on-llvm-func").args(ALWAYS);
+    let ran = job.try_run(&call.clone().arg(LOWERED))?;
+    if !ran.succeeded() {
+        return Ok(lowering.line());
+    }
+    job.write(LOWERED, ran.stdout)?;
+    Ok(format!("{} | {}", lowering.line(), call.line()))
 }
 
 /// If the fault is in the source rather than in the flags, makes the source itself an output, so

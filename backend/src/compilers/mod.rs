@@ -5,6 +5,7 @@
 //! list it in [`FAMILIES`].
 
 mod action;
+mod call;
 mod clang;
 mod command_line;
 pub mod diagnostics;
@@ -15,6 +16,8 @@ mod job;
 mod mlir_opt;
 mod offload;
 mod opt;
+mod paths;
+mod ptxas;
 mod runner;
 pub mod rustc;
 mod sdk;
@@ -22,9 +25,10 @@ mod shaders;
 
 use cutaway_core::workspace::Language;
 
+use self::call::Call;
+pub use self::call::quoted;
 pub use self::installed::{Compiler, Extra, Installed};
-pub use self::job::quoted;
-use self::job::{Call, Job, Stop};
+use self::job::{Job, Stop};
 pub use self::runner::{Finished, Invalid, Runner, Task};
 
 /// Every family. For each language, the first that is installed is the default.

@@ -81,6 +81,8 @@ impl Runner {
     /// Does the quick part, which needs no place in the queue.
     pub fn prepare(&self, mut input: Input) -> Result<Task, Invalid> {
         check_files(&input.files)?;
+        // They are for another request, and would only keep this one from being found in the cache.
+        input.take_variants();
         if input.flags.len() > MAX_FLAGS || input.flags.contains('\0') {
             return Err(Invalid::Flags);
         }

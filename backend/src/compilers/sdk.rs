@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use cutaway_core::driver::offload::Kind;
-use cutaway_core::workspace::Language;
+use cutaway_core::workspace::{Input, Language};
 
 use super::{Call, Job, Stop, action};
 
@@ -67,20 +67,31 @@ pub fn folders() -> impl Iterator<Item = &'static Path> {
     [&CUDA, &ROCM].into_iter().filter_map(|sdk| sdk.folder.as_deref())
 }
 
-/// The flags that give a language its SDK, or our headers in its place. The fixed `-cuid` keeps
-/// the scratch folder's name out of the symbols.
-pub fn flags(language: Language) -> Vec<String> {
-    let Some(sdk) = Sdk::of(language) else { return Vec::new() };
+/// Adds the flags that give a language its SDK, or our headers in its place.
+pub fn with_flags(call: Call, input: &Input) -> Call {
+    let Some(sdk) = Sdk::of(input.language) else { return call };
+    // A fixed id keeps the symbols the same from one command to the next. Units that are linked
+    // together must not share one.
+    let call = call.args((input.units().len() == 1).then_some("-cuid=0"));
     if let Some(folder) = &sdk.folder {
-        return vec!["-cuid=0".into(), format!("{}={}", sdk.option, folder.display())];
+        return call.arg(format!("{}={}", sdk.option, folder.display()));
     }
-    let ours = ["-cuid=0", "-nogpuinc", "-nogpulib", "-isystem", INCLUDE, "-include", sdk.header];
     // With no SDK to go by, clang would assume a PTX too old for shuffles and for recent GPUs.
-    let ptx = (language == Language::Cuda).then_some("--cuda-feature=+ptx87");
-    ours.into_iter().chain(ptx).map(str::to_owned).collect()
+    call.args(["-nogpuinc", "-nogpulib", "-isystem", INCLUDE, "-include", sdk.header])
+        .args((input.language == Language::Cuda).then_some("--cuda-feature=+ptx87"))
 }
 
-/// Writes the headers that [`flags`] refers to.
+/// A shell script that does for a user what [`write_headers`] does here.
+pub fn script() -> String {
+    let write = |(name, text): &(&str, &str)| format!("cat >{INCLUDE}/{name} <<'END'\n{text}END\n");
+    format!(
+        "#!/bin/sh\n# Writes Cutaway's stand-ins for the headers of CUDA and HIP.\n\
+         mkdir -p {INCLUDE}/hip {INCLUDE}/cutaway\n{}",
+        String::from_iter(HEADERS.iter().map(write))
+    )
+}
+
+/// Writes the headers that [`with_flags`] refers to.
 pub fn write_headers(job: &Job) -> Result<(), Stop> {
     if Sdk::of(job.input().language).is_none_or(|sdk| sdk.folder.is_some()) {
         return Ok(());

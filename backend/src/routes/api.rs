@@ -68,7 +68,7 @@ pub async fn share(app: State, client: Client, Text(body): Text) -> Result<Json<
 }
 
 /// The most extras that are checked in one link, each of which may cost a compile.
-const MAX_EXTRAS: usize = 3;
+const MAX_EXTRAS: usize = 4;
 
 /// Whether our own compiler gives the outputs that the client sent. As a rule the cache knows.
 async fn is_made_here(

@@ -1,11 +1,18 @@
-//! Timelines, assembly and `cutaway passes`, with the real compilers.
+//! Timelines, comparisons, device code, assembly and `cutaway passes`, with the real compilers.
 
 use std::process::Command;
 
+use cutaway_core::driver::printed::phases;
+use cutaway_core::passes::uniformity::Uniformity;
 use cutaway_core::passes::{Replay, Timeline};
+use cutaway_core::shader::OPTIMISE;
 use cutaway_core::view::assembly::Assembly;
+use cutaway_core::view::costs;
+use cutaway_core::view::driver::{Run, real};
+use cutaway_core::view::session::passes::{Diverge, Excerpt};
+use cutaway_core::view::session::{Open, Request, Session};
 use cutaway_core::view::targets::{TARGETS, choose};
-use cutaway_core::workspace::{Extra, Input, Language, Output, Workspace};
+use cutaway_core::workspace::{Extra, File, Input, Language, Output, Workspace};
 
 use crate::support::server::Server;
 use crate::support::{finish, run};
@@ -143,12 +150,14 @@ fn each_target_gives_assembly_that_is_linked_to_the_source() {
     let server = Server::start();
     for target in TARGETS {
         let input = Input::new(Language::C, SCALE, choose("-O1", target.label));
-        let listing = Assembly::read(&extra(&server, &input, "assembly ir").text, "example.c");
+        let raw = extra(&server, &input, "assembly ir").text;
+        let listing = Assembly::read(&raw, "example.c");
         let lines: Vec<_> = listing.text.lines().collect();
         let multiplies = |&line: &u32| lines[line as usize - 1].contains("mul");
         assert!(listing.lines_from(&[3]).iter().any(multiplies), "{}", listing.text);
         assert!(![".cfi", ".loc\t", "debug"].iter().any(|it| listing.text.contains(it)));
-        assert_eq!(listing.costs("scale").is_some(), target.label == "AMDGPU");
+        let is_gpu = ["PTX", "AMDGPU"].contains(&target.label);
+        assert_eq!(costs::section(&raw, "scale").is_some(), is_gpu);
     }
 }
 
@@ -157,4 +166,120 @@ fn an_error_in_rust_has_its_place() {
     let input = Input::new(Language::Rust, "pub fn f() -> u32 {\n    nothing\n}", "");
     let error = Server::start().compile(&input).diagnostics.remove(0);
     assert_eq!(error.position.map(|at| (at.line, at.column)), Some((2, 5)));
+}
+
+#[test]
+fn the_second_side_has_its_own_flags_device_and_source() {
+    let mut input = Input::new(Language::Cuda, KERNEL, "-O1 --offload-arch=sm_70");
+    input.files.push(File::new(File::variant_name("example.cu"), KERNEL.replace("*= 2", "*= 3")));
+    let server = Server::start();
+    let module = extra(&server, &input, "module ir:sm_70 -- -O1 --offload-arch=sm_80").text;
+    assert!(module.contains("\"sm_80\"") && module.contains("3.000000e+00"), "{module}");
+    assert!(extra(&server, &input, "module ir:sm_70").text.contains("2.000000e+00"));
+}
+
+#[test]
+fn opts_verdicts_land_on_their_own_rows() {
+    let kernel = "__global__ void k(int *x, int n) {
+      switch (threadIdx.x) { case 1: x[3] = 1; break; case 7: x[n] = 2; break; }
+      if (n > 3) x[9] = 5;
+    }";
+    let server = Server::start();
+    for (language, arch) in [(Language::Cuda, "sm_70"), (Language::Hip, "gfx90a")] {
+        let input = Input::new(language, kernel, format!("-O1 --offload-arch={arch}"));
+        let text = extra(&server, &input, &format!("module ir:{arch}")).text;
+        let mut session = Session::default();
+        assert!(Open { text, ..Open::default() }.answer(&mut session).unwrap().is_for_gpu);
+        let cut = Excerpt.answer(&mut session).unwrap();
+        let report = extra(&server, &Input::new(Language::Llvm, cut.text, ""), "uniformity ir");
+        let verdicts = Uniformity::read(&report.text, &cut.function, cut.digest).unwrap();
+        let marks = Diverge(verdicts.clone(), None).answer(&mut session).unwrap().marks;
+        let module = session.module().unwrap().text();
+        let rows = Vec::from_iter(marks.iter().map(|mark| mark.span.of(module)));
+        assert!(rows[0].contains("tid.x") || rows[0].contains("workitem.id.x"), "{rows:?}");
+        assert!(rows.iter().any(|row| row.starts_with("switch")), "{rows:?}");
+        assert!(!rows.iter().any(|row| row.starts_with("br ") || row.contains("icmp")), "{rows:?}");
+        assert_eq!(Diverge(Uniformity { digest: 0, ..verdicts }, None).answer(&mut session), None);
+    }
+}
+
+#[test]
+fn amdgpu_reports_its_spills() {
+    let kernel = "__global__ __attribute__((amdgpu_num_vgpr(8))) void k(volatile float *x) {
+      float kept[40];
+      _Pragma(\"unroll\") for (int i = 0; i < 40; i++) kept[i] = x[i + threadIdx.x];
+      _Pragma(\"unroll\") for (int i = 0; i < 40; i++) x[i] = kept[39 - i];
+    }";
+    let input = Input::new(Language::Hip, kernel, "-O2 --offload-arch=gfx900");
+    let assembly = extra(&Server::start(), &input, "assembly ir:gfx900").text;
+    let said = costs::section(&assembly, "_Z1kPVf").unwrap().to_string();
+    let spilled =
+        said.lines().find_map(|line| line.trim().strip_prefix("Vector registers spilled"));
+    assert!(spilled.unwrap().trim().parse::<u32>().unwrap() > 0, "{said}");
+}
+
+#[test]
+fn a_shown_command_runs_in_any_folder_and_names_none_of_the_servers() {
+    let server = Server::start();
+    let shader = "#version 450\nlayout(location = 0) out float y;\nvoid main() { y = 1.0; }";
+    let mut optimised = Input::new(Language::Glsl, shader, "");
+    optimised
+        .options
+        .extend([("stage", "frag"), (OPTIMISE, "-O")].map(|it| (it.0.into(), it.1.into())));
+    let kernel = Input::new(Language::Cuda, KERNEL, "-O1");
+    let headers = extra(&server, &kernel, "headers ir").text;
+    let preprocessing = real::request(Input::new(Language::C, SCALE, "-c"), 1);
+    for (input, name) in [
+        (Input::new(Language::Cpp, VECTOR, "-O1"), "ir"),
+        (kernel, "ir"),
+        (optimised, "ir"),
+        (Input::new(Language::Mlir, MLIR, "--convert-to-llvm"), "ir:llvm"),
+        (preprocessing, real::COMMAND),
+    ] {
+        let (made, folder) = (server.compile(&input), tempfile::tempdir().unwrap());
+        let output = made.output(name).unwrap_or_else(|| panic!("{made:?}"));
+        let line = if name == real::COMMAND { &output.text } else { &output.command };
+        assert!(!line.contains(&toolchain()) && !output.text.contains(&toolchain()), "{line}");
+        std::fs::write(folder.path().join(&input.files[0].name), &input.files[0].text).unwrap();
+        let ran = finish(
+            Command::new("sh").arg("-e").current_dir(&folder),
+            (headers.clone() + line).as_bytes(),
+        );
+        assert_eq!(ran.status, 0, "{line}\n{}", ran.stderr);
+    }
+    let wrong =
+        server.compile(&Input::new(Language::Cpp, "#include <vector>\nstd::vector<> v;", ""));
+    assert!(wrong.log.contains("stl_vector.h") && !format!("{wrong:?}").contains(&toolchain()));
+}
+
+/// The folder that clang is installed in.
+fn toolchain() -> String {
+    let resources = finish(Command::new("clang").arg("-print-resource-dir"), b"").stdout;
+    resources.split("lib/clang").next().unwrap().to_owned()
+}
+
+#[test]
+fn two_hip_units_are_linked_as_relocatable_device_code() {
+    let kernel = "__device__ float twice(float);\n__global__ void k(float *x) { *x = twice(*x); }";
+    let mut input = Input::new(Language::Hip, kernel, "-O1 -fgpu-rdc --offload-arch=gfx90a");
+    input.files.push(File::new("b.hip", "__device__ float twice(float x) { return 2 * x; }"));
+    let server = Server::start();
+    let made = server.compile(&input);
+    assert!(made.output("ir:gfx90a@b.hip").unwrap().text.contains("define hidden"));
+    assert!(!timeline(&server, &input, "passes ir:gfx90a@b.hip _Z5twicef").steps.is_empty());
+    let run = Run::of_source(&input.flags, &input);
+    let links_device_code = |line: String| line.contains("linker") && line.contains("gfx90a");
+    let link = phases::each_line(&run.graph).position(links_device_code).unwrap();
+    let checked = run.checked("clang", &made.output("phases").unwrap().text);
+    assert_eq!(checked.origin.badge().1, "✓ same as clang");
+    let linked = server.compile(&real::request(input, link));
+    let code = &linked.output(real::OUTPUT).unwrap_or_else(|| panic!("{linked:?}")).text;
+    assert!(code.contains("v_add_f32") && code.contains("<k(float*)>"), "{code}");
+}
+
+#[test]
+fn a_plain_compile_starts_clang_once() {
+    let (server, input) = (Server::start(), Input::new(Language::C, SCALE, "-O1"));
+    assert_eq!(server.compile(&input).commands.len(), 1);
+    assert!(extra(&server, &input, "phases ir").text.contains("0: input"));
 }

@@ -64,8 +64,7 @@ impl Stage {
     pub fn run(&self) -> &Run {
         self.run.get_or_init(|| match (self.input.language, self.input.files.first()) {
             (Language::Command, Some(file)) => Run::read(&file.text),
-            (language, Some(file)) => Run::of_source(&self.input.flags, &file.name, language),
-            (_, None) => Run::default(),
+            _ => Run::of_source(&self.input.flags, &self.input),
         })
     }
 

@@ -73,8 +73,18 @@ pub struct Comparison {
 impl Comparison {
     /// Compares two versions, in time that is about linear in their size.
     pub fn new(old: &Version, new: &Version) -> Self {
+        Self::matched(old, new, true)
+    }
+
+    /// The same for versions from different compiles, where one name may go to different parts.
+    pub fn across(old: &Version, new: &Version) -> Self {
+        Self::matched(old, new, false)
+    }
+
+    fn matched(old: &Version, new: &Version, names_last: bool) -> Self {
         let (a, b) = (&old.parts[..], &new.parts[..]);
-        let mut matcher = Matcher { old: a, new: b, pairing: Pairing::new(a.len(), b.len()) };
+        let pairing = Pairing::new(a.len(), b.len());
+        let mut matcher = Matcher { old: a, new: b, pairing, names_last };
         matcher.run();
         Self { links: matcher.links(), header_changed: old.header != new.header }
     }
@@ -108,6 +118,8 @@ struct Matcher<'a> {
     old: &'a [Part],
     new: &'a [Part],
     pairing: Pairing,
+    /// Whether a name stays with its part, so that parts with different names are different.
+    names_last: bool,
 }
 
 /// What is known of a part when a round starts, in terms that both versions share.
@@ -125,6 +137,8 @@ const NAME: Evidence = |part, _| Some(hash((part.opcode, part.name?)));
 const POSITION: Evidence = |part, _| Some(hash((part.opcode?, part.position?)));
 const PLACED_COMPUTATION: Evidence = |part, it| Some(hash((it.computation, part.position?)));
 const COMPUTATION: Evidence = |part, it| part.opcode.and(Some(it.computation));
+const NAMED_COMPUTATION: Evidence =
+    |part, it| Some(hash((it.computation, part.opcode?, part.name?)));
 const LOCAL_COMPUTATION: Evidence =
     |part, it| Some(hash((it.computation, part.opcode?, it.parent?)));
 /// An entry block of the same owner, or the terminator of the same block.
@@ -139,9 +153,18 @@ const LOCAL_SHAPE: Evidence = |part, it| {
 
 impl Matcher<'_> {
     fn run(&mut self) {
-        self.round(NAME, Pairing::unique);
+        if self.names_last {
+            self.round(NAME, Pairing::unique);
+        }
         if !self.old.is_empty() && !self.new.is_empty() {
             self.pairing.join(0, 0);
+        }
+        if !self.names_last {
+            self.round(PLACED_COMPUTATION, Pairing::unique);
+            self.round(COMPUTATION, Pairing::unique);
+            self.round(NAMED_COMPUTATION, Pairing::unique);
+            self.pair_blocks_by_content();
+            self.round(NAME, Pairing::unique);
         }
         for _ in 0..2 {
             for evidence in [PLACED_COMPUTATION, POSITION, LOCAL_COMPUTATION, COMPUTATION] {
@@ -155,6 +178,11 @@ impl Matcher<'_> {
         self.pair_lookalikes();
         self.round(LOCAL_SHAPE, Pairing::unique);
         self.pair_by_role();
+    }
+
+    /// Whether two parts that no name has paired both have one.
+    fn are_named_apart(&self, old: usize, new: usize) -> bool {
+        self.names_last && self.old[old].name.is_some() && self.new[new].name.is_some()
     }
 
     fn is_done(&self) -> bool {
@@ -180,7 +208,7 @@ impl Matcher<'_> {
             pairs.chunk_by(|a, b| a == b).map(|run| (run.len(), run[0])).collect();
         votes.sort_unstable_by_key(|&(count, pair)| (usize::MAX - count, pair));
         for (_, (a, b)) in votes {
-            if self.old[a].name.is_none() || self.new[b].name.is_none() {
+            if !self.are_named_apart(a, b) {
                 self.pairing.join(a, b);
             }
         }
@@ -193,7 +221,7 @@ impl Matcher<'_> {
             for inputs in self.old[a].inputs.iter().zip(&self.new[b].inputs) {
                 if let (&Input::Local(x, _), &Input::Local(y, _)) = inputs
                     && self.old[x].opcode == self.new[y].opcode
-                    && (self.old[x].name.is_none() || self.new[y].name.is_none())
+                    && !self.are_named_apart(x, y)
                 {
                     self.pairing.join(x, y);
                 }

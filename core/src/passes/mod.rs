@@ -5,9 +5,10 @@
 //! says which block or operation of one version is which of the next. It works on the shared IR,
 //! and so for every format; [`diff`] does the same for lines of text.
 
+pub mod alignment;
 mod delta;
 pub mod diff;
-mod excerpt;
+pub mod excerpt;
 pub mod glossary;
 pub mod log;
 mod matching;
@@ -18,6 +19,7 @@ pub mod remarks;
 #[cfg(test)]
 pub(crate) mod tests;
 mod timeline;
+pub mod uniformity;
 mod version;
 
 pub use self::matching::{Comparison, Fate, Link, Tally};

@@ -9,6 +9,7 @@ use crate::ir::{Block, Code, Definition, Function, Notes, Op, Value};
 use crate::text::Span;
 
 /// A function's blocks and operations, at any depth, in the order in which they are written.
+#[derive(Default)]
 pub struct Version {
     pub(super) parts: Vec<Part>,
     /// A hash of its signature and attributes.
@@ -84,23 +85,23 @@ impl Version {
             Entity::Block(block) => reader.block(block),
             Entity::Op(op) => reader.op(op),
         };
-        let header = definition(module, index).lines();
-        let header = header.take(1 + usize::from(module.format() == Format::Llvm));
+        let text = definition(module, index);
+        let header = text.lines().take(1 + usize::from(text.starts_with(ATTRIBUTES)));
         let header = header.fold(0, |sum, line| hash((sum, skeleton(line))));
         Some(Self { parts: entities.iter().map(part).collect(), header })
     }
 }
 
-/// The text of the function at `index`. For LLVM it starts a line early, where the printer spells
-/// out its attributes.
+/// How the line before a function starts, in which LLVM spells out its attributes.
+const ATTRIBUTES: &str = "; Function Attrs:";
+
+/// The text of the function at `index`, with any such line.
 pub fn definition(module: &dyn Module, index: usize) -> &str {
     let (text, span) = (module.text(), module.symbols()[index].span);
     let line_start = |end: usize| text[..end].rfind('\n').map_or(0, |at| at + 1);
-    let mut start = line_start(span.start as usize);
-    if module.format() == Format::Llvm {
-        start = line_start(start.saturating_sub(1));
-    }
-    &text[start..span.end as usize]
+    let start = line_start(span.start as usize);
+    let earlier = line_start(start.saturating_sub(1));
+    &text[if text[earlier..].starts_with(ATTRIBUTES) { earlier } else { start }..span.end as usize]
 }
 
 fn walk(function: &Function) -> Vec<Entity> {

@@ -4,21 +4,10 @@
 use rustc_hash::FxHashSet;
 
 use super::names::demangle;
-use super::panel::{Item, Section};
 
 /// Directives that hold data or declare storage. All others are noise.
 const KEPT: &str = ".ascii .asciz .string .byte .short .hword .half .word .long .quad .xword .dword \
     .zero .comm .visible .entry .func .param .reg .local .shared .global .const .extern .pragma";
-
-/// What the AMDGPU back end says of a function, and our words for it.
-const COSTS: [(&str, &str); 6] = [
-    ("; TotalNumSgprs: ", "Scalar registers"),
-    ("; NumSgprs: ", "Scalar registers"),
-    ("; NumVgprs: ", "Vector registers"),
-    ("; ScratchSize: ", "Scratch bytes for each lane (stack and spills)"),
-    ("; LDSByteSize: ", "Shared memory bytes"),
-    ("; Occupancy: ", "Waves for each SIMD"),
-];
 
 /// A readable listing.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -38,8 +27,6 @@ pub struct Routine {
     pub name: String,
     /// The line of the listing on which it starts, from 1.
     pub line: u32,
-    /// What it takes of a GPU, as the compiler reports it.
-    pub costs: Vec<(&'static str, u32)>,
 }
 
 impl Assembly {
@@ -75,28 +62,14 @@ impl Assembly {
         self.origins.iter().zip(1..).filter(|(at, _)| is_from(at)).map(|(_, line)| line).collect()
     }
 
-    /// What a function takes of a GPU, if the compiler says.
-    pub fn costs(&self, function: &str) -> Option<Section> {
-        let costs = &self.functions.iter().find(|it| it.name == function)?.costs;
-        let line = |(label, amount): &(&str, u32)| Item::Line(format!("{label}: {amount}").into());
-        (!costs.is_empty())
-            .then(|| Section::new("Cost, as the compiler reports it", costs.iter().map(line)))
-    }
-
-    /// Takes in what the compiler says in comments.
+    /// Takes in the comment with which a function begins.
     fn note(&mut self, line: &str) {
         if let Some((_, name)) = line.split_once("-- Begin function ") {
             if !self.text.is_empty() {
                 self.push("", None);
             }
             let line = self.origins.len() as u32 + 1;
-            self.functions.push(Routine { name: name.trim().into(), line, costs: Vec::new() });
-        }
-        let cost = |&(prefix, label): &(&str, &'static str)| {
-            Some((label, line.strip_prefix(prefix)?.split(' ').next()?.parse().ok()?))
-        };
-        if let Some(function) = self.functions.last_mut() {
-            function.costs.extend(COSTS.iter().find_map(cost));
+            self.functions.push(Routine { name: name.trim().into(), line });
         }
     }
 
@@ -118,8 +91,8 @@ impl Assembly {
     }
 }
 
-/// The lines outside debug information, exception tables and the runtime's metadata. Comments are
-/// kept from everywhere.
+/// The lines outside debug information, exception tables and the runtime's metadata. A function
+/// may begin in any of these.
 fn outside_tool_sections(raw: &str) -> Vec<&str> {
     const FOR_TOOLS: [&str; 6] = [".debug", ".gcc_except", ".note", ".AMDGPU", "DW.ref", ".eh_"];
     let mut hidden = false;
@@ -130,7 +103,7 @@ fn outside_tool_sections(raw: &str) -> Vec<&str> {
             Some(".text" | ".data" | ".bss") => hidden = false,
             _ => {}
         }
-        !hidden || line.starts_with(';') || line.contains("-- Begin function ")
+        !hidden || line.contains("-- Begin function ")
     };
     raw.lines().filter(is_shown).collect()
 }
@@ -190,13 +163,12 @@ mod tests {
         let raw = "\t.globl\t_Z1fi # -- Begin function _Z1fi\n_Z1fi: # @_Z1fi\n.Lfunc_begin0:\n\
             \t.file\t0 \".\" \"a.cpp\" md5 0x1\n\t.cfi_startproc\n# %bb.0:\n\t.loc\t0 2 3 prologue_end\n\
             .LBB0_1:\n\tadd\tw0, w0, #1 // one\n\t.loc\t1 9 9 # v.h:9:9 @[ a.cpp:4:5 ]\n\
-            \tjmp\t.LBB0_1\n.L.str:\n\t.asciz\t\"a # b\"\n; NumVgprs: 4\n\
+            \tjmp\t.LBB0_1\n.L.str:\n\t.asciz\t\"a # b\"\n\
             \t.section\t.debug_info\n\t.long\t.Lfunc_begin0\n";
         let listing = Assembly::read(raw, "a.cpp");
         let expected =
             "f(int):\n.LBB0_1:\n  add     w0, w0, #1\n  jmp     .LBB0_1\n  .asciz  \"a # b\"\n";
         assert_eq!(listing.text, expected);
         assert_eq!(listing.origins, [None, None, Some((2, 3)), Some((4, 5)), None]);
-        assert_eq!(listing.functions[0].costs, [("Vector registers", 4)]);
     }
 }

@@ -74,6 +74,11 @@ impl Camera {
         Self { x: self.x + dx, y: self.y + dy, ..self }
     }
 
+    /// Moved along with something that has moved this far in the picture.
+    pub fn following(self, drift: Point) -> Self {
+        self.panned(-f64::from(drift.x) * self.scale, -f64::from(drift.y) * self.scale)
+    }
+
     /// Zoomed about a point of the screen, but not out to less than half of what fits `picture`.
     pub fn zoomed(self, factor: f64, (x, y): (f64, f64), picture: Rect) -> Self {
         let least = (self.fitted(picture).scale / 2.0).min(self.scale);

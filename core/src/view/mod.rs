@@ -2,6 +2,7 @@
 
 pub mod assembly;
 pub mod camera;
+pub mod costs;
 pub mod driver;
 pub mod graph;
 pub mod memory;

@@ -19,12 +19,24 @@ pub enum ExtraKind {
     MachinePasses,
     /// A module's assembly.
     Assembly,
+    /// The module itself, which is of use on the second side of a comparison.
+    Module,
+    /// What `clang -ccc-print-phases` prints, where the compile itself had no need of it.
+    Phases,
+    /// What `opt` prints of its uniformity analysis.
+    Uniformity,
+    /// A shell script that writes the headers that stand in for a GPU vendor's.
+    Headers,
 }
 
-const KINDS: [(ExtraKind, &str); 3] = [
+const KINDS: [(ExtraKind, &str); 7] = [
     (ExtraKind::Passes, "passes"),
     (ExtraKind::MachinePasses, "machine-passes"),
     (ExtraKind::Assembly, "assembly"),
+    (ExtraKind::Module, "module"),
+    (ExtraKind::Phases, "phases"),
+    (ExtraKind::Uniformity, "uniformity"),
+    (ExtraKind::Headers, "headers"),
 ];
 
 /// Which extra. It displays as its name.
@@ -36,22 +48,29 @@ pub struct Extra {
     pub module: String,
     /// The symbol of the function that it is about; empty for a whole module.
     pub function: String,
-    /// Flags to use in place of the input's, for a comparison.
+    /// The id of a compiler to use in place of the input's, for a comparison.
+    pub compiler: Option<String>,
+    /// Flags to use in place of the input's. With them, each file gives way to its variant.
     pub flags: Option<String>,
 }
 
 impl Extra {
+    /// The extra of this kind for the whole of an input's first module.
+    pub fn new(kind: ExtraKind) -> Self {
+        Self { kind, module: "ir".into(), function: String::new(), compiler: None, flags: None }
+    }
+
     /// The extra with this name.
     pub fn named(name: &str) -> Option<Self> {
-        let (name, flags) = name.split_once(" -- ").map_or((name, None), |it| (it.0, Some(it.1)));
+        fn without<'a>(name: &'a str, mark: &str) -> (&'a str, Option<String>) {
+            name.split_once(mark).map_or((name, None), |(rest, it)| (rest, Some(it.to_owned())))
+        }
+        let (name, flags) = without(name, " -- ");
+        let (name, compiler) = without(name, " -with ");
         let (kind, rest) = name.split_once(' ')?;
         let (module, function) = rest.split_once(' ').unwrap_or((rest, ""));
-        Some(Self {
-            kind: KINDS.iter().find(|(_, word)| *word == kind)?.0,
-            module: module.to_owned(),
-            function: function.to_owned(),
-            flags: flags.map(str::to_owned),
-        })
+        let kind = KINDS.iter().find(|(_, word)| *word == kind)?.0;
+        Some(Self { kind, module: module.into(), function: function.into(), compiler, flags })
     }
 
     /// The extra that an input asks for.
@@ -63,7 +82,11 @@ impl Extra {
     pub fn request(&self, input: &Input) -> Input {
         let mut request = input.clone();
         request.options.insert(OPTION.to_owned(), self.to_string());
-        request.flags = self.flags.clone().unwrap_or(request.flags);
+        request.compiler = self.compiler.clone().or(request.compiler);
+        if let Some(flags) = &self.flags {
+            request.flags.clone_from(flags);
+            request.apply_variants();
+        }
         request
     }
 }
@@ -73,6 +96,7 @@ impl fmt::Display for Extra {
         let kind = KINDS.iter().find(|(kind, _)| *kind == self.kind).map_or("", |it| it.1);
         let space = if self.function.is_empty() { "" } else { " " };
         write!(f, "{kind} {}{space}{}", self.module, self.function)?;
+        self.compiler.iter().try_for_each(|compiler| write!(f, " -with {compiler}"))?;
         self.flags.iter().try_for_each(|flags| write!(f, " -- {flags}"))
     }
 }
@@ -90,7 +114,12 @@ mod tests {
 
     #[test]
     fn a_name_says_it_all() {
-        for name in ["assembly ir", "passes ir:sm_70 -[a b]", "machine-passes ir f -- -O2 -- x"] {
+        for name in [
+            "assembly ir",
+            "passes ir:sm_70 -[a b]",
+            "machine-passes ir f -- -O2 -- x",
+            "module ir@b.c -with clang-20 -- ",
+        ] {
             assert_eq!(Extra::named(name).unwrap().to_string(), name);
         }
         assert_eq!(["assembly", "ir:sm_70", "later ir f"].map(Extra::named), [None, None, None]);

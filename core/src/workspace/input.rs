@@ -14,7 +14,7 @@ use super::Language;
 pub struct Input {
     /// What the first file is written in.
     pub language: Language,
-    /// The file to compile, then any that it includes.
+    /// The file to compile, then any others: headers and, for clang, more sources.
     pub files: Vec<File>,
     /// The id of a compiler. Without one, the server takes its first for the language.
     #[serde(default)]

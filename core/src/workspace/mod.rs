@@ -11,6 +11,7 @@
 mod codec;
 mod compilation;
 mod extra;
+mod files;
 mod input;
 mod language;
 mod lesson;

@@ -1,15 +1,19 @@
-//! The outputs that views ask for once the picture is there: timelines and assembly.
+//! The outputs that views ask for once the picture is there: timelines, assembly and the like.
 
 use std::sync::Arc;
 
+use cutaway_core::text::Severity;
 use cutaway_core::view::selection::Selection;
 use cutaway_core::view::session::passes::Stop;
 use cutaway_core::view::session::{Place, passes::Turn};
-use cutaway_core::workspace::{Compilation, Extra, ExtraKind, Focus, Output};
+use cutaway_core::workspace::{
+    Compilation, Extra, ExtraKind, Focus, Identity, Input, Message, Output,
+};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use web_sys::AbortController;
+use web_sys::{AbortController, AbortSignal};
 
+use super::compile::TYPING_PAUSE;
 use super::timer::sleep;
 use super::{App, Freshness};
 
@@ -19,10 +23,29 @@ const KEPT: usize = 8;
 const SMALL: usize = 64 << 10;
 /// How long a compile waits for the picture to be drawn, and for the user to move on.
 const PAUSE: u32 = 50;
+/// In milliseconds.
+const ANSWER_POLL: u32 = 4;
 
 /// An extra, or why there is none. Two are equal if they are the same one.
 #[derive(Clone)]
 pub struct Made(pub Result<Arc<Output>, String>);
+
+impl Made {
+    /// From the server's answer to a request for an extra.
+    pub fn of(answer: Result<Compilation, String>) -> Self {
+        Self(answer.and_then(|mut compilation| {
+            let made = compilation.take_extras().pop().map(Arc::new);
+            let error = compilation.diagnostics.iter().find(|it| it.severity == Severity::Error);
+            made.ok_or_else(|| match error {
+                Some(Message { message, position: Some(at), .. }) => {
+                    format!("{}:{}: {message}", at.file, at.line)
+                }
+                Some(error) => error.message.clone(),
+                None => "the compiler wrote nothing".into(),
+            })
+        }))
+    }
+}
 
 impl PartialEq for Made {
     fn eq(&self, other: &Self) -> bool {
@@ -73,14 +96,15 @@ impl App {
     /// The extra of this kind that goes with what is on screen.
     pub fn extra_of(self, kind: ExtraKind) -> Option<Extra> {
         let function = match kind {
-            ExtraKind::Assembly => String::new(),
-            _ => self.subject.read().as_ref()?.name.clone(),
+            ExtraKind::Passes | ExtraKind::MachinePasses => {
+                self.subject.read().as_ref()?.name.clone()
+            }
+            _ => String::new(),
         };
         Some(Extra {
-            kind,
             module: self.shown_output(|it| it.name.clone())?,
             function,
-            flags: None,
+            ..Extra::new(kind)
         })
     }
 
@@ -97,28 +121,23 @@ impl App {
         });
         Effect::new(move |running: Option<Option<AbortController>>| {
             running.flatten().inspect(|running| running.abort());
-            let is_due = made.read().is_none() && self.freshness.get() == Freshness::Fresh;
-            let extra = wanted.get().filter(|_| is_due)?;
-            let compiler = self.last_good.get()?.compiler.clone();
-            let mut request = extra.request(&self.input.read_untracked());
-            request.compiler = Some(compiler.id.clone());
-            let is_installed = self.compilers().contains(&compiler);
-            let (controller, body) =
-                (AbortController::new().ok()?, serde_json::to_string(&request).ok()?);
-            let (signal, name) = (controller.signal(), extra.to_string());
+            // `wanted` is read first. Leptos misses a change of a memo that it meets behind another.
+            let extra = wanted.get()?;
+            self.server.track();
+            if made.read().is_some() || self.freshness.get() != Freshness::Fresh {
+                return None;
+            }
+            let (maker, controller) = (self.last_good.get()?, AbortController::new().ok()?);
+            let signal = controller.signal();
             spawn_local(async move {
-                sleep(PAUSE).await;
-                let answer = match is_installed {
-                    true => self.post(body, &signal).await.and_then(|mut compilation| {
-                        let complaint = compilation.diagnostics.pop().map(|it| it.message);
-                        compilation.take_extras().pop().ok_or(complaint.unwrap_or_default())
-                    }),
-                    false => Err(format!("this needs a server with {}", compiler.name)),
-                };
+                // Another side's flags are being typed.
+                sleep(if extra.flags.is_some() { TYPING_PAUSE } else { PAUSE }).await;
+                let made = self.make_extra(&extra, &maker.compiler, &signal).await;
                 if !signal.aborted() {
-                    let mut all = all.write();
-                    all.insert(0, (name, Made(answer.map(Arc::new))));
-                    all.truncate(KEPT);
+                    let (mut all, shown) = (all.write(), shown.read_untracked());
+                    all.insert(0, (extra.to_string(), made));
+                    let mut places = 0..;
+                    all.retain(|(name, _)| places.next() < Some(KEPT) || shown.contains(name));
                 }
             });
             Some(controller)
@@ -126,15 +145,34 @@ impl App {
         made
     }
 
+    /// Asks the server for an extra of what `maker` compiled.
+    pub async fn make_extra(self, extra: &Extra, maker: &Identity, signal: &AbortSignal) -> Made {
+        let compilers = self.compilers();
+        let missing = match &extra.compiler {
+            Some(id) => compilers.iter().all(|it| it.id != *id).then_some(id),
+            None => (!compilers.contains(maker)).then_some(&maker.name),
+        };
+        if let Some(name) = missing {
+            return Made(Err(format!("this needs a server with {name}")));
+        }
+        let input = Input { compiler: Some(maker.id.clone()), ..self.input.get_untracked() };
+        let body = serde_json::to_string(&extra.request(&input)).unwrap_or_default();
+        Made::of(self.post(body, signal).await)
+    }
+
     /// Where on its timeline the function on screen is, unless at the end.
     pub fn stop(self) -> Option<Stop> {
         self.subject.read().as_ref()?.stop
     }
 
-    /// Moves along the timeline.
+    /// Moves along the timeline, and waits until the views have had their answers there.
     pub async fn turn(self, stop: Option<Stop>) {
         if let Some(Some(place)) = self.ask(Turn(stop, self.selection.get_untracked())).await {
             self.show_version(place);
+        }
+        sleep(0).await;
+        while self.unanswered.get_untracked() > 0 {
+            sleep(ANSWER_POLL).await;
         }
     }
 

@@ -17,6 +17,8 @@ impl App {
     /// Pasting over everything starts a draft, so that Back returns to the text before. IR that is
     /// pasted into the middle of a source file was surely meant to take its place.
     pub fn typed(self, text: String, pasted: Option<String>) {
+        let name = self.edited_name();
+        let pasted = pasted.filter(|_| name == self.file_name());
         let is_whole = pasted.as_ref() == Some(&text);
         let pasted = pasted.filter(|_| is_whole || self.language.get().needs_compiler());
         let files_before = (pasted.is_some() && !is_whole).then(|| self.input.read().files.clone());
@@ -24,7 +26,7 @@ impl App {
             self.add_draft();
         }
         self.edit(|input| {
-            if let Some(file) = input.files.first_mut() {
+            if let Some(file) = input.files.iter_mut().find(|file| file.name == name) {
                 (file.text, file.encoding) = (text, Encoding::Utf8);
             }
         });
@@ -65,46 +67,52 @@ impl App {
         if language == old {
             return;
         }
+        let name = self.file_name();
         self.edit(|input| {
             (input.language, input.compiler) = (language, None);
             input.options.clear();
             if !old.shares_flags_with(language) {
                 input.flags.clear();
             }
-            if let Some(file) = input.files.first_mut() {
-                file.name = language.file_name().to_owned();
-            }
+            input.rename(&name, language.file_name());
         });
         self.last_good.set(None);
         self.output.set(None);
         self.show_afresh();
     }
 
-    pub async fn open_file(self, file: web_sys::File) {
-        match self.read_file(&file).await {
-            Ok(mut input) if lesson::is_file_name(&file.name()) => {
-                Tutor(self).open_text(input.files.swap_remove(0).text).await;
+    /// Opens files together, with a source as the first. Headers alone join the source on screen.
+    pub fn open_files(self, list: &web_sys::FileList) {
+        let chosen = Vec::from_iter((0..list.length()).filter_map(|at| list.get(at)));
+        spawn_local(async move {
+            let mut files = Vec::new();
+            for file in chosen {
+                match read_file(&file).await {
+                    Ok(file) => files.push(file),
+                    Err(reason) => return self.refuse(&file.name(), &reason),
+                }
             }
-            Ok(input) => self.open_input(input),
-            Err(reason) => self.complain(format!("{} was not opened: {reason}.", file.name())),
-        }
+            files.sort_by_key(|file| (file.is_header(), Language::of_file(&file.name).is_none()));
+            let Some(first) = files.first() else { return };
+            if lesson::is_file_name(&first.name) {
+                return Tutor(self).open_text(files.swap_remove(0).text).await;
+            }
+            if first.is_header() && self.language.get().shares_flags_with(Language::C) {
+                return self.add_files(files);
+            }
+            match self.language_of(first).await {
+                Ok(language) => {
+                    let is_same = language == self.language.get() && language.needs_compiler();
+                    let flags = if is_same { self.flags.get() } else { String::new() };
+                    self.open_input(Input { files, ..Input::new(language, "", flags) });
+                }
+                Err(reason) => self.refuse(&first.name, &reason),
+            }
+        });
     }
 
-    async fn read_file(self, file: &web_sys::File) -> Result<Input, String> {
-        if file.size() > MAX_INPUT as f64 {
-            return Err(OpenError::TooLarge.to_string());
-        }
-        let buffer = JsFuture::from(file.array_buffer()).await.map_err(|_| "it cannot be read")?;
-        let mut file = File::from_bytes(file.name(), Uint8Array::new(&buffer).to_vec());
-        if file.text.starts_with('\u{feff}') {
-            file.text.remove(0);
-        }
-        let language = self.language_of(&file).await?;
-        let flags = match language {
-            _ if language == self.language.get() && language.needs_compiler() => self.flags.get(),
-            _ => String::new(),
-        };
-        Ok(Input { files: vec![file], ..Input::new(language, "", flags) })
+    fn refuse(self, name: &str, reason: &str) {
+        self.complain(format!("{name} was not opened: {reason}."));
     }
 
     /// A text is known by its name, or else by its content; a binary only by its content.
@@ -125,4 +133,16 @@ impl App {
                 .into()
         })
     }
+}
+
+async fn read_file(file: &web_sys::File) -> Result<File, String> {
+    if file.size() > MAX_INPUT as f64 {
+        return Err(OpenError::TooLarge.to_string());
+    }
+    let buffer = JsFuture::from(file.array_buffer()).await.map_err(|_| "it cannot be read")?;
+    let mut file = File::from_bytes(file.name(), Uint8Array::new(&buffer).to_vec());
+    if file.text.starts_with('\u{feff}') {
+        file.text.remove(0);
+    }
+    Ok(file)
 }

@@ -7,6 +7,7 @@ mod aside;
 mod compile;
 mod examples;
 mod extras;
+mod files;
 mod follow;
 mod history;
 mod import;
@@ -240,7 +241,7 @@ impl App {
         self.notice.set(Some(Notice { tone: Tone::Bad, text: text.into() }));
     }
 
-    /// The name of the file in the editor.
+    /// The name of the first file.
     pub fn file_name(self) -> String {
         self.input.read().files.first().map(|file| file.name.clone()).unwrap_or_default()
     }

@@ -65,7 +65,8 @@ fn openers(
         .as_ref()
         .map_or("ir".into(), |arch| format!("ir:{arch}"));
     let is_assembly = output.as_ref().is_some_and(|output| output.kind == OutputKind::Assembly);
-    let has_module = app.last_good.read().as_ref().is_some_and(|it| it.output(&module).is_some());
+    let has_module = app.last_good.read().as_ref().is_some_and(|it| it.output(&module).is_some())
+        && app.input.read_untracked().units().len() == 1;
     let has_graph = pick.run == 0 && (is_ir || (is_assembly && has_module));
     let open_graph = move |_| {
         if is_ir {

@@ -9,13 +9,15 @@ use std::sync::Arc;
 use cutaway_core::driver::database::Entry;
 use cutaway_core::text::{Diagnostic, Span};
 use cutaway_core::view::driver::{Fold, Level, Pick, Picture, Run, choices};
-use cutaway_core::workspace::{Compilation, Input, Language, Output, OutputKind};
+use cutaway_core::workspace::{
+    Compilation, Extra, ExtraKind, File, Input, Language, Output, OutputKind,
+};
 use leptos::prelude::*;
 
 use self::canvas::Canvas;
 use self::controls::{Controls, OpenedText};
 pub use self::inspector::DriverInspector;
-use crate::app::App;
+use crate::app::{App, Made};
 
 /// The view's settings, which links keep.
 const LEVEL: &str = "driver.level";
@@ -115,9 +117,9 @@ impl Driver {
                 .or_else(|| pasted.get())
                 .unwrap_or_else(|| app.flags.get())
         });
-        let file = Memo::new(move |_| (!is_pasted.get()).then(|| app.file_name()));
-        let read = move |written: &str| match &*file.read() {
-            Some(file) => Run::of_source(written, file, app.language.get()),
+        let units = Memo::new(move |_| (!is_pasted.get()).then(|| empty_units(&app.input.read())));
+        let read = move |written: &str| match &*units.read() {
+            Some(units) => Run::of_source(written, units),
             None => Run::read(written),
         };
         let modelled = derived(move |_| match &*choices.read() {
@@ -198,7 +200,13 @@ impl Driver {
     }
 }
 
-/// What the real clang made of the present command line. A source's compile includes the answer.
+/// All of an input that its plan depends on, apart from the flags.
+fn empty_units(input: &Input) -> Input {
+    let files = input.units().into_iter().map(|name| File::new(name, "")).collect();
+    Input { files, ..Input::new(input.language, "", "") }
+}
+
+/// What the real clang made of the present command line. A source's compile may include the answer.
 fn real_answer(
     app: App,
     is_pasted: Memo<bool>,
@@ -209,9 +217,19 @@ fn real_answer(
         let is_wanted = is_pasted.get() && modelled.read().is_modelled();
         is_wanted.then(|| Input::new(Language::Command, written.get(), ""))
     });
-    Signal::derive(move || match is_pasted.get() {
-        true => asked.get()?.ok(),
-        false => app.compilation.get().filter(|_| app.freshness.read().is_settled()),
+    let compiled = move || app.compilation.get().filter(|_| app.freshness.read().is_settled());
+    let phases = app.extra(Memo::new(move |_| {
+        let is_missing = compiled()?.outputs_of(OutputKind::Phases).next().is_none();
+        let is_shown = app.view.get() == "driver" && applies_to(app.language.get());
+        (is_missing && is_shown).then(|| Extra::new(ExtraKind::Phases))
+    }));
+    Signal::derive(move || match (is_pasted.get(), phases.get()) {
+        (true, _) => asked.get()?.ok(),
+        (false, Some(Made(Ok(phases)))) => {
+            let outputs = vec![Arc::unwrap_or_clone(phases)];
+            Some(Arc::new(Compilation { outputs, ..Arc::unwrap_or_clone(compiled()?) }))
+        }
+        (false, _) => compiled(),
     })
 }
 

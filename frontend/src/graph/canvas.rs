@@ -7,10 +7,11 @@ use cutaway_core::layout::Rect;
 use cutaway_core::text::Span;
 use cutaway_core::view::camera::Camera;
 use cutaway_core::view::graph::overlay::{Mark, Shade};
-use cutaway_core::view::graph::requests::{Draw, Illuminate};
+use cutaway_core::view::graph::requests::Illuminate;
 use cutaway_core::view::graph::{Action, Cursor, Curve, Motion, Picture, Scene};
 use cutaway_core::view::selection::Selection;
 use cutaway_core::view::session::Choose;
+use cutaway_core::view::session::passes::Redraw;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, MouseEvent, PointerEvent};
@@ -32,6 +33,12 @@ pub struct Shown(Arc<Scene>);
 impl PartialEq for Shown {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl From<Scene> for Shown {
+    fn from(scene: Scene) -> Self {
+        Self(Arc::new(scene))
     }
 }
 
@@ -70,21 +77,29 @@ impl Canvas {
     pub fn new(app: App) -> Self {
         let settings = Settings(app);
         let options = Memo::new(move |_| settings.options());
-        let drawn = app.query(move || Some(Draw(options.get())));
-        let scene = Memo::new(move |_| drawn.get().map(Shown));
+        let stop_drawn = StoredValue::new(None);
+        let drawn = app.query(move || Some(Redraw(options.get(), stop_drawn.get_value())));
+        let scene = Memo::new(move |_| {
+            drawn.get().inspect(|scene| stop_drawn.set_value(scene.lineage.stop)).map(Shown)
+        });
+        let divergence = crate::passes::divergence();
         let layers = Memo::new(move |_| settings.layers());
         let overlay = app.query(move || Some(Illuminate(app.selection.get(), layers.get())));
-        let (hovered, found, trail, pinned) = Default::default();
-        let found: RwSignal<Vec<Span>> = found;
-        let pinned: RwSignal<Option<(Shown, Selection, Cursor)>> = pinned;
+        let found = RwSignal::<Vec<Span>>::default();
+        let pinned = RwSignal::<Option<(Shown, Selection, Cursor)>>::default();
 
         let marks = Memo::new(move |_| {
             let mut marks = Vec::new();
             let shaded =
                 |spans: Vec<Span>, shade| spans.into_iter().map(move |it| Mark::new(it, shade));
             marks.extend(shaded(app.echoes.get(), Shade::Echo));
+            let overlaid = overlay.get().map_or(Vec::new(), |overlay| overlay.marks.clone());
+            let (faint, strong): (Vec<_>, Vec<_>) =
+                overlaid.into_iter().partition(|mark| mark.shade == Shade::Remarked);
+            marks.extend(faint);
+            marks.extend(divergence.get().iter().flat_map(|it| it.marks.iter().cloned()));
             marks.extend(shaded(found.get(), Shade::Found));
-            marks.extend(overlay.get().iter().flat_map(|overlay| overlay.marks.iter().cloned()));
+            marks.extend(strong);
             marks.extend(shaded(app.selection.get().spans().collect(), Shade::Selected));
             marks.extend(shaded(app.lit.get(), Shade::Lit));
             marks
@@ -105,20 +120,25 @@ impl Canvas {
         let bounds =
             move || scene.get().map_or(Rect::default(), |scene| with_arrow_room(scene.bounds()));
         let lens = Lens::new(Signal::derive(bounds));
-        let last_fold = StoredValue::new(None);
+        Self { lens, curves, cursor, found, pinned, ..Self::still(app, scene, marks) }
+    }
+
+    /// One that shows a scene with marks, and has no cursor and no arrows.
+    pub fn still(app: App, scene: Memo<Option<Shown>>, marks: Memo<Vec<Mark>>) -> Self {
+        let bounds = move || scene.get().map_or(Rect::default(), |scene| scene.bounds());
         Self {
             app,
-            settings,
-            lens,
+            settings: Settings(app),
+            lens: Lens::new(Signal::derive(bounds)),
             scene,
             marks,
-            curves,
-            cursor,
-            hovered,
-            found,
-            trail,
-            last_fold,
-            pinned,
+            curves: Memo::new(|_| Vec::new()),
+            cursor: Memo::new(|_| None),
+            hovered: RwSignal::default(),
+            found: RwSignal::default(),
+            trail: RwSignal::default(),
+            last_fold: StoredValue::default(),
+            pinned: RwSignal::default(),
         }
     }
 
@@ -226,7 +246,8 @@ impl Canvas {
         }
     }
 
-    fn under(self, event: &MouseEvent) -> Option<(Shown, Cursor)> {
+    /// What the pointer is on.
+    pub fn under(self, event: &MouseEvent) -> Option<(Shown, Cursor)> {
         let scene = self.scene.get_untracked()?;
         let slack = (WIRE_SLACK / self.lens.camera.get_untracked().scale).ceil() as i32;
         let cursor = scene.pick(self.lens.point(event), slack)?;
@@ -309,7 +330,7 @@ pub fn with_arrow_room(rect: Rect) -> Rect {
 }
 
 /// Buttons in the picture, and the zoom buttons beside it, see to their own events.
-fn is_on_button(event: &Event) -> bool {
+pub fn is_on_button(event: &Event) -> bool {
     let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
     target.is_some_and(|target| target.closest("button").is_ok_and(|found| found.is_some()))
 }

@@ -1,8 +1,8 @@
 //! Keeps the camera on what the user is looking at, as scenes and selections change.
 
-use cutaway_core::layout::Rect;
+use cutaway_core::layout::{Point, Rect};
 use cutaway_core::text::Span;
-use cutaway_core::view::graph::{NodeKind, Scene};
+use cutaway_core::view::graph::{Morph, NodeKind, Scene};
 use cutaway_core::view::selection::Selection;
 use leptos::prelude::*;
 
@@ -18,8 +18,8 @@ pub fn scenes_and_selections(canvas: Canvas) {
             canvas.hovered.set(None);
             let Canvas { lens, app, .. } = canvas;
             let fits = lens.camera.get().fitted(lens.picture.get()).is_legible();
-            match before.flatten() {
-                Some(before) if !is_same_picture(&before, &scene) => {
+            match &before.flatten() {
+                Some(before) if !is_same_picture(before, &scene) => {
                     canvas.trail.set(Vec::new());
                     lens.open(start(canvas, &scene));
                     // A click in an editor can turn to another function, and into a long block.
@@ -27,7 +27,10 @@ pub fn scenes_and_selections(canvas: Canvas) {
                         |span: &Span| scene.find(*span).is_some_and(|it| it.row.is_some());
                     wanted.set(app.selection.get().first.filter(is_in_long_block));
                 }
-                Some(before) if lens.is_steered() || !fits => keep_place(canvas, &before, &scene),
+                Some(before) if let Some(morph) = Morph::between(before, &scene) => {
+                    step(canvas, &morph, &scene);
+                }
+                Some(before) if lens.is_steered() || !fits => keep_place(canvas, before, &scene),
                 _ => lens.open(start(canvas, &scene)),
             }
             let fold = canvas.last_fold.try_update_value(Option::take).flatten();
@@ -88,12 +91,29 @@ fn start(canvas: Canvas, scene: &Scene) -> Rect {
     with_arrow_room(rect)
 }
 
+/// Goes to another step of the timeline: one block keeps its place, the selection stays in sight,
+/// and the other blocks glide.
+#[inline(never)] // See xtask/src/web/split.rs.
+fn step(canvas: Canvas, morph: &Morph, scene: &Scene) {
+    let (lens, before) = (canvas.lens, canvas.lens.camera.get());
+    let drift = morph.drift(before.window(), canvas.app.selection.get().first);
+    lens.steer(|camera| camera.following(drift));
+    if let Some(row) = canvas.cursor.get().map(|cursor| scene.extent(cursor))
+        && !lens.camera.get().window().overlaps(row)
+    {
+        lens.steer(|camera| camera.revealing(row));
+    }
+    let after = lens.camera.get();
+    let travel = |from: f64, to: f64| ((from - to) / after.scale).round() as i32;
+    let pan = Point { x: travel(before.x, after.x), y: travel(before.y, after.y) };
+    let glides = morph.glides(pan).flat_map(|(node, start)| [node as i32, start.x, start.y]);
+    crate::host::morph(&Vec::from_iter(glides));
+}
+
 fn keep_place(canvas: Canvas, before: &Scene, scene: &Scene) {
     let window = canvas.lens.camera.get().window();
     match scene.drift(before, window, canvas.app.selection.get().first) {
-        Some(drift) => canvas.lens.steer(|camera| {
-            camera.panned(-f64::from(drift.x) * camera.scale, -f64::from(drift.y) * camera.scale)
-        }),
+        Some(drift) => canvas.lens.steer(|camera| camera.following(drift)),
         None => canvas.lens.steer(|camera| camera),
     }
     if let Some(cursor) = canvas.cursor.get().filter(|_| scene.focused) {

@@ -6,6 +6,7 @@ mod export;
 mod follow;
 mod minimap;
 mod node;
+mod pane;
 mod search;
 mod settings;
 mod stage;
@@ -15,6 +16,7 @@ use leptos::prelude::*;
 
 use self::canvas::Canvas;
 use self::minimap::Minimap;
+pub use self::pane::{GraphPane, pane_options};
 use self::stage::Stage;
 use self::toolbar::Toolbar;
 use crate::app::App;

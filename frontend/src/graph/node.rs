@@ -42,6 +42,7 @@ pub fn node_box(
     view! {
         <div
             class=format!("node {}", node.kind.class())
+            data-node=index
             style:left=px(x)
             style:top=px(y)
             style:width=px(width)

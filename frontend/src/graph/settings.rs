@@ -23,6 +23,7 @@ impl Switch {
     pub const VALUES: Self = Self { key: "graph.values", starts_on: false };
     pub const DOMINATORS: Self = Self { key: "graph.dominators", starts_on: false };
     pub const LOOPS: Self = Self { key: "graph.loops", starts_on: true };
+    pub const DIVERGENCE: Self = Self { key: "graph.divergence", starts_on: false };
     pub const FOCUS: Self = Self { key: "graph.focus", starts_on: false };
     pub const DATA_FOCUS: Self = Self { key: "graph.data-focus", starts_on: true };
     pub const DETAILS: Self = Self { key: "graph.details", starts_on: false };

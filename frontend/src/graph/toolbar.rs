@@ -7,6 +7,7 @@ use super::canvas::Canvas;
 use super::export::{self, Format};
 use super::search::Search;
 use super::settings::{Settings, Switch};
+use crate::passes::{self, DivergenceOverlay};
 use crate::shell::menu::{Menu, Select};
 
 const MEMORY: Chip = (Switch::MEMORY, "Memory", "The selection's memory dependences");
@@ -14,6 +15,8 @@ const VALUES: Chip = (Switch::VALUES, "Values", "The definitions and uses of the
 const DOMINATORS: Chip =
     (Switch::DOMINATORS, "Dominators", "The selected block's dominators and post-dominators");
 const LOOPS: Chip = (Switch::LOOPS, "Loops", "A box around each loop");
+const DIVERGENCE: Chip =
+    (Switch::DIVERGENCE, "Divergence", "The values and branches that differ between threads");
 const FOCUS_HINT: &str = "Only what is near the selection (F)";
 
 const MENU: [(Switch, &str); 4] = [
@@ -30,14 +33,16 @@ type Chip = (Switch, &'static str, &'static str);
 pub fn Toolbar(canvas: Canvas) -> impl IntoView {
     let settings = canvas.settings;
     let picture = Memo::new(move |_| settings.picture());
+    let is_for_gpu = Memo::new(move |_| passes::is_for_gpu(canvas.app));
     let chips = move || {
-        let chips = match picture.get() {
+        let mut chips = match picture.get() {
             Picture::ControlFlow => {
                 vec![MEMORY, VALUES, DOMINATORS, LOOPS, (Switch::FOCUS, "Focus", FOCUS_HINT)]
             }
             Picture::DataFlow => vec![MEMORY, (Switch::DATA_FOCUS, "Focus", FOCUS_HINT)],
             _ => Vec::new(),
         };
+        chips.extend((is_for_gpu.get() && !chips.is_empty()).then_some(DIVERGENCE));
         chips.into_iter().map(|each| chip(settings, each)).collect_view()
     };
     let pictures =
@@ -66,6 +71,9 @@ pub fn Toolbar(canvas: Canvas) -> impl IntoView {
     view! {
         <div class="graph-tools">
             <div class="chips" role="group" aria-label="Overlays">{chips}</div>
+            <Show when=move || is_for_gpu.get() && settings.is_on(Switch::DIVERGENCE)>
+                <DivergenceOverlay />
+            </Show>
             <Search canvas />
             <Select label="Picture" options=pictures value chosen />
             <Menu label="More" open>{MENU.map(setting)} <hr /> {Format::ALL.map(saver)}</Menu>

@@ -12,6 +12,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 use wasm_bindgen::closure::Closure;
 
+use super::gpu;
 use super::inspector::Command;
 use crate::app::{App, Made};
 use crate::host::Editor;
@@ -20,10 +21,9 @@ use crate::shell::inspector::Sections;
 use crate::shell::menu::Select;
 
 fn listing(app: App, made: Memo<Option<Made>>) -> Memo<Option<Arc<Assembly>>> {
+    let source = Memo::new(move |_| app.linked_name());
     Memo::new(move |before: Option<&Option<_>>| match made.get() {
-        Some(made) => {
-            Some(Arc::new(Assembly::read(&made.0.ok()?.text, &untrack(|| app.file_name()))))
-        }
+        Some(made) => Some(Arc::new(Assembly::read(&made.0.ok()?.text, &source.read()))),
         None => before?.clone(),
     })
 }
@@ -80,17 +80,11 @@ pub fn AssemblyView() -> impl IntoView {
 pub fn AssemblyInspector() -> impl IntoView {
     let app = App::get();
     let made = Memo::new(move |_| app.extras.find(&app.extra_of(ExtraKind::Assembly)?.to_string()));
-    let listing = listing(app, made);
-    let sections = Memo::new(move |_| {
-        let hint = "Select a line of the source to light its instructions, or an instruction to \
-            light its line.";
-        let costs = listing.get().zip(app.subject.get()).and_then(|(it, of)| it.costs(&of.name));
-        Vec::from_iter(
-            costs.into_iter().chain([Section::new("Assembly", [Item::Aside(hint.into())])]),
-        )
-    });
+    let hint = "Select a line of the source to light its instructions, or an instruction to light \
+        its line.";
+    let hint = vec![Section::new("Assembly", [Item::Aside(hint.into())])];
     let command = Memo::new(move |_| Some(made.get()?.0.ok()?.command.clone()));
-    view! { <Sections sections /> <Command command /> }
+    view! { <Sections sections=gpu::cost(app, made) /> <Sections sections=hint /> <Command command /> }
 }
 
 /// Chooses the target by writing it into the flags, where it can be seen and changed.

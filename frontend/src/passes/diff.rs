@@ -16,18 +16,16 @@ pub fn DiffView() -> impl IntoView {
         app.status.set(format!("What {subject} changed, apart from renumbering"));
     });
     move || {
-        match lines.get().filter(|lines| !lines.is_empty()) {
-        Some(lines) => listing(&lines).into_any(),
-        None if passes.exists.get() => view! { <p class="empty">"There are no passes to show yet."</p> }.into_any(),
-        None => view! {
-            <p class="empty">"A diff needs passes: give a pipeline as the flags, or paste a log of dumps."</p>
-        }
-        .into_any(),
-    }
+        let words = match lines.get().filter(|lines| !lines.is_empty()) {
+            Some(lines) => return listing(&lines).into_any(),
+            None if passes.exists.get() => "There are no passes to show yet.",
+            None => "A diff needs passes: give a pipeline as the flags, or paste a log of dumps.",
+        };
+        view! { <p class="empty">{words}</p> }.into_any()
     }
 }
 
-fn listing(lines: &[Line]) -> impl IntoView + use<> {
+pub fn listing(lines: &[Line]) -> impl IntoView + use<> {
     let row = |line: &Line| {
         let (class, text) = match line {
             Line::Same(text) => ("same", text.clone()),

@@ -3,10 +3,14 @@
 use std::sync::Arc;
 
 use cutaway_core::view::session::passes::{Account, Accounted, Event};
+use cutaway_core::workspace::{Extra, ExtraKind};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use web_sys::{AbortController, Blob};
 
-use super::Passes;
+use super::gpu::GpuCost;
+use super::{Passes, is_for_gpu, reaches_assembly};
+use crate::app::App;
 use crate::host;
 use crate::shell::inspector::{Sections, tone_class};
 
@@ -19,14 +23,18 @@ fn account(passes: Passes, history: Signal<bool>) -> Signal<Arc<Accounted>> {
     Signal::derive(move || reply.get().unwrap_or_default())
 }
 
-/// The pass that the timeline is at.
+/// The pass that the timeline is at, and what the overlay of divergence says.
 #[component]
 pub fn CurrentPass() -> impl IntoView {
-    let account = account(Passes::get(), false.into());
-    view! { <Sections sections=Memo::new(move |_| account.read().pass.clone()) /> }
+    let passes = Passes::get();
+    let account = account(passes, false.into());
+    let divergence = move || passes.divergence.get().map(|it| it.section.clone());
+    let sections =
+        Memo::new(move |_| Vec::from_iter(account.read().pass.iter().cloned().chain(divergence())));
+    view! { <Sections sections /> }
 }
 
-/// The optimiser's remarks, the selection's history, and the commands.
+/// The cost on a GPU, the optimiser's remarks, the selection's history, and the commands.
 #[component]
 pub fn PassDetails() -> impl IntoView {
     let passes = Passes::get();
@@ -54,6 +62,7 @@ pub fn PassDetails() -> impl IntoView {
         None => app.shown_output(|output| output.command.clone()),
     });
     view! {
+        <Show when=move || is_for_gpu(app) && reaches_assembly(app.language.get())><GpuCost /></Show>
         <Sections sections=Memo::new(move |_| account.read().remarks.clone()) />
         <Show when=move || !events.read().is_empty() || can_ask()>
             <section class="history" aria-label="History">
@@ -70,7 +79,12 @@ pub fn PassDetails() -> impl IntoView {
 
 /// A command line, ready to copy.
 #[component]
-pub fn Command(command: Memo<Option<String>>) -> impl IntoView {
+pub fn Command(
+    command: Memo<Option<String>>,
+    /// What it made.
+    #[prop(default = "this")]
+    of: &'static str,
+) -> impl IntoView {
     move || {
         let line = command.get().filter(|line| !line.is_empty())?;
         let copied = RwSignal::new(false);
@@ -82,12 +96,40 @@ pub fn Command(command: Memo<Option<String>>) -> impl IntoView {
         };
         Some(view! {
             <details class="command">
-                <summary>"The command behind this"</summary>
-                <pre>{line}</pre>
+                <summary>"The command behind " {of}</summary>
+                <pre>{line.clone()}</pre>
+                {line.contains(" .cutaway/include ").then(Headers)}
                 <button class="button" on:click=copy>
                     {move || if copied.get() { "Copied" } else { "Copy the command" }}
                 </button>
             </details>
         })
+    }
+}
+
+/// The way to the headers that a command needs where the server has no vendor's SDK.
+#[component]
+fn Headers() -> impl IntoView {
+    let app = App::get();
+    let download = async move || {
+        let (maker, controller) = (app.last_good.get_untracked()?, AbortController::new().ok()?);
+        let headers = Extra::new(ExtraKind::Headers);
+        match app.make_extra(&headers, &maker.compiler, &controller.signal()).await.0 {
+            Ok(script) => {
+                let parts = js_sys::Array::of1(&script.text.as_str().into());
+                host::download("cutaway-headers.sh", &Blob::new_with_str_sequence(&parts).ok()?);
+            }
+            Err(reason) => app.complain(format!("The headers were not fetched: {reason}.")),
+        }
+        Some(())
+    };
+    view! {
+        <p class="aside">
+            "It uses Cutaway's stand-ins for the vendor's headers. First run "
+            <button class="anchor" on:click=move |_| spawn_local(async move { _ = download().await })>
+                "the script that writes them"
+            </button>
+            "."
+        </p>
     }
 }

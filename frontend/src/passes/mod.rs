@@ -1,19 +1,23 @@
 //! The timeline of passes, and the views that go with it.
 
 mod assembly;
+mod compare;
 mod diff;
+mod gpu;
 mod inspector;
 mod timeline;
 
 use std::sync::Arc;
 
-use cutaway_core::view::session::passes::{Follow, Overview, Stop};
+use cutaway_core::view::session::passes::{Divergence, Follow, Marker, Overview, Stop};
 use cutaway_core::workspace::{ExtraKind, Language};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 pub use self::assembly::{AssemblyInspector, AssemblyView, TargetChoice};
+pub use self::compare::{CompareInspector, CompareView};
 pub use self::diff::DiffView;
+pub use self::gpu::DivergenceOverlay;
 pub use self::inspector::{CurrentPass, PassDetails};
 pub use self::timeline::Timeline;
 use crate::app::{App, Made};
@@ -26,11 +30,30 @@ pub fn reaches_assembly(language: Language) -> bool {
     matches!(language, C | Cpp | Cuda | Hip | Rust)
 }
 
-/// Whether the module on screen comes from an LLVM compiler, or from `opt` or one of its kin.
-fn has_pipeline(app: App) -> bool {
-    let is_optimiser = |command: &str| command.split([' ', '-']).take(2).any(|word| word == "opt");
-    reaches_assembly(app.language.get())
-        || app.shown_output(|output| is_optimiser(&output.command)) == Some(true)
+/// Whether a module that this command made comes from an LLVM compiler, or from `opt` or its kin.
+fn has_pipeline(language: Language, command: &str) -> bool {
+    let last = command.rsplit(" && ").next().unwrap_or_default();
+    reaches_assembly(language) || last.split([' ', '-']).take(2).any(|word| word == "opt")
+}
+
+/// Whether the module on screen is device code.
+pub fn is_for_gpu(app: App) -> bool {
+    matches!(&*app.module.read(), Some(Ok(module)) if module.is_for_gpu)
+}
+
+/// What diverges in the function on screen, while that overlay is on.
+pub fn divergence() -> Signal<Option<Arc<Divergence>>> {
+    Passes::get().divergence.into()
+}
+
+/// The source lines that the optimiser has remarks on. They stay while the next are on their way.
+pub fn markers() -> Memo<Vec<Marker>> {
+    let passes = Passes::get();
+    Memo::new(move |before: Option<&Vec<Marker>>| match passes.overview.get() {
+        Some(overview) => overview.markers.clone(),
+        None if passes.exists.get() && passes.app.is_stale() => before.cloned().unwrap_or_default(),
+        None => Vec::new(),
+    })
 }
 
 /// The timeline of the function on screen.
@@ -46,6 +69,9 @@ pub struct Passes {
     overview: RwSignal<Option<Arc<Overview>>>,
     /// Where the user has asked to be, while the worker catches up.
     heading: RwSignal<Option<Option<Stop>>>,
+    divergence: RwSignal<Option<Arc<Divergence>>>,
+    /// How the Compare view's two sides stand.
+    standing: RwSignal<compare::Standing>,
 }
 
 impl Passes {
@@ -56,7 +82,9 @@ impl Passes {
         });
         let wanted = Memo::new(move |_| {
             let kind = if machine.get() { ExtraKind::MachinePasses } else { ExtraKind::Passes };
-            app.extra_of(kind).filter(|_| has_pipeline(app))
+            let has_passes =
+                app.shown_output(|it| has_pipeline(app.language.get(), &it.command))?;
+            app.extra_of(kind).filter(|_| has_passes)
         });
         let passes = Self {
             app,
@@ -65,6 +93,8 @@ impl Passes {
             made: app.extra(wanted),
             overview: RwSignal::default(),
             heading: RwSignal::default(),
+            divergence: RwSignal::default(),
+            standing: RwSignal::default(),
         };
         provide_context(passes);
         passes.keep_following(is_log);

@@ -35,6 +35,14 @@ impl Handle {
         }
     }
 
+    /// Leaves the file of this name for the text of another.
+    pub fn turn_to(self, leaving: &str, text: &str) {
+        if let Some(editor) = self.editor() {
+            editor.turn_to(leaving, text);
+            self.filled.notify();
+        }
+    }
+
     /// Fills it with the text of the worker's module.
     pub fn fill_with_listing(self, app: App, which: impl Request<Reply = String>, fresh: bool) {
         self.editor.track();
@@ -42,7 +50,7 @@ impl Handle {
     }
 
     /// Runs `mark` now, when its signals change, and on each new text.
-    fn keep(self, mark: impl Fn(Editor) + 'static) {
+    pub fn keep(self, mark: impl Fn(Editor) + 'static) {
         Effect::new(move || {
             self.filled.track();
             self.editor().map(&mark);

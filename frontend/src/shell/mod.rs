@@ -5,6 +5,7 @@ pub mod desk;
 mod dialog;
 mod editor;
 pub mod empty;
+mod files;
 pub mod finder;
 mod gallery;
 pub mod inspector;
@@ -95,9 +96,10 @@ fn DropTarget() -> impl IntoView {
     });
     window_event_listener(ev::drop, move |event| {
         depth.set(0);
-        if let Some(file) = event.data_transfer().and_then(|data| data.files()?.get(0)) {
+        let files = event.data_transfer().and_then(|data| data.files());
+        if let Some(files) = files.filter(|files| files.length() > 0) {
             event.prevent_default();
-            spawn_local(app.open_file(file));
+            app.open_files(&files);
         }
     });
     window_event_listener(ev::paste, move |event| {

@@ -1,4 +1,4 @@
-//! The left pane: the user's file, and what is wrong with it.
+//! The left pane: the user's files, and what is wrong with them.
 
 use cutaway_core::text::Severity;
 use cutaway_core::view::problem::{self, Problem};
@@ -7,6 +7,7 @@ use cutaway_core::view::what_if::Unedited;
 use leptos::prelude::*;
 
 use super::editor::{CodeEditor, Handle, reader_problems};
+use super::files::FileTabs;
 use super::notices::sentence;
 use super::shader::{EmbeddedSource, ShaderSettings, embedded_source};
 use crate::app::{App, Freshness};
@@ -16,10 +17,25 @@ pub fn SourcePane() -> impl IntoView {
     let app = App::get();
     let handle = Handle::new();
     let binary = Memo::new(move |_| app.is_binary());
-    Effect::new(move || {
-        let (fresh, input) = (app.replaced.get(), app.input.read_untracked());
-        let file = input.files.first().filter(|_| !binary.get_untracked());
-        handle.fill(file.map_or("", |file| &file.text), fresh);
+    let file = Memo::new(move |_| app.edited_name());
+    let replacements =
+        Memo::new(move |before| app.replaced.with(|_| before.map_or(0, |it| it + 1)));
+    Effect::new(move |before: Option<(u32, String)>| {
+        let (now, input) = ((replacements.get(), file.get()), app.input.read_untracked());
+        let text = input.file(&now.1).filter(|_| !binary.get_untracked()).map_or("", |it| &it.text);
+        match before.filter(|(_, name)| *name != now.1) {
+            Some((count, left)) if count == now.0 || !app.replaced.get_untracked() => {
+                handle.turn_to(&left, text);
+            }
+            _ => handle.fill(text, app.replaced.get_untracked()),
+        }
+        now
+    });
+    let markers = crate::passes::markers();
+    handle.keep(move |editor| {
+        let (all, name) = (markers.read(), file.read());
+        let own = all.iter().filter(|it| name.rsplit('/').next() == Some(&it.file));
+        editor.set_remarks(&serde_json::to_string(&Vec::from_iter(own)).unwrap_or_default());
     });
     Effect::new(move || {
         if binary.get() && app.has_module() {
@@ -29,12 +45,12 @@ pub fn SourcePane() -> impl IntoView {
     let pane = Memo::new(move |_| {
         let verbatim = matches!(&*app.module.read(), Some(Ok(module)) if module.verbatim);
         match (binary.get(), app.needs_compiler()) {
+            _ if *file.read() != app.linked_name() => None,
             (false, true) => Some(Pane::Source),
             _ if matches!(&*app.module.read(), Some(Ok(module)) if module.edited) => None,
             (binary, _) => ((binary || verbatim) && app.stop().is_none()).then_some(Pane::Ir),
         }
     });
-    let file = Memo::new(move |_| app.file_name());
     let problems = Memo::new(move |_| match (pane.get(), app.compilation.get()) {
         (Some(Pane::Ir), None) => reader_problems(app),
         (_, Some(compilation)) => (compilation.diagnostics.iter().take(problem::MOST))
@@ -63,10 +79,10 @@ pub fn SourcePane() -> impl IntoView {
     };
     view! {
         <div class="pane-bar">
-            <div class="tabs">
+            <div class="tabs files" role="group" aria-label="Files">
                 {move || match embedded.get() {
                     Some((name, _)) => view! { {tab(file.get(), false)} {tab(name, true)} }.into_any(),
-                    None => view! { <span class="tab only">{file}</span> }.into_any(),
+                    None => view! { <FileTabs /> }.into_any(),
                 }}
             </div>
             {app.embedded.then(|| view! { <code class="muted">{app.flags}</code> })}

@@ -5,7 +5,6 @@ use cutaway_core::workspace::Language;
 use leptos::ev::{Event, MouseEvent};
 use leptos::html;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use web_sys::HtmlInputElement;
 
 use super::desk::{Desk, Dialog};
@@ -153,15 +152,13 @@ fn OpenButton() -> impl IntoView {
     let chooser = NodeRef::<html::Input>::new();
     let chosen = move |event: Event| {
         let input = event_target::<HtmlInputElement>(&event);
-        if let Some(file) = input.files().and_then(|files| files.get(0)) {
-            spawn_local(app.open_file(file));
-        }
+        input.files().inspect(|files| app.open_files(files));
         // So that choosing the same file again is a change.
         input.set_value("");
     };
     let choose = move |_| chooser.get_untracked().iter().for_each(|chooser| chooser.click());
     view! {
         <button id="open" class="button" on:click=choose>"Open…"</button>
-        <input type="file" hidden node_ref=chooser on:change=chosen />
+        <input type="file" multiple hidden node_ref=chooser on:change=chosen />
     }
 }

@@ -13,7 +13,9 @@ use super::shader::{ModuleView, NamingChoice};
 use crate::app::App;
 use crate::driver::{self, DriverInspector, DriverView};
 use crate::graph::GraphView;
-use crate::passes::{self, AssemblyInspector, AssemblyView, DiffView, Timeline};
+use crate::passes::{
+    self, AssemblyInspector, AssemblyView, CompareInspector, CompareView, DiffView, Timeline,
+};
 
 pub struct View {
     /// What links call it.
@@ -81,6 +83,15 @@ pub const VIEWS: &[View] = &[
         shows: Shows::Function,
         body: || DiffView().into_any(),
         inspector: || IrInspector().into_any(),
+    },
+    View {
+        name: "compare",
+        label: "Compare",
+        key: "B",
+        applies_to: |language| language != Language::Command,
+        shows: Shows::Function,
+        body: || CompareView().into_any(),
+        inspector: || CompareInspector().into_any(),
     },
     View {
         name: "assembly",
@@ -172,6 +183,6 @@ fn OutputChoice() -> impl IntoView {
         let named = options.iter().find(|(name, _)| Some(name) == app.output.read().as_ref());
         named.or(options.first()).map(|(name, _)| name.clone()).unwrap_or_default()
     });
-    let chosen = Callback::new(move |name| app.show_output(name));
+    let chosen = Callback::new(move |name| app.show_module(name));
     view! { <Select label="Module" options value chosen /> }
 }

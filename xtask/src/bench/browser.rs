@@ -16,7 +16,7 @@ pub struct Browser {
 impl Browser {
     pub fn run(self) -> Result<()> {
         run(command("npx")
-            .args(["playwright", "test", "--config", "e2e/bench"])
+            .args(["playwright", "test", "--config", "e2e/bench", "graph"])
             .env("CUTAWAY", cutaway()?)
             .env("SQLITE_IR", self.sqlite.canonicalize()?))
     }

@@ -5,6 +5,7 @@ mod driver;
 mod layout;
 mod memdep;
 mod mlir;
+mod passes;
 mod server;
 mod spirv;
 
@@ -18,6 +19,7 @@ pub enum Bench {
     Layout(layout::Layout),
     Spirv(spirv::Spirv),
     Mlir(mlir::Mlir),
+    Passes(passes::Passes),
     Memdep(memdep::Memdep),
     Driver(driver::Driver),
     Server(server::Serving),
@@ -29,6 +31,7 @@ impl Bench {
             Self::Browser(bench) => bench.run(),
             Self::Layout(bench) => bench.run(),
             Self::Spirv(bench) => bench.run(),
+            Self::Passes(bench) => bench.run(),
             Self::Mlir(bench) => bench.run(),
             Self::Memdep(bench) => bench.run(),
             Self::Driver(bench) => bench.run(),

@@ -42,10 +42,10 @@ pub struct Serving {
 impl Serving {
     pub fn run(self) -> Result<()> {
         let server = Server::start(command(cutaway()?))?;
-        println!("memory when idle: {:.1} MB", resident_megabytes(&server)?);
+        println!("memory when idle: {:.1} MB", server.megabytes("VmRSS")?);
         SOURCES.into_iter().try_for_each(|source| self.beside_clang(&server, source))?;
         self.crowd(&server)?;
-        println!("memory afterwards, with a filled cache: {:.1} MB", resident_megabytes(&server)?);
+        println!("memory afterwards, with a filled cache: {:.1} MB", server.megabytes("VmRSS")?);
         Ok(())
     }
 
@@ -137,10 +137,4 @@ fn visit(server: &Server, number: usize) -> Result<f64> {
         }
         Ok(())
     })
-}
-
-fn resident_megabytes(server: &Server) -> Result<f64> {
-    let status = fs::read_to_string(format!("/proc/{}/status", server.pid()))?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).context("no VmRSS")?;
-    Ok(line.trim_end_matches("kB").trim().parse::<f64>()? / 1024.0)
 }

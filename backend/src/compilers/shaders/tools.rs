@@ -5,7 +5,7 @@ use cutaway_core::formats::spirv::input::{Input, parse};
 use cutaway_core::formats::spirv::{SpirvModule, debug};
 use cutaway_core::shader::OPTIMISE;
 use cutaway_core::text::{Lines, Severity};
-use cutaway_core::workspace::{Language, Message, Output, OutputKind, Position};
+use cutaway_core::workspace::{Encoding, Language, Message, Output, OutputKind, Position};
 
 use super::MODULE;
 use crate::compilers::{Call, Family, Job, Stop};
@@ -45,8 +45,17 @@ fn compile(job: &mut Job) -> Result<(), Stop> {
         MODULE,
         binary.to_words().into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>(),
     )?;
-    let call = job.tool("spirv-val")?.arg(job.source());
-    optimise(job, &call, job.flags())
+    optimise(job, &assembling(job)?, job.flags())
+}
+
+/// The command with which a user would make the same binary of the source.
+fn assembling(job: &Job) -> Result<Call, Stop> {
+    Ok(match job.input().files[0].encoding {
+        Encoding::Utf8 => {
+            job.tool("spirv-as")?.args(["--preserve-numeric-ids", job.source(), "-o", MODULE])
+        }
+        _ => Call::new("cp".into()).args([job.source(), MODULE]),
+    })
 }
 
 /// Makes outputs of the module that `made` wrote, after `spirv-opt` if the user has asked for it.
@@ -61,6 +70,7 @@ fn optimise(job: &mut Job, made: &Call, flags: &[String]) -> Result<(), Stop> {
         return show(job, "ir", "SPIR-V", MODULE, made);
     }
     let call = job.tool("spirv-opt")?.args(flags).args([MODULE, "-o", OPTIMISED]);
+    let call = call.after(made.line());
     let ran = job.try_run(&call)?;
     job.log(&ran.stderr);
     if !ran.succeeded() {

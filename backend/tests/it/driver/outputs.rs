@@ -21,7 +21,7 @@ fn server(sdk: &std::path::Path) -> Server {
 
 /// Asks for the last action that clang prints with these words.
 fn action(server: &Server, input: &Input, words: &str) -> Compilation {
-    let graph = Run::of_source(&input.flags, &input.files[0].name, input.language).graph;
+    let graph = Run::of_source(&input.flags, input).graph;
     let lines: Vec<_> = cutaway_core::driver::printed::phases::each_line(&graph).collect();
     let matches = |line: &String| words.split(' ').all(|word| line.contains(word));
     server.compile(&real::request(input.clone(), lines.iter().rposition(matches).unwrap()))

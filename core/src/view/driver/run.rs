@@ -12,7 +12,7 @@ use crate::driver::printed::{bindings, commands, phases};
 use crate::driver::{Name, plan};
 use crate::text::{Diagnostic, Span};
 use crate::view::panel::{Tone, count};
-use crate::workspace::Language;
+use crate::workspace::Input;
 
 /// Whose word the picture is.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -70,12 +70,13 @@ impl Run {
         Self::try_read(text).unwrap_or_else(Self::refused)
     }
 
-    /// The run that compiles one source with these flags. Spans are into the flags.
-    pub fn of_source(flags: &str, file: &str, language: Language) -> Self {
-        let is_typed = FileType::of_path(file) == FileType::of_language(language.id())
+    /// The run that compiles an input's units with these flags. Spans are into the flags.
+    pub fn of_source(flags: &str, input: &Input) -> Self {
+        let (language, file) = (input.language.id(), input.unit_of(""));
+        let is_typed = FileType::of_path(file) == FileType::of_language(language)
             || flags.split_whitespace().any(|word| word.starts_with("-x"));
-        let language = ["-x", language.id()].into_iter().filter(|_| !is_typed);
-        Self::read(&format!("{flags} {}", words::join(language.chain([file]))))
+        let language = ["-x", language].into_iter().filter(|_| !is_typed);
+        Self::read(&format!("{flags} {}", words::join(language.chain(input.operands(flags)))))
     }
 
     /// A run of which only a fault is known.

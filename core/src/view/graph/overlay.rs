@@ -43,6 +43,12 @@ pub enum Shade {
     Changed,
     /// The current pass removes some of its rows.
     Lessened,
+    /// The optimiser says that it missed something here.
+    Remarked,
+    /// It may differ between the threads of a warp.
+    Divergent,
+    /// The threads of a warp may part here.
+    Diverging,
 }
 
 impl Shade {
@@ -66,6 +72,9 @@ impl Shade {
             Self::Removed => "removed",
             Self::Changed => "changed",
             Self::Lessened => "lessened",
+            Self::Remarked => "remarked",
+            Self::Divergent => "divergent",
+            Self::Diverging => "diverging",
         }
     }
 }

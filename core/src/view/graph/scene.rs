@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::Picture;
 use super::line::Line;
 use super::metrics::{FRAME_TITLE, HEADER, ROW};
+use super::{Lineage, Picture};
 use crate::layout::{Point, Rect, Size};
 use crate::text::Span;
 
@@ -28,6 +28,8 @@ pub struct Scene {
     pub wires: Vec<Wire>,
     /// Outer frames come before inner ones.
     pub frames: Vec<Frame>,
+    /// Where it is on a timeline.
+    pub lineage: Lineage,
     /// Where each block and operation is, sorted by span.
     pub(super) places: Vec<Place>,
 }

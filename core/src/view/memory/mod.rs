@@ -3,6 +3,7 @@
 //! Nothing is worked out here. Each sentence puts into words a reason that the analysis recorded.
 
 mod arrows;
+mod blockers;
 mod reasons;
 mod sections;
 mod story;
@@ -11,6 +12,7 @@ mod words;
 use std::cell::RefMut;
 
 pub use self::arrows::arrows;
+pub use self::blockers::blockers;
 pub use self::sections::{explain, summary};
 use super::graph::Material;
 use crate::analysis::alias::Switches;

@@ -24,7 +24,7 @@ pub use self::complaints::Complaints;
 pub use self::functions::{Choose, Entry, Find, Found};
 pub use self::inspect::{Inspect, Inspection};
 pub use self::open::{Identify, Listing, Open, Opened};
-pub use self::pick::{Pane, Pick};
+pub use self::pick::{Pane, Pick, Relink};
 pub use self::subject::Subject;
 use super::graph::{CallGraph, Material};
 use super::names::demangle;

@@ -12,7 +12,7 @@ use crate::view::problem::{self, Problem};
 use crate::view::selection::Selection;
 use crate::view::spirv::{self, Outline, Presentation};
 use crate::view::what_if::{self, Edited};
-use crate::workspace::{Compilation, Encoding, Focus, Input, Language, Output};
+use crate::workspace::{Compilation, Encoding, File, Focus, Input, Language, Output};
 
 /// Makes a text the session's module, and turns to a function of it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -48,6 +48,8 @@ pub struct Opened {
     pub functions: usize,
     /// Whether the text is a log of pass dumps, of which the module is the outcome.
     pub is_log: bool,
+    /// Whether it is LLVM IR for a GPU.
+    pub is_for_gpu: bool,
     /// Whether spans point into the text that was given, rather than into a listing made from it.
     pub verbatim: bool,
     /// Whether "What if" edits have changed the text.
@@ -98,6 +100,7 @@ impl Request for Open {
             format: document.module.format(),
             functions: document.module.symbols().len(),
             is_log: document.log.is_some(),
+            is_for_gpu: passes::uniformity::is_for_gpu(document.module.text()),
             verbatim: self.encoding == Encoding::Utf8
                 && !is_relisted
                 && document.log.is_none()
@@ -139,7 +142,8 @@ impl Open {
             open.complaints.messages.clone_from(&compilation?.diagnostics);
             open.complaints.refused = output.name == Output::INPUT;
         }
-        let source = (input.language != Language::Spirv).then(|| file.name.clone());
+        let edited = input.edited(focus.settings.get(File::SETTING))?;
+        let source = (input.language != Language::Spirv).then(|| edited.linked_name().to_owned());
         Some(Self { text: output.text.clone(), encoding: output.encoding, source, ..open })
     }
 

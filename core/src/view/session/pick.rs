@@ -20,6 +20,22 @@ pub enum Pane {
     Ir,
 }
 
+/// Says which file the editor holds now, for all that is linked to its lines.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Relink(pub String);
+
+impl Request for Relink {
+    type Reply = ();
+
+    fn answer(self, session: &mut Session) {
+        let documents = session.document.iter_mut().chain(&mut session.passes.parked);
+        let subject = session.subject.as_mut().map(|subject| &mut subject.source);
+        for source in documents.map(|document| &mut document.source).chain(subject) {
+            *source = Some(self.0.clone());
+        }
+    }
+}
+
 /// Selects what is at a place, turning to its function if need be.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Pick {

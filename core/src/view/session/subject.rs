@@ -22,7 +22,7 @@ pub struct Subject {
     /// Its memory dependences, as far as they have been asked for.
     pub(in crate::view) memory: RefCell<Option<Memory>>,
     /// The name of the file in the editor, if the module was compiled from one.
-    source: Option<String>,
+    pub(super) source: Option<String>,
     /// Its blocks and operations, at any depth, in the order in which they are written.
     targets: Vec<Target>,
 }
@@ -76,9 +76,12 @@ impl Subject {
 
     /// Where an operation is in the editor's file: its own place, or the call that inlined it.
     pub fn source_position(&self, op: Op) -> Option<&SourcePosition> {
-        let source = base_name(self.source.as_deref()?);
-        let positions = self.notes.positions.get(&op)?;
-        positions.iter().find(|at| at.line > 0 && base_name(&at.file) == source)
+        self.notes.positions.get(&op)?.iter().find(|at| at.line > 0 && self.is_source(&at.file))
+    }
+
+    /// Whether a path names the editor's file.
+    pub fn is_source(&self, path: &str) -> bool {
+        self.source.as_deref().is_some_and(|source| base_name(source) == base_name(path))
     }
 
     /// The operations that come from a line of the editor's file, each with its column.

@@ -4,17 +4,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::requests::{name, size};
-use super::{Journey, Stop};
-use crate::passes::remarks::Remark;
+use super::{Journey, Stop, remarks};
 use crate::passes::{Fate, glossary};
 use crate::prose;
 use crate::text::Span;
+use crate::view::graph::Material;
 use crate::view::panel::{Item, Piece, Section, Tone, code};
-use crate::view::selection::Target;
-use crate::view::session::subject::base_name;
-use crate::view::session::{Request, Session, Subject};
+use crate::view::session::{Request, Session};
 
-/// How many removed operations, or remarks, are listed.
+/// How many removed operations are listed.
 const LISTED: usize = 12;
 
 /// Asks about the current stop and the selection.
@@ -55,21 +53,27 @@ impl Request for Account {
 
     fn answer(self, session: &mut Session) -> Accounted {
         let stop = session.passes.stop;
-        let Some((journey, subject)) = session.journey() else { return Accounted::default() };
+        let Some((journey, _)) = session.journey() else { return Accounted::default() };
         let here = journey.moment(stop).zip(self.selected);
         let lost = || journey.lost.and_then(|(moment, lost)| Some((moment, lost.first?)));
         let traced = here.or_else(lost).filter(|_| self.history);
         Accounted {
             pass: stop.and_then(|stop| self.pass(journey, stop)).into_iter().collect(),
-            remarks: self.remarks(&journey.timeline().remarks, subject).into_iter().collect(),
             history: traced
                 .map(|(moment, span)| history(journey, moment, span))
                 .unwrap_or_default(),
+            remarks: self.remarks(session).into_iter().collect(),
         }
     }
 }
 
 impl Account {
+    fn remarks(self, session: &Session) -> Option<Section> {
+        let (document, subject) = (session.document.as_ref()?, session.subject.as_ref()?);
+        let said = &session.passes.journey.as_ref()?.timeline().remarks;
+        remarks::section(said, Material { module: &*document.module, subject }, self.selected)
+    }
+
     fn pass(self, journey: &mut Journey, stop: Stop) -> Option<Section> {
         let index = journey.step_of(stop)?;
         let step = &journey.timeline().steps[index];
@@ -108,6 +112,11 @@ impl Account {
         if let Some(was) = link.filter(|link| link.fate == Fate::Changed).and_then(|it| it.old) {
             items.push(Item::Line(prose!["The selection was ", code(row(was))]));
         }
+        let mut touched =
+            comparison.links.iter().filter(|it| it.fate != Fate::Kept && !it.is_block);
+        if let Some(first) = touched.find_map(|it| it.new.or(it.home)) {
+            items.push(Item::Aside(Piece::Anchor(first, "Go to the first change".into()).into()));
+        }
         let removed = comparison.links.iter().filter(|it| it.fate == Fate::Removed && !it.is_block);
         let rows: Vec<_> = removed.filter_map(|it| it.old).take(LISTED + 1).map(row).collect();
         if self.selected.is_none() && !rows.is_empty() {
@@ -117,57 +126,6 @@ impl Account {
         }
         Some(items)
     }
-
-    /// With nothing selected, all remarks; otherwise those of the selection's source line, and
-    /// first those at its very column.
-    fn remarks(self, remarks: &[Remark], subject: &Subject) -> Option<Section> {
-        let positions = |span| subject.notes.positions.get(&subject.target(span)?.op()?);
-        let chosen: Vec<&Remark> = match self.selected {
-            None => {
-                let (missed, others): (Vec<_>, _) =
-                    remarks.iter().partition(|it| it.kind == "Missed");
-                [missed, others].concat()
-            }
-            Some(span) => {
-                let at = positions(span)?.first()?;
-                let on_line = remarks.iter().filter(|it| is_on_line(it, &at.file, at.line));
-                let (own, near): (Vec<_>, _) = on_line.partition(|it| it.column == at.column);
-                [own, near].concat()
-            }
-        };
-        let mut items: Vec<_> =
-            chosen.iter().take(LISTED).map(|it| self.remark(it, subject)).collect();
-        if let Some(more @ 1..) = chosen.len().checked_sub(LISTED) {
-            items.push(Item::Aside(format!("And {more} more.").into()));
-        }
-        (!items.is_empty()).then(|| Section::new("The optimiser said", items))
-    }
-
-    fn remark(self, remark: &Remark, subject: &Subject) -> Item {
-        let spans = subject.ops().filter_map(|op| {
-            let at = subject.notes.positions.get(&op)?.first()?;
-            let is_there = at.column == remark.column && is_on_line(remark, &at.file, at.line);
-            is_there.then(|| subject.span(Target::Op(op)))
-        });
-        let spans: Vec<_> = spans.collect();
-        let (tone, verdict) = match &*remark.kind {
-            "Passed" => (Tone::Good, "did"),
-            "Missed" => (Tone::Bad, "missed"),
-            _ => (Tone::Plain, "noted"),
-        };
-        let badge = Piece::Badge(tone, format!("{} {verdict}", remark.pass));
-        let said = prose![badge, " ", remark.message.as_str()];
-        let place = format!("{}:{}:{}", base_name(&remark.file), remark.line, remark.column);
-        match spans.first() {
-            _ if self.selected.is_some_and(|span| spans.contains(&span)) => Item::Line(said),
-            Some(&span) => Item::Aside(prose![said, " ", Piece::Anchor(span, place)]),
-            None => Item::Aside(prose![said, " ", code(place)]),
-        }
-    }
-}
-
-fn is_on_line(remark: &Remark, file: &str, line: u32) -> bool {
-    remark.line == line && base_name(&remark.file) == base_name(file)
 }
 
 /// The life of what is written at `span` at a moment.

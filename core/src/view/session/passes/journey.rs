@@ -7,13 +7,25 @@ use std::rc::Rc;
 use super::Stop;
 use crate::formats::spirv::SpirvModule;
 use crate::formats::spirv::disassemble::Naming;
-use crate::formats::{self, Module};
-use crate::passes::{Comparison, Replay, Timeline, Version, definition};
+use crate::formats::{self, Module, OpenError};
+use crate::passes::{Comparison, Link, Replay, Timeline, Version, definition};
 use crate::text::Span;
 use crate::view::selection::Selection;
 
 /// How many links of comparisons are kept at hand.
 const KEPT_LINKS: usize = 1 << 20;
+
+/// The most parts times steps in a light journey.
+const LIGHT: usize = 60_000;
+/// In a heavy one, a selection is taken through at most this many steps one by one.
+const FEW_STEPS: usize = 3;
+
+/// Reads a module, and writes its ids in a given way if it is SPIR-V.
+pub(super) fn open(bytes: Vec<u8>, naming: Option<Naming>) -> Result<Box<dyn Module>, OpenError> {
+    let module = formats::open(bytes)?;
+    let relisted = naming.and_then(|naming| module.downcast::<SpirvModule>()?.relisted(naming));
+    Ok(relisted.map_or(module, |relisted| Box::new(relisted)))
+}
 
 pub(super) struct Journey {
     replay: Replay,
@@ -62,12 +74,19 @@ impl Journey {
         Some(if step < self.end() { step.saturating_sub(stop.before.into()) } else { self.end() })
     }
 
+    /// The text after a step.
+    pub fn snapshot(&mut self, step: usize) -> Option<Rc<str>> {
+        self.replay.snapshot(step)
+    }
+
+    /// Whether reading every snapshot takes no time to speak of.
+    pub fn is_light(&self) -> bool {
+        self.last.size() * self.end() <= LIGHT
+    }
+
     /// The module after a step of IR, and the function's place in it.
     pub fn open(&mut self, step: usize) -> Option<(Box<dyn Module>, usize)> {
-        let module = formats::open(self.replay.snapshot(step)?.as_bytes().to_vec()).ok()?;
-        let relisted =
-            self.naming.and_then(|naming| module.downcast::<SpirvModule>()?.relisted(naming));
-        let module = relisted.map_or(module, |relisted| Box::new(relisted));
+        let module = open(self.snapshot(step)?.as_bytes().to_vec(), self.naming).ok()?;
         let index = module.symbols().iter().position(|it| it.name == self.timeline().function)?;
         Some((module, index))
     }
@@ -78,10 +97,10 @@ impl Journey {
             return Some(self.replay.snapshot(step)?.to_string());
         }
         let (module, index) = self.open(step)?;
-        Some(definition(&*module, index).trim_start_matches('\n').to_owned())
+        Some(definition(&*module, index).to_owned())
     }
 
-    fn version(&mut self, moment: usize) -> Option<Rc<Version>> {
+    pub fn version(&mut self, moment: usize) -> Option<Rc<Version>> {
         if moment == self.end() {
             return Some(self.last.clone());
         }
@@ -110,6 +129,28 @@ impl Journey {
         Some(self.comparisons[moment].insert(Rc::new(Comparison::new(&old, &new))).clone())
     }
 
+    /// What is at both of two moments, by its span at each, judged from those two alone.
+    pub fn kin(&mut self, from: usize, to: usize, counts: fn(&Link) -> bool) -> Vec<(Span, Span)> {
+        let (early, late) = (from.min(to), from.max(to));
+        let comparison = match late - early {
+            1 => self.comparison(late),
+            _ => (self.version(early).zip(self.version(late)))
+                .map(|(old, new)| Rc::new(Comparison::new(&old, &new))),
+        };
+        let links = comparison.iter().flat_map(|it| &it.links).filter(|link| counts(link));
+        let pairs = links.filter_map(|link| link.old.zip(link.new));
+        pairs.map(|(old, new)| if from <= to { (old, new) } else { (new, old) }).collect()
+    }
+
+    /// Like [`Self::follow`], but in one leap where the steps between would take long to read.
+    fn reach(&mut self, span: Span, from: usize, to: usize) -> (usize, Span) {
+        if self.is_light() || from.abs_diff(to) <= FEW_STEPS {
+            return self.follow(span, from, to);
+        }
+        let found = self.kin(from, to, |_| true).into_iter().find(|pair| pair.0 == span);
+        found.map_or((from, span), |pair| (to, pair.1))
+    }
+
     /// Follows what is written at `span` from one moment towards another, as far as it exists.
     pub fn follow(&mut self, mut span: Span, mut moment: usize, to: usize) -> (usize, Span) {
         while moment != to {
@@ -128,8 +169,7 @@ impl Journey {
     pub fn carry(&mut self, selection: Selection, from: usize, to: usize) -> Selection {
         let lost = self.lost.take().filter(|_| selection.first.is_none());
         let (from, selection) = lost.unwrap_or((from, selection));
-        let mut ends =
-            selection.spans().map(|span| self.follow(span, from, to)).collect::<Vec<_>>();
+        let mut ends = selection.spans().map(|span| self.reach(span, from, to)).collect::<Vec<_>>();
         if let Some(&(moment, span)) = ends.first().filter(|(moment, _)| *moment != to) {
             self.lost = Some((moment, [span].into_iter().collect()));
             ends.clear();

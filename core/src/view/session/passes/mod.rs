@@ -4,16 +4,24 @@
 //! as it does anywhere. The compiler's final module is parked meanwhile.
 
 mod account;
+mod compare;
+mod divergence;
 mod journey;
+mod remarks;
 mod requests;
+mod rival;
 #[cfg(test)]
 mod tests;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::account::{Account, Accounted, Event};
+pub use self::compare::{Compare, Compared, Side};
+pub use self::divergence::{Diverge, Divergence, Excerpt, Excerpted};
 use self::journey::Journey;
-pub use self::requests::{Bar, Diff, Follow, Overview, Turn};
+pub use self::remarks::Marker;
+pub use self::requests::{Bar, Diff, Follow, Overview, Redraw, Turn};
+pub use self::rival::{Line, Oppose, Opposed};
 use super::{Document, Session, Subject};
 use crate::formats::spirv::disassemble::Naming;
 use crate::passes::{Fate, Link};
@@ -51,6 +59,7 @@ impl std::fmt::Display for Stop {
 #[derive(Default)]
 pub(super) struct Passes {
     journey: Option<Journey>,
+    rival: Option<rival::Rival>,
     pub stop: Option<Stop>,
     /// How to write the ids of SPIR-V snapshots, which are dumped as bare numbers.
     pub naming: Option<Naming>,
@@ -99,10 +108,14 @@ impl Session {
         selection.spans().filter(exists).collect()
     }
 
-    /// Marks the rows that the current pass touched, or is about to.
+    /// Marks the rows that the current pass touched, or is about to; at the end, those at which
+    /// the optimiser missed something.
     pub(in crate::view) fn pass_marks(&mut self) -> Option<Vec<Mark>> {
-        let stop = self.passes.stop?;
-        let (journey, _) = self.journey()?;
+        let stop = self.passes.stop;
+        let (journey, subject) = self.journey()?;
+        let Some(stop) = stop else {
+            return Some(remarks::marks(&journey.timeline().remarks, subject));
+        };
         let comparison =
             journey.comparison(journey.step_of(stop).filter(|&it| it < journey.end())?)?;
         Some(marks(&comparison.links, stop.before))

@@ -2,13 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::remarks::{Marker, markers};
 use super::{Journey, Stop};
-use crate::passes::{Step, Tally, Timeline, Version, diff, glossary};
+use crate::passes::{Link, Step, Tally, Timeline, Version, diff, glossary};
+use crate::view::graph::requests::Draw;
+use crate::view::graph::{Lineage, Options, Picture, Scene};
 use crate::view::selection::Selection;
 use crate::view::session::{Place, Request, Session};
 
-/// Up to this many parts times steps, an operation's history is found without being asked for.
-const QUICK_HISTORY: usize = 60_000;
+/// What the step before the first pass is called.
+pub(super) const START: &str = "start";
 /// The most lines of a diff that are shown.
 const MAX_LINES: usize = 4000;
 
@@ -34,6 +37,8 @@ pub struct Overview {
     pub cut_short: String,
     /// Whether an operation's history takes no time to speak of.
     pub is_light: bool,
+    /// The lines of source that the optimiser has remarks on.
+    pub markers: Vec<Marker>,
 }
 
 /// One place on a timeline.
@@ -61,7 +66,7 @@ impl Bar {
 }
 
 pub(super) fn name(step: &Step) -> &str {
-    if step.pass.is_empty() { "start" } else { &step.pass }
+    if step.pass.is_empty() { START } else { &step.pass }
 }
 
 pub(super) fn size(Tally { added, removed, changed }: Tally) -> String {
@@ -82,10 +87,13 @@ impl Request for Follow {
         let symbols = document.module.symbols();
         let index = symbols.iter().position(|symbol| symbol.name == timeline.function)?;
         let last = Version::of(&*document.module, index)?;
-        let is_light = last.size() * timeline.steps.len() <= QUICK_HISTORY;
         let journey = Journey::new(timeline, last, session.passes.naming);
-        let cut_short = journey.timeline().cut_short.clone();
-        let overview = Overview { bars: bars(&journey), cut_short, is_light };
+        let overview = Overview {
+            bars: bars(&journey),
+            cut_short: journey.timeline().cut_short.clone(),
+            is_light: journey.is_light(),
+            markers: markers(&journey.timeline().remarks),
+        };
 
         session.passes.journey = Some(journey);
         if self.stop.is_some() || session.passes.stop.is_some() {
@@ -126,6 +134,28 @@ impl Request for Turn {
     }
 }
 
+/// Draws the function on screen in place of a scene that was drawn at this stop.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Redraw(pub Options, pub Option<Stop>);
+
+impl Request for Redraw {
+    type Reply = Scene;
+
+    fn answer(self, session: &mut Session) -> Scene {
+        let (Self(options, since), stop) = (self, session.passes.stop);
+        let is_node: fn(&Link) -> bool = match options.picture {
+            Picture::DataFlow => |link| !link.is_block,
+            _ => |link| link.is_block,
+        };
+        let kin = session.journey().filter(|_| since != stop).and_then(|(journey, _)| {
+            Some(journey.kin(journey.moment(since)?, journey.moment(stop)?, is_node))
+        });
+        let mut scene = Draw(options).answer(session);
+        scene.lineage = Lineage { stop, kin: kin.unwrap_or_default() };
+        scene
+    }
+}
+
 /// Asks what the current pass did to the function's text; at the end, what all of them did.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Diff;
@@ -149,7 +179,7 @@ impl Request for Diff {
     }
 }
 
-fn abridged(mut lines: Vec<diff::Line>) -> Vec<diff::Line> {
+pub(super) fn abridged(mut lines: Vec<diff::Line>) -> Vec<diff::Line> {
     if let Some(more @ 1..) = lines.len().checked_sub(MAX_LINES) {
         lines.truncate(MAX_LINES);
         lines.push(diff::Line::Cut(more));

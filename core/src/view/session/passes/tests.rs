@@ -1,6 +1,8 @@
 use super::*;
 use crate::passes::diff::Line;
 use crate::passes::tests::LOG;
+use crate::passes::{Timeline, final_state};
+use crate::view::graph::{Morph, Options};
 use crate::view::session::{Choose, Open, Request};
 
 const LICM: Option<Stop> = Some(Stop { dump: 1, before: false });
@@ -79,6 +81,57 @@ fn a_diff_leaves_renumbering_out() {
     let mut lines = Diff.answer(&mut session);
     lines.retain(|line| matches!(line, Line::Added(_) | Line::Removed(_)));
     assert_eq!(lines.len(), 2, "{lines:?}");
+}
+
+fn oppose(session: &mut Session, log: &str) -> Opposed {
+    let timeline = serde_json::to_string(&Timeline::record(log, "f")).ok();
+    Oppose { text: final_state(log), encoding: Default::default(), timeline }
+        .answer(session)
+        .unwrap()
+}
+
+#[test]
+fn two_pipelines_part_at_their_first_different_change() {
+    let (mut session, _) = following(LOG);
+    assert_eq!(oppose(&mut session, LOG).verdict, "The pipelines make the same changes.");
+    let opposed = oppose(&mut session, LOG.split_once("*** IR Dump After InstC").unwrap().0);
+    assert_eq!(opposed.verdict, "The pipelines part at InstCombinePass, which changes only A.");
+    assert_eq!(opposed.lines[opposed.parting.unwrap()].moments, [2, 1]);
+
+    let compare = Compare { options: Some(Options::default()), line: None };
+    let results = compare.clone().answer(&mut session).unwrap();
+    assert_eq!(results.summary, "2 only in B (+) · 1 changed or moved");
+    assert_eq!(results.sides[1].marks.iter().filter(|it| it.shade == Shade::Added).count(), 2);
+    turn(&mut session, LICM, Selection::default());
+    let early = compare.answer(&mut session).unwrap();
+    assert_eq!(early.summary, "The operations are the same");
+    assert_eq!(early.sides.map(|side| side.caption), ["after LICMPass", "after LICMPass"]);
+}
+
+#[test]
+fn names_that_shift_between_two_sources_are_no_difference() {
+    let source = |body| format!("define i32 @f(i32 %x) {{\n{body}\n}}");
+    let mut session = Session::default();
+    let text = source("%add = add i32 %x, 2\nret i32 %add");
+    Open { text, ..Open::default() }.answer(&mut session).unwrap();
+    let text = source("%add = add i32 %x, 1\n%add1 = add i32 %x, 2\nret i32 %add1");
+    Oppose { text, encoding: Default::default(), timeline: None }.answer(&mut session).unwrap();
+    assert_eq!(Compare::default().answer(&mut session).unwrap().summary, "1 only in B (+)");
+}
+
+#[test]
+fn the_selections_block_keeps_its_place_and_the_others_glide() {
+    let (mut session, _) = following(LOG);
+    turn(&mut session, START, Selection::default());
+    let earlier = Redraw(Options::default(), None).answer(&mut session);
+    turn(&mut session, LICM, Selection::default());
+    let later = Redraw(Options::default(), START).answer(&mut session);
+    let selected = select(&session, "mul").first;
+    let morph = Morph::between(&earlier, &later).unwrap();
+    let glides = Vec::from_iter(morph.glides(morph.drift(earlier.bounds(), selected)));
+    let home = later.find(selected.unwrap()).unwrap().node;
+    assert_eq!((glides.len(), glides[home].1.y), (later.nodes.len(), 0));
+    assert!(glides[0].1.y > 0, "the entry grew, so it starts lower: {glides:?}");
 }
 
 #[test]

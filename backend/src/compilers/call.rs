@@ -1,0 +1,72 @@
+//! Command lines: as they are run here, and as a user would run them.
+
+use std::path::PathBuf;
+
+/// A command line.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Call {
+    pub(super) program: PathBuf,
+    args: Vec<String>,
+    /// Those of the arguments that only say where things are on this server.
+    local: Vec<String>,
+    /// The line that makes its input, unless the user has that already.
+    preparation: Option<String>,
+}
+
+impl Call {
+    pub fn new(program: PathBuf) -> Self {
+        Self { program, args: Vec::new(), local: Vec::new(), preparation: None }
+    }
+
+    pub fn arg(self, arg: impl Into<String>) -> Self {
+        self.args([arg])
+    }
+
+    pub fn args(mut self, args: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.args.extend(args.into_iter().map(Into::into));
+        self
+    }
+
+    /// Adds an argument that says where something is on this server. Users are not shown it.
+    pub fn local_arg(mut self, arg: Option<String>) -> Self {
+        self.local.extend(arg.clone());
+        self.args(arg)
+    }
+
+    /// Notes the line that a user has to run first.
+    pub fn after(self, preparation: String) -> Self {
+        Self { preparation: Some(preparation), ..self }
+    }
+
+    /// The same call for any machine.
+    pub fn portable(&self) -> Self {
+        let args = self.args.iter().filter(|arg| !self.local.contains(arg)).cloned().collect();
+        Self { args, local: Vec::new(), ..self.clone() }
+    }
+
+    /// The arguments, without the program.
+    pub fn words(&self) -> &[String] {
+        &self.args
+    }
+
+    pub fn name(&self) -> &str {
+        self.program.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+    }
+
+    /// As one would type it, in a folder that holds the input's files.
+    pub fn line(&self) -> String {
+        let args = self.portable().args;
+        let own = quoted(std::iter::once(self.name()).chain(args.iter().map(String::as_str)));
+        self.preparation.as_ref().map_or(own.clone(), |first| format!("{first} && {own}"))
+    }
+}
+
+/// Words as a line for a POSIX shell. Unlike `shlex::join`, it leaves `--flag=value` bare.
+pub fn quoted<'a>(words: impl Iterator<Item = &'a str>) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_=+./:,@%".contains(c);
+    let quote = |word: &str| match shlex::try_quote(word) {
+        Ok(quoted) if word.is_empty() || !word.chars().all(is_plain) => quoted.into_owned(),
+        _ => word.to_owned(),
+    };
+    words.map(quote).collect::<Vec<_>>().join(" ")
+}

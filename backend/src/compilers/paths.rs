@@ -1,0 +1,89 @@
+//! Takes the place of this server's toolchain out of what users read. It means nothing to them, and
+//! a command with it in would run nowhere else.
+
+use std::path::Path;
+
+use super::{installed, quoted};
+
+/// What is written in its place.
+const VARIABLE: &str = "$TOOLCHAIN";
+/// Sets it for the reader's own clang, whose resources are in `lib/clang/VERSION`.
+const DEFINITION: &str = "TOOLCHAIN=$(clang -print-resource-dir)/../../..";
+
+/// The folder that a compiler is installed in, unless it is one that every system has.
+pub struct Toolchain(Option<String>);
+
+impl Toolchain {
+    pub fn of(program: &Path) -> Self {
+        let is_usual = |prefix: &&Path| ["/", "/usr", "/usr/local"].map(Path::new).contains(prefix);
+        let prefix = installed::prefix(program);
+        Self(prefix.as_deref().filter(|it| !is_usual(it)).map(|it| format!("{}/", it.display())))
+    }
+
+    /// The flag that keeps it out of clang's debug information.
+    pub fn debug_flag(&self) -> Option<String> {
+        self.0.as_ref().map(|prefix| format!("-fdebug-prefix-map={prefix}={VARIABLE}/"))
+    }
+
+    /// A text with each path into it written from the variable, and without detours.
+    pub fn hidden_in(&self, text: &str) -> String {
+        let Some(prefix) = &self.0 else { return text.to_owned() };
+        let mut pieces = text.split(prefix.as_str());
+        let mut hidden = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let end = piece.find([' ', '\n', ':', '"', '\'']).unwrap_or(piece.len());
+            hidden.extend([VARIABLE, "/", &direct(&piece[..end]), &piece[end..]]);
+        }
+        hidden
+    }
+
+    /// The commands that clang's driver printed, as a script for any machine with the same tools.
+    pub fn script(&self, commands: &[Vec<String>]) -> String {
+        let word = |word: &String| {
+            let hidden = self.hidden_in(word);
+            let quote = |part: &str| quoted([part].into_iter().filter(|it| !it.is_empty()));
+            match hidden.contains(VARIABLE) {
+                true => Vec::from_iter(hidden.split(VARIABLE).map(quote)).join("\"$TOOLCHAIN\""),
+                false => quoted([&*hidden].into_iter()),
+            }
+        };
+        let line = |command: &Vec<String>| {
+            let program = command.first().and_then(|path| path.rsplit('/').next());
+            let words = command.iter().skip(1).map(word);
+            Vec::from_iter(program.map(str::to_owned).into_iter().chain(words)).join(" ")
+        };
+        let lines = Vec::from_iter(commands.iter().map(line)).join("\n\n");
+        if lines.contains(VARIABLE) { format!("{DEFINITION}\n{lines}") } else { lines }
+    }
+}
+
+/// A relative path without its steps of `..`, as far as they stay inside.
+fn direct(path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in path.split('/') {
+        match parts.last() {
+            Some(&last) if part == ".." && last != ".." => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_start_from_the_variable() {
+        let toolchain = Toolchain(Some("/opt/my llvm/".into()));
+        assert_eq!(
+            toolchain.hidden_in("/opt/my llvm/bin/../include/vector:3: note: /opt/a/../b"),
+            "$TOOLCHAIN/include/vector:3: note: /opt/a/../b"
+        );
+        let command = ["/opt/my llvm/bin/clang-21", "-L/opt/my llvm/lib", "-Da b", ""];
+        assert_eq!(
+            toolchain.script(&[command.map(String::from).into()]),
+            format!("{DEFINITION}\nclang-21 -L\"$TOOLCHAIN\"/lib '-Da b' ''")
+        );
+    }
+}

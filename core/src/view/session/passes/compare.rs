@@ -1,0 +1,126 @@
+//! The function on screen beside its [rival](super::rival), with their differences marked.
+//!
+//! A is wherever its timeline is, and B keeps step with it.
+
+use serde::{Deserialize, Serialize};
+
+use super::marks;
+use super::requests::{START, abridged, name};
+use super::rival::Line;
+use crate::passes::{Comparison, Tally, Version, definition, diff};
+use crate::text::Span;
+use crate::view::graph::overlay::Mark;
+use crate::view::graph::{Material, Options, Scene};
+use crate::view::session::{Request, Session, Subject};
+
+/// Asks for both sides.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Compare {
+    /// How to draw them; without, they are compared as text.
+    pub options: Option<Options>,
+    /// The line of the pipelines that was chosen. It tells B's place where only B has passes.
+    pub line: Option<usize>,
+}
+
+/// The answer to [`Compare`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Compared {
+    /// A and B.
+    pub sides: [Side; 2],
+    /// Each block and operation that both have, by its span in each.
+    pub pairs: Vec<[Span; 2]>,
+    /// The lines of text that differ, from A to B.
+    pub text: Vec<diff::Line>,
+    /// How much differs, in words.
+    pub summary: String,
+    /// The line of the pipelines that is shown, unless the results are.
+    pub line: Option<usize>,
+}
+
+/// One side's picture.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Side {
+    /// The function.
+    pub scene: Scene,
+    /// What differs.
+    pub marks: Vec<Mark>,
+    /// Where on its timeline it is.
+    pub caption: String,
+}
+
+impl Request for Compare {
+    type Reply = Option<Compared>;
+
+    fn answer(self, session: &mut Session) -> Option<Compared> {
+        let stop = session.passes.stop;
+        let moment = session.journey().and_then(|(journey, _)| journey.moment(stop));
+        let own_caption = session.journey().and_then(|(journey, _)| {
+            Some(after(name(journey.timeline().steps[..journey.end()].get(moment?)?)))
+        });
+        let rival = session.passes.rival.as_mut()?;
+        let line = self.line_at(&rival.lines, moment);
+        let snapshot =
+            line.and_then(|line| rival.journey.as_mut()?.open(rival.lines[line].moments[1]));
+        let (module, index) = match &snapshot {
+            Some((module, index)) => (&**module, *index),
+            None => (&*rival.module, rival.index),
+        };
+        let sides = [
+            Material {
+                module: &*session.document.as_ref()?.module,
+                subject: session.subject.as_ref()?,
+            },
+            Material { module, subject: &Subject::read(module, index, None)? },
+        ];
+        let mut compared = Compared { line, ..self.compare(sides)? };
+        let passed = line.map_or(&[][..], |line| &rival.lines[..=line]);
+        let last_pass = passed.iter().rev().find_map(|line| line.passes[1].as_deref());
+        for (side, caption) in compared.sides.iter_mut().zip([own_caption, last_pass.map(after)]) {
+            side.caption = caption.unwrap_or("result".into());
+        }
+        Some(compared)
+    }
+}
+
+impl Compare {
+    /// The line on which A is at this moment: the chosen one if that is such, or else the first.
+    fn line_at(&self, lines: &[Line], moment: Option<usize>) -> Option<usize> {
+        let fits = |&at: &usize| lines.get(at).is_some_and(|it| Some(it.moments[0]) == moment);
+        self.line.filter(fits).or_else(|| (0..lines.len()).find(fits))
+    }
+
+    fn compare(&self, sides: [Material; 2]) -> Option<Compared> {
+        let [a, b] = sides.map(|it| Version::of(it.module, it.subject.index));
+        let comparison = Comparison::across(&a?, &b?);
+        let mut compared = Compared { summary: summary(&comparison), ..Compared::default() };
+        let Some(options) = &self.options else {
+            let [a, b] = sides.map(|it| definition(it.module, it.subject.index));
+            return Some(Compared { text: abridged(diff::lines(a, b)), ..compared });
+        };
+        compared.pairs =
+            comparison.links.iter().filter_map(|it| Some([it.old?, it.new?])).collect();
+        compared.sides = [0, 1].map(|side| Side {
+            scene: sides[side].draw(options, &mut Default::default()),
+            marks: marks(&comparison.links, side == 0),
+            caption: String::new(),
+        });
+        Some(compared)
+    }
+}
+
+fn summary(comparison: &Comparison) -> String {
+    let Tally { added, removed, changed } = comparison.tally();
+    let changed = changed - u32::from(comparison.header_changed);
+    let counts =
+        [(removed, "only in A (−)"), (added, "only in B (+)"), (changed, "changed or moved")];
+    let counts = counts.iter().filter(|it| it.0 > 0).map(|(count, what)| format!("{count} {what}"));
+    let counts = Vec::from_iter(counts).join(" · ");
+    let operations = if counts.is_empty() { "The operations are the same" } else { &counts };
+    let header =
+        if comparison.header_changed { " · the signatures or attributes differ" } else { "" };
+    format!("{operations}{header}")
+}
+
+fn after(pass: &str) -> String {
+    if pass == START { pass.into() } else { format!("after {pass}") }
+}

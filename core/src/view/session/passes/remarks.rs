@@ -1,0 +1,141 @@
+//! The optimiser's remarks, each put on its source line and its operation.
+//!
+//! A remark gives only a place in the source, which several operations may share. It is taken to be
+//! about the one that touches memory, or else the one that ends its block.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::ir::Op;
+use crate::passes::remarks::Remark;
+use crate::prose;
+use crate::text::Span;
+use crate::view::graph::Material;
+use crate::view::graph::overlay::{Mark, Shade};
+use crate::view::memory;
+use crate::view::panel::{Item, Piece, Section, Tone, code};
+use crate::view::selection::Target;
+use crate::view::session::Subject;
+use crate::view::session::subject::base_name;
+
+/// How many are listed at once.
+const LISTED: usize = 12;
+
+/// All that was said of one line of a source, for the editor's margin.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Marker {
+    /// The file, without its folders.
+    pub file: String,
+    /// The line, from 1.
+    pub line: u32,
+    /// The column of the first remark. What was missed comes first.
+    pub column: u32,
+    /// The first remark's kind of news.
+    pub tone: Tone,
+    /// The remarks, one on each line.
+    pub text: String,
+}
+
+fn verdict(remark: &Remark) -> (Tone, String) {
+    let (tone, word) = match &*remark.kind {
+        "Passed" => (Tone::Good, "did"),
+        "Missed" => (Tone::Bad, "missed"),
+        _ => (Tone::Plain, "noted"),
+    };
+    (tone, format!("{} {word}", remark.pass))
+}
+
+fn is_missed(remark: &Remark) -> bool {
+    remark.kind == "Missed"
+}
+
+fn line_of(remark: &Remark) -> (&str, u32) {
+    (base_name(&remark.file), remark.line)
+}
+
+/// A marker for each line that has remarks.
+pub(super) fn markers(remarks: &[Remark]) -> Vec<Marker> {
+    let mut sorted = Vec::from_iter(remarks);
+    sorted.sort_by_key(|&remark| (line_of(remark), !is_missed(remark)));
+    let marker = |all: &[&Remark]| {
+        let said = all.iter().take(LISTED).map(|it| format!("{}: {}", verdict(it).1, it.message));
+        let ((file, line), tone) = (line_of(all[0]), verdict(all[0]).0);
+        let text = Vec::from_iter(said).join("\n");
+        Marker { file: file.to_owned(), line, column: all[0].column, tone, text }
+    };
+    sorted.chunk_by(|a, b| line_of(a) == line_of(b)).map(marker).collect()
+}
+
+/// The operation that a remark at each place would be about.
+struct Places<'a>(FxHashMap<(&'a str, u32, u32), Op>);
+
+impl<'a> Places<'a> {
+    fn of(subject: &'a Subject) -> Self {
+        let code = &subject.function.code;
+        let rank = |op| (code.meaning.effects[op].touches_memory(), code.ir.next_op(op).is_none());
+        let mut places = FxHashMap::default();
+        for op in subject.ops() {
+            let Some(at) = subject.notes.positions.get(&op).and_then(|all| all.first()) else {
+                continue;
+            };
+            let best = places.entry((base_name(&at.file), at.line, at.column)).or_insert(op);
+            if rank(op) > rank(*best) {
+                *best = op;
+            }
+        }
+        Self(places)
+    }
+
+    fn op(&self, remark: &Remark) -> Option<Op> {
+        self.0.get(&(base_name(&remark.file), remark.line, remark.column)).copied()
+    }
+}
+
+/// Flags each operation at which something was missed.
+pub(super) fn marks(remarks: &[Remark], subject: &Subject) -> Vec<Mark> {
+    let places = Places::of(subject);
+    let ops = remarks.iter().filter(|it| is_missed(it)).filter_map(|it| places.op(it));
+    let spans = ops.map(|op| subject.span(Target::Op(op)));
+    spans.map(|span| Mark { span, shade: Shade::Remarked, tag: "!".into() }).collect()
+}
+
+/// With nothing selected, all remarks; otherwise those of the selection's source line, and first
+/// those at its very column.
+pub(super) fn section(
+    remarks: &[Remark],
+    material: Material,
+    selected: Option<Span>,
+) -> Option<Section> {
+    let subject = material.subject;
+    let (mut chosen, mut own) = (Vec::from_iter(remarks), None);
+    if let Some(span) = selected {
+        let op = subject.target(span)?.op()?;
+        let at = subject.notes.positions.get(&op)?.first()?;
+        chosen.retain(|remark| line_of(remark) == (base_name(&at.file), at.line));
+        own = Some((op, at.column));
+    }
+    let own_op = |remark: &Remark| own.filter(|it| it.1 == remark.column).map(|it| it.0);
+    let is_in_editor = |remark: &Remark| subject.is_source(&remark.file);
+    chosen.sort_by_key(|it| (own_op(it).is_none(), !is_in_editor(it), !is_missed(it)));
+
+    let (places, mut items) = (Places::of(subject), Vec::new());
+    for remark in chosen.iter().take(LISTED) {
+        let (tone, badge) = verdict(remark);
+        let said = prose![Piece::Badge(tone, badge), " ", remark.message.as_str()];
+        let place = format!("{}:{}:{}", base_name(&remark.file), remark.line, remark.column);
+        items.push(match places.op(remark) {
+            _ if own_op(remark).is_some() => Item::Line(said),
+            Some(op) => {
+                Item::Aside(prose![said, " ", Piece::Anchor(subject.span(Target::Op(op)), place)])
+            }
+            None => Item::Aside(prose![said, " ", code(place)]),
+        });
+        if let Some(op) = own_op(remark).filter(|_| is_missed(remark)) {
+            items.extend(memory::blockers(material, op, &remark.pass).into_iter().map(Item::Aside));
+        }
+    }
+    if let Some(more @ 1..) = chosen.len().checked_sub(LISTED) {
+        items.push(Item::Aside(format!("And {more} more.").into()));
+    }
+    (!items.is_empty()).then(|| Section::new("The optimiser said", items))
+}

@@ -1,0 +1,58 @@
+// How quickly a step of a timeline is drawn. $LUA may name the folder of Lua's sources.
+
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, type Explorer, test } from "../support/index.ts";
+import { median, report } from "./figures.ts";
+
+const LUA = process.env.LUA;
+
+/** The ms from a key until the last change that it makes to the graph has been painted. */
+async function timeKey(app: Explorer, key: string): Promise<number> {
+  const watch = await app.page.evaluateHandle(() => {
+    const times = { start: NaN, painted: NaN };
+    addEventListener("keydown", (it) => (times.start = it.timeStamp), { capture: true, once: true });
+    const note = () => requestAnimationFrame(() => setTimeout(() => (times.painted = performance.now())));
+    const watcher = new MutationObserver(note);
+    watcher.observe(document.querySelector(".scene")!, { childList: true, subtree: true, attributes: true });
+    return { times, watcher };
+  });
+  await app.page.keyboard.press(key);
+  await app.page.waitForTimeout(300);
+  await expect(app.view).toHaveAttribute("aria-busy", "false");
+  await app.page.waitForTimeout(100);
+  return watch.evaluate(({ times, watcher }) => (watcher.disconnect(), times.painted - times.start));
+}
+
+/** The time of each step from the start that changes what is in sight. */
+async function timeSteps(app: Explorer, files: string[], flags: string, name: string): Promise<number[]> {
+  await app.page.locator("input[type=file]").setInputFiles(files);
+  await expect(app.picker).not.toContainText("scale");
+  await app.flags.fill(flags);
+  await app.chooseFunction(name);
+  await expect(app.section("The optimiser said")).toBeVisible({ timeout: 120_000 });
+  const slider = app.page.getByRole("slider", { name: "Pass" });
+  await slider.press("Home");
+  await expect(app.section("Pass")).toBeVisible();
+  const times = [];
+  const steps = Number(await slider.getAttribute("aria-valuemax"));
+  for (let step = 0; step < steps; step++) times.push(await timeKey(app, "ArrowRight"));
+  return times.filter((time) => time > 0);
+}
+
+const spread = (times: number[]) => `median of ${times.length}; the slowest took ${Math.max(...times).toFixed(0)} ms`;
+
+test("stepping through a sum of a std::vector", async ({ app, server }) => {
+  await app.visit(server.url);
+  const times = await timeSteps(app, [join(import.meta.dirname, "sum.cpp")], "-O3", "sum");
+  report("From a key press to the next step", median(times), 50, "ms", spread(times));
+});
+
+if (LUA) {
+  test("stepping through luaV_execute", async ({ app, server }) => {
+    await app.visit(server.url);
+    const names = ["lvm.c", ...readdirSync(LUA).filter((name) => name.endsWith(".h"))];
+    const times = await timeSteps(app, names.map((name) => join(LUA, name)), "-O2", "luaV_execute");
+    console.log(`\nA step of luaV_execute: ${median(times).toFixed(0)} ms (${spread(times)})`);
+  });
+}

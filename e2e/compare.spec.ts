@@ -1,0 +1,82 @@
+// The Compare view.
+
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Locator } from "@playwright/test";
+import { expectAccessible } from "./support/accessibility.ts";
+import { expect, type Explorer, Server, test } from "./support/index.ts";
+
+const side = (app: Explorer, name: string): Locator => app.view.getByRole("region", { name, exact: true });
+const verdict = (app: Explorer): Locator => app.view.getByRole("status");
+
+async function compare(app: Explorer, url: string): Promise<void> {
+  await app.visit(url);
+  await app.tab("Compare").click();
+  await expect(verdict(app)).toContainText("B is just like A");
+}
+
+test("two sets of flags part at a pass, which a link shows again", async ({ app, server, page, stranger, staticSite }) => {
+  await compare(app, server.url);
+  await page.getByRole("textbox", { name: "Compare with" }).fill("-O1 -fvectorize");
+  await expect(verdict(app)).toHaveText(/part at \w+, which changes only B/);
+  await expect(side(app, "B").locator(".row.added").first()).toBeVisible();
+  await app.section("Pipelines").getByRole("button", { name: "SROAPass SROAPass" }).first().click();
+  await expect(page.locator(".status")).toContainText("The operations are the same");
+  await page.getByRole("button", { name: "Where they part" }).click();
+  await expect(side(app, "B")).toContainText("after LoopVectorizePass");
+  await expectAccessible(page);
+
+  await stranger.visit(staticSite + new URL(await app.share("Self-contained link")).hash);
+  await expect(verdict(stranger)).toContainText("LoopVectorizePass");
+  await expect(side(stranger, "B")).toContainText("after LoopVectorizePass");
+});
+
+test("two sources are compared, and a selection lights both", async ({ app, server, page, stranger }) => {
+  await compare(app, server.url);
+  const source = (await app.source.locator(".cm-line").allTextContents()).join("\n");
+  await page.getByRole("button", { name: "Edit source" }).click();
+  await expect(app.file("scale.c (B)")).toHaveAttribute("aria-pressed", "true");
+  await app.type("int broken(");
+  await expect(verdict(app)).toContainText("B was not made: scale.c:1:");
+  await app.type(source.replace("int *out", "int *restrict out"));
+  await expect(verdict(app)).toContainText("LICMPass");
+  await expect(side(app, "B").locator(".selected")).toContainText("load i32, ptr %k");
+  await side(app, "B").locator(".row", { hasText: "store" }).click();
+  await expect(side(app, "A").locator(".selected")).toContainText("store");
+  await page.getByRole("button", { name: "Text", exact: true }).click();
+  await expect(app.view.locator(".added").filter({ hasText: "noalias" }).first()).toBeVisible();
+
+  await stranger.visit(await app.share());
+  await expect(verdict(stranger)).toContainText("LICMPass");
+  await expect(stranger.notice).toBeHidden();
+});
+
+test("two compilers are compared", async ({ app, page }) => {
+  const server = new Server();
+  const clang = execFileSync("sh", ["-c", "command -v clang"]).toString().trim();
+  const config = join(server.folder, "cutaway.toml");
+  writeFileSync(config, `compilers = [{ path = "${clang}", family = "clang", id = "other" }]`);
+  try {
+    await compare(app, (await server.start("serve", "--config", config)).url);
+    const asked = page.waitForRequest((request) => request.postDataJSON()?.compiler === "other");
+    await page.getByRole("combobox", { name: "Compiler of B" }).selectOption("other");
+    await asked;
+    await expect(verdict(app)).toHaveText("The pipelines make the same changes.");
+  } finally {
+    await server.dispose();
+  }
+});
+
+test("two versions of some IR need no server", async ({ app, staticSite, page }) => {
+  const ir = "define i32 @f(i32 %x) {\n  %y = mul i32 %x, 2\n  ret i32 %y\n}\n";
+  await app.visit(staticSite);
+  await app.open("f.ll", ir);
+  await expect(app.picker).toHaveText("f");
+  await app.tab("Compare").click();
+  await page.getByRole("button", { name: "Edit source" }).click();
+  await expect(app.file("f.ll (B)")).toHaveAttribute("aria-pressed", "true");
+  await app.type(ir.replace("mul i32 %x, 2", "shl i32 %x, 1"));
+  await expect(side(app, "A").locator(".row.removed")).toHaveText([/mul/]);
+  await expect(side(app, "B").locator(".row.added")).toHaveText([/shl/]);
+});

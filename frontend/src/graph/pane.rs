@@ -1,0 +1,66 @@
+//! A scene that another view has had drawn, to pan, zoom and click.
+
+use cutaway_core::layout::Rect;
+use cutaway_core::text::Span;
+use cutaway_core::view::graph::overlay::{Mark, Shade};
+use cutaway_core::view::graph::{Action, Cursor, Options, Picture};
+use leptos::ev::MouseEvent;
+use leptos::prelude::*;
+
+use super::canvas::{Canvas, Shown, is_on_button};
+use super::settings::Settings;
+use super::stage::Stage;
+use crate::app::App;
+use crate::viewport::Viewport;
+
+/// The Graph view's options, as far as they suit a [`GraphPane`].
+pub fn pane_options(app: App) -> Options {
+    let Options { details, folded_loops, toggled, .. } = Settings(app).options();
+    let picture = Picture::ControlFlow;
+    Options { picture, details, whole_blocks: true, folded_loops, toggled, around: None }
+}
+
+#[component]
+pub fn GraphPane(
+    label: &'static str,
+    scene: Memo<Option<Shown>>,
+    marks: Memo<Vec<Mark>>,
+    /// What is lit and kept in sight.
+    selected: Memo<Option<Span>>,
+    /// Hears what was clicked.
+    chosen: Callback<Option<Span>>,
+) -> impl IntoView {
+    let lit = move || selected.get().map(|span| Mark::new(span, Shade::Selected));
+    let shaded = Memo::new(move |_| Vec::from_iter(marks.get().into_iter().chain(lit())));
+    let canvas = Canvas::still(App::get(), scene, shaded);
+    let lens = canvas.lens;
+    Effect::new(move |before: Option<Option<Shown>>| {
+        let scene = scene.get()?;
+        if lens.is_steered() && before.flatten().is_some_and(|it| it.name == scene.name) {
+            lens.steer(|camera| camera);
+        } else {
+            let first = marks.read_untracked().iter().filter_map(|it| scene.find(it.span)).min();
+            let start = first.map(|spot| scene.rect(spot));
+            lens.open(start.or(scene.nodes.first().map(|it| it.rect)).unwrap_or_default());
+        }
+        Some(scene)
+    });
+    Effect::new(move |before: Option<Option<Span>>| {
+        let (span, scene) = (selected.get(), scene.get_untracked());
+        let rect = scene.and_then(|scene| Some(scene.rect(scene.find(span?)?)));
+        if let Some(rect) = rect.filter(|_| before.is_some()) {
+            lens.steer(|camera| camera.revealing(Rect { width: 0, ..rect }));
+        }
+        span
+    });
+    let click = move |event: MouseEvent| match canvas.under(&event) {
+        _ if is_on_button(&event) => {}
+        Some((scene, Cursor::Spot(spot))) => match scene.action(spot) {
+            Action::Select(span) => chosen.run(Some(*span)),
+            Action::Toggle(fold) => canvas.toggle_fold(fold),
+            Action::None | Action::Open(_) => {}
+        },
+        _ => chosen.run(None),
+    };
+    view! { <div class="graph" on:click=click><Viewport lens label><Stage canvas /></Viewport></div> }
+}

@@ -1,0 +1,103 @@
+//! How long a timeline takes, beside the compiler's own time to print the dumps for it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+
+use super::race;
+use crate::project::{command, cutaway, run};
+use crate::server::Server;
+
+const ROUNDS: usize = 7;
+
+const VECTOR: &str = include_str!("../../../e2e/bench/sum.cpp");
+
+/// Time the timeline of a function that fills and sums a `std::vector`, beside clang.
+#[derive(clap::Args)]
+pub struct Passes {
+    /// The folder of Lua 5.4's sources, to time `luaV_execute` too.
+    #[arg(long)]
+    lua: Option<PathBuf>,
+    /// Leave out the timing of steps in Chromium.
+    #[arg(long)]
+    no_browser: bool,
+}
+
+/// A function to follow. It is in the first of the files, each a name and a text.
+struct Case {
+    files: Vec<(String, String)>,
+    language: &'static str,
+    flags: &'static str,
+    function: &'static str,
+}
+
+impl Passes {
+    pub fn run(self) -> Result<()> {
+        let files = vec![("sum.cpp".to_owned(), VECTOR.to_owned())];
+        Case { files, language: "c++", flags: "-O3", function: "_Z3sumi" }.measure(ROUNDS)?;
+        if let Some(files) = self.lua.as_deref().map(lua_files).transpose()? {
+            Case { files, language: "c", flags: "-O2", function: "luaV_execute" }.measure(1)?;
+        }
+        if self.no_browser {
+            return Ok(());
+        }
+        run(command("npx")
+            .args(["playwright", "test", "--config", "e2e/bench", "steps"])
+            .env("CUTAWAY", cutaway()?)
+            .env("LUA", self.lua.map(fs::canonicalize).transpose()?.unwrap_or_default()))
+    }
+}
+
+fn lua_files(folder: &Path) -> Result<Vec<(String, String)>> {
+    let mut names = vec!["lvm.c".to_owned()];
+    for entry in fs::read_dir(folder)? {
+        names.extend(entry?.file_name().into_string().ok().filter(|name| name.ends_with(".h")));
+    }
+    names
+        .into_iter()
+        .map(|name| Ok((name.clone(), fs::read_to_string(folder.join(name))?)))
+        .collect()
+}
+
+impl Case {
+    /// The peer that dumps is the very command that the page shows for the timeline.
+    fn measure(&self, rounds: usize) -> Result<()> {
+        let Self { files, language, flags, function } = self;
+        let (folder, mut uncached) = (tempfile::tempdir()?, command(cutaway()?));
+        files.iter().try_for_each(|(name, text)| fs::write(folder.path().join(name), text))?;
+        uncached.env("CUTAWAY_CACHE_MB", "0");
+        let server = Server::start(uncached)?;
+        let request = json!({
+            "language": language,
+            "files": Vec::from_iter(files.iter().map(|(name, text)| json!({ "name": name, "text": text }))),
+            "flags": flags,
+            "options": { "extra": format!("passes ir {function}") },
+        });
+        let ask = || server.post("api/v1/compile", &request);
+        let reply = ask()?;
+        ensure!(reply.compiled(), "the compile failed: {}", reply.body);
+        let output = serde_json::from_str::<Value>(&reply.body)?["outputs"][0].take();
+        let timeline: Value =
+            serde_json::from_str(output["text"].as_str().context("no timeline")?)?;
+        ensure!(timeline["cut_short"] == "", "it was cut short: {}", timeline["cut_short"]);
+
+        let shell = |line: &str| run(command("sh").args(["-c", line]).current_dir(folder.path()));
+        let dumping =
+            format!("{} >output 2>dumps", output["command"].as_str().context("no command")?);
+        let plain = format!("clang {flags} -S -emit-llvm -o output {}", files[0].0);
+        let (dumped, compiled) = race(rounds, || shell(&dumping), || shell(&plain))?;
+        let (ours, peer) = race(rounds, ask, || shell(&dumping))?;
+        println!("{function}: {} steps", timeline["steps"].as_array().map_or(0, Vec::len));
+        println!("  the timeline  {ours:6.2} s  {:.2}× clang's dumping", ours / peer);
+        println!("  the dumping   {dumped:6.2} s  {:.2}× a plain compile", dumped / compiled);
+        println!(
+            "  {} KB sent for {} KB of dumps; the server's memory peaked at {:.0} MB",
+            reply.body.len() >> 10,
+            fs::metadata(folder.path().join("dumps"))?.len() >> 10,
+            server.megabytes("VmHWM")?,
+        );
+        Ok(())
+    }
+}
