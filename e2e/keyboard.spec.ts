@@ -27,6 +27,9 @@ test("the palette has the switches and lists on screen, and the examples", async
   await expect(new Graph(app).button("Dominators")).toHaveAttribute("aria-pressed", "true");
   await app.command("picture data flow");
   await expect(page.getByRole("combobox", { name: "Picture" })).toHaveValue("data-flow");
+  await app.command("browse");
+  await expect(page.getByRole("dialog", { name: "Examples" })).toBeVisible();
+  await page.keyboard.press("Escape");
   await app.command("example two paths");
   await expect(page).toHaveTitle("pick.ll · Cutaway");
 

@@ -50,7 +50,7 @@ fn item(app: App, item: Item) -> AnyView {
     match item {
         Item::Line(line) => view! { <p>{prose(app, line)}</p> }.into_any(),
         Item::Aside(line) => view! { <p class="aside">{prose(app, line)}</p> }.into_any(),
-        Item::Listing(text) => view! { <pre>{text}</pre> }.into_any(),
+        Item::Listing(text) => view! { <pre tabindex="0">{text}</pre> }.into_any(),
         Item::Table(headings, rows) => table(app, headings, rows),
         Item::Term(term) => view! { <cutaway-term of=term /> }.into_any(),
         Item::Steps(steps) => view! { <Story steps /> }.into_any(),

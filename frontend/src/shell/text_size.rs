@@ -48,7 +48,7 @@ impl TextSize {
                 <button
                     class="text-size"
                     title=name
-                    aria-label=name
+                    aria-label=[label, ": ", name].concat()
                     aria-disabled=move || (self.0.get() == limit).to_string()
                     on:click=move |_| self.step(steps)
                 >
