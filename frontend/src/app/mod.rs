@@ -3,6 +3,7 @@
 //! Components read the signals and call the actions. An action does its own follow-up (an edit
 //! compiles, a compile shows), so the order of events can be read off the code.
 
+mod aliasing;
 mod aside;
 mod compile;
 mod examples;
@@ -128,7 +129,7 @@ impl App {
     pub fn start() -> Self {
         let app = Self::new();
         provide_context(app);
-        let aliasing = Memo::new(move |_| crate::shell::aliasing::switches(app));
+        let aliasing = Memo::new(move |_| app.aliasing());
         let inspection = app.query(move || {
             Some(Inspect { selection: app.selection.get(), aliasing: aliasing.get() })
         });

@@ -93,7 +93,7 @@ impl Settings {
         Layers {
             memory,
             all_memory: memory && self.is_on(Switch::ALL_MEMORY),
-            aliasing: crate::shell::aliasing::switches(self.0),
+            aliasing: self.0.aliasing(),
             values: picture == Picture::ControlFlow && self.is_on(Switch::VALUES),
             dominators: match picture {
                 Picture::ControlFlow => self.is_on(Switch::DOMINATORS),

@@ -5,34 +5,23 @@ use leptos::prelude::*;
 
 use crate::app::App;
 
-fn key(analysis: Analysis) -> String {
-    format!("alias.{}", analysis.name())
-}
-
-/// The analyses that the workspace leaves on.
-pub fn switches(app: App) -> Switches {
-    Switches::without(
-        Analysis::ALL.into_iter().filter(|&each| app.read_setting(&key(each)).is_some()),
-    )
-}
-
 /// Shown with any answer about memory, and for as long as an analysis is off.
 #[component]
 pub fn AliasSwitches() -> impl IntoView {
     let app = App::get();
     let is_idle = move || {
         let is_relevant =
-            app.inspection.read().about_memory || switches(app) != Switches::default();
+            app.inspection.read().about_memory || app.aliasing() != Switches::default();
         app.subject.read().is_none() || !is_relevant
     };
     let chip = move |analysis: Analysis| {
-        let is_on = move || switches(app).uses(analysis);
+        let is_on = move || app.aliasing().uses(analysis);
         view! {
             <button
                 class="chip"
                 title=analysis.purpose()
                 aria-pressed=move || is_on().to_string()
-                on:click=move |_| app.set_setting(&key(analysis), is_on().then(|| "off".to_owned()))
+                on:click=move |_| app.flip_analysis(analysis)
             >
                 {analysis.name()}
             </button>

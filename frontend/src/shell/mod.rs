@@ -1,12 +1,14 @@
 //! The frame around the views: the bars, the panes, the editors and the inspector.
 
-pub mod aliasing;
+mod aliasing;
 pub mod desk;
 mod dialog;
+mod drop;
 mod editor;
 pub mod empty;
 mod files;
 pub mod finder;
+mod flags;
 mod gallery;
 pub mod inspector;
 mod listing;
@@ -23,12 +25,11 @@ mod toolbar;
 pub mod views;
 mod what_if;
 
-use leptos::ev;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use self::desk::Desk;
 use self::dialog::DialogFrame;
+use self::drop::DropTarget;
 use self::notices::Notices;
 use self::panes::{SidePane, Splitter};
 use self::source::SourcePane;
@@ -76,40 +77,4 @@ fn Frame() -> impl IntoView {
             {(!app.embedded).then(|| view! { <DropTarget /> })}
         </div>
     }
-}
-
-/// Opens a file that is dropped anywhere on the page, and IR that is pasted outside the fields.
-#[component]
-fn DropTarget() -> impl IntoView {
-    let app = App::get();
-    // Entering a child leaves its parent, so the page is left when these balance.
-    let depth = RwSignal::new(0);
-    let has_files = |event: &ev::DragEvent| {
-        event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
-    };
-    window_event_listener(ev::dragenter, move |it| *depth.write() += i32::from(has_files(&it)));
-    window_event_listener(ev::dragleave, move |it| *depth.write() -= i32::from(has_files(&it)));
-    window_event_listener(ev::dragover, move |event| {
-        if has_files(&event) {
-            event.prevent_default();
-        }
-    });
-    window_event_listener(ev::drop, move |event| {
-        depth.set(0);
-        let files = event.data_transfer().and_then(|data| data.files());
-        if let Some(files) = files.filter(|files| files.length() > 0) {
-            event.prevent_default();
-            app.open_files(&files);
-        }
-    });
-    window_event_listener(ev::paste, move |event| {
-        let is_for_a_field =
-            event_target::<web_sys::Element>(&event).closest("input, textarea, .editor");
-        let text = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok());
-        if let (Ok(None), Some(text)) = (is_for_a_field, text) {
-            spawn_local(app.open_pasted(text));
-        }
-    });
-    let is_idle = move || depth.get() <= 0;
-    view! { <div class="drop-target" hidden=is_idle>"Drop a source file or IR to open it"</div> }
 }

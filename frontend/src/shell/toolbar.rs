@@ -1,13 +1,13 @@
 //! The bar across the top.
 
-use cutaway_core::text::Span;
 use cutaway_core::workspace::Language;
-use leptos::ev::{Event, MouseEvent};
+use leptos::ev::Event;
 use leptos::html;
 use leptos::prelude::*;
 use web_sys::HtmlInputElement;
 
 use super::desk::{Desk, Dialog};
+use super::flags::Flags;
 use super::menu::Select;
 use super::share::ShareMenu;
 use crate::app::App;
@@ -74,59 +74,6 @@ fn CompilerChoice() -> impl IntoView {
             chosen=Callback::new(move |id| app.edit(|input| input.compiler = Some(id)))
         />
     }
-}
-
-/// The flags. A view can light parts of them, and is told which byte the pointer is over.
-#[component]
-fn Flags() -> impl IntoView {
-    let app = App::get();
-    let copy = NodeRef::<html::Span>::new();
-    let scroll = RwSignal::new(0);
-    // The font is monospaced, so the copy's width gives each character's place.
-    let point = move |event: MouseEvent| {
-        let Some(copy) = copy.get_untracked() else { return };
-        let (flags, bounds) = (app.flags.get_untracked(), copy.get_bounding_client_rect());
-        let share = (f64::from(event.client_x()) - bounds.left()) / bounds.width();
-        let character = flags.char_indices().nth((share * flags.chars().count() as f64) as usize);
-        let pointed = character.map(|(at, _)| at as u32);
-        if app.flag_pointed.get_untracked() != pointed {
-            app.flag_pointed.set(pointed);
-        }
-    };
-    let scrolled =
-        move |event: Event| scroll.set(event_target::<HtmlInputElement>(&event).scroll_left());
-    view! {
-        <div class="flags">
-            <div class="field flags-copy" aria-hidden="true">
-                <span node_ref=copy style:translate=move || format!("{}px", -scroll.get())>
-                    {move || marked(&app.flags.read(), app.flag_marks.get())}
-                </span>
-            </div>
-            <input
-                class="field"
-                aria-label="Flags"
-                placeholder="Flags"
-                spellcheck="false"
-                autocapitalize="off"
-                autocomplete="off"
-                prop:value=move || app.flags.get()
-                on:input=move |event| app.edit(|input| input.flags = event_target_value(&event))
-                on:scroll=scrolled
-                on:mousemove=point
-                on:mouseleave=move |_| app.flag_pointed.set(None)
-            />
-        </div>
-    }
-}
-
-fn marked(flags: &str, marks: Vec<Span>) -> impl IntoView + use<> {
-    let lit = |at: usize| marks.iter().any(|mark| mark.contains(at as u32));
-    let characters: Vec<_> = flags.char_indices().collect();
-    let runs = characters.chunk_by(|a, b| lit(a.0) == lit(b.0)).map(|run| {
-        let text: String = run.iter().map(|&(_, character)| character).collect();
-        if lit(run[0].0) { view! { <mark>{text}</mark> }.into_any() } else { text.into_any() }
-    });
-    runs.collect::<Vec<_>>()
 }
 
 /// Opens a list of what the site has. A saved page has no site behind it.

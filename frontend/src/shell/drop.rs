@@ -1,0 +1,43 @@
+//! Files and text that are dropped or pasted on the page.
+
+use leptos::ev;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::app::App;
+
+/// Opens a file that is dropped anywhere on the page, and IR that is pasted outside the fields.
+#[component]
+pub fn DropTarget() -> impl IntoView {
+    let app = App::get();
+    // Entering a child leaves its parent, so the page is left when these balance.
+    let depth = RwSignal::new(0);
+    let has_files = |event: &ev::DragEvent| {
+        event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
+    };
+    window_event_listener(ev::dragenter, move |it| *depth.write() += i32::from(has_files(&it)));
+    window_event_listener(ev::dragleave, move |it| *depth.write() -= i32::from(has_files(&it)));
+    window_event_listener(ev::dragover, move |event| {
+        if has_files(&event) {
+            event.prevent_default();
+        }
+    });
+    window_event_listener(ev::drop, move |event| {
+        depth.set(0);
+        let files = event.data_transfer().and_then(|data| data.files());
+        if let Some(files) = files.filter(|files| files.length() > 0) {
+            event.prevent_default();
+            app.open_files(&files);
+        }
+    });
+    window_event_listener(ev::paste, move |event| {
+        let is_for_a_field =
+            event_target::<web_sys::Element>(&event).closest("input, textarea, .editor");
+        let text = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok());
+        if let (Ok(None), Some(text)) = (is_for_a_field, text) {
+            spawn_local(app.open_pasted(text));
+        }
+    });
+    let is_idle = move || depth.get() <= 0;
+    view! { <div class="drop-target" hidden=is_idle>"Drop a source file or IR to open it"</div> }
+}
