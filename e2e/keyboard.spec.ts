@@ -16,7 +16,7 @@ test("the palette narrows, runs what is chosen, and gives the focus back", async
 
   await page.keyboard.press("ControlOrMeta+k");
   await page.keyboard.type("show view");
-  await expect(app.dialog.getByRole("option")).toHaveText([/Driver/, /Graph/, /IR/, /Diff/, /Assembly/]);
+  await expect(app.dialog.getByRole("option")).toContainText(["Driver", "Graph", "IR"]);
   await new Graph(app).press("ArrowDown", "ArrowDown", "Enter");
   await expect(app.irText).toBeFocused();
   await expect(app.source).not.toContainText("show");

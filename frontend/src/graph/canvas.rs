@@ -225,7 +225,6 @@ impl Canvas {
             "Backspace" => self.go_back(),
             "Escape" => self.app.selection.set(Selection::default()),
             "f" => self.settings.focus().into_iter().for_each(|switch| self.settings.flip(switch)),
-            "/" => super::search::focus(),
             _ => return,
         }
         event.prevent_default();

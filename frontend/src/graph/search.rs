@@ -2,22 +2,9 @@
 
 use cutaway_core::view::graph::requests;
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
-use web_sys::{HtmlInputElement, KeyboardEvent};
+use web_sys::KeyboardEvent;
 
 use super::canvas::Canvas;
-
-const ID: &str = "graph-search";
-
-/// Gives the search box the keyboard.
-pub fn focus() {
-    if let Some(Ok(input)) =
-        document().get_element_by_id(ID).map(JsCast::dyn_into::<HtmlInputElement>)
-    {
-        let _ = input.focus();
-        input.select();
-    }
-}
 
 #[component]
 pub fn Search(canvas: Canvas) -> impl IntoView {
@@ -68,7 +55,7 @@ pub fn Search(canvas: Canvas) -> impl IntoView {
     view! {
         <div class="search field">
             <input
-                id=ID
+                id="graph-search"
                 type="text"
                 role="searchbox"
                 placeholder="Find  /"

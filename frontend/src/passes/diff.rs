@@ -18,7 +18,9 @@ pub fn DiffView() -> impl IntoView {
     move || {
         let words = match lines.get().filter(|lines| !lines.is_empty()) {
             Some(lines) => return listing(&lines).into_any(),
-            None if passes.exists.get() => "There are no passes to show yet.",
+            None if passes.exists.get() => {
+                "There are no passes to show yet. The timeline below says why."
+            }
             None => "A diff needs passes: give a pipeline as the flags, or paste a log of dumps.",
         };
         view! { <p class="empty">{words}</p> }.into_any()

@@ -97,7 +97,7 @@ pub fn Command(
         Some(view! {
             <details class="command">
                 <summary>"The command behind " {of}</summary>
-                <pre>{line.clone()}</pre>
+                <pre tabindex="0">{line.clone()}</pre>
                 {line.contains(" .cutaway/include ").then(Headers)}
                 <button class="button" on:click=copy>
                     {move || if copied.get() { "Copied" } else { "Copy the command" }}

@@ -19,7 +19,15 @@ pub fn IrInspector() -> impl IntoView {
         Some(_) => app.inspection.read().sections.clone(),
         None => Vec::new(),
     });
-    view! { <CurrentPass /> <WhatIfPanel><Sections sections /></WhatIfPanel> <AliasSwitches /> <PassDetails /> }
+    view! {
+        <p class="empty" hidden=move || app.subject.read().is_some()>
+            "Once a function is on screen, select a part of it, and it is explained here."
+        </p>
+        <CurrentPass />
+        <WhatIfPanel><Sections sections /></WhatIfPanel>
+        <AliasSwitches />
+        <PassDetails />
+    }
 }
 
 #[component]

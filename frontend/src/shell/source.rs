@@ -134,7 +134,7 @@ fn Problems(handle: Handle, problems: Memo<Vec<Problem>>) -> impl IntoView {
             {move || problems.get().into_iter().map(row).collect_view()}
             <details hidden=move || log.read().is_empty() open=is_all_there_is>
                 <summary>"Compiler output"</summary>
-                <pre>{log}</pre>
+                <pre tabindex="0">{log}</pre>
             </details>
         </div>
     }
