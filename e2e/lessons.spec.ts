@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "./support/index.ts";
 import { block, card, edit, flags, Lesson, type Move, pass, row } from "./support/lesson.ts";
 
-const optimiser = (text: string): Move => (app) => app.page.getByLabel("spirv-opt", { exact: true }).fill(text);
+const optimiser = (text: string): Move => (app) => app.page.getByRole("combobox", { name: "spirv-opt" }).fill(text);
 
 const whatIf = (text: string, label: string): Move => async (app) => {
   await row(text)(app);
@@ -89,7 +89,7 @@ const ANSWERS: Record<string, [wrong: Move, right: Move][]> = {
   ],
 };
 
-test.use({ viewport: { width: 1600, height: 1500 } });
+test.use({ viewport: { width: 1600, height: 1800 }, actionTimeout: 20_000 });
 
 test("there are answers here for every lesson", () => {
   const index = JSON.parse(readFileSync(new URL("../static/lessons/index.json", import.meta.url), "utf8"));
