@@ -151,10 +151,10 @@ export class Editor {
       clearTimeout(this.unreported);
       this.unreported = setTimeout(() => this.flush(), PAUSE_MS);
       if (pasted || state.doc.length < LONG_TEXT) this.flush(pasted);
-    } else if (by("select") && state.selection.main.empty && this.unreported === undefined) {
-      const { head } = state.selection.main;
-      const line = state.doc.lineAt(head);
-      const before = new TextEncoder().encode(line.text.slice(0, head - line.from));
+    } else if (by(state.selection.main.empty ? "select" : "select.search") && this.unreported === undefined) {
+      const { from } = state.selection.main;
+      const line = state.doc.lineAt(from);
+      const before = new TextEncoder().encode(line.text.slice(0, from - line.from));
       this.pointed(line.number, before.length + 1);
     }
   }

@@ -15,6 +15,8 @@ use crate::view::selection::Selection;
 
 /// The longest list of operations that is written out.
 const LISTED: usize = 40;
+/// A story of more steps would push what keeps a load in its loop off the screen, so it follows that.
+const SHORT_STORY: usize = 6;
 
 /// What the operation at `span` does to memory, in a sentence.
 pub fn summary(material: Material, switches: Switches, span: Span) -> Option<Item> {
@@ -93,17 +95,19 @@ pub fn explain(material: Material, switches: Switches, selection: Selection) -> 
     let explained = is_reachable.then(|| analysis.explain(op));
     let writers = analysis.loop_writers(op);
     let words = Words { material, body: analysis.body() };
+    let mut in_loop = writers.map(|it| Section::new("In its loop", hoisting(words, op, &it)));
     match explained {
         Some((answer, events)) => {
             sections.push(Section::new("Depends on", findings(words, op, &answer, &events)));
-            sections.push(Section::new("Why", [Item::Steps(story::tell(words, op, &events))]));
+            let steps = story::tell(words, op, &events);
+            sections.extend(in_loop.take_if(|_| steps.len() > SHORT_STORY));
+            sections.push(Section::new("Why", [Item::Steps(steps)]));
         }
         None if is_access => sections
             .push(Section::new("Depends on", [Item::Line("Nothing: no path leads here.".into())])),
         None => {}
     }
-    sections
-        .extend(writers.map(|writers| Section::new("In its loop", hoisting(words, op, &writers))));
+    sections.extend(in_loop);
     if !dependents.is_empty() {
         let line = |&(asker, dependence): &(Op, Dependence)| {
             Item::Line(prose![badge(dependence), " ", words.op(asker)])
