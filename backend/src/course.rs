@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use cutaway_core::lesson::{self, Entry, Lesson, MAX_BYTES};
 
 /// What a lesson's file is called in an address, if it can be served.
@@ -38,5 +38,5 @@ pub fn index(folder: &Path) -> io::Result<Vec<Entry>> {
 
 fn read(path: &Path) -> Result<Lesson> {
     let text = io::read_to_string(File::open(path)?.take(MAX_BYTES as u64 + 1))?;
-    Lesson::open(&text).map_err(|why| anyhow!(why))
+    Ok(Lesson::read(&text)?)
 }

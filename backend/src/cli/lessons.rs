@@ -5,9 +5,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
-use cutaway_core::lesson::{self, Lesson};
-use cutaway_core::text::{Diagnostic, Lines};
+use anyhow::{Context, Result, anyhow, ensure};
+use cutaway_core::lesson::{self, Fault, Lesson};
 use cutaway_core::workspace::{Compilation, Input, Recorded};
 
 use super::settings::Settings;
@@ -54,15 +53,10 @@ impl Lessons {
 /// Gives the lesson's outputs if all that it says is true.
 fn check(runner: &Runner, file: &Source, out: &mut dyn Write) -> Result<Vec<Recorded>> {
     let text = String::from_utf8(file.read()?).with_context(|| format!("{file} is not UTF-8"))?;
-    let placed = |fault: &Diagnostic| {
-        format!("{file}:{}: {}", Lines::new(&text).position(fault.span.start).0, fault.message)
-    };
-    let lesson = match Lesson::read(&text) {
-        Ok(lesson) => lesson,
-        Err(fault) => bail!(placed(&fault)),
-    };
+    let placed = |Fault { line, message }| format!("{file}:{line}: {message}");
+    let lesson = Lesson::read(&text).map_err(|fault| anyhow!(placed(fault)))?;
     let outputs = compile_scenes(runner, &lesson).with_context(|| file.to_string())?;
-    let faults: Vec<_> = lesson.audit(&outputs).iter().map(placed).collect();
+    let faults: Vec<_> = lesson.audit(&outputs).into_iter().map(placed).collect();
     ensure!(faults.is_empty(), faults.join("\n"));
     let claims: usize = lesson.scenes().map(|scene| scene.claims.len()).sum();
     let (steps, questions) = (lesson.steps.len(), lesson.questions().count());

@@ -7,7 +7,7 @@ use std::mem::take;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
-use crate::text::Span;
+use crate::text::Lines;
 use crate::view::panel::{Item, Piece, Prose};
 
 pub enum Part {
@@ -15,26 +15,29 @@ pub enum Part {
     Heading(usize, String),
     /// A paragraph, or an item of a list.
     Text(Item),
-    /// With the words after its opening fence, and its lines.
-    Code(String, Vec<(Span, String)>),
+    /// With the words after its opening fence, and its text.
+    Code(String, String),
 }
 
-/// Each part, with its place in `text`.
-pub fn parts(text: &str) -> Vec<(Span, Part)> {
-    let mut reader = Reader::default();
-    for (event, range) in Parser::new(text).into_offset_iter() {
-        reader.take(event, Span::new(range.start, range.end));
+/// Each part, with the line on which it starts. How the text was saved or copied makes no difference.
+pub fn parts(text: &str) -> Vec<(u32, Part)> {
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let text: String =
+        text.replace('\u{a0}', " ").lines().flat_map(|it| [it.trim_end(), "\n"]).collect();
+    let (lines, mut reader) = (Lines::new(&text), Reader::default());
+    for (event, range) in Parser::new(&text).into_offset_iter() {
+        reader.take(event, lines.position(range.start as u32).0);
     }
     reader.parts
 }
 
 #[derive(Default)]
 struct Reader {
-    parts: Vec<(Span, Part)>,
+    parts: Vec<(u32, Part)>,
     /// The words of the heading or the paragraph so far.
     pieces: Vec<Piece>,
-    /// The lines of the code block so far.
-    code: Option<(String, Vec<(Span, String)>)>,
+    /// The words after the open code block's fence, and its text so far.
+    code: Option<(String, String)>,
     /// The next number of each list that is open, if it has numbers.
     lists: Vec<Option<u64>>,
     quotes: usize,
@@ -44,34 +47,34 @@ struct Reader {
 }
 
 impl Reader {
-    fn take(&mut self, event: Event<'_>, span: Span) {
+    fn take(&mut self, event: Event<'_>, line: u32) {
         match event {
-            Event::Start(tag) => self.start(tag, span),
-            Event::End(tag) => self.end(tag, span),
+            Event::Start(tag) => self.start(tag, line),
+            Event::End(tag) => self.end(tag, line),
             Event::Html(html) | Event::InlineHtml(html)
                 if self.in_comment || html.trim_start().starts_with("<!--") =>
             {
                 self.in_comment = !html.contains("-->");
             }
             Event::Text(words) | Event::Html(words) | Event::InlineHtml(words) => {
-                self.words(&words, span);
+                self.words(&words);
             }
-            Event::Code(code) if self.link.is_some() => self.words(&code, span),
+            Event::Code(code) if self.link.is_some() => self.words(&code),
             Event::Code(code) => self.pieces.push(Piece::Code(code.into_string())),
-            Event::SoftBreak | Event::HardBreak => self.words(" ", span),
+            Event::SoftBreak | Event::HardBreak => self.words(" "),
             _ => {}
         }
     }
 
-    fn start(&mut self, tag: Tag<'_>, span: Span) {
+    fn start(&mut self, tag: Tag<'_>, line: u32) {
         match tag {
             Tag::CodeBlock(kind) => {
-                self.end_paragraph(span);
+                self.end_paragraph(line);
                 let words = if let CodeBlockKind::Fenced(words) = kind { words } else { "".into() };
-                self.code = Some((words.into_string(), Vec::new()));
+                self.code = Some((words.into_string(), String::new()));
             }
             Tag::List(first) => {
-                self.end_paragraph(span);
+                self.end_paragraph(line);
                 self.lists.push(first);
             }
             Tag::Item => {
@@ -89,7 +92,7 @@ impl Reader {
         }
     }
 
-    fn end(&mut self, tag: TagEnd, span: Span) {
+    fn end(&mut self, tag: TagEnd, line: u32) {
         match tag {
             TagEnd::Heading(level) => {
                 let words = Prose(take(&mut self.pieces)).plain();
@@ -97,13 +100,13 @@ impl Reader {
                     level @ ..=3 => Part::Heading(level, words),
                     _ => Part::Text(Item::Line(Piece::Strong(words).into())),
                 };
-                self.parts.push((span, part));
+                self.parts.push((line, part));
             }
             TagEnd::CodeBlock => {
-                let (words, lines) = self.code.take().unwrap_or_default();
-                self.parts.push((span, Part::Code(words, lines)));
+                let (words, code) = self.code.take().unwrap_or_default();
+                self.parts.push((line, Part::Code(words, code)));
             }
-            TagEnd::Paragraph | TagEnd::Item | TagEnd::HtmlBlock => self.end_paragraph(span),
+            TagEnd::Paragraph | TagEnd::Item | TagEnd::HtmlBlock => self.end_paragraph(line),
             TagEnd::List(_) => drop(self.lists.pop()),
             TagEnd::BlockQuote(_) => self.quotes -= 1,
             TagEnd::Emphasis | TagEnd::Strong => self.emphasis -= 1,
@@ -112,9 +115,9 @@ impl Reader {
         }
     }
 
-    fn words(&mut self, words: &str, span: Span) {
-        if let Some((_, lines)) = &mut self.code {
-            return extend_lines(lines, words, span.start as usize);
+    fn words(&mut self, words: &str) {
+        if let Some((_, code)) = &mut self.code {
+            return code.push_str(words);
         }
         self.pieces.push(match &self.link {
             Some(address) => Piece::Link(address.clone(), words.to_owned()),
@@ -123,22 +126,11 @@ impl Reader {
         });
     }
 
-    fn end_paragraph(&mut self, span: Span) {
+    fn end_paragraph(&mut self, line: u32) {
         if !self.pieces.is_empty() {
             let prose = Prose(take(&mut self.pieces));
             let item = if self.quotes > 0 { Item::Aside(prose) } else { Item::Line(prose) };
-            self.parts.push((span, Part::Text(item)));
+            self.parts.push((line, Part::Text(item)));
         }
-    }
-}
-
-/// A code block's text comes in runs, which need not end where its lines do. Lines keep their ends.
-fn extend_lines(lines: &mut Vec<(Span, String)>, run: &str, mut at: usize) {
-    for piece in run.split_inclusive('\n') {
-        match lines.last_mut().filter(|(_, line)| !line.ends_with('\n')) {
-            Some((_, line)) => line.push_str(piece),
-            None => lines.push((Span::new(at, at + piece.len()), piece.to_owned())),
-        }
-        at += piece.len();
     }
 }

@@ -19,7 +19,6 @@ pub use self::judge::{Judge, Verdict};
 pub use self::query::{Condition, Query};
 pub use self::read::{MAX_BYTES, is_file_name};
 pub use self::stage::SetUp;
-use crate::text::Span;
 use crate::view::panel::Item;
 use crate::workspace::{Focus, Input};
 
@@ -46,6 +45,22 @@ pub fn outputs_file(name: &str) -> String {
 /// Whether a name needs no escaping in an address, and stays in its folder.
 pub fn is_name(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_".contains(&it))
+}
+
+/// Something in a lesson that cannot be read, or is untrue.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {message}")]
+pub struct Fault {
+    /// The line of its file, from 1.
+    pub line: u32,
+    /// What is the matter, as a phrase.
+    pub message: String,
+}
+
+impl Fault {
+    fn new(line: u32, message: impl Into<String>) -> Self {
+        Self { line, message: message.into() }
+    }
 }
 
 /// A whole lesson.
@@ -75,8 +90,8 @@ pub struct Step {
 /// A workspace before it is compiled, whose places are therefore not yet spans.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
-    /// The heading that it is written under.
-    pub span: Span,
+    /// The line of the heading that it is written under.
+    pub line: u32,
     /// The source and its flags.
     pub input: Input,
     /// The view, the function and the settings.

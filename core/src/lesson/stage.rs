@@ -5,8 +5,8 @@ use std::cell::OnceCell;
 use serde::{Deserialize, Serialize};
 
 use super::query::{Kind, Thing};
-use super::{Lesson, Scene};
-use crate::text::{Diagnostic, Span};
+use super::{Fault, Lesson, Scene};
+use crate::text::Span;
 use crate::view::driver::{Pick, Run};
 use crate::view::graph::Material;
 use crate::view::selection::{Selection, Target};
@@ -136,7 +136,7 @@ impl Stage {
     }
 
     /// Puts a focus on a thing.
-    pub fn point_at(&mut self, focus: &mut Focus, thing: Thing) {
+    fn point_at(&mut self, focus: &mut Focus, thing: Thing) {
         match thing {
             Thing::Code(target) => focus.selection.extend(self.span(target)),
             Thing::Driver(pick) => {
@@ -159,14 +159,14 @@ impl Scene {
     pub(super) fn set_up(
         &self,
         compilation: Option<&Compilation>,
-    ) -> Result<(Stage, Focus), Diagnostic> {
+    ) -> Result<(Stage, Focus), Fault> {
         let mut stage = Stage::new(&self.input, compilation, &self.focus);
         let mut focus = self.focus.clone();
-        let stop = stage.go(self.at.as_deref()).map_err(|why| Diagnostic::error(self.span, why))?;
+        let stop = stage.go(self.at.as_deref()).map_err(|why| Fault::new(self.line, why))?;
         stop.into_iter().for_each(|stop| stage.point_at(&mut focus, Thing::Pass(stop)));
         if let Some(query) = &self.select {
             let found = query.find(&mut stage).first().copied();
-            let thing = found.ok_or_else(|| Diagnostic::error(query.span, "this finds nothing"))?;
+            let thing = found.ok_or_else(|| Fault::new(query.line, "this finds nothing"))?;
             stage.point_at(&mut focus, thing);
         }
         Ok((stage, focus))

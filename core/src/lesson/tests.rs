@@ -1,5 +1,6 @@
 use super::stage::Stage;
 use super::*;
+use crate::text::Span;
 use crate::view::panel::{Piece, Section, Tone};
 use crate::workspace::{Language, Workspace};
 
@@ -22,7 +23,7 @@ done:
 #[track_caller]
 fn finds(language: Language, text: &str, query: &str, expected: &str) {
     let mut stage = Stage::new(&Input::new(language, text, ""), None, &Focus::default());
-    let condition = Condition::read(Span::default(), &format!("no {query}")).unwrap();
+    let condition = Condition::read(1, &format!("no {query}")).unwrap();
     let said = condition.check(&mut stage).err().unwrap_or_default();
     let names = said.0.iter().filter_map(|piece| match piece {
         Piece::Code(name) => Some(name.as_str()),
@@ -166,15 +167,12 @@ fn a_step_goes_on_from_the_one_before() {
 
 #[test]
 fn a_file_reads_the_same_however_it_was_saved() {
-    let essence = |text: &str| {
-        let Lesson { title, summary, mut steps } = Lesson::read(text).unwrap();
-        let step = steps.remove(0);
-        (title, summary, step.scene.input, step.question.unwrap().solution.input)
-    };
     let clean = lesson(CHANGE);
-    for saved in [clean.replace('\n', "\r\n"), format!("\u{feff}{clean}"), clean.trim_end().into()]
-    {
-        assert_eq!(essence(&saved), essence(&clean));
+    let ends = ["\r\n", "\r", " \t\n"].map(|end| clean.replace('\n', end));
+    let others =
+        [format!("\u{feff}{clean}"), clean.trim_end().into(), clean.replace(' ', "\u{a0}")];
+    for saved in ends.iter().chain(&others) {
+        assert_eq!(Lesson::read(saved), Ok(Lesson::read(&clean).unwrap()), "{saved:?}");
     }
 }
 
@@ -216,7 +214,7 @@ fn a_fault_is_named_with_its_line() {
         (step(&"## B\n".repeat(64)), "line 68: a lesson may have up to 64 steps"),
         (step(&"x".repeat(MAX_BYTES)), "line 1: a lesson may have up to 256 KB"),
     ] {
-        let said = Lesson::open(&text).unwrap_err();
+        let said = Lesson::read(&text).unwrap_err().to_string();
         assert!(said.starts_with(expected), "{said}");
     }
 }

@@ -76,7 +76,7 @@ impl Tutor {
         lesson::outputs_path(name).ok_or("that is not a lesson's name")?;
         let reply = server::send(&format!("{name}.md"), None, None).await;
         let text = reply.map_err(|refused| refused.reason)?.body();
-        let lesson = Lesson::open(&text)?;
+        let lesson = Lesson::read(&text).map_err(|fault| fault.to_string())?;
         let step = Progress::of(&lesson.title).resuming(&lesson);
         let open = OpenLesson { text, step, name: Some(name.to_owned()), outputs: Vec::new() };
         self.workspace(open, Showing::Start).await
@@ -87,7 +87,7 @@ impl Tutor {
         open: OpenLesson,
         showing: Showing,
     ) -> Result<(Workspace, Provenance), String> {
-        let lesson = Lesson::open(&open.text)?;
+        let lesson = Lesson::read(&open.text).map_err(|fault| fault.to_string())?;
         let step = lesson.steps.get(open.step).ok_or("it has no such step")?;
         let solution = step.question.as_ref().filter(|_| showing == Showing::Solution);
         let scene = solution.map_or(&step.scene, |question| &question.solution);

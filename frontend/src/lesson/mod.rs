@@ -42,10 +42,11 @@ impl Reading {
 pub fn LessonPanel() -> impl IntoView {
     let app = App::get();
     let text = Memo::new(move |_| app.lesson.read().as_ref().map(|open| open.text.clone()));
-    let panel = move |text: String| match Lesson::open(&text) {
+    let panel = move |text: String| match Lesson::read(&text) {
         Ok(lesson) => view! { <Pages lesson=Arc::new(lesson) /> }.into_any(),
         Err(why) => {
-            view! { <p class="refusal">"This lesson cannot be read: " {why}</p> }.into_any()
+            view! { <p class="refusal">"This lesson cannot be read: " {why.to_string()}</p> }
+                .into_any()
         }
     };
     view! { <section class="lesson" aria-label="Lesson">{move || text.get().map(panel)}</section> }

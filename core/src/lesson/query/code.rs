@@ -2,8 +2,8 @@
 //!
 //! Control flow is that of the flattened function, so `in-loop` also means inside an `scf.for`.
 
-use super::Act::{KeepsCode as Keeps, MovesCode as Moves};
-use super::{Word, fits, word};
+use super::term::Act::{KeepsCode as Keeps, MovesCode as Moves};
+use super::term::{Word, fits, word};
 use crate::analysis::memdep::{Dependence, Dependences, MemoryDependence};
 use crate::analysis::{Body, Cfg, Fault, flatten, verify};
 use crate::formats::spirv::SpirvModule;

@@ -1,7 +1,7 @@
 //! The words for the driver's actions and jobs. What is said of a job is said of its last action.
 
-use super::Act::{KeepsDriver as Keeps, MovesDriver as Moves};
-use super::{Word, fits, word};
+use super::term::Act::{KeepsDriver as Keeps, MovesDriver as Moves};
+use super::term::{Word, fits, word};
 use crate::driver::action::Action;
 use crate::view::driver::{Level, Pick, Run};
 

@@ -174,13 +174,6 @@ impl Spot {
     }
 }
 
-impl Node {
-    /// The height of its header.
-    pub fn header_height(&self) -> i32 {
-        if self.title.is_empty() { 0 } else { HEADER }
-    }
-}
-
 impl NodeKind {
     /// Its class in a style sheet.
     pub fn class(self) -> &'static str {
