@@ -98,9 +98,10 @@ test("the gallery has an example of every language", async ({ app, page, staticS
 
 for (const host of ["a server", "no server"]) {
   test(`every example opens, with ${host}`, async ({ app, page, server, staticSite }) => {
+    test.slow();
     const index = new URL("../static/examples/index.json", import.meta.url);
     await app.visit(host === "a server" ? server.url : staticSite);
-    for (const { title, file, select } of JSON.parse(readFileSync(index, "utf8"))) {
+    for (const { title, file, select, extras } of JSON.parse(readFileSync(index, "utf8"))) {
       await test.step(title, async () => {
         await app.example(title);
         await expect(page).toHaveTitle(`${file} · Cutaway`);
@@ -108,6 +109,7 @@ for (const host of ["a server", "no server"]) {
         await expect(app.view.locator(".empty")).toHaveCount(0);
         await expect(page.getByText(/^(error|not compiled)$/)).toBeHidden();
         if (select) await expect(app.source.locator(".cm-chosen")).toHaveCount(1);
+        if (extras) await expect(page.getByRole("slider", { name: "Pass" })).toHaveAttribute("aria-valuetext", /final/);
       });
     }
   });
