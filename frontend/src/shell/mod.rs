@@ -73,7 +73,7 @@ fn Frame() -> impl IntoView {
                 <SidePane side=inspector><InspectorPane /></SidePane>
             </main>
             <StatusBar />
-            {move || desk.dialog.get().map(|dialog| view! { <DialogFrame dialog /> })}
+            {move || desk.dialog.get().map(|dialog| view! { <DialogFrame dialog /> }.into_any())}
             {(!app.embedded).then(|| view! { <DropTarget /> })}
         </div>
     }
