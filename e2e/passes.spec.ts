@@ -180,6 +180,8 @@ test("a remark sits on its line and its operation, next to what blocked it", asy
   await app.view.getByRole("application").press("Escape");
   await expect(rows(app, ".remarked").filter({ hasText: "load i32, ptr %k" })).toBeVisible();
   await sign.click();
+  await expect(app.section("Depends on")).toBeVisible();
+  await expect(app.section("The optimiser said")).toBeInViewport();
   await expect(app.section("The optimiser said")).toContainText(/licm missed.*Its loop may write it at line 3 \(store/);
   await expect(app.section("The optimiser said")).toContainText(/gvn missed.*It is clobbered by line 3 \(store/);
 });

@@ -55,11 +55,12 @@ const look = EditorView.theme({
   ".cm-remark-Plain": { background: "var(--hover)" },
 });
 
-/** A click on a sign points at the place of its first remark. */
+/** A click on a sign points at the place of its first remark, and tells the inspector to show it. */
 export function remarks(pointed: (line: number, column: number) => void): Extension {
   const click = ({ state }: EditorView, { from }: { from: number }): boolean => {
     const { number } = state.doc.lineAt(from);
     state.field(signs).between(from, from, (_from, _to, { remark }) => pointed(number, remark.column));
+    dispatchEvent(new Event("cutaway-remark"));
     return true;
   };
   const markers = ({ state }: EditorView) => state.field(signs);

@@ -120,7 +120,8 @@ impl App {
         self.unanswered.get() > 0 || self.freshness.get() == Freshness::Compiling
     }
 
-    pub(super) async fn until_idle(self) {
+    /// Waits until nothing is at work.
+    pub async fn until_idle(self) {
         sleep(IDLE_POLL).await;
         while self.is_busy() {
             sleep(IDLE_POLL).await;

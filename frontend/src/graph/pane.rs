@@ -41,7 +41,9 @@ pub fn GraphPane(
         } else {
             let first = marks.read_untracked().iter().filter_map(|it| scene.find(it.span)).min();
             let start = first.map(|spot| scene.rect(spot));
-            lens.open(start.or(scene.nodes.first().map(|it| it.rect)).unwrap_or_default());
+            let start = start.or(scene.nodes.first().map(|it| it.rect)).unwrap_or_default();
+            // Of something wider than the pane the left edge shows, so both sides start alike.
+            lens.open(Rect { width: scene.size.width, ..start });
         }
         Some(scene)
     });

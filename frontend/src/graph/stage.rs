@@ -6,7 +6,10 @@ use std::collections::HashMap;
 
 use cutaway_core::layout::Rect;
 use cutaway_core::view::camera::Cover;
-use cutaway_core::view::graph::{Cursor, Curve, Frame, FrameKind, Label, Path, Sketch, WireKind};
+use cutaway_core::view::graph::overlay::{Mark, Shade};
+use cutaway_core::view::graph::{
+    Cursor, Curve, Frame, FrameKind, Label, Path, Sketch, Spot, WireKind,
+};
 use leptos::prelude::*;
 
 use super::canvas::Canvas;
@@ -25,8 +28,14 @@ pub fn Stage(canvas: Canvas) -> impl IntoView {
     let far = Memo::new(move |_| sketch.read().far);
     let shading: Shading = Memo::new(move |_| {
         let (scene, marks) = (scene.get(), canvas.marks.read());
-        let placed = marks.iter().filter_map(|mark| Some((scene.find(mark.span)?, mark.clone())));
-        placed.collect::<HashMap<_, _>>()
+        let mut placed = HashMap::<Spot, Mark>::new();
+        for (spot, mark) in marks.iter().filter_map(|mark| Some((scene.find(mark.span)?, mark))) {
+            // Selecting a row does not hide what a pass did to it.
+            let under = placed.remove(&spot).filter(|_| mark.shade == Shade::Selected);
+            let tag = under.map_or_else(|| mark.tag.clone(), |under| under.tag);
+            placed.insert(spot, Mark { tag, ..*mark });
+        }
+        placed
     });
     let frames = move || {
         let (scene, loops) = (scene.get(), canvas.settings.is_on(Switch::LOOPS));

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use cutaway_core::view::session::passes::{Account, Accounted, Event};
 use cutaway_core::workspace::{Extra, ExtraKind};
+use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::{AbortController, Blob};
@@ -13,6 +14,9 @@ use super::{Passes, is_for_gpu, reaches_assembly};
 use crate::app::App;
 use crate::host;
 use crate::shell::inspector::{Sections, tone_class};
+
+/// What static/src/remarks.ts sends to the window.
+const SIGN_CLICKED: &str = "cutaway-remark";
 
 /// What the worker says of the current stop and the selection.
 fn account(passes: Passes, history: Signal<bool>) -> Signal<Arc<Accounted>> {
@@ -57,13 +61,23 @@ pub fn PassDetails() -> impl IntoView {
             </p>
         }
     };
+    let remarks = NodeRef::<html::Div>::new();
+    let listener = window_event_listener_untyped(SIGN_CLICKED, move |_| {
+        spawn_local(async move {
+            app.until_idle().await;
+            remarks.try_get_untracked().flatten().inspect(|it| host::reveal_child(it, 0));
+        });
+    });
+    on_cleanup(move || listener.remove());
     let command = Memo::new(move |_| match app.stop() {
         Some(_) => Some(passes.made.get()?.0.ok()?.command.clone()),
         None => app.shown_output(|output| output.command.clone()),
     });
     view! {
         <Show when=move || is_for_gpu(app) && reaches_assembly(app.language.get())><GpuCost /></Show>
-        <Sections sections=Memo::new(move |_| account.read().remarks.clone()) />
+        <div node_ref=remarks>
+            <Sections sections=Memo::new(move |_| account.read().remarks.clone()) />
+        </div>
         <Show when=move || !events.read().is_empty() || can_ask()>
             <section class="history" aria-label="History">
                 <h2>"History"</h2>

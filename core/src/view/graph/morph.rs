@@ -53,8 +53,7 @@ impl<'a> Morph<'a> {
         };
         let (was, is) =
             self.pairs.iter().min_by_key(rank).map(|&it| self.rects(it)).unwrap_or_default();
-        // A layout centres a block on its edges, so the middle is what stays as it widens.
-        Point { x: is.x + is.width / 2 - was.x - was.width / 2, y: is.y - was.y }
+        Point { x: is.x - was.x, y: is.y - was.y }
     }
 
     /// Each shared node, and how far from its new place it starts, once the camera has moved by

@@ -9,6 +9,7 @@ use crate::passes::{Fate, glossary};
 use crate::prose;
 use crate::text::Span;
 use crate::view::graph::Material;
+use crate::view::names::demangle;
 use crate::view::panel::{Item, Piece, Section, Tone, code};
 use crate::view::session::{Request, Session};
 
@@ -53,12 +54,13 @@ impl Request for Account {
 
     fn answer(self, session: &mut Session) -> Accounted {
         let stop = session.passes.stop;
+        let text = session.module().map(|module| module.text().clone()).unwrap_or_default();
         let Some((journey, _)) = session.journey() else { return Accounted::default() };
         let here = journey.moment(stop).zip(self.selected);
         let lost = || journey.lost.and_then(|(moment, lost)| Some((moment, lost.first?)));
         let traced = here.or_else(lost).filter(|_| self.history);
         Accounted {
-            pass: stop.and_then(|stop| self.pass(journey, stop)).into_iter().collect(),
+            pass: stop.and_then(|stop| self.pass(journey, stop, &text)).into_iter().collect(),
             history: traced
                 .map(|(moment, span)| history(journey, moment, span))
                 .unwrap_or_default(),
@@ -74,10 +76,11 @@ impl Account {
         remarks::section(said, Material { module: &*document.module, subject }, self.selected)
     }
 
-    fn pass(self, journey: &mut Journey, stop: Stop) -> Option<Section> {
+    /// `text` is that of the module at the stop.
+    fn pass(self, journey: &mut Journey, stop: Stop, text: &str) -> Option<Section> {
         let index = journey.step_of(stop)?;
         let step = &journey.timeline().steps[index];
-        let on = (!step.unit.is_empty()).then(|| prose![" on ", code(&step.unit)]);
+        let on = (!step.unit.is_empty()).then(|| prose![" on ", code(demangle(&step.unit))]);
         let title = prose![Piece::Strong(name(step).into()), on.unwrap_or_default()];
         let about = match glossary::describe(&step.pass) {
             _ if step.pass.is_empty() => Some("The function as the first pass was given it."),
@@ -95,15 +98,15 @@ impl Account {
             ]));
         }
         if index < journey.end() && !stop.before {
-            items.extend(self.changes(journey, index).unwrap_or_default());
+            items.extend(self.changes(journey, index, text).unwrap_or_default());
         }
         Some(Section::new("Pass", items))
     }
 
     /// What the graph after a step cannot show: what is gone, and what the selection was.
-    fn changes(self, journey: &mut Journey, step: usize) -> Option<Vec<Item>> {
+    fn changes(self, journey: &mut Journey, step: usize, text: &str) -> Option<Vec<Item>> {
         let (comparison, (old, _)) = (journey.comparison(step)?, journey.open(step - 1)?);
-        let row = |span: Span| span.of(old.text()).lines().next().unwrap_or_default();
+        let row = |span| first_line(old.text(), span);
         let mut items = Vec::new();
         if comparison.header_changed {
             items.push(Item::Aside("The signature or the attributes changed: see Diff.".into()));
@@ -115,7 +118,12 @@ impl Account {
         let mut touched =
             comparison.links.iter().filter(|it| it.fate != Fate::Kept && !it.is_block);
         if let Some(first) = touched.find_map(|it| it.new.or(it.home)) {
-            items.push(Item::Aside(Piece::Anchor(first, "Go to the first change".into()).into()));
+            let words =
+                Some(first_line(text, first)).filter(|it| !it.is_empty()).unwrap_or("entry");
+            items.push(Item::Aside(prose![
+                "The first change is at ",
+                Piece::Anchor(first, words.into())
+            ]));
         }
         let removed = comparison.links.iter().filter(|it| it.fate == Fate::Removed && !it.is_block);
         let rows: Vec<_> = removed.filter_map(|it| it.old).take(LISTED + 1).map(row).collect();
@@ -126,6 +134,12 @@ impl Account {
         }
         Some(items)
     }
+}
+
+/// How what is written at `span` starts, without its debug location.
+fn first_line(text: &str, span: Span) -> &str {
+    let line = span.of(text).lines().next().unwrap_or_default();
+    line.split(", !dbg ").next().and_then(|line| line.split(" loc(").next()).unwrap_or(line)
 }
 
 /// The life of what is written at `span` at a moment.

@@ -100,11 +100,8 @@ impl<'a> Verdicts<'a> {
 
     fn marks(&self) -> Vec<Mark> {
         let mark = |op| {
-            let (shade, tag) = match self.is_branch(op) {
-                true => (Shade::Diverging, "diverges"),
-                false => (Shade::Divergent, "≠"),
-            };
-            Mark { span: self.material.subject.span(Target::Op(op)), shade, tag: tag.into() }
+            let shade = if self.is_branch(op) { Shade::Diverging } else { Shade::Divergent };
+            Mark { span: self.material.subject.span(Target::Op(op)), shade, tag: "≠".into() }
         };
         self.material.subject.ops().filter(|op| self.divergent.contains(op)).map(mark).collect()
     }
