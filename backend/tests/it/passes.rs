@@ -99,8 +99,10 @@ fn each_snapshot_is_a_module_that_llvm_accepts() {
 
 #[test]
 fn a_timeline_has_remarks_and_can_go_on_to_machine_code() {
-    let input = Input::new(Language::C, SCALE, "-O1");
+    let source = format!("void elsewhere(void); {}", SCALE.replace("\n}", "\nelsewhere(); }"));
+    let input = Input::new(Language::C, source, "-O1");
     let timeline = timeline(&Server::start(), &input, "machine-passes ir scale");
+    assert!(timeline.remarks.iter().all(|remark| remark.pass != "inline"));
     let licm = timeline.remarks.iter().find(|remark| remark.pass == "licm").unwrap();
     assert_eq!((&*licm.kind, licm.line, licm.column), ("Missed", 3, 15));
     assert!(!timeline.steps[0].machine && timeline.steps.last().unwrap().machine);

@@ -4,7 +4,8 @@
 //! lasts, a place in the source, the same computation on inputs that are already paired, and the
 //! same role for a user that is. Two operations are paired only if they have the same opcode, so
 //! one that is rewritten as another is removed and added. Numbers that a printer hands out are no
-//! evidence, and their changing is no change.
+//! evidence, and their changing is no change. Between two compiles a name may go to another part,
+//! so there it counts only together with other evidence, or after it.
 
 use serde::{Deserialize, Serialize};
 
@@ -134,6 +135,7 @@ struct Context {
 type Evidence = fn(&Part, Context) -> Key;
 
 const NAME: Evidence = |part, _| Some(hash((part.opcode, part.name?)));
+const PLACED_NAME: Evidence = |part, _| Some(hash((part.opcode?, part.name?, part.position?)));
 const POSITION: Evidence = |part, _| Some(hash((part.opcode?, part.position?)));
 const PLACED_COMPUTATION: Evidence = |part, it| Some(hash((it.computation, part.position?)));
 const COMPUTATION: Evidence = |part, it| part.opcode.and(Some(it.computation));
@@ -160,6 +162,7 @@ impl Matcher<'_> {
             self.pairing.join(0, 0);
         }
         if !self.names_last {
+            self.round(PLACED_NAME, Pairing::unique);
             self.round(PLACED_COMPUTATION, Pairing::unique);
             self.round(COMPUTATION, Pairing::unique);
             self.round(NAMED_COMPUTATION, Pairing::unique);

@@ -33,7 +33,8 @@ pub fn read(yaml: &str, function: &str) -> Vec<Remark> {
 
 fn remark(document: &str, function: &str) -> Option<Remark> {
     let field = |name| Some(document.split_once(name)?.1.lines().next()?.trim());
-    if unquoted(field("\nFunction:")?) != function {
+    // Every call of a function from elsewhere has a remark that it cannot be inlined.
+    if unquoted(field("\nFunction:")?) != function || field("\nName:") == Some("NoDefinition") {
         return None;
     }
     let (head, arguments) = document.split_once("\nArgs:")?;
