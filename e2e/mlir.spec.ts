@@ -14,7 +14,7 @@ test("regions nest and fold, and show the flow that they imply", async ({ app, s
   await expect(graph.row("affine.yield (implicit)")).toHaveCount(2);
   await expect(app.section("Depends on")).toContainText(/affine\.store.*in an earlier iteration/);
 
-  await graph.button("scf.if").click();
+  await graph.frame("scf.if").click();
   await expect(graph.title("if.then")).toBeHidden();
   await graph.row("2 blocks, 3 operations").click();
   await graph.row("scf.yield %low").click();
@@ -47,19 +47,21 @@ test("a matrix multiplication is followed down to LLVM IR", async ({ app, page, 
   const graph = new Graph(app);
   await app.visit(server.url);
   await app.example(/A matrix multiplication, down to LLVM IR/);
-  await expect(graph.row("llvm.fmul")).toBeAttached();
-  const flags = await app.flags.inputValue();
-
-  await app.flags.fill("");
   await graph.row("implied: 1 block, 3 operations").click();
   await expect(graph.row("%v0 = arith.mulf %in0, %in1 (implicit)")).toBeVisible();
-  await app.flags.fill("--convert-linalg-to-loops");
-  await expect(graph.button("scf.for")).toHaveCount(3);
+  await graph.press("]");
+  await expect(graph.frame("scf.for")).toHaveCount(3);
 
-  await app.flags.fill(flags);
   await page.getByRole("combobox", { name: "Module" }).selectOption({ label: "LLVM IR" });
+  await expect(graph.row("phi i64").first()).toBeVisible();
   await graph.search("store float");
-  await expect(app.section("Selected")).toContainText("from matmul.mlir:6");
+  await expect(app.section("Selected")).toContainText("from matmul.mlir:11");
+
+  const lowering = page.getByRole("combobox", { name: "Lowering" });
+  await lowering.selectOption("As written");
+  await expect(graph.row("linalg.matmul")).toBeInViewport({ ratio: 1 });
+  await lowering.selectOption("To loops");
+  await expect(graph.frame("scf.for")).toHaveCount(3);
 });
 
 test("mlir-opt's complaint is on its operation", async ({ app, server }) => {

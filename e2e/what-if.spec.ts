@@ -30,12 +30,12 @@ async function attempt(app: Explorer, label: string | RegExp, shown: () => Promi
 test.beforeEach(({ app, staticSite }) => app.visit(staticSite));
 
 const SAMPLES = [
-  { extension: "ll", load: "%4 = load", store: "store i32 1", branch: "br i1 %5", join: "6", argument: "%8" },
-  { extension: "mlir", load: "memref.load", store: "memref.store", branch: "%c, ^bb1, ^bb2", join: "bb2(%y, %unused)", argument: "%unused" },
-  { extension: "spvasm", load: "OpLoad", store: "OpStore %q", branch: "%c %then %join", join: "join", argument: "%y" },
+  { extension: "ll", load: "%4 = load", store: "store i32 1", branch: "br i1 %5", join: "6", argument: "%8", mover: "store i32 1", passed: "%5 = icmp" },
+  { extension: "mlir", load: "memref.load", store: "memref.store", branch: "%c, ^bb1, ^bb2", join: "bb2(%y, %unused)", argument: "%unused", mover: "memref.load", passed: "%c1 = arith" },
+  { extension: "spvasm", load: "OpLoad", store: "OpStore %q", branch: "%c %then %join", join: "join", argument: "%y", mover: "%c = OpIEqual", passed: "%unused = OpIAdd" },
 ];
 
-for (const { extension, load, store, branch, join, argument } of SAMPLES) {
+for (const { extension, load, store, branch, join, argument, mover, passed } of SAMPLES) {
   test(`each edit of a .${extension} file`, async ({ app, page }) => {
     await page.setViewportSize({ width: 1600, height: 1600 });
     const graph = new Graph(app);
@@ -59,10 +59,12 @@ for (const { extension, load, store, branch, join, argument } of SAMPLES) {
     await graph.row(load).click();
     await attempt(app, "Split the block before it", hasChangedEdges);
 
-    const top = async () => (await graph.row(load).boundingBox())?.y;
-    await graph.row(load).click();
-    const before = await top();
-    await attempt(app, "Move up", () => expect.poll(top).toBeLessThan(before ?? 0));
+    await graph.row(mover).click();
+    const isAbove = async () => {
+      const [moved, other] = await Promise.all([mover, passed].map((it) => graph.row(it).boundingBox()));
+      return moved && other && moved.y < other.y;
+    };
+    await attempt(app, "Move up", () => expect.poll(isAbove).toBe(true));
     await press(app, "Redo");
     await expect(app.section("Edits")).toContainText("1. Move up");
   });

@@ -41,6 +41,11 @@ export class Graph {
     return this.titles.filter({ has: this.app.page.getByText(name, { exact: true }) });
   }
 
+  /** The title of each frame with this name. A click on it folds the frame. */
+  frame(name: string): Locator {
+    return this.scene.locator(".frame > button", { hasText: name });
+  }
+
   button(name: string | RegExp): Locator {
     return this.app.view.getByRole("button", { name, exact: true });
   }

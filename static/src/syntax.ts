@@ -46,7 +46,7 @@ const mlir = byRules("//", [
   [/^%[-\w.$#]+/, null],
   [/^@(?:[-\w.$]+|"[^"]*")/, "def"],
   [/^#[\w.$]+/, "meta"],
-  [/^(?:![\w.$]+|(?:[su]?i\d+|b?f\d+|index|memref|tensor|vector|complex|tuple)\b)/, "type"],
+  [/^(?:![\w.$]+|(?:[su]?i\d+|b?f\d+|index|memref|tensor|vector|complex|tuple)\b(?!\.))/, "type"],
   [/^(?:"\w+\.[\w.]+"(?=\()|[a-z_]\w*\.[\w.]+|(?:module|return|call)\b)/i, "keyword"],
   [STRING, "string"],
   [NUMBER, "number"],

@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use cutaway_core::view::lowering;
 use cutaway_core::workspace::{Compilation, Input, Language, OutputKind};
 
 use crate::support::server::Server;
@@ -83,6 +84,23 @@ fn a_lowered_module_goes_on_to_llvm_ir() {
     assert!(translated.succeeded && translated.outputs[0].text.contains("define float @sum"));
     assert!(translated.outputs[0].text.contains("!DILocation(line: 8, column: 13"));
     assert!(!compile("--mlir-to-llvmir").succeeded);
+}
+
+#[test]
+fn each_lowering_takes_tensors_as_far_as_it_says() {
+    let product = "!t = tensor<4x4xf32>
+        func.func @f(%a: !t, %c: !t) -> !t {
+          %r = linalg.matmul ins(%a, %a : !t, !t) outs(%c : !t) -> !t
+          return %r : !t
+        }";
+    let signs = ["tensor<", "memref<", "scf.for", "cf.cond_br", "llvm.fmul", "fmul float"];
+    let server = Server::start();
+    for (label, sign) in lowering::choices("").zip(signs) {
+        let flags = lowering::flags_of(label);
+        let compiled = server.compile(&Input::new(Language::Mlir, product, &flags));
+        assert!(compiled.succeeded && compiled.outputs[0].text.contains(sign), "{compiled:?}");
+        assert_eq!(lowering::chosen(&flags), label);
+    }
 }
 
 #[test]

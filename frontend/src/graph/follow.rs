@@ -11,6 +11,7 @@ use super::canvas::{Canvas, Shown, with_arrow_room};
 pub fn scenes_and_selections(canvas: Canvas) {
     // What has to be brought into sight, once the folds over it are open.
     let wanted = RwSignal::new(None::<Span>);
+    let height = StoredValue::new(0);
 
     Effect::new(move |before: Option<Option<Shown>>| {
         let scene = canvas.scene.get()?;
@@ -36,6 +37,13 @@ pub fn scenes_and_selections(canvas: Canvas) {
             let fold = canvas.last_fold.try_update_value(Option::take).flatten();
             if let Some(rect) = fold.and_then(|fold| scene.fold_rect(&fold)) {
                 canvas.lens.steer(|camera| camera.revealing(rect));
+            }
+            // The place that was kept in a tall picture may be beside a far shorter one.
+            let shorter = height.try_update_value(|last| {
+                2 * scene.size.height < std::mem::replace(last, scene.size.height)
+            });
+            if shorter == Some(true) && scene.size.height < lens.camera.get().window().height {
+                lens.steer(|camera| camera.revealing(scene.bounds()));
             }
         });
         Some(scene)

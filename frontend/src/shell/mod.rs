@@ -12,6 +12,7 @@ mod flags;
 mod gallery;
 pub mod inspector;
 mod listing;
+mod lowering;
 pub mod menu;
 mod notices;
 pub mod panes;

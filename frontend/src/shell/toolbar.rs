@@ -8,6 +8,7 @@ use web_sys::HtmlInputElement;
 
 use super::desk::{Desk, Dialog};
 use super::flags::Flags;
+use super::lowering::LoweringChoice;
 use super::menu::Select;
 use super::share::ShareMenu;
 use crate::app::App;
@@ -22,7 +23,12 @@ pub fn Toolbar() -> impl IntoView {
             <h1>"Cutaway"</h1>
             <div class="setup grows">
                 <LanguageChoice />
-                {move || takes_flags.get().then(|| view! { <CompilerChoice /> <TargetChoice /> <Flags /> })}
+                <Show when=move || takes_flags.get()>
+                    <CompilerChoice />
+                    <TargetChoice />
+                    <Show when=move || app.language.get() == Language::Mlir><LoweringChoice /></Show>
+                    <Flags />
+                </Show>
             </div>
             <DialogButton id="examples" label="Examples" dialog=Dialog::Gallery />
             <DialogButton id="lessons" label="Lessons" dialog=Dialog::Lessons />

@@ -88,6 +88,7 @@ const LATER: &[&str] = &[
     "cutaway_frontend::passes::inspector::__component_headers",
     "cutaway_frontend::shell::files::__component_name_field",
     "cutaway_frontend::shell::listing::__component",
+    "cutaway_frontend::shell::lowering::__component",
     "cutaway_frontend::shell::picker::__component_search",
     "cutaway_frontend::shell::share::__component_ways",
     "miniz_oxide::deflate::",

@@ -46,7 +46,8 @@ fn corners(way: &[Point]) -> Vec<Point> {
     way.first().into_iter().chain(turns.map(|[_, b, _]| b)).chain(way.last()).copied().collect()
 }
 
-/// Where a label goes on a way: on it or beside it, near its start, and where it covers least.
+/// Where a label goes on a way: where it covers least, near the middle of a short way or the start
+/// of a long one.
 #[inline(never)]
 pub fn label(way: &[Point], width: i32, obstacles: &[Rect]) -> Rect {
     let stretches = way.array_windows().flat_map(|&[a, b]| {
@@ -54,13 +55,11 @@ pub fn label(way: &[Point], width: i32, obstacles: &[Rect]) -> Rect {
         let steps = (0..(b.x - a.x).abs() + (b.y - a.y).abs()).step_by(LABEL_STEP);
         steps.map(move |step| Point { x: a.x + dx * step, y: a.y + dy * step })
     });
-    let places = stretches.skip(2).take(LABEL_STEPS).flat_map(|Point { x, y }| {
-        [width / 2, width - 6, 6].map(|left| Rect {
-            x: x - left,
-            y: y - ROW / 2,
-            width,
-            height: ROW,
-        })
+    let steps: Vec<Point> = stretches.take(LABEL_STEPS).collect();
+    let middle = (steps.len() / 2).min(LABEL_STEPS / 3);
+    let places = steps.into_iter().enumerate().flat_map(|(step, Point { x, y })| {
+        let label = |left| Rect { x: x - left, y: y - ROW / 2, width, height: ROW };
+        [width / 2, width - 6, 6].map(|left| (label(left), step.abs_diff(middle)))
     });
     let covered = |label: &Rect| {
         let area = |it: &Rect| {
@@ -69,7 +68,7 @@ pub fn label(way: &[Point], width: i32, obstacles: &[Rect]) -> Rect {
         };
         obstacles.iter().filter(|it| it.overlaps(*label)).map(area).sum::<i32>()
     };
-    places.min_by_key(covered).unwrap_or_default()
+    places.min_by_key(|(label, distance)| (covered(label), *distance)).unwrap_or_default().0
 }
 
 /// Lines, whose crossings are numbered row by row.
