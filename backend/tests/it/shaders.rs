@@ -42,6 +42,7 @@ fn each_language_gives_valid_spirv_with_no_settings() {
         (Language::Glsl, GLSL, "OpEntryPoint GLCompute %main"),
         (Language::Hlsl, HLSL, "OpEntryPoint Fragment %PSMain"),
         (Language::Wgsl, WGSL, "OpEntryPoint GLCompute %count"),
+        (Language::Wgsl, "fn no_entry_point() {}", "OpCapability Linkage"),
         (Language::OpenCl, OPENCL, "OpEntryPoint Kernel"),
         (Language::Spirv, ASSEMBLY, "OpEntryPoint GLCompute"),
     ] {

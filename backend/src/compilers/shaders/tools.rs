@@ -88,16 +88,17 @@ fn show(job: &mut Job, name: &str, label: &str, file: &str, made: &Call) -> Resu
     let bytes = job.read(file)?;
     job.output(name, label, OutputKind::Ir, bytes.clone(), made)?;
     let Ok(validator) = job.tool("spirv-val") else { return Ok(()) };
-    let for_vulkan = !matches!(job.input().language, Language::Spirv | Language::OpenCl)
+    let Some(module) = Input::recognise(&bytes).map(SpirvModule::open) else { return Ok(()) };
+    // With no entry point it is a library, which Vulkan would refuse for that alone.
+    let is_shader = module.program().functions().any(|it| it.entry_points().next().is_some());
+    let for_vulkan = is_shader
+        && !matches!(job.input().language, Language::Spirv | Language::OpenCl)
         && !job.flags().iter().any(|flag| flag.starts_with("-G") || flag.contains("opengl"));
     let rules = ["--target-env", "vulkan1.4", "--scalar-block-layout"];
     let ran = job.try_run(&validator.args(rules.into_iter().filter(|_| for_vulkan)).arg(file))?;
     job.log(&ran.stderr);
-    if let Some(input) = (!ran.stderr.is_empty()).then(|| Input::recognise(&bytes)).flatten() {
-        let module = SpirvModule::open(input);
-        for complaint in ran.stderr.lines().filter_map(complaint) {
-            report(job, name, &module, complaint);
-        }
+    for complaint in ran.stderr.lines().filter_map(complaint) {
+        report(job, name, &module, complaint);
     }
     Ok(())
 }
