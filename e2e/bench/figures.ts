@@ -1,4 +1,6 @@
-// How the benchmarks sum up and print their figures.
+// How the benchmarks take, sum up and print their figures.
+
+import type { Page } from "@playwright/test";
 
 export function report(what: string, figure: number, limit: number, unit: string, aside: string): void {
   const verdict = figure <= limit ? "within" : "OVER";
@@ -7,4 +9,34 @@ export function report(what: string, figure: number, limit: number, unit: string
 
 export function median(samples: number[]): number {
   return samples.toSorted((a, b) => a - b)[samples.length >> 1] ?? NaN;
+}
+
+interface TraceEvent {
+  name: string;
+  pid: number;
+  tid: number;
+  /** On the clock, and on the processor, in microseconds. */
+  dur?: number;
+  tdur?: number;
+  args?: { name?: string };
+}
+
+export const MAIN = /^CrRendererMain$/;
+const MAIN_AND_WORKER = /^(CrRendererMain|DedicatedWorker thread)$/;
+
+/** The tasks that some of the browser's threads run during `work`. */
+export async function tasksDuring(page: Page, names: RegExp, work: () => Promise<void>): Promise<TraceEvent[]> {
+  const browser = page.context().browser()!;
+  await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
+  await work();
+  const events: TraceEvent[] = JSON.parse((await browser.stopTracing()).toString()).traceEvents;
+  const threads = events.filter((it) => it.name === "thread_name" && names.test(it.args?.name ?? ""));
+  const counts = (it: TraceEvent) => threads.some(({ pid, tid }) => pid === it.pid && tid === it.tid);
+  return events.filter((it) => it.name === "RunTask" && counts(it));
+}
+
+/** The ms of processor time that the page and its worker spend on `work`. Load changes it less. */
+export async function processorTime(page: Page, work: () => Promise<unknown>): Promise<number> {
+  const tasks = await tasksDuring(page, MAIN_AND_WORKER, async () => void (await work()));
+  return tasks.reduce((sum, task) => sum + (task.tdur ?? 0), 0) / 1000;
 }

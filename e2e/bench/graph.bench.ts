@@ -5,7 +5,7 @@ import type { Page, Request } from "@playwright/test";
 import { Graph, ladder } from "../support/graph.ts";
 import { PROGRAM } from "../support/hosts.ts";
 import { expect, Explorer, test } from "../support/index.ts";
-import { median, report } from "./figures.ts";
+import { MAIN, median, processorTime, report, tasksDuring } from "./figures.ts";
 
 const SQLITE = process.env.SQLITE_IR ?? "";
 
@@ -53,36 +53,6 @@ async function drop(app: Explorer, path: string): Promise<void> {
     return transfer;
   });
   await app.source.dispatchEvent("drop", { dataTransfer });
-}
-
-interface TraceEvent {
-  name: string;
-  pid: number;
-  tid: number;
-  /** On the clock, and on the processor, in microseconds. */
-  dur?: number;
-  tdur?: number;
-  args?: { name?: string };
-}
-
-const MAIN = /^CrRendererMain$/;
-const MAIN_AND_WORKER = /^(CrRendererMain|DedicatedWorker thread)$/;
-
-/** The tasks that some of the browser's threads run during `work`. */
-async function tasksDuring(page: Page, names: RegExp, work: () => Promise<void>): Promise<TraceEvent[]> {
-  const browser = page.context().browser()!;
-  await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
-  await work();
-  const events: TraceEvent[] = JSON.parse((await browser.stopTracing()).toString()).traceEvents;
-  const threads = events.filter((it) => it.name === "thread_name" && names.test(it.args?.name ?? ""));
-  const counts = (it: TraceEvent) => threads.some(({ pid, tid }) => pid === it.pid && tid === it.tid);
-  return events.filter((it) => it.name === "RunTask" && counts(it));
-}
-
-/** The ms of processor time that the page and its worker spend on `work`. Load changes it less. */
-async function processorTime(page: Page, work: () => Promise<unknown>): Promise<number> {
-  const tasks = await tasksDuring(page, MAIN_AND_WORKER, async () => void (await work()));
-  return tasks.reduce((sum, task) => sum + (task.tdur ?? 0), 0) / 1000;
 }
 
 test("bytes before the first graph", async ({ app, server }) => {

@@ -3,7 +3,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type Explorer, test } from "../support/index.ts";
-import { median, report } from "./figures.ts";
+import { median, processorTime, report } from "./figures.ts";
 
 const LUA = process.env.LUA;
 
@@ -45,7 +45,13 @@ const spread = (times: number[]) => `median of ${times.length}; the slowest took
 test("stepping through a sum of a std::vector", async ({ app, server }) => {
   await app.visit(server.url);
   const times = await timeSteps(app, [join(import.meta.dirname, "sum.cpp")], "-O3", "sum");
-  report("From a key press to the next step", median(times), 50, "ms", spread(times));
+  // Without the animation, whose frames would count too.
+  await app.page.emulateMedia({ reducedMotion: "reduce" });
+  const work = [];
+  const back = () => app.page.keyboard.press("ArrowLeft").then(() => app.page.waitForTimeout(400));
+  for (let round = 0; round < 15; round++) work.push(await processorTime(app.page, back));
+  const aside = `${spread(times)}; ${median(work).toFixed(0)} ms on the processor`;
+  report("From a key press to the next step", median(times), 50, "ms", aside);
 });
 
 if (LUA) {
