@@ -75,6 +75,8 @@ export class Editor {
     const [name, known] = [...this.left].find(([, state]) => state.doc.eq(doc)) ?? [];
     if (name) this.left.delete(name);
     this.left.set(leaving, this.view.state);
+    // A file that is only renamed, as when pasted IR changes its language, keeps them too.
+    if (!known && doc.eq(this.view.state.doc)) return;
     if (!known) return this.setText(text, true);
     this.view.setState(known);
     this.view.dispatch({ scrollIntoView: true });
