@@ -64,6 +64,15 @@ test("a matrix multiplication is followed down to LLVM IR", async ({ app, page, 
   await expect(graph.frame("scf.for")).toHaveCount(3);
 });
 
+test("the static build has the multiplication's passes too", async ({ app, staticSite }) => {
+  const graph = new Graph(app);
+  await app.visit(staticSite);
+  await app.example(/A matrix multiplication, down to LLVM IR/);
+  await graph.row("linalg.matmul").click();
+  await graph.press("]");
+  await expect(graph.frame("scf.for")).toHaveCount(3);
+});
+
 test("mlir-opt's complaint is on its operation", async ({ app, server }) => {
   const graph = new Graph(app);
   await app.visit(server.url);
