@@ -46,7 +46,7 @@ pub(super) fn Asking(reading: Reading, at: usize, question: Question) -> impl In
         && solution.input.needs_compiler()
         && app.server.read_untracked().is_none();
     view! {
-        <div class="question" role="group" aria-label="Question">
+        <div class="question" class:by-click=matches!(task, Task::Click(_)) role="group" aria-label="Question">
             {items(app, text)}
             <p class="aside" hidden=!cannot_compile>
                 "This page has no compiler to try a change with. “Show me” has the outcome of one."
