@@ -1,6 +1,6 @@
 // Runs the wasm, in the page or in the worker.
 //
-// A release comes in two parts (xtask/src/web/split.rs). The first has a placeholder for each
+// A release comes in two parts (xtask/src/web/split). The first has a placeholder for each
 // function of the rest. The page fetches the rest once it has drawn something; a placeholder that
 // is called before then has to fetch it on the spot.
 

@@ -68,7 +68,7 @@ pub fn listen(desk: Desk) {
     );
 }
 
-#[inline(never)] // See xtask/src/web/split.rs.
+#[inline(never)] // See xtask/src/web/split.
 fn obey(desk: Desk, event: &KeyboardEvent) {
     let commands = table(desk).into_iter().flat_map(|(_, commands)| commands);
     if let Some(action) = commands.filter(|it| it.keys.include(event)).find_map(|it| it.action) {

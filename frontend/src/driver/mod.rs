@@ -94,7 +94,7 @@ struct Slot {
 
 impl Driver {
     /// Makes room for the state. It is made when first asked for, since its code is fetched late.
-    #[inline(never)] // See xtask/src/web/split.rs.
+    #[inline(never)] // See xtask/src/web/split.
     pub fn provide() {
         provide_context(Slot { owner: Owner::new(), driver: StoredValue::new(None) });
     }

@@ -101,7 +101,7 @@ fn start(canvas: Canvas, scene: &Scene) -> Rect {
 
 /// Goes to another step of the timeline: one block keeps its place, the selection stays in sight,
 /// and the other blocks glide.
-#[inline(never)] // See xtask/src/web/split.rs.
+#[inline(never)] // See xtask/src/web/split.
 fn step(canvas: Canvas, morph: &Morph, scene: &Scene) {
     let (lens, before) = (canvas.lens, canvas.lens.camera.get());
     let drift = morph.drift(before.window(), canvas.app.selection.get().first);

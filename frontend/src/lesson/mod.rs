@@ -38,7 +38,7 @@ impl Reading {
 }
 
 #[component]
-#[inline(never)] // See xtask/src/web/split.rs.
+#[inline(never)] // See xtask/src/web/split.
 pub fn LessonPanel() -> impl IntoView {
     let app = App::get();
     let text = Memo::new(move |_| app.lesson.read().as_ref().map(|open| open.text.clone()));

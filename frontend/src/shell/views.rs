@@ -54,8 +54,8 @@ pub const VIEWS: &[View] = &[
         key: "G",
         applies_to: |language| language != Language::Command,
         shows: Shows::Function,
-        body: || GraphView().into_any(),
-        inspector: || IrInspector().into_any(),
+        body: graph,
+        inspector: ir_inspector,
     },
     View {
         name: "module",
@@ -64,7 +64,7 @@ pub const VIEWS: &[View] = &[
         applies_to: Language::gives_spirv,
         shows: Shows::Module,
         body: || ModuleView().into_any(),
-        inspector: || IrInspector().into_any(),
+        inspector: ir_inspector,
     },
     View {
         name: "ir",
@@ -73,7 +73,7 @@ pub const VIEWS: &[View] = &[
         applies_to: |language| language != Language::Command,
         shows: Shows::Module,
         body: || IrView().into_any(),
-        inspector: || IrInspector().into_any(),
+        inspector: ir_inspector,
     },
     View {
         name: "diff",
@@ -82,7 +82,7 @@ pub const VIEWS: &[View] = &[
         applies_to: |language| language != Language::Command,
         shows: Shows::Function,
         body: || DiffView().into_any(),
-        inspector: || IrInspector().into_any(),
+        inspector: ir_inspector,
     },
     View {
         name: "compare",
@@ -103,6 +103,15 @@ pub const VIEWS: &[View] = &[
         inspector: || AssemblyInspector().into_any(),
     },
 ];
+
+// The first picture needs these two, and none of the closures above: see xtask/src/web/split.
+fn graph() -> AnyView {
+    GraphView().into_any()
+}
+
+fn ir_inspector() -> AnyView {
+    IrInspector().into_any()
+}
 
 /// The view of a workspace that names none.
 const USUAL: &str = "graph";

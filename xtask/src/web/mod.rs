@@ -9,6 +9,7 @@ use std::{env, fs};
 use anyhow::Result;
 use wasm_bindgen_cli_support::Bindgen;
 
+use self::split::Rest;
 use crate::project::{command, root, run, target};
 
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
@@ -72,8 +73,9 @@ fn compile(release: bool) -> Result<PathBuf> {
     let (profile, folder) = if release { ("wasm", "wasm") } else { ("dev", "debug") };
     run(command(env::var_os("CARGO").unwrap_or("cargo".into()))
         .envs(release.then(|| ("CARGO_ENCODED_RUSTFLAGS", release_flags())))
-        .args(["build", "--package", "cutaway-frontend"])
-        .args(["--target", WASM_TARGET, "--profile", profile]))?;
+        .args(["rustc", "--package", "cutaway-frontend"])
+        .args(["--target", WASM_TARGET, "--profile", profile, "--"])
+        .args(release.then_some("-Clink-arg=--emit-relocs")))?;
     Ok(target().join(WASM_TARGET).join(folder).join("cutaway_frontend.wasm"))
 }
 
@@ -100,12 +102,13 @@ fn bind(wasm: &Path, release: bool) -> Result<PathBuf> {
         .remove_name_section(!release)
         .remove_producers_section(true)
         .generate_output()?;
+    let rest = release.then(|| Rest::take(bound.wasm_mut(), &fs::read(wasm)?)).transpose()?;
     bound.emit(&folder)?;
     let script = folder.join("cutaway.js");
     fs::write(&script, fs::read_to_string(&script)? + OWN_INSTANTIATION)?;
-    if release {
+    if let Some(rest) = rest {
         let parts = [folder.join(FIRST), folder.join(REST)];
-        split::split(bound.wasm(), &parts[0], &parts[1])?;
+        rest.write(&parts[0], &parts[1])?;
         for part in &parts {
             run(command("wasm-opt").arg("-Oz").arg(part).arg("-o").arg(part))?;
         }
