@@ -10,13 +10,13 @@ import { Lesson, row } from "./support/lesson.ts";
 const read = (path: string) => readFileSync(new URL(`../${path}`, import.meta.url), "utf8");
 
 /** The sample in the manual. */
-const OWN = read("docs/lessons.md").split("````")[1].replace("markdown\n", "");
+const OWN = /````markdown\n(.*)````/s.exec(read("docs/lessons.md"))?.[1] ?? "";
 
 test("the static build shows every step, and every solution is right", async ({ app, staticSite }) => {
   test.slow();
   const lesson = new Lesson(app);
-  const index: { name: string; title: string; questions: number }[] = JSON.parse(read("static/lessons/index.json"));
-  await app.page.goto(`${staticSite}#lesson=lessons/${index[0].name}`);
+  const index: { title: string; questions: number }[] = JSON.parse(read("static/lessons/index.json"));
+  await app.page.goto(`${staticSite}#lesson=lessons/01-driver`);
   for (const [place, { title, questions }] of index.entries()) {
     await expect(lesson.panel.getByRole("heading", { level: 2 })).toHaveText(title);
     for (let step = 1; step <= questions; step++) {

@@ -16,6 +16,7 @@ test("the first graph needs at most 800 KB", async ({ app, context, server }) =>
   await expect(app.page.locator(".plain-source")).toContainText("void scale(");
   const sizes = await Promise.all(finished.map((request) => request.sizes()));
   const bytes = sizes.reduce((sum, it) => sum + it.responseBodySize + it.responseHeadersSize, 0);
+  test.info().annotations.push({ type: "bytes", description: String(bytes) });
   expect(bytes).toBeGreaterThan(100_000);
   expect(bytes).toBeLessThanOrEqual(800_000);
 });

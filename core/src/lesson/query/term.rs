@@ -120,13 +120,11 @@ impl Term {
 
     pub fn apply(&self, stage: &mut Stage, things: &[Thing]) -> Vec<Thing> {
         let given = self.results(stage, things);
-        let mut found = Vec::new();
-        for thing in if self.negated { things } else { &given } {
-            if !found.contains(thing) && !(self.negated && given.contains(thing)) {
-                found.push(*thing);
-            }
+        if self.negated {
+            return things.iter().copied().filter(|thing| !given.contains(thing)).collect();
         }
-        found
+        let firsts = given.iter().enumerate().filter(|&(at, thing)| !given[..at].contains(thing));
+        firsts.map(|(_, &thing)| thing).collect()
     }
 
     fn results(&self, stage: &mut Stage, things: &[Thing]) -> Vec<Thing> {
