@@ -41,6 +41,7 @@ export async function launch(program: Program): Promise<(rest: WebAssembly.Modul
   const standIn =
     (slot: number) =>
     (...values: unknown[]): unknown => {
+      console.debug(`placeholder ${slot} was called before the rest had arrived`);
       // Of the tables, it is the one in which the rest takes this placeholder's slot.
       const before = occupants(instance, slot);
       complete(new WebAssembly.Module(fetchAtOnce(program.restUrl)));

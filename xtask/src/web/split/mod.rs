@@ -47,6 +47,7 @@ impl Rest {
         run(command("wasm-split")
             .arg(first)
             .args(["--split-funcs", &format!("@{}", list.display()), "--export-prefix", "%"])
+            .arg("--placeholdermap")
             .args([Path::new("-o1"), first, Path::new("-o2"), rest]))?;
 
         let mut module = Module::from_file(rest)?;
