@@ -12,7 +12,7 @@ extern "C" {
     #[wasm_bindgen(js_name = stopWorker)]
     pub fn stop_worker();
 
-    pub fn prefetch();
+    pub async fn prefetch();
 
     pub async fn request(url: &str, body: Option<String>, signal: Option<AbortSignal>) -> JsValue;
 

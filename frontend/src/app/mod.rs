@@ -67,6 +67,8 @@ pub struct App {
     pub embedded: bool,
     /// Whether the first workspace has been loaded.
     pub started: RwSignal<bool>,
+    /// Whether the code that the first picture does without has been fetched.
+    pub is_whole: RwSignal<bool>,
     /// What the server can do; nothing, on a static host.
     pub server: RwSignal<Option<Server>>,
     pub examples: RwSignal<Vec<Example>>,
@@ -145,7 +147,8 @@ impl App {
             app.visit().await;
             app.started.set(true);
             app.until_idle().await;
-            crate::host::prefetch();
+            crate::host::prefetch().await;
+            app.is_whole.set(true);
             app.follow_opened_file().await;
         });
         app
@@ -162,6 +165,7 @@ impl App {
         Self {
             embedded: links::is_embedded(),
             started: RwSignal::default(),
+            is_whole: RwSignal::default(),
             server: RwSignal::default(),
             examples: RwSignal::default(),
             input,

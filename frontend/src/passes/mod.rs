@@ -110,7 +110,7 @@ impl Passes {
         let function = Memo::new(move |_| app.subject.read().as_ref().map(|it| it.name.clone()));
         let round = StoredValue::new(0);
         Effect::new(move |_| {
-            app.module.track();
+            app.is_whole.get().then(|| app.module.track())?;
             *round.write_value() += 1;
             self.overview.set(None);
             let recorded = self.made.get().and_then(|made| made.0.ok());
