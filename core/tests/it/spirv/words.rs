@@ -238,6 +238,6 @@ proptest! {
 
 #[test]
 fn a_colour_code_is_called_one() {
-    let parsed = cutaway_core::formats::spirv::input::parse("\x1b[34m%1\x1b[0m = OpTypeVoid");
+    let parsed = parse("\x1b[34m%1\x1b[0m = OpTypeVoid");
     assert!(parsed.diagnostics[0].message.contains("colour code"), "{parsed:?}");
 }
