@@ -11,12 +11,19 @@ import { Lesson, row } from "./support/lesson.ts";
 
 const SCENES: Record<string, (app: Explorer) => Promise<void>> = {
   async graph(app) {
-    await app.section("Why").waitFor();
+    await app.section("History").waitFor();
   },
   async driver(app) {
     await app.example("One kernel, two GPUs");
     await card(app.page, "12 backend").click();
     await app.inspector.getByText(".target sm_80").waitFor();
+  },
+  async compare(app) {
+    await app.page.getByRole("button", { name: "Source", exact: true }).click();
+    await app.tab("Compare").click();
+    await app.page.getByRole("textbox", { name: "Compare with" }).fill("-O1 -fvectorize");
+    await app.page.getByRole("button", { name: "Where they part" }).click();
+    await app.view.getByText("after LoopVectorizePass").waitFor();
   },
   async lesson(app) {
     const lesson = new Lesson(app);

@@ -134,6 +134,19 @@ mod tests {
     }
 
     #[test]
+    fn a_lesson_is_read_from_version_1() {
+        let json = r##"{"version":1,"input":{"language":"c","files":[]},"lesson":{
+            "text":"# T\n## A\n```c a.c\n```","step":0,"name":"course/t","outputs":[{
+                "input":{"language":"c","files":[]},
+                "compilation":{"compiler":{"id":"c","name":"c","version":"1"},"succeeded":true}}]}}"##;
+        let workspace = Workspace::from_json(json).unwrap();
+        assert_eq!(workspace.title(), "T");
+        let lesson = workspace.lesson.as_ref().unwrap();
+        assert_eq!((lesson.name.as_deref(), lesson.outputs.len()), (Some("course/t"), 1));
+        assert_eq!(Workspace::from_fragment(&workspace.to_fragment()).as_ref(), Ok(&workspace));
+    }
+
+    #[test]
     fn an_unknown_language_is_named() {
         let json = r#"{"version":1,"input":{"language":"cobol","files":[]}}"#;
         let message = Workspace::from_json(json).unwrap_err().to_string();
