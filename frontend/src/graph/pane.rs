@@ -51,7 +51,7 @@ pub fn GraphPane(
         let (span, scene) = (selected.get(), scene.get_untracked());
         let rect = scene.and_then(|scene| Some(scene.rect(scene.find(span?)?)));
         if let Some(rect) = rect.filter(|_| before.is_some()) {
-            lens.steer(|camera| camera.revealing(Rect { width: 0, ..rect }));
+            lens.steer(|camera| camera.revealing(rect));
         }
         span
     });
