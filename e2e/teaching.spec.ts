@@ -66,10 +66,14 @@ test("a dropped lesson is shared, and done on a phone", async ({ app, server, st
   await stranger.page.goto(link);
   await expect(lesson.heading).toHaveText("A load in a loop");
   await expect(stranger.notice).toBeHidden();
+  await expect(stranger.source).toContainText("void scale");
+  await lesson.settled();
+  await expect(lesson.heading).toBeInViewport();
   await row("store")(stranger);
   await lesson.check("Right");
   await lesson.press("Next");
   await expect(lesson.heading).toHaveText("A promise");
+  await expect(lesson.heading).toBeInViewport();
   expect(await stranger.page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 });
 

@@ -26,6 +26,13 @@ interface Problem {
   length: number;
 }
 
+/** An editor that the user is not in scrolls only itself. On a phone the page around it scrolls too. */
+const scrollingInPlace = EditorView.scrollHandler.of((view, { head }) => {
+  if (view.dom.matches(":focus-within")) return false;
+  view.scrollDOM.scrollTo({ top: view.lineBlockAt(head).top - view.scrollDOM.clientHeight / 2, left: 0 });
+  return true;
+});
+
 /** Left to itself, Chromium carries the selection's look over in a style that the policy forbids. */
 const typingOverSelection = EditorView.domEventHandlers({
   beforeinput({ inputType, data }, view) {
@@ -136,6 +143,7 @@ export class Editor {
         this.edited ? editing : EditorState.readOnly.of(true),
         this.language.of(this.syntax),
         [remarks(this.pointed), lineNumbers(), bracketMatching(), search({ top: true }), marks, theme],
+        scrollingInPlace,
         keymap.of([...defaultKeymap, ...searchKeymap]),
         EditorView.contentAttributes.of({ "aria-label": this.label, tabindex: "0" }),
         EditorView.updateListener.of((update) => this.updated(update)),
