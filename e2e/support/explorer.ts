@@ -26,7 +26,7 @@ export class Explorer {
     this.language = page.getByRole("combobox", { name: "Language" });
     this.view = page.getByRole("tabpanel");
     this.inspector = page.getByRole("region", { name: "Inspector" });
-    this.problems = page.getByRole("region", { name: "Problems" });
+    this.problems = page.getByRole("region", { name: "Source", exact: true }).getByRole("region", { name: "Problems" });
     this.picker = page.getByTitle("Choose a function");
     this.notice = page.locator(".notice");
     this.dialog = page.getByRole("dialog");
