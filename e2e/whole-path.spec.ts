@@ -115,6 +115,8 @@ test("bitcode is read through the server", async ({ app }) => {
 });
 
 test("a server that is down is said to be, and can be tried again", async ({ app, page, server }) => {
+  // A history shows only once the whole app has been fetched.
+  await expect(app.section("History")).toBeVisible();
   await server.stop();
   await app.type("int later(void) { return 0; }");
   await expect(page.getByText("The server does not answer")).toBeVisible();
