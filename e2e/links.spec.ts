@@ -55,6 +55,7 @@ test("a link outlives its compiler, and offers to recompile with a present one",
     await stranger.visit((await server.start("serve", "--config", config)).url);
     await stranger.page.getByRole("combobox", { name: "Compiler" }).selectOption("retired");
     const link = await stranger.share();
+    await expect(stranger.page.getByRole("slider", { name: "Pass" })).not.toHaveAttribute("aria-valuemax", "0");
     await server.stop();
     await server.start();
 

@@ -60,6 +60,7 @@ test("a link outlives the server, and the browser", async ({ app, server, strang
   const link = await app.share();
   expect(await app.page.evaluate(() => navigator.clipboard.readText())).toBe(link);
 
+  await expect(app.page.getByRole("slider", { name: "Pass" })).not.toHaveAttribute("aria-valuemax", "0");
   await server.stop();
   await server.start();
   await stranger.visit(link);
