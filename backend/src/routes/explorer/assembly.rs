@@ -3,7 +3,7 @@
 //! A label is in use if it is declared as a symbol, or an instruction names it, or the data under
 //! a label in use names it, as a jump table does. Data is shown under labels in use.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use cutaway_core::view::names::demangle;
 use serde::Serialize;
@@ -29,6 +29,9 @@ pub struct Filters {
 pub struct AssemblyLine {
     pub text: String,
     source: Option<SourceLine>,
+    /// The label that it defines, as it is shown.
+    #[serde(skip)]
+    label: Option<String>,
 }
 
 #[derive(Clone, Serialize, utoipa::ToSchema)]
@@ -40,7 +43,7 @@ struct SourceLine {
 
 impl AssemblyLine {
     pub fn plain(text: &str) -> Self {
-        Self { text: text.to_owned(), source: None }
+        Self { text: text.to_owned(), source: None, label: None }
     }
 }
 
@@ -72,12 +75,21 @@ pub fn lines(assembly: &str, source: &str, filters: Filters) -> Vec<AssemblyLine
         }
         if !hidden {
             let is_code = matches!(kind, Kind::Label(_) | Kind::Instruction);
-            let text = if filters.demangle && is_code { demangled(text) } else { text.to_owned() };
+            let spell = |text: &str| {
+                if filters.demangle && is_code { demangled(text) } else { text.to_owned() }
+            };
+            let label = if let Kind::Label(name) = kind { Some(spell(name)) } else { None };
             let source = position.clone().filter(|_| kind == Kind::Instruction);
-            shown.push(AssemblyLine { text: expand_tabs(&text), source });
+            shown.push(AssemblyLine { text: expand_tabs(&spell(text)), source, label });
         }
     }
     shown
+}
+
+/// The line, from 1, that defines each label. Where a device and the host share one, the first.
+pub fn label_definitions(lines: &[AssemblyLine]) -> BTreeMap<String, usize> {
+    let last_first = lines.iter().enumerate().rev();
+    last_first.filter_map(|(index, line)| Some((line.label.clone()?, index + 1))).collect()
 }
 
 fn classify(assembly: &str) -> Vec<(Kind<'_>, &str)> {

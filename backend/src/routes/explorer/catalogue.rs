@@ -1,4 +1,4 @@
-//! The lists of languages, compilers and libraries.
+//! The lists of languages, compilers, libraries, tools and formatters.
 
 use axum::Json;
 use axum::extract::Path;
@@ -7,10 +7,13 @@ use axum::response::{IntoResponse, Response};
 use cutaway_core::workspace::Language;
 use serde::Serialize;
 
-use super::{LANGUAGES, is_json, their_id};
+use super::{LANGUAGES, examples, is_json, their_id};
 use crate::compilers::Compiler;
 use crate::routes::State;
 use crate::server::App;
+
+/// The filters that clients offer for every compiler unless they are told not to.
+const DISABLED_FILTERS: &[&str] = &["debugCalls", "trim"];
 
 #[derive(Serialize, utoipa::ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -21,6 +24,8 @@ struct LanguageEntry {
     extensions: Vec<String>,
     monaco: &'static str,
     default_compiler: String,
+    /// The source that a new session starts with.
+    example: &'static str,
 }
 
 #[derive(Serialize, utoipa::ToSchema)]
@@ -32,7 +37,14 @@ struct CompilerEntry {
     compiler_type: &'static str,
     semver: String,
     instruction_set: &'static str,
+    group_name: &'static str,
+    supports_intel: bool,
+    supports_demangle: bool,
     supports_execute: bool,
+    supports_binary: bool,
+    supports_binary_object: bool,
+    supports_library_code_filter: bool,
+    disabled_filters: &'static [&'static str],
 }
 
 /// Lists the languages that have a compiler.
@@ -48,6 +60,7 @@ pub async fn languages(app: State, headers: HeaderMap) -> Response {
             extensions: language.extensions().iter().map(|it| format!(".{it}")).collect(),
             monaco: if language == Language::C { "c" } else { "cpp" },
             default_compiler: their_id(language, &default.identity.id),
+            example: examples::starter(language),
         })
     };
     let entries: Vec<_> = LANGUAGES.into_iter().filter_map(entry).collect();
@@ -78,6 +91,22 @@ pub async fn libraries() -> Json<[String; 0]> {
     Json([])
 }
 
+/// Lists the tools of one language: there are none.
+#[utoipa::path(get, path = "/api/tools/{language}", tag = "compiler-explorer", params(("language" = String, Path)), responses(
+    (status = 200, body = Vec<String>),
+))]
+pub async fn tools() -> Json<[String; 0]> {
+    Json([])
+}
+
+/// Lists the formatters: there are none.
+#[utoipa::path(get, path = "/api/formats", tag = "compiler-explorer", responses(
+    (status = 200, body = Vec<String>),
+))]
+pub async fn formats() -> Json<[String; 0]> {
+    Json([])
+}
+
 fn compiler_listing(
     app: &App,
     headers: &HeaderMap,
@@ -102,7 +131,14 @@ fn entry(language: Language, Compiler { identity, program, .. }: &Compiler) -> C
         } else {
             std::env::consts::ARCH
         },
+        group_name: program,
+        supports_intel: true,
+        supports_demangle: true,
         supports_execute: false,
+        supports_binary: false,
+        supports_binary_object: false,
+        supports_library_code_filter: false,
+        disabled_filters: DISABLED_FILTERS,
     }
 }
 

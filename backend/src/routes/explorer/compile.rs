@@ -65,6 +65,12 @@ struct CompileAnswer {
     stdout: Vec<StreamLine>,
     stderr: Vec<StreamLine>,
     asm: Vec<AssemblyLine>,
+    /// The line of `asm`, from 1, that defines each label.
+    label_definitions: BTreeMap<String, usize>,
+    /// Always empty.
+    tools: Vec<Value>,
+    /// False after a failure, which may have been a limit's doing.
+    ok_to_cache: bool,
     compilation_options: Vec<String>,
     /// If execution was asked for, this says that it did not take place.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -194,7 +200,10 @@ impl CompileAnswer {
             code,
             stdout: Vec::new(),
             stderr: standard_error(compilation),
+            label_definitions: assembly::label_definitions(&asm),
             asm,
+            tools: Vec::new(),
+            ok_to_cache: compilation.succeeded,
             compilation_options: command.into_iter().flatten().skip(1).collect(),
             exec_result: options.filter("execute").then(not_executed),
         }

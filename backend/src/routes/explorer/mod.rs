@@ -1,11 +1,12 @@
 //! The part of Compiler Explorer's API that editor plug-ins use.
 //!
 //! There, a compiler is for one language, so each of ours appears once for each language, as
-//! `LANGUAGE_ID`. Programs are never executed, and there are no libraries.
+//! `LANGUAGE_ID`. Programs are never executed, and there are no libraries, tools or formatters.
 
 mod assembly;
 pub mod catalogue;
 pub mod compile;
+pub mod examples;
 pub mod state;
 
 use std::sync::Arc;
@@ -28,6 +29,10 @@ pub fn routes() -> Router<Arc<App>> {
         .route("/api/compilers", get(catalogue::compilers))
         .route("/api/compilers/{language}", get(catalogue::compilers_of))
         .route("/api/libraries/{language}", get(catalogue::libraries))
+        .route("/api/tools/{language}", get(catalogue::tools))
+        .route("/api/formats", get(catalogue::formats))
+        .route("/source/builtin/list", get(examples::list))
+        .route("/source/builtin/load/{language}/{file}", get(examples::load))
         .route("/api/compiler/{id}/compile", post(compile::compile))
         .route("/api/shortener", post(state::shorten))
         .route("/api/shortlinkinfo/{id}", get(state::short_link_info))
