@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use self::spirv::SpirvModule;
 use self::spirv::input::Input;
 pub use self::token::{Token, TokenKind};
-use crate::ir::{Code, Function, Notes, Op};
+use crate::ir::{Code, Function, Notes, Op, SourcePosition};
 use crate::text::{Diagnostic, Span};
 
 /// The largest input that is read, in bytes.
@@ -94,6 +94,11 @@ pub trait Module: Any {
 
     /// Reads the function at `index` in [`Self::symbols`].
     fn function(&self, index: usize) -> Option<Function>;
+
+    /// Where the function at `index` is defined in the source, if the module says. It is not read.
+    fn defined_at(&self, _index: usize) -> Option<SourcePosition> {
+        None
+    }
 
     /// Finds what helps a person to read one of this module's functions.
     fn notes(&self, function: &Function) -> Notes;

@@ -20,6 +20,7 @@ mod notes;
 mod operand;
 mod outline;
 mod parser;
+mod subprogram;
 mod tags;
 mod target;
 mod tokens;
@@ -32,7 +33,7 @@ use self::lexer::Lexer;
 use self::outline::Outline;
 use self::parser::{Parser, Tables};
 use super::{Format, Module, Symbol, Token};
-use crate::ir::{Function, Notes};
+use crate::ir::{Function, Notes, SourcePosition};
 use crate::text::{Diagnostic, Span};
 
 /// Whether these bytes are bitcode, bare or in Darwin's wrapper.
@@ -111,6 +112,11 @@ impl Module for LlvmModule {
         let mut tables = self.tables[home].borrow_mut();
         let parser = Parser::new(&self.text, lexer, &self.outline.modules[home], &mut tables);
         Some(function::read(&self.text, span, parser))
+    }
+
+    fn defined_at(&self, index: usize) -> Option<SourcePosition> {
+        let span = self.outline.symbols.get(index)?.span;
+        subprogram::position(&self.text, span, &self.outline.modules[self.outline.homes[index]])
     }
 
     fn notes(&self, function: &Function) -> Notes {

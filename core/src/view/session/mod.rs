@@ -9,6 +9,7 @@ mod complaints;
 mod functions;
 mod inspect;
 mod open;
+mod own;
 pub mod passes;
 mod pick;
 mod subject;

@@ -166,7 +166,12 @@ impl Open {
             Some(span) if !self.revised => document.function_at(span.start),
             _ => before.filter(|&index| index < symbols.len()),
         };
-        near.filter(is_named).or_else(|| (0..symbols.len()).find(is_named)).or(near).unwrap_or(0)
+        if let Some(named) = near.filter(is_named).or_else(|| (0..symbols.len()).find(is_named)) {
+            return named;
+        }
+        let own = document.own_functions();
+        let near = near.filter(|index| own.is_empty() || own.contains(index));
+        near.or(own.first().copied()).unwrap_or(0)
     }
 
     fn selection_in(&self, new: Version<'_>, old: Option<&(Document, Subject)>) -> Selection {

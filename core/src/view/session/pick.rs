@@ -84,12 +84,14 @@ impl Pick {
             return Some(current.index);
         }
         let document = session.document.as_ref()?;
-        let mut read = 0;
-        let affordable = document.module.symbols().iter().take_while(|symbol| {
-            read += symbol.span.range().len();
+        let (symbols, mut read) = (document.module.symbols(), 0);
+        // The user's own come first, although a library's may have the line too, by inlining.
+        let candidates = document.own_functions().into_iter().chain(0..symbols.len());
+        let mut affordable = candidates.take_while(|&index| {
+            read += symbols[index].span.range().len();
             read <= SEARCHED
         });
-        (0..affordable.count()).find(|&index| document.read(index).is_some_and(|it| has_line(&it)))
+        affordable.find(|&index| document.read(index).is_some_and(|it| has_line(&it)))
     }
 
     /// The operation that starts closest before the caret, or else closest after it. Where several

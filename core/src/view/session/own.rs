@@ -1,0 +1,30 @@
+//! Tells the functions that the user wrote from those that a library brought into the module.
+
+use super::Document;
+use super::subject::base_name;
+use crate::view::names::demangle;
+use crate::workspace::Language;
+
+impl Document {
+    /// The functions that are defined in the editor's file, the one to show first.
+    pub(super) fn own_functions(&self) -> Vec<usize> {
+        let Some(source) = self.source.as_deref() else { return Vec::new() };
+        let symbols = self.module.symbols();
+        let placed = (0..symbols.len()).filter_map(|it| Some((it, self.module.defined_at(it)?)));
+        let is_there = |file: &str| base_name(file) == base_name(source) && !is_rust_library(file);
+        let mut own = Vec::from_iter(placed.filter(|(_, at)| is_there(&at.file)));
+        // rustc orders functions by their symbols, where other compilers follow the source.
+        if Language::of_file(source) == Some(Language::Rust) {
+            own.sort_by_cached_key(|(index, at)| {
+                let is_closure_or_of_trait = demangle(&symbols[*index].name).contains(['{', '<']);
+                (is_closure_or_of_trait, at.line)
+            });
+        }
+        own.into_iter().map(|(index, _)| index).collect()
+    }
+}
+
+/// The standard library has a `vec.rs`, an `iter.rs` and a `lib.rs` of its own.
+fn is_rust_library(path: &str) -> bool {
+    path.starts_with("/rust") || path.contains("/rustlib/") || path.starts_with("library/")
+}
