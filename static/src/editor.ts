@@ -21,8 +21,9 @@ interface Problem {
   severity: "note" | "warning" | "error";
   message: string;
   line: number;
+  /** 0 stands for the whole line. */
   column: number;
-  /** In bytes; 0 stands for the word at that place. */
+  /** In bytes; 0 stands for the word or the sign at that place. */
   length: number;
 }
 
@@ -184,7 +185,14 @@ export class Editor {
 
   private underline({ severity, message, line, column, length }: Problem): Diagnostic {
     const from = this.offset(line, column);
-    const to = length ? this.offset(line, column + length) : this.view.state.wordAt(from)?.to;
-    return { from, to: to ?? from, message, severity: severity === "note" ? "info" : severity };
+    const about = { message, severity: severity === "note" ? ("info" as const) : severity };
+    if (length) return { from, to: this.offset(line, column + length), ...about };
+    const { text, from: start } = this.view.state.doc.lineAt(from);
+    if (column === 0) {
+      const indent = Math.max(text.search(/\S/), 0);
+      return { from: start + indent, to: start + text.trimEnd().length, ...about };
+    }
+    const token = /^(?:[%@!#]?[\p{L}\p{N}_]+|\S)/u.exec(text.slice(from - start))?.[0] ?? "";
+    return { from, to: from + token.length, ...about };
   }
 }

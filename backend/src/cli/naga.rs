@@ -47,7 +47,8 @@ fn assignment(text: &str) -> anyhow::Result<(String, f64)> {
 impl Naga {
     pub fn run(self) -> anyhow::Result<()> {
         let text = std::fs::read_to_string(&self.input)?;
-        let source = text.trim_start_matches('\u{feff}');
+        // Spaces take the place of a byte-order mark, so that columns stay those of the file.
+        let source = &*text.replacen('\u{feff}', "   ", 1);
         let module = naga::front::wgsl::parse_str(source).map_err(|error| {
             self.refuse(
                 error.location(source),

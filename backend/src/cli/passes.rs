@@ -44,7 +44,7 @@ impl Passes {
             format!("`{program}` is not installed; `cutaway doctor` says how to get it")
         })?);
         if program == "rustc" {
-            command.args(rustc::defaults(&self.flags));
+            rustc::add_defaults(&mut command, &path, &String::from_utf8_lossy(&bytes), &self.flags);
         }
         command
             .args(&self.flags)

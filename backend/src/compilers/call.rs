@@ -11,11 +11,19 @@ pub struct Call {
     local: Vec<String>,
     /// The line that makes its input, unless the user has that already.
     preparation: Option<String>,
+    /// The variables that it needs, beyond those that the sandbox sets.
+    pub(super) environment: Vec<(&'static str, &'static str)>,
 }
 
 impl Call {
     pub fn new(program: PathBuf) -> Self {
-        Self { program, args: Vec::new(), local: Vec::new(), preparation: None }
+        let (args, local, environment) = Default::default();
+        Self { program, args, local, preparation: None, environment }
+    }
+
+    pub fn env(mut self, variable: (&'static str, &'static str)) -> Self {
+        self.environment.push(variable);
+        self
     }
 
     pub fn arg(self, arg: impl Into<String>) -> Self {
@@ -57,6 +65,8 @@ impl Call {
     pub fn line(&self) -> String {
         let args = self.portable().args;
         let own = quoted(std::iter::once(self.name()).chain(args.iter().map(String::as_str)));
+        let variables = self.environment.iter().map(|(name, value)| format!("{name}={value} "));
+        let own = variables.chain([own]).collect::<String>();
         self.preparation.as_ref().map_or(own.clone(), |first| format!("{first} && {own}"))
     }
 }

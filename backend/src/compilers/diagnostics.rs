@@ -1,16 +1,18 @@
 //! Reads diagnostics in the form that clang, LLVM's tools and MLIR's share.
 
 use cutaway_core::text::Severity;
-use cutaway_core::workspace::{Message, Position};
+use cutaway_core::workspace::{Input, Message, Position};
 
 const MARKS: &[(&str, Severity)] = &[
-    ("fatal error: ", Severity::Error),
-    ("error: ", Severity::Error),
-    ("warning: ", Severity::Warning),
-    ("note: ", Severity::Note),
-    ("remark: ", Severity::Note),
+    ("fatal error", Severity::Error),
+    ("error", Severity::Error),
+    ("warning", Severity::Warning),
+    ("note", Severity::Note),
+    ("remark", Severity::Note),
 ];
 
+/// How many a compilation keeps.
+pub const MOST: usize = 500;
 const MAX_MESSAGE: usize = 4 << 10;
 
 /// The diagnostics in a tool's standard error. Quoted source lines, which are indented, are skipped.
@@ -23,21 +25,53 @@ fn quotes_source(line: &str) -> bool {
     line.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(" | ")
 }
 
-/// Reads `[PLACE: ]SEVERITY: MESSAGE`, where the place is a position or a program's name.
+/// Reads `[PLACE: ]SEVERITY: MESSAGE`, where the place is a program's name, a position, or both.
 fn message(line: &str) -> Option<Message> {
     let mut starts = std::iter::once(0).chain(line.match_indices(": ").map(|(at, _)| at + 2));
     starts.find_map(|start| {
         let (place, rest) = line.split_at(start);
-        let (text, severity) = MARKS
-            .iter()
-            .find_map(|&(mark, severity)| Some((rest.strip_prefix(mark)?, severity)))
-            // rustc puts a code before the colon.
-            .or_else(|| {
-                Some((rest.strip_prefix("error[")?.split_once("]: ")?.1, Severity::Error))
-            })?;
-        let message = text[..text.floor_char_boundary(MAX_MESSAGE)].to_owned();
-        Some(Message { severity, message, position: position(place.trim_end_matches(": ")) })
+        let (text, severity) =
+            MARKS.iter().find_map(|&(mark, severity)| Some((after(mark, rest)?, severity)))?;
+        let place = place.trim_end_matches(": ").rsplit(": ").next();
+        Some(message_of(severity, text, place.and_then(position)))
     })
+}
+
+/// What follows `MARK: `, or `MARK[CODE]: ` as rustc has it.
+fn after<'a>(mark: &str, text: &'a str) -> Option<&'a str> {
+    let rest = text.strip_prefix(mark)?;
+    match rest.strip_prefix('[') {
+        Some(coded) => coded.trim_start_matches(char::is_alphanumeric).strip_prefix("]: "),
+        None => rest.strip_prefix(": "),
+    }
+}
+
+/// A message, cut to a length that a list can show.
+pub fn message_of(severity: Severity, text: &str, position: Option<Position>) -> Message {
+    let message = text[..text.floor_char_boundary(MAX_MESSAGE)].to_owned();
+    Message { severity, message, position }
+}
+
+/// What a compiler counts a column in. One that needs this does not count a byte-order mark.
+#[derive(Clone, Copy)]
+pub enum ColumnUnit {
+    Bytes,
+    Characters,
+}
+
+/// Makes a message's column count the bytes of the file, as a [`Position`] does.
+pub fn recount_column(message: &mut Message, unit: ColumnUnit, input: &Input) {
+    let Some(at) = message.position.as_mut().filter(|at| at.line > 0 && at.column > 0) else {
+        return;
+    };
+    let line = input.file(&at.file).and_then(|file| file.text.lines().nth(at.line as usize - 1));
+    let Some(line) = line else { return };
+    let (counted, before) = (line.trim_start_matches('\u{feff}'), at.column as usize - 1);
+    let bytes = match unit {
+        ColumnUnit::Bytes => before,
+        ColumnUnit::Characters => counted.chars().take(before).map(char::len_utf8).sum(),
+    };
+    at.column = (line.len() - counted.len() + bytes + 1) as u32;
 }
 
 /// Reads `FILE:LINE[:COLUMN]`.
@@ -69,6 +103,12 @@ mod tests {
     fn positions_are_read_with_and_without_a_column() {
         check("./a b.h:3:7: fatal error: x: y", &["a b.h|3|7 error|x: y"]);
         check("a.c:3: warning: error: no", &["a.c|3|0 warning|error: no"]);
+    }
+
+    #[test]
+    fn a_programs_name_and_a_code_are_passed_over() {
+        check("/bin/opt: a.ll:2:7: error: no", &["a.ll|2|7 error|no"]);
+        check("a.rs:1:2: warning[E0133]: odd", &["a.rs|1|2 warning|odd"]);
     }
 
     #[test]

@@ -13,7 +13,6 @@ use crate::digest::Digest;
 use crate::sandbox::{Breach, Cell, Ran};
 
 const MAX_LOG: usize = 256 << 10;
-const MAX_DIAGNOSTICS: usize = 500;
 /// Dumps stay on the server, so they may be this many times the limit on output.
 const DUMP_FACTOR: u64 = 2;
 
@@ -120,7 +119,12 @@ impl<'a> Job<'a> {
     pub fn run(&mut self, call: &Call) -> Result<Vec<u8>, Stop> {
         let ran = self.try_run(call)?;
         self.log(&ran.stderr);
-        diagnostics::read(&ran.stderr).take(MAX_DIAGNOSTICS).for_each(|found| self.report(found));
+        diagnostics::read(&ran.stderr).take(diagnostics::MOST).for_each(|found| self.report(found));
+        Self::stdout_of(call, ran)
+    }
+
+    /// The standard output of a command that had to succeed.
+    pub fn stdout_of(call: &Call, ran: Ran) -> Result<Vec<u8>, Stop> {
         match ran.status.signal() {
             _ if ran.succeeded() => Ok(ran.stdout),
             Some(signal) => {
@@ -133,6 +137,11 @@ impl<'a> Job<'a> {
     /// Runs a command, and leaves its status and its streams to the caller.
     pub fn try_run(&mut self, call: &Call) -> Result<Ran, Stop> {
         self.result.commands.push(call.line());
+        self.run_in(&self.cell, call)
+    }
+
+    /// Like [`Self::try_run`], for a command that only helps to choose flags. It is not listed.
+    pub fn probe(&self, call: &Call) -> Result<Ran, Stop> {
         self.run_in(&self.cell, call)
     }
 
@@ -174,7 +183,7 @@ impl<'a> Job<'a> {
             readable.extend(installed::needs(&call.program));
         }
         readable.extend_from_slice(&self.runner.readable);
-        cell.run(&call.program, call.words(), &readable)
+        cell.run(&call.program, call.words(), &call.environment, &readable)
     }
 
     /// Adds to the log, unless an earlier command said just the same.
@@ -192,7 +201,7 @@ impl<'a> Job<'a> {
             *text = self.toolchain.hidden_in(text);
         }
         let known = &mut self.result.diagnostics;
-        if known.len() < MAX_DIAGNOSTICS && !known.contains(&message) {
+        if known.len() < diagnostics::MOST && !known.contains(&message) {
             known.push(message);
         }
     }

@@ -1,11 +1,17 @@
 //! LLVM IR through a pipeline of the user's, or from bitcode to text.
 
-use cutaway_core::workspace::{Language, OutputKind};
+use std::collections::HashMap;
 
-use super::{Family, Job, Stop};
+use cutaway_core::text::Severity;
+use cutaway_core::workspace::{Language, Message, OutputKind, Position};
+
+use super::{Family, Job, Stop, diagnostics};
 
 pub const FAMILY: Family =
     Family { program: "opt", languages: &[Language::Llvm], package: Some("llvm-tools"), compile };
+
+/// How `opt` ends the verifier's report.
+const BROKEN: &str = "input module is broken!";
 
 fn compile(job: &mut Job) -> Result<(), Stop> {
     // `opt` would refuse a module that does not verify, which is one that people want to look at.
@@ -13,7 +19,46 @@ fn compile(job: &mut Job) -> Result<(), Stop> {
         [] => job.tool("llvm-dis")?,
         flags => job.compiler().args(flags).arg("-S"),
     };
+    let source = &job.input().files[0].text;
+    if let Some(rest) = source.strip_prefix('\u{feff}') {
+        // LLVM refuses a byte-order mark. As many spaces leave the columns as they are.
+        job.write(job.source(), format!("   {rest}"))?;
+    }
     let call = call.args([job.source(), "-o", "-"]);
-    let ir = job.run(&call)?;
-    job.output("ir", "LLVM IR", OutputKind::Ir, ir, &call)
+    let ran = job.try_run(&call)?;
+    job.log(&ran.stderr);
+    let faults = verifier_faults(&ran.stderr, job.source(), source);
+    for message in faults.into_iter().chain(diagnostics::read(&ran.stderr)).take(diagnostics::MOST)
+    {
+        job.report(message);
+    }
+    job.output("ir", "LLVM IR", OutputKind::Ir, Job::stdout_of(&call, ran)?, &call)
+}
+
+/// The verifier names no places. It writes a sentence, and then the instructions that it is about,
+/// indented. The fault is put on the last of those, if just one line of the source reads so.
+fn verifier_faults(log: &str, file: &str, source: &str) -> Vec<Message> {
+    let Some((report, _)) = log.split_once(BROKEN) else { return Vec::new() };
+    let mut lines_by_gist = HashMap::new();
+    for (line, number) in source.lines().zip(1..) {
+        lines_by_gist.entry(gist(line)).and_modify(|only| *only = None).or_insert(Some(number));
+    }
+    let mut faults: Vec<Message> = Vec::new();
+    for line in report.lines() {
+        if line.starts_with(|first: char| first.is_ascii_uppercase()) || line.ends_with('!') {
+            faults.push(diagnostics::message_of(Severity::Error, line, None));
+        } else if let Some(fault) = faults.last_mut()
+            && line.starts_with("  ")
+            && let Some(&only) = lines_by_gist.get(&gist(line))
+        {
+            fault.position = only.map(|line| Position { file: file.into(), line, column: 0 });
+        }
+    }
+    faults
+}
+
+/// An instruction without what LLVM may print in another way than it was written.
+fn gist(line: &str) -> String {
+    let end = [";", ", align ", ", !", " #"].into_iter().filter_map(|mark| line.find(mark)).min();
+    line[..end.unwrap_or(line.len())].split_whitespace().collect()
 }

@@ -134,7 +134,13 @@ impl<'a> Cell<'a> {
 
     /// Runs a program to its end, in the scratch folder and with an environment of its own. Of
     /// the other files, it can read only those in `readable`. No process outlives the call.
-    pub fn run(&self, program: &Path, args: &[String], readable: &[PathBuf]) -> io::Result<Ran> {
+    pub fn run(
+        &self,
+        program: &Path,
+        args: &[String],
+        environment: &[(&str, &str)],
+        readable: &[PathBuf],
+    ) -> io::Result<Ran> {
         let (stdout, stderr) = (stream()?, stream()?);
         let mut command = Command::new(program);
         command.args(args).current_dir(self.scratch.path());
@@ -142,6 +148,7 @@ impl<'a> Cell<'a> {
         command.env("PATH", program.parent().unwrap_or(program));
         // With an arena for each thread, a threaded tool reserves gigabytes that it never uses.
         command.env("MALLOC_ARENA_MAX", "2");
+        command.envs(environment.iter().copied());
         command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
 
         let Sandbox { limits, confined, .. } = self.sandbox;

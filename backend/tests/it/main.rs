@@ -12,6 +12,8 @@ mod driver;
 mod edits;
 #[cfg(feature = "toolchain-tests")]
 mod explorer;
+#[cfg(feature = "toolchain-tests")]
+mod explorer_clients;
 mod graph;
 mod hosting;
 mod lessons;
@@ -26,9 +28,13 @@ mod mlir_opt;
 #[cfg(feature = "toolchain-tests")]
 mod passes;
 #[cfg(feature = "toolchain-tests")]
+mod rust;
+#[cfg(feature = "toolchain-tests")]
 mod safety;
 #[cfg(feature = "toolchain-tests")]
 mod shaders;
 mod spirv;
 #[cfg(feature = "toolchain-tests")]
 mod spirv_tools;
+#[cfg(feature = "toolchain-tests")]
+mod underlines;

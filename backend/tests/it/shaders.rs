@@ -4,7 +4,9 @@ use std::fs;
 use std::process::Command;
 
 use cutaway_core::text::Severity;
-use cutaway_core::workspace::{Compilation, File, Input, Language};
+use cutaway_core::view::panel::Piece;
+use cutaway_core::view::session::{Inspect, Open, Request, Session};
+use cutaway_core::workspace::{Compilation, File, Focus, Input, Language};
 
 use crate::support::server::Server;
 use crate::support::{finish, run};
@@ -50,6 +52,79 @@ fn each_language_gives_valid_spirv_with_no_settings() {
         assert_eq!((errors(&compiled), compiled.succeeded), (vec![], true));
         assert!(listing(&compiled, "ir").contains(entry), "{language:?}");
     }
+}
+
+/// The stage is right if glslang and `spirv-val` accept it: only a pixel shader has derivatives, and
+/// only a vertex shader a vertex's number.
+#[test]
+fn ordinary_shaders_compile_and_are_valid() {
+    use Language::{Glsl, Hlsl, Wgsl};
+    let server = Server::start();
+    let lit = "#version 330 core
+        struct Material { sampler2D colour; float gain; };
+        uniform Material material; uniform bool on = true; in vec2 uv; out vec4 result;
+        void main() { result = on ? texture(material.colour, uv) * material.gain : vec4(0); }";
+    let placed = "#version 410\nuniform mat4 m; void main() { gl_Position = m[gl_VertexID]; }";
+    let web_1 = "precision mediump float; uniform sampler2D image; varying vec2 uv;
+        void main() { gl_FragColor = texture2D(image, uv); }";
+    let web_2 =
+        "#version 300 es\nuniform mediump vec4 u; out mediump vec4 c; void main() { c = u; }";
+    let targets = "struct In { float4 p : SV_Position; }; struct Out { float4 n : SV_Target2; };
+        Out Shade(In i) { Out o; o.n = ddy(i.p); return o; }";
+    let direct3d_9 =
+        "sampler2D s; float4 main(float2 uv : TEXCOORD0) : COLOR0 { return tex2D(s, uv); }";
+    let coloured =
+        "float4 main(uint i : SV_VertexID, out float4 c : COLOR) : SV_Position { return c = i; }";
+    let tiled = "struct Cell { at: vec2f, mass: f32 }
+        var<workgroup> tile: array<Cell, 8>;
+        @group(0) @binding(0) var<storage, read_write> cells: array<Cell, 8>;
+        @compute @workgroup_size(8) fn flip(@builtin(local_invocation_index) i: u32) {
+            tile[i] = cells[i]; workgroupBarrier(); cells[i] = tile[7 - i];
+        }";
+    for (language, source, flags, expected) in [
+        (Glsl, lit, "", "OpEntryPoint Fragment"),
+        (Glsl, placed, "", "OpEntryPoint Vertex"),
+        (Glsl, web_1, "", "OpEntryPoint Fragment"),
+        (Glsl, web_2, "", "OpEntryPoint Fragment"),
+        (Glsl, GLSL, "--target-env spirv1.5", "; Version: 1.5"),
+        (Glsl, lit, "--target-env spirv1.3", "; Version: 1.3"),
+        (Hlsl, targets, "", "OpEntryPoint Fragment %Shade"),
+        (Hlsl, direct3d_9, "", "OpEntryPoint Fragment"),
+        (Hlsl, coloured, "", "OpEntryPoint Vertex"),
+        (Wgsl, tiled, "", "OpEntryPoint GLCompute"),
+    ] {
+        let compiled = server.compile(&Input::new(language, source, flags));
+        assert_eq!((errors(&compiled), compiled.succeeded), (vec![], true), "{source}");
+        assert!(compiled.commands.last().unwrap().starts_with("spirv-val"));
+        assert!(listing(&compiled, "ir").contains(expected), "{source}");
+    }
+}
+
+#[test]
+fn a_mistake_is_reported_under_the_rules_that_the_shader_is_written_for() {
+    let server = Server::start();
+    for (source, expected) in [
+        ("#version 330\nuniform float k;\nvoid main() { k2; }", "'k2'"),
+        ("#version 120\nuniform float k;\nvoid main() { k2; }", "'k2'"),
+        ("#version 450\n\nout int i;\nvoid main() { gl_Position.x = gl_VertexIndex; }", "location"),
+    ] {
+        let compiled = server.compile(&Input::new(Language::Glsl, source, ""));
+        let (_, line, message) = errors(&compiled)[0];
+        assert!(line == 3 && message.contains(expected), "{compiled:?}");
+    }
+}
+
+#[test]
+fn a_helpers_card_has_its_plain_name() {
+    let source = "#version 450\nfloat halve(vec2 a, int b) { return a[b] / 2; }
+        void main() { gl_FragDepth = halve(gl_FragCoord.xy, 1); }";
+    let input = Input::new(Language::Glsl, source, "");
+    let focus = Focus { function: Some("halve(vf2;i1;".into()), ..Focus::default() };
+    let open = Open::of(&input, Some(&Server::start().compile(&input)), &focus).unwrap();
+    let mut session = Session::default();
+    assert_eq!(open.answer(&mut session).unwrap().place.unwrap().subject.label, "halve");
+    let card = format!("{:?}", Inspect::default().answer(&mut session).sections[0]);
+    assert!(card.contains(&format!("{:?}", Piece::Strong("halve".into()))), "{card}");
 }
 
 #[test]

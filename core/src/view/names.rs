@@ -8,16 +8,29 @@ use cpp_demangle::DemangleOptions;
 /// A few bytes of a mangled name can stand for gigabytes. Past this, the symbol is shown as it is.
 const LONGEST: usize = 4096;
 
-/// A Rust or C++ symbol, demangled; any other, as it is.
+/// A symbol of Rust, C++ or glslang, demangled; any other, as it is.
 pub fn demangle(symbol: &str) -> Cow<'_, str> {
     let cpp = || demangle_cpp(symbol, &DemangleOptions::new());
-    demangle_rust(symbol).or_else(cpp).map_or(symbol.into(), Cow::Owned)
+    demangle_rust(symbol).or_else(cpp).map_or_else(|| without_signature(symbol).into(), Cow::Owned)
 }
 
 /// A symbol demangled, without its parameters and generic arguments: `std::vector<…>::clear`.
 pub fn short_name(symbol: &str) -> Cow<'_, str> {
     let cpp = || demangle_cpp(symbol, &DemangleOptions::new().no_params().no_return_type());
-    demangle_rust(symbol).or_else(cpp).map_or(symbol.into(), |name| without_generics(&name).into())
+    match demangle_rust(symbol).or_else(cpp) {
+        Some(name) => without_generics(&name).into(),
+        None => without_signature(symbol).into(),
+    }
+}
+
+/// glslang puts `(` after a function's name, and then a code and a `;` for each parameter.
+fn without_signature(symbol: &str) -> &str {
+    match symbol.split_once('(') {
+        Some((name, codes)) if !name.is_empty() && (codes.is_empty() || codes.ends_with(';')) => {
+            name
+        }
+        _ => symbol,
+    }
 }
 
 /// Rust's leading `<T as Trait>` stays, and so do the brackets of `operator<<` and `->`.
@@ -83,6 +96,7 @@ mod tests {
         assert_eq!(demangle("_Z5twicePfi"), "twice(float*, int)");
         assert_eq!(demangle("_ZN4core3fmt5write17h0123456789abcdefE"), "core::fmt::write");
         assert_eq!(demangle("_RNvCs123_5crate4item"), "crate::item");
+        assert_eq!(["shade(vf3;f1;", "noise("].map(demangle), ["shade", "noise"]);
     }
 
     #[test]
@@ -93,7 +107,7 @@ mod tests {
 
     #[test]
     fn other_names_stay() {
-        for name in ["f", "main", "_Z", "_Zebra", ""] {
+        for name in ["f", "main", "_Z", "_Zebra", "f(int)", ""] {
             assert_eq!(demangle(name), name);
         }
     }

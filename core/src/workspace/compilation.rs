@@ -40,6 +40,15 @@ impl Compilation {
         name.and_then(|name| self.output(name)).or_else(|| self.outputs_of(OutputKind::Ir).next())
     }
 
+    /// What the compiler printed in place of IR, where its flags asked for something else.
+    pub fn printed(&self) -> Option<&Output> {
+        let is_printed = |output: &&Output| {
+            ["text", "mir", "assembly"]
+                .contains(&output.name.split([':', '@']).next().unwrap_or(""))
+        };
+        self.outputs.iter().find(is_printed).filter(|_| self.shown(None).is_none())
+    }
+
     /// The diagnostics whose place is in one of the outputs, as a validator's is.
     pub fn messages_about(&self, output: &Output) -> impl Iterator<Item = &Message> {
         let is_about =

@@ -18,7 +18,7 @@ pub enum Language {
     Hip,
     /// Rust.
     Rust,
-    /// GLSL, for Vulkan.
+    /// GLSL, for Vulkan or OpenGL.
     Glsl,
     /// HLSL.
     Hlsl,
@@ -137,7 +137,7 @@ impl Language {
     /// Likewise, given its text: HLSL files are often named for their stage, as GLSL's are.
     pub fn of_source(name: &str, text: &str) -> Option<Self> {
         let named = Self::of_file(name)?;
-        Some(if named == Self::Glsl && shader::is_hlsl(text) { Self::Hlsl } else { named })
+        Some(if named == Self::Glsl && shader::hlsl::is_hlsl(text) { Self::Hlsl } else { named })
     }
 
     /// Whether its IR is SPIR-V.

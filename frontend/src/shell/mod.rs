@@ -17,6 +17,7 @@ pub mod menu;
 mod notices;
 pub mod panes;
 mod picker;
+mod printed;
 mod shader;
 mod share;
 mod source;

@@ -9,6 +9,7 @@ use super::listing::IrView;
 use super::menu::Select;
 use super::notices::FreshnessBadge;
 use super::picker::FunctionPicker;
+use super::printed::{PrintedView, printed};
 use super::shader::{ModuleView, NamingChoice};
 use crate::app::App;
 use crate::driver::{self, DriverInspector, DriverView};
@@ -149,10 +150,17 @@ pub fn ViewPane() -> impl IntoView {
             </button>
         }
     };
+    let is_printed = Memo::new(move |_| printed(app, |_| ()).is_some());
     let body = move || {
         let (view, ready) = (&VIEWS[current.get()], ready.get());
         app.status.set(String::new());
-        if ready { untrack(view.body) } else { untrack(EmptyView).into_any() }
+        if ready {
+            untrack(view.body)
+        } else if is_printed.get() {
+            untrack(PrintedView).into_any()
+        } else {
+            untrack(EmptyView).into_any()
+        }
     };
     let busy = Memo::new(move |_| app.is_busy());
     let of_module = Memo::new(move |_| shows() >= Shows::Module);

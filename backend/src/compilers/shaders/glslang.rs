@@ -1,10 +1,15 @@
 //! glslang, for GLSL and HLSL.
+//!
+//! GLSL for OpenGL looks much like GLSL for Vulkan, and only the compiler can tell them apart. So
+//! unless the flags name a client, a source that Vulkan's rules refuse is tried under OpenGL's.
 
-use cutaway_core::shader::Target;
-use cutaway_core::workspace::Language;
+use cutaway_core::shader::{Target, glsl, hlsl};
+use cutaway_core::text::Severity;
+use cutaway_core::workspace::{Language, Message};
 
 use super::{MODULE, tools};
-use crate::compilers::{Family, Job, Stop, diagnostics};
+use crate::compilers::diagnostics::{self, ColumnUnit};
+use crate::compilers::{Call, Family, Job, Stop};
 
 pub const FAMILY: Family = Family {
     program: "glslang",
@@ -13,25 +18,80 @@ pub const FAMILY: Family = Family {
     compile,
 };
 
+const VULKAN: [&str; 2] = ["--target-env", "vulkan1.3"];
+/// SPIR-V needs the locations and bindings that OpenGL lets the linker choose.
+const OPENGL: [&str; 3] = ["-G", "--auto-map-locations", "--auto-map-bindings"];
+/// glslang knows these only in versions that it makes no SPIR-V of.
+const OLD_SAMPLING: [&str; 3] =
+    ["-Dtexture2D=texture", "-Dtexture3D=texture", "-DtextureCube=texture"];
+
 fn compile(job: &mut Job) -> Result<(), Stop> {
-    let Target { stage, entry } = Target::of(job.input());
-    let is_client = |flag: &String| {
-        ["-G", "-V", "--target-env", "--client"].iter().any(|it| flag.starts_with(it))
-    };
-    let client = (!job.flags().iter().any(is_client)).then_some(["--target-env", "vulkan1.3"]);
-    let hlsl = (job.input().language == Language::Hlsl).then_some(["-D", "-e", &entry]);
-    let call = (job.compiler().args(client.into_iter().flatten()))
-        .args(hlsl.into_iter().flatten())
-        .args(["-S", stage.id, "-g", "--quiet", "--error-column"])
-        .args(job.flags())
-        .args(["-o", MODULE, job.source()]);
-    let ran = job.try_run(&call)?;
-    let said = String::from_utf8_lossy(&ran.stdout).into_owned() + &ran.stderr;
-    job.log(said.trim());
-    for line in said.lines().filter_map(in_common_form) {
-        diagnostics::read(&line).for_each(|message| job.report(message));
+    let has_client = names_client(job.flags());
+    let mut attempt = Attempt::run(job, if has_client { &[] } else { &VULKAN })?;
+    let source = &job.input().files[0].text;
+    let may_be_opengl = job.input().language == Language::Glsl && !glsl::needs_vulkan(source);
+    if !attempt.succeeded && !has_client && may_be_opengl {
+        let mut flags = Vec::from(OPENGL);
+        if let Some(version) = glsl::raised_version(source) {
+            flags.extend(["--glsl-version", version].into_iter().chain(OLD_SAMPLING));
+        }
+        let for_opengl = Attempt::run(job, &flags)?;
+        if for_opengl.progress() > attempt.progress() {
+            attempt = for_opengl;
+        }
     }
-    if ran.succeeded() { tools::finish(job, &call) } else { Err(Stop::Failed) }
+    job.log(attempt.log.trim());
+    for mut message in attempt.messages {
+        diagnostics::recount_column(&mut message, ColumnUnit::Bytes, job.input());
+        job.report(message);
+    }
+    if attempt.succeeded { tools::finish(job, &attempt.call) } else { Err(Stop::Failed) }
+}
+
+/// Whether flags choose between Vulkan and OpenGL. `--target-env spirv1.5` chooses only a version.
+fn names_client(flags: &[String]) -> bool {
+    let is_client = |flag: &String| ["-G", "-V", "--client"].iter().any(|it| flag.starts_with(it));
+    let is_environment =
+        |pair: &[String]| pair[0] == "--target-env" && !pair[1].starts_with("spirv");
+    flags.iter().any(is_client) || flags.windows(2).any(is_environment)
+}
+
+/// One run of glslang.
+struct Attempt {
+    call: Call,
+    succeeded: bool,
+    log: String,
+    messages: Vec<Message>,
+}
+
+impl Attempt {
+    fn run(job: &mut Job, client: &[&str]) -> Result<Self, Stop> {
+        let Target { stage, entry } = Target::of(job.input());
+        let mut call = job.compiler().args(client.iter().copied());
+        if job.input().language == Language::Hlsl {
+            let is_old = hlsl::samples_as_direct3d_9(&job.input().files[0].text);
+            call = call.args(["-D", "-e", &entry]).args(is_old.then_some("--hlsl-dx9-compatible"));
+        }
+        let call = (call.args(["-S", stage.id, "-g", "--quiet", "--error-column"]))
+            .args(job.flags())
+            .args(["-o", MODULE, job.source()]);
+        let ran = job.try_run(&call)?;
+        let log = String::from_utf8_lossy(&ran.stdout).into_owned() + &ran.stderr;
+        let common: String = log.lines().filter_map(in_common_form).collect();
+        let messages = diagnostics::read(&common).take(diagnostics::MOST).collect();
+        Ok(Self { call, succeeded: ran.succeeded(), log, messages })
+    }
+
+    /// How far it got, as a key to compare by: to the end, or to the place of its first error.
+    fn progress(&self) -> (bool, u32, u32) {
+        let first = self.messages.iter().find(|it| it.severity == Severity::Error);
+        let (line, column) = match first {
+            Some(Message { position: Some(at), .. }) => (at.line, at.column),
+            Some(Message { message, .. }) if message.starts_with("Linking") => (u32::MAX, 0),
+            _ => (0, 0),
+        };
+        (self.succeeded, line, column)
+    }
 }
 
 /// Turns `ERROR: a.frag:4:2: 'x' : unknown` into `a.frag:4:2: error: 'x' : unknown`.
@@ -43,8 +103,8 @@ fn in_common_form(line: &str) -> Option<String> {
     }
     Some(match rest.split_once(": ") {
         Some((place, message)) if place.ends_with(|last: char| last.is_ascii_digit()) => {
-            format!("{place}: {severity}: {}", message.trim_start_matches("'' : ").trim())
+            format!("{place}: {severity}: {}\n", message.trim_start_matches("'' : ").trim())
         }
-        _ => format!("{severity}: {rest}"),
+        _ => format!("{severity}: {rest}\n"),
     })
 }

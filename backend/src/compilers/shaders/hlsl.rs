@@ -4,7 +4,8 @@ use cutaway_core::shader::Target;
 use cutaway_core::workspace::Language;
 
 use super::{MODULE, tools};
-use crate::compilers::{Family, Job, Stop, diagnostics};
+use crate::compilers::diagnostics::{self, ColumnUnit};
+use crate::compilers::{Family, Job, Stop};
 
 pub const DXC: Family =
     Family { program: "dxc", languages: &[Language::Hlsl], package: None, compile: dxc };
@@ -32,7 +33,10 @@ fn slang(job: &mut Job) -> Result<(), Stop> {
             .args(["-o", MODULE]);
     let ran = job.try_run(&call)?;
     job.log(&ran.stderr);
-    diagnostics::read(&in_common_form(&ran.stderr)).for_each(|message| job.report(message));
+    for mut message in diagnostics::read(&in_common_form(&ran.stderr)).take(diagnostics::MOST) {
+        diagnostics::recount_column(&mut message, ColumnUnit::Characters, job.input());
+        job.report(message);
+    }
     if ran.succeeded() { tools::finish(job, &call) } else { Err(Stop::Failed) }
 }
 

@@ -91,9 +91,10 @@ fn show(job: &mut Job, name: &str, label: &str, file: &str, made: &Call) -> Resu
     let Some(module) = Input::recognise(&bytes).map(SpirvModule::open) else { return Ok(()) };
     // With no entry point it is a library, which Vulkan would refuse for that alone.
     let is_shader = module.program().functions().any(|it| it.entry_points().next().is_some());
+    // naga gives every array a stride. Vulkan forbids that in a workgroup, but SPIR-V does not.
     let for_vulkan = is_shader
-        && !matches!(job.input().language, Language::Spirv | Language::OpenCl)
-        && !job.flags().iter().any(|flag| flag.starts_with("-G") || flag.contains("opengl"));
+        && !matches!(job.input().language, Language::Spirv | Language::OpenCl | Language::Wgsl)
+        && !made.words().iter().any(|flag| flag.starts_with("-G") || flag.starts_with("opengl"));
     let rules = ["--target-env", "vulkan1.4", "--scalar-block-layout"];
     let ran = job.try_run(&validator.args(rules.into_iter().filter(|_| for_vulkan)).arg(file))?;
     job.log(&ran.stderr);

@@ -8,6 +8,7 @@ use crate::formats::spirv::function::{Function, Returns};
 use crate::formats::spirv::grammar::enumerant;
 use crate::formats::spirv::ids::Id;
 use crate::prose;
+use crate::view::names::demangle;
 use crate::view::panel::{Item, Piece, Prose, Section, Tone, code};
 
 impl Teller<'_> {
@@ -55,7 +56,10 @@ impl Teller<'_> {
             ("Wraps", function.wrapped().map(|inner| self.id(inner.id()).into())),
         ];
         let facts = facts.into_iter().filter_map(|(what, fact)| Some(vec![what.into(), fact?]));
-        vec![line(prose![Piece::Strong(name), " ", badges(function)]), table(&[], facts)]
+        vec![
+            line(prose![Piece::Strong(demangle(&name).into()), " ", badges(function)]),
+            table(&[], facts),
+        ]
     }
 
     /// A parameter or a variable, with its type, its debug declaration and a remark.

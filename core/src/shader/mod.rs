@@ -3,6 +3,9 @@
 //! What the user chose counts first. After that come statements (`#pragma shader_stage`, DXC's
 //! `-T` and `-E` in a comment), the file's name, and last what the source uses.
 
+pub mod glsl;
+pub mod hlsl;
+
 use crate::text::without_c_comments;
 use crate::workspace::{Input, Language};
 
@@ -61,11 +64,12 @@ pub const STAGES: &[Stage] = &[
     stage("rmiss", "Miss", "miss", "lib", ["raypayloadinext", ""]),
     stage("rcall", "Callable", "callable", "lib", ["callabledatainext", ""]),
     stage("rgen", "Ray generation", "raygeneration", "lib", ["raypayloadext gl_launchidext", ""]),
-    stage("frag", "Fragment", "pixel", "ps", ["gl_fragcoord discard", "sv_target sv_target0 sv_depth"]),
-    stage("vert", "Vertex", "vertex", "vs", ["gl_position", "sv_position sv_vertexid position"]),
+    stage("frag", "Fragment", "pixel", "ps", ["gl_fragcoord discard", ""]),
+    stage("vert", "Vertex", "vertex", "vs", ["gl_position", ""]),
 ];
 
 const FRAGMENT: &Stage = &STAGES[STAGES.len() - 2];
+const VERTEX: &Stage = &STAGES[STAGES.len() - 1];
 
 impl Stage {
     /// The stage that has this id, or one of its other names.
@@ -110,55 +114,11 @@ impl Target {
         let stage = option(STAGE).and_then(Stage::named);
         let stage = stage.or_else(pragma).or_else(profile).or_else(extension);
         if input.language == Language::Hlsl {
-            return Self::of_hlsl(&code, stage, option(ENTRY).or_else(|| after(text, " -E ")));
+            return hlsl::target(&code, stage, option(ENTRY).or_else(|| after(text, " -E ")));
         }
         let stage = stage.or_else(|| Stage::shown_by(&code, Language::Glsl));
         Self { stage: stage.unwrap_or(FRAGMENT), entry: "main".into() }
     }
-
-    /// One file may hold several stages, so each function is looked at by itself.
-    fn of_hlsl(code: &str, stage: Option<&'static Stage>, entry: Option<&str>) -> Self {
-        let functions: Vec<_> = heads(code)
-            .filter_map(|head| Some((function_name(head)?, head)))
-            .map(|(name, head)| (name, stage_of_function(name, head)))
-            .collect();
-        let named = |wanted| functions.iter().find(|(name, _)| Some(*name) == wanted);
-        let fitting = |wanted: Option<&Stage>| {
-            functions
-                .iter()
-                .find(|it| it.1.is_some() && wanted.is_none_or(|wanted| it.1 == Some(wanted)))
-        };
-        let function = match entry {
-            Some(_) => named(entry),
-            None => named(Some("main")).or_else(|| fitting(stage)).or(functions.last()),
-        };
-        let stage = stage.or_else(|| function?.1).or_else(|| Stage::shown_by(code, Language::Hlsl));
-        let entry = entry.or(function.map(|it| it.0)).unwrap_or("main").into();
-        Self { stage: stage.unwrap_or(FRAGMENT), entry }
-    }
-}
-
-/// Whether a shader is HLSL, whatever its file is called. GLSL for Vulkan has to state its version.
-pub fn is_hlsl(text: &str) -> bool {
-    let is_sign = |word: &str| word.starts_with("SV_") || ["float4", "numthreads"].contains(&word);
-    !text.contains("#version") && words(text).any(is_sign)
-}
-
-fn stage_of_function(name: &str, head: &str) -> Option<&'static Stage> {
-    let stated = after(head, "[shader").and_then(Stage::named);
-    let by_name = || {
-        let starts = |start: &str| {
-            name.to_ascii_lowercase()
-                .strip_prefix(start)
-                .is_some_and(|rest| ["", "main", "_main"].contains(&rest))
-        };
-        STAGES.iter().find(|stage| [stage.id, stage.hlsl, stage.profile].into_iter().any(starts))
-    };
-    // A parameter may be called anything. Only attributes and semantics are signs.
-    let signs = head.split([':', '[']).skip(1).filter_map(|part| words(part).next());
-    let is_mesh = head.contains("outputtopology") && head.contains("numthreads");
-    let signs: Vec<_> = signs.chain(is_mesh.then_some("vertices")).collect();
-    stated.or_else(by_name).or_else(|| Stage::shown_by(&signs.join(" "), Language::Hlsl))
 }
 
 fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
@@ -168,25 +128,6 @@ fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
 /// The first word after `mark`.
 fn after<'a>(text: &'a str, mark: &str) -> Option<&'a str> {
     words(text.split_once(mark)?.1).next()
-}
-
-/// What stands before each outermost `{`, back to the end of the declaration before it.
-fn heads(code: &str) -> impl Iterator<Item = &str> {
-    let mut depth = 0usize;
-    code.split_inclusive(['{', '}', ';']).filter(move |piece| {
-        let is_head = depth == 0 && piece.ends_with('{');
-        depth += usize::from(piece.ends_with('{'));
-        depth = depth.saturating_sub(usize::from(piece.ends_with('}')));
-        is_head
-    })
-}
-
-/// The word before the first parenthesis that is not in an attribute or a directive.
-fn function_name(head: &str) -> Option<&str> {
-    let lines = head.lines().filter(|line| !line.trim_start().starts_with('#'));
-    let outside = lines.flat_map(|line| line.split(']')).filter_map(|part| part.split('[').next());
-    let (before, _) = outside.into_iter().find_map(|part| part.split_once('('))?;
-    words(before).next_back().filter(|_| !before.contains([':', '=']))
 }
 
 #[cfg(test)]
@@ -225,5 +166,24 @@ mod tests {
         check("a.hlsl", &[], "[shader(\"miss\")]\nvoid Sky(inout P p) {}", "rmiss Sky");
         check("a.hlsl", &[], "Out PSMain(In i) {}", "frag PSMain");
         check("a.hlsl", &[], "// RUN: dxc -T hs_6_0 -E go\nvoid main() {}", "tesc go");
+    }
+
+    #[test]
+    fn the_direction_of_a_semantic_tells_vertices_from_pixels() {
+        let types = "struct V { float4 p : SV_Position; float4 c : COLOR0; };
+            struct Inner { float4 c : sv_target3; }; struct P { Inner inner; };
+            #define SQUARE(x) x * x
+            V moved(V v) { return v; }";
+        for (function, expected) in [
+            ("float4 f(float4 p : SV_Position) : SV_Target1 { moved(v); }", "frag f"),
+            ("float4 f(V v) : COLOR { moved(v); }", "frag f"),
+            ("P f(V v) { moved(v); }", "frag f"),
+            ("void f(V v, out float d : DEPTH) { moved(v); }", "frag f"),
+            ("void f(V v) { moved(v);", "frag f"),
+            ("V f(float4 c : COLOR) { moved(v); }", "vert f"),
+            ("float4 f(out float4 p : POSITION0) : COLOR { moved(v); }", "vert f"),
+        ] {
+            check("a.hlsl", &[], &format!("{types}\n{function}"), expected);
+        }
     }
 }

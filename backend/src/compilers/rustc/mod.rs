@@ -1,0 +1,128 @@
+//! rustc, for a file on its own.
+
+mod defaults;
+mod messages;
+mod outline;
+
+use std::path::Path;
+use std::process::Command;
+
+use cutaway_core::workspace::{Language, OutputKind};
+
+use self::defaults::{ENVIRONMENT, Trial};
+use super::{Call, Family, Job, OUTPUT_OPTION, Stop};
+
+/// Optional: it comes with the toolchain that builds Cutaway, but not with the compilers alone.
+pub const FAMILY: Family =
+    Family { program: "rustc", languages: &[Language::Rust], package: None, compile };
+
+/// The options that say what is written, and in which form. Cutaway has to read it, so it chooses.
+const OUTPUT_FLAGS: [&str; 4] = ["--emit", "--error-format", "--json", "--color"];
+
+/// A kind of output that is text.
+struct Emission {
+    /// What `--emit` calls it.
+    flag: &'static str,
+    name: &'static str,
+    label: &'static str,
+    kind: OutputKind,
+}
+
+const IR: Emission =
+    Emission { flag: "llvm-ir", name: "ir", label: "LLVM IR", kind: OutputKind::Ir };
+const ASSEMBLY: Emission =
+    Emission { flag: "asm", name: "assembly", label: "assembly", kind: OutputKind::Assembly };
+const MIR: Emission = Emission { flag: "mir", name: "mir", label: "MIR", kind: OutputKind::Text };
+/// What flags such as `--help` and `--print` make rustc write in place of IR.
+const OTHER: Emission = Emission { flag: "", name: "text", label: "text", kind: OutputKind::Text };
+
+fn compile(job: &mut Job) -> Result<(), Stop> {
+    let Flags { mut passed, emitted } = Flags::of(job);
+    let mut wanted = Vec::from_iter([IR, ASSEMBLY, MIR]);
+    wanted.retain(|emission| emitted.contains(&emission.flag));
+    if job.option(OUTPUT_OPTION) == Some("assembly") {
+        wanted = vec![ASSEMBLY];
+    } else if wanted.is_empty() {
+        wanted = vec![IR];
+    }
+    passed.push("--error-format=json".into());
+    let start = command(job, &passed);
+    for emission in wanted {
+        let call = writing(start.clone(), job, &emission);
+        let ran = job.try_run(&call)?;
+        messages::report(job, &ran.stderr);
+        let text = String::from_utf8_lossy(&Job::stdout_of(&call, ran)?).into_owned();
+        let is_other = emission.kind == OutputKind::Ir && !text.starts_with("; ModuleID");
+        let Emission { name, label, kind, .. } = if is_other { OTHER } else { emission };
+        job.output(name, label, kind, job.without_folder(&text).into(), &call)?;
+    }
+    Ok(())
+}
+
+/// The command that prints the crate's IR, or its assembly.
+pub fn emitting(job: &Job, assembly: bool) -> Call {
+    writing(command(job, &Flags::of(job).passed), job, if assembly { &ASSEMBLY } else { &IR })
+}
+
+/// Gives a command that runs outside the sandbox the same defaults as a job has for that file.
+pub fn add_defaults(command: &mut Command, file: &Path, source: &str, flags: &[String]) {
+    let try_with = |flags: Vec<String>| {
+        let mut trial = Command::new(command.get_program());
+        let ran = trial.envs([ENVIRONMENT]).args(flags).arg(file).output().ok()?;
+        Some(Trial::read(&ran.stdout, &String::from_utf8_lossy(&ran.stderr)))
+    };
+    let defaults = defaults::choose(source, flags, try_with);
+    command.envs([ENVIRONMENT]).args(defaults);
+}
+
+/// rustc with the defaults, and then these flags.
+fn command(job: &Job, flags: &[String]) -> Call {
+    let rustc = job.compiler().env(ENVIRONMENT);
+    let try_with = |flags: Vec<String>| {
+        let ran = job.probe(&rustc.clone().args(flags).arg(job.source())).ok()?;
+        Some(Trial::read(&ran.stdout, &ran.stderr))
+    };
+    let defaults = defaults::choose(&job.input().files[0].text, flags, try_with);
+    let has_debug_info = flags.iter().any(|flag| flag == "-g");
+    rustc
+        .args(defaults)
+        .args((!has_debug_info).then_some("-Cdebuginfo=line-tables-only"))
+        .args(flags)
+}
+
+fn writing(command: Call, job: &Job, emission: &Emission) -> Call {
+    let emit = format!("--emit={}", emission.flag);
+    command.args(["-Ccodegen-units=1", &emit, "-o", "-", job.source()])
+}
+
+/// The user's flags.
+#[derive(Default)]
+struct Flags<'a> {
+    /// All but the [`OUTPUT_FLAGS`].
+    passed: Vec<String>,
+    /// The kinds that `--emit` names.
+    emitted: Vec<&'a str>,
+}
+
+impl<'a> Flags<'a> {
+    fn of(job: &Job<'a>) -> Self {
+        Self::read(job.flags())
+    }
+
+    fn read(words: &'a [String]) -> Self {
+        let (mut flags, mut words) = (Self::default(), words.iter());
+        while let Some(word) = words.next() {
+            let (name, joined) =
+                word.split_once('=').map_or((&**word, None), |(a, b)| (a, Some(b)));
+            if !OUTPUT_FLAGS.contains(&name) {
+                flags.passed.push(word.clone());
+                continue;
+            }
+            let value = joined.or_else(|| words.next().map(String::as_str)).unwrap_or_default();
+            if name == "--emit" {
+                flags.emitted.extend(value.split(',').filter_map(|kind| kind.split('=').next()));
+            }
+        }
+        flags
+    }
+}
