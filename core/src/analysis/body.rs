@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::Cfg;
 use crate::graph::Node;
-use crate::ir::meaning::{Cast, Effect, Object, Origin, Promises, Shape};
+use crate::ir::meaning::{Cast, Effect, Object, Origin, Promises, Shape, Storage};
 use crate::ir::{Block, Definition, Ir, Meaning, Op, Value};
 
 /// How many steps a pointer is followed back towards its object.
@@ -115,6 +115,11 @@ impl<'a> Body<'a> {
     /// The object that a pointer is the start of.
     pub fn object(self, pointer: Value) -> Option<Object> {
         if let Origin::Object(object) = self.origin(pointer) { Some(*object) } else { None }
+    }
+
+    /// What a declared object may share with others.
+    pub(super) fn storage(self, object: Value) -> &'a [Storage] {
+        self.meaning.storage.get(&object).map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn integer(self, value: Value) -> Option<i128> {

@@ -1,7 +1,7 @@
 //! Telling pointers apart by the objects that they point into.
 
 use super::{Alias, Aliasing, Place, Reason, Verdict};
-use crate::ir::meaning::{Cast, Object, ObjectKind, Origin, Size};
+use crate::ir::meaning::{Cast, Object, ObjectKind, Origin, Size, Storage};
 use crate::ir::{Op, Value};
 
 impl Aliasing<'_> {
@@ -35,7 +35,7 @@ impl Aliasing<'_> {
             _ if self.covers_object([a, b], roots) => {
                 Verdict::new(Alias::Partial, Reason::WholeObject(roots[0]))
             }
-            _ if matches!(by_objects.reason, Reason::Escaped { .. }) => by_objects,
+            _ if by_objects.reason.relates_objects() => by_objects,
             _ => by_structure.unwrap_or(by_objects),
         }
     }
@@ -90,6 +90,9 @@ impl Aliasing<'_> {
     fn different_roots(&mut self, a: Value, b: Value) -> Verdict {
         let body = self.body;
         let is = |root, what: fn(Object) -> bool| body.object(root).is_some_and(what);
+        if let Some(reason) = self.shared_storage(a, b) {
+            return Verdict::may(reason);
+        }
         if let Some(verdict) = self.by_declarations(a, b) {
             return verdict;
         }
@@ -112,6 +115,19 @@ impl Aliasing<'_> {
             }
         }
         verdict
+    }
+
+    /// How two declarations may stand for the same memory.
+    fn shared_storage(&self, a: Value, b: Value) -> Option<Reason> {
+        let others = self.body.storage(b);
+        let is_shared = |storage: &&Storage| others.iter().any(|other| storage.meets(*other));
+        Some(match *self.body.storage(a).iter().find(is_shared)? {
+            Storage::Bound(binding) => Reason::SameBinding(a, b, binding),
+            Storage::Aliased => Reason::BothAliased(a, b),
+            Storage::Global(_) => Reason::GlobalAlias(a, b),
+            Storage::Passed(_) => Reason::SameArgument(a, b),
+            Storage::Descriptors => Reason::Descriptors(a),
+        })
     }
 
     /// What a shader's declarations say of two objects that its caller provides.

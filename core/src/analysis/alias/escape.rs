@@ -116,6 +116,8 @@ fn captures(body: Body<'_>, op: Op, pointer: Value) -> Captures {
                 && !access.volatile;
             if only_accesses { Captures::NEVER } else { leaks }
         }
+        // What an operation hands to its regions is not followed.
+        Effect::None if !body.ir.regions(op).is_empty() => leaks,
         Effect::None => match body.ir.result(op).map(|result| body.origin(result)) {
             Some(Origin::Compare(..)) => Captures::NEVER,
             Some(

@@ -7,9 +7,9 @@
 //! 3. [Types](tags) use the source language's rules on which types may overlap.
 //! 4. [Address spaces](spaces) use the memories of a GPU.
 //!
-//! They are meant to be exactly as strong as LLVM 21's, limits included: proving more would promise
-//! an optimisation that does not happen. Unless said otherwise, an answer is about two accesses in
-//! the same iteration of any loop around them.
+//! On LLVM IR they are meant to be exactly as strong as LLVM 21's, limits included: proving more
+//! would promise an optimisation that does not happen. Unless said otherwise, an answer is about two
+//! accesses in the same iteration of any loop around them.
 
 mod basic;
 mod bits;

@@ -7,23 +7,28 @@ use super::integers::{Integers, Interval};
 use super::linear::{Linear, Sum, Term, Variable};
 use super::{Alias, Aliasing, Place, Reason, Verdict};
 use crate::ir::Value;
-use crate::ir::meaning::{NoWrap, ObjectKind, Origin, Size, unsigned};
+use crate::ir::meaning::{NoWrap, ObjectKind, Origin, Size, Storage, unsigned};
 
 impl Aliasing<'_> {
     /// Compares `a`, whose pointer is an offset from another, with `b`.
     pub(super) fn by_offsets(&mut self, a: Place, b: Place, roots: [Value; 2]) -> Verdict {
         let body = self.body;
-        let undecided = Verdict::may(if roots[0] == roots[1] {
-            Reason::UnknownDistance(roots[0])
-        } else {
+        let undecided = Verdict::may(if roots[0] != roots[1] {
             Reason::Unrelated(roots[0], roots[1])
+        } else if body.storage(roots[0]).contains(&Storage::Descriptors) {
+            Reason::Descriptors(roots[0])
+        } else {
+            Reason::UnknownDistance(roots[0])
         });
+        let is_within = |place: Place| matches!(body.origin(place.pointer), Origin::Within(_));
+        if !body.meaning.mirrors_llvm && roots[0] != roots[1] && (is_within(a) || is_within(b)) {
+            return self.apart_by_roots([a, b], roots).unwrap_or(undecided);
+        }
         if a.size == Size::Onward && b.size == Size::Onward {
             if !matches!(body.origin(b.pointer), Origin::Offset(_) | Origin::Within(_)) {
                 return undecided;
             }
-            let by_roots = self.compare(Place::around(roots[0]), Place::around(roots[1]));
-            return if by_roots.is_no() { by_roots } else { undecided };
+            return self.apart_by_roots([a, b], roots).unwrap_or(undecided);
         }
         let mut sides = [a, b].map(|place| (Sum::of(body, place.pointer), place.size));
         let [(first, _), (second, _)] = &sides;
@@ -53,6 +58,17 @@ impl Aliasing<'_> {
             let apart = self.apart_for_all_indices(&difference, size, other_size);
             apart.map_or(Verdict::may(Reason::UnknownDistance(other.base)), Verdict::no)
         }
+    }
+
+    /// Tells two places apart by their roots alone.
+    fn apart_by_roots(&mut self, places: [Place; 2], roots: [Value; 2]) -> Option<Verdict> {
+        // An address that a walk has made up may be based on its root as that was at another time.
+        let is_made_up = places.iter().any(|place| !self.body.has(place.pointer));
+        let before = self.across_iterations;
+        self.across_iterations |= is_made_up && !self.body.meaning.mirrors_llvm;
+        let verdict = self.compare(Place::around(roots[0]), Place::around(roots[1]));
+        self.across_iterations = before;
+        verdict.is_no().then_some(verdict)
     }
 
     /// Whether an in-bounds offset is so large that, to land on the other place, its base would

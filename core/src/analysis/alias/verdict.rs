@@ -1,6 +1,6 @@
 //! The answers of alias analysis, each with the rule that gave it.
 
-use crate::ir::meaning::{ModRef, Ordering, ScopeList, TagId};
+use crate::ir::meaning::{Binding, ModRef, Ordering, ScopeList, TagId};
 use crate::ir::{Op, Value};
 
 /// How two locations lie.
@@ -67,6 +67,14 @@ pub enum Reason {
     Unrelated(Value, Value),
     /// They are in these two declarations of a shader, which are both decorated `Aliased`.
     BothAliased(Value, Value),
+    /// They are in these two declarations, which may both be what is bound here.
+    SameBinding(Value, Value, Binding),
+    /// They are in these two globals, of which one or both are aliases.
+    GlobalAlias(Value, Value),
+    /// They are in these two declarations, and a call may make a parameter among them the other.
+    SameArgument(Value, Value),
+    /// Both are in this array of descriptors, and not known to be in the same element.
+    Descriptors(Value),
     /// `source` may point to `object`, which had escaped.
     Escaped { object: Value, source: Value, how: Escape },
     /// Both are based on this pointer, at a distance that is not known.
@@ -77,6 +85,20 @@ pub enum Reason {
     TooDeep,
     /// The analysis that compares addresses is switched off.
     SwitchedOff,
+}
+
+impl Reason {
+    /// Whether it says how two different objects can overlap, and not only that nothing is known.
+    pub(super) fn relates_objects(self) -> bool {
+        matches!(
+            self,
+            Self::Escaped { .. }
+                | Self::BothAliased(..)
+                | Self::SameBinding(..)
+                | Self::GlobalAlias(..)
+                | Self::SameArgument(..)
+        )
+    }
 }
 
 /// How a local object's address became known to others.

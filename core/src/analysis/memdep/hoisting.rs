@@ -34,7 +34,7 @@ impl Dependences<'_> {
         let id = loops.innermost(body.node_of(load)?)?;
         let mut nodes = loops.nodes(id).to_vec();
         nodes.sort_unstable();
-        let varies_with = varying_input(body, id, access.location.pointer);
+        let varies_with = varying_input(body, id, load);
         let mut aliasing = self.aliasing(Timing::Ever);
         if varies_with.is_some() {
             aliasing = aliasing.across_iterations();
@@ -60,23 +60,20 @@ fn writes(effect: &Effect) -> bool {
     effect.mod_ref().writes() && !effect.call().is_some_and(|call| is_marker(call.role))
 }
 
-/// A phi, a load or a call of the loop that `value` is computed from.
-fn varying_input(body: Body<'_>, id: LoopId, value: Value) -> Option<Value> {
+/// A phi, a load or a call of the loop that the operands of `load` are computed from.
+fn varying_input(body: Body<'_>, id: LoopId, load: Op) -> Option<Value> {
     let in_loop = |&value: &Value| {
         let node = body.home(value).and_then(|block| body.cfg.node(block));
         node.is_some_and(|node| body.cfg.loops().contains(id, node))
     };
-    let (mut work, mut seen) = (vec![value], FxHashSet::default());
+    let (mut work, mut seen) = (Vec::from_iter(body.ir.operands(load)), FxHashSet::default());
     while let Some(value) = work.pop() {
         if !in_loop(&value) || !seen.insert(value) {
             continue;
         }
-        if let (true, Origin::Offset(offset)) = (body.meaning.structured, body.origin(value)) {
-            work.extend(offset.indices.iter().map(|index| index.value).chain([offset.base]));
-            continue;
-        }
         let is_pure = |&op: &Op| {
             !body.effect(op).touches_memory()
+                && body.ir.regions(op).is_empty()
                 && !matches!(body.origin(value), Origin::Phi(_) | Origin::Object(_))
         };
         match body.defining_op(value).filter(is_pure) {

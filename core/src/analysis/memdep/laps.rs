@@ -1,4 +1,4 @@
-//! The walk for structured code, whose addresses are implied by indices and are no values.
+//! The walk for code that need not share LLVM's limits: MLIR and SPIR-V.
 //!
 //! LLVM's [walk](super::walk) gives up on an address that the function does not compute, which here
 //! would be nearly all. This one makes up the addresses that it needs, and goes around each loop
@@ -6,10 +6,13 @@
 //! so a match is exact. The second stands for all earlier ones: `a[i + step + k]`, for any `k > 0`.
 //!
 //! Above its definition, a value is replaced by a *twin*: some value that it takes at some time,
-//! with its range. If the walk comes back into that code, the two are then not taken for one.
+//! with its range. If the walk comes back into that code, the two are then not taken for one. So
+//! above the load of its index, `a[i]` is any element of `a`.
 
 use rustc_hash::FxHashSet;
+use smallvec::{SmallVec, smallvec};
 
+use super::findings::Findings;
 use super::question::Probe;
 use super::{Dependence, Dependences, Event, Finding, Obstacle, Question};
 use crate::analysis::Body;
@@ -32,6 +35,15 @@ struct Crossing {
     kind: Kind,
 }
 
+/// One address on its way over a crossing.
+struct Carry {
+    crossing: Crossing,
+    /// The twins that it holds already. They are of other times than any that is made now.
+    older_twins: Vec<Value>,
+    /// How many more of its values are looked into.
+    budget: usize,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Forward,
@@ -43,7 +55,7 @@ enum Kind {
 impl Dependences<'_> {
     /// Follows a probe from the top of `start`.
     pub(super) fn walk_in_laps(&mut self, probe: Probe, start: Block) -> Vec<Finding> {
-        let mut findings: Vec<Finding> = Vec::new();
+        let mut findings = Findings::default();
         let mut visited = FxHashSet::default();
         let mut work = vec![(start, probe.location.pointer, None)];
         while let Some((block, before, laps)) = work.pop() {
@@ -67,26 +79,27 @@ impl Dependences<'_> {
                 match self.scan(Question::Location(probe), predecessor, None) {
                     Dependence::NonLocal => work.push((predecessor, after, laps)),
                     dependence => {
-                        add(
-                            &mut findings,
-                            Finding { block: predecessor, dependence, address: Some(after) },
-                        );
+                        findings.add(Finding {
+                            block: predecessor,
+                            dependence,
+                            address: Some(after),
+                        });
                     }
                 }
             }
         }
-        findings
+        findings.into_list()
     }
 
     /// Follows each argument of a call that touches memory through its arguments alone.
     pub(super) fn walk_arguments_in_laps(&mut self, call: &Call, start: Block) -> Vec<Finding> {
-        let mut findings = Vec::new();
+        let mut findings = Findings::default();
         for (index, argument) in call.arguments.iter().enumerate() {
             let Some(location) = call.location(index) else { continue };
             let question = Question::plain(location, !argument.access.writes());
-            self.walk(question, start).into_iter().for_each(|found| add(&mut findings, found));
+            self.walk(question, start).into_iter().for_each(|found| findings.add(found));
         }
-        findings
+        findings.into_list()
     }
 
     /// What `address` is at the end of `predecessor`, unless that way has nothing new to show.
@@ -111,54 +124,50 @@ impl Dependences<'_> {
         };
         let crossing = Crossing { block, predecessor, kind };
         let swept = (kind == Kind::SecondLap).then(|| self.sweep(address, crossing)).flatten();
-        let carried = swept.unwrap_or_else(|| self.carry(address, crossing, &mut { PART_LIMIT }));
+        let carried = swept.unwrap_or_else(|| {
+            let older_twins = twins_in(self.body(), address);
+            self.carry(address, &mut Carry { crossing, older_twins, budget: PART_LIMIT })
+        });
         let has_lapped = carried != address && matches!(kind, Kind::FirstLap | Kind::SecondLap);
         Some((carried, if has_lapped { Some((block, lap + 1)) } else { laps }))
     }
 
     /// A value on the other side of a crossing.
-    fn carry(&mut self, value: Value, crossing: Crossing, budget: &mut usize) -> Value {
-        let Some(left) = budget.checked_sub(1) else { return self.twin(value) };
-        *budget = left;
+    fn carry(&mut self, value: Value, carry: &mut Carry) -> Value {
+        let Some(left) = carry.budget.checked_sub(1) else { return self.twin(value, carry) };
+        carry.budget = left;
         let body = self.body();
         let (before, shape) = (body.origin(value).clone(), body.shape(value));
-        let is_left_behind = body.home(value) == Some(crossing.block);
+        let is_left_behind = body.home(value) == Some(carry.crossing.block);
         let mut origin = before.clone();
-        let mut carry = |part: &mut Value| *part = self.carry(*part, crossing, budget);
+        let mut carry_part = |part: &mut Value| *part = self.carry(*part, carry);
         match &mut origin {
-            Origin::Within(part) if matches!(shape, Shape::Pointer(_)) => carry(part),
-            Origin::Copy(part) | Origin::Cast(_, part) => carry(part),
-            Origin::Arithmetic(_, left, right, _) => [left, right].into_iter().for_each(carry),
+            Origin::Within(part) if matches!(shape, Shape::Pointer(_)) => carry_part(part),
+            Origin::Copy(part) | Origin::Cast(_, part) => carry_part(part),
+            Origin::Arithmetic(_, left, right, _) => [left, right].into_iter().for_each(carry_part),
+            Origin::Select(test, yes, no) => [test, yes, no].into_iter().for_each(carry_part),
             Origin::Offset(offset) => {
-                carry(&mut offset.base);
-                offset.indices.iter_mut().for_each(|index| carry(&mut index.value));
+                carry_part(&mut offset.base);
+                offset.indices.iter_mut().for_each(|index| carry_part(&mut index.value));
             }
             Origin::Integer(_) => {}
             _ if !is_left_behind => {}
-            Origin::Phi(incoming) => return self.carry_phi(value, incoming, crossing),
-            _ => return self.twin(value),
+            Origin::Phi(incoming) if let Some(given) = given(incoming, carry.crossing) => {
+                return given;
+            }
+            _ => return self.twin(value, carry),
         }
         match origin {
-            Origin::Within(part) if origin != before || is_left_behind => self.twin(part),
+            Origin::Within(part) if origin != before || is_left_behind => self.twin(part, carry),
             _ if origin == before => value,
             _ => self.state.derived.intern(origin, shape),
         }
     }
 
-    fn carry_phi(&mut self, phi: Value, incoming: &[(Block, Value)], crossing: Crossing) -> Value {
-        let mut given =
-            incoming.iter().filter(|entry| entry.0 == crossing.predecessor).map(|entry| entry.1);
-        // Two edges from one block may pass different values.
-        let only = given.next().filter(|&first| given.all(|other| other == first));
-        match (only, crossing.kind) {
-            (Some(value), Kind::Forward | Kind::FirstLap) => value,
-            _ => self.twin(phi),
-        }
-    }
-
     /// `address` in all iterations before this one, if each moves it by the same number of bytes.
     fn sweep(&mut self, address: Value, crossing: Crossing) -> Option<Value> {
-        let stride = slope(self.body(), address, crossing, &mut { PART_LIMIT })?;
+        let mut budget = PART_LIMIT;
+        let stride = slope(self.body(), address, crossing, &mut budget)?;
         if stride == 0 {
             return None;
         }
@@ -173,15 +182,57 @@ impl Dependences<'_> {
         Some(derived.intern(Origin::Offset(Box::new(offset)), shape))
     }
 
-    fn twin(&mut self, value: Value) -> Value {
-        let body = self.body();
-        let (shape, is_twin) = (body.shape(value), matches!(body.origin(value), Origin::Within(_)));
-        if is_twin && !body.has(value) {
-            value
-        } else {
-            self.state.derived.intern(Origin::Within(value), shape)
+    fn twin(&mut self, value: Value, carry: &Carry) -> Value {
+        if is_twin(self.body(), value) {
+            return value;
+        }
+        let shape = self.body().shape(value);
+        let mut twin = self.state.derived.intern(Origin::Within(value), shape);
+        // Two indices that shared a twin would cancel each other, or add up.
+        while matches!(shape, Shape::Integer(_)) && carry.older_twins.contains(&twin) {
+            twin = self.state.derived.intern(Origin::Within(twin), shape);
+        }
+        twin
+    }
+}
+
+fn is_twin(body: Body<'_>, value: Value) -> bool {
+    !body.has(value) && matches!(body.origin(value), Origin::Within(_))
+}
+
+/// The twins that an address is made of.
+fn twins_in(body: Body<'_>, address: Value) -> Vec<Value> {
+    let mut parts = vec![address];
+    let mut next = 0;
+    while let Some(&value) = parts.get(next) {
+        next += 1;
+        let inner: SmallVec<[Value; 3]> = match *body.origin(value) {
+            _ if body.has(value) => continue,
+            Origin::Copy(part) | Origin::Cast(_, part) => smallvec![part],
+            Origin::Arithmetic(_, left, right, _) => smallvec![left, right],
+            Origin::Select(test, yes, no) => smallvec![test, yes, no],
+            Origin::Offset(ref offset) => {
+                offset.indices.iter().map(|index| index.value).chain([offset.base]).collect()
+            }
+            _ => continue,
+        };
+        for part in inner {
+            if !parts.contains(&part) {
+                parts.push(part);
+            }
         }
     }
+    parts.retain(|&part| is_twin(body, part));
+    parts
+}
+
+/// The one value that a phi is known to have come over a crossing with.
+fn given(incoming: &[(Block, Value)], crossing: Crossing) -> Option<Value> {
+    let mut given =
+        incoming.iter().filter(|entry| entry.0 == crossing.predecessor).map(|entry| entry.1);
+    // Two edges from one block may pass different values.
+    let only = given.next().filter(|&first| given.all(|other| other == first));
+    only.filter(|_| matches!(crossing.kind, Kind::Forward | Kind::FirstLap))
 }
 
 /// By how much a value grows when its loop's back edge is taken backwards, if that is constant.
@@ -221,15 +272,12 @@ fn slope(body: Body<'_>, value: Value, crossing: Crossing, budget: &mut usize) -
         }
         Origin::Arithmetic(_, left, right, _) => (of(left)? == 0 && of(right)? == 0).then_some(0),
         Origin::Cast(_, source) => of(source).filter(|&slope| slope == 0),
+        Origin::Select(test, yes, no) => {
+            [test, yes, no].into_iter().all(|part| of(part) == Some(0)).then_some(0)
+        }
+        Origin::Integer(_) => Some(0),
+        // What the header loads, for one, is another value each time.
+        _ if body.home(value) == Some(crossing.block) => None,
         _ => Some(0),
-    }
-}
-
-/// Adds a finding, unless another lap has ended at the same place.
-fn add(findings: &mut Vec<Finding>, new: Finding) {
-    let is_same =
-        |old: &Finding| (old.block, old.dependence.op()) == (new.block, new.dependence.op());
-    if !findings.iter().any(is_same) {
-        findings.push(new);
     }
 }

@@ -5,10 +5,14 @@
 //! operation until one stops it. If none does, a [walk] goes on into every predecessor, and
 //! [translates](translate) the address where it passes a phi. Each path gives one [`Finding`].
 //!
+//! Other formats have no reason to share LLVM's limits. Their scans are longer, and their walk goes
+//! around loops in [laps], with addresses that the function need not compute.
+//!
 //! Nothing is computed until it is asked for, and each scan is [remembered](cache). A remembered
 //! answer is always the answer that a fresh analysis would give.
 
 mod cache;
+mod findings;
 mod groups;
 mod hoisting;
 mod laps;
@@ -150,7 +154,7 @@ impl Dependences<'_> {
             {
                 Some(self.walk_arguments_in_laps(call, block))
             }
-            Effect::Call(_) => Some(self.walk_for_call(op, block)),
+            Effect::Call(call) => Some(self.walk_for_call(op, call, block)),
             Effect::Load(access) | Effect::Store(access) | Effect::Advance(access) => {
                 Some(self.walk_for_access(op, access, block))
             }

@@ -11,6 +11,9 @@ pub enum Question {
     Location(Probe),
     /// What may touch the same memory as this call?
     Call(Op),
+    /// The same, above the definition of one of its arguments. What is met there may be of an
+    /// earlier iteration, in which that argument's name stood for another value.
+    CallAboveArguments(Op),
 }
 
 /// A location, and how the operation that asks about it would access it.
@@ -23,6 +26,8 @@ pub struct Probe {
     pub(super) align: u32,
     pub(super) volatile: bool,
     pub(super) invariant: bool,
+    /// It is a load that sees what other invocations write.
+    pub(super) coherent: bool,
     /// How strongly it is ordered. Anything but a load or a store counts as fully ordered.
     pub(super) ordering: Ordering,
 }
@@ -31,7 +36,8 @@ impl Probe {
     pub(super) fn of_access(access: &Access, reads: bool) -> Self {
         let Access { location, volatile, ordering, .. } = *access;
         let align = if reads { access.align } else { 1 };
-        Self { location, reads, align, volatile, invariant: reads && access.invariant, ordering }
+        let invariant = reads && access.invariant;
+        Self { location, reads, align, volatile, invariant, coherent: false, ordering }
     }
 
     /// For an operation that is neither a load nor a store.
@@ -52,7 +58,10 @@ impl Question {
             return effect.call().map(|_| Self::Call(op));
         };
         Some(Self::Location(match effect {
-            Effect::Load(access) => Probe::of_access(access, access.is_unordered()),
+            Effect::Load(access) => Probe {
+                coherent: access.coherent,
+                ..Probe::of_access(access, access.is_unordered())
+            },
             Effect::Store(access) => Probe::of_access(access, false),
             Effect::Call(call) => Probe::of_other(
                 location,

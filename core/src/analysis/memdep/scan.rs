@@ -9,8 +9,10 @@ use crate::ir::meaning::{
 };
 use crate::ir::{Block, Op};
 
-/// A scan gives up at this operation, counting those that do not touch memory too.
-const SCAN_LIMIT: usize = 100;
+/// LLVM's scan gives up at this operation, counting those that do not touch memory too.
+const LLVM_SCAN_LIMIT: usize = 100;
+/// The same for other formats. It only keeps the work on a huge block from growing quadratically.
+const SCAN_LIMIT: usize = 2000;
 
 /// What a scan does at an operation that it has to think about.
 enum Step {
@@ -30,18 +32,27 @@ impl Dependences<'_> {
         known: usize,
     ) -> Dependence {
         let body = self.body.with(&self.state.derived);
-        let timing = if let Question::Call(_) = question { Timing::Ever } else { Timing::Before };
-        let mut judge = Judge { body, aliasing: Aliasing::new(body, &mut self.state.memo, timing) };
+        let limit = if body.meaning.mirrors_llvm { LLVM_SCAN_LIMIT } else { SCAN_LIMIT };
+        let memo = &mut self.state.memo;
+        let aliasing = match question {
+            Question::Location(_) => Aliasing::new(body, memo, Timing::Before),
+            Question::Call(_) => Aliasing::new(body, memo, Timing::Ever),
+            Question::CallAboveArguments(_) => {
+                Aliasing::new(body, memo, Timing::Ever).across_iterations()
+            }
+        };
+        let mut judge = Judge { body, aliasing };
         let first = start.map_or(body.ir.terminator(block), |start| body.ir.previous_op(start));
         let upwards = std::iter::successors(first, |&op| body.ir.previous_op(op));
         for (op, count) in upwards.zip(1..).skip(known) {
-            if count >= SCAN_LIMIT {
-                return self.give_up(block, Obstacle::ScanLimit(SCAN_LIMIT));
+            if count >= limit {
+                return self.give_up(block, Obstacle::ScanLimit(limit));
             }
             self.state.cache.examined += 1;
             let step = match &question {
-                Question::Location(probe) => judge.for_location(probe, op, SCAN_LIMIT - count),
-                Question::Call(call) => judge.for_call(*call, op),
+                Question::Location(probe) => judge.for_location(probe, op, limit - count),
+                Question::Call(call) => judge.for_call(*call, op, true),
+                Question::CallAboveArguments(call) => judge.for_call(*call, op, false),
             };
             let (dependence, why) = match step {
                 None => continue,
@@ -104,12 +115,12 @@ impl Judge<'_> {
         let why = Why::Access(verdict);
         match verdict.alias {
             Alias::No => Step::Pass(why),
-            Alias::Must if probe.reads && load.is_whole() => Step::Def(why),
+            Alias::Must if probe.reads && self.supplies(load, probe) => defines(probe, why),
             // One load's value can be cut out of the other's.
             Alias::Partial if probe.reads && verdict.nested => Step::Clobber(why),
             _ if probe.reads => Step::Pass(Why::BothRead),
             _ if !self.aliasing.possible(&load.location).writes() => Step::Pass(Why::ReadsConstant),
-            _ => Step::Def(why),
+            _ => defines(probe, why),
         }
     }
 
@@ -128,13 +139,23 @@ impl Judge<'_> {
         };
         match verdict.alias {
             Alias::No => Step::Pass(Why::Access(verdict)),
-            Alias::Must if store.is_whole() => Step::Def(Why::Access(verdict)),
+            Alias::Must if self.supplies(store, probe) => defines(probe, Why::Access(verdict)),
             _ if probe.invariant => Step::Pass(Why::Invariant),
+            Alias::Must => Step::Clobber(Why::Partly),
             _ if let Some(load) = self.writes_back(probe, op, store, budget) => {
                 Step::Pass(Why::WritesBack(load))
             }
             _ => Step::Clobber(Why::Access(verdict)),
         }
+    }
+
+    /// Whether an access that starts at the probe's address settles what is there. LLVM says so
+    /// whatever the two sizes are, and leaves it to GVN to compare them.
+    fn supplies(&self, access: &Access, probe: &Probe) -> bool {
+        let (has, wanted) = (access.location.size, probe.location.size);
+        let covers =
+            has == wanted || wanted.upper_bound().is_some_and(|it| it <= has.lower_bound());
+        access.is_whole() && (covers || self.body.meaning.mirrors_llvm)
     }
 
     /// If the store puts down what a load has just read from the location, that load. Then it
@@ -196,21 +217,28 @@ impl Judge<'_> {
                 (root == result || self.aliasing.alias(&a, &b).alias == Alias::Must)
                     .then_some(Why::Allocates)
             }
-            Origin::Select(..) if result == probe.location.pointer => Some(Why::ChoosesAddress),
+            Origin::Select(..)
+                if result == probe.location.pointer && self.body.meaning.mirrors_llvm =>
+            {
+                Some(Why::ChoosesAddress)
+            }
             _ => None,
         }
     }
 
-    /// What `op` means for a call that comes after it.
-    fn for_call(&mut self, asker: Op, op: Op) -> Option<Step> {
+    /// What `op` means for a call that comes after it. With `same_values`, the names of the call's
+    /// arguments stand for the same values in both places.
+    fn for_call(&mut self, asker: Op, op: Op, same_values: bool) -> Option<Step> {
         let effect = Some(self.body.effect(op)).filter(|effect| effect.touches_memory())?;
         let call = self.body.effect(asker).call()?;
         let touch = match (location_of(effect), effect) {
             (Some(location), _) => self.aliasing.touch(asker, &location),
             (None, Effect::Call(other)) => {
                 let touch = self.aliasing.conflict((asker, call), (op, other));
-                if touch.access.is_empty() && self.repeats(call, other) {
-                    return Some(Step::Def(Why::SameCall));
+                if touch.access.is_empty()
+                    && let Some(step) = self.unconflicting_call(call, other, same_values)
+                {
+                    return Some(step);
                 }
                 touch
             }
@@ -233,12 +261,29 @@ impl Judge<'_> {
         })
     }
 
-    /// Whether `call` is sure to give what `earlier` gave, unless memory has changed.
-    fn repeats(&self, call: &Call, earlier: &Call) -> bool {
-        !earlier.footprint.any().writes()
+    /// What `earlier` means for `call`, if anything, though neither writes what the other touches.
+    fn unconflicting_call(&self, call: &Call, earlier: &Call, same_values: bool) -> Option<Step> {
+        if call.volatile && earlier.volatile && !self.body.meaning.mirrors_llvm {
+            return Some(Step::Clobber(Why::Volatile));
+        }
+        let is_repeat = !earlier.footprint.any().writes()
             && (call.callee, call.form, &call.arguments)
-                == (earlier.callee, earlier.form, &earlier.arguments)
+                == (earlier.callee, earlier.form, &earlier.arguments);
+        if !is_repeat {
+            None
+        } else if call.unrepeatable {
+            Some(Step::Clobber(Why::Unrepeatable))
+        } else if same_values {
+            Some(Step::Def(Why::SameCall))
+        } else {
+            Some(Step::Pass(Why::OtherArguments))
+        }
     }
+}
+
+/// The step at an access that is a def, unless another invocation can write in between.
+fn defines(probe: &Probe, why: Why) -> Step {
+    if probe.coherent { Step::Clobber(Why::Coherent) } else { Step::Def(why) }
 }
 
 /// Why no call is moved above an operation that has no one location.

@@ -21,7 +21,7 @@ pub enum Event {
         /// The address in the predecessor.
         after: Value,
     },
-    /// The walk went around a loop of structured code, and the address changed with it.
+    /// The walk went around a loop in laps, and the address changed with it.
     Lapped {
         /// The loop's header.
         header: Block,
@@ -73,6 +73,14 @@ pub enum Why {
     ChoosesAddress,
     /// It is the same call, and only reads.
     SameCall,
+    /// It is the same call in an earlier iteration, where its arguments may have been others.
+    OtherArguments,
+    /// It is the same call, but one whose result can change by itself.
+    Unrepeatable,
+    /// It starts at the same address, but is not sure to touch every byte that is asked for.
+    Partly,
+    /// It would be a def, but the load that asks may see another invocation's write instead.
+    Coherent,
 }
 
 /// Why the analysis gave up.

@@ -5,10 +5,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::findings::Findings;
 use super::question::Probe;
 use super::translate::Address;
 use super::{Dependence, Dependences, Event, Finding, Obstacle, Question};
-use crate::ir::meaning::{Access, Effect};
+use crate::ir::meaning::{Access, Call, Effect};
 use crate::ir::{Block, Op, Value};
 
 /// How many blocks are visited with one address.
@@ -58,23 +59,31 @@ impl<'a> Dependences<'a> {
         self.body.ir.predecessors(block).rev()
     }
 
-    /// A call has no address to translate, and no limit but that of each scan.
-    pub(super) fn walk_for_call(&mut self, call: Op, start: Block) -> Vec<Finding> {
-        let question = Question::Call(call);
-        let number = self.state.cache.number(question);
-        let mut work: Vec<Block> = self.predecessors(start).collect();
-        let (mut visited, mut findings) = (FxHashSet::default(), Vec::new());
-        while let Some(block) = work.pop() {
-            if !visited.insert(block) {
+    /// A call has no address to translate, and no limit but that of each scan. LLVM takes its
+    /// arguments to be the same in every iteration, and leaves it to GVN to see that they are not.
+    pub(super) fn walk_for_call(&mut self, op: Op, call: &Call, start: Block) -> Vec<Finding> {
+        let body = self.body;
+        let homes = call.arguments.iter().filter_map(|argument| body.home(argument.value));
+        let homes: FxHashSet<Block> = homes.filter(|_| !body.meaning.mirrors_llvm).collect();
+        let above = |block, question| {
+            let question =
+                if homes.contains(&block) { Question::CallAboveArguments(op) } else { question };
+            body.ir.predecessors(block).rev().map(move |predecessor| (predecessor, question))
+        };
+        let mut work: Vec<_> = above(start, Question::Call(op)).collect();
+        let (mut visited, mut findings) = (FxHashSet::default(), Findings::default());
+        while let Some((block, question)) = work.pop() {
+            let number = self.state.cache.number(question);
+            if !visited.insert((block, number)) {
                 continue;
             }
             self.tell(Event::Entered(block, None));
             match self.scan_numbered(question, (number, block, None)) {
-                Dependence::NonLocal => work.extend(self.predecessors(block)),
-                dependence => findings.push(Finding { block, dependence, address: None }),
+                Dependence::NonLocal => work.extend(above(block, question)),
+                dependence => findings.add(Finding { block, dependence, address: None }),
             }
         }
-        findings
+        findings.into_list()
     }
 
     pub(super) fn walk_for_access(
@@ -88,12 +97,11 @@ impl<'a> Dependences<'a> {
             let block = self.body.ir.block_of(leader).unwrap_or(block);
             return vec![Finding { block, dependence: self.stop_at_leader(leader), address }];
         }
+        let is_followed = access.is_unordered()
+            || matches!(self.body.effect(op), Effect::Advance(_))
+            || !self.body.meaning.mirrors_llvm && !access.volatile;
         match Question::of(self.body, op) {
-            Some(question)
-                if access.is_unordered() || matches!(self.body.effect(op), Effect::Advance(_)) =>
-            {
-                self.walk(question, block)
-            }
+            Some(question) if is_followed => self.walk(question, block),
             _ => {
                 vec![Finding { block, dependence: self.give_up(block, Obstacle::Ordered), address }]
             }
@@ -103,7 +111,7 @@ impl<'a> Dependences<'a> {
     /// Follows a question about a location from the top of `block`.
     pub(super) fn walk(&mut self, question: Question, block: Block) -> Vec<Finding> {
         let Question::Location(probe) = question else { return Vec::new() };
-        if self.body.meaning.structured {
+        if !self.body.meaning.mirrors_llvm {
             return self.walk_in_laps(probe, block);
         }
         let mut walk =

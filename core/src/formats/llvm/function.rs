@@ -87,6 +87,7 @@ pub(super) fn read(text: &Rc<String>, span: Span, parser: Parser<'_>) -> Functio
     let machine = parser.tables.types.target.machine.clone();
     meaning.machine =
         Rc::new(Machine { null_is_valid: flags.contains(Flags::NULL_IS_VALID), ..machine });
+    meaning.mirrors_llvm = true;
     meaning.tags = parser.tables.tags.table.clone();
     let mut diagnostics = parser.diagnostics;
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);

@@ -106,6 +106,7 @@ impl Reader<'_> {
             align: trailer.align.or_else(|| Some(types.extent(ty)?.align)).unwrap_or(1),
             ordering,
             volatile,
+            coherent: false,
             invariant: trailer.invariant,
             grouped: trailer.grouped,
         };

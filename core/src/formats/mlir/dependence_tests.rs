@@ -9,7 +9,7 @@ use crate::text::Lines;
 
 #[track_caller]
 fn check(body: &str) {
-    let text = format!(
+    check_module(format!(
         "func.func @f(%A: memref<64xf32>, %M: memref<8x8xf32> {{llvm.noalias}}, \
          %D: memref<?x?xf32> {{llvm.noalias}}, %n: index, %c: i1, %x: f32) {{
            %c0 = arith.constant 0 : index
@@ -17,8 +17,14 @@ fn check(body: &str) {
            {body}
            return
          }}"
-    );
-    let function = MlirModule::open(text.clone()).function(0).unwrap();
+    ));
+}
+
+/// Checks the last function of a whole file.
+#[track_caller]
+fn check_module(text: String) {
+    let module = MlirModule::open(text.clone());
+    let function = module.function(module.symbols().len() - 1).unwrap();
     assert_eq!((&function.code.diagnostics[..], &verify(&function)[..]), (&[][..], &[][..]));
     let flat = flatten(&function);
     let (ir, lines) = (&flat.code.ir, Lines::new(&text));
@@ -220,4 +226,77 @@ fn types_and_scopes_tell_accesses_apart() {
          %0 = llvm.load %p {{alias_scopes = {scope}, {int}}} : !llvm.ptr -> f32 // l: def a
          %1 = llvm.load %q {{{int}}} : !llvm.ptr -> f32 // m: def b"
     ));
+}
+
+#[test]
+fn a_buffer_can_escape_through_a_loops_argument() {
+    check(
+        "%b = memref.alloc() : memref<f32>
+         %o = memref.alloc() : memref<f32>
+         %r = scf.for %i = %c0 to %n step %c1 iter_args(%a = %b) -> memref<f32> {
+           func.call @keep(%a) : (memref<f32>) -> ()
+           scf.yield %o : memref<f32>
+         }
+         memref.store %x, %b[] : memref<f32>
+         call @later() : () -> () // later
+         %0 = memref.load %b[] : memref<f32> // l: clobber later",
+    );
+}
+
+#[test]
+fn an_operation_that_is_not_listed_may_write_the_memref_that_it_takes() {
+    check(
+        r#"memref.store %x, %A[%c0] : memref<64xf32>
+         "memref.from_a_later_version"(%A) : (memref<64xf32>) -> () // new
+         %0 = memref.load %A[%c0] : memref<64xf32> // l: clobber new"#,
+    );
+}
+
+#[test]
+fn a_weak_alias_may_become_any_global() {
+    for (linkage, answer) in [("external", "def own"), ("weak", "clobber other")] {
+        check_module(format!(
+            "llvm.mlir.alias {linkage} @name : i32 {{
+               %0 = llvm.mlir.addressof @first : !llvm.ptr
+               llvm.return %0 : !llvm.ptr
+             }}
+             llvm.func @f(%x: i32) {{
+               %name = llvm.mlir.addressof @name : !llvm.ptr
+               %second = llvm.mlir.addressof @second : !llvm.ptr
+               llvm.store %x, %second : i32, !llvm.ptr // own
+               llvm.store %x, %name : i32, !llvm.ptr // other
+               %0 = llvm.load %second : !llvm.ptr -> i32 // l: {answer}
+               llvm.return
+             }}"
+        ));
+    }
+}
+
+#[test]
+fn spirv_variables_overlap_as_they_are_declared() {
+    for (first, second, operands, answer) in [
+        ("bind(0, 0)", "bind(0, 1)", "", "def own"),
+        ("bind(0, 0) {aliased}", "bind(0, 1)", "", "def own"),
+        ("bind(0, 0) {aliased}", "bind(0, 1) {aliased}", "", "clobber other"),
+        ("bind(2, 1)", "{binding = 1 : i32, descriptor_set = 2 : i32}", "", "clobber other"),
+        ("{coherent}", "", "", "clobber own"),
+        ("{volatile}", "", "", "Unknown"),
+        ("", "", r#"["Volatile|Aligned", 4]"#, "Unknown"),
+    ] {
+        let ty = "!spirv.ptr<f32, StorageBuffer>";
+        check_module(format!(
+            r#"spirv.module Logical GLSL450 {{
+                 spirv.GlobalVariable @a {first} : {ty}
+                 spirv.GlobalVariable @b {second} : {ty}
+                 spirv.func @f(%x: f32) "None" {{
+                   %a = spirv.mlir.addressof @a : {ty}
+                   %b = spirv.mlir.addressof @b : {ty}
+                   spirv.Store "StorageBuffer" %a, %x : f32 // own
+                   spirv.Store "StorageBuffer" %b, %x : f32 // other
+                   %0 = spirv.Load "StorageBuffer" %a {operands} : f32 // l: {answer}
+                   spirv.Return
+                 }}
+               }}"#
+        ));
+    }
 }

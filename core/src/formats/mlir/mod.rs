@@ -55,6 +55,7 @@ pub struct MlirModule {
     parts: Vec<Part>,
     symbols: Vec<Symbol>,
     units: Vec<Unit>,
+    globals: meaning::Globals,
     outline: OnceCell<Outline>,
 }
 
@@ -69,9 +70,18 @@ impl MlirModule {
         }
         let names = functions::symbol_names(&text, &parsed.ir, &parts);
         let (symbols, units) = functions::find(&text, &parsed, &parts, &names);
+        let globals = meaning::Globals::find(&text, &parsed.ir, parts.iter().map(|part| part.root));
         let mut diagnostics = parsed.diagnostics;
         drop_inside(&mut diagnostics, &symbols);
-        Self { text: Rc::new(text), diagnostics, parts, symbols, units, outline: OnceCell::new() }
+        Self {
+            text: Rc::new(text),
+            diagnostics,
+            parts,
+            symbols,
+            units,
+            globals,
+            outline: OnceCell::new(),
+        }
     }
 
     /// The aliases that the text at `span` can use.
@@ -136,7 +146,7 @@ impl Module for MlirModule {
         let body = parsed.ir.regions(op).iter().copied().find(|&r| parsed.ir.entry(r).is_some())?;
         let operands = std::mem::take(&mut parsed.operands);
         let mut code = into_code(Rc::clone(text), parsed);
-        meaning::describe(&mut code.ir, &mut code.meaning, aliases, operands, op);
+        meaning::describe(&mut code.ir, &mut code.meaning, aliases, &self.globals, operands, op);
         Some(Function { code: Rc::new(code), op, body })
     }
 

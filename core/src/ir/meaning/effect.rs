@@ -111,6 +111,8 @@ pub struct Access {
     pub ordering: Ordering,
     /// It must happen as written, in order with other volatile operations.
     pub volatile: bool,
+    /// It sees what other invocations have written, with no barrier between.
+    pub coherent: bool,
     /// The location holds the same value whenever it can be read.
     pub invariant: bool,
     /// All accesses so marked through the same pointer see the same value.
@@ -126,6 +128,7 @@ impl Access {
             align: 1,
             ordering: Ordering::Plain,
             volatile: false,
+            coherent: false,
             invariant: false,
             grouped: false,
         }

@@ -9,6 +9,7 @@ mod effect;
 mod machine;
 mod number;
 mod origin;
+mod storage;
 mod structure;
 mod tags;
 
@@ -24,6 +25,7 @@ pub(crate) use self::number::{signed, unsigned};
 pub use self::origin::{
     Arithmetic, Cast, Index, NoWrap, Object, ObjectKind, Offset, Origin, Predicate, Promises, Shape,
 };
+pub use self::storage::{Binding, Resource, Storage};
 pub use self::structure::{Destination, Flow, Jump, Traits};
 pub use self::tags::{AccessTag, AccessType, Scope, ScopeList, TagId, TagTable, Tags, TypeId};
 use super::{Op, Value};
@@ -39,6 +41,8 @@ pub struct Meaning {
     pub shapes: SecondaryMap<Value, Shape>,
     /// What the producer promises of a value. Few have any.
     pub promises: FxHashMap<Value, Promises>,
+    /// What each declared object may share with others.
+    pub storage: FxHashMap<Value, Vec<Storage>>,
     /// The only address spaces that a fence or an atomic orders. One that is not listed orders all.
     pub ordered_spaces: FxHashMap<Op, Vec<u32>>,
     /// The rules of structure that each operation follows.
@@ -48,6 +52,9 @@ pub struct Meaning {
     /// Regions nest, blocks take arguments, and an address may be only implied by an access's
     /// indices. The code has to be [flattened](crate::analysis::flatten) for the memory analyses.
     pub structured: bool,
+    /// The analyses are to give LLVM's own answers, with its limits. Otherwise they search further,
+    /// and a def has to supply every byte that is asked for.
+    pub mirrors_llvm: bool,
     /// The types and scopes that accesses are tagged with.
     pub tags: Rc<TagTable>,
     /// The memory that the code runs on.

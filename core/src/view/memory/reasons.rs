@@ -5,7 +5,7 @@ use crate::analysis::alias::{Alias, Cause, Escape, Reason, Verdict};
 use crate::analysis::memdep::{Obstacle, Why};
 use crate::formats::Format;
 use crate::ir::Value;
-use crate::ir::meaning::{ObjectKind, TagId};
+use crate::ir::meaning::{Binding, ObjectKind, TagId};
 use crate::prose;
 use crate::view::panel::{Prose, code, count};
 
@@ -45,8 +45,38 @@ impl Words<'_> {
                 code("Aliased")
             ],
             Reason::BothAliased(a, b) => {
-                prose![name(a), " and ", name(b), " are both ", code("Aliased")]
+                prose![
+                    name(a),
+                    " and ",
+                    name(b),
+                    " are both ",
+                    code(self.spirv_or("Aliased", "aliased"))
+                ]
             }
+            Reason::SameBinding(a, b, Binding { set, number, .. }) => prose![
+                name(a),
+                " and ",
+                name(b),
+                format!(" both stand for what is bound at set {set}, binding {number}")
+            ],
+            Reason::GlobalAlias(a, b) => prose![
+                "an alias is another name for a global, so ",
+                name(a),
+                " and ",
+                name(b),
+                " may be the same memory"
+            ],
+            Reason::SameArgument(a, b) => prose![
+                "what a call passes to this function may make ",
+                name(a),
+                " and ",
+                name(b),
+                " the same memory"
+            ],
+            Reason::Descriptors(array) => prose![
+                name(array),
+                " is an array of descriptors, and the host may bind one buffer to several of them"
+            ],
             Reason::LocalAndArgument { local, argument } => {
                 prose![
                     name(local),
@@ -314,6 +344,21 @@ impl Words<'_> {
                     self.spirv_or("instruction", "call"),
                     ", which only reads, so its result can be reused"
                 ]
+            }
+            Why::OtherArguments => {
+                "it only reads, and in an earlier iteration its operands may have had other values"
+                    .into()
+            }
+            Why::Unrepeatable => "it reads coherent memory, a clock or other invocations' values, \
+                so a second run may give another result"
+                .into(),
+            Why::Partly => {
+                "both start at the same address, but it is not sure to write every byte of this access"
+                    .into()
+            }
+            Why::Coherent => {
+                "the load is coherent or atomic, so it may see what another invocation wrote since"
+                    .into()
             }
         }
     }

@@ -51,14 +51,18 @@ pub fn summary(material: Material, switches: Switches, span: Span) -> Option<Ite
         access.location.tags.access.expand().map(|tag| prose![", as ", words.access_path(tag)]);
     let atomic = (access.ordering > Ordering::Plain)
         .then(|| format!(" It is atomic: {}.", ordering_word(access.ordering)));
-    let volatile = if access.volatile { " It is volatile." } else { "" };
+    let qualifier = match (access.volatile, access.coherent && atomic.is_none()) {
+        (true, _) => " It is volatile.",
+        (false, true) => " It is coherent.",
+        (false, false) => "",
+    };
     Some(Item::Line(prose![
         does,
         words.location(&access.location),
         typed.unwrap_or_default(),
         ".",
         atomic.unwrap_or_default(),
-        volatile
+        qualifier
     ]))
 }
 
@@ -160,11 +164,10 @@ fn describe(
 ) -> Prose {
     let body = words.body;
     let own = body.effect(asker).access().map(|access| access.location.pointer);
-    // In structured code, the address on another path has no name, and there may be many laps.
-    let structured = body.meaning.structured;
-    let iteration =
-        if structured { "in an earlier iteration" } else { "in the previous iteration" };
-    let is_other = |&address: &_| !structured && own.is_some_and(|own| own != address);
+    // Only in LLVM's walk does the address on another path have a name, and is there just one lap.
+    let is_llvm = body.meaning.mirrors_llvm;
+    let iteration = if is_llvm { "in the previous iteration" } else { "in an earlier iteration" };
+    let is_other = |&address: &_| is_llvm && own.is_some_and(|own| own != address);
     let translated = finding.address.filter(is_other);
     let address = translated
         .map(|address| prose![", where the address is ", code(words.ir_name(address))])
@@ -205,10 +208,14 @@ fn describe(
 }
 
 fn hoisting(words: Words<'_>, load: Op, found: &LoopWriters) -> Vec<Item> {
-    let is_ordered = words.body.effect(load).access().is_some_and(|access| !access.is_unordered());
+    let access = words.body.effect(load).access();
+    let is_ordered = access.is_some_and(|access| !access.is_unordered());
     let (tone, word, sentence) = match (found.varies_with, found.writers.len()) {
         _ if is_ordered => {
             (Tone::Bad, "Stays", "it is volatile or ordered, so it has to run each time".into())
+        }
+        _ if access.is_some_and(|access| access.coherent) => {
+            (Tone::Bad, "Stays", "it is coherent, so other invocations may write it".into())
         }
         (Some(value), _) => (
             Tone::Plain,

@@ -90,6 +90,9 @@ impl<'a> Words<'a> {
                 self.ir_name(*source)
             }
             Origin::Arithmetic(_, source, ..) => self.ir_name(*source),
+            Origin::Select(_, yes, no) => {
+                format!("{} or {}", self.ir_name(*yes), self.ir_name(*no))
+            }
             Origin::Integer(number) => number.to_string(),
             Origin::Null => "null".to_owned(),
             _ => "undef".to_owned(),

@@ -55,6 +55,8 @@ OpReturn  OpFunctionEnd
 %l3 = OpLabel  OpCopyMemory %to %from  OpReturn  OpFunctionEnd
 %waits = OpFunction %void None %type  %l4 = OpLabel  OpControlBarrier %group %group %fence_workgroup
 OpReturn  OpFunctionEnd
+%caller = OpFunction %void None %type  %l5 = OpLabel  %r5 = OpFunctionCall %void %f %c0 %c0 %own
+OpReturn  OpFunctionEnd
 ";
 
 const KERNEL: &str = "OpMemoryModel Physical64 OpenCL";
@@ -127,6 +129,16 @@ fn a_shaders_parameters_are_declarations() {
     check("", &format!("{parameters} OpStore %p %c1\n%x = OpLoad %int %q"), "only if both");
     let body = format!("{parameters} OpStore %p %c1 ; clobber\n%x = OpLoad %int %q");
     check("OpDecorate %p Aliased  OpDecorate %q Aliased", &body, "are both `Aliased`");
+}
+
+/// The module's calls show what a parameter is: `%caller` passes `%own` as the third argument.
+#[test]
+fn a_parameter_is_what_a_call_passes_for_it() {
+    let parameters = "%i = OpFunctionParameter %int  %j = OpFunctionParameter %int
+        %p = OpFunctionParameter %private ---";
+    let body = |mark| format!("{parameters} OpStore %p %c1{mark}\n%x = OpLoad %int %own");
+    check("", &body(" ; clobber"), "what a call passes to this function");
+    check("OpDecorate %p Restrict", &body(""), "only if both");
 }
 
 /// Aliasing: under the OpenCL memory model declarations may alias, unless one is `Restrict`.
@@ -317,4 +329,46 @@ fn a_call_touches_what_its_callee_does() {
 #[test]
 fn an_unknown_instruction_may_do_anything() {
     check("", "OpUnknown(9999, 2) 1 ; clobber\n%x = OpLoad %int %own", "does not know");
+}
+
+/// Decoration: a pointer that is chosen among `Volatile` variables is volatile too.
+#[test]
+fn a_chosen_pointer_keeps_its_qualifiers() {
+    let body = "%p = OpSelect %in_buffer %yes %a %b\n%x = OpLoad %int %p ; Unknown";
+    check("OpDecorate %b Volatile", body, "It is volatile.");
+}
+
+/// An atomic load is followed out of its block, but may see another invocation's write.
+#[test]
+fn an_atomic_load_has_no_def() {
+    let body = "OpStore %a %c1 ; clobber
+        OpBranch %next
+        %next = OpLabel
+        %x = OpAtomicLoad %int %a %group %relaxed";
+    check("", body, "another invocation");
+}
+
+#[test]
+fn a_scan_goes_further_than_llvms() {
+    let body = format!("OpStore %a %c1 ; def\n{}%x = OpLoad %int %a", "OpNop\n".repeat(500));
+    check("", &body, "same address");
+}
+
+/// The copy reads what the store wrote an iteration before, although the two never meet
+/// within one.
+#[test]
+fn a_copy_in_a_loop_is_compared_with_earlier_iterations() {
+    let body = "OpBranch %loop
+        %loop = OpLabel
+        %i = OpPhi %int %c0 %entry %after %latch
+        %after = OpIAdd %int %i %c1
+        %p = OpAccessChain %in_buffer %block %three %i
+        %next = OpAccessChain %in_buffer %block %three %after
+        OpBranchConditional %yes %latch %exit
+        %latch = OpLabel
+        OpStore %next %c1 ; clobber
+        OpBranch %loop
+        %exit = OpLabel
+        OpCopyMemory %own %p";
+    check("", body, "%block");
 }

@@ -1,7 +1,7 @@
 //! Loads and stores through memrefs: which bytes their indices pick.
 
 use super::affine::{Linear, Term};
-use super::types::Layout;
+use super::types::{Extent, Layout};
 use super::{Describer, Subject};
 use crate::formats::mlir::lexer::{Cursor, Kind};
 use crate::formats::mlir::syntax::Shaped;
@@ -29,7 +29,7 @@ impl<'a> Describer<'a> {
         }
         let size = match subject.name.contains("vector") {
             true => self.size_of_vector(subject, &layout).unwrap_or(Size::Anywhere),
-            false => Size::Exact(layout.element),
+            false => Size::Exact(layout.stored),
         };
         let stored = self.operand(op, 0).filter(|_| at > 0);
         let access = Access { stored, ..Access::new(Location::new(pointer, size)) };
@@ -67,7 +67,7 @@ impl<'a> Describer<'a> {
                 _ if index.as_constant() == Some(0) => bytes,
                 Some(stride) => bytes.plus(&index, stride)?,
                 None => {
-                    let elements = self.term(Term::Strided(index, base, dimension));
+                    let elements = self.term(Term::Strided(index, base, dimension))?;
                     bytes.plus(&elements, layout.element.cast_signed())?
                 }
             };
@@ -94,10 +94,13 @@ impl<'a> Describer<'a> {
     fn size_of_vector(&self, subject: Subject<'a>, layout: &Layout) -> Option<Size> {
         let map = subject.syntax.attribute("permutation_map");
         (layout.holds_scalars && map.is_none_or(|map| self.is_minor_identity(map))).then_some(())?;
-        let mut vectors = self.types(subject).filter_map(|at| Shaped::read(at, "vector"));
-        let vector = vectors.next()?;
+        let written = self.types(subject).find(|at| at.written() == "vector")?;
+        let vector = Shaped::read(written, "vector")?;
         let bytes = layout.reach(&vector.sizes)?;
-        let is_dense = vector.count()?.checked_mul(layout.element) == Some(bytes);
+        // Lanes that are not whole bytes are packed in a vector, and not in a memref.
+        let packed = Extent::of(written, self.aliases).map(|extent| extent.stored);
+        let is_dense = vector.count()?.checked_mul(layout.element) == Some(bytes)
+            && packed.is_none_or(|packed| packed >= bytes);
         let is_masked = self.ir.op_name(self.parent(subject.op)?) == "vector.mask";
         let is_whole = match subject.name.rsplit(['.', '_']).next() {
             Some("load" | "store") => true,
@@ -123,7 +126,24 @@ impl<'a> Describer<'a> {
     /// Whether the map's results are its last dimensions, in order.
     fn is_minor_identity(&self, map: Cursor<'a>) -> bool {
         let mut at = self.aliases.follow(map).ahead().ahead();
-        let dimensions = at.skip_named().trim_matches(['(', ')']);
-        at.eat_kind(Kind::Arrow) && dimensions.ends_with(at.skip_named().trim_matches(['(', ')']))
+        let dimensions = names_in(&mut at);
+        at.eat_kind(Kind::Arrow)
+            && dimensions.zip(names_in(&mut at)).is_some_and(|(all, last)| all.ends_with(&last))
     }
+}
+
+/// Reads a list in parentheses, if it holds only names.
+fn names_in<'a>(at: &mut Cursor<'a>) -> Option<Vec<&'a str>> {
+    let mut names = Vec::new();
+    if !at.eat(b'(') {
+        return None;
+    }
+    while at.kind() == Kind::Word {
+        names.push(at.written());
+        at.bump();
+        if !at.eat(b',') {
+            break;
+        }
+    }
+    at.eat(b')').then_some(names)
 }

@@ -89,24 +89,41 @@ impl<'a> Describer<'a> {
     }
 
     /// The one value that stands for a term. It changes whenever its latest part does.
-    pub(super) fn term(&mut self, term: Term) -> Linear {
+    pub(super) fn term(&mut self, term: Term) -> Option<Linear> {
         if let Some(&value) = self.terms.get(&term) {
-            return Linear::of(value);
+            return Some(Linear::of(value));
         }
         let parts: Vec<Value> = match &term {
             Term::Binary(_, a, b) => a.values().chain(b.values()).collect(),
             Term::Strided(index, base, _) => index.values().chain([*base]).collect(),
         };
-        let definitions = parts.into_iter().map(|value| self.ir.definition(value));
-        let latest = definitions.max_by_key(|&definition| match definition {
-            Definition::Result(op) => self.ir.op_span(op).end,
-            Definition::Argument(block) => self.ir.block_span(block).end,
-            Definition::Outside => 0,
-        });
-        let definition = latest.unwrap_or(Definition::Outside);
+        let definition = self.latest(&parts)?;
         let value = self.implied(definition, Shape::Integer(64), Origin::Opaque);
         self.terms.insert(term, value);
-        Linear::of(value)
+        Some(Linear::of(value))
+    }
+
+    /// Of values that are all in sight at one place, the definition that is reached last. The text
+    /// does not tell that of two blocks of a region, unless one is its entry.
+    fn latest(&self, values: &[Value]) -> Option<Definition> {
+        let ir = &*self.ir;
+        let place = |&value: &Value| {
+            let definition = ir.definition(value);
+            let (block, end) = match definition {
+                Definition::Result(op) => (ir.block_of(op)?, ir.op_span(op).end),
+                Definition::Argument(block) => (block, ir.block_span(block).end),
+                Definition::Outside => return None,
+            };
+            let region = ir.region_of(block)?;
+            let depth = (ir.region_span(region).start, ir.entry(region) != Some(block));
+            Some((depth, end, block, definition))
+        };
+        let places: Vec<_> = values.iter().filter_map(place).collect();
+        let Some(&(depth, _, block, definition)) = places.iter().max_by_key(|it| (it.0, it.1))
+        else {
+            return Some(Definition::Outside);
+        };
+        places.iter().all(|other| other.0 != depth || other.2 == block).then_some(definition)
     }
 
     /// A list of constants in which `marker` stands for the next operand after the first.
@@ -183,7 +200,7 @@ impl<'a> Describer<'a> {
             left = match (operator, left.as_constant(), right.as_constant()) {
                 ("*", Some(factor), _) => Linear::default().plus(&right, factor)?,
                 ("*", _, Some(factor)) => Linear::default().plus(&left, factor)?,
-                _ => self.term(Term::Binary(operator.as_bytes()[0], left, right)),
+                _ => self.term(Term::Binary(operator.as_bytes()[0], left, right))?,
             };
         }
         Some(left)

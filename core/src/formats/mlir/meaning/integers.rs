@@ -1,6 +1,6 @@
 //! The integer arithmetic of `arith`, `index` and `llvm`, as far as addresses are made of it.
 
-use super::{Describer, Subject, types};
+use super::{Describer, Subject, promises, types};
 use crate::formats::mlir::syntax::Syntax;
 use crate::ir::meaning::{Arithmetic, Cast, Effect, NoWrap, Origin, Shape, signed};
 
@@ -81,5 +81,5 @@ fn arithmetic(verb: &str) -> Option<Arithmetic> {
 
 fn no_wrap(syntax: Syntax<'_>) -> NoWrap {
     let flags = [("nsw", NoWrap::SIGNED), ("nuw", NoWrap::UNSIGNED)];
-    flags.into_iter().filter(|flag| syntax.has(flag.0)).map(|flag| flag.1).collect()
+    flags.into_iter().filter(|flag| promises(syntax, flag.0)).map(|flag| flag.1).collect()
 }

@@ -1,8 +1,9 @@
 //! The dialects that work on plain pointers: `llvm` and `spirv`.
 
 use super::affine::Linear;
+use super::globals::Qualifiers;
 use super::types::{self, Extent};
-use super::{Describer, Subject, touches};
+use super::{Describer, Subject, promises, touches};
 use crate::formats::mlir::lexer::Cursor;
 use crate::formats::mlir::syntax::{Syntax, integers};
 use crate::ir::Value;
@@ -41,8 +42,24 @@ const LLVM_SIGNS: [&str; 15] = [
     "landingpad",
     "ptrmask",
 ];
+/// What is in the name of each intrinsic that takes a pointer, and leaves its memory alone.
+const ADDRESS_INTRINSICS: [&str; 6] =
+    ["dbg.", "assume", "prefetch", "threadlocal.address", "is.constant", "ssa.copy"];
 const SPIRV_SIGNS: [&str; 9] =
     ["Atomic", "Load", "Store", "Read", "Write", "Memory", "Barrier", "Emit", "printf"];
+/// The operations that take or give a pointer, and leave its memory alone.
+const SPIRV_ADDRESS_OPERATIONS: [&str; 10] = [
+    "Bitcast",
+    "Select",
+    "Undef",
+    "ConvertPtrToU",
+    "ConvertUToPtr",
+    "PtrCastToGeneric",
+    "GenericCastToPtr",
+    "GenericCastToPtrExplicit",
+    "mlir.selection",
+    "mlir.loop",
+];
 
 impl<'a> Describer<'a> {
     pub(super) fn llvm(&mut self, subject: Subject<'a>, verb: &str) -> Option<Effect> {
@@ -73,6 +90,11 @@ impl<'a> Describer<'a> {
             "intr.lifetime.end" => self.lifetime(subject, Role::LifetimeEnd(0)),
             _ if verb.starts_with("intr.mem") => None,
             _ if LLVM_SIGNS.iter().any(|sign| verb.contains(sign)) => None,
+            _ if verb.starts_with("intr.")
+                && !ADDRESS_INTRINSICS.iter().any(|it| verb.contains(it)) =>
+            {
+                self.unlisted(subject)
+            }
             _ => self.compute(subject, verb),
         }
     }
@@ -88,9 +110,15 @@ impl<'a> Describer<'a> {
             "Variable" => self.gives_pointer(op, on_stack()),
             "mlir.addressof" => self.gives_global(subject),
             "ControlBarrier" | "MemoryBarrier" => Some(Effect::Fence(Ordering::AcquireRelease)),
-            _ if verb.ends_with("AccessChain") => self.derives_pointer(op, Origin::Within),
+            _ if verb.ends_with("AccessChain") => {
+                if let Some(&qualifiers) = self.qualifiers.get(&self.operand(op, 0)?) {
+                    self.qualifiers.insert(self.ir.result(op)?, qualifiers);
+                }
+                self.derives_pointer(op, Origin::Within)
+            }
             _ if SPIRV_SIGNS.iter().any(|sign| verb.contains(sign)) => None,
-            _ => Some(Effect::None),
+            _ if SPIRV_ADDRESS_OPERATIONS.contains(&verb) => Some(Effect::None),
+            _ => self.unlisted(subject),
         }
     }
 
@@ -113,11 +141,22 @@ impl<'a> Describer<'a> {
         let Subject { op, syntax, .. } = subject;
         let extent = Extent::of(written, self.aliases);
         let size = extent.map_or(Size::Onward, |extent| Size::Exact(extent.stored));
+        let pointer = self.pointer(op, index)?;
+        let Qualifiers { volatile, coherent } = if subject.name.starts_with("spirv.") {
+            Qualifiers::of(syntax).union(self.qualifiers.get(&pointer).copied().unwrap_or_default())
+        } else {
+            Qualifiers {
+                volatile: syntax.has("volatile") || syntax.has("volatile_"),
+                coherent: false,
+            }
+        };
+        let ordering = ordering(syntax);
         Some(Access {
-            ordering: ordering(syntax),
-            volatile: ["volatile", "volatile_", "Volatile"].iter().any(|word| syntax.has(word)),
-            invariant: syntax.has("invariant"),
-            ..Access::new(Location::new(self.pointer(op, index)?, size))
+            ordering,
+            volatile,
+            coherent: coherent || ordering > Ordering::Unordered,
+            invariant: promises(syntax, "invariant"),
+            ..Access::new(Location::new(pointer, size))
         })
     }
 
@@ -157,7 +196,7 @@ impl<'a> Describer<'a> {
         }
         let mut origin = bytes.bytes_from(base);
         let flags = syntax.attribute("noWrapFlags").and_then(|mut at| at.integer());
-        let in_bounds = syntax.has("inbounds") || flags.is_some_and(|flags| flags & 1 != 0);
+        let in_bounds = promises(syntax, "inbounds") || flags.is_some_and(|flags| flags & 1 != 0);
         if let (Origin::Offset(offset), false) = (&mut origin, in_bounds) {
             offset.no_wrap = NoWrap::empty();
         }

@@ -1,9 +1,9 @@
 //! The dialects that work on memrefs: `memref`, `affine`, `vector`, `linalg` and `gpu`.
 
-use super::types::Layout;
+use super::types::{Extent, Layout};
 use super::{Describer, Subject, touches};
 use crate::formats::mlir::lexer::Cursor;
-use crate::formats::mlir::syntax::integers;
+use crate::formats::mlir::syntax::{Shaped, integers};
 use crate::ir::Value;
 use crate::ir::meaning::{Effect, ModRef, Object, ObjectKind, Ordering, Origin, Role, Size};
 
@@ -50,8 +50,9 @@ impl<'a> Describer<'a> {
                 self.describe_apply(subject);
                 Some(Effect::None)
             }
-            "dma_start" | "dma_wait" | "realloc" | "reshape" => None,
-            _ => Some(Effect::None),
+            "extract_aligned_pointer_as_index" | "global" => Some(Effect::None),
+            _ if !self.ir.regions(op).is_empty() => Some(Effect::None),
+            _ => self.unlisted(subject),
         }
     }
 
@@ -119,14 +120,14 @@ impl<'a> Describer<'a> {
     }
 
     fn allocate(&mut self, subject: Subject<'a>, kind: ObjectKind) -> Option<Effect> {
-        // With strides of its own, a memref may start anywhere in what is allocated for it.
-        let layout = self.first_layout(subject).filter(|layout| layout.is_row_major);
-        let size = layout.and_then(|layout| layout.reach(&layout.sizes));
-        self.gives_pointer(subject.op, Origin::Object(Object::new(kind, size)))
+        // Its size is left out, since a vector access may reach past the end and still touch it.
+        self.gives_pointer(subject.op, Origin::Object(Object::new(kind, None)))
     }
 
     fn start_of_view(&mut self, subject: Subject<'a>, base: Value) -> Option<Origin> {
         if subject.name == "memref.view" {
+            // Views are compared by bytes, so the size of their elements has to be known.
+            Extent::of(Shaped::read(self.types(subject).last()?, "memref")?.element, self.aliases)?;
             return Some(self.linear(self.operand(subject.op, 1)?).bytes_from(base));
         }
         let offsets = if subject.syntax.is_generic() {

@@ -7,6 +7,7 @@
 mod access;
 mod affine;
 mod flow;
+mod globals;
 mod integers;
 mod llvm;
 mod memref;
@@ -16,13 +17,15 @@ mod types;
 use rustc_hash::FxHashMap;
 
 use self::affine::{Linear, Term};
+pub use self::globals::Globals;
+use self::globals::{Declaration, Qualifiers, Symbol};
 use self::tags::TagReader;
 use super::dialects::{self, Body};
 use super::lexer::{Cursor, Kind, bare};
 use super::syntax::{Aliases, Syntax};
 use crate::ir::meaning::{
     Argument, Call, Captures, Effect, Footprint, ModRef, Object, ObjectKind, Origin, Role, Shape,
-    Size, Traits,
+    Size, Storage, Traits,
 };
 use crate::ir::{Definition, Ir, Meaning, Name, Op, Value};
 use crate::text::Span;
@@ -32,14 +35,27 @@ pub fn describe(
     ir: &mut Ir,
     meaning: &mut Meaning,
     aliases: Aliases<'_>,
+    globals: &Globals,
     mut operands: Vec<(u32, Value)>,
     root: Op,
 ) {
     meaning.structured = true;
     operands.sort_unstable();
-    let (globals, sums, terms) = Default::default();
+    let (addresses, numbers, qualifiers, sums, terms) = Default::default();
     let tags = TagReader::new(aliases);
-    let mut describer = Describer { ir, meaning, aliases, operands, globals, sums, terms, tags };
+    let mut describer = Describer {
+        ir,
+        meaning,
+        aliases,
+        operands,
+        globals,
+        addresses,
+        numbers,
+        qualifiers,
+        sums,
+        terms,
+        tags,
+    };
     describer.describe(root);
     describer.meaning.tags = describer.tags.finish();
 }
@@ -50,7 +66,13 @@ struct Describer<'a> {
     aliases: Aliases<'a>,
     /// The value of each operand that is written, by where it starts.
     operands: Vec<(u32, Value)>,
-    globals: FxHashMap<&'a str, Value>,
+    globals: &'a Globals,
+    /// The one value for the address of each global that is named.
+    addresses: FxHashMap<Symbol, Value>,
+    /// A number for each global that is named, directly or through an alias.
+    numbers: FxHashMap<Symbol, u32>,
+    /// The qualifiers of the pointers into `spirv` variables.
+    qualifiers: FxHashMap<Value, Qualifiers>,
     /// What each `affine.apply` computes.
     sums: FxHashMap<Value, Linear>,
     /// One value for each product or quotient, however many addresses it is part of.
@@ -212,13 +234,39 @@ impl<'a> Describer<'a> {
 
     /// The same, for the address of the global that the operation names.
     fn gives_global(&mut self, Subject { op, syntax, .. }: Subject<'a>) -> Option<Effect> {
-        let symbol = syntax.find(|at| at.kind() == Kind::Symbol)?;
-        let ir = &mut *self.ir;
-        let entry = self.globals.entry(bare(symbol.written()));
-        let global = *entry.or_insert_with(|| ir.new_value(Name::Written(symbol.token.span)));
+        let written = syntax.find(|at| at.kind() == Kind::Symbol)?;
+        let (name, span) = (globals::symbol(written.written()), written.token.span);
+        let declaration = self.globals.declaration(&name, span.start);
+        if let Some(Declaration::Variable { qualifiers, .. }) = declaration {
+            self.qualifiers.insert(self.ir.result(op)?, *qualifiers);
+        }
+        if let Some(&known) = self.addresses.get(&name) {
+            return self.gives_pointer(op, Origin::Copy(known));
+        }
+        let mut storage = match declaration {
+            Some(Declaration::Variable { storage, .. }) => storage.clone(),
+            Some(Declaration::Alias(_)) | None => Vec::new(),
+        };
+        let next = self.numbers.len() as u32;
+        let target = self.globals.resolve(&name, span.start);
+        storage.push(Storage::Global(target.map(|it| *self.numbers.entry(it).or_insert(next))));
+
+        let global = self.ir.new_value(Name::Written(span));
         self.meaning.shapes[global] = Shape::Pointer(0);
         self.meaning.origins[global] = Origin::Object(Object::new(ObjectKind::Global, None));
+        self.meaning.storage.insert(global, storage);
+        self.addresses.insert(name, global);
         self.gives_pointer(op, Origin::Copy(global))
+    }
+
+    /// No effect, for an operation that is not listed but is given no pointer either. What one
+    /// does with a pointer is not known.
+    fn unlisted(&self, subject: Subject<'a>) -> Option<Effect> {
+        let is_pointer = |shape| matches!(shape, Shape::Pointer(_));
+        let is_given_one =
+            self.ir.operands(subject.op).any(|it| is_pointer(self.meaning.shapes[it]))
+                || self.types(subject).map(types::shape).any(is_pointer);
+        (!is_given_one).then_some(Effect::None)
     }
 
     fn call(&mut self, subject: Subject<'a>) -> Effect {
@@ -245,6 +293,12 @@ fn takes_noalias(at: &mut Cursor<'_>) -> bool {
         }
     }
     found
+}
+
+/// Whether a promise is written as a keyword or an attribute. A string, such as the name in a
+/// location, promises nothing.
+fn promises(syntax: Syntax<'_>, word: &str) -> bool {
+    syntax.has(word) && syntax.find(|at| at.kind() == Kind::Word && at.written() == word).is_some()
 }
 
 /// A form that no other operation has, since attributes are not compared.

@@ -25,6 +25,8 @@ pub struct Layout {
     pub strides: Vec<Option<i64>>,
     /// The bytes of one element. A type that is not known is taken to be as large as a pointer.
     pub element: u64,
+    /// Those of them that an access touches.
+    pub stored: u64,
     pub holds_scalars: bool,
     pub is_row_major: bool,
 }
@@ -48,7 +50,14 @@ impl Layout {
             *stride = stride.and_then(|stride| stride.checked_mul(bytes));
         }
         let holds_scalars = extent.element.is_none();
-        Some(Self { sizes, strides, element: extent.size, holds_scalars, is_row_major })
+        Some(Self {
+            sizes,
+            strides,
+            element: extent.size,
+            stored: extent.stored,
+            holds_scalars,
+            is_row_major,
+        })
     }
 
     /// The bytes from the start of a box of these sizes, in the innermost dimensions, to its end.
@@ -118,8 +127,14 @@ impl<'a> Extent<'a> {
             }
             "vector" => {
                 let vector = Shaped::read(at, "vector")?;
-                let bits = vector.count()?.checked_mul(bits(vector.element.written())?)?;
-                Some(Self { element: Some(vector.element), ..Self::scalar(bits.div_ceil(8)) })
+                // One of several dimensions is an array of vectors of the last.
+                let lanes = vector.sizes.last().map_or(Some(1), |lanes| *lanes)?.unsigned_abs();
+                let bits = lanes.checked_mul(bits(aliases.follow(vector.element).written())?)?;
+                let row = Self { element: Some(vector.element), ..Self::scalar(bits.div_ceil(8)) };
+                match vector.count()?.checked_div(lanes)? {
+                    1 => Some(row),
+                    rows => row.times(rows, vector.element),
+                }
             }
             "struct" => Self::of_struct(inside, aliases, budget),
             word => Some(Self::scalar(bits(word)?.div_ceil(8))),

@@ -4,8 +4,9 @@
 //! read its images. One that has no result and is given nothing to act on must be there for some
 //! other effect, and so may touch anything; so may one that the grammar lacks.
 
-use spirv::{Decoration, ImageOperands, MemoryAccess, MemorySemantics, Op as Opcode, StorageClass};
+use spirv::{ImageOperands, MemoryAccess, MemorySemantics, Op as Opcode, StorageClass};
 
+use super::layout::Qualifiers;
 use super::spaces::Semantics;
 use crate::formats::spirv::grammar::Kind;
 use crate::formats::spirv::ids::Id;
@@ -31,7 +32,8 @@ pub struct Single {
     pub how: ModRef,
     /// The value that is written.
     pub stored: Option<Id>,
-    pub volatile: bool,
+    /// Those that the instruction itself gives.
+    pub qualifiers: Qualifiers,
     /// Present if it is atomic.
     pub semantics: Option<Semantics>,
 }
@@ -44,7 +46,8 @@ pub struct Compound {
     pub elsewhere: ModRef,
     /// It touches what each pointer points to and nothing around that.
     pub is_exact: bool,
-    pub volatile: bool,
+    /// Those that the instruction itself gives, and those of its images.
+    pub qualifiers: Qualifiers,
     pub role: Role,
 }
 
@@ -63,14 +66,14 @@ pub enum Action<'a> {
 impl<'a> Action<'a> {
     pub fn of(program: &Program, instruction: &'a Instruction) -> Self {
         let Some(entry) = instruction.entry() else { return Self::Unknown };
-        let volatile = is_volatile(instruction);
+        let qualifiers = qualifiers(instruction);
         let single =
-            |pointer, how, stored| Single { pointer, how, stored, volatile, semantics: None };
+            |pointer, how, stored| Single { pointer, how, stored, qualifiers, semantics: None };
         let exact = |touches, role| {
             Self::Compound(Compound {
                 touches,
                 is_exact: true,
-                volatile,
+                qualifiers,
                 role,
                 ..Compound::default()
             })
@@ -90,8 +93,16 @@ impl<'a> Action<'a> {
                     _ if instruction.is_atomic_with_load() => (read | write, None),
                     _ => (write, rest.first().copied()),
                 };
-                let volatile = semantics.0.contains(MemorySemantics::VOLATILE);
-                Self::Single(Single { pointer, how, stored, volatile, semantics: Some(semantics) })
+                let mut qualifiers = Qualifiers::COHERENT;
+                qualifiers
+                    .set(Qualifiers::VOLATILE, semantics.0.contains(MemorySemantics::VOLATILE));
+                Self::Single(Single {
+                    pointer,
+                    how,
+                    stored,
+                    qualifiers,
+                    semantics: Some(semantics),
+                })
             }
             ("OpCopyMemory", &[to, from, ..]) => {
                 exact(vec![(at(to), write), (at(from), read)], Role::Ordinary)
@@ -129,16 +140,15 @@ fn compound(program: &Program, instruction: &Instruction) -> Action<'static> {
     if only_computes(program, instruction) {
         return Action::None;
     }
-    let mut compound = Compound { volatile: is_volatile(instruction), ..Compound::default() };
+    let mut compound = Compound { qualifiers: qualifiers(instruction), ..Compound::default() };
     for id in instruction.in_ids() {
         let nth = compound.touches.len();
         if program.storage_class(id).is_some() {
             compound.touches.push((Target::Pointer(id), pointer_access(name, nth)));
         } else if is_image(program, id) {
-            let variable = image_variable(program, id);
-            compound.volatile |= variable.is_some_and(|id| program.has(id, Decoration::Volatile));
+            compound.qualifiers |= Qualifiers::of(program, image_source(program, id));
             let how = if instruction.result().is_some() { ModRef::READ } else { ModRef::WRITE };
-            compound.touches.push((Target::Texels(variable), how));
+            compound.touches.push((Target::Texels(image_variable(program, id)), how));
         }
     }
     let mentions = |words: &[&str]| words.iter().any(|word| name.contains(word));
@@ -193,17 +203,23 @@ fn only_computes(program: &Program, instruction: &Instruction) -> bool {
         || NAMES.split(' ').any(|each| each == name)
 }
 
-/// Whether its memory operands or image operands say so.
-fn is_volatile(instruction: &Instruction) -> bool {
-    instruction.in_operands().any(|operand| {
-        let Kind::Mask(table) = operand.kind else { return false };
-        let bit = match table.table().name {
-            "MemoryAccess" => MemoryAccess::VOLATILE.bits(),
-            "ImageOperands" => ImageOperands::VOLATILE_TEXEL.bits(),
-            _ => 0,
+/// What its memory operands or image operands say.
+fn qualifiers(instruction: &Instruction) -> Qualifiers {
+    let mut qualifiers = Qualifiers::empty();
+    for operand in instruction.in_operands() {
+        let Kind::Mask(table) = operand.kind else { continue };
+        let bits = match table.table().name {
+            "MemoryAccess" => {
+                [MemoryAccess::VOLATILE, MemoryAccess::MAKE_POINTER_VISIBLE].map(|it| it.bits())
+            }
+            "ImageOperands" => [ImageOperands::VOLATILE_TEXEL, ImageOperands::MAKE_TEXEL_VISIBLE]
+                .map(|it| it.bits()),
+            _ => continue,
         };
-        operand.word() & bit != 0
-    })
+        let meant = bits.into_iter().zip([Qualifiers::VOLATILE, Qualifiers::COHERENT]);
+        qualifiers.extend(meant.filter(|(bit, _)| operand.word() & bit != 0).map(|it| it.1));
+    }
+    qualifiers
 }
 
 fn is_image(program: &Program, id: Id) -> bool {
@@ -214,6 +230,13 @@ fn is_image(program: &Program, id: Id) -> bool {
 
 /// The descriptor variable that an image, or a pointer to one, comes from.
 pub fn image_variable(program: &Program, image: Id) -> Option<Id> {
+    let source = image_source(program, image);
+    let is_descriptor = program.storage_class(source) == Some(StorageClass::UniformConstant as u32);
+    (is_descriptor && program.definition(source)?.is_variable()).then_some(source)
+}
+
+/// How far back an image can be traced: ideally, to a variable or a parameter.
+fn image_source(program: &Program, image: Id) -> Id {
     let source = |&id: &Id| {
         let instruction = program.definition(id)?;
         match instruction.opcode()? {
@@ -223,7 +246,5 @@ pub fn image_variable(program: &Program, image: Id) -> Option<Id> {
             _ => Some(program.base_address(id)).filter(|&base| base != id),
         }
     };
-    let last = std::iter::successors(Some(image), source).take(MAX_CHAIN).last()?;
-    let is_descriptor = program.storage_class(last) == Some(StorageClass::UniformConstant as u32);
-    (is_descriptor && program.definition(last)?.is_variable()).then_some(last)
+    std::iter::successors(Some(image), source).take(MAX_CHAIN).last().unwrap_or(image)
 }

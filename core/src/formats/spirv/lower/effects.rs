@@ -10,6 +10,7 @@ use spirv::{Op as Opcode, StorageClass};
 
 use super::Lowering;
 use super::action::{Action, Compound, Single, Target};
+use super::layout::Qualifiers;
 use crate::formats::spirv::ids::Id;
 use crate::formats::spirv::instruction::Instruction;
 use crate::ir::Op;
@@ -44,9 +45,11 @@ impl Lowering<'_> {
 
         let mut access = Access::new(Location::new(self.value(single.pointer), size));
         access.stored = single.stored.map(|id| self.value(id));
-        access.volatile =
-            single.volatile || place.volatile || layouts.has_volatile_member(accessed);
-        access.invariant = place.read_only && !access.volatile && self.is_exclusive(single.pointer);
+        let qualifiers = single.qualifiers | layouts.qualifiers(place.with_type(accessed));
+        access.volatile = qualifiers.contains(Qualifiers::VOLATILE);
+        access.coherent = qualifiers.contains(Qualifiers::COHERENT);
+        access.invariant =
+            place.read_only && qualifiers.is_empty() && self.is_exclusive(single.pointer);
         if let Some(semantics) = single.semantics {
             access.ordering = semantics.ordering().unwrap_or(Ordering::Monotonic);
             let spaces = semantics.with_class(program.storage_class(single.pointer)).spaces();
@@ -62,12 +65,13 @@ impl Lowering<'_> {
     fn compound(&mut self, instruction: &Instruction, compound: &Compound) -> Effect {
         let copied = instruction.input(2).filter(|_| instruction.is(Opcode::CopyMemorySized));
         let copied = copied.and_then(|size| self.program.integer(size)?.try_into().ok());
-        let mut call = Call { role: compound.role, volatile: compound.volatile, ..Call::default() };
+        let mut call = Call { role: compound.role, ..Call::default() };
+        let mut qualifiers = compound.qualifiers;
         for &(target, how) in &compound.touches {
             let mut argument = self.argument(target, how);
             if let Target::Pointer(pointer) = target {
                 let place = self.place(pointer);
-                call.volatile |= place.volatile;
+                qualifiers |= self.context.layouts.qualifiers(place);
                 let whole =
                     compound.is_exact.then(|| self.context.layouts.size(self.program, place));
                 argument.size = whole.or(copied.map(Size::Exact)).unwrap_or(Size::Anywhere);
@@ -79,29 +83,35 @@ impl Lowering<'_> {
         let others: Vec<_> = others.filter_map(|id| self.values.get(&id).copied()).collect();
         let passive = |value| Argument { access: ModRef::empty(), ..Argument::new(value) };
         call.arguments.extend(others.into_iter().map(passive));
+        let set = instruction.input(0).filter(|_| instruction.is_extended());
         let literals = instruction.in_operands().filter(|operand| !operand.kind.is_id());
         let literals: Vec<u32> = literals.map(|operand| operand.word()).collect();
         call.form =
-            FxBuildHasher.hash_one((instruction.name(), instruction.result_type(), literals));
-        finish(call, compound.elsewhere)
+            FxBuildHasher.hash_one((instruction.name(), set, instruction.result_type(), literals));
+        finish(call, qualifiers, compound.elsewhere)
     }
 
     fn call(&mut self, callee: Id, arguments: &[Id]) -> Effect {
-        let summary = self.context.summaries.of(self.program, callee);
+        let summary = self.context.summaries.of(self.program, &self.context.layouts, callee);
         let shared = if summary.synchronises { ModRef::all() } else { ModRef::empty() };
         let callee = Some(self.value(callee));
-        let mut call = Call { callee, volatile: summary.volatile, ..Call::default() };
+        let mut call = Call { callee, unrepeatable: summary.unrepeatable, ..Call::default() };
+        let mut qualifiers = summary.qualifiers;
         for (index, &id) in arguments.iter().enumerate() {
             let how = match self.program.storage_class(id) {
                 None => ModRef::empty(),
                 Some(class) if class == StorageClass::Function as u32 => summary.parameter(index),
                 Some(_) => summary.parameter(index) | shared,
             };
+            if !how.is_empty() {
+                let place = self.place(id);
+                qualifiers |= self.context.layouts.qualifiers(place);
+            }
             let captures = if summary.leaks { Captures::ANYWHERE } else { Captures::NEVER };
             call.arguments.push(Argument { captures, ..self.argument(Target::Pointer(id), how) });
         }
         call.arguments.extend(summary.globals.iter().map(|&(it, how)| self.argument(it, how)));
-        finish(call, summary.untraced | shared)
+        finish(call, qualifiers, summary.untraced | shared)
     }
 
     fn argument(&mut self, target: Target, access: ModRef) -> Argument {
@@ -109,7 +119,9 @@ impl Lowering<'_> {
     }
 }
 
-fn finish(call: Call, elsewhere: ModRef) -> Effect {
+fn finish(mut call: Call, qualifiers: Qualifiers, elsewhere: ModRef) -> Effect {
+    call.volatile = qualifiers.contains(Qualifiers::VOLATILE);
+    call.unrepeatable |= qualifiers.contains(Qualifiers::COHERENT);
     let arguments = call.arguments.iter().fold(elsewhere, |all, argument| all | argument.access);
     let footprint = Footprint { arguments, ..Footprint::everywhere(elsewhere) };
     Effect::Call(Box::new(Call { footprint, completes: call.callee.is_none(), ..call }))

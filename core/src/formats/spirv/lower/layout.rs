@@ -12,13 +12,40 @@ use crate::formats::spirv::instruction::Instruction;
 use crate::formats::spirv::program::{Program, is_pointer};
 use crate::ir::meaning::Size;
 
+bitflags::bitflags! {
+    /// The reasons for which memory may not hold what this invocation last saw there.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Qualifiers: u8 {
+        /// Every access has to be made, in its order.
+        const VOLATILE = 1;
+        /// A read sees what other invocations have written.
+        const COHERENT = 2;
+    }
+}
+
+impl Qualifiers {
+    /// Those that `id` itself is decorated with.
+    pub fn of(program: &Program, id: Id) -> Self {
+        let own = program.decorations(id).filter(|it| it.member.is_none());
+        own.filter_map(|it| it.decoration).map(Self::of_decoration).collect()
+    }
+
+    fn of_decoration(decoration: Decoration) -> Self {
+        match decoration {
+            Decoration::Volatile => Self::VOLATILE,
+            Decoration::Coherent => Self::COHERENT,
+            _ => Self::empty(),
+        }
+    }
+}
+
 /// What a pointer points to, with what the members on the way there were decorated with.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Place {
     /// Its type, or 0 if the pointer does not say.
     pub type_id: Id,
-    /// It is, or is part of, something `Volatile`.
-    pub volatile: bool,
+    /// Its own, and those of all that it is part of.
+    pub qualifiers: Qualifiers,
     /// It is, or is part of, something `NonWritable`.
     pub read_only: bool,
     /// The bytes from one column of a matrix to the next; or from one row, if it is row-major.
@@ -30,6 +57,17 @@ impl Place {
     /// A whole object of this type.
     pub fn of_type(type_id: Id) -> Self {
         Self { type_id, ..Self::default() }
+    }
+
+    /// What a pointer's own type and decorations say.
+    pub fn declared(program: &Program, pointer: Id) -> Self {
+        let untyped = program.definition(pointer).filter(|it| it.is(Opcode::UntypedVariableKHR));
+        let pointee = untyped.or(program.type_of(pointer)).and_then(|it| it.input(1));
+        Self {
+            qualifiers: Qualifiers::of(program, pointer),
+            read_only: program.has(pointer, Decoration::NonWritable),
+            ..Self::of_type(pointee.unwrap_or_default())
+        }
     }
 
     /// The same memory, seen with another type.
@@ -56,6 +94,10 @@ struct Layout {
     /// The distance between an array's elements, or between what a pointer points to.
     stride: Option<u64>,
     members: Vec<(Option<u64>, Place)>,
+    /// The qualifiers of its members, at any depth.
+    inside: Qualifiers,
+    /// It is the struct of a whole buffer or interface.
+    is_block: bool,
 }
 
 /// The layout of each type of a module.
@@ -77,7 +119,7 @@ impl Layouts {
     fn lay_out(&self, program: &Program, id: Id, declaration: &Instruction) -> Option<Layout> {
         let stride = program.decoration(id, Decoration::ArrayStride).and_then(|it| it.value);
         let stride = stride.map(u64::from);
-        let sized = |size, align| Layout { size, align, stride, members: Vec::new() };
+        let sized = |size, align| Layout { size, align, stride, ..Layout::default() };
         let scalar = |size| sized(Some(size), size);
         let pointer = scalar(if program.addressing == AddressingModel::Physical32 { 4 } else { 8 });
         Some(match (declaration.opcode()?, declaration.in_words()) {
@@ -94,7 +136,8 @@ impl Layouts {
                 let stride = stride.or_else(|| self.padded(of));
                 let length = length.first().and_then(|&id| program.integer(id)?.try_into().ok());
                 let size = stride.zip(length).and_then(|(each, length)| each.checked_mul(length));
-                Layout { stride, ..sized(size, self.0.get(&of).map_or(1, |it| it.align)) }
+                let align = self.0.get(&of).map_or(1, |it| it.align);
+                Layout { stride, inside: self.qualifiers_inside(of), ..sized(size, align) }
             }
             (Opcode::TypeStruct, members) => self.lay_out_struct(program, id, members),
             _ if is_pointer(declaration) => pointer,
@@ -115,9 +158,8 @@ impl Layouts {
                 Decoration::Offset => *offset = it.value.map(u64::from),
                 Decoration::MatrixStride => place.matrix_stride = it.value.map(u64::from),
                 Decoration::RowMajor => place.row_major = true,
-                Decoration::Volatile => place.volatile = true,
                 Decoration::NonWritable => place.read_only = true,
-                _ => {}
+                other => place.qualifiers |= Qualifiers::of_decoration(other),
             }
         }
         let is_packed = program.has(id, Decoration::CPacked);
@@ -135,7 +177,10 @@ impl Layouts {
             end = end.zip(own_end).map(|(end, own_end)| end.max(own_end));
         }
         let size = end.and_then(|end| end.checked_next_multiple_of(align));
-        Layout { size, align, stride: None, members }
+        let inside = members.iter().map(|(_, place)| self.qualifiers(*place)).collect();
+        let is_block =
+            program.has(id, Decoration::Block) || program.has(id, Decoration::BufferBlock);
+        Layout { size, align, stride: None, members, inside, is_block }
     }
 
     /// A type's size with the padding that it has in an array.
@@ -152,12 +197,28 @@ impl Layouts {
     /// Whether it is a struct whose members are all `NonWritable`.
     pub fn is_read_only(&self, type_id: Id) -> bool {
         let members = self.0.get(&type_id).map_or(&[][..], |layout| &layout.members);
-        !members.is_empty() && members.iter().all(|(_, place)| place.read_only && !place.volatile)
+        !members.is_empty()
+            && members.iter().all(|(_, place)| place.read_only)
+            && self.qualifiers_inside(type_id).is_empty()
     }
 
-    /// Whether it is a struct with a `Volatile` member.
-    pub fn has_volatile_member(&self, type_id: Id) -> bool {
-        self.0.get(&type_id).is_some_and(|it| it.members.iter().any(|(_, place)| place.volatile))
+    /// Whether it is a struct that is decorated `Block` or `BufferBlock`.
+    pub fn is_block(&self, type_id: Id) -> bool {
+        self.0.get(&type_id).is_some_and(|layout| layout.is_block)
+    }
+
+    fn qualifiers_inside(&self, type_id: Id) -> Qualifiers {
+        self.0.get(&type_id).map_or(Qualifiers::empty(), |layout| layout.inside)
+    }
+
+    /// The qualifiers of an access to the whole of `place`.
+    pub fn qualifiers(&self, place: Place) -> Qualifiers {
+        place.qualifiers | self.qualifiers_inside(place.type_id)
+    }
+
+    /// The qualifiers of any part of the object that `pointer` points into.
+    pub fn qualifiers_around(&self, program: &Program, pointer: Id) -> Qualifiers {
+        self.qualifiers(Place::declared(program, program.base_address(pointer)))
     }
 
     /// The bytes that an access to the whole of `place` touches.
@@ -194,7 +255,7 @@ impl Layouts {
         let (declaration, layout) = (program.definition(from.type_id)?, self.0.get(&from.type_id)?);
         if declaration.is(Opcode::TypeStruct) {
             let &(offset, mut member) = layout.members.get(usize::try_from(index?).ok()?)?;
-            member.volatile |= from.volatile;
+            member.qualifiers |= from.qualifiers;
             member.read_only |= from.read_only;
             return Some((member, offset.map_or(Step::Unknown, Step::Member)));
         }

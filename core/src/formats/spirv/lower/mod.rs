@@ -7,7 +7,9 @@ mod action;
 mod effects;
 mod layout;
 pub mod notes;
+mod objects;
 mod origins;
+mod sharing;
 mod spaces;
 mod summary;
 
@@ -19,6 +21,7 @@ use spirv::Op as Opcode;
 
 use self::action::Target;
 use self::layout::{Layouts, Place};
+use self::sharing::Sharing;
 use self::summary::Summaries;
 use super::function::Function;
 use super::ids::Id;
@@ -34,13 +37,14 @@ use crate::text::{Diagnostic, Span};
 pub struct Context {
     machine: Rc<Machine>,
     layouts: Layouts,
+    sharing: Sharing,
     summaries: Summaries,
 }
 
 impl Context {
     pub fn new(program: &Program) -> Self {
         let (machine, layouts) = (Rc::new(spaces::machine(program)), Layouts::new(program));
-        Self { machine, layouts, summaries: Summaries::default() }
+        Self { machine, layouts, sharing: Sharing::new(program), summaries: Summaries::default() }
     }
 }
 
@@ -53,7 +57,9 @@ struct Lowering<'a> {
     blocks: FxHashMap<Id, Block>,
     /// The values that stand for memory without an id.
     implied: FxHashMap<Target, Value>,
-    /// What each derived pointer points to.
+    /// The values that stand for elements of descriptor arrays, by array and index.
+    descriptors: FxHashMap<(Value, Id), Value>,
+    /// What each pointer points to.
     places: FxHashMap<Id, Place>,
 }
 
@@ -67,9 +73,10 @@ pub fn function(module: &SpirvModule, context: &Context, source: Function<'_>) -
     if let Some(first) = ranges.first() {
         code.ir.set_region_span(body, module.span_of(first.start..source.range().end));
     }
-    let (values, blocks, implied, places) = Default::default();
+    let (values, blocks, implied, descriptors, places) = Default::default();
     let program = &module.program;
-    let mut lowering = Lowering { module, program, context, code, values, blocks, implied, places };
+    let mut lowering =
+        Lowering { module, program, context, code, values, blocks, implied, descriptors, places };
 
     let blocks: Vec<Block> = ranges.iter().map(|range| lowering.block(range.start)).collect();
     blocks.iter().for_each(|&block| lowering.code.ir.place_block(block, body, None));
@@ -183,7 +190,7 @@ impl Lowering<'_> {
             self.code.ir.set_value_name(value, Name::Written(self.module.result_span(at)));
             self.code.meaning.shapes[value] = self.shape(id);
             self.code.meaning.origins[value] =
-                self.leaf_origin(id, &self.program.instructions()[at]);
+                self.leaf_origin(id, value, &self.program.instructions()[at]);
         }
         value
     }

@@ -1,13 +1,9 @@
 //! Where SPIR-V's pointers and integers come from.
-//!
-//! The aliasing rules are those of the specification's section on aliasing. In a shader, memory
-//! object declarations (variables and pointer parameters) overlap only if both are decorated
-//! `Aliased`. In a kernel, a parameter may point anywhere unless it is `Restrict`.
 
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
-use spirv::{AddressingModel, Decoration, FunctionParameterAttribute, Op as Opcode, StorageClass};
+use spirv::{AddressingModel, Decoration, Op as Opcode, StorageClass};
 
 use super::Lowering;
 use super::action::{Target, image_variable};
@@ -15,13 +11,8 @@ use super::layout::{Place, Step};
 use crate::formats::spirv::ids::Id;
 use crate::formats::spirv::instruction::Instruction;
 use crate::formats::spirv::program::{AccessChain, is_pointer_cast};
-use crate::ir::meaning::{
-    Arithmetic, Cast, Index, NoWrap, Object, ObjectKind, Offset, Origin, Predicate, Shape,
-};
-use crate::ir::{Name, Value};
-
-/// `OpTypeImage`'s word for an image that is only ever sampled.
-const SAMPLED: u32 = 1;
+use crate::ir::Value;
+use crate::ir::meaning::{Arithmetic, Cast, Index, NoWrap, Offset, Origin, Predicate, Shape};
 
 impl Lowering<'_> {
     pub(super) fn shape(&self, id: Id) -> Shape {
@@ -32,7 +23,7 @@ impl Lowering<'_> {
     }
 
     /// The origin of an id that does not depend on any other value.
-    pub(super) fn leaf_origin(&self, id: Id, definition: &Instruction) -> Origin {
+    pub(super) fn leaf_origin(&mut self, id: Id, value: Value, definition: &Instruction) -> Origin {
         let is_pointer = self.program.storage_class(id).is_some();
         if let Some(integer) = self.program.integer(id) {
             return Origin::Integer(integer.into());
@@ -40,111 +31,27 @@ impl Lowering<'_> {
         match definition.opcode() {
             Some(Opcode::Undef) => Origin::Undefined,
             Some(Opcode::ConstantNull) if is_pointer => Origin::Null,
-            Some(Opcode::FunctionParameter) if is_pointer => Origin::Object(self.parameter(id)),
-            _ if definition.is_variable() => Origin::Object(self.variable(id, definition)),
+            Some(Opcode::FunctionParameter) if is_pointer => {
+                Origin::Object(self.parameter(id, value))
+            }
+            _ if definition.is_variable() => Origin::Object(self.variable(id, value)),
             _ if definition.is_constant() && !is_pointer => Origin::Constant,
             _ => Origin::Opaque,
         }
     }
 
-    fn variable(&self, id: Id, definition: &Instruction) -> Object {
-        let (program, layouts) = (self.program, &self.context.layouts);
-        let place = self.place(id);
-        let class = program.storage_class(id).and_then(StorageClass::from_u32);
-        if class == Some(StorageClass::Function) {
-            return Object::new(ObjectKind::Stack, layouts.padded(place.type_id));
-        }
-        let block = definition.result_type().and_then(|pointer| program.element_type(pointer));
-        let block = block.and_then(Instruction::result).unwrap_or_default();
-        let read_only = match class {
-            Some(StorageClass::Input) => true,
-            Some(StorageClass::Uniform) if program.has(block, Decoration::Block) => true,
-            _ => {
-                place.read_only
-                    || layouts.is_read_only(block)
-                    || program.has(id, Decoration::Constant)
-            }
-        };
-        // Workgroup blocks are all views of the same storage.
-        let is_view =
-            class == Some(StorageClass::Workgroup) && program.has(block, Decoration::Block);
-        let distinct = self.is_exclusive(id) && !is_view;
-        let constant = read_only && distinct && !place.volatile;
-        Object { distinct, constant, ..Object::new(ObjectKind::Global, None) }
-    }
-
-    fn parameter(&self, id: Id) -> Object {
-        use FunctionParameterAttribute::{ByVal, NoAlias};
-        let program = self.program;
-        let class = program.storage_class(id).and_then(StorageClass::from_u32);
-        if !program.is_kernel {
-            // Other invocations, and so barriers, can reach all but the invocation's own memory.
-            let is_own = matches!(class, Some(StorageClass::Function | StorageClass::Private));
-            let kind = if is_own { ObjectKind::Argument } else { ObjectKind::Global };
-            return Object { distinct: self.is_exclusive(id), ..Object::new(kind, None) };
-        }
-        let distinct = program.decorations(id).any(|it| match it.decoration {
-            Some(Decoration::FuncParamAttr) => {
-                [NoAlias, ByVal].iter().any(|&a| it.value == Some(a as u32))
-            }
-            other => other == Some(Decoration::Restrict),
-        });
-        Object { distinct, ..Object::new(ObjectKind::Argument, None) }
-    }
-
-    /// Whether `pointer` is into a declaration that no other one overlaps.
-    pub(super) fn is_exclusive(&self, pointer: Id) -> bool {
-        let (program, base) = (self.program, self.program.base_address(pointer));
-        let is_declared = program.definition(base).is_some_and(|it| {
-            it.is_variable() || it.is(Opcode::FunctionParameter) && !program.is_kernel
-        });
-        is_declared && (program.is_kernel || !program.has(base, Decoration::Aliased))
-    }
-
-    /// The value that stands for some memory.
-    pub(super) fn target(&mut self, target: Target) -> Value {
-        if let Some(&known) = self.implied.get(&target) {
-            return known;
-        }
-        let (name, class, origin) = match target {
-            Target::Pointer(id) => return self.value(id),
-            Target::Outputs => ("the outputs".into(), StorageClass::Output, Origin::Foreign),
-            Target::Texels(None) => ("any texel".into(), StorageClass::Image, Origin::Foreign),
-            Target::Texels(Some(id)) => {
-                let name = format!("texels of {}", self.module.written(id));
-                (name, StorageClass::Image, Origin::Object(self.texels(id)))
-            }
-        };
-        let value = self.code.ir.new_value(Name::Implied(name.into()));
-        self.code.meaning.shapes[value] = Shape::Pointer(class as u32);
-        self.code.meaning.origins[value] = origin;
-        self.implied.insert(target, value);
-        value
-    }
-
-    fn texels(&self, variable: Id) -> Object {
-        let program = self.program;
-        let held =
-            program.definition(variable).and_then(|it| program.element_type(it.result_type()?));
-        let is_sampled =
-            held.is_some_and(|it| it.is(Opcode::TypeSampledImage) || it.input(5) == Some(SAMPLED));
-        let (place, distinct) = (self.place(variable), self.is_exclusive(variable));
-        let constant = (is_sampled || place.read_only) && distinct && !place.volatile;
-        Object { distinct, constant, ..Object::new(ObjectKind::Global, None) }
-    }
-
     /// What a pointer points to.
-    pub(super) fn place(&self, pointer: Id) -> Place {
-        self.places.get(&pointer).copied().unwrap_or_else(|| {
-            let program = self.program;
-            let untyped =
-                program.definition(pointer).filter(|it| it.is(Opcode::UntypedVariableKHR));
-            let pointee = untyped.or(program.type_of(pointer)).and_then(|it| it.input(1));
-            let mut place = Place::of_type(pointee.unwrap_or_default());
-            place.volatile = program.has(pointer, Decoration::Volatile);
-            place.read_only = program.has(pointer, Decoration::NonWritable);
-            place
-        })
+    pub(super) fn place(&mut self, pointer: Id) -> Place {
+        *self.places.entry(pointer).or_insert_with(|| Place::declared(self.program, pointer))
+    }
+
+    /// Gives a pointer that is made from others, but not by an access chain, their qualifiers.
+    fn inherit(&mut self, id: Id, instruction: &Instruction) {
+        let mut place = self.place(id);
+        for source in instruction.in_ids().filter(|&it| self.program.storage_class(it).is_some()) {
+            place.qualifiers |= self.context.layouts.qualifiers_around(self.program, source);
+        }
+        self.places.insert(id, place);
     }
 
     /// The origin of a result that is computed from other values.
@@ -164,6 +71,10 @@ impl Lowering<'_> {
                 return Some(Origin::Arithmetic(arithmetic, left, right, self.no_wrap(id)));
             }
         }
+        let is_choice = matches!(opcode, Opcode::Phi | Opcode::Select);
+        if matches!(shape, Shape::Pointer(_)) && (is_choice || is_pointer_cast(instruction)) {
+            self.inherit(id, instruction);
+        }
         let cast = match (opcode, words, first?, shape) {
             (Opcode::Phi, ..) => {
                 let incoming = words.as_chunks().0.iter().filter_map(|&[value, label]| {
@@ -176,17 +87,20 @@ impl Lowering<'_> {
                 return Some(Origin::Select(self.value(test), self.value(yes), self.value(no)));
             }
             (Opcode::ImageTexelPointer, &[image, ..], ..) => {
-                self.places.insert(id, self.place(image).with_type(self.place(id).type_id));
+                let place = self.place(image).with_type(self.place(id).type_id);
+                self.places.insert(id, place);
                 return Some(Origin::Within(
                     self.target(Target::Texels(image_variable(self.program, image))),
                 ));
             }
             (Opcode::RawAccessChainNV, &[base, ..], ..) => {
+                self.inherit(id, instruction);
                 return Some(Origin::Within(self.value(base)));
             }
             (Opcode::CopyObject, &[source], ..)
             | (Opcode::Bitcast, &[source], Shape::Integer(_), Shape::Integer(_)) => {
-                self.places.insert(id, self.place(source));
+                let place = self.place(source);
+                self.places.insert(id, place);
                 return Some(Origin::Copy(self.value(source)));
             }
             (Opcode::Load | Opcode::FunctionCall, _, _, Shape::Pointer(_)) => {
@@ -230,8 +144,10 @@ impl Lowering<'_> {
         place.type_id = chain.base_type.unwrap_or(place.type_id);
         let declared =
             program.definition(chain.base).and_then(|it| layouts.pointer_stride(it.result_type()?));
-        let whole =
-            declared.or(layouts.padded(place.type_id)).map_or(Step::Unknown, Step::Elements);
+        // A step over a whole buffer leads to another descriptor.
+        let stride = declared.or(layouts.padded(place.type_id));
+        let stride = stride.filter(|_| !self.is_buffer(id, place.type_id));
+        let whole = stride.map_or(Step::Unknown, Step::Elements);
 
         let mut offset = Offset::new(self.value(chain.base), 0);
         offset.form =
@@ -239,9 +155,13 @@ impl Lowering<'_> {
         let mut is_known =
             chain.element.is_none_or(|element| self.advance(&mut offset, element, whole));
         for &index in chain.indices {
-            let step;
-            (place, step) = layouts.step(program, place, program.integer(index));
-            is_known &= self.advance(&mut offset, index, step);
+            let (inner, step) = layouts.step(program, place, program.integer(index));
+            if self.is_descriptor_array(id, place) {
+                offset.base = self.descriptor(offset.base, index);
+            } else {
+                is_known &= self.advance(&mut offset, index, step);
+            }
+            place = inner;
         }
         self.places.insert(id, place);
 

@@ -4,10 +4,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{FunctionControl, Op as Opcode, StorageClass};
 
 use super::action::{Action, Target, image_variable};
+use super::layout::{Layouts, Qualifiers};
 use crate::formats::spirv::function::Function;
 use crate::formats::spirv::ids::Id;
 use crate::formats::spirv::instruction::Instruction;
@@ -32,8 +33,10 @@ pub struct Summary {
     pub synchronises: bool,
     /// It may keep or return a pointer that it is given.
     pub leaks: bool,
-    /// Some access of it is volatile.
-    pub volatile: bool,
+    /// The qualifiers of all its accesses together.
+    pub qualifiers: Qualifiers,
+    /// What it gives depends on when it runs, or on which other invocations run with it.
+    pub unrepeatable: bool,
 }
 
 impl Summary {
@@ -53,11 +56,11 @@ impl Summary {
 pub struct Summaries(RefCell<FxHashMap<Id, Rc<Summary>>>);
 
 impl Summaries {
-    pub fn of(&self, program: &Program, function: Id) -> Rc<Summary> {
-        self.nested(program, function, 0)
+    pub fn of(&self, program: &Program, layouts: &Layouts, function: Id) -> Rc<Summary> {
+        self.nested(program, layouts, function, 0)
     }
 
-    fn nested(&self, program: &Program, id: Id, depth: usize) -> Rc<Summary> {
+    fn nested(&self, program: &Program, layouts: &Layouts, id: Id, depth: usize) -> Rc<Summary> {
         if let Some(known) = self.0.borrow().get(&id) {
             return known.clone();
         }
@@ -70,7 +73,8 @@ impl Summaries {
         let summary = Rc::new(if function.is_declaration() {
             promised(function.control())
         } else {
-            Survey::of(program, function, &|callee| self.nested(program, callee, depth + 1))
+            let callee = |callee| self.nested(program, layouts, callee, depth + 1);
+            Survey::of(program, layouts, function, &callee)
         });
         self.0.borrow_mut().insert(id, summary.clone());
         summary
@@ -90,20 +94,25 @@ fn promised(control: FunctionControl) -> Summary {
 /// Goes through one function's body.
 struct Survey<'a> {
     program: &'a Program,
+    layouts: &'a Layouts,
     parameters: Vec<Id>,
+    /// The base addresses whose qualifiers have been taken.
+    bases: FxHashSet<Id>,
     summary: Summary,
 }
 
 impl<'a> Survey<'a> {
     fn of(
         program: &'a Program,
+        layouts: &'a Layouts,
         function: Function<'a>,
         callee: &dyn Fn(Id) -> Rc<Summary>,
     ) -> Summary {
         let parameters: Vec<Id> = function.parameters().collect();
         let summary =
             Summary { parameters: vec![ModRef::empty(); parameters.len()], ..Summary::default() };
-        let mut survey = Self { program, parameters, summary };
+        let mut survey =
+            Self { program, layouts, parameters, bases: FxHashSet::default(), summary };
         let body = function.blocks().flat_map(|block| &program.instructions()[block][1..]);
         body.for_each(|instruction| survey.visit(instruction, callee));
         survey.summary
@@ -111,16 +120,17 @@ impl<'a> Survey<'a> {
 
     fn visit(&mut self, instruction: &Instruction, callee: &dyn Fn(Id) -> Rc<Summary>) {
         self.summary.leaks |= leaks_pointer(self.program, instruction);
+        self.summary.unrepeatable |= is_unrepeatable(instruction);
         match Action::of(self.program, instruction) {
             Action::None => {}
             Action::Single(it) => {
                 self.summary.synchronises |= it.semantics.is_some_and(|it| it.ordering().is_some());
-                self.summary.volatile |= it.volatile;
+                self.summary.qualifiers |= it.qualifiers;
                 self.touch(Target::Pointer(it.pointer), it.how);
             }
             Action::Compound(it) => {
                 self.summary.synchronises |= !it.elsewhere.is_empty();
-                self.summary.volatile |= it.volatile;
+                self.summary.qualifiers |= it.qualifiers;
                 it.touches.iter().for_each(|&(target, how)| self.touch(target, how));
             }
             Action::Barrier(_) => self.summary.synchronises = true,
@@ -133,7 +143,8 @@ impl<'a> Survey<'a> {
         self.summary.untraced |= callee.untraced;
         self.summary.synchronises |= callee.synchronises;
         self.summary.leaks |= callee.leaks;
-        self.summary.volatile |= callee.volatile;
+        self.summary.qualifiers |= callee.qualifiers;
+        self.summary.unrepeatable |= callee.unrepeatable;
         let passed = arguments.iter().map(|&id| Target::Pointer(id)).zip(callee.parameters.clone());
         let touches = passed.chain(callee.globals.iter().copied());
         touches.filter(|it| !it.1.is_empty()).for_each(|(target, how)| self.touch(target, how));
@@ -142,6 +153,9 @@ impl<'a> Survey<'a> {
     fn touch(&mut self, target: Target, how: ModRef) {
         let Target::Pointer(pointer) = target else { return self.touch_global(target, how) };
         let base = self.program.base_address(pointer);
+        if self.bases.insert(base) {
+            self.summary.qualifiers |= self.layouts.qualifiers_around(self.program, base);
+        }
         let is_in = |id, class: StorageClass| self.program.storage_class(id) == Some(class as u32);
         if is_in(pointer, StorageClass::Image) {
             self.touch_global(Target::Texels(image_variable(self.program, base)), how);
@@ -162,6 +176,13 @@ impl<'a> Survey<'a> {
             None => self.summary.untraced |= how,
         }
     }
+}
+
+/// Whether its result depends on more than its operands and memory: on a clock, or on which
+/// invocations are active.
+fn is_unrepeatable(instruction: &Instruction) -> bool {
+    let name = instruction.extended().map_or(instruction.name(), |(_, entry)| entry.name);
+    ["Group", "Subgroup", "Invocation", "Clock", "TimeAMD"].iter().any(|word| name.contains(word))
 }
 
 /// Whether it puts a pointer where it can no longer be traced.
