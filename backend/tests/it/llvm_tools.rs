@@ -1,7 +1,7 @@
 //! Memory dependences and loop writers, against the real LLVM.
 
 #[path = "../../../core/tests/it/llvm/random.rs"]
-mod random;
+pub mod random;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;

@@ -24,6 +24,8 @@ mod llvm_tools;
 #[cfg(feature = "toolchain-tests")]
 mod load;
 #[cfg(feature = "toolchain-tests")]
+mod memory;
+#[cfg(feature = "toolchain-tests")]
 mod mlir_opt;
 #[cfg(feature = "toolchain-tests")]
 mod passes;

@@ -38,7 +38,7 @@ impl Dice {
         (self.0 >> 33) as usize % bound
     }
 
-    fn pick<T: Clone>(&mut self, options: &[T]) -> T {
+    pub fn pick<T: Clone>(&mut self, options: &[T]) -> T {
         options[self.below(options.len())].clone()
     }
 }
