@@ -85,6 +85,7 @@ fn ordinary_shaders_compile_and_are_valid() {
         (Glsl, lit, "", "OpEntryPoint Fragment"),
         (Glsl, placed, "", "OpEntryPoint Vertex"),
         (Glsl, web_1, "", "OpEntryPoint Fragment"),
+        (Glsl, &format!("#version 330\n{web_1}"), "", "OpEntryPoint Fragment"),
         (Glsl, web_2, "", "OpEntryPoint Fragment"),
         (Glsl, GLSL, "--target-env spirv1.5", "; Version: 1.5"),
         (Glsl, lit, "--target-env spirv1.3", "; Version: 1.3"),
@@ -105,6 +106,7 @@ fn a_mistake_is_reported_under_the_rules_that_the_shader_is_written_for() {
     let server = Server::start();
     for (source, expected) in [
         ("#version 330\nuniform float k;\nvoid main() { k2; }", "'k2'"),
+        ("#version 120\n\nvoid main() { k2; }", "'k2'"),
         ("#version 120\nuniform float k;\nvoid main() { k2; }", "'k2'"),
         ("#version 450\n\nout int i;\nvoid main() { gl_Position.x = gl_VertexIndex; }", "location"),
     ] {

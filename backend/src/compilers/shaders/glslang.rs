@@ -3,6 +3,8 @@
 //! GLSL for OpenGL looks much like GLSL for Vulkan, and only the compiler can tell them apart. So
 //! unless the flags name a client, a source that Vulkan's rules refuse is tried under OpenGL's.
 
+use std::cmp::Reverse;
+
 use cutaway_core::shader::{Target, glsl, hlsl};
 use cutaway_core::text::Severity;
 use cutaway_core::workspace::{Language, Message};
@@ -21,7 +23,7 @@ pub const FAMILY: Family = Family {
 const VULKAN: [&str; 2] = ["--target-env", "vulkan1.3"];
 /// SPIR-V needs the locations and bindings that OpenGL lets the linker choose.
 const OPENGL: [&str; 3] = ["-G", "--auto-map-locations", "--auto-map-bindings"];
-/// glslang knows these only in versions that it makes no SPIR-V of.
+/// Drivers take these names in any version. glslang takes them in none that it makes SPIR-V of.
 const OLD_SAMPLING: [&str; 3] =
     ["-Dtexture2D=texture", "-Dtexture3D=texture", "-DtextureCube=texture"];
 
@@ -31,9 +33,9 @@ fn compile(job: &mut Job) -> Result<(), Stop> {
     let source = &job.input().files[0].text;
     let may_be_opengl = job.input().language == Language::Glsl && !glsl::needs_vulkan(source);
     if !attempt.succeeded && !has_client && may_be_opengl {
-        let mut flags = Vec::from(OPENGL);
+        let mut flags = [OPENGL, OLD_SAMPLING].concat();
         if let Some(version) = glsl::raised_version(source) {
-            flags.extend(["--glsl-version", version].into_iter().chain(OLD_SAMPLING));
+            flags.extend(["--glsl-version", version]);
         }
         let for_opengl = Attempt::run(job, &flags)?;
         if for_opengl.progress() > attempt.progress() {
@@ -82,15 +84,11 @@ impl Attempt {
         Ok(Self { call, succeeded: ran.succeeded(), log, messages })
     }
 
-    /// How far it got, as a key to compare by: to the end, or to the place of its first error.
-    fn progress(&self) -> (bool, u32, u32) {
-        let first = self.messages.iter().find(|it| it.severity == Severity::Error);
-        let (line, column) = match first {
-            Some(Message { position: Some(at), .. }) => (at.line, at.column),
-            Some(Message { message, .. }) if message.starts_with("Linking") => (u32::MAX, 0),
-            _ => (0, 0),
-        };
-        (self.succeeded, line, column)
+    /// How well it went, as a key to compare by: the later its first error, and the fewer, the better.
+    fn progress(&self) -> (bool, (u32, u32), Reverse<usize>) {
+        let errors = || self.messages.iter().filter(|it| it.severity == Severity::Error);
+        let first = errors().find_map(|it| it.position.as_ref()).map(|at| (at.line, at.column));
+        (self.succeeded, first.unwrap_or((u32::MAX, 0)), Reverse(errors().count()))
     }
 }
 
