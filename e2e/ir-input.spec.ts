@@ -49,6 +49,35 @@ test("a file that is not UTF-8 is refused, and the text stays", async ({ app }) 
   await expect(app.source).toContainText("void scale");
 });
 
+test("a file in Latin-1 is refused with the line of its first such byte", async ({ app }) => {
+  await app.open("a.spvasm", Buffer.from("OpCapability Shader\n; na\u00efve\n", "latin1"));
+  await expect(app.notice).toContainText("line 2, column 5");
+  await expect(app.notice).not.toContainText("UTF-16");
+  await expect(app.source).toContainText("void scale");
+});
+
+test("IR that is pasted with line numbers is known, and the cause is named", async ({ app }) => {
+  await app.paste("1\tfunc.func @f() {\n2\t  return\n3\t}\n");
+  await expect(app.language).toHaveValue("mlir");
+  await expect(app.problems).toContainText("line numbers");
+});
+
+test("coloured SPIR-V assembly in a fence is drawn", async ({ app }) => {
+  const lines = [
+    "%void = OpTypeVoid",
+    "%type = OpTypeFunction %void",
+    "%main = OpFunction %void None %type",
+    "%entry = OpLabel",
+    "OpReturn",
+    "OpFunctionEnd",
+  ];
+  const coloured = lines.map((line) => `\x1b[32m${line}\x1b[0m`);
+  await app.drop("answer.txt", ["```", ...coloured, "```"].join("\n"));
+  await expect(app.language).toHaveValue("spirv");
+  await expect(app.view).toContainText("OpReturn");
+  await expect(app.problems).toBeHidden();
+});
+
 test("a fault in IR is underlined where it is", async ({ app }) => {
   await app.open("a.ll", 'define void @f() {\n  br i1 @"éé", label %gone, label %gone\n}\n');
   await expect(app.source.locator(".cm-lintRange-error").first()).toHaveText(/^%?gone$/);

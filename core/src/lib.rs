@@ -89,5 +89,9 @@ pub use self::{
 /// The format is known from the content. A fault in the input is no error here: it is among the
 /// [diagnostics](Facts::diagnostics), beside the facts of all that could be read.
 pub fn analyze(input: impl Into<Vec<u8>>) -> Result<Facts, OpenError> {
-    formats::open(input.into()).map(|module| facts::of_module(&*module))
+    match formats::open(input.into()) {
+        Ok(module) => Ok(facts::of_module(&*module)),
+        Err(OpenError::NotUtf8 { offset, .. }) => Err(OpenError::NotText(offset)),
+        Err(other) => Err(other),
+    }
 }

@@ -101,6 +101,23 @@ impl Diagnostic {
     }
 }
 
+/// A piece of the input as a message shows it: short, and with a name for what cannot be seen.
+pub fn quoted(piece: &str) -> String {
+    let mut characters = piece.chars();
+    match (characters.next(), characters.next()) {
+        (Some(only), None) if !only.is_ascii_graphic() && only.escape_debug().len() > 1 => {
+            format!("the invisible character U+{:04X}", u32::from(only))
+        }
+        _ => {
+            let shown = |each: char| match each {
+                '"' | '\'' | '\\' => each.to_string(),
+                _ => each.escape_debug().to_string(),
+            };
+            format!("`{}`", piece.chars().take(40).map(shown).collect::<String>())
+        }
+    }
+}
+
 /// Turns offsets into line numbers and back. Lines and columns count from 1, columns in bytes.
 #[derive(Clone, Debug)]
 pub struct Lines {

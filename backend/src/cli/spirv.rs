@@ -2,12 +2,13 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use anyhow::{Context, bail};
-use cutaway_core::formats::OpenError;
 use cutaway_core::formats::spirv::assemble::assemble;
 use cutaway_core::formats::spirv::disassemble::{Naming, disassemble};
 use cutaway_core::formats::spirv::input::{Input, parse};
+use cutaway_core::formats::{self, Mangled, Module};
 use cutaway_core::text::{Diagnostic, Lines};
 
 use super::source::Source;
@@ -24,15 +25,17 @@ pub struct Disassemble {
 
 impl Disassemble {
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
-        let (file, bytes) = (&self.file, self.file.read()?);
-        let binary = match Input::recognise(&bytes) {
-            Some(Input::Words(binary)) => binary,
-            Some(Input::Text(text)) => {
-                let parsed = parse(text);
-                refuse_faults(file, text, &parsed.diagnostics)?;
+        let file = &self.file;
+        let binary = match read(file)? {
+            Content::Spirv(Input::Words(binary)) => binary,
+            Content::Spirv(Input::Text(text)) => {
+                let parsed = parse(&text);
+                refuse_faults(file, &text, &parsed.diagnostics)?;
                 parsed.binary
             }
-            None => bail!("{file} is not SPIR-V: it does not start with the word 0x07230203"),
+            Content::OtherText(_) => {
+                bail!("{file} is not SPIR-V: it does not start with the word 0x07230203")
+            }
         };
         let naming = if self.raw_id { Naming::Raw } else { Naming::Friendly };
         out.write_all(disassemble(&binary, naming).text.as_bytes())?;
@@ -52,15 +55,18 @@ pub struct Assemble {
 
 impl Assemble {
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
-        let (file, bytes) = (&self.file, self.file.read()?);
-        let words = if let Some(Input::Words(binary)) = Input::recognise(&bytes) {
-            binary.fault.as_ref().map_or(Ok(binary.to_words()), |fault| bail!("{file}: {fault}"))?
-        } else {
-            let text = str::from_utf8(&bytes).map_err(|bad| OpenError::NotText(bad.valid_up_to()));
-            let text = text.with_context(|| file.to_string())?;
+        let file = &self.file;
+        let assembled = |text: &str| {
             let assembly = assemble(text);
-            refuse_faults(file, text, &assembly.diagnostics)?;
-            assembly.words
+            refuse_faults(file, text, &assembly.diagnostics).map(|()| assembly.words)
+        };
+        let words = match read(file)? {
+            Content::Spirv(Input::Words(binary)) => match &binary.fault {
+                Some(fault) => bail!("{file}: {fault}"),
+                None => binary.to_words(),
+            },
+            Content::Spirv(Input::Text(text)) => assembled(&text)?,
+            Content::OtherText(text) => assembled(&text)?,
         };
         let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
         if self.output.as_os_str() == "-" {
@@ -68,6 +74,30 @@ impl Assemble {
         }
         let written = std::fs::write(&self.output, bytes);
         written.with_context(|| format!("cannot write {}", self.output.display()))
+    }
+}
+
+enum Content {
+    Spirv(Input<'static>),
+    /// A text in which no line starts with a known opcode.
+    OtherText(Rc<String>),
+}
+
+fn read(file: &Source) -> anyhow::Result<Content> {
+    let bytes = file.read()?;
+    if let Some(input) = Input::in_binary(&bytes) {
+        return Ok(Content::Spirv(input));
+    }
+    let text = Rc::new(formats::decode(bytes).with_context(|| file.to_string())?);
+    match Input::in_text(&text) {
+        Some(Input::Words(binary)) => Ok(Content::Spirv(Input::Words(binary))),
+        Some(Input::Text(text)) => Ok(Content::Spirv(Input::Text(text.into_owned().into()))),
+        None => {
+            if let Some(mangled) = Mangled::diagnose(&text) {
+                refuse_faults(file, &text, mangled.diagnostics())?;
+            }
+            Ok(Content::OtherText(text))
+        }
     }
 }
 

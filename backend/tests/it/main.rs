@@ -28,6 +28,8 @@ mod memory;
 #[cfg(feature = "toolchain-tests")]
 mod mlir_opt;
 #[cfg(feature = "toolchain-tests")]
+mod mutation;
+#[cfg(feature = "toolchain-tests")]
 mod passes;
 #[cfg(feature = "toolchain-tests")]
 mod rust;

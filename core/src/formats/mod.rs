@@ -1,8 +1,12 @@
 //! The readers. Each turns one format into the shared IR, and says what its operations mean.
 //!
-//! A reader never gives up: it returns the IR that it could make, and diagnostics.
+//! A reader never gives up: it returns the IR that it could make, and diagnostics. It passes
+//! over a log around the IR, but never in silence over text that looks like code.
 
+mod decoration;
+mod encoding;
 pub mod llvm;
+mod mangled;
 pub mod mlir;
 pub mod spirv;
 mod token;
@@ -13,6 +17,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+pub use self::encoding::NotUtf8;
+pub use self::mangled::Mangled;
 use self::spirv::SpirvModule;
 use self::spirv::input::Input;
 pub use self::token::{Token, TokenKind};
@@ -45,9 +51,13 @@ pub enum OpenError {
     /// It is LLVM bitcode, which only LLVM itself can read.
     #[error("this is LLVM bitcode; `llvm-dis` turns it into text")]
     Bitcode,
-    /// It is not UTF-8 text.
-    #[error("the input is not UTF-8 text (byte {0}); if it was saved as UTF-16, save it as UTF-8")]
+    /// It is not UTF-8 text, from the byte at this offset on.
+    #[error("the input is not UTF-8 text (byte {0}); save it as UTF-8")]
     NotText(usize),
+    /// The same, with its cause. [`analyze`](crate::analyze) gives only the offset.
+    #[doc(hidden)]
+    #[error("{cause}")]
+    NotUtf8 { offset: usize, cause: NotUtf8 },
     /// Its lines end in carriage returns alone, so a comment would never end.
     #[error("the input's lines end in CR alone; save it with LF or CRLF")]
     CarriageReturns,
@@ -108,6 +118,11 @@ pub trait Module: Any {
 }
 
 impl dyn Module {
+    /// Whether the text is surely IR: it has a function, or would if it were not [`Mangled`].
+    pub fn is_ir(&self) -> bool {
+        !self.symbols().is_empty() || self.downcast::<Mangled>().is_some()
+    }
+
     /// The module as its own reader has it, for the views that only one format has.
     #[inline(always)] // The web app fetches late whatever is named after such a reader.
     pub fn downcast<Reader: Module>(&self) -> Option<&Reader> {
@@ -123,19 +138,56 @@ pub fn open(bytes: Vec<u8>) -> Result<Box<dyn Module>, OpenError> {
     if llvm::is_bitcode(&bytes) {
         return Err(OpenError::Bitcode);
     }
-    if !bytes.contains(&b'\n') && bytes.trim_ascii().contains(&b'\r') && !bytes.contains(&0) {
-        return Err(OpenError::CarriageReturns);
-    }
     if let Some(input) = Input::in_binary(&bytes) {
         return Ok(Box::new(SpirvModule::open(input)));
     }
-    let text = String::from_utf8(bytes)
-        .map_err(|error| OpenError::NotText(error.utf8_error().valid_up_to()))?;
+    let module = read_text(decode(bytes)?);
+    if module.symbols().is_empty()
+        && let Some(mangled) = Mangled::diagnose(module.text())
+    {
+        return Ok(Box::new(mangled));
+    }
+    Ok(module)
+}
+
+/// The text that some bytes are, if a reader can take it.
+pub fn decode(bytes: Vec<u8>) -> Result<String, OpenError> {
+    let text = String::from_utf8(bytes).map_err(|error| {
+        let offset = error.utf8_error().valid_up_to();
+        OpenError::NotUtf8 { offset, cause: NotUtf8::at(error.as_bytes(), offset) }
+    })?;
+    if !text.contains('\n') && text.trim().contains('\r') && !text.contains('\0') {
+        return Err(OpenError::CarriageReturns);
+    }
+    Ok(text)
+}
+
+fn read_text(mut text: String) -> Box<dyn Module> {
     if let Some(input) = Input::in_text(&text) {
-        return Ok(Box::new(SpirvModule::open(input)));
+        return Box::new(SpirvModule::open(input));
     }
+    decoration::blank_colour_codes(&mut text);
     if mlir::is_mlir(&text) {
-        return Ok(Box::new(mlir::MlirModule::open(text)));
+        return Box::new(mlir::MlirModule::open(text));
     }
-    Ok(Box::new(llvm::LlvmModule::open(text)))
+    Box::new(llvm::LlvmModule::open(text))
+}
+
+/// The first line of a text that is not blank, if there is one.
+fn first_line(text: &str) -> Option<Span> {
+    let rest = text.trim_start_matches(|each: char| each.is_whitespace() || each == '\u{feff}');
+    let start = text.len() - rest.len();
+    Some(Span::new(start, start + rest.lines().next()?.len()))
+}
+
+/// What is said of a text in which nothing at all is IR, unless it is blank.
+fn not_ir(text: &str) -> Option<Diagnostic> {
+    let message = "no function was found: this is not LLVM IR, MLIR or SPIR-V that Cutaway knows";
+    Some(Diagnostic::error(first_line(text)?, message))
+}
+
+/// What is said of a text that neither defines nor declares a function, unless it is blank. The
+/// real tools accept such a module, so it is no error.
+fn no_function(text: &str) -> Option<Diagnostic> {
+    Some(Diagnostic::warning(first_line(text)?, "no function was found in this text"))
 }

@@ -1,4 +1,5 @@
 //! Tests of core from outside, as one binary so that it is linked once.
 
 mod llvm;
+mod pasting;
 mod spirv;

@@ -1,6 +1,6 @@
 //! The ways in which text comes in: typed, pasted, opened or dropped.
 
-use cutaway_core::formats::{MAX_INPUT, OpenError};
+use cutaway_core::formats::{MAX_INPUT, NotUtf8, OpenError};
 use cutaway_core::lesson;
 use cutaway_core::view::session::Identify;
 use cutaway_core::workspace::{Encoding, File, Input, Language, Workspace};
@@ -124,14 +124,16 @@ impl App {
             return Ok(language);
         }
 
-        let fallback = is_text.then(|| self.language.get());
-        // A damaged binary of a known kind is opened, so that its reader can say what is wrong.
-        let damaged = named.filter(|&it| !it.needs_compiler() && it != Language::Llvm);
-        self.identify(&file.text, *encoding).await.or(fallback).or(damaged).ok_or_else(|| {
-            "it is not UTF-8 text, nor a binary that Cutaway reads; \
-             if it is text in another encoding, such as UTF-16, save it as UTF-8"
-                .into()
-        })
+        if let Some(language) = self.identify(&file.text, *encoding).await {
+            return Ok(language);
+        }
+        let bytes = file.bytes().unwrap_or_default();
+        let Err(error) = str::from_utf8(&bytes) else { return Ok(self.language.get()) };
+        match (NotUtf8::at(&bytes, error.valid_up_to()), named) {
+            // A damaged binary is opened, so that its reader can say what is wrong.
+            (NotUtf8::Binary, Some(Language::Spirv)) => Ok(Language::Spirv),
+            (cause, _) => Err(cause.to_string()),
+        }
     }
 }
 

@@ -24,7 +24,7 @@ fn compile(job: &mut Job) -> Result<(), Stop> {
     let binary = match Input::recognise(&job.read(job.source())?) {
         Some(Input::Words(binary)) => binary,
         Some(Input::Text(text)) => {
-            let (parsed, lines) = (parse(text), Lines::new(text));
+            let (parsed, lines) = (parse(&text), Lines::new(&text));
             for fault in &parsed.diagnostics {
                 let (line, column) = lines.position(fault.span.start);
                 let position = Some(Position { file: job.source().into(), line, column });

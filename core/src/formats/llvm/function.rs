@@ -235,13 +235,23 @@ impl<'a> Reader<'a> {
 
     /// Whether a debug record or a use-list directive starts here. Neither is an operation.
     fn at_annotation(&self) -> bool {
-        self.parser.lexer.kind == Kind::Hash || self.parser.lexer.word() == "uselistorder"
+        let token = &self.parser.lexer;
+        token.kind == Kind::Hash && token.name().starts_with("dbg_")
+            || token.word() == "uselistorder"
     }
 
+    /// A record ends with its parentheses, and a directive with its list of numbers.
     fn skip_annotation(&mut self) {
-        self.parser.lexer.advance();
-        while !self.parser.lexer.starts_line() && self.parser.lexer.nesting() >= 0 {
-            self.parser.lexer.skip();
+        let lexer = &mut self.parser.lexer;
+        if lexer.take().kind == Kind::Hash {
+            return lexer.skip_parentheses();
+        }
+        while !lexer.starts_line() && lexer.nesting() >= 0 {
+            let is_last = lexer.eat(b',');
+            lexer.skip();
+            if is_last {
+                break;
+            }
         }
     }
 
@@ -256,6 +266,9 @@ impl<'a> Reader<'a> {
         let read = match opcode {
             Some((name, form)) => self.instruction(name, form),
             None if !has_equals => Err(first.expected("`=`")),
+            None if first.kind != Kind::Word && result.is_none() => {
+                Err(first.unexpected("an instruction"))
+            }
             None if first.kind != Kind::Word => Err(first.expected("an instruction")),
             None => {
                 self.parser.flag(

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::attributes::{Attributes, Before};
 use super::lexer::{Kind, Lexer, Parse};
+use super::outline::starts_entity;
 use super::parser::Parser;
 use super::types::Type;
 use crate::ir::meaning::{Object, ObjectKind};
@@ -111,7 +112,7 @@ impl<'a> Parser<'a> {
         let size = self.tables.types.stride(ty);
         let mut object = Object::new(ObjectKind::Global, size.filter(|_| is_final));
         object.constant = kind == "constant";
-        while !self.lexer.starts_line() {
+        while !self.lexer.starts_line() && !starts_entity(self.lexer) {
             if self.lexer.eat_word("align") {
                 object.align = self.alignment()?;
             } else {

@@ -38,6 +38,15 @@ pub(super) enum Form {
 }
 
 impl Form {
+    /// Whether some version of LLVM has constant expressions of this form.
+    pub fn can_be_constant(self) -> bool {
+        use Form::*;
+        matches!(
+            self,
+            Binary(_) | Compare | Cast | Operands | ExtractValue | InsertValue | Select | Address
+        )
+    }
+
     pub fn ends_block(self) -> bool {
         use Form::*;
         matches!(
@@ -132,7 +141,12 @@ pub(super) fn is_literal(word: &str) -> bool {
 
 /// Whether this word, after a function's parameters or a call's arguments, is past the attributes.
 pub(super) fn ends_attributes(word: &str) -> bool {
-    matches!(word, "to" | "personality" | "prefix" | "prologue" | "define" | "declare")
+    matches!(word, "to" | "personality" | "prefix" | "prologue") || starts_entity(word)
+}
+
+/// Whether an entity of the module always starts with this word.
+pub(super) fn starts_entity(word: &str) -> bool {
+    matches!(word, "define" | "declare" | "attributes" | "source_filename")
 }
 
 /// Whether this word qualifies an operation: `nsw`, `inbounds`, `fast`.

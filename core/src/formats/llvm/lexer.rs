@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 
-use crate::text::{Diagnostic, Span};
+use super::keywords;
+use super::types::Type;
+use crate::text::{Diagnostic, Span, quoted};
 
 pub(super) type Parse<T> = Result<T, Box<Diagnostic>>;
 
@@ -145,7 +147,9 @@ impl<'a> Lexer<'a> {
             b'a'..=b'z' => or_label(bytes, Kind::Word, word_end(bytes, at + 1)),
             b'%' => (Kind::Local, name_end(bytes, at + 1)),
             b'@' => (Kind::Global, name_end(bytes, at + 1)),
-            b'!' if IN_NAME[second() as usize] => (Kind::Metadata, word_end(bytes, at + 1)),
+            b'!' if IN_NAME[second() as usize] || second() == b'\\' => {
+                (Kind::Metadata, metadata_name_end(bytes, at + 1))
+            }
             b'#' => (Kind::Hash, word_end(bytes, at + 1)),
             b'$' if second() == b'"' => (Kind::Word, name_end(bytes, at + 1)),
             b'"' => or_label(bytes, Kind::String, string_end(bytes, at)),
@@ -257,16 +261,20 @@ impl<'a> Lexer<'a> {
     /// An error at this token or, if the line ended too soon, at the end of that line.
     #[cold]
     pub fn expected(&self, what: &str) -> Box<Diagnostic> {
-        Box::new(if self.starts_line() {
-            let span = Span::new(self.previous_end, self.previous_end);
-            Diagnostic::error(span, format!("expected {what} before the end of the line"))
-        } else {
-            let found = &self.text()[..self.text().floor_char_boundary(40)];
-            Diagnostic::error(
-                self.span(),
-                format!("expected {what}, found `{}`", found.escape_debug()),
-            )
-        })
+        if !self.starts_line() {
+            return self.unexpected(what);
+        }
+        let span = Span::new(self.previous_end, self.previous_end);
+        Box::new(Diagnostic::error(span, format!("expected {what} before the end of the line")))
+    }
+
+    /// An error at this token.
+    #[cold]
+    pub fn unexpected(&self, what: &str) -> Box<Diagnostic> {
+        Box::new(Diagnostic::error(
+            self.span(),
+            format!("expected {what}, found {}", quoted(self.text())),
+        ))
     }
 
     /// By how much the token changes the depth of brackets.
@@ -291,6 +299,21 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// After a [`skip`](Self::skip) from `open`, checks that it ended with the matching bracket.
+    pub fn expect_closed(&self, open: Self) -> Parse<()> {
+        let close = match open.kind {
+            Kind::Mark(b'[') => b']',
+            Kind::Mark(b'{') => b'}',
+            Kind::Mark(b'<') => b'>',
+            _ => return Ok(()),
+        };
+        if self.source.as_bytes()[self.previous_end - 1] == close {
+            return Ok(());
+        }
+        let message = format!("this `{}` is never closed", open.text());
+        Err(Box::new(Diagnostic::error(open.span(), message)))
+    }
+
     /// Passes `( … )`, if it is there.
     pub fn skip_parentheses(&mut self) {
         if self.at(b'(') {
@@ -304,9 +327,15 @@ impl<'a> Lexer<'a> {
             Kind::Local | Kind::Global | Kind::Metadata => {
                 self.starts_line() && self.peek().at(b'=')
             }
-            Kind::Word => {
-                matches!(self.text(), "define" | "declare" | "br" | "ret" | "store" | "call")
-            }
+            Kind::Word => match self.text() {
+                "define" | "declare" | "br" | "ret" | "store" | "call" => true,
+                word if self.starts_line() => keywords::opcode(word).is_some_and(|(_, form)| {
+                    // A constant expression has a flag or a parenthesis next, and no type.
+                    let next = self.peek();
+                    !form.can_be_constant() || Type::named(next.word()).is_some() || next.at(b'<')
+                }),
+                _ => false,
+            },
             _ => false,
         }
     }
@@ -330,6 +359,15 @@ fn word_end(bytes: &[u8], mut at: usize) -> usize {
         at += 1;
     }
     at
+}
+
+/// The name of a kind of metadata has no quotes, but may have escapes such as `\37`.
+fn metadata_name_end(bytes: &[u8], at: usize) -> usize {
+    let mut end = word_end(bytes, at);
+    while bytes.get(end) == Some(&b'\\') {
+        end = word_end(bytes, end + 1);
+    }
+    end
 }
 
 fn name_end(bytes: &[u8], at: usize) -> usize {

@@ -21,6 +21,7 @@ mod operand;
 mod outline;
 mod parser;
 mod subprogram;
+mod stray;
 mod tags;
 mod target;
 mod tokens;
@@ -32,6 +33,7 @@ use std::rc::Rc;
 use self::lexer::Lexer;
 use self::outline::Outline;
 use self::parser::{Parser, Tables};
+use super::decoration::blank_unusual_spaces;
 use super::{Format, Module, Symbol, Token};
 use crate::ir::{Function, Notes, SourcePosition};
 use crate::text::{Diagnostic, Span};
@@ -49,43 +51,13 @@ pub(super) struct LlvmModule {
 }
 
 impl LlvmModule {
-    pub fn open(text: String) -> Self {
-        let text = without_decoration(text);
-        let mut outline = Outline::new(&text);
-        let first = Lexer::new(&text, text.len() - text.trim_start_matches('\u{feff}').len());
-        if !outline.recognised && first.kind != lexer::Kind::End {
-            let message =
-                "this is not IR that Cutaway knows: no line starts with `define` or `declare`";
-            outline.diagnostics.push(Diagnostic::error(first.span(), message));
-        }
+    pub fn open(mut text: String) -> Self {
+        // LLVM itself writes none, not even in a string.
+        blank_unusual_spaces(&mut text);
+        let outline = Outline::new(&text);
         let tables = outline.modules.iter().map(|module| Tables::new(module).into()).collect();
         Self { text: Rc::new(text), outline, tables }
     }
-}
-
-/// Blanks out the colour codes of a terminal and the no-break spaces of a web page. No offset
-/// moves, and LLVM itself writes neither, not even in a string.
-fn without_decoration(mut text: String) -> String {
-    let mut from = 0;
-    while let Some(distance) = memchr::memchr2(0x1b, 0xc2, &text.as_bytes()[from..]) {
-        let start = from + distance;
-        let length = match text.as_bytes()[start..] {
-            [0xc2, 0xa0, ..] => 2,
-            [0x1b, b'[', ref rest @ ..] => {
-                let parameters =
-                    rest.iter().take_while(|&&byte| byte == b';' || byte.is_ascii_digit()).count();
-                if rest.get(parameters).is_some_and(u8::is_ascii_alphabetic) {
-                    parameters + 3
-                } else {
-                    0
-                }
-            }
-            _ => 0,
-        };
-        text.replace_range(start..start + length, &" ".repeat(length));
-        from = start + 1;
-    }
-    text
 }
 
 impl Module for LlvmModule {

@@ -46,16 +46,22 @@ impl<'a> Reader<'a> {
             }
             (Kind::Global, _) => return self.global_value(ty),
             (Kind::Number | Kind::Local | Kind::Mark(b'[' | b'{' | b'<'), _) => {
-                self.parser.lexer.skip()
+                self.parser.lexer.skip();
+                self.parser.lexer.expect_closed(first)?;
             }
             (Kind::Word, word) if keywords::is_literal(word) => self.parser.lexer.advance(),
-            (Kind::Word, word) if let Some(opcode) = keywords::opcode(word) => {
+            (Kind::Word, word)
+                if let Some(opcode) = keywords::opcode(word)
+                    && opcode.1.can_be_constant() =>
+            {
                 self.parser.descend()?;
                 let value = self.expression(ty, opcode);
                 self.parser.depth -= 1;
                 return value;
             }
-            (Kind::Word, word) if keywords::starts_constant(word) => {
+            (Kind::Word, word)
+                if keywords::starts_constant(word) && keywords::opcode(word).is_none() =>
+            {
                 self.parser.lexer.advance();
                 self.parser.lexer.skip();
             }
@@ -133,9 +139,11 @@ impl<'a> Reader<'a> {
                 if form == Form::Cast { self.cast(name, flags)? } else { self.address(flags)? };
             self.parser.lexer.expect(b')')?;
             origin
-        } else {
-            self.parser.lexer.skip_parentheses();
+        } else if self.parser.lexer.at(b'(') {
+            self.parser.lexer.skip();
             Origin::Constant
+        } else {
+            return Err(self.parser.lexer.expected("`(`"));
         };
         self.operands.truncate(own_operands);
         let origin = match origin {

@@ -1,13 +1,17 @@
 //! The first pass: where each function, global, type and metadata node is written.
 //!
-//! It looks only at how lines start, and jumps over function bodies. A line that starts no entity
-//! is passed in silence, which is how the log around a piece of IR goes unnoticed.
+//! It looks at how each entity starts, and jumps over function bodies and most other lines. A line
+//! that starts no entity may be a log's, and is passed in silence unless it [looks like code](stray).
 
 use rustc_hash::FxHashMap;
 
 use super::lexer::{Key, Kind, Lexer, line_end, plain, string_end};
-use crate::formats::Symbol;
+use super::{keywords, stray};
+use crate::formats::{Symbol, no_function, not_ir};
 use crate::text::{Diagnostic, Span};
+
+/// A line of a log may start with `define`, so a function's name must follow within so many lines.
+const HEADER_LINES: usize = 8;
 
 /// Where one module defines each name. Each offset is that of the first token of the definition.
 #[derive(Default)]
@@ -29,45 +33,84 @@ pub(super) struct Outline {
     /// The module that each symbol belongs to.
     pub homes: Vec<usize>,
     pub diagnostics: Vec<Diagnostic>,
-    /// Whether anything at all looked like IR.
-    pub recognised: bool,
 }
 
 impl Outline {
     pub fn new(text: &str) -> Self {
-        let mut scanner =
-            Scanner { text, outline: Self::default(), module: Definitions::default() };
-        let mut at = text.len() - text.trim_start_matches('\u{feff}').len();
+        let mut scanner = Scanner { text, ..Scanner::default() };
+        let mut at = 0;
         while at < text.len() {
-            at = scanner.entity(at);
+            at = scanner.line(at);
         }
         scanner.end_module();
+        scanner.report_emptiness();
         scanner.outline
     }
 }
 
+#[derive(Default)]
 struct Scanner<'a> {
     text: &'a str,
     outline: Outline,
     module: Definitions,
+    /// Where the line that is being read ends.
+    line_end: usize,
+    has_entity: bool,
+    has_function: bool,
+    /// Code was reported as left out, and no entity has come since.
+    is_astray: bool,
 }
 
-impl Scanner<'_> {
-    /// Notes the entity that starts the line at `at`, if one does, and says where to go on.
-    fn entity(&mut self, at: usize) -> usize {
-        let end = line_end(self.text.as_bytes(), at);
-        let mut lexer = Lexer::new(&self.text[..end], at);
-        let first = lexer.take();
+impl<'a> Scanner<'a> {
+    /// Reads from `at` to the next entity or the end of the line, and says where to go on.
+    fn line(&mut self, at: usize) -> usize {
+        if at >= self.line_end {
+            self.line_end = line_end(self.text.as_bytes(), at);
+        }
+        let first = Lexer::new(&self.text[..self.line_end], at);
+        if first.kind == Kind::End {
+            return self.after_comments(at);
+        }
+        let was_astray = std::mem::take(&mut self.is_astray);
+        if let Some(next) = self.entity(first) {
+            self.has_entity = true;
+            return next;
+        }
+        let diagnostic = stray::diagnose(first, &self.text[self.line_end..]);
+        self.is_astray = was_astray || diagnostic.is_some();
+        self.outline.diagnostics.extend(diagnostic.filter(|it| it.is_error() || !was_astray));
+        self.line_end + 1
+    }
+
+    /// Where to go on after a line that has no token. It may open a comment of several lines.
+    fn after_comments(&mut self, at: usize) -> usize {
+        let rest = self.text[at..self.line_end].trim_start();
+        if !rest.starts_with("/*") {
+            return self.line_end + 1;
+        }
+        let open = self.line_end - rest.len();
+        let Some(length) = self.text[open + 2..].find("*/") else {
+            let message = "this comment has no closing `*/`";
+            self.outline.diagnostics.push(Diagnostic::error(Span::new(open, open + 2), message));
+            return self.text.len();
+        };
+        open + length + 4
+    }
+
+    /// Notes the entity that starts at `first`, if one does, and says where to go on.
+    fn entity(&mut self, first: Lexer<'a>) -> Option<usize> {
+        let mut lexer = first.peek();
         match (first.kind, first.word()) {
-            (Kind::Word, "define") if let Some(end) = self.function(first.start) => {
-                self.outline.recognised = true;
-                return end;
-            }
-            (Kind::Word, "declare") if let Some(name) = function_name(self.text, first.start) => {
+            (Kind::Word, "define") => return self.function(first.start),
+            (Kind::Word, "declare") => {
+                let name = function_name(self.text, first.start)?;
                 self.module.globals.insert(name.key().into_owned(), first.start as u32);
+                self.has_function = true;
+                return Some(self.next_entity(name.end));
             }
             (Kind::Word, "attributes") if let Ok(number) = lexer.name().parse() => {
-                self.module.attribute_groups.insert(number, lexer.peek().end as u32);
+                lexer.advance();
+                self.module.attribute_groups.insert(number, lexer.end as u32);
             }
             (Kind::Word, "source_filename") if lexer.at(b'=') => {
                 if self.module.source_named {
@@ -75,7 +118,9 @@ impl Scanner<'_> {
                 }
                 self.module.source_named = true;
             }
-            (Kind::Word, "target") if lexer.peek().at(b'=') => self.target(lexer),
+            (Kind::Word, "target") if is_target(first) => self.target(lexer.take()),
+            (Kind::Word, "module") if lexer.word() == "asm" => {}
+            (Kind::Word, comdat) if comdat.starts_with('$') && lexer.at(b'=') => {}
             (Kind::Global, _) if lexer.at(b'=') => {
                 self.module.globals.insert(first.key().into_owned(), lexer.end as u32);
             }
@@ -87,10 +132,40 @@ impl Scanner<'_> {
                     self.module.metadata.insert(number, lexer.end as u32);
                 }
             }
-            _ => return end + 1,
+            _ => return None,
         }
-        self.outline.recognised = true;
-        end + 1
+        Some(self.next_entity(lexer.end))
+    }
+
+    /// From inside an entity, where the next one on its line starts, or else the next line.
+    fn next_entity(&mut self, from: usize) -> usize {
+        let bytes = self.text.as_bytes();
+        if from > self.line_end {
+            self.line_end = line_end(bytes, from);
+        }
+        // Every entity has one of these, and most lines have no second one.
+        let rest = &self.text[from..self.line_end];
+        let has_body = rest.trim_end().ends_with(['{', '}']) && rest.contains(") {");
+        if !has_body && memchr::memchr2(b'=', b'@', rest.as_bytes()).is_none() {
+            return self.line_end + 1;
+        }
+        let mut lexer = Lexer::new(&self.text[..self.line_end], from);
+        while lexer.kind != Kind::End {
+            if starts_entity(lexer) || stray::is_faulty_header(lexer) {
+                return lexer.start;
+            }
+            lexer.advance();
+        }
+        self.line_end + 1
+    }
+
+    fn report_emptiness(&mut self) {
+        let diagnostics = &mut self.outline.diagnostics;
+        if self.has_function || diagnostics.iter().any(Diagnostic::is_error) {
+            return;
+        }
+        let is_ir = self.has_entity || Lexer::new(self.text, 0).kind == Kind::End;
+        diagnostics.extend(if is_ir { no_function(self.text) } else { not_ir(self.text) });
     }
 
     fn target(&mut self, lexer: Lexer<'_>) {
@@ -113,6 +188,7 @@ impl Scanner<'_> {
     fn function(&mut self, start: usize) -> Option<usize> {
         let mut lexer = function_name(self.text, start)?;
         let name = lexer.take();
+        self.has_function = true;
         let end = match body_start(lexer) {
             Ok(open) => body_end(self.text.as_bytes(), open).unwrap_or_else(|end| {
                 let message = "this function's body has no closing `}`";
@@ -122,6 +198,7 @@ impl Scanner<'_> {
             Err(end) => {
                 let message = "this function has no body: expected `{` after its parameters";
                 self.outline.diagnostics.push(Diagnostic::error(name.span(), message));
+                self.is_astray = true;
                 return Some(end);
             }
         };
@@ -132,13 +209,33 @@ impl Scanner<'_> {
     }
 }
 
-/// The name in the header that starts at `start`. It is on the first line or the next.
+/// Whether an entity starts at a token in the middle of a line.
+pub(super) fn starts_entity(token: Lexer<'_>) -> bool {
+    match token.kind {
+        Kind::Word => {
+            keywords::starts_entity(token.text()) || token.text() == "target" && is_target(token)
+        }
+        Kind::Global | Kind::Local | Kind::Metadata => token.peek().at(b'='),
+        _ => false,
+    }
+}
+
+/// Whether it is `target triple =` or `target datalayout =`.
+fn is_target(first: Lexer<'_>) -> bool {
+    let second = first.peek();
+    matches!(second.word(), "triple" | "datalayout") && second.peek().at(b'=')
+}
+
+/// The name in the header that starts at `start`.
 fn function_name(text: &str, start: usize) -> Option<Lexer<'_>> {
     let mut lexer = Lexer::new(text, start).peek();
     let mut lines = 0;
     while lexer.kind != Kind::Global {
         lines += usize::from(lexer.starts_line());
-        if lines > 2 || matches!(lexer.word(), "define" | "declare") {
+        let is_past = matches!(lexer.word(), "define" | "declare")
+            || matches!(lexer.kind, Kind::End | Kind::Label)
+            || keywords::opcode(lexer.word()).is_some();
+        if is_past || lines > HEADER_LINES {
             return None;
         }
         lexer.advance();

@@ -179,10 +179,9 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// How many spaces and tabs stand just before the current token.
+    /// How much space stands just before the current token.
     pub fn indentation(&self) -> usize {
-        let before = self.text.as_bytes().iter().take(self.token.span.start as usize);
-        before.rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+        indentation(self.text, self.token.span.start)
     }
 
     /// The current token and all after it.
@@ -207,6 +206,17 @@ impl Brackets {
         self.0.last().copied()
     }
 
+    /// The innermost one that cannot be a comparison.
+    pub fn innermost_sure(&self) -> Option<Token> {
+        self.0.iter().copied().rfind(|open| !open.is(b'<'))
+    }
+
+    /// The `<` that is left open, if this token closes a bracket around it.
+    pub fn forgotten_by(&self, token: Token) -> Option<Token> {
+        let closes = matches!(token.kind, Kind::Mark(b')' | b']' | b'}'));
+        self.innermost().filter(|open| closes && open.is(b'<'))
+    }
+
     /// Opens or closes a bracket, if the token is one.
     #[inline]
     pub fn take(&mut self, token: Token) {
@@ -221,6 +231,13 @@ impl Brackets {
             _ => {}
         }
     }
+}
+
+/// How wide the space just before an offset is. A tab counts as four.
+pub fn indentation(text: &str, offset: u32) -> usize {
+    let before = text.get(..offset as usize).unwrap_or_default().chars().rev();
+    let spaces = before.take_while(|each| matches!(each, ' ' | '\t' | '\u{a0}'));
+    spaces.map(|each| if each == '\t' { 4 } else { 1 }).sum()
 }
 
 /// A name without its sigil or its quotes.

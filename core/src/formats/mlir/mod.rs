@@ -25,7 +25,7 @@ use self::functions::Unit;
 use self::lexer::{Cursor, Kind};
 use self::parser::{Bodies, Parsed, Part};
 use self::syntax::Aliases;
-use super::{Format, Module, Outline, Symbol, Token};
+use super::{Format, Module, Outline, Symbol, Token, no_function, not_ir};
 use crate::ir::{Code, Function, Notes};
 use crate::text::{Diagnostic, Span};
 
@@ -73,15 +73,12 @@ impl MlirModule {
         let globals = meaning::Globals::find(&text, &parsed.ir, parts.iter().map(|part| part.root));
         let mut diagnostics = parsed.diagnostics;
         drop_inside(&mut diagnostics, &symbols);
-        Self {
-            text: Rc::new(text),
-            diagnostics,
-            parts,
-            symbols,
-            units,
-            globals,
-            outline: OnceCell::new(),
+        let mut ops = parts.iter().flat_map(|part| parsed.ir.pre_order(part.root));
+        if symbols.is_empty() && ops.all(|op| parsed.ir.op_name(op) == "builtin.module") {
+            let is_ir = !parts.is_empty() || diagnostics.is_empty();
+            diagnostics.extend(if is_ir { no_function(&text) } else { not_ir(&text) });
         }
+        Self { text: Rc::new(text), diagnostics, parts, symbols, units, globals, outline: OnceCell::new() }
     }
 
     /// The aliases that the text at `span` can use.

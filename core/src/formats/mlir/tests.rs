@@ -225,6 +225,78 @@ fn mistakes_are_reported_where_they_are_and_the_rest_is_read() {
     assert_eq!(function.code.ir.children(function.op).count(), 3);
 }
 
+/// Checks what is said of some lines between a load and a store, and that both are still found.
+#[track_caller]
+fn check_mistake(lines: &str, at: &str, said: &str) {
+    let module = MlirModule::open(format!(
+        "func.func @f(%m: memref<f32>) {{\n  %x = memref.load %m[] : memref<f32>\n  {lines}\n  \
+         memref.store %x, %m[] : memref<f32>\n  return\n}}"
+    ));
+    assert_eq!(diagnostics(&module), [(at.into(), said.into())]);
+    let function = module.function(0).unwrap();
+    let ir = &function.code.ir;
+    let names: Vec<_> = ir.children(function.op).map(|op| ir.op_name(op)).collect();
+    assert!(names[0] == "memref.load" && names.ends_with(&["memref.store", "func.return"]));
+}
+
+#[test]
+fn a_mistake_does_not_take_the_next_operation_with_it() {
+    check_mistake("memref.dealloc %m : memref<f32", "<", "this `<` is never closed");
+    check_mistake("call @g(%m) : (memref<f32) -> ()", "<", "this `<` is never closed");
+    check_mistake("\"t.op\"(%m) : (memref<f32) -> ()", "<", "this `<` is never closed");
+    check_mistake("t.op {a = 1", "{", "this `{` is never closed");
+    check_mistake("memref.dealloc %m :", ":", "expected more after `:`");
+    check_mistake("\"t.op\"() : () -> tensor<f32", "<", "this `<` is never closed");
+    check_mistake("\"t.op\"() : () ->", "->", "expected a type after `->`");
+    check_mistake("t.op \"text", "\"text", "this string is never closed");
+}
+
+#[test]
+fn a_faulty_line_is_not_lost_in_the_operation_above() {
+    check_mistake("dealloc %m", "dealloc %m", "expected an operation, found `dealloc`");
+    check_mistake("    %x, %m[]", "%x, %m[]", "expected an operation, found `%x`");
+    check_mistake(
+        "; t.op",
+        "; t.op",
+        "expected an operation, found `;`; a comment starts with `//`",
+    );
+    check_mistake(
+        "\u{2060}t.op",
+        "\u{2060}",
+        "expected an operation, found the invisible character U+2060",
+    );
+    check_mistake(
+        "t.op\n  dealloc %m",
+        "dealloc",
+        "`dealloc` starts no operation, so this line is read as more of the `t.op` above",
+    );
+}
+
+#[test]
+fn lines_may_break_anywhere_and_operations_may_share_one() {
+    check(
+        "func.func @f(%m: memref<f32>, %c: i1)
+         -> f32
+         {
+         %x =
+         memref.load %m[]
+         : memref<f32>
+         memref.store
+           %x, %m[] :
+         memref<f32> t.op %y = call @g() : () -> f32
+         scf.if %c
+         {
+         }
+         else
+         {
+         }
+         return %x : f32
+         }",
+        "func.func{^(%m,%c) %x=memref.load(%m) memref.store(%x,%m) t.op? %y=func.call \
+         scf.if(%c){^ scf.yield}{^ scf.yield} func.return(%x)}",
+    );
+}
+
 #[test]
 fn deep_nesting_and_huge_groups_are_refused() {
     let deep = MlirModule::open("scf.execute_region {".repeat(100_000));

@@ -2,6 +2,7 @@
 //! C or a language like it. How the magic number is written tells how the rest is.
 
 use super::binary::{Binary, Fault, MAGIC, Problem};
+use crate::formats::decoration::is_fence;
 use crate::text::without_c_comments;
 
 /// The magic number is looked for only this far into a text.
@@ -34,14 +35,15 @@ pub fn read(text: &str) -> Option<Binary> {
     Some(binary)
 }
 
-/// The text without comments and preprocessor lines, or without `xxd`'s offsets and characters.
+/// The text without comments, fences and preprocessor lines, or without `xxd`'s offsets and characters.
 fn code_of(text: &str) -> String {
     if text.trim_start_matches('\u{feff}').starts_with("00000000: ") {
         let columns = text.lines().filter_map(|line| line.split_once(": ")?.1.split("  ").next());
         return columns.collect::<Vec<_>>().join(" ");
     }
     let code = without_c_comments(text);
-    code.split_inclusive('\n').filter(|line| !line.contains('#')).collect()
+    let lines = code.lines().filter(|line| !is_fence(line.as_bytes()));
+    lines.filter_map(|line| line.split('#').next()).collect::<Vec<_>>().join("\n")
 }
 
 /// The elements of the first array, or else every word.

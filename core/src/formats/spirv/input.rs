@@ -1,22 +1,20 @@
 //! Telling SPIR-V from other input, in each of the forms that it comes in.
 
+use std::borrow::Cow;
+
 use super::assemble::assemble;
 use super::binary::Binary;
 use super::dump;
-use super::grammar::TableId;
-use super::lex::is_opcode;
+use super::surroundings::{assembly_in, is_assembly};
 use crate::text::{Diagnostic, Span};
-
-/// An instruction is looked for in this many lines that are not comments.
-const LOOKAHEAD: usize = 200;
 
 /// A module, in the form in which it came.
 #[derive(Debug)]
 pub enum Input<'a> {
     /// A binary file, or its words written out as numbers.
     Words(Binary),
-    /// Assembly.
-    Text(&'a str),
+    /// Assembly, without the colour codes and the prose that came with it.
+    Text(Cow<'a, str>),
 }
 
 impl<'a> Input<'a> {
@@ -27,26 +25,19 @@ impl<'a> Input<'a> {
 
     /// The module, if `bytes` are a binary one.
     #[inline(never)] // The web app fetches the rest of this format later.
-    pub(in crate::formats) fn in_binary(bytes: &[u8]) -> Option<Self> {
+    pub fn in_binary(bytes: &[u8]) -> Option<Self> {
         Binary::from_bytes(bytes).map(Self::Words)
     }
 
     /// The module, if `text` is assembly or a dump of words.
     #[inline(never)]
-    pub(in crate::formats) fn in_text(text: &'a str) -> Option<Self> {
-        if is_assembly(text) { Some(Self::Text(text)) } else { dump::read(text).map(Self::Words) }
+    pub fn in_text(text: &'a str) -> Option<Self> {
+        if is_assembly(text) {
+            Some(Self::Text(assembly_in(text)))
+        } else {
+            dump::read(text).map(Self::Words)
+        }
     }
-}
-
-/// Whether some line near the top starts as an instruction does.
-fn is_assembly(text: &str) -> bool {
-    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim_start);
-    let code = lines.filter(|line| !line.is_empty() && !line.starts_with(';'));
-    code.take(LOOKAHEAD).any(|line| {
-        let mut words = line.split_ascii_whitespace();
-        let opcode = words.nth(if line.starts_with('%') { 2 } else { 0 });
-        opcode.is_some_and(|word| is_opcode(word) && TableId::OPCODES.find(word).is_some())
-    })
 }
 
 /// Assembly text, read as instructions.

@@ -1,8 +1,9 @@
 //! The words of assembly text.
 
+use crate::formats::decoration::{is_fence, unusual_space};
 use crate::text::Span;
 
-/// Splits text at space, and leaves out comments. A string is one word, line breaks and all.
+/// Splits text at space, and leaves out comments and fences. A string is one word, line breaks and all.
 #[derive(Clone)]
 pub struct Lexer<'a> {
     text: &'a str,
@@ -12,7 +13,7 @@ pub struct Lexer<'a> {
 impl<'a> Lexer<'a> {
     /// Reads the whole of `text`.
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: text.len() - text.trim_start_matches('\u{feff}').len() }
+        Self { text, at: 0 }
     }
 
     /// Reads a part of `text`.
@@ -36,14 +37,18 @@ impl<'a> Lexer<'a> {
     fn skip_space(&mut self) {
         let bytes = self.text.as_bytes();
         while let Some(&byte) = bytes.get(self.at) {
-            if byte == b';' {
-                let rest = &bytes[self.at..];
-                self.at += memchr::memchr(b'\n', rest).unwrap_or(rest.len());
-            } else if is_space(byte) {
+            if is_space(byte) {
                 self.at += 1;
-            } else {
-                break;
+                continue;
             }
+            let rest = &bytes[self.at..];
+            self.at += match byte {
+                _ if byte == b';' || is_fence(rest) => {
+                    memchr::memchr(b'\n', rest).unwrap_or(rest.len())
+                }
+                _ if let length @ 1.. = unusual_space(rest) => length,
+                _ => break,
+            };
         }
     }
 }
@@ -56,7 +61,8 @@ impl Iterator for Lexer<'_> {
         let (start, bytes) = (self.at, self.text.as_bytes());
         let (mut quoted, mut escaped) = (false, false);
         while let Some(&byte) = bytes.get(self.at) {
-            if !quoted && (is_space(byte) || byte == b';') {
+            let is_unusual = !byte.is_ascii() && unusual_space(&bytes[self.at..]) > 0;
+            if !quoted && (is_space(byte) || byte == b';' || is_unusual) {
                 break;
             }
             quoted ^= byte == b'"' && !escaped;

@@ -18,8 +18,10 @@ mod lex;
 mod lower;
 pub mod names;
 mod number;
+mod placement;
 pub mod program;
 mod signature;
+mod surroundings;
 mod tokens;
 
 use std::cell::OnceCell;
@@ -35,7 +37,7 @@ use self::ids::Id;
 use self::input::{Input, Parsed};
 use self::lex::Lexer;
 use self::program::{At, Program};
-use super::{Format, Module, Symbol, Token};
+use super::{Format, Module, Symbol, Token, no_function};
 use crate::ir::{Function, Notes};
 use crate::text::{Diagnostic, Span};
 
@@ -60,7 +62,8 @@ impl SpirvModule {
         match input {
             Input::Words(binary) => Self::listed(binary, Naming::Friendly),
             Input::Text(text) => {
-                Self { is_assembly: true, ..Self::new(text.into(), input::parse(text)) }
+                let parsed = input::parse(&text);
+                Self { is_assembly: true, ..Self::new(text.into_owned(), parsed) }
             }
         }
     }
@@ -99,7 +102,21 @@ impl SpirvModule {
         let mut module =
             Self { program, text, spans, diagnostics, symbols, headers, is_assembly, context };
         module.find_symbols();
+        module.report_what_is_left_out();
         module
+    }
+
+    /// An instruction with a fault is missing, so those around it only seem to be misplaced.
+    fn report_what_is_left_out(&mut self) {
+        if self.diagnostics.iter().any(Diagnostic::is_error) {
+            return;
+        }
+        for (at, message) in placement::faults(self.program.instructions()) {
+            self.diagnostics.push(Diagnostic::warning(self.spans[at], message));
+        }
+        if self.program.functions().next().is_none() {
+            self.diagnostics.extend(no_function(&self.text));
+        }
     }
 
     /// Two functions may have the same name, so the later ones are told apart by their ids.

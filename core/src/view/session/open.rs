@@ -226,7 +226,7 @@ impl Request for Identify {
             return Some(Language::Command);
         }
         match formats::open(decode(self.text, self.encoding).ok()?) {
-            Ok(module) if !module.symbols().is_empty() => Some(module.format().into()),
+            Ok(module) if module.is_ir() => Some(module.format().into()),
             Err(formats::OpenError::Bitcode) => Some(Language::Llvm),
             _ => None,
         }

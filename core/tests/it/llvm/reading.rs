@@ -150,15 +150,86 @@ fn a_fault_costs_one_instruction() {
 }
 
 #[test]
+fn entities_may_share_a_line() {
+    let text = "@g = constant i32 0 declare void @h() #0 attributes #0 = { memory(none) } !0 = !{} \
+        define void @a() { call void @h() #dbg_value(i32 0, !0, !0, !0) load i32, ptr @g ret void } \
+        $c = comdat any module asm \"define\" define void @b() { ret void, !\\31st\\20note !0 }";
+    check(text, &["a: call load ret", "b: ret"]);
+    assert_eq!(facts(text).regions[0].deps.len(), 1, "the call touches no memory");
+}
+
+#[test]
+fn an_entity_may_take_several_lines() {
+    check(
+        "/* define void @old() {\n ret void\n} */\n@t = global [2 x ptr] [\n ptr @f,\n ptr\n \
+         getelementptr (i8, ptr @t, i64 1)\n]\ndeclare void\n @g(\n i32)\n\
+         define\ninternal\nfastcc\nvoid\n@f()\n{\n ret void\n}",
+        &["f: ret"],
+    );
+}
+
+#[test]
+fn code_that_is_passed_over_is_reported_once() {
+    let after_f =
+        |text, said| check(&format!("define void @f() {{ ret void }}\n{text}"), &["f: ret", said]);
+    after_f(
+        "Define void @g() {\n %x = add i32 1, 1\n ret void\n}",
+        "2:1: error: expected `define`, found `Define`; this function is left out",
+    );
+    after_f(
+        "\u{200b}define void @g()\n{ ret void }",
+        "2:1: error: expected `define`, found the invisible character U+200B; this function is left out",
+    );
+    after_f(
+        "define void g() {\n call void @f()\n ret void\n}",
+        "2:1: error: expected a name and parameters, as in `@f()`; this function is left out",
+    );
+    after_f(
+        "declar void @g()",
+        "2:1: warning: expected `declare`, found `declar`; this line is left out",
+    );
+    after_f(
+        "Instruction does not dominate all uses!\n  %x = add i32 1, 1\n  ret i32 %x",
+        "3:3: warning: this code is outside any function, and is left out",
+    );
+    for definition in [
+        "@g internal global i32 0",
+        "g = global i32 0",
+        "%t = typ { i32 }",
+        "atributes #0 = { cold }",
+        "target datalayot = \"e\"",
+        "!0 !{}",
+    ] {
+        after_f(
+            definition,
+            "2:1: warning: this looks like a definition but is none, and is left out",
+        );
+    }
+    after_f(
+        "func.func @g() {\n return\n}",
+        "2:1: error: expected `define`, found `func.func`; this function is left out",
+    );
+    after_f("/* to do", "2:1: error: this comment has no closing `*/`");
+}
+
+#[test]
+fn a_hash_starts_no_comment() {
+    check(
+        "define void @f() {\n # store i8 0, ptr null\n ret void\n}",
+        &["f:  ret", "2:2: error: expected an instruction, found `#`"],
+    );
+}
+
+#[test]
 fn other_inputs_are_named() {
     check(
         "int main() {}",
         &[
-            "1:1: error: this is not IR that Cutaway knows: no line starts with `define` or `declare`",
+            "1:1: error: no function was found: this is not LLVM IR, MLIR or SPIR-V that Cutaway knows",
         ],
     );
     assert_eq!(formats::open(b"BC\xc0\xde".to_vec()).err(), Some(OpenError::Bitcode));
-    assert_eq!(formats::open(b"\xff\xfed\0".to_vec()).err(), Some(OpenError::NotText(0)));
+    assert_eq!(cutaway_core::analyze(b"\xff\xfed\0").err(), Some(OpenError::NotText(0)));
     assert_eq!(formats::open(b"; a\rb".to_vec()).err(), Some(OpenError::CarriageReturns));
 }
 
@@ -166,13 +237,16 @@ fn other_inputs_are_named() {
 fn saving_and_pasting_change_nothing() {
     let clean = random::module(0..10);
     let log = format!(
-        "[1/2] clang -c a.c\na.c:1: warning: \"define x {{\n*** IR Dump After GVNPass on f ***\n{clean}1 warning.\n"
+        "[1/2] clang -c a.c\na.c:1: warning: \"define x {{\ndefine a macro first\ncall to foo(int) inlined\n\
+         *** IR Dump After GVNPass on f ***\n{clean}1 warning.\n\tcall\tfoo@PLT\n\tret\n%0:gr32 = COPY $edi\n"
     );
     let expected = facts(&clean);
     assert!(expected.diagnostics.is_empty() && expected.regions.len() == 10);
     for variant in [
         clean.replace('\n', "\r\n"),
         format!("\u{feff}{clean}"),
+        clean.replace("define", "\u{feff}define"),
+        format!("Why is this slow?\n```llvm\n{clean}```\n"),
         clean.replace(' ', "\t"),
         clean.trim_end().to_owned(),
         clean.replace("  ", "\u{a0}\u{a0}"),

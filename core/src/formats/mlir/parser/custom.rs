@@ -2,17 +2,19 @@
 //!
 //! Whatever an operation's grammar is, its brackets balance, `%` marks a value, `^` a block, and
 //! braces around operations a region. That leaves two things to judge: where the operation ends,
-//! and which of the values before a region are its arguments rather than operands.
+//! which is for [`extent`](super::extent), and which of the values before a region are its
+//! arguments rather than operands.
 
 use smallvec::SmallVec;
 
 use super::Parser;
-use super::lookahead::{self, Braces};
+use super::lookahead;
 use super::successors::Successor;
-use crate::formats::mlir::dialects::{self, Body, Prefix};
-use crate::formats::mlir::lexer::{Brackets, Cursor, Kind};
+use crate::formats::mlir::dialects::{self, Body};
+use crate::formats::mlir::lexer::{Brackets, Cursor, Kind, Token};
 use crate::ir::Op;
-use crate::text::Span;
+use crate::ir::meaning::Traits;
+use crate::text::{Span, quoted};
 
 /// How a value is written, which hints at whether it is defined there.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,12 +29,15 @@ enum Mention {
 }
 
 /// What has been seen of the operation so far.
-struct Progress {
-    op: Op,
-    body: Option<Body>,
-    /// How far its first line is indented, where that can matter.
-    indentation: usize,
-    brackets: Brackets,
+pub(super) struct Progress {
+    pub op: Op,
+    pub body: Option<Body>,
+    pub is_known: bool,
+    /// Where it starts.
+    pub start: u32,
+    /// Its types have begun.
+    pub has_types: bool,
+    pub brackets: Brackets,
     /// The values since the last region.
     mentions: SmallVec<[(Span, Mention); 6]>,
     /// How many of them came before the last `(`, and whether a keyword did.
@@ -52,7 +57,9 @@ impl<'a> Parser<'a> {
         let mut seen = Progress {
             op,
             body,
-            indentation: if self.goes_by_indentation() { start.indentation() } else { 0 },
+            is_known: !self.out.traits[op].contains(Traits::FOREIGN),
+            start: start.token.span.start,
+            has_types: false,
             brackets: Brackets::default(),
             mentions: SmallVec::new(),
             group: (0, false),
@@ -61,12 +68,10 @@ impl<'a> Parser<'a> {
             has_ports: false,
             number: Span::default(),
         };
-        while !self.ends_here(&seen) {
+        while !self.ends_here(&seen) && !self.is_faulty_line(&seen) {
             self.step(&mut seen);
         }
-        if let Some(open) = seen.brackets.innermost().filter(|open| !open.is(b'<')) {
-            self.error(open.span, format!("this `{}` is never closed", open.span.of(self.text)));
-        }
+        self.report_loose_ends(&seen);
         if body != Some(Body::Function) {
             self.take_operands(&mut seen);
         }
@@ -78,9 +83,24 @@ impl<'a> Parser<'a> {
         0
     }
 
+    fn report_loose_ends(&mut self, seen: &Progress) {
+        // In an unknown dialect, `<` may be a comparison.
+        let open =
+            if seen.is_known { seen.brackets.innermost() } else { seen.brackets.innermost_sure() };
+        if let Some(open) = open {
+            self.never_closed(open.span);
+        } else if seen.is_known && lookahead::wants_more(self.cursor.previous) {
+            let message = format!("expected more after `{}`", self.cursor.written_before());
+            self.error(self.cursor.previous.span, message);
+        }
+    }
+
     fn step(&mut self, seen: &mut Progress) {
         let Cursor { token, previous, .. } = self.cursor;
         match token.kind {
+            Kind::Mark(b')' | b']') if seen.is_known && let Some(open) = seen.brackets.forgotten_by(token) => {
+                self.never_closed(open.span);
+            }
             Kind::Value => return self.mention(seen),
             Kind::Label => {
                 let is_case = previous.is(b':') && seen.brackets.depth() > 0;
@@ -95,9 +115,21 @@ impl<'a> Parser<'a> {
                     && self.cursor.ahead().kind() == Kind::Word;
                 seen.group = (seen.mentions.len(), previous.kind == Kind::Word);
             }
-            Kind::Mark(b')') if seen.mentions.len() > seen.group.0 => self.close_group(seen),
+            Kind::Mark(b')') if seen.brackets.depth() > 0 && seen.mentions.len() > seen.group.0 => {
+                self.close_group(seen)
+            }
             Kind::Number if previous.is(b'-') => seen.number = previous.span.to(token.span),
             Kind::Number => seen.number = token.span,
+            Kind::Arrow | Kind::Mark(b':') => seen.has_types |= seen.brackets.depth() == 0,
+            Kind::String if !is_closed_string(self.cursor.written()) => {
+                self.error(token.span, "this string is never closed");
+            }
+            Kind::Mark(_) if is_out_of_place(token, seen) => {
+                self.error(
+                    token.span,
+                    format!("{} is out of place here", quoted(self.cursor.written())),
+                );
+            }
             _ => {}
         }
         seen.brackets.take(self.cursor.bump());
@@ -107,7 +139,7 @@ impl<'a> Parser<'a> {
         let renamed = self.cursor.written_before() == "as";
         let span = self.cursor.bump().span;
         if self.cursor.eat_word("loc") {
-            self.cursor.skip();
+            self.skip();
         }
         let typed = self.cursor.at(b':') && seen.brackets.depth() > 0;
         let mention = match () {
@@ -132,29 +164,6 @@ impl<'a> Parser<'a> {
         for (span, _) in seen.mentions.drain(..) {
             let value = self.operand(span);
             self.out.ir.add_operand(seen.op, value);
-        }
-    }
-
-    fn opens_region(&self, seen: &Progress) -> bool {
-        let name = self.out.ir.op_name(seen.op);
-        let before = self.cursor.written_before();
-        let in_attribute = seen.brackets.innermost().is_some_and(|open| open.is(b'<'));
-        // In `linalg.map { arith.addf } ins(…)`, the braces only name what the region would hold.
-        let is_shorthand = matches!(before, "linalg.map" | "linalg.reduce");
-        if in_attribute || is_shorthand || before == "attributes" {
-            return false;
-        }
-        let first = self.cursor.ahead();
-        match lookahead::braces(self.cursor, Prefix::inside(name)) {
-            Braces::Region => true,
-            Braces::Other => false,
-            Braces::Name if dialects::names_a_terminator(first.written()) => true,
-            Braces::Empty if seen.body == Some(Body::Module) => true,
-            _ if seen.brackets.depth() > 0 || self.cursor.previous.is(b'}') => false,
-            _ if seen.body.is_some() => !matches!(dialects::dialect(name), "linalg" | "llvm"),
-            _ if dialects::is_known(name) => false,
-            // Dictionaries are printed without a space after the brace.
-            _ => first.token.span.start > self.cursor.token.span.end,
         }
     }
 
@@ -196,50 +205,16 @@ impl<'a> Parser<'a> {
             (None, Mention::Typed | Mention::Listed) => true,
         }
     }
+}
 
-    /// Whether any word could start what comes next, so that only its place on the line tells.
-    fn goes_by_indentation(&self) -> bool {
-        self.in_file || self.frame.prefix != Prefix::Usual
-    }
+fn is_closed_string(written: &str) -> bool {
+    written.len() > 1 && written.ends_with('"')
+}
 
-    fn ends_here(&self, seen: &Progress) -> bool {
-        let at = self.cursor;
-        let open = seen.brackets.innermost();
-        match at.kind() {
-            Kind::End => true,
-            Kind::Mark(b'}') => !open.is_some_and(|open| open.is(b'{')),
-            // A bracket that is left open must not swallow the rest of the region.
-            _ if open.is_some() => {
-                let is_fresh = at.token.starts_line && !at.previous.is(b',');
-                is_fresh && lookahead::is_assignment(at, self.frame.prefix)
-            }
-            Kind::Value if at.previous.is(b',') => false,
-            Kind::Value => lookahead::is_assignment(at, self.frame.prefix),
-            _ if lookahead::wants_more(at.previous) => false,
-            Kind::Label => lookahead::is_block_start(at),
-            _ if at.token.starts_line => self.starts_something_else(seen),
-            Kind::Word => at.written() == "return" || dialects::is_known(at.written()),
-            _ => false,
-        }
-    }
-
-    /// Whether the line that starts here is no part of the operation.
-    fn starts_something_else(&self, seen: &Progress) -> bool {
-        let at = self.cursor;
-        let after = at.ahead();
-        let is_short = dialects::short_name(at.written()).is_some() && !after.at(b'(');
-        if is_short || lookahead::is_full_name(at) {
-            return true;
-        }
-        if self.in_file && (lookahead::is_alias(at) || lookahead::is_resources(at)) {
-            return true;
-        }
-        let goes_on = match at.kind() {
-            Kind::Word if matches!(at.written(), "attributes" | "case" | "to" | "step") => true,
-            Kind::Word => after.at(b'(') || after.at(b'{'),
-            Kind::Arrow | Kind::Mark(b'{' | b'(' | b':' | b',') => true,
-            _ => !self.in_file,
-        };
-        self.goes_by_indentation() && !goes_on && at.indentation() <= seen.indentation
+/// Whether it is a bracket that closes nothing, or a character that cannot stand there.
+fn is_out_of_place(token: Token, seen: &Progress) -> bool {
+    match seen.brackets.innermost() {
+        None => seen.is_known && matches!(token.kind, Kind::Mark(b')' | b']' | b'>')),
+        Some(open) => seen.brackets.depth() == 1 && !open.is(b'<') && lookahead::is_foreign(token),
     }
 }

@@ -47,7 +47,7 @@ impl Parser<'_> {
             self.expect(b']')?;
         }
         if self.cursor.at(b'<') {
-            self.cursor.skip();
+            self.skip();
         }
         if self.cursor.eat(b'(') {
             while self.cursor.at(b'{') {
@@ -57,32 +57,38 @@ impl Parser<'_> {
             self.expect(b')')?;
         }
         if self.cursor.at(b'{') {
-            self.cursor.skip();
+            self.skip();
         }
         self.expect(b':')?;
-        let count = self.function_type();
+        let count = self.function_type()?;
         if self.cursor.eat_word("loc") {
-            self.cursor.skip();
+            self.skip();
         }
         Some(count)
     }
 
     /// Steps over `(types) -> types`, and counts the results.
-    fn function_type(&mut self) -> usize {
-        self.cursor.skip_named();
+    fn function_type(&mut self) -> Option<usize> {
+        let is_alias = self.cursor.kind() == Kind::Bang;
+        self.skip_type()?;
         if !self.cursor.eat_kind(Kind::Arrow) {
-            return 0;
+            if is_alias {
+                return Some(0);
+            }
+            self.expected("`->`");
+            return None;
         }
         if !self.cursor.eat(b'(') {
-            self.cursor.skip_named();
-            return 1;
+            return self.skip_type().map(|()| 1);
         }
         let mut count = usize::from(!self.cursor.at(b')'));
-        while !matches!(self.cursor.kind(), Kind::End | Kind::Mark(b')' | b'}')) {
+        while !matches!(self.cursor.kind(), Kind::End | Kind::Mark(b')' | b'}'))
+            && !self.is_interrupted()
+        {
             count += usize::from(self.cursor.at(b','));
-            self.cursor.skip();
+            self.skip();
         }
         self.expect(b')');
-        count
+        Some(count)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::ResultGroup;
 use crate::formats::mlir::dialects::{self, Prefix};
-use crate::formats::mlir::lexer::{Cursor, Kind, Token};
+use crate::formats::mlir::lexer::{Brackets, Cursor, Kind, Token, bare};
 
 /// Steps over `%a, %b:2 =`, showing each group to `found`. That may happen before it fails.
 pub fn results<'a>(mut at: Cursor<'a>, mut found: impl FnMut(ResultGroup)) -> Option<Cursor<'a>> {
@@ -31,13 +31,45 @@ pub fn is_full_name(at: Cursor<'_>) -> bool {
     }
 }
 
+/// Whether it is `call @`, which is short for `func.call @`.
+pub fn is_call(at: Cursor<'_>) -> bool {
+    at.written() == "call" && at.ahead().kind() == Kind::Symbol
+}
+
 /// Whether an operation with results starts here.
 pub fn is_assignment(at: Cursor<'_>, prefix: Prefix) -> bool {
     results(at, |_| ()).is_some_and(|name| {
         // `%i = max #map(…)` is the bound of a loop, and `%x = call @f()` is an operation.
         let short = || prefix.qualify(name.written()).is_some();
-        is_full_name(name) || (name.kind() == Kind::Word && at.token.starts_line && short())
+        is_full_name(name)
+            || (name.kind() == Kind::Word && (at.token.starts_line || is_call(name)) && short())
     })
+}
+
+/// Whether an operation, a block or an alias surely starts a line here, so that a bracket which is
+/// still open, or a type which is still missing, must not take it in.
+pub fn interrupts(at: Cursor<'_>, prefix: Prefix) -> bool {
+    if !at.token.starts_line {
+        return false;
+    }
+    match at.kind() {
+        Kind::Value => !at.previous.is(b',') && is_assignment(at, prefix),
+        Kind::Label => !wants_more(at.previous) && is_block_start(at),
+        Kind::Hash | Kind::Bang => is_alias(at),
+        Kind::String => is_full_name(at) && dialects::is_qualified(bare(at.written())),
+        Kind::Word if is_full_name(at) || matches!(at.written(), "return" | "call" | "module") => {
+            // The names of attributes have a dialect too.
+            let next = at.ahead();
+            let may_be_attribute = at.previous.is(b'{') || at.previous.is(b',');
+            !matches!(next.kind(), Kind::Mark(b'=' | b',')) && !(may_be_attribute && next.at(b'}'))
+        }
+        _ => false,
+    }
+}
+
+/// Whether it is a character that MLIR has only in strings, comments and a dialect's `<…>`.
+pub fn is_foreign(token: Token) -> bool {
+    matches!(token.kind, Kind::Mark(b';' | b'#' | b'`' | b'\'' | b'\\' | b'&' | ..b' ' | 0x7f..))
 }
 
 /// Whether a line that starts like this is surely an operation, and not a line of a log.
@@ -73,7 +105,9 @@ pub fn is_block_start(at: Cursor<'_>) -> bool {
 #[derive(PartialEq, Eq)]
 pub enum Braces {
     Region,
-    /// Attributes, or a list of something else.
+    /// `{name = …` or `{name, …`.
+    Attributes,
+    /// A list of something else, or a region whose first operation is faulty.
     Other,
     /// `{}`.
     Empty,
@@ -89,14 +123,31 @@ pub fn braces(at: Cursor<'_>, prefix: Prefix) -> Braces {
         Kind::Mark(b'}') => return Braces::Empty,
         Kind::Label => is_block_start(first),
         Kind::Value => results(first, |_| ()).is_some_and(|name| name.kind() != Kind::Value),
+        Kind::Word | Kind::String if second.at(b'=') || second.at(b',') => {
+            return Braces::Attributes;
+        }
         Kind::String => second.at(b'('),
-        Kind::Word if second.at(b'=') || second.at(b',') => false,
+        Kind::Word if second.at(b'}') && dialects::names_a_terminator(first.written()) => true,
         Kind::Word if second.at(b'}') && is_full_name(first) => return Braces::Name,
-        Kind::Word if second.at(b'}') => dialects::names_a_terminator(first.written()),
+        Kind::Word if second.at(b'}') => false,
         Kind::Word => prefix.qualify(first.written()).is_some(),
         _ => false,
     };
     if is_region { Braces::Region } else { Braces::Other }
+}
+
+/// Whether some line directly inside the braces at the cursor starts an operation.
+pub fn holds_operation(mut at: Cursor<'_>) -> bool {
+    let mut brackets = Brackets::default();
+    loop {
+        brackets.take(at.bump());
+        if brackets.depth() == 0 || at.kind() == Kind::End {
+            return false;
+        }
+        if brackets.depth() == 1 && interrupts(at, Prefix::Usual) {
+            return true;
+        }
+    }
 }
 
 /// Whether it is `#name =` or `!name =`.
@@ -107,6 +158,12 @@ pub fn is_alias(at: Cursor<'_>) -> bool {
 /// Whether it is the `{-#` that opens a file's resources.
 pub fn is_resources(at: Cursor<'_>) -> bool {
     at.at(b'{') && at.ahead().at(b'-')
+}
+
+/// Whether `@name(` follows after a few tokens, as it does in the header of a function.
+pub fn is_faulty_header(at: Cursor<'_>) -> bool {
+    let mut near = std::iter::successors(Some(at), |at| Some(at.ahead())).take(4);
+    near.any(|at| at.kind() == Kind::Symbol && at.ahead().at(b'('))
 }
 
 /// Whether it is `kernel.mlir:12:`, with which a compiler's message starts.

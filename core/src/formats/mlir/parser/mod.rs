@@ -2,9 +2,13 @@
 //!
 //! The generic form has one grammar, which [`generic`] follows. Custom syntax has a grammar for
 //! each operation, and most are unknown here, so [`custom`] goes by what all of them share, and
-//! [`lookahead`] tells where one operation ends. Types and attributes are only stepped over.
+//! [`extent`] tells where one operation ends. Types and attributes are only stepped over.
+//! [`faults`] and [`continuation`] see to it that a mistake does not take the next operation with it.
 
+mod continuation;
 mod custom;
+mod extent;
+mod faults;
 mod generic;
 mod lookahead;
 mod names;
@@ -56,6 +60,9 @@ pub fn read_operation(text: &str, span: Span, prefix: Prefix) -> (Parsed, Option
     parser.frame.prefix = prefix;
     parser.reserve(span.range().len() / BYTES_OF_AN_OP);
     let op = parser.operation();
+    if parser.cursor.kind() != Kind::End {
+        parser.error(parser.cursor.token.span, "the function has ended, so this is left out");
+    }
     parser.forget_names();
     (parser.out, op)
 }
@@ -64,6 +71,8 @@ pub fn read_operation(text: &str, span: Span, prefix: Prefix) -> (Parsed, Option
 #[derive(Default)]
 struct Frame<'a> {
     prefix: Prefix,
+    /// Its owner is not known, and may let its operations leave out their dialect.
+    is_foreign: bool,
     /// Its blocks, by label, from their first mention on.
     labels: FxHashMap<&'a str, Block>,
     depth: usize,
@@ -105,19 +114,6 @@ impl<'a> Parser<'a> {
         self.out.traits.resize(ops);
         self.out.operands.reserve(2 * ops);
         self.names.reserve(ops);
-    }
-
-    fn error(&mut self, span: Span, message: impl Into<String>) {
-        self.out.diagnostics.push(Diagnostic::error(span, message));
-    }
-
-    /// Takes the mark that must come next, or reports that it does not.
-    fn expect(&mut self, mark: u8) -> Option<()> {
-        let found = self.cursor.eat(mark);
-        if !found {
-            self.error(self.cursor.token.span, format!("expected `{}`", char::from(mark)));
-        }
-        found.then_some(())
     }
 
     /// Reads an operation. If none starts here, it reads nothing.
@@ -182,7 +178,7 @@ impl<'a> Parser<'a> {
             self.cursor.skip_braces()
         };
         if !is_closed {
-            self.error(open, "this `{` is never closed");
+            self.never_closed(open);
         }
         self.out.ir.set_region_span(region, open.to(self.cursor.previous.span));
         region
@@ -193,11 +189,20 @@ impl<'a> Parser<'a> {
         let (name, depth) = (self.out.ir.op_name(self.out.ir.owner(region)), self.frame.depth + 1);
         let is_open = matches!(body, Some(Body::Code(_) | Body::Graph));
         let floor = if is_open { self.frame.floor } else { depth };
-        let inner = Frame { prefix: Prefix::inside(name), depth, floor, ..Frame::default() };
+        let inner = Frame {
+            prefix: Prefix::inside(name),
+            is_foreign: body.is_none(),
+            depth,
+            floor,
+            ..Frame::default()
+        };
         let outer = std::mem::replace(&mut self.frame, inner);
         let in_file = std::mem::take(&mut self.in_file);
         let scope = self.names.open_scope();
         self.blocks(region, arguments);
+        if matches!(body, Some(Body::Function | Body::Code(None))) {
+            self.check_terminators(region);
+        }
         self.place_missing_blocks(region);
         self.names.close_scope(scope);
         (self.frame, self.in_file) = (outer, in_file);
@@ -216,18 +221,6 @@ impl<'a> Parser<'a> {
                 None => self.skip_stray_text(),
             }
         }
-    }
-
-    /// Reports what is no operation, and goes on to the next line or the region's end.
-    fn skip_stray_text(&mut self) {
-        let first = self.cursor.token.span;
-        self.cursor.skip();
-        while !self.cursor.token.starts_line
-            && !matches!(self.cursor.kind(), Kind::End | Kind::Mark(b'}'))
-        {
-            self.cursor.skip();
-        }
-        self.error(first.to(self.cursor.previous.span), "expected an operation");
     }
 
     /// The entry block of a region whose `{` has just been read.
@@ -263,8 +256,9 @@ impl<'a> Parser<'a> {
                 while !matches!(
                     self.cursor.kind(),
                     Kind::End | Kind::Value | Kind::Mark(b')' | b'}')
-                ) {
-                    self.cursor.skip();
+                ) && !self.is_interrupted()
+                {
+                    self.skip();
                 }
             }
             self.expect(b')');
@@ -298,7 +292,9 @@ impl<'a> Parser<'a> {
         let last = self.out.ir.blocks(region).next_back();
         let block = match last {
             Some(block) => block,
-            None if matches!(body, Some(Body::Code(None) | Body::Function)) => return,
+            None if matches!(body, Some(Body::Code(None) | Body::Function)) => {
+                return self.check_empty_region(region);
+            }
             None => self.unlabelled_block(region, span.start + 1),
         };
         let ended = |op| self.out.traits[op].contains(Traits::TERMINATOR);

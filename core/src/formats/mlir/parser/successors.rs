@@ -22,11 +22,13 @@ impl Parser<'_> {
         let label = self.cursor.bump().span;
         let mut arguments = Vec::new();
         if self.cursor.eat(b'(') {
-            while !matches!(self.cursor.kind(), Kind::End | Kind::Label | Kind::Mark(b')' | b'}')) {
+            while !matches!(self.cursor.kind(), Kind::End | Kind::Label | Kind::Mark(b')' | b'}'))
+                && !self.is_interrupted()
+            {
                 if self.cursor.kind() == Kind::Value {
                     arguments.push(self.operand(self.cursor.token.span));
                 }
-                self.cursor.skip();
+                self.skip();
             }
             self.expect(b')');
         }

@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::{Bodies, Frame, Parsed, Parser, lookahead};
+use crate::formats::decoration::is_fence;
 use crate::formats::mlir::dialects::{self, Body};
-use crate::formats::mlir::lexer::{Brackets, Kind};
+use crate::formats::mlir::lexer::Kind;
 use crate::ir::meaning::Traits;
 use crate::ir::{Name, Op};
-use crate::text::{Diagnostic, Span};
+use crate::text::{Diagnostic, Span, quoted};
 
 /// What stands between two `// -----` lines, or is one dump of a pass.
 pub struct Part {
@@ -71,7 +72,9 @@ impl Parser<'_> {
                 let name = self.cursor.written();
                 aliases.insert(name.into(), self.alias());
             } else if lookahead::is_resources(self.cursor) {
-                self.cursor.skip();
+                self.skip();
+            } else if is_fence(self.cursor.rest().as_bytes()) {
+                self.cursor.skip_line();
             } else if let Some(op) = self.operation() {
                 ops.push(op);
             } else {
@@ -87,12 +90,14 @@ impl Parser<'_> {
     fn alias(&mut self) -> Span {
         self.cursor = self.cursor.ahead().ahead();
         let first = self.cursor.token.span;
-        let mut brackets = Brackets::default();
+        if self.is_interrupted() {
+            self.expected("an attribute or a type");
+            return Span { end: first.start, ..first };
+        }
         loop {
-            brackets.take(self.cursor.bump());
+            self.skip();
             let at = self.cursor;
-            let goes_on = brackets.depth() > 0
-                || lookahead::wants_more(at.previous)
+            let goes_on = lookahead::wants_more(at.previous) && !self.is_interrupted()
                 || matches!(at.kind(), Kind::Arrow | Kind::Mark(b':' | b'<' | b'(' | b'[') if !at.token.starts_line || at.at(b':'));
             if at.kind() == Kind::End || !goes_on {
                 return first.to(at.previous.span);
@@ -100,11 +105,16 @@ impl Parser<'_> {
         }
     }
 
-    /// Passes over a line that is no MLIR. A run of them gets one warning.
+    /// Passes over a line that is no MLIR. A run of them gets one warning. The header of a
+    /// function is no line of a log, so to lose one is an error.
     fn skip_log_line(&mut self) {
-        let (before, first) = (self.cursor.previous.span, self.cursor.token.span);
+        let (before, first) = (self.cursor.previous.span, self.cursor);
         self.cursor.skip_line();
-        let line = first.to(self.cursor.previous.span);
+        let line = first.token.span.to(self.cursor.previous.span);
+        if self.cursor.previous.is(b'{') && lookahead::is_faulty_header(first) {
+            let message = format!("expected an operation, found {}", quoted(first.written()));
+            return self.error(first.token.span, message);
+        }
         match self.out.diagnostics.last_mut() {
             Some(last) if !last.is_error() && last.span.end == before.end => {
                 last.span.end = line.end
