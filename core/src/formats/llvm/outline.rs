@@ -72,7 +72,7 @@ impl<'a> Scanner<'a> {
             return self.after_comments(at);
         }
         let was_astray = std::mem::take(&mut self.is_astray);
-        if let Some(next) = self.entity(first) {
+        if let Some(next) = self.entity(first).or_else(|| self.broken_entity(first)) {
             self.has_entity = true;
             return next;
         }
@@ -82,9 +82,18 @@ impl<'a> Scanner<'a> {
         self.line_end + 1
     }
 
+    /// The same as [`Self::entity`], for one that has a line break among its first tokens.
+    fn broken_entity(&mut self, first: Lexer<'a>) -> Option<usize> {
+        let next_end = |end: usize| line_end(self.text.as_bytes(), (end + 1).min(self.text.len()));
+        let three_lines = &self.text[..next_end(next_end(self.line_end))];
+        self.entity(Lexer::new(three_lines, first.start))
+    }
+
     /// Where to go on after a line that has no token. It may open a comment of several lines.
     fn after_comments(&mut self, at: usize) -> usize {
         let rest = self.text[at..self.line_end].trim_start();
+        // The blocks that a loop pass prints are part of a log, and of no function here.
+        self.is_astray |= rest.starts_with("; Preheader:") || rest.starts_with("; Loop:");
         if !rest.starts_with("/*") {
             return self.line_end + 1;
         }
@@ -108,7 +117,10 @@ impl<'a> Scanner<'a> {
                 self.has_function = true;
                 return Some(self.next_entity(name.end));
             }
-            (Kind::Word, "attributes") if let Ok(number) = lexer.name().parse() => {
+            (Kind::Word, "attributes")
+                if let Ok(number) = lexer.name().parse()
+                    && lexer.peek().at(b'=') =>
+            {
                 lexer.advance();
                 self.module.attribute_groups.insert(number, lexer.end as u32);
             }
@@ -144,9 +156,10 @@ impl<'a> Scanner<'a> {
             self.line_end = line_end(bytes, from);
         }
         // Every entity has one of these, and most lines have no second one.
-        let rest = &self.text[from..self.line_end];
-        let has_body = rest.trim_end().ends_with(['{', '}']) && rest.contains(") {");
-        if !has_body && memchr::memchr2(b'=', b'@', rest.as_bytes()).is_none() {
+        let rest = &bytes[from..self.line_end];
+        let has_body = matches!(rest, [.., b'{' | b'}'] | [.., b'{' | b'}', b'\r'])
+            && self.text[from..self.line_end].contains(") {");
+        if !has_body && memchr::memchr2(b'=', b'@', rest).is_none() {
             return self.line_end + 1;
         }
         let mut lexer = Lexer::new(&self.text[..self.line_end], from);

@@ -82,7 +82,8 @@ fn header_name(first: Lexer<'_>) -> Option<Lexer<'_>> {
             || matches!(token.kind, Kind::Local | Kind::Mark(b'*' | b'}' | b'>' | b']' | b')'))
     };
     let opens_body = tokens(first).last().is_some_and(|last| last.at(b'{'));
-    let mut names = tokens(first).filter(|token| opens_body || ends_type(token)).map(|token| token.peek());
+    let mut names =
+        tokens(first).filter(|token| opens_body || ends_type(token)).map(|token| token.peek());
     names.find(|name| name.kind == Kind::Global && name.peek().at(b'('))
 }
 
@@ -104,7 +105,9 @@ fn is_faulty_definition(first: Lexer<'_>) -> bool {
         Kind::Hash => first.numbered().is_some() && second.at(b'='),
         _ if first.word() == "attributes" => second.at(b'=') || second.kind == Kind::Hash,
         _ if second.kind == Kind::Hash => second.numbered().is_some() && third.at(b'='),
-        _ if first.word() == "target" => tokens(second).take(3).any(|it| it.kind == Kind::String),
+        _ if first.word() == "target" && !second.at(b'(') => {
+            tokens(second).take(3).any(|it| it.kind == Kind::String)
+        }
         _ if matches!(second.word(), "datalayout" | "triple") => third.at(b'='),
         _ => {
             (first.at(b'=') || second.at(b'=') || third.at(b'='))

@@ -78,7 +78,15 @@ impl MlirModule {
             let is_ir = !parts.is_empty() || diagnostics.is_empty();
             diagnostics.extend(if is_ir { no_function(&text) } else { not_ir(&text) });
         }
-        Self { text: Rc::new(text), diagnostics, parts, symbols, units, globals, outline: OnceCell::new() }
+        Self {
+            text: Rc::new(text),
+            diagnostics,
+            parts,
+            symbols,
+            units,
+            globals,
+            outline: OnceCell::new(),
+        }
     }
 
     /// The aliases that the text at `span` can use.

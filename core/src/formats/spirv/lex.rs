@@ -37,16 +37,11 @@ impl<'a> Lexer<'a> {
     fn skip_space(&mut self) {
         let bytes = self.text.as_bytes();
         while let Some(&byte) = bytes.get(self.at) {
-            if is_space(byte) {
-                self.at += 1;
-                continue;
-            }
-            let rest = &bytes[self.at..];
             self.at += match byte {
-                _ if byte == b';' || is_fence(rest) => {
-                    memchr::memchr(b'\n', rest).unwrap_or(rest.len())
-                }
-                _ if let length @ 1.. = unusual_space(rest) => length,
+                _ if is_space(byte) => 1,
+                b';' => line_length(&bytes[self.at..]),
+                b'`' | b'~' if is_fence(&bytes[self.at..]) => line_length(&bytes[self.at..]),
+                0x80.. if let length @ 1.. = unusual_space(&bytes[self.at..]) => length,
                 _ => break,
             };
         }
@@ -61,7 +56,7 @@ impl Iterator for Lexer<'_> {
         let (start, bytes) = (self.at, self.text.as_bytes());
         let (mut quoted, mut escaped) = (false, false);
         while let Some(&byte) = bytes.get(self.at) {
-            let is_unusual = !byte.is_ascii() && unusual_space(&bytes[self.at..]) > 0;
+            let is_unusual = byte >= 0x80 && unusual_space(&bytes[self.at..]) > 0;
             if !quoted && (is_space(byte) || byte == b';' || is_unusual) {
                 break;
             }
@@ -71,6 +66,10 @@ impl Iterator for Lexer<'_> {
         }
         (start < self.at).then(|| Span::new(start, self.at))
     }
+}
+
+fn line_length(bytes: &[u8]) -> usize {
+    memchr::memchr(b'\n', bytes).unwrap_or(bytes.len())
 }
 
 /// The punctuation is that of `OpUnknown(opcode, length)`.

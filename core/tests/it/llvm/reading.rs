@@ -161,7 +161,7 @@ fn entities_may_share_a_line() {
 #[test]
 fn an_entity_may_take_several_lines() {
     check(
-        "/* define void @old() {\n ret void\n} */\n@t = global [2 x ptr] [\n ptr @f,\n ptr\n \
+        "/* define void @old() {\n ret void\n} */\n@t\n= global [2 x ptr] [\n ptr @f,\n ptr\n \
          getelementptr (i8, ptr @t, i64 1)\n]\ndeclare void\n @g(\n i32)\n\
          define\ninternal\nfastcc\nvoid\n@f()\n{\n ret void\n}",
         &["f: ret"],
@@ -245,6 +245,9 @@ fn saving_and_pasting_change_nothing() {
     for variant in [
         clean.replace('\n', "\r\n"),
         format!("\u{feff}{clean}"),
+        format!(
+            "{clean}; Preheader:\nentry:\n  br label %loop\n\n; Loop:\nloop:\n  br label %loop\n"
+        ),
         clean.replace("define", "\u{feff}define"),
         format!("Why is this slow?\n```llvm\n{clean}```\n"),
         clean.replace(' ', "\t"),

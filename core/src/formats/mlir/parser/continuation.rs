@@ -83,6 +83,7 @@ fn is_usual(at: Cursor<'_>, above: &Above<'_>) -> bool {
         Kind::Mark(b'(') if above.is_known => {
             !above.looks_whole() && (above.awaits_region || !at.previous.is(b')'))
         }
+        Kind::Symbol => next.kind() == Kind::Arrow,
         Kind::Mark(b':' | b',') => !above.has_types,
         Kind::Arrow | Kind::Mark(b'{' | b'(' | b'[' | b'<') => true,
         _ => false,

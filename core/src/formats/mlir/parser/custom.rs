@@ -98,7 +98,10 @@ impl<'a> Parser<'a> {
     fn step(&mut self, seen: &mut Progress) {
         let Cursor { token, previous, .. } = self.cursor;
         match token.kind {
-            Kind::Mark(b')' | b']') if seen.is_known && let Some(open) = seen.brackets.forgotten_by(token) => {
+            Kind::Mark(b')' | b']')
+                if seen.is_known
+                    && let Some(open) = seen.brackets.forgotten_by(token) =>
+            {
                 self.never_closed(open.span);
             }
             Kind::Value => return self.mention(seen),

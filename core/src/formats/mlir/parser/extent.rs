@@ -120,7 +120,10 @@ impl Parser<'_> {
     fn starts_something_else(&self, seen: &Progress) -> bool {
         let at = self.cursor;
         let after = at.ahead();
-        let is_short = dialects::short_name(at.written()).is_some() && !after.at(b'(');
+        // `func.constant` has a result, so this `constant` is a global's keyword.
+        let is_short = dialects::short_name(at.written()).is_some()
+            && !after.at(b'(')
+            && at.written() != "constant";
         if is_short || lookahead::is_full_name(at) {
             return true;
         }
