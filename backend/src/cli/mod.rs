@@ -14,6 +14,7 @@ mod module;
 mod naga;
 mod open;
 mod passes;
+mod record;
 mod serve;
 mod settings;
 pub mod source;
@@ -47,6 +48,8 @@ enum Command {
     Assemble(spirv::Assemble),
     #[command(hide = true)]
     Naga(naga::Naga),
+    #[command(hide = true)]
+    Record(record::Record),
     /// Prints the clang driver's action graph, as `clang -ccc-print-phases` does.
     Phases(driver::Clang),
     /// Prints the clang driver's jobs, as `clang -ccc-print-bindings` does.
@@ -68,6 +71,7 @@ impl Command {
             Self::Disassemble(command) => command.run(out),
             Self::Assemble(command) => command.run(out),
             Self::Naga(command) => command.run(),
+            Self::Record(command) => command.run(out),
             Self::Phases(command) => command.phases(out),
             Self::Bindings(command) => command.bindings(out),
         }

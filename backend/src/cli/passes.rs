@@ -1,22 +1,20 @@
 //! `cutaway passes`: the runs of passes that changed the IR.
 //!
 //! The compiler runs as the user would run it: here, with their rights, and with no flag of ours
-//! but those that ask for dumps. Dumps are read as they come, and only their headers are kept.
+//! but those that ask for dumps. Dumps are read as they come, one at a time.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{self, Write};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 use cutaway_core::formats;
-use cutaway_core::passes::log::Header;
+use cutaway_core::passes::log::{Entry, Event, Header};
 use cutaway_core::workspace::Language;
 
 use super::settings::Settings;
 use super::source::Source;
-use crate::compilers::{Installed, dumping, rustc};
-
-/// How many of a failed compiler's complaints are passed on.
-const MAX_COMPLAINTS: usize = 20;
+use crate::compilers::dumping::{self, Scope};
+use crate::compilers::{Installed, rustc};
 
 /// Prints each pass run that changed the IR: the pass, a tab, and what it ran on.
 #[derive(clap::Args)]
@@ -49,14 +47,15 @@ impl Passes {
         command
             .args(&self.flags)
             .args(output)
-            .args(dumping::flags(program, None).unwrap_or_default());
+            .args(dumping::flags(program, Scope::Headers).unwrap_or_default());
         command.arg(path).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
         let mut child = command.spawn().with_context(|| format!("cannot run {program}"))?;
 
-        let (input, log) = child.stdin.take().zip(child.stderr.take()).context("no pipes")?;
+        let (mut input, log) = child.stdin.take().zip(child.stderr.take()).context("no pipes")?;
         // A compiler that reads a file closes this pipe unread.
-        std::thread::spawn(move || { input }.write_all(&bytes));
-        let listed = list(BufReader::new(log), out);
+        std::thread::spawn(move || input.write_all(&bytes));
+        let mut listing = Listing::default();
+        let listed = dumping::read(log, |entry| listing.take(entry, out));
         let status = child.wait()?;
         match listed?.join("\n") {
             complaints if complaints.is_empty() => ensure!(status.success(), "{program}: {status}"),
@@ -84,46 +83,30 @@ fn tool(name: &str, bytes: &[u8]) -> (&'static str, &'static [&'static str]) {
     }
 }
 
-/// Writes the runs in a log, and returns the errors in it.
-fn list(log: impl BufRead, out: &mut dyn Write) -> Result<Vec<String>> {
-    let (mut complaints, mut announced) = (Vec::new(), Announced::default());
-    for line in log.split(b'\n') {
-        let line = String::from_utf8_lossy(&line?).into_owned();
-        match Header::read(&line) {
-            Some(Header { pass, unit, after: true }) => writeln!(out, "{pass}\t{unit}")?,
-            Some(header) => announced.next(header.pass, out)?,
-            None if is_complaint(&line) && complaints.len() < MAX_COMPLAINTS => {
-                complaints.push(line)
-            }
-            None if announced.pass.is_some() => announced.dump.push_str(&line),
-            None => {}
-        }
-    }
-    announced.next("", out)?;
-    Ok(complaints)
-}
-
-fn is_complaint(line: &str) -> bool {
-    line.starts_with("error") || line.starts_with("opt: ") || line.contains(": error")
-}
-
-/// `spirv-opt` dumps before every pass, so whether one changed anything shows in the next dump.
+/// Picks the runs that changed the IR out of a log.
 #[derive(Default)]
-struct Announced {
-    /// The pass whose input is being read, and that input so far.
-    pass: Option<String>,
-    dump: String,
-    /// The pass before it, and its input.
-    earlier: Option<(String, String)>,
+struct Listing {
+    /// What the pass that is running runs on. One that invalidates its unit cannot name it later.
+    unit: String,
+    /// `spirv-opt` dumps before every pass, so what one changed shows in the next dump.
+    announced: Option<(String, String)>,
 }
 
-impl Announced {
-    fn next(&mut self, pass: &str, out: &mut dyn Write) -> Result<()> {
-        let dump = std::mem::take(&mut self.dump);
-        if let Some((pass, _)) = self.earlier.take().filter(|(_, given)| *given != dump) {
-            writeln!(out, "{pass}\t[module]")?;
+impl Listing {
+    fn take(&mut self, Entry { header, body }: Entry, out: &mut dyn Write) -> io::Result<()> {
+        let Header { pass, unit, .. } = header;
+        match header.event {
+            Event::Running => unit.clone_into(&mut self.unit),
+            Event::After | Event::Deleted => writeln!(out, "{pass}\t{unit}")?,
+            Event::Invalidated => writeln!(out, "{pass}\t{}", self.unit)?,
+            Event::Before => {
+                let earlier = self.announced.replace((pass.to_owned(), body.to_owned()));
+                if let Some((pass, _)) = earlier.filter(|(_, given)| given.trim() != body.trim()) {
+                    writeln!(out, "{pass}\t[module]")?;
+                }
+            }
+            _ => {}
         }
-        self.earlier = self.pass.replace(pass.to_owned()).map(|pass| (pass, dump));
         Ok(())
     }
 }

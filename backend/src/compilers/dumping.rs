@@ -1,23 +1,107 @@
-//! How to make each program print its IR between passes.
+//! How to make each program print its IR between passes, and how to read that as it comes.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use cutaway_core::passes::Gaps;
+use cutaway_core::passes::log::{self, Entry, Header};
+
+/// How many of a compiler's complaints are kept.
+const MAX_COMPLAINTS: usize = 20;
+
+/// The passes of LLVM that can invalidate their unit, as logs name them and as flags do.
+const INVALIDATING: [(&str, &str); 8] = [
+    ("CoroSplitPass", "coro-split"),
+    ("InlinerPass", "inline"),
+    ("LoopDeletionPass", "loop-deletion"),
+    ("LoopFlattenPass", "loop-flatten"),
+    ("LoopFullUnrollPass", "loop-unroll-full"),
+    ("LoopSimplifyCFGPass", "loop-simplifycfg"),
+    ("LoopUnrollAndJamPass", "loop-unroll-and-jam"),
+    ("SimpleLoopUnswitchPass", "simple-loop-unswitch"),
+];
+
+/// How much a log has to show.
+#[derive(Clone, Copy)]
+pub enum Scope<'a> {
+    /// Which runs changed anything. Each dump is as small as it comes.
+    Headers,
+    /// One function before and after each change, in its whole module: the analyses need its
+    /// attributes and metadata. The gaps are those that an earlier log had.
+    Function(&'a str, &'a Gaps),
+}
 
 /// The flags that make `program` dump what its passes change, if it is one that can.
 ///
-/// With a function, LLVM dumps only around the passes on that one, but then the whole module: the
-/// analyses need its attributes and metadata. Without, each dump is as small as it comes.
-pub fn flags(program: &str, function: Option<&str>) -> Option<Vec<String>> {
-    let mut llvm = vec!["-print-changed=quiet".to_owned()];
-    if let Some(function) = function {
-        llvm.extend(["-print-module-scope", "-print-before-pass-number=1"].map(String::from));
-        llvm.push(format!("-filter-print-funcs={function}"));
-    }
-    let mlir = ["after-all", "after-change", "module-scope", "before-all"];
-    let mlir = mlir.iter().take(if function.is_some() { 4 } else { 3 });
+/// Warnings are silenced, since they share the log's stream and may quote anything.
+pub fn flags(program: &str, scope: Scope) -> Option<Vec<String>> {
+    let llvm = llvm_flags(scope).into_iter();
     Some(match program {
-        "clang" => llvm.into_iter().flat_map(|flag| ["-mllvm".to_owned(), flag]).collect(),
-        "opt" => llvm,
-        "rustc" => llvm.iter().map(|flag| format!("-Cllvm-args={flag}")).collect(),
-        "mlir-opt" => mlir.map(|flag| format!("--mlir-print-ir-{flag}")).collect(),
+        "clang" => llvm.flat_map(|flag| ["-mllvm".into(), flag]).chain(["-w".into()]).collect(),
+        "opt" => llvm.collect(),
+        "rustc" => {
+            llvm.map(|flag| format!("-Cllvm-args={flag}")).chain(["-Awarnings".into()]).collect()
+        }
+        "mlir-opt" => {
+            let when = if matches!(scope, Scope::Headers) { "after-change" } else { "before-all" };
+            let printing = ["after-all", when, "module-scope"];
+            let printing = printing.iter().map(|flag| format!("--mlir-print-ir-{flag}"));
+            printing.chain(["--mlir-diagnostic-verbosity-level=errors".into()]).collect()
+        }
         "spirv-opt" => vec!["--print-all".to_owned()],
         _ => return None,
     })
+}
+
+/// `-print-changed` is several times as fast as `-print-after-all`, but after a pass that
+/// invalidates its unit it prints only the pass's name. What that pass did shows in the dump before
+/// the next change, so `-print-after` is needed only where two such passes follow each other.
+fn llvm_flags(scope: Scope) -> Vec<String> {
+    let mut flags = vec!["-print-changed".to_owned(), "-print-pass-numbers".to_owned()];
+    let Scope::Function(function, gaps) = scope else { return flags };
+    flags.extend(["-print-before-changed", "-print-module-scope"].map(String::from));
+    if can_be_listed(function) {
+        let others = gaps.symbols.iter().map(String::as_str).filter(|name| can_be_listed(name));
+        let functions = Vec::from_iter([function].into_iter().chain(others));
+        flags.push(format!("-filter-print-funcs={}", functions.join(",")));
+    }
+    let unseen = INVALIDATING.iter().filter(|(pass, _)| gaps.passes.contains(*pass));
+    let unseen = Vec::from_iter(unseen.map(|(_, flag)| *flag));
+    if !unseen.is_empty() {
+        flags.push(format!("-print-after={}", unseen.join(",")));
+    }
+    flags
+}
+
+/// LLVM splits the list at commas, and rustc at spaces. A function that has a number has no name.
+fn can_be_listed(function: &str) -> bool {
+    !function.contains(|it: char| it == ',' || it == '\0' || it.is_whitespace())
+        && !function.bytes().all(|it| it.is_ascii_digit())
+}
+
+/// Hands over each entry of a log once it is whole, and returns the errors among its lines.
+pub fn read(
+    log: impl Read,
+    mut take: impl FnMut(Entry) -> io::Result<()>,
+) -> io::Result<Vec<String>> {
+    let (mut log, mut complaints) = (BufReader::with_capacity(1 << 16, log), Vec::new());
+    let (mut entry, mut bytes) = (String::new(), Vec::new());
+    while log.read_until(b'\n', &mut bytes)? > 0 {
+        let line = String::from_utf8_lossy(&bytes);
+        if Header::read(&line).is_some() {
+            log::entries(&entry).try_for_each(&mut take)?;
+            entry.clear();
+        } else if complaints.len() < MAX_COMPLAINTS && is_complaint(&line) {
+            complaints.push(line.trim_end().to_owned());
+        }
+        entry.push_str(&line);
+        bytes.clear();
+    }
+    log::entries(&entry).try_for_each(take)?;
+    Ok(complaints)
+}
+
+/// Lines of IR are indented, or start with a sigil.
+fn is_complaint(line: &str) -> bool {
+    !line.starts_with([' ', '@', '!'])
+        && (line.starts_with("error") || line.starts_with("opt: ") || line.contains(": error"))
 }

@@ -1,23 +1,19 @@
 //! Makes an [`Extra`], which as a rule is one more run of the command that made the module.
-//!
-//! A timeline's dumps stay here, and only their differences are sent.
 
-use cutaway_core::passes::{Timeline, log, remarks};
 use cutaway_core::workspace::{Extra, ExtraKind, Output, OutputKind};
 
 use super::offload::{self, Side};
-use super::{Call, Family, Job, Stop, clang, dumping, ptxas, rustc, sdk};
-use crate::sandbox::{Breach, Ran};
-
-const REMARKS: &str = "remarks.yaml";
-
-/// The passes whose remarks are about a place in the source.
-const REMARKING: &str = "inline|licm|gvn|loop-.*|slp-vectorizer|tailcallelim|regalloc";
+use super::{Call, Family, Job, Stop, clang, ptxas, rustc, sdk, timeline};
 
 pub fn make(job: &mut Job, family: &Family, extra: &Extra) -> Result<(), Stop> {
     let name = extra.to_string();
     match extra.kind {
-        ExtraKind::Passes | ExtraKind::MachinePasses => timeline(job, family, extra),
+        ExtraKind::Passes | ExtraKind::MachinePasses => {
+            let call = maker(job, family, extra, extra.kind == ExtraKind::MachinePasses)?;
+            // A family may have had another program make the module.
+            let program = if job.is_compiler(&call) { family.program } else { call.name() };
+            timeline::make(job, program, &call, extra)
+        }
         ExtraKind::Assembly => {
             let call = maker(job, family, extra, true)?;
             let text = String::from_utf8_lossy(&job.run(&call)?).into_owned();
@@ -45,20 +41,6 @@ pub fn make(job: &mut Job, family: &Family, extra: &Extra) -> Result<(), Stop> {
 
 fn is_clang(job: &Job, family: &Family) -> bool {
     family.program == "clang" && clang::FAMILY.languages.contains(&job.input().language)
-}
-
-fn timeline(job: &mut Job, family: &Family, extra: &Extra) -> Result<(), Stop> {
-    let call = maker(job, family, extra, extra.kind == ExtraKind::MachinePasses)?;
-    // A family may have had another program make the module.
-    let program = if job.is_compiler(&call) { family.program } else { call.name() };
-    let dumping = dumping::flags(program, Some(&extra.function));
-    let dumping = dumping.ok_or_else(|| Stop::Refused(format!("{program} shows no passes")))?;
-    let recording =
-        if program == "clang" || program == "opt" { remarking(program) } else { vec![] };
-    let call = call.clone().args(dumping).args(recording);
-    let timeline = record(job, &call, &extra.function)?;
-    let json = serde_json::to_vec(&timeline).map_err(std::io::Error::from)?;
-    job.output(&extra.to_string(), "passes", OutputKind::Passes, json, &call)
 }
 
 fn uniformity(job: &mut Job, name: &str) -> Result<(), Stop> {
@@ -111,35 +93,4 @@ fn compiled(job: &mut Job, family: &Family, module: &str) -> Result<(Output, Cal
     let outcome = (family.compile)(job);
     let found = job.forget_outputs(module);
     outcome.and(found.ok_or_else(|| Stop::Refused(format!("there is no `{module}`"))))
-}
-
-fn remarking(program: &str) -> Vec<String> {
-    let (file, passes) = match program {
-        "opt" => ("-pass-remarks-output", "-pass-remarks-filter"),
-        _ => ("-foptimization-record-file", "-foptimization-record-passes"),
-    };
-    vec![format!("{file}={REMARKS}"), format!("{passes}={REMARKING}")]
-}
-
-/// Runs the pipeline, and keeps what it dumped even if it does not reach its end.
-fn record(job: &mut Job, call: &Call, function: &str) -> Result<Timeline, Stop> {
-    let Ran { status, stderr, breach, .. } = job.dump(call)?;
-    let (dumps, ending) = match breach {
-        Some(Breach::Cancelled) => return Err(Stop::Breach(Breach::Cancelled)),
-        Some(breach) => (log::whole_dumps(&stderr), format!("the compiler was stopped: {breach}")),
-        None if status.success() => (&*stderr, String::new()),
-        None => (&*stderr, format!("the compiler failed ({status})")),
-    };
-    let mut timeline = Timeline::record(dumps, function);
-    if timeline.steps.is_empty() && !ending.is_empty() {
-        let complaint = stderr.lines().find(|line| line.contains("error"));
-        return Err(Stop::Refused(complaint.map_or(ending, str::to_owned)));
-    }
-    timeline.steps.iter_mut().for_each(|step| step.delta = job.without_folder(&step.delta));
-    if timeline.cut_short.is_empty() {
-        timeline.cut_short = ending;
-    }
-    let yaml = job.read(REMARKS).unwrap_or_default();
-    timeline.remarks = remarks::read(&String::from_utf8_lossy(&yaml), function);
-    Ok(timeline)
 }

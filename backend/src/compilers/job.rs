@@ -2,7 +2,7 @@
 
 use std::io;
 use std::os::unix::process::ExitStatusExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cutaway_core::text::Severity;
 use cutaway_core::workspace::{Compilation, Encoding, File, Input, Message, Output, OutputKind};
@@ -13,8 +13,6 @@ use crate::digest::Digest;
 use crate::sandbox::{Breach, Cell, Ran};
 
 const MAX_LOG: usize = 256 << 10;
-/// Dumps stay on the server, so they may be this many times the limit on output.
-const DUMP_FACTOR: u64 = 2;
 
 /// Why a job ended early. The outputs that it had by then are kept.
 #[derive(Debug)]
@@ -164,26 +162,31 @@ impl<'a> Job<'a> {
         Ok(ran)
     }
 
-    /// Like [`Self::try_run`], for a command that dumps its passes. It may write more than others,
-    /// and what it wrote before it reached a limit is not lost.
-    pub fn dump(&mut self, call: &Call) -> Result<Ran, Stop> {
+    /// Has a hidden command of Cutaway's own run `call` and read what it prints, so that the reading
+    /// too is in the sandbox. What it wrote before it reached a limit is not lost.
+    pub fn run_under(&mut self, command: &[&str], call: &Call) -> Result<Ran, Stop> {
         self.result.commands.push(call.line());
-        self.cell.output *= DUMP_FACTOR;
-        Ok(self.run_to_a_limit(&self.cell, call)?)
+        let own = &self.runner.own_program;
+        let mut args = Vec::from_iter(command.iter().map(|&word| word.to_owned()));
+        args.extend(["--".to_owned(), call.program.to_string_lossy().into_owned()]);
+        args.extend_from_slice(call.words());
+        let mut readable = self.readable_by(call);
+        readable.push(own.clone());
+        Ok(self.cell.run(own, &args, &call.environment, &readable)?)
     }
 
     fn run_in(&self, cell: &Cell, call: &Call) -> Result<Ran, Stop> {
-        let ran = self.run_to_a_limit(cell, call)?;
+        let ran = cell.run(&call.program, call.words(), &call.environment, &self.readable_by(call))?;
         ran.breach.map_or(Ok(ran), |breach| Err(Stop::Breach(breach)))
     }
 
-    fn run_to_a_limit(&self, cell: &Cell, call: &Call) -> io::Result<Ran> {
+    fn readable_by(&self, call: &Call) -> Vec<PathBuf> {
         let mut readable = installed::needs(&self.compiler.path);
         if call.program != self.compiler.path {
             readable.extend(installed::needs(&call.program));
         }
         readable.extend_from_slice(&self.runner.readable);
-        cell.run(&call.program, call.words(), &call.environment, &readable)
+        readable
     }
 
     /// Adds to the log, unless an earlier command said just the same.

@@ -18,10 +18,12 @@ mod offload;
 mod opt;
 mod paths;
 mod ptxas;
+pub mod remarks;
 mod runner;
 pub mod rustc;
 mod sdk;
 mod shaders;
+pub mod timeline;
 
 use cutaway_core::workspace::Language;
 

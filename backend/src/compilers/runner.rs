@@ -45,6 +45,8 @@ pub struct Runner {
     pub sandbox: Sandbox,
     /// What every compiler may read besides its own installation.
     pub(super) readable: Vec<PathBuf>,
+    /// Cutaway itself, for [`Job::run_under`].
+    pub(super) own_program: PathBuf,
     /// See [`Job::plan`].
     pub(super) plans: Cache<Digest, Ran>,
 }
@@ -69,7 +71,8 @@ impl Runner {
     pub fn new(installed: Installed, sandbox: Sandbox, readable: Vec<PathBuf>) -> Self {
         let weigh = |_: &Digest, ran: &Ran| (256 + ran.stdout.len() + ran.stderr.len()) as u32;
         let plans = Cache::builder().max_capacity(PLANS_BYTES).weigher(weigh).build();
-        Self { installed, sandbox, readable, plans }
+        let own_program = std::env::current_exe().unwrap_or_default();
+        Self { installed, sandbox, readable, own_program, plans }
     }
 
     /// Everything that some compiler may read.

@@ -88,8 +88,6 @@ pub struct Cell<'a> {
     sandbox: &'a Sandbox,
     scratch: Scratch,
     deadline: Instant,
-    /// Its own [`Limits::output`].
-    pub output: u64,
     cancelled: Arc<AtomicBool>,
 }
 
@@ -112,8 +110,7 @@ impl Sandbox {
     /// Starts a job's clock. Setting `cancelled` stops whatever runs in it.
     pub fn cell(&self, cancelled: Arc<AtomicBool>) -> io::Result<Cell<'_>> {
         let scratch = Scratch::new(&self.scratch_parent)?;
-        let Limits { time, output, .. } = self.limits;
-        Ok(Cell { sandbox: self, scratch, deadline: Instant::now() + time, output, cancelled })
+        Ok(Cell { sandbox: self, scratch, deadline: Instant::now() + self.limits.time, cancelled })
     }
 }
 
@@ -151,8 +148,7 @@ impl<'a> Cell<'a> {
         command.envs(environment.iter().copied());
         command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
 
-        let Sandbox { limits, confined, .. } = self.sandbox;
-        let limits = Limits { output: self.output, ..*limits };
+        let &Sandbox { limits, confined, .. } = self.sandbox;
         let confinement = confined.then(|| Confinement::new(readable, self.scratch.path()));
         let child = confine::spawn(command, limits, confinement.transpose()?)?;
         let (status, breach) = watch::to_the_end(child, self)?;

@@ -29,7 +29,7 @@ pub fn to_the_end(mut leader: Child, cell: &Cell) -> io::Result<(ExitStatus, Opt
     kill_process_group(group, Signal::KILL)?;
     let status = leader.wait()?;
     let too_large = status.signal() == Some(Signal::XFSZ.as_raw());
-    Ok((status, breach?.or(too_large.then_some(Breach::Output(cell.output)))))
+    Ok((status, breach?.or(too_large.then_some(Breach::Output(cell.sandbox.limits.output)))))
 }
 
 fn watch(group: Pid, cell: &Cell) -> io::Result<Option<Breach>> {

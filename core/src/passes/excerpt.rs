@@ -3,6 +3,8 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::formats::llvm::plain;
+
 /// The linkages that a declaration cannot have.
 const LINKAGES: [&str; 7] = [
     "private ",
@@ -17,10 +19,7 @@ const LINKAGES: [&str; 7] = [
 /// The excerpt, if the text defines that function. Lines that are not IR are left out.
 pub fn llvm(text: &str, function: &str) -> Option<String> {
     let entities = entities(text);
-    let defines = |entity: &Entity| {
-        entity.text.starts_with("define ") && entity.name[1..].trim_matches('"') == function
-    };
-    let chosen = entities.iter().position(defines)?;
+    let chosen = entities.iter().position(|entity| entity.defines(function))?;
     let by_name: FxHashMap<_, _> = entities.iter().map(|it| it.name).zip(0..).collect();
 
     let mut kept: Vec<Option<String>> = vec![None; entities.len()];
@@ -44,6 +43,12 @@ pub fn llvm(text: &str, function: &str) -> Option<String> {
     Some(kept.into_iter().flatten().collect())
 }
 
+/// The function alone, if the text defines it.
+pub(super) fn definition(text: &str, function: &str) -> Option<String> {
+    let entity = entities(text).into_iter().find(|entity| entity.defines(function))?;
+    Some([entity.comment, entity.text].concat())
+}
+
 /// Something at the top level of a module.
 #[derive(Clone, Copy)]
 struct Entity<'a> {
@@ -53,6 +58,12 @@ struct Entity<'a> {
     text: &'a str,
     /// The line before a function that spells out its attributes.
     comment: &'a str,
+}
+
+impl Entity<'_> {
+    fn defines(&self, function: &str) -> bool {
+        self.text.starts_with("define ") && symbol(self.name) == function
+    }
 }
 
 fn entities(mut rest: &str) -> Vec<Entity<'_>> {
@@ -79,8 +90,13 @@ fn entities(mut rest: &str) -> Vec<Entity<'_>> {
     entities
 }
 
+/// A name without its sigil, quotes and escapes.
+pub(super) fn symbol(name: &str) -> String {
+    plain(&name[1..])
+}
+
 /// Every name with a sigil. One that is found inside a string does no harm.
-fn mentions(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn mentions(text: &str) -> impl Iterator<Item = &str> {
     let sigils = text.bytes().enumerate().filter(|(_, byte)| b"%@!#$".contains(byte));
     sigils.map(|(at, _)| name_at(&text[at..]))
 }
@@ -89,7 +105,7 @@ fn name_at(text: &str) -> &str {
     let length = match &text.as_bytes()[1..] {
         [b'"', rest @ ..] => memchr::memchr(b'"', rest).map_or(0, |end| end + 2),
         rest => {
-            rest.iter().take_while(|it| it.is_ascii_alphanumeric() || b"._-".contains(it)).count()
+            rest.iter().take_while(|it| it.is_ascii_alphanumeric() || b"._-$".contains(it)).count()
         }
     };
     &text[..=length]

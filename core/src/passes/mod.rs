@@ -1,21 +1,28 @@
 //! What a pipeline of passes did to one function.
 //!
-//! A compiler prints its IR between passes. [`log`] splits that into dumps, and [`Timeline`] keeps
-//! those in which the function changed, each as a [`delta`] from the one before. A [`Comparison`]
-//! says which block or operation of one version is which of the next. It works on the shared IR,
-//! and so for every format; [`diff`] does the same for lines of text.
+//! A compiler prints its IR between passes. [`log`] splits that into entries, and a [`Recorder`]
+//! keeps the dumps in which the function changed, each as a [`delta`] from the one before and with
+//! the pass that made the change. A [`Comparison`] says which block or operation of one version is
+//! which of the next. It works on the shared IR, and so for every format; [`diff`] does the same for
+//! lines of text.
 
 pub mod alignment;
+mod attribution;
 mod delta;
 pub mod diff;
+mod evidence;
 pub mod excerpt;
 pub mod glossary;
 pub mod log;
+#[cfg(test)]
+mod log_tests;
 mod matching;
 mod numbers;
+mod outcome;
 mod pairing;
 mod record;
-pub mod remarks;
+mod remark;
+mod splice;
 #[cfg(test)]
 pub(crate) mod tests;
 mod timeline;
@@ -23,7 +30,9 @@ pub mod uniformity;
 mod version;
 
 pub use self::matching::{Comparison, Fate, Link, Tally};
-pub use self::record::final_state;
+pub use self::outcome::final_state;
+pub use self::record::{Gaps, Recorder};
+pub use self::remark::Remark;
 pub use self::timeline::{Replay, Step, Timeline};
 pub use self::version::{Version, definition};
 

@@ -1,86 +1,221 @@
 //! From a log to a timeline.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
-use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
+use super::attribution::{Attribution, Author, Run};
 use super::diff::{self, Line};
-use super::log::{Dump, Header, dumps};
-use super::{Comparison, Step, Tally, Timeline, Version, definition, delta, excerpt};
-use crate::formats;
+use super::log::{Entry, Event, Header, entries};
+use super::{Comparison, Step, Tally, Timeline, Version, delta, evidence, excerpt, splice};
 
 /// The most that a timeline's deltas may take, in bytes.
 const MAX_BYTES: usize = 12 << 20;
 const MAX_STEPS: usize = 2000;
 
 impl Timeline {
-    /// Follows a function through a log. Only two snapshots are in memory at a time.
+    /// Follows a function through a whole log.
     pub fn record(log: &str, function: &str) -> Self {
-        let timeline = Self { function: function.to_owned(), ..Self::default() };
-        let mut recorder = Recorder { timeline, ..Recorder::default() };
-        for (place, dump) in (0..).zip(dumps(log)) {
-            recorder.take(place, dump);
-            if recorder.bytes > MAX_BYTES || recorder.timeline.steps.len() > MAX_STEPS {
-                recorder.timeline.steps.pop();
-                recorder.timeline.cut_short = format!(
-                    "a timeline holds {MAX_STEPS} steps and {} MB of differences at most",
-                    MAX_BYTES >> 20
-                );
-                break;
-            }
-        }
-        recorder.timeline
+        let mut recorder = Recorder::new(function);
+        entries(log).for_each(|entry| recorder.take(entry));
+        recorder.finish()
     }
 }
 
-#[derive(Default)]
-struct Recorder<'a> {
-    timeline: Timeline,
-    bytes: usize,
-    /// The last step's snapshot, and what was read from it.
-    text: Cow<'a, str>,
-    version: Option<Version>,
-    /// The last header that said which pass was about to run on the function.
-    announced: Option<Header<'a>>,
-    unseen: Vec<String>,
+/// What a compiler would have to dump besides, for each run of a pass to have a step of its own.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Gaps {
+    /// The passes that changed the function one after another, with no dump between them.
+    pub passes: BTreeSet<String>,
+    /// The symbols that a change by no known pass touched. It may have run on one of them.
+    pub symbols: BTreeSet<String>,
 }
 
-impl<'a> Recorder<'a> {
-    fn take(&mut self, place: u32, dump: Dump<'a>) {
-        let Dump { header, .. } = dump;
-        if dump.is_loop() {
-            return self.note_loop_pass(header);
-        }
-        let Some(text) = snapshot(dump, &self.timeline.function) else { return };
-        let machine = dump.is_machine();
-        let change = match machine {
-            _ if text == self.text => None,
-            true => self.change_of_text(&text),
-            false if self.is_in_machine_code() => return,
-            false => self.change_of_ir(&text),
-        };
-        let cause = if header.after { Some(header) } else { self.announced };
-        self.announced = Some(header).filter(|header| !header.after);
-        let unseen = std::mem::take(&mut self.unseen);
-        let Some(tally) = change else { return };
+/// Follows a function through a log, entry by entry. It holds one snapshot at a time.
+#[derive(Default)]
+pub struct Recorder {
+    timeline: Timeline,
+    gaps: Gaps,
+    bytes: usize,
+    is_full: bool,
+    /// The last step's snapshot, and what was read from it.
+    text: String,
+    version: Option<Version>,
+    /// The function as it was last dumped, which may differ from `text` in its numbers.
+    latest: String,
+    /// Most dumps repeat the one before, and need no reading.
+    latest_dump: String,
+    latest_dump_shows_function: bool,
+    /// Whether the passes are at work on this function, as far as the log tells.
+    is_running: bool,
+    attribution: Attribution,
+    /// How many dumps have had a number.
+    dumps: u32,
+}
 
-        let (pass, unit) = cause.map(|it| (it.pass.into(), it.unit.into())).unwrap_or_default();
-        let delta = delta::between(&self.text, &text);
+impl Recorder {
+    /// Starts before the first entry.
+    pub fn new(function: &str) -> Self {
+        let timeline = Timeline { function: function.to_owned(), ..Timeline::default() };
+        Self { timeline, ..Self::default() }
+    }
+
+    /// The steps so far.
+    pub fn steps(&self) -> &[Step] {
+        &self.timeline.steps
+    }
+
+    /// What the log has left out so far.
+    pub fn gaps(&self) -> &Gaps {
+        &self.gaps
+    }
+
+    /// Takes the next entry of the log.
+    pub fn take(&mut self, entry: Entry) {
+        let header = entry.header;
+        if self.is_full {
+            return;
+        }
+        self.is_running = self.runs_on_function(entry).unwrap_or(self.is_running);
+        if self.attribution.has_shown(header) {
+            if header.event == Event::Before {
+                self.attribution.settle(header);
+            }
+        } else if header.event == Event::Invalidated && self.is_running {
+            self.attribution.suspect(header, &self.timeline.function);
+        } else if header.event.has_dump() {
+            self.take_dump(entry);
+        }
+        self.attribution.follow(header);
+        self.dumps += u32::from(is_numbered(header));
+    }
+
+    /// The timeline, once the log has ended.
+    pub fn finish(mut self) -> Timeline {
+        if self.is_full {
+            self.timeline.cut_short = format!(
+                "a timeline holds {MAX_STEPS} steps and {} MB of differences at most",
+                MAX_BYTES >> 20
+            );
+        } else if let Some(Run { pass, .. }) = self.attribution.unseen().first()
+            && !self.is_in_machine_code()
+        {
+            self.timeline.cut_short = format!(
+                "the log does not show the whole function after {pass}, so the final IR here is \
+                 from before that pass. Add -print-module-scope, or paste the compiler's output \
+                 after the log"
+            );
+        }
+        self.timeline
+    }
+
+    /// Whether an entry's pass ran on the function, if the entry tells.
+    fn runs_on_function(&self, entry: Entry) -> Option<bool> {
+        let (header, function) = (entry.header, &*self.timeline.function);
+        if let Some(owner) = header.function_of_loop() {
+            return Some(owner == function);
+        }
+        if entry.is_loop() || header.unit.starts_with("Loop at depth") {
+            return None;
+        }
+        let members = header.unit.strip_prefix('(').and_then(|it| it.strip_suffix(')'));
+        match header.unit {
+            "" if header.event.has_dump() => Some(snapshot(entry, function).is_some()),
+            "" => None,
+            unit if unit == function || members == Some(function) => Some(true),
+            _ => Some(members.is_some_and(|all| all.split(", ").any(|it| it == function))),
+        }
+    }
+
+    fn take_dump(&mut self, dump: Entry) {
+        if dump.is_loop() && !self.is_running {
+            return;
+        }
+        let is_new = self.latest_dump != dump.body;
+        if is_new {
+            dump.body.clone_into(&mut self.latest_dump);
+            self.latest_dump_shows_function = self.read_dump(dump);
+        }
+        if self.latest_dump_shows_function {
+            self.attribution.settle(dump.header);
+        } else if dump.is_loop() && (is_new || dump.header.event == Event::Before) {
+            self.attribution.suspect(dump.header, &self.timeline.function);
+        }
+    }
+
+    /// Adds a step if the function has changed, and says whether the dump shows it at all.
+    fn read_dump(&mut self, dump: Entry) -> bool {
+        let machine = dump.is_machine();
+        let text = match dump.is_loop() {
+            _ if self.is_in_machine_code() && !machine => None,
+            true => self.with_loop(dump.body).map(Cow::Owned),
+            false => snapshot(dump, &self.timeline.function),
+        };
+        let Some(text) = text else { return false };
+        if text != self.latest {
+            let change =
+                if machine { self.change_of_text(&text) } else { self.change_of_ir(&text) };
+            if let Some(tally) = change {
+                self.add_step(dump.header, machine, tally, &text);
+            }
+            self.latest = text.into_owned();
+        }
+        true
+    }
+
+    /// The function with the dump of a loop put in, if the rest of it is known.
+    fn with_loop(&self, dump: &str) -> Option<String> {
+        if !self.attribution.unseen().is_empty() {
+            return None;
+        }
+        splice::with_loop(&excerpt::definition(&self.latest, &self.timeline.function)?, dump)
+    }
+
+    fn add_step(&mut self, header: Header, machine: bool, tally: Tally, text: &str) {
+        let author = match self.timeline.steps.last() {
+            _ if machine => Author::Known(header.into()),
+            Some(_) => self.attribution.author(header, &self.timeline.function, &self.text, text),
+            None if matches!(header.event, Event::After | Event::AfterInvalidating) => Author::Known(header.into()),
+            None => Author::Known(Run::default()),
+        };
+        self.note_gaps(&author, machine, text);
+        let (Run { pass, unit }, candidates) = match author {
+            Author::Known(run) => (run, None),
+            Author::Among(passes) => (Run::default(), Some(passes)),
+        };
+        let delta = delta::between(&self.text, text);
         self.bytes += delta.len();
-        self.timeline.steps.push(Step { dump: place, pass, unit, unseen, machine, tally, delta });
-        self.text = text;
+        self.is_full = self.bytes > MAX_BYTES || self.timeline.steps.len() == MAX_STEPS;
+        if !self.is_full {
+            let dump = self.number(header);
+            self.timeline.steps.push(Step { dump, pass, unit, candidates, machine, tally, delta });
+            text.clone_into(&mut self.text);
+        }
+    }
+
+    fn note_gaps(&mut self, author: &Author, machine: bool, text: &str) {
+        let unseen = self.attribution.unseen();
+        let is_unknown = matches!(author, Author::Among(_));
+        if is_unknown || machine || unseen.len() > 1 {
+            self.gaps.passes.extend(unseen.iter().map(|run| run.pass.clone()));
+        }
+        if is_unknown && unseen.is_empty() {
+            self.gaps.symbols.extend(evidence::symbols_in_changed_lines(&self.text, text));
+        }
+    }
+
+    /// See [`Step::dump`].
+    fn number(&self, header: Header) -> u32 {
+        if is_numbered(header) {
+            return self.dumps;
+        }
+        let last = self.timeline.steps.last().filter(|last| last.next_dump() == self.dumps);
+        last.map_or(self.dumps, |last| last.dump) + Step::BETWEEN
     }
 
     fn is_in_machine_code(&self) -> bool {
         self.timeline.steps.last().is_some_and(|step| step.machine)
-    }
-
-    fn note_loop_pass(&mut self, header: Header) {
-        let function = header.unit.rsplit_once(" in function ").map(|(_, function)| function);
-        let is_ours = function.is_none_or(|function| function == self.timeline.function);
-        if is_ours && !self.unseen.iter().any(|pass| pass == header.pass) {
-            self.unseen.push(header.pass.to_owned());
-        }
     }
 
     fn change_of_ir(&mut self, text: &str) -> Option<Tally> {
@@ -103,8 +238,12 @@ impl<'a> Recorder<'a> {
     }
 }
 
+fn is_numbered(header: Header) -> bool {
+    matches!(header.event, Event::Start | Event::Before | Event::After)
+}
+
 /// What to keep of a dump in order to show the function, if the dump may have it.
-fn snapshot<'a>(dump: Dump<'a>, function: &str) -> Option<Cow<'a, str>> {
+fn snapshot<'a>(dump: Entry<'a>, function: &str) -> Option<Cow<'a, str>> {
     let body = dump.body;
     if dump.is_machine() {
         let named = body.split_once(" function ")?.1.strip_prefix(function)?;
@@ -113,31 +252,4 @@ fn snapshot<'a>(dump: Dump<'a>, function: &str) -> Option<Cow<'a, str>> {
     }
     let is_llvm = body.starts_with("define ") || body.contains("\ndefine ");
     if is_llvm { excerpt::llvm(body, function).map(Cow::Owned) } else { Some(body.into()) }
-}
-
-/// A module with each function as a log leaves it: the last dump if that is a whole module, and
-/// otherwise the last definition of each function since one.
-pub fn final_state(log: &str) -> String {
-    let is_code = |dump: &Dump| !dump.is_machine() && !dump.is_loop();
-    let (mut seen, mut definitions) = (FxHashSet::default(), Vec::new());
-    for dump in Vec::from_iter(dumps(log).filter(is_code)).into_iter().rev() {
-        let Ok(module) = formats::open(dump.body.into()) else { continue };
-        let is_whole = module.format() == formats::Format::Spirv
-            || dump
-                .body
-                .lines()
-                .any(|it| it.starts_with("; ModuleID") || it.starts_with("module "));
-        if is_whole && definitions.is_empty() && !module.symbols().is_empty() {
-            return dump.body.to_owned();
-        }
-        for (index, symbol) in module.symbols().iter().enumerate().rev() {
-            if seen.insert(symbol.name.clone()) {
-                definitions.push(format!("{}\n\n", definition(&*module, index).trim_start()));
-            }
-        }
-        if is_whole {
-            break;
-        }
-    }
-    definitions.into_iter().rev().collect()
 }

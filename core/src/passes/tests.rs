@@ -2,7 +2,6 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::diff::Line;
-use super::log::Header;
 use super::*;
 
 /// A load is hoisted, a pass only renumbers, and then the load's user goes.
@@ -77,27 +76,6 @@ fn check(old: &str, new: &str, expected: &[&str]) {
 }
 
 #[test]
-fn headers_are_read_in_each_dialect() {
-    let read = |line| Header::read(line).map(|it| (it.pass, it.unit, it.after));
-    let cases = [
-        ("*** IR Dump After GVNPass on f ***\r\n", Some(("GVNPass", "f", true))),
-        ("; *** IR Dump Before 1-SROAPass on [module] ***", Some(("SROAPass", "[module]", false))),
-        ("*** IR Dump After Act on it (act) on f ***", Some(("Act on it (act)", "f", true))),
-        ("# *** IR Dump After Greedy (greedy) ***:", Some(("Greedy (greedy)", "", true))),
-        ("*** IR Dump After GVNPass on f omitted because no change ***", None),
-        (
-            "// -----// IR Dump After CSE (cse) ('func.func' operation: @f) //----- //",
-            Some(("CSE (cse)", "'func.func' operation: @f", true)),
-        ),
-        ("; IR before pass ccp", Some(("ccp", "", false))),
-        ("; IR is fun", None),
-    ];
-    for (line, expected) in cases {
-        assert_eq!(read(line), expected, "{line}");
-    }
-}
-
-#[test]
 fn only_changes_to_the_function_are_steps() {
     let expected = [" +0 -0 ~0", "LICMPass +0 -0 ~1", "InstCombinePass +0 -2 ~1"];
     assert_eq!(steps(&Timeline::record(LOG, "f")), expected);
@@ -108,20 +86,6 @@ fn a_dump_before_a_pass_shows_the_work_of_the_one_before() {
     let log = LOG.replace("At Start", "Before First on f").replace("After", "Before");
     let expected = [" +0 -0 ~0", "First +0 -0 ~1", "RenumberPass +0 -2 ~1"];
     assert_eq!(steps(&Timeline::record(&log, "f")), expected);
-}
-
-#[test]
-fn a_pass_that_dumped_only_its_loop_is_named_with_the_next() {
-    let rotate = "*** IR Dump After Rotate on loop %l in function f ***\n\n; Preheader:\n";
-    let next = "*** IR Dump After InstC";
-    let timeline = Timeline::record(&LOG.replace(next, &format!("{rotate}{next}")), "f");
-    assert_eq!(timeline.steps[2].unseen, ["Rotate"]);
-}
-
-#[test]
-fn a_log_that_is_cut_off_loses_its_last_dump() {
-    let whole = log::whole_dumps(&LOG[..LOG.len() - 30]);
-    assert_eq!(Timeline::record(whole, "f").steps.len(), 2);
 }
 
 #[test]
@@ -198,18 +162,6 @@ fn a_damaged_delta_gives_nothing() {
     for script in ["=0 2", "=4294967295 1", "~% 1 1 4000000000", "~? 1 2 3", "x", "\n"] {
         assert_eq!(delta::apply("a\n", script), None, "{script}");
     }
-}
-
-#[test]
-fn remarks_are_read_for_one_function() {
-    let yaml = "--- !Missed\nPass:            gvn\nName:            LoadClobbered\n\
-        DebugLoc:        { File: 'a b.c', \n     Line: 3, Column: 15 }\nFunction:        f\nArgs:\n  \
-        - String:          'it''s clobbered by '\n  - ClobberedBy:     store\n    \
-        DebugLoc:        { File: a.c, Line: 4, Column: 1 }\n...\n";
-    let [remark] = &remarks::read(&yaml.repeat(2), "f")[..] else { panic!() };
-    assert_eq!(remark.message, "it's clobbered by store on line 4");
-    assert_eq!((&*remark.file, remark.line, remark.column), ("a b.c", 3, 15));
-    assert_eq!(remarks::read(yaml, "g"), []);
 }
 
 #[test]

@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::remarks::Remark;
-use super::{Tally, delta};
+use super::{Remark, Tally, delta};
 
 /// How many bytes of snapshots a [`Replay`] keeps at hand.
 const KEPT_BYTES: usize = 24 << 20;
@@ -28,20 +27,32 @@ pub struct Timeline {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Step {
-    /// The place of its dump in the log, from 0.
+    /// Where it is in the log, which links hold. The plain dumps are counted from 0. A step at any
+    /// other entry has the number of the next plain dump, plus a multiple of [`Step::BETWEEN`].
     pub dump: u32,
-    /// The pass; empty for the pipeline's input.
+    /// The pass; empty for the pipeline's input, and where there are [`Self::candidates`].
     pub pass: String,
     /// What the pass ran on, in the compiler's words.
     pub unit: String,
-    /// Loop passes since the last step whose dumps held only their loop. Their changes show here.
-    pub unseen: Vec<String>,
+    /// Set if the log cannot tell which pass made the change: those that may have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub candidates: Option<Vec<String>>,
     /// Whether the snapshot is machine code, which is only text to us.
     pub machine: bool,
     /// The size of the change.
     pub tally: Tally,
     /// The snapshot, as its difference from that of the step before.
     pub delta: String,
+}
+
+impl Step {
+    /// See [`Self::dump`].
+    pub const BETWEEN: u32 = 1_000_000;
+
+    /// The number of the first plain dump that is not before this step.
+    pub fn next_dump(&self) -> u32 {
+        self.dump % Self::BETWEEN
+    }
 }
 
 /// A timeline's snapshots, in any order and in bounded memory.

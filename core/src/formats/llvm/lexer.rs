@@ -90,7 +90,7 @@ fn unquote(text: &str) -> Cow<'_, [u8]> {
 }
 
 /// A string or a name without its quotes and escapes, for people.
-pub(super) fn plain(text: &str) -> String {
+pub(crate) fn plain(text: &str) -> String {
     String::from_utf8_lossy(&unquote(text)).into_owned()
 }
 

@@ -31,6 +31,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use self::lexer::Lexer;
+pub(crate) use self::lexer::plain;
 use self::outline::Outline;
 use self::parser::{Parser, Tables};
 use super::decoration::blank_unusual_spaces;

@@ -18,7 +18,7 @@ pub const LATER: &[&str] = &[
     "cutaway_core::passes::numbers::",
     "cutaway_core::passes::pairing::",
     "cutaway_core::passes::record::",
-    "cutaway_core::passes::remarks::",
+    "cutaway_core::passes::remark::",
     "cutaway_core::passes::timeline::",
     "cutaway_core::passes::uniformity::Uniformity",
     "cutaway_core::passes::version::",

@@ -16,6 +16,9 @@ use crate::view::session::{Request, Session};
 /// How many removed operations are listed.
 const LISTED: usize = 12;
 
+/// The flags with which LLVM leaves nothing out.
+const COMPLETE_LOG: &str = "-print-after-all -print-module-scope";
+
 /// Asks about the current stop and the selection.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Account {
@@ -55,12 +58,16 @@ impl Request for Account {
     fn answer(self, session: &mut Session) -> Accounted {
         let stop = session.passes.stop;
         let text = session.module().map(|module| module.text().clone()).unwrap_or_default();
+        let is_pasted = session.passes.parked.as_ref().is_some_and(|whole| whole.log.is_some());
         let Some((journey, _)) = session.journey() else { return Accounted::default() };
         let here = journey.moment(stop).zip(self.selected);
         let lost = || journey.lost.and_then(|(moment, lost)| Some((moment, lost.first?)));
         let traced = here.or_else(lost).filter(|_| self.history);
         Accounted {
-            pass: stop.and_then(|stop| self.pass(journey, stop, &text)).into_iter().collect(),
+            pass: stop
+                .and_then(|stop| self.pass(journey, stop, &text, is_pasted))
+                .into_iter()
+                .collect(),
             history: traced
                 .map(|(moment, span)| history(journey, moment, span))
                 .unwrap_or_default(),
@@ -77,25 +84,31 @@ impl Account {
     }
 
     /// `text` is that of the module at the stop.
-    fn pass(self, journey: &mut Journey, stop: Stop, text: &str) -> Option<Section> {
+    fn pass(
+        self,
+        journey: &mut Journey,
+        stop: Stop,
+        text: &str,
+        is_pasted: bool,
+    ) -> Option<Section> {
         let index = journey.step_of(stop)?;
         let step = &journey.timeline().steps[index];
         let on = (!step.unit.is_empty()).then(|| prose![" on ", code(demangle(&step.unit))]);
         let title = prose![Piece::Strong(name(step).into()), on.unwrap_or_default()];
         let about = match glossary::describe(&step.pass) {
+            _ if step.candidates.is_some() => None,
             _ if step.pass.is_empty() => Some("The function as the first pass was given it."),
             about => about,
         };
         let mut items = vec![Item::Line(title)];
         items.extend(about.map(|about| Item::Aside(about.into())));
         items.extend((step.tally.total() > 0).then(|| Item::Line(size(step.tally).into())));
-        if !step.unseen.is_empty() {
-            let passes = step.unseen.join(", ");
-            items.push(Item::Aside(prose![
-                format!("This includes any change by {passes}: the log has only their loops. "),
-                code("-print-module-scope"),
-                " gives each its own step.",
-            ]));
+        if let Some(candidates) = &step.candidates {
+            items.push(Item::Aside(uncertainty(candidates).into()));
+            if is_pasted {
+                let advice = prose!["A log made with ", code(COMPLETE_LOG), " has every step."];
+                items.push(Item::Aside(advice));
+            }
         }
         if index < journey.end() && !stop.before {
             items.extend(self.changes(journey, index, text).unwrap_or_default());
@@ -133,6 +146,14 @@ impl Account {
             items.push(Item::Listing(rows[..rows.len().min(LISTED)].join("\n") + more));
         }
         Some(items)
+    }
+}
+
+fn uncertainty(candidates: &[String]) -> String {
+    let words = "The log cannot tell which pass made this change";
+    match candidates {
+        [] => format!("{words}."),
+        _ => format!("{words}. It is the work of one or more of these: {}.", candidates.join(", ")),
     }
 }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::ir::Op;
-use crate::passes::remarks::Remark;
+use crate::passes::Remark;
 use crate::prose;
 use crate::text::Span;
 use crate::view::graph::Material;

@@ -12,6 +12,8 @@ use crate::view::session::{Place, Request, Session};
 
 /// What the step before the first pass is called.
 pub(super) const START: &str = "start";
+/// What a step is called if its log cannot tell which pass made it.
+const UNKNOWN: &str = "unknown pass";
 /// The most lines of a diff that are shown.
 const MAX_LINES: usize = 4000;
 
@@ -66,7 +68,11 @@ impl Bar {
 }
 
 pub(super) fn name(step: &Step) -> &str {
-    if step.pass.is_empty() { START } else { &step.pass }
+    match &*step.pass {
+        _ if step.candidates.is_some() => UNKNOWN,
+        "" => START,
+        pass => pass,
+    }
 }
 
 pub(super) fn size(Tally { added, removed, changed }: Tally) -> String {
@@ -80,9 +86,13 @@ impl Request for Follow {
 
     fn answer(self, session: &mut Session) -> Self::Reply {
         let document = session.passes.parked.as_ref().or(session.document.as_ref())?;
-        let timeline: Timeline = match self.recorded {
-            Some(json) => serde_json::from_str(&json).ok()?,
-            None => Timeline::record(document.log.as_ref()?, &self.function),
+        let (timeline, stop) = match self.recorded {
+            Some(json) => (serde_json::from_str(&json).ok()?, self.stop),
+            None => {
+                let timeline = Timeline::record(document.log.as_ref()?, &self.function);
+                let stop = self.stop.and_then(|stop| step_that_shows(stop, &timeline));
+                (timeline, stop)
+            }
         };
         let symbols = document.module.symbols();
         let index = symbols.iter().position(|symbol| symbol.name == timeline.function)?;
@@ -96,11 +106,20 @@ impl Request for Follow {
         };
 
         session.passes.journey = Some(journey);
-        if self.stop.is_some() || session.passes.stop.is_some() {
-            session.go_to(self.stop).or_else(|| session.go_to(None))?;
+        if stop.is_some() || session.passes.stop.is_some() {
+            session.go_to(stop).or_else(|| session.go_to(None))?;
         }
         Some((overview, session.place(session.present(self.selection))?))
     }
+}
+
+/// A stop may name any dump of a log. One that changed nothing shows what the step before it left.
+fn step_that_shows(stop: Stop, timeline: &Timeline) -> Option<Stop> {
+    if timeline.steps.iter().any(|step| step.dump == stop.dump) {
+        return Some(stop);
+    }
+    let earlier = timeline.steps.iter().rfind(|step| step.next_dump() <= stop.dump)?;
+    Some(Stop { dump: earlier.dump, ..stop })
 }
 
 fn bars(journey: &Journey) -> Vec<Bar> {
