@@ -4,6 +4,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -51,7 +52,10 @@ impl Record {
         };
         let complaints = dumping::read(compiler.stderr.take().context("no pipe")?, &mut take)?;
         let status = compiler.wait()?;
-        let failure = format!("the compiler failed ({status})");
+        let failure = match status.signal() {
+            Some(libc::SIGXFSZ) => "the compiler was stopped: it reached the output limit".into(),
+            _ => format!("the compiler failed ({status})"),
+        };
         if status.code() == Some(REFUSED) {
             let complaint = complaints.first().unwrap_or(&failure);
             let complaint = &complaint[..complaint.floor_char_boundary(MAX_COMPLAINT)];

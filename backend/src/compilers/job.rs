@@ -176,7 +176,8 @@ impl<'a> Job<'a> {
     }
 
     fn run_in(&self, cell: &Cell, call: &Call) -> Result<Ran, Stop> {
-        let ran = cell.run(&call.program, call.words(), &call.environment, &self.readable_by(call))?;
+        let ran =
+            cell.run(&call.program, call.words(), &call.environment, &self.readable_by(call))?;
         ran.breach.map_or(Ok(ran), |breach| Err(Stop::Breach(breach)))
     }
 

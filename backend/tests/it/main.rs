@@ -4,6 +4,8 @@
 
 mod support;
 
+#[cfg(feature = "toolchain-tests")]
+mod attribution;
 mod cli;
 #[cfg(feature = "toolchain-tests")]
 mod compiling;
@@ -16,6 +18,8 @@ mod explorer;
 mod explorer_clients;
 mod graph;
 mod hosting;
+#[cfg(feature = "toolchain-tests")]
+mod inlining;
 mod lessons;
 mod links;
 mod llvm;

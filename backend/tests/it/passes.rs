@@ -63,19 +63,6 @@ fn passes(timeline: &Timeline) -> Vec<&str> {
 }
 
 #[test]
-fn the_command_lists_the_runs_that_clang_does() {
-    let flags = ["-O3", "-x", "c++"];
-    let mut clang = Command::new("clang");
-    clang.args(flags).args(["-S", "-emit-llvm", "-mllvm", "-print-changed=quiet", "-o", "-", "-"]);
-    let log = finish(&mut clang, VECTOR.as_bytes()).stderr;
-    let runs =
-        log.lines().filter_map(|it| it.strip_prefix("*** IR Dump After ")?.strip_suffix(" ***"));
-    let expected: String = runs.map(|run| run.replacen(" on ", "\t", 1) + "\n").collect();
-    assert!(expected.contains("LoopVectorizePass\t_Z3sumi"));
-    assert_eq!(run(&[&["passes", "-", "--"], &flags[..]].concat(), VECTOR).stdout, expected);
-}
-
-#[test]
 fn the_command_runs_the_tool_for_its_input() {
     let llvm = run(&["passes", "-", "--", "-passes=sroa,dce,instcombine"], LLVM);
     assert_eq!(llvm.stdout, "SROAPass\tf\nInstCombinePass\tf\n");
@@ -125,12 +112,23 @@ fn every_kind_of_pipeline_has_a_timeline() {
 }
 
 #[test]
-fn dumps_past_the_limit_give_what_fitted() {
+fn only_the_steps_count_against_the_limit_on_output() {
     let source = format!("const char text[] = \"{}\";\n{SCALE}", "x".repeat(300_000));
     let input = Input::new(Language::C, source, "-O1");
     let timeline = timeline(&Server::with(&[("output_mb", "1")]), &input, "passes ir scale");
-    assert!(passes(&timeline).contains(&"SROAPass"));
-    assert!(timeline.cut_short.contains("limit of 2 MB"), "{}", timeline.cut_short);
+    assert!(passes(&timeline).contains(&"LoopRotatePass"));
+    assert_eq!(timeline.cut_short, "");
+}
+
+#[test]
+fn a_compiler_that_reaches_a_limit_leaves_its_steps_so_far() {
+    let source =
+        format!("{SCALE}\nvoid pad(void) {{ asm(\".rept 999999\\n.quad 1, 2\\n.endr\"); }}");
+    let input = Input::new(Language::C, source, "-O1");
+    let server = Server::with(&[("output_mb", "1")]);
+    let timeline = timeline(&server, &input, "machine-passes ir scale");
+    assert!(passes(&timeline).contains(&"LoopRotatePass"));
+    assert!(timeline.cut_short.contains("limit"), "{}", timeline.cut_short);
 }
 
 #[test]

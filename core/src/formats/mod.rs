@@ -12,6 +12,8 @@ pub mod spirv;
 mod token;
 
 use std::any::Any;
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -72,6 +74,21 @@ pub struct Symbol {
     pub span: Span,
 }
 
+/// A function that was inlined, and has no body of its own in the module.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Inlined {
+    /// Its name in the source, without its class or namespace.
+    pub name: String,
+    /// Its symbol, where the module has kept that.
+    pub symbol: Option<String>,
+    /// The file that defines it.
+    pub file: String,
+    /// From its first line to the last that still has code.
+    pub lines: RangeInclusive<u32>,
+    /// The functions that hold its code, by their places among the symbols.
+    pub hosts: BTreeSet<usize>,
+}
+
 /// The structure of a whole input, in a format whose functions are themselves nested in regions.
 #[derive(Clone, Debug)]
 pub struct Outline {
@@ -108,6 +125,11 @@ pub trait Module: Any {
     /// Where the function at `index` is defined in the source, if the module says. It is not read.
     fn defined_at(&self, _index: usize) -> Option<SourcePosition> {
         None
+    }
+
+    /// The functions that are left only as code inside others, if the module says, in source order.
+    fn inlined(&self) -> Vec<Inlined> {
+        Vec::new()
     }
 
     /// Finds what helps a person to read one of this module's functions.

@@ -69,7 +69,7 @@ impl Attribution {
             (event, header.event),
             (Event::After, Event::Before) | (Event::AfterInvalidating, Event::Invalidated)
         ) && header.printer == Printer::Changes
- && run.pass == header.pass
+            && run.pass == header.pass
             && (header.unit.is_empty() || run.unit == header.unit)
     }
 
@@ -86,6 +86,11 @@ impl Attribution {
     /// The runs that may have changed the function since its last dump, without showing it.
     pub fn unseen(&self) -> &[Run] {
         &self.unseen
+    }
+
+    /// Whether all that may have changed since the last dump is the work of the current loop pass.
+    pub fn is_up_to_date(&self) -> bool {
+        self.unseen.is_empty() && self.open.last().is_none_or(|run| run.unit.starts_with("loop "))
     }
 
     /// Who turned the function's text `old` into `new`, which is the dump under `header`.

@@ -166,7 +166,7 @@ impl Recorder {
 
     /// The function with the dump of a loop put in, if the rest of it is known.
     fn with_loop(&self, dump: &str) -> Option<String> {
-        if !self.attribution.unseen().is_empty() {
+        if !self.attribution.is_up_to_date() {
             return None;
         }
         splice::with_loop(&excerpt::definition(&self.latest, &self.timeline.function)?, dump)
@@ -176,7 +176,9 @@ impl Recorder {
         let author = match self.timeline.steps.last() {
             _ if machine => Author::Known(header.into()),
             Some(_) => self.attribution.author(header, &self.timeline.function, &self.text, text),
-            None if matches!(header.event, Event::After | Event::AfterInvalidating) => Author::Known(header.into()),
+            None if matches!(header.event, Event::After | Event::AfterInvalidating) => {
+                Author::Known(header.into())
+            }
             None => Author::Known(Run::default()),
         };
         self.note_gaps(&author, machine, text);

@@ -5,6 +5,7 @@ pub mod camera;
 pub mod costs;
 pub mod driver;
 pub mod graph;
+pub mod keep;
 pub mod lowering;
 pub mod memory;
 pub mod names;

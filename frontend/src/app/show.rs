@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use cutaway_core::view::panel::Tone;
 use cutaway_core::view::selection::Selection;
 use cutaway_core::view::session::{Choose, Open, Pane, Pick, Place, Request};
 use cutaway_core::view::what_if;
@@ -12,7 +13,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::timer::sleep;
-use super::{App, Freshness};
+use super::{App, Freshness, Notice};
 use crate::host;
 use crate::worker::{self, Failure};
 
@@ -202,6 +203,9 @@ impl App {
                 self.subject.set(Some(subject));
             }
             None => self.subject.set(None),
+        }
+        if let Some(text) = module.as_mut().ok().and_then(|opened| opened.whereabouts.take()) {
+            self.notice.set(Some(Notice { tone: Tone::Plain, text }));
         }
         self.module.set(Some(module));
         let first_pick = self.showing.write_value().first_pick.take();

@@ -4,6 +4,7 @@ use cutaway_core::workspace::OutputKind;
 use leptos::prelude::*;
 
 use super::desk::{Desk, Dialog};
+use super::keep::{KeepFunctions, can_keep};
 use super::notices::sentence;
 use crate::app::{App, Freshness, Made};
 
@@ -13,6 +14,8 @@ enum Offer {
     Examples,
     /// To do again what was cancelled.
     Resume,
+    /// To keep the functions that the compiler has dropped.
+    Keep,
 }
 
 #[component]
@@ -35,6 +38,7 @@ pub fn EmptyView() -> impl IntoView {
         <div class="empty">
             <p role="status">{move || state.get().0}</p>
             <button class="button" hidden=move || label().is_none() on:click=accept>{label}</button>
+            {move || (state.read().1 == Offer::Keep).then(KeepFunctions)}
         </div>
     }
 }
@@ -80,9 +84,15 @@ fn explain(app: App) -> (String, Offer) {
         (_, Some(Ok(module))) if module.functions > 0 => {
             ("Choose a function above.", Offer::Nothing)
         }
+        (_, Some(Ok(_))) if can_keep(app) => (
+            "The compiler's output has no function with a body. It leaves out the inline and \
+             static functions that nothing calls, and a method that is defined inside its class \
+             is inline.",
+            Offer::Keep,
+        ),
         (_, Some(Ok(_))) if app.needs_compiler() => (
-            "The compiler's output has no function with a body. Write one that is neither static \
-             nor inline, or call yours from one.",
+            "The compiler's output has no function with a body. A template or a generic function \
+             has code only where it is used, so call it from a plain function.",
             Offer::Examples,
         ),
         (_, Some(Ok(_))) => {

@@ -11,6 +11,7 @@ pub mod finder;
 mod flags;
 mod gallery;
 pub mod inspector;
+mod keep;
 mod listing;
 mod lowering;
 pub mod menu;

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::finder::{Finder, Row};
+use super::keep::KeepFunctions;
 use super::menu::Menu;
 use crate::app::App;
 
@@ -55,5 +56,8 @@ fn Search(open: RwSignal<bool>) -> impl IntoView {
             }
         })
     });
-    view! { <Finder label="Find a function" words rows active note chosen /> }
+    view! {
+        <Finder label="Find a function" words rows active note chosen />
+        <KeepFunctions on:click=move |_| open.set(false) />
+    }
 }

@@ -9,6 +9,7 @@ mod call;
 mod control;
 mod function;
 mod globals;
+mod inlined;
 mod instruction;
 mod intrinsics;
 mod keywords;
@@ -35,7 +36,7 @@ pub(crate) use self::lexer::plain;
 use self::outline::Outline;
 use self::parser::{Parser, Tables};
 use super::decoration::blank_unusual_spaces;
-use super::{Format, Module, Symbol, Token};
+use super::{Format, Inlined, Module, Symbol, Token};
 use crate::ir::{Function, Notes, SourcePosition};
 use crate::text::{Diagnostic, Span};
 
@@ -90,6 +91,10 @@ impl Module for LlvmModule {
     fn defined_at(&self, index: usize) -> Option<SourcePosition> {
         let span = self.outline.symbols.get(index)?.span;
         subprogram::position(&self.text, span, &self.outline.modules[self.outline.homes[index]])
+    }
+
+    fn inlined(&self) -> Vec<Inlined> {
+        inlined::find(&self.text, &self.outline)
     }
 
     fn notes(&self, function: &Function) -> Notes {

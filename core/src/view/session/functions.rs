@@ -10,6 +10,7 @@ use crate::view::selection::Selection;
 const LISTED: usize = 200;
 
 /// Finds the functions whose name, demangled or not, has each of these words, in either case.
+/// One that was inlined away comes last, and leads to a function that holds its code.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Find(pub String);
 
@@ -54,9 +55,16 @@ impl Request for Find {
             session.subject.as_ref().filter(|_| query.is_empty()).map_or(0, |it| it.index);
         let first = current.saturating_sub(LISTED / 2).min(matches.len().saturating_sub(LISTED));
         let entry = |&index: &usize| Entry { index, label: labels[index].clone() };
+        let inlined = document.own_inlined().filter(|inlined| {
+            rank(&query, inlined.symbol.as_ref().unwrap_or(&inlined.name), &inlined.name).is_some()
+        });
+        let in_hosts = Vec::from_iter(inlined.flat_map(|inlined| {
+            let label = |host: usize| format!("{}, inlined into {}", inlined.name, labels[host]);
+            inlined.hosts.iter().map(move |&index| Entry { index, label: label(index) })
+        }));
         Found {
-            entries: matches[first..].iter().take(LISTED).map(entry).collect(),
-            total: matches.len(),
+            total: matches.len() + in_hosts.len(),
+            entries: matches[first..].iter().map(entry).chain(in_hosts).take(LISTED).collect(),
         }
     }
 }

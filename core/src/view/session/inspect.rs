@@ -51,7 +51,9 @@ impl Request for Inspect {
         let material = Material { module: &*document.module, subject };
         let after_the_first = inspection.sections.len().min(1);
         let problems = problem::section(material, self.selection.first);
+        let inlined = document.inlined_section(subject, self.selection.first);
         inspection.sections.splice(after_the_first..after_the_first, problems);
+        inspection.sections.extend(inlined);
         inspection
     }
 }

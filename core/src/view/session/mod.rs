@@ -7,6 +7,7 @@
 mod carry;
 mod complaints;
 mod functions;
+mod inlined;
 mod inspect;
 mod open;
 mod own;
@@ -32,7 +33,7 @@ use super::names::demangle;
 use super::problem::{self, Problem};
 use super::selection::Selection;
 use super::what_if::Edited;
-use crate::formats::Module;
+use crate::formats::{Inlined, Module};
 use crate::text::Lines;
 
 /// A question to a [`Session`]. It and its reply travel in a format that does not describe itself,
@@ -61,6 +62,7 @@ struct Document {
     lines: OnceCell<Lines>,
     /// Each function's demangled name.
     labels: OnceCell<Vec<String>>,
+    inlined: OnceCell<Vec<Inlined>>,
     calls: CallGraph,
     /// The log of pass dumps that the module is the outcome of.
     log: Option<String>,
@@ -70,8 +72,8 @@ struct Document {
 
 impl Document {
     fn new(module: Box<dyn Module>, source: Option<String>) -> Self {
-        let (lines, labels, calls, log, complaints) = Default::default();
-        Self { module, source, lines, labels, calls, log, edited: None, complaints }
+        let (lines, labels, inlined, calls, log, complaints) = Default::default();
+        Self { module, source, lines, labels, inlined, calls, log, edited: None, complaints }
     }
 
     fn lines(&self) -> &Lines {

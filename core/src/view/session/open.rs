@@ -56,6 +56,8 @@ pub struct Opened {
     pub edited: bool,
     /// What is wrong outside the functions.
     pub problems: Vec<Problem>,
+    /// Where the function that was asked for went, if it has been inlined away.
+    pub whereabouts: Option<String>,
     /// The function that was turned to.
     pub place: Option<Place>,
     /// More about it, if it is SPIR-V.
@@ -108,6 +110,7 @@ impl Request for Open {
                 && length.abs_diff(document.module.text().len()) <= '\u{feff}'.len_utf8(),
             problems: diagnostics.map(|each| Problem::read(each, document.lines())).collect(),
             edited: is_edited,
+            whereabouts: self.function.as_ref().and_then(|symbol| document.whereabouts(symbol)),
             place: None,
             spirv: outline,
         };
@@ -168,6 +171,9 @@ impl Open {
         };
         if let Some(named) = near.filter(is_named).or_else(|| (0..symbols.len()).find(is_named)) {
             return named;
+        }
+        if let Some(host) = self.function.as_ref().and_then(|symbol| document.host_of(symbol)) {
+            return host;
         }
         let own = document.own_functions();
         let near = near.filter(|index| own.is_empty() || own.contains(index));

@@ -6,13 +6,18 @@ use crate::view::names::demangle;
 use crate::workspace::Language;
 
 impl Document {
+    /// Whether a path of the debug information names the editor's file.
+    pub(super) fn is_source(&self, path: &str) -> bool {
+        let source = self.source.as_deref();
+        source.is_some_and(|source| base_name(source) == base_name(path)) && !is_rust_library(path)
+    }
+
     /// The functions that are defined in the editor's file, the one to show first.
     pub(super) fn own_functions(&self) -> Vec<usize> {
         let Some(source) = self.source.as_deref() else { return Vec::new() };
         let symbols = self.module.symbols();
         let placed = (0..symbols.len()).filter_map(|it| Some((it, self.module.defined_at(it)?)));
-        let is_there = |file: &str| base_name(file) == base_name(source) && !is_rust_library(file);
-        let mut own = Vec::from_iter(placed.filter(|(_, at)| is_there(&at.file)));
+        let mut own = Vec::from_iter(placed.filter(|(_, at)| self.is_source(&at.file)));
         // rustc orders functions by their symbols, where other compilers follow the source.
         if Language::of_file(source) == Some(Language::Rust) {
             own.sort_by_cached_key(|(index, at)| {
