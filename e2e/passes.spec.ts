@@ -185,3 +185,46 @@ test("a remark sits on its line and its operation, next to what blocked it", asy
   await expect(app.section("The optimiser said")).toContainText(/licm missed.*Its loop may write it at line 3 \(store/);
   await expect(app.section("The optimiser said")).toContainText(/gvn missed.*It is clobbered by line 3 \(store/);
 });
+
+test("a pass that destroys its loop has its own bar, and a log that cannot tell says so", async ({ app, server }) => {
+  const source = "void f(int *a) { for (int i = 0; i < 3; i++) a[i] += 9; }";
+  await app.visit(server.url);
+  await app.flags.fill("-O2");
+  await app.type(source);
+  await expect(rows(app).filter({ hasText: "store" })).toHaveCount(3);
+  await expect(app.view).toHaveAttribute("aria-busy", "false");
+  await find(app, "LoopFullUnrollPass");
+  await expect(rows(app).filter({ hasText: "store" })).toHaveCount(3);
+  await app.page.getByRole("button", { name: "Before" }).click();
+  await expect(rows(app).filter({ hasText: "store" })).toHaveCount(1);
+
+  const flags = ["-xc", "-O2", "-S", "-emit-llvm", "-mllvm", "-print-changed", "-o", "-", "-"];
+  await app.paste(spawnSync("clang", flags, { input: source, encoding: "utf8" }).stderr);
+  await expect(app.language).toHaveValue("llvm");
+  await expect(async () => {
+    await app.page.getByRole("textbox", { name: "Find a pass" }).fill("unknown");
+    await app.page.keyboard.press("Enter");
+    await expect(app.section("Pass")).toContainText(/cannot tell.*LoopFullUnrollPass/, { timeout: 2000 });
+  }).toPass();
+});
+
+test("one click keeps a class's methods, and an inlined function says where it went", async ({ app, server }) => {
+  await app.visit(server.url);
+  await app.language.selectOption({ label: "C++" });
+  await app.flags.fill("-O2");
+  await app.type("struct Box {\n  int side;\n  int area() const { return side * side; }\n};\n");
+  await app.view.getByRole("button", { name: "Keep inline and static functions" }).click();
+  await expect(app.picker).toContainText("Box::area() const");
+  await expect(app.source).toContainText("#pragma clang attribute pop");
+
+  await app.flags.fill("-O0");
+  await app.type("static int cube(int x) { return x * x * x; }\nint odd(int n) { return cube(n) | 1; }\n");
+  await expect(app.picker).toContainText("odd");
+  await app.chooseFunction("cube");
+  await expect(app.picker).toContainText("cube");
+  await app.flags.fill("-O2");
+  await expect(app.notice).toContainText("cube has no body of its own now. It was inlined into odd.");
+  await expect(app.section("Inlined")).toContainText("cube");
+  await app.picker.click();
+  await expect(app.page.getByRole("option", { name: "cube, inlined into odd(int)" })).toBeVisible();
+});

@@ -3,6 +3,7 @@
 //! The judge is the whole module as clang prints it after every pass, with no filter. The product
 //! never asks for that log, and none of its readers is used on it.
 
+use std::collections::BTreeMap;
 use std::process::Command;
 
 use cutaway_core::passes::{Replay, Timeline, final_state};
@@ -58,13 +59,18 @@ fn real_changes(runs: &[Run], function: &str) -> Vec<Change> {
     runs.windows(2).map(change).filter(|(_, before, after)| before != after).collect()
 }
 
-/// The steps that name a pass and change an instruction.
-fn claimed_changes(timeline: &Timeline) -> Vec<Change> {
+/// The steps that name a pass and change an instruction, each with its `only_loop`.
+fn claimed_changes(timeline: &Timeline) -> Vec<(Change, bool)> {
     let mut replay = Replay::new(timeline.clone());
     let mut code_at = |step| code(&replay.snapshot(step).unwrap(), &timeline.function);
-    let named = timeline.steps.iter().enumerate().skip(1).filter(|(_, it)| it.candidates.is_none());
-    let changes = named.map(|(at, step)| (step.pass.clone(), code_at(at - 1), code_at(at)));
-    changes.filter(|(_, before, after)| before != after).collect()
+    let mut changes = Vec::new();
+    for (at, step) in timeline.steps.iter().enumerate().skip(1) {
+        let (before, after) = (code_at(at - 1), code_at(at));
+        if step.candidates.is_none() && before != after {
+            changes.push(((step.pass.clone(), before, after), step.only_loop));
+        }
+    }
+    changes
 }
 
 /// A timeline has no step for a pass that only renames or reorders blocks, so neither counts here.
@@ -76,12 +82,25 @@ fn opcodes(code: &[String]) -> Vec<&str> {
     opcodes
 }
 
+/// How many more of each opcode there are after a change.
+fn balance((_, before, after): &Change) -> BTreeMap<&str, i32> {
+    let mut balance = BTreeMap::new();
+    for (code, sign) in [(before, -1), (after, 1)] {
+        opcodes(code).into_iter().for_each(|opcode| *balance.entry(opcode).or_default() += sign);
+    }
+    balance.retain(|_, count| *count != 0);
+    balance
+}
+
+/// Each named step is a real change, in order. A step that says that it has only a loop may show
+/// the rest of the function as it was earlier.
 fn assert_true(timeline: &Timeline, real: &[Change], context: &str) {
     let mut rest = real.iter();
-    for (pass, before, after) in claimed_changes(timeline) {
-        let is_it =
-            |it: &Change| it.0 == pass && it.2 == after && opcodes(&it.1) == opcodes(&before);
-        assert!(rest.any(is_it), "{context}: {pass} did not turn {before:#?} into {after:#?}");
+    for (claim, only_loop) in claimed_changes(timeline) {
+        let is_it = |it: &Change| {
+            it.0 == claim.0 && balance(it) == balance(&claim) && (only_loop || it.2 == claim.2)
+        };
+        assert!(rest.any(is_it), "{context}: no pass made the change {claim:#?}");
     }
 }
 
@@ -107,7 +126,7 @@ fn a_timeline_has_every_change_under_the_pass_that_made_it() {
             let (real, claimed) = (real_changes(&runs, function), claimed_changes(&timeline));
             assert_true(&timeline, &real, function);
             for (pass, _, after) in real.iter().filter(|it| opcodes(&it.1) != opcodes(&it.2)) {
-                let is_it = |it: &Change| it.0 == *pass && it.2 == *after;
+                let is_it = |(it, _): &(Change, bool)| it.0 == *pass && it.2 == *after;
                 assert!(claimed.iter().any(is_it), "{function} {level}: {pass} has no step");
             }
             seen.extend(timeline.steps.into_iter().map(|step| (step.pass, step.unit)));

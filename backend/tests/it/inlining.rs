@@ -62,7 +62,7 @@ fn a_function_that_was_inlined_away_says_where_it_went() {
     ];
     assert_eq!(listed(&mut session)[3..], inlined);
     let section = Inspect::default().answer(&mut session).sections.pop().unwrap().to_string();
-    assert!(section.contains("line 2, was inlined here") && section.contains("area"), "{section}");
+    assert!(section.contains("`square`, from `line 2`") && section.contains("`area`"), "{section}");
 
     // The inliner's own account, which does not come from debug information.
     let mut clang = Command::new("clang");

@@ -20,6 +20,9 @@ const RESHAPE_LOOPS: [&str; 8] = [
     "TailCallElimPass",
 ];
 
+/// The passes whose job it is to change what a function takes.
+const RETYPE_CALLS: [&str; 2] = ["ArgumentPromotionPass", "DeadArgumentEliminationPass"];
+
 /// One run of a pass.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Run {
@@ -95,24 +98,22 @@ impl Attribution {
 
     /// Who turned the function's text `old` into `new`, which is the dump under `header`.
     pub fn author(&self, header: Header, function: &str, old: &str, new: &str) -> Author {
-        let (mut runs, mut unnamed) = (self.unseen.clone(), Vec::new());
-        if matches!(header.event, Event::After | Event::AfterInvalidating) {
-            let own = Run::from(header);
-            let saw_input = self.open.last() == Some(&own);
-            if !saw_input && header.printer != Printer::Mlir {
-                unnamed = self.unnamed_authors(header, function, old, new);
-            }
-            runs.push(own);
-        } else if let Some(running) = self.open.last() {
-            runs.insert(0, running.clone());
-        }
+        let is_after = matches!(header.event, Event::After | Event::AfterInvalidating);
+        let own = if is_after { Some(Run::from(header)) } else { self.open.last().cloned() };
+        let is_bracketed = is_after && own.as_ref() == self.open.last();
         let mut names = Vec::new();
+        if let Some(own) = own.as_ref().filter(|_| !is_bracketed) {
+            names.extend(rewriter_of_calls(own, is_after, old, new));
+            if header.printer == Printer::Changes && !self.is_verbose {
+                names.extend(destroyer_of_loops(own, function, old, new));
+            }
+        }
+        let runs = Vec::from_iter(self.unseen.iter().cloned().chain(own));
         for run in &runs {
             if !names.contains(&run.pass) {
                 names.push(run.pass.clone());
             }
         }
-        names.splice(..0, unnamed);
         match &runs[..] {
             [run] if names.len() == 1 => Author::Known(run.clone()),
             [run, ..] if names.len() == 1 => {
@@ -120,23 +121,6 @@ impl Attribution {
             }
             _ => Author::Among(names),
         }
-    }
-
-    /// The passes that left no line in the log, but whose traces are in the change.
-    fn unnamed_authors(&self, header: Header, function: &str, old: &str, new: &str) -> Vec<String> {
-        let mut authors = Vec::new();
-        let sees_callers = header.unit == "[module]" || header.pass == "ArgumentPromotionPass";
-        if !sees_callers && let Some(callee) = evidence::retyped_callee(old, new) {
-            authors.push(format!("a call-graph pass that ran on {callee}"));
-        }
-        let hides_loop_passes = header.printer == Printer::Changes && !self.is_verbose;
-        if hides_loop_passes
-            && !RESHAPE_LOOPS.contains(&header.pass)
-            && evidence::reshapes_loops(old, new, function)
-        {
-            authors.push("a loop pass that printed nothing".to_owned());
-        }
-        authors
     }
 
     /// Notes that the function has been seen whole, in the dump under `header`.
@@ -153,4 +137,19 @@ impl Attribution {
             self.open.push(run);
         }
     }
+}
+
+/// A pass on a callee leaves no dump of its callers, but it leaves their calls retyped.
+fn rewriter_of_calls(own: &Run, is_after: bool, old: &str, new: &str) -> Option<String> {
+    if RETYPE_CALLS.contains(&&*own.pass) || is_after && own.unit == "[module]" {
+        return None;
+    }
+    Some(format!("a call-graph pass that ran on {}", evidence::retyped_callee(old, new)?))
+}
+
+/// `-print-changed=quiet` has no line for a pass that destroys its loop.
+fn destroyer_of_loops(own: &Run, function: &str, old: &str, new: &str) -> Option<String> {
+    let is_suspicious =
+        !RESHAPE_LOOPS.contains(&&*own.pass) && evidence::reshapes_loops(old, new, function);
+    is_suspicious.then(|| "a loop pass that printed nothing".to_owned())
 }

@@ -157,7 +157,7 @@ impl Recorder {
             let change =
                 if machine { self.change_of_text(&text) } else { self.change_of_ir(&text) };
             if let Some(tally) = change {
-                self.add_step(dump.header, machine, tally, &text);
+                self.add_step(dump, tally, &text);
             }
             self.latest = text.into_owned();
         }
@@ -172,7 +172,8 @@ impl Recorder {
         splice::with_loop(&excerpt::definition(&self.latest, &self.timeline.function)?, dump)
     }
 
-    fn add_step(&mut self, header: Header, machine: bool, tally: Tally, text: &str) {
+    fn add_step(&mut self, dump: Entry, tally: Tally, text: &str) {
+        let (header, machine, only_loop) = (dump.header, dump.is_machine(), dump.is_loop());
         let author = match self.timeline.steps.last() {
             _ if machine => Author::Known(header.into()),
             Some(_) => self.attribution.author(header, &self.timeline.function, &self.text, text),
@@ -191,7 +192,16 @@ impl Recorder {
         self.is_full = self.bytes > MAX_BYTES || self.timeline.steps.len() == MAX_STEPS;
         if !self.is_full {
             let dump = self.number(header);
-            self.timeline.steps.push(Step { dump, pass, unit, candidates, machine, tally, delta });
+            self.timeline.steps.push(Step {
+                dump,
+                pass,
+                unit,
+                candidates,
+                only_loop,
+                machine,
+                tally,
+                delta,
+            });
             text.clone_into(&mut self.text);
         }
     }

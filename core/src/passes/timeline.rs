@@ -37,6 +37,9 @@ pub struct Step {
     /// Set if the log cannot tell which pass made the change: those that may have.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub candidates: Option<Vec<String>>,
+    /// Whether the log has only the pass's loop, so that the other blocks are from an earlier dump.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub only_loop: bool,
     /// Whether the snapshot is machine code, which is only text to us.
     pub machine: bool,
     /// The size of the change.

@@ -105,10 +105,14 @@ impl Account {
         items.extend((step.tally.total() > 0).then(|| Item::Line(size(step.tally).into())));
         if let Some(candidates) = &step.candidates {
             items.push(Item::Aside(uncertainty(candidates).into()));
-            if is_pasted {
-                let advice = prose!["A log made with ", code(COMPLETE_LOG), " has every step."];
-                items.push(Item::Aside(advice));
-            }
+        }
+        if step.only_loop {
+            let words = "The log has only this loop. The other blocks are from an earlier dump.";
+            items.push(Item::Aside(words.into()));
+        }
+        if is_pasted && (step.only_loop || step.candidates.is_some()) {
+            let advice = prose!["A log made with ", code(COMPLETE_LOG), " leaves nothing out."];
+            items.push(Item::Aside(advice));
         }
         if index < journey.end() && !stop.before {
             items.extend(self.changes(journey, index, text).unwrap_or_default());
