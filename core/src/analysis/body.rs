@@ -172,7 +172,8 @@ impl<'a> Body<'a> {
         bases.take(MAX_LOOKUP + 1).last().unwrap_or(pointer)
     }
 
-    pub(super) fn is_reachable(self, block: Block) -> bool {
+    /// Whether some path from the entry leads to `block`.
+    pub fn is_reachable(self, block: Block) -> bool {
         self.cfg.node(block).is_some_and(|node| self.cfg.dominators().is_reachable(node))
     }
 

@@ -2,6 +2,7 @@
 
 mod browser;
 mod driver;
+mod growth;
 mod layout;
 mod memdep;
 mod mlir;
@@ -21,6 +22,7 @@ pub enum Bench {
     Mlir(mlir::Mlir),
     Passes(passes::Passes),
     Memdep(memdep::Memdep),
+    Growth(growth::Growth),
     Driver(driver::Driver),
     Server(server::Serving),
 }
@@ -34,6 +36,7 @@ impl Bench {
             Self::Passes(bench) => bench.run(),
             Self::Mlir(bench) => bench.run(),
             Self::Memdep(bench) => bench.run(),
+            Self::Growth(bench) => bench.run(),
             Self::Driver(bench) => bench.run(),
             Self::Server(bench) => bench.run(),
         }

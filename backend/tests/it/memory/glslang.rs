@@ -110,6 +110,19 @@ fn a_call_is_repeated_only_if_what_it_reads_stays() {
 }
 
 #[test]
+fn a_volatile_image_is_read_again_through_a_call() {
+    let source = |qualifier| {
+        format!(
+            "layout(binding = 0, r32i) uniform {qualifier} iimage2D flags;
+             int look() {{ return imageLoad(flags, ivec2(0)).x; }}
+             void main() {{ int change = look() - look(); }}"
+        )
+    };
+    check(&source(""), "OpFunctionCall", &["Def"], "can be reused");
+    check(&source("volatile"), "OpFunctionCall", &["Clobber"], "a volatile access keeps its place");
+}
+
+#[test]
 fn a_coherent_load_may_see_another_invocations_write() {
     let source = "layout(binding = 0) coherent buffer Lock { int owner; };
         void main() { owner = 1; while (owner == 1) {} }";

@@ -185,14 +185,23 @@ impl Aliasing<'_> {
             pairs.any(|[a, b]| [a, b] == roots || [b, a] == roots)
                 && roots.iter().any(|&root| is_known_at(assume, root))
         };
-        self.assumes().iter().any(separates).then_some(Reason::Assumed(roots[0], roots[1]))
+        let separations = self.memo.separations.get_or_insert_with(|| {
+            let ops = body.cfg.blocks().iter().flat_map(|&block| body.ir.ops(block));
+            let has_pairs =
+                |op| body.effect(op).call().is_some_and(|call| !call.separate.is_empty());
+            ops.filter(|&op| body.effect(op).states_a_fact() && has_pairs(op)).collect()
+        });
+        self.memo.steps += separations.len();
+        separations.iter().any(separates).then_some(Reason::Assumed(roots[0], roots[1]))
     }
 
     pub(super) fn assumes(&mut self) -> &[Op] {
         let body = self.body;
-        self.memo.assumes.get_or_insert_with(|| {
+        let assumes = self.memo.assumes.get_or_insert_with(|| {
             let ops = body.cfg.blocks().iter().flat_map(|&block| body.ir.ops(block));
             ops.filter(|&op| body.effect(op).states_a_fact()).collect()
-        })
+        });
+        self.memo.steps += assumes.len();
+        assumes
     }
 }

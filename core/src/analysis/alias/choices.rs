@@ -3,10 +3,12 @@
 //! A phi in a loop leads back to itself, so the proof is by induction. Two places are assumed to be
 //! apart while they are being compared; if they turn out not to be, all that rested on that goes.
 
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Alias, Aliasing, Place, Reason, Verdict};
+use crate::analysis::Body;
 use crate::ir::meaning::{Origin, Size};
 use crate::ir::{Block, Value};
 
@@ -43,6 +45,37 @@ impl Assumptions {
             self.provisional.clear();
             (self.reliance, self.comparisons) = (0, 0);
         }
+    }
+}
+
+/// The pointers that a phi starts from.
+#[derive(Clone, Debug)]
+pub(super) struct PhiSources {
+    pointers: Rc<[Value]>,
+    /// It also advances from itself.
+    advances: bool,
+}
+
+impl PhiSources {
+    /// A phi that mixes another phi with anything else is not followed, as webs of them take too
+    /// long.
+    fn of(body: Body<'_>, phi: Value, incoming: &[(Block, Value)]) -> Option<Self> {
+        let (mut pointers, mut advances, mut inner_phi) = (Vec::new(), false, None);
+        let mut seen = FxHashSet::default();
+        for &(_, value) in incoming.iter().filter(|entry| entry.1 != phi) {
+            if matches!(body.origin(value), Origin::Phi(_))
+                && *inner_phi.get_or_insert(value) != value
+            {
+                return None;
+            }
+            if body.root(value) == phi {
+                advances = true;
+            } else if seen.insert(value) {
+                pointers.push(value);
+            }
+        }
+        let is_followed = pointers.len() == 1 || pointers.len() > 1 && inner_phi.is_none();
+        is_followed.then(|| Self { pointers: pointers.into(), advances })
     }
 }
 
@@ -151,43 +184,19 @@ impl Aliasing<'_> {
                 .map(|(index, &(block, value))| (value, partner(index, block)));
             return self.every_choice(phi, other.size, pairs);
         }
-        let Some((sources, advances)) = self.phi_sources(phi.pointer, incoming) else {
-            return undecided;
-        };
+        let known = self.memo.phi_sources.entry(phi.pointer);
+        let known = known.or_insert_with(|| PhiSources::of(body, phi.pointer, incoming));
+        let Some(PhiSources { pointers, advances }) = known.clone() else { return undecided };
         // A pointer that advances around a loop may end up anywhere in its object.
         let phi = if advances { Place::around(phi.pointer) } else { phi };
         let before = std::mem::replace(&mut self.across_iterations, true);
         let verdict = self.every_choice(
             phi,
             other.size,
-            sources.into_iter().map(|source| (source, other.pointer)),
+            pointers.iter().map(|&source| (source, other.pointer)),
         );
         self.across_iterations = before;
         if advances && !verdict.is_no() { undecided } else { verdict }
-    }
-
-    /// The pointers that a phi starts from, and whether it also advances from itself. A phi that
-    /// mixes another phi with anything else is not followed, as webs of them take too long.
-    fn phi_sources(
-        &self,
-        phi: Value,
-        incoming: &[(Block, Value)],
-    ) -> Option<(SmallVec<[Value; 4]>, bool)> {
-        let (mut sources, mut advances, mut inner_phi) = (SmallVec::new(), false, None);
-        for &(_, value) in incoming.iter().filter(|entry| entry.1 != phi) {
-            if matches!(self.body.origin(value), Origin::Phi(_))
-                && *inner_phi.get_or_insert(value) != value
-            {
-                return None;
-            }
-            if self.body.root(value) == phi {
-                advances = true;
-            } else if !sources.contains(&value) {
-                sources.push(value);
-            }
-        }
-        (sources.len() == 1 || sources.len() > 1 && inner_phi.is_none())
-            .then_some((sources, advances))
     }
 
     /// What holds of every pair of pointers that `choice` and the other may be.

@@ -26,12 +26,12 @@ mod verdict;
 
 use rustc_hash::FxHashMap;
 
-use self::choices::Assumptions;
+use self::choices::{Assumptions, PhiSources};
 use self::escape::Escapes;
 pub use self::switches::{Analysis, Switches};
 pub use self::verdict::{Alias, Cause, Escape, Reason, Touch, Verdict};
 use super::Body;
-use crate::ir::meaning::{Location, Size};
+use crate::ir::meaning::{Location, ScopeList, Size};
 use crate::ir::{Op, Value};
 
 /// How carefully it is asked whether an object has escaped.
@@ -64,12 +64,19 @@ impl Place {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Memo {
     pub switches: Switches,
+    /// A measure of the work that has been done, by this analysis and by the walks that use it.
+    pub steps: usize,
     escapes: Escapes,
     assumptions: Assumptions,
+    phi_sources: FxHashMap<Value, Option<PhiSources>>,
     /// Whether each value's block is on a cycle.
     repeats: FxHashMap<Value, bool>,
+    /// Whether an access that is declared apart from the first list is apart from one in the second.
+    excluded_scopes: FxHashMap<(ScopeList, ScopeList), bool>,
     /// The operations that state assumptions, once they have been looked for.
     assumes: Option<Vec<Op>>,
+    /// Those of them that state pointers to be in separate allocations.
+    separations: Option<Vec<Op>>,
 }
 
 impl Memo {
@@ -115,6 +122,7 @@ impl<'a> Aliasing<'a> {
 
     /// What the addresses alone say.
     fn compare(&mut self, a: Place, b: Place) -> Verdict {
+        self.memo.steps += 1;
         let basic = if self.uses(Analysis::Basic) {
             self.basic(a, b)
         } else {

@@ -6,12 +6,15 @@ use super::{Aliasing, Analysis, Reason};
 use crate::ir::meaning::{AccessTag, Scope, TagId, TagTable, Tags, TypeId};
 
 impl Aliasing<'_> {
-    pub(super) fn apart_by_tags(&self, a: Tags, b: Tags) -> Option<Reason> {
+    pub(super) fn apart_by_tags(&mut self, a: Tags, b: Tags) -> Option<Reason> {
         let table = &*self.body.meaning.tags;
-        let by_scopes = |inside: Tags, outside: Tags| {
+        let mut by_scopes = |inside: Tags, outside: Tags| {
             let (scopes, apart_from) = (inside.scopes.expand()?, outside.apart_from.expand()?);
-            excludes(&table.scope_lists[apart_from], &table.scope_lists[scopes])
-                .then_some(Reason::Scopes(scopes))
+            let is_excluded =
+                self.memo.excluded_scopes.entry((apart_from, scopes)).or_insert_with(|| {
+                    excludes(&table.scope_lists[apart_from], &table.scope_lists[scopes])
+                });
+            is_excluded.then_some(Reason::Scopes(scopes))
         };
         let by_scopes =
             by_scopes(a, b).or_else(|| by_scopes(b, a)).filter(|_| self.uses(Analysis::Scopes));
@@ -31,10 +34,10 @@ impl Aliasing<'_> {
 
 /// Whether there is a domain in which an access has scopes, and all of them are ruled out.
 fn excludes(apart_from: &[Scope], scopes: &[Scope]) -> bool {
-    scopes.iter().any(|scope| {
-        let mut in_domain = scopes.iter().filter(|other| other.domain == scope.domain);
-        in_domain.all(|other| apart_from.iter().any(|excluded| excluded.id == other.id))
-    })
+    let excluded: FxHashSet<u32> = apart_from.iter().map(|scope| scope.id).collect();
+    let left = scopes.iter().filter(|scope| !excluded.contains(&scope.id));
+    let open_domains: FxHashSet<u32> = left.map(|scope| scope.domain).collect();
+    scopes.iter().any(|scope| !open_domains.contains(&scope.domain))
 }
 
 /// Two typed accesses overlap only if one may be to a part of what the other is within.

@@ -86,6 +86,7 @@ impl Dependences<'_> {
 
     pub(super) fn scan_numbered(&mut self, question: Question, key: Key) -> Dependence {
         let (ir, (_, block, start)) = (self.body.ir, key);
+        self.state.memo.steps += 1;
         let known = match self.state.cache.entries.get(&key) {
             _ if self.story.is_some() => return self.scan_afresh(question, block, start, 0),
             Some(&Entry::Clean(dependence)) => return dependence,

@@ -7,6 +7,9 @@ use super::{Dependence, Dependences, Event, Question, Why};
 use crate::ir::meaning::Effect;
 use crate::ir::{Block, Definition, Op};
 
+/// How many operations above a load are tried first.
+const NEARBY: usize = 32;
+
 impl Dependences<'_> {
     /// Scans above `op` in its block, unless its group has a better answer.
     pub(super) fn scan_with_groups(
@@ -33,7 +36,7 @@ impl Dependences<'_> {
     }
 
     /// The nearest access of `load`'s group that dominates it.
-    pub(super) fn group_leader(&self, load: Op) -> Option<Op> {
+    pub(super) fn group_leader(&mut self, load: Op) -> Option<Op> {
         let body = self.body;
         let Effect::Load(access) = body.effect(load) else { return None };
         if !access.grouped {
@@ -54,8 +57,15 @@ impl Dependences<'_> {
                 .access()
                 .is_some_and(|access| access.grouped && access.location.pointer == pointer)
         };
-        let members = body.ir.uses(pointer).map(|place| body.ir.user(place)).filter(is_member);
-        members
+        // It is usually just above, which spares a look at every use of the pointer.
+        let above = std::iter::successors(body.ir.previous_op(load), |&op| body.ir.previous_op(op));
+        if let Some(near) = above.take(NEARBY).find(is_member) {
+            return Some(near);
+        }
+        let users = body.ir.uses(pointer).map(|place| body.ir.user(place));
+        users
+            .inspect(|_| self.state.memo.steps += 1)
+            .filter(is_member)
             .filter(|&op| body.dominates(op, load))
             .reduce(|a, b| if body.dominates(a, b) { b } else { a })
     }

@@ -136,9 +136,16 @@ impl Dependences<'_> {
     fn carry(&mut self, value: Value, carry: &mut Carry) -> Value {
         let Some(left) = carry.budget.checked_sub(1) else { return self.twin(value, carry) };
         carry.budget = left;
+        self.state.memo.steps += 1;
         let body = self.body();
-        let (before, shape) = (body.origin(value).clone(), body.shape(value));
         let is_left_behind = body.home(value) == Some(carry.crossing.block);
+        if matches!(body.origin(value), Origin::Phi(_)) {
+            if !is_left_behind {
+                return value;
+            }
+            return self.given(value, carry.crossing).unwrap_or_else(|| self.twin(value, carry));
+        }
+        let (before, shape) = (body.origin(value).clone(), body.shape(value));
         let mut origin = before.clone();
         let mut carry_part = |part: &mut Value| *part = self.carry(*part, carry);
         match &mut origin {
@@ -152,9 +159,6 @@ impl Dependences<'_> {
             }
             Origin::Integer(_) => {}
             _ if !is_left_behind => {}
-            Origin::Phi(incoming) if let Some(given) = given(incoming, carry.crossing) => {
-                return given;
-            }
             _ => return self.twin(value, carry),
         }
         match origin {
@@ -162,6 +166,14 @@ impl Dependences<'_> {
             _ if origin == before => value,
             _ => self.state.derived.intern(origin, shape),
         }
+    }
+
+    /// The one value that a phi is known to have come over a crossing with.
+    fn given(&mut self, phi: Value, crossing: Crossing) -> Option<Value> {
+        let mut given = self.state.phis.taken(self.body, phi, crossing.predecessor);
+        // Two edges from one block may pass different values.
+        let only = given.next().filter(|&first| given.all(|other| other == first));
+        only.filter(|_| matches!(crossing.kind, Kind::Forward | Kind::FirstLap))
     }
 
     /// `address` in all iterations before this one, if each moves it by the same number of bytes.
@@ -224,15 +236,6 @@ fn twins_in(body: Body<'_>, address: Value) -> Vec<Value> {
     }
     parts.retain(|&part| is_twin(body, part));
     parts
-}
-
-/// The one value that a phi is known to have come over a crossing with.
-fn given(incoming: &[(Block, Value)], crossing: Crossing) -> Option<Value> {
-    let mut given =
-        incoming.iter().filter(|entry| entry.0 == crossing.predecessor).map(|entry| entry.1);
-    // Two edges from one block may pass different values.
-    let only = given.next().filter(|&first| given.all(|other| other == first));
-    only.filter(|_| matches!(crossing.kind, Kind::Forward | Kind::FirstLap))
 }
 
 /// By how much a value grows when its loop's back edge is taken backwards, if that is constant.

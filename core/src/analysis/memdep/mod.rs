@@ -12,10 +12,12 @@
 //! answer is always the answer that a fresh analysis would give.
 
 mod cache;
+mod dependents;
 mod findings;
 mod groups;
 mod hoisting;
 mod laps;
+mod phis;
 mod question;
 mod scan;
 mod story;
@@ -25,7 +27,9 @@ mod widening;
 
 use self::cache::Cache;
 pub use self::cache::Invalidated;
+pub use self::dependents::Dependents;
 pub use self::hoisting::LoopWriters;
+use self::phis::Phis;
 pub use self::question::Question;
 pub use self::story::{Event, Obstacle, Why};
 use super::Body;
@@ -85,6 +89,7 @@ pub struct Answer {
 pub struct MemoryDependence {
     memo: Memo,
     derived: Derived,
+    phis: Phis,
     cache: Cache,
 }
 

@@ -3,7 +3,7 @@
 use super::question::{Probe, location_of};
 use super::{Dependence, Dependences, Event, Obstacle, Question, Why};
 use crate::analysis::Body;
-use crate::analysis::alias::{Alias, Aliasing, Cause, Timing, Touch};
+use crate::analysis::alias::{Alias, Aliasing, Cause, Memo, Timing, Touch};
 use crate::ir::meaning::{
     Access, Call, Effect, Location, ObjectKind, Ordering, Origin, Role, Size,
 };
@@ -33,15 +33,7 @@ impl Dependences<'_> {
     ) -> Dependence {
         let body = self.body.with(&self.state.derived);
         let limit = if body.meaning.mirrors_llvm { LLVM_SCAN_LIMIT } else { SCAN_LIMIT };
-        let memo = &mut self.state.memo;
-        let aliasing = match question {
-            Question::Location(_) => Aliasing::new(body, memo, Timing::Before),
-            Question::Call(_) => Aliasing::new(body, memo, Timing::Ever),
-            Question::CallAboveArguments(_) => {
-                Aliasing::new(body, memo, Timing::Ever).across_iterations()
-            }
-        };
-        let mut judge = Judge { body, aliasing };
+        let mut judge = Judge::new(body, &mut self.state.memo, question);
         let first = start.map_or(body.ir.terminator(block), |start| body.ir.previous_op(start));
         let upwards = std::iter::successors(first, |&op| body.ir.previous_op(op));
         for (op, count) in upwards.zip(1..).skip(known) {
@@ -49,11 +41,7 @@ impl Dependences<'_> {
                 return self.give_up(block, Obstacle::ScanLimit(limit));
             }
             self.state.cache.examined += 1;
-            let step = match &question {
-                Question::Location(probe) => judge.for_location(probe, op, limit - count),
-                Question::Call(call) => judge.for_call(*call, op, true),
-                Question::CallAboveArguments(call) => judge.for_call(*call, op, false),
-            };
+            let step = judge.step(&question, op, limit - count);
             let (dependence, why) = match step {
                 None => continue,
                 Some(Step::Pass(why)) => {
@@ -68,6 +56,13 @@ impl Dependences<'_> {
         }
         self.past_top(block)
     }
+
+    /// Whether a scan with this question goes past `op`, wherever it started.
+    pub(super) fn passes(&mut self, question: Question, op: Op) -> bool {
+        self.state.cache.examined += 1;
+        let mut judge = Judge::new(self.body, &mut self.state.memo, question);
+        matches!(judge.step(&question, op, 0), None | Some(Step::Pass(_)))
+    }
 }
 
 struct Judge<'a> {
@@ -75,7 +70,27 @@ struct Judge<'a> {
     aliasing: Aliasing<'a>,
 }
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
+    fn new(body: Body<'a>, memo: &'a mut Memo, question: Question) -> Self {
+        let aliasing = match question {
+            Question::Location(_) => Aliasing::new(body, memo, Timing::Before),
+            Question::Call(_) => Aliasing::new(body, memo, Timing::Ever),
+            Question::CallAboveArguments(_) => {
+                Aliasing::new(body, memo, Timing::Ever).across_iterations()
+            }
+        };
+        Self { body, aliasing }
+    }
+
+    /// What a scan does at `op`, if it may look at `budget` more operations.
+    fn step(&mut self, question: &Question, op: Op, budget: usize) -> Option<Step> {
+        match question {
+            Question::Location(probe) => self.for_location(probe, op, budget),
+            Question::Call(call) => self.for_call(*call, op, true),
+            Question::CallAboveArguments(call) => self.for_call(*call, op, false),
+        }
+    }
+
     /// What `op` means for an access that comes after it. `None` if it has no bearing on memory.
     fn for_location(&mut self, probe: &Probe, op: Op, budget: usize) -> Option<Step> {
         let effect = self.body.effect(op);

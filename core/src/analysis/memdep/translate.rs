@@ -87,11 +87,9 @@ impl Dependences<'_> {
             Address::Input(_) if body.home(value) != Some(crossing.block) => {
                 return Some(address.clone());
             }
-            Address::Input(_) if let Origin::Phi(incoming) = body.origin(value) => {
-                return incoming
-                    .iter()
-                    .find(|entry| entry.0 == crossing.predecessor)
-                    .map(|entry| Address::Input(entry.1));
+            Address::Input(_) if matches!(body.origin(value), Origin::Phi(_)) => {
+                let mut taken = self.state.phis.taken(self.body, value, crossing.predecessor);
+                return taken.next().map(Address::Input);
             }
             Address::Input(_) => parts_of(body, value)?,
         };
@@ -119,19 +117,20 @@ impl Dependences<'_> {
 
     /// A value that uses `operand`, is like `model`, and exists by the end of the predecessor.
     fn find(
-        &self,
+        &mut self,
         model: Value,
         operand: Value,
         crossing: Crossing,
         is_it: impl Fn(&Origin) -> bool,
     ) -> Option<Value> {
-        let (body, ir) = (self.body(), self.body.ir);
+        let (body, ir) = (self.body.with(&self.state.derived), self.body.ir);
         let mut users = body
             .has(operand)
             .then(|| ir.uses(operand))?
             .rev()
             .filter_map(|place| ir.result(ir.user(place)));
         users.find(|&user| {
+            self.state.memo.steps += 1;
             is_it(body.origin(user))
                 && body.shape(user) == body.shape(model)
                 && body
@@ -214,7 +213,9 @@ impl Dependences<'_> {
                 self.constant(Origin::Integer(start.wrapping_add(number)), model)
             }
             _ => {
-                let is_it = |origin: &Origin| matches!(*origin, Origin::Arithmetic(Arithmetic::Add, a, b, _) if a == value && body.integer(b) == Some(number));
+                // An operation of the IR has only the IR's own values as operands.
+                let plain = self.body;
+                let is_it = |origin: &Origin| matches!(*origin, Origin::Arithmetic(Arithmetic::Add, a, b, _) if a == value && plain.integer(b) == Some(number));
                 let same = is_it(body.origin(model)).then_some(model);
                 Some(Address::Computed(
                     same.or_else(|| self.find(model, value, crossing, is_it))?,
@@ -259,8 +260,16 @@ impl Dependences<'_> {
             (true, Definition::Outside) => self.constant(Origin::Offset(Box::new(wanted)), model),
             _ => {
                 let is_it = |origin: &Origin| matches!(origin, Origin::Offset(found) if (found.base, found.form, found.bytes, &found.indices) == (base, wanted.form, wanted.bytes, &wanted.indices));
-                let found = self.find(model, base, crossing, is_it)?;
-                parts.retain(|part| body.integer(part.value()).is_none());
+                // It uses its base and its indices alike, so the shorter list of uses will do.
+                let uses = |value| self.body.ir.uses(value);
+                let is_rarer = |&index: &Value| {
+                    let mut of_base = uses(base);
+                    uses(index).all(|_| of_base.next().is_some())
+                };
+                let index = wanted.indices.first().map(|index| index.value);
+                let operand = index.filter(is_rarer).unwrap_or(base);
+                let found = self.find(model, operand, crossing, is_it)?;
+                parts.retain(|part| self.body().integer(part.value()).is_none());
                 Some(Address::Computed(found, parts))
             }
         }

@@ -73,6 +73,7 @@ impl<'a> Dependences<'a> {
         let mut work: Vec<_> = above(start, Question::Call(op)).collect();
         let (mut visited, mut findings) = (FxHashSet::default(), Findings::default());
         while let Some((block, question)) = work.pop() {
+            self.state.memo.steps += 1;
             let number = self.state.cache.number(question);
             if !visited.insert((block, number)) {
                 continue;
@@ -154,6 +155,11 @@ impl<'a> Dependences<'a> {
                     continue;
                 }
             }
+            self.state.memo.steps += self
+                .body
+                .cfg
+                .node(block)
+                .map_or(0, |node| self.body.cfg.graph().predecessors(node).len());
             let went_on = if address.is_computed_in(self.body(), block) {
                 self.translate_and_follow(walk, address, block)
             } else {

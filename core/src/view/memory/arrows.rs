@@ -3,7 +3,7 @@
 use super::Memory;
 use super::words::verdict_word;
 use crate::analysis::alias::Switches;
-use crate::analysis::memdep::Dependence;
+use crate::analysis::memdep::{Dependence, Finding};
 use crate::ir::{Block, Ir, Op};
 use crate::text::Span;
 use crate::view::graph::{Arrow, Material};
@@ -20,17 +20,19 @@ pub fn arrows(
     let ir = &function.code.ir;
     let selected = selected.and_then(|span| material.subject.target(span)?.op());
     let mut arrows = Vec::new();
-    if selected.is_none() && !all {
-        return arrows;
-    }
-    for (asker, answer) in memory.answers() {
-        for finding in &answer.findings {
-            let far = finding.dependence.op();
-            let is_selected = selected.is_some_and(|op| *asker == op || far == Some(op));
-            if is_selected || all && far.is_some() {
-                arrows.extend(arrow(ir, *asker, finding.dependence, finding.block));
-            }
+    if all {
+        for (asker, answer) in memory.answers() {
+            let is_shown = |it: &&Finding| selected == Some(*asker) || it.dependence.op().is_some();
+            let shown = answer.findings.iter().filter(is_shown);
+            arrows.extend(shown.filter_map(|it| arrow(ir, *asker, it.dependence, it.block)));
         }
+    } else if let Some(op) = selected {
+        if memory.has_answer(op) {
+            let own = memory.dependences().of(op).findings.into_iter();
+            arrows.extend(own.filter_map(|it| arrow(ir, op, it.dependence, it.block)));
+        }
+        let others = memory.dependents(op).found.into_iter().filter(|&(asker, _)| asker != op);
+        arrows.extend(others.filter_map(|(asker, on)| arrow(ir, asker, on, ir.block_of(op)?)));
     }
     arrows
 }

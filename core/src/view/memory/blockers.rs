@@ -16,7 +16,7 @@ const NAMED: usize = 3;
 pub fn blockers(material: Material, op: Op, pass: &str) -> Vec<Prose> {
     let switches = material.subject.memory.borrow().as_ref().map(|it| it.analysis.switches());
     let mut memory = Memory::of(material, switches.unwrap_or_default());
-    let is_reachable = memory.answers().iter().any(|entry| entry.0 == op);
+    let is_reachable = memory.has_answer(op);
     let mut analysis = memory.dependences();
     let (lead, mut found): (_, Vec<Op>) = match pass {
         "licm" => {

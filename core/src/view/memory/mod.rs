@@ -16,7 +16,7 @@ pub use self::blockers::blockers;
 pub use self::sections::{explain, summary};
 use super::graph::Material;
 use crate::analysis::alias::Switches;
-use crate::analysis::memdep::{Answer, Dependence, Dependences, MemoryDependence};
+use crate::analysis::memdep::{Answer, Dependences, Dependents, MemoryDependence};
 use crate::analysis::{Body, Cfg, flatten};
 use crate::ir::{Function, Op};
 use crate::text::Span;
@@ -28,6 +28,8 @@ pub(super) struct Memory {
     analysis: MemoryDependence,
     /// Each operation's answer, once they have all been needed.
     answers: Option<Vec<(Op, Answer)>>,
+    /// What depends on the operation that was last asked about.
+    dependents: Option<(Op, Dependents)>,
 }
 
 impl Memory {
@@ -38,7 +40,13 @@ impl Memory {
             kept.get_or_insert_with(|| {
                 let function = flatten(&material.subject.function);
                 let cfg = Cfg::new(&function.code.ir, function.body);
-                Self { function, cfg, analysis: MemoryDependence::new(switches), answers: None }
+                Self {
+                    function,
+                    cfg,
+                    analysis: MemoryDependence::new(switches),
+                    answers: None,
+                    dependents: None,
+                }
             })
         })
     }
@@ -64,13 +72,21 @@ impl Memory {
         self.answers.get_or_insert_with(|| Dependences::queries(body).map(answer).collect())
     }
 
+    /// Whether `op` touches memory and can run, and so has an answer.
+    fn has_answer(&self, op: Op) -> bool {
+        let body = self.body();
+        body.effect(op).touches_memory()
+            && body.ir.block_of(op).is_some_and(|block| body.is_reachable(block))
+    }
+
     /// The operations that depend on `op`, and how.
-    fn dependents(&mut self, op: Op) -> Vec<(Op, Dependence)> {
-        let on_op = |(asker, answer): &(Op, Answer)| {
-            let finding =
-                answer.findings.iter().find(|finding| finding.dependence.op() == Some(op))?;
-            Some((*asker, finding.dependence))
-        };
-        self.answers().iter().filter_map(on_op).collect()
+    fn dependents(&mut self, op: Op) -> Dependents {
+        if let Some((_, known)) = self.dependents.as_ref().filter(|known| known.0 == op) {
+            return known.clone();
+        }
+        // A new analysis stops at the same place whatever was selected before, and is not kept.
+        let found = MemoryDependence::new(self.analysis.switches()).on(self.body()).dependents(op);
+        self.dependents = Some((op, found.clone()));
+        found
     }
 }

@@ -3,7 +3,7 @@
 use super::words::{Words, ordering_word, verb, verdict_word};
 use super::{Memory, story};
 use crate::analysis::alias::{Alias, Switches, Timing};
-use crate::analysis::memdep::{Answer, Dependence, Event, Finding, LoopWriters};
+use crate::analysis::memdep::{Answer, Dependence, Dependents, Event, Finding, LoopWriters};
 use crate::formats::Format;
 use crate::ir::Op;
 use crate::ir::meaning::{Effect, Footprint, Ordering};
@@ -90,7 +90,7 @@ pub fn explain(material: Material, switches: Switches, selection: Selection) -> 
     let dependents = memory.dependents(op);
     let other = selection.second.and_then(|span| memory.access_at(material, span));
     let is_access = memory.body().effect(op).touches_memory();
-    let is_reachable = memory.answers().iter().any(|entry| entry.0 == op);
+    let is_reachable = memory.has_answer(op);
     let mut sections = Vec::new();
     if let Some(other) = other.filter(|_| is_access) {
         sections.push(Section::new("Alias", alias(&mut memory, material, op, other)));
@@ -112,13 +112,28 @@ pub fn explain(material: Material, switches: Switches, selection: Selection) -> 
         None => {}
     }
     sections.extend(in_loop);
-    if !dependents.is_empty() {
-        let line = |&(asker, dependence): &(Op, Dependence)| {
-            Item::Line(prose![badge(dependence), " ", words.op(asker)])
-        };
-        sections.push(Section::new("Depended on by", listed(&dependents, line)));
+    if dependents != Dependents::default() {
+        sections.push(Section::new("Depended on by", depended_on_by(words, &dependents)));
     }
     sections
+}
+
+fn depended_on_by(words: Words<'_>, dependents: &Dependents) -> Vec<Item> {
+    let line = |&(asker, dependence): &(Op, Dependence)| {
+        Item::Line(prose![badge(dependence), " ", words.op(asker)])
+    };
+    let mut items = listed(&dependents.found, line);
+    if dependents.not_asked > 0 {
+        let left = count(dependents.not_asked, "later operation");
+        items.push(Item::Aside(
+            format!(
+                "The search stopped before the {left} furthest from here, so there may be more. \
+                 Select an operation to see what it depends on."
+            )
+            .into(),
+        ));
+    }
+    items
 }
 
 fn badge(dependence: Dependence) -> Piece {

@@ -10,21 +10,28 @@ use crate::view::panel::{Prose, Step, Tone, code, count};
 
 /// In a story with more steps than this, the later ones in which nothing is found are left out.
 const LONG: usize = 300;
+/// After this many steps, so is all the rest.
+const LONGEST: usize = 600;
 /// How many blocks one step names.
 const NAMED: usize = 6;
 
 pub(super) fn tell(words: Words<'_>, asker: Op, events: &[Event]) -> Vec<Step> {
     let mut teller =
         Teller { words, asker, steps: Vec::new(), transparent: Vec::new(), left_out: 0 };
-    for (index, &event) in events.iter().enumerate() {
-        teller.take(event, &events[..index]);
+    let mut told = 0;
+    while told < events.len() && teller.steps.len() < LONGEST {
+        teller.take(events[told], &events[..told]);
+        told += 1;
     }
     teller.flush();
-    if teller.left_out > 0 {
-        let what =
-            format!("and {} in which nothing was found", count(teller.left_out, "more step"));
-        teller.steps.push(Step { what: what.into(), ..Step::default() });
-    }
+    let what = if told < events.len() {
+        Some("and more steps, which are too many to list".to_owned())
+    } else if teller.left_out > 0 {
+        Some(format!("and {} in which nothing was found", count(teller.left_out, "more step")))
+    } else {
+        None
+    };
+    teller.steps.extend(what.map(|what| Step { what: what.into(), ..Step::default() }));
     teller.steps
 }
 

@@ -1,6 +1,7 @@
 //! LLVM IR: reading it, and its memory dependences.
 
 mod cache;
+mod dependents;
 mod queries;
 mod random;
 mod reading;

@@ -46,8 +46,10 @@ pub struct Compound {
     pub elsewhere: ModRef,
     /// It touches what each pointer points to and nothing around that.
     pub is_exact: bool,
-    /// Those that the instruction itself gives, and those of its images.
+    /// Those that the instruction itself gives.
     pub qualifiers: Qualifiers,
+    /// What its images can be traced to: ideally, variables or parameters.
+    pub images: Vec<Id>,
     pub role: Role,
 }
 
@@ -146,7 +148,7 @@ fn compound(program: &Program, instruction: &Instruction) -> Action<'static> {
         if program.storage_class(id).is_some() {
             compound.touches.push((Target::Pointer(id), pointer_access(name, nth)));
         } else if is_image(program, id) {
-            compound.qualifiers |= Qualifiers::of(program, image_source(program, id));
+            compound.images.push(image_source(program, id));
             let how = if instruction.result().is_some() { ModRef::READ } else { ModRef::WRITE };
             compound.touches.push((Target::Texels(image_variable(program, id)), how));
         }

@@ -67,6 +67,7 @@ impl Lowering<'_> {
         let copied = copied.and_then(|size| self.program.integer(size)?.try_into().ok());
         let mut call = Call { role: compound.role, ..Call::default() };
         let mut qualifiers = compound.qualifiers;
+        qualifiers.extend(compound.images.iter().map(|&image| self.place(image).qualifiers));
         for &(target, how) in &compound.touches {
             let mut argument = self.argument(target, how);
             if let Target::Pointer(pointer) = target {

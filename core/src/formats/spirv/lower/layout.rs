@@ -25,7 +25,7 @@ bitflags::bitflags! {
 
 impl Qualifiers {
     /// Those that `id` itself is decorated with.
-    pub fn of(program: &Program, id: Id) -> Self {
+    fn of(program: &Program, id: Id) -> Self {
         let own = program.decorations(id).filter(|it| it.member.is_none());
         own.filter_map(|it| it.decoration).map(Self::of_decoration).collect()
     }
@@ -214,11 +214,6 @@ impl Layouts {
     /// The qualifiers of an access to the whole of `place`.
     pub fn qualifiers(&self, place: Place) -> Qualifiers {
         place.qualifiers | self.qualifiers_inside(place.type_id)
-    }
-
-    /// The qualifiers of any part of the object that `pointer` points into.
-    pub fn qualifiers_around(&self, program: &Program, pointer: Id) -> Qualifiers {
-        self.qualifiers(Place::declared(program, program.base_address(pointer)))
     }
 
     /// The bytes that an access to the whole of `place` touches.

@@ -49,7 +49,8 @@ impl Lowering<'_> {
     fn inherit(&mut self, id: Id, instruction: &Instruction) {
         let mut place = self.place(id);
         for source in instruction.in_ids().filter(|&it| self.program.storage_class(it).is_some()) {
-            place.qualifiers |= self.context.layouts.qualifiers_around(self.program, source);
+            let whole = self.place(self.program.base_address(source));
+            place.qualifiers |= self.context.layouts.qualifiers(whole);
         }
         self.places.insert(id, place);
     }

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{FunctionControl, Op as Opcode, StorageClass};
 
 use super::action::{Action, Target, image_variable};
-use super::layout::{Layouts, Qualifiers};
+use super::layout::{Layouts, Place, Qualifiers};
 use crate::formats::spirv::function::Function;
 use crate::formats::spirv::ids::Id;
 use crate::formats::spirv::instruction::Instruction;
@@ -131,6 +131,7 @@ impl<'a> Survey<'a> {
             Action::Compound(it) => {
                 self.summary.synchronises |= !it.elsewhere.is_empty();
                 self.summary.qualifiers |= it.qualifiers;
+                it.images.iter().for_each(|&image| self.take_qualifiers(image));
                 it.touches.iter().for_each(|&(target, how)| self.touch(target, how));
             }
             Action::Barrier(_) => self.summary.synchronises = true,
@@ -153,9 +154,7 @@ impl<'a> Survey<'a> {
     fn touch(&mut self, target: Target, how: ModRef) {
         let Target::Pointer(pointer) = target else { return self.touch_global(target, how) };
         let base = self.program.base_address(pointer);
-        if self.bases.insert(base) {
-            self.summary.qualifiers |= self.layouts.qualifiers_around(self.program, base);
-        }
+        self.take_qualifiers(base);
         let is_in = |id, class: StorageClass| self.program.storage_class(id) == Some(class as u32);
         if is_in(pointer, StorageClass::Image) {
             self.touch_global(Target::Texels(image_variable(self.program, base)), how);
@@ -165,6 +164,13 @@ impl<'a> Survey<'a> {
             self.summary.untraced |= how;
         } else if !is_in(base, StorageClass::Function) {
             self.touch_global(Target::Pointer(base), how);
+        }
+    }
+
+    /// Takes the qualifiers of any part of an object for those of the part that is accessed.
+    fn take_qualifiers(&mut self, base: Id) {
+        if self.bases.insert(base) {
+            self.summary.qualifiers |= self.layouts.qualifiers(Place::declared(self.program, base));
         }
     }
 
