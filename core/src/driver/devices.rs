@@ -69,6 +69,12 @@ pub fn of(
         || settings.new_driver.is_some()
         || (gpu == Some(Kind::Cuda) && settings.old_driver.is_none());
     if let Some(kind) = gpu {
+        // Only the old driver looks at the host.
+        if settings.host.is_gpu() && !chooser.devices.uses_new_driver {
+            let why =
+                format!("unsupported architecture '{}' for host compilation", settings.host.arch);
+            return Err(line.refuse(settings.target, why));
+        }
         chooser.gpu(kind, Rule::Hip.given(hip_asked))?;
     }
     Ok(chooser.devices)
@@ -195,7 +201,7 @@ impl Chooser<'_> {
             archs.extend(given.last().and_then(|(id, _, mut values)| Some((values.pop()?, id))));
         }
         if archs.is_empty() {
-            if triple.arch_is("nvptx amdgcn") {
+            if triple.is_gpu() {
                 return Err(self.line.refuse(arg, undetermined(&triple.arch)));
             }
             self.add(Kind::OpenMp, &name, None, &[Rule::Device.by(arg), why]);

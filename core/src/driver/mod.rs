@@ -29,7 +29,7 @@ pub mod printed;
 pub mod reason;
 mod settings;
 mod toolchain;
-mod triple;
+pub mod triple;
 
 use std::sync::Arc;
 

@@ -1,5 +1,7 @@
 //! Target triples: `arch-vendor-os-environment`, of which people leave out what they can.
 
+use std::ops::Range;
+
 use super::Name;
 
 const ARCHITECTURES: &str = "x86_64 amd64 i386 i486 i586 i686 aarch64 arm thumb powerpc ppc riscv \
@@ -13,6 +15,15 @@ const ENVIRONMENTS: &str = "gnu musl android eabi msvc itanium cygnus simulator 
 
 fn is_among(part: &str, beginnings: &str) -> bool {
     beginnings.split(' ').any(|beginning| part.starts_with(beginning))
+}
+
+/// Each `--target=TRIPLE` and `-target TRIPLE` among flags: the words that it takes up, and the
+/// triple. The last one counts. The other flags need not be ones that clang 21 knows.
+pub fn named_in(words: &[impl AsRef<str>]) -> impl Iterator<Item = (Range<usize>, &str)> {
+    words.iter().enumerate().filter_map(|(at, word)| match word.as_ref() {
+        "-target" => Some((at..at + 2, words.get(at + 1)?.as_ref())),
+        word => Some((at..at + 1, word.strip_prefix("--target=")?)),
+    })
 }
 
 /// A triple with each part in its place. A part that was left out is empty.
@@ -95,9 +106,29 @@ impl Triple {
         self.os_is("windows") && self.environment == "gnu"
     }
 
+    /// Whether it is Linux with the GNU C library.
+    pub fn is_gnu_linux(&self) -> bool {
+        self.os_is("linux") && matches!(self.environment.as_str(), "" | "gnu")
+    }
+
+    /// Whether it is one of NVIDIA's or AMD's GPUs.
+    pub fn is_gpu(&self) -> bool {
+        self.arch_is("nvptx amdgcn")
+    }
+
+    /// The architecture's name in Linux, for those that have two.
+    pub fn machine(&self) -> &str {
+        match self.arch.as_str() {
+            "amd64" => "x86_64",
+            "arm64" => "aarch64",
+            arch => arch,
+        }
+    }
+
     /// Whether pointers have 64 bits.
     pub fn is_64_bit(&self) -> bool {
-        (self.arch.contains("64") && !self.arch.ends_with("_32")) || self.arch_is("s390x sparcv9")
+        (self.arch.contains("64") && !self.arch.ends_with("_32"))
+            || self.arch_is("s390x systemz sparcv9 amdgcn bpf ve")
     }
 
     /// Moves to the sibling architecture that `-m32` or `-m64` asks for, if there is one.

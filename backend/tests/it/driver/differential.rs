@@ -16,7 +16,8 @@ use crate::support::{Ran, build_with_llvm, finish};
 /// A line takes one alternative from each slot of a family, then from each of [`ANY`].
 type Slots = &'static [&'static str];
 
-const LINUX: &str = "--target=x86_64-linux-gnu|-target aarch64-unknown-linux-gnu";
+const HOSTS: &str = "--target=x86_64-linux-gnu|--target=x86_64-linux-gnu|--target=riscv64-linux-gnu\
+    |-target aarch64-unknown-linux-gnu|--target=amdgcn-amd-amdhsa|-target nvptx64-nvidia-cuda";
 const SIDES: &str = "|||--offload-device-only|--offload-host-only";
 const DRIVERS: &str = "|--offload-new-driver|--no-offload-new-driver";
 const FAMILIES: [Slots; 5] = [
@@ -35,7 +36,7 @@ const FAMILIES: [Slots; 5] = [
         "|-g|-g -g0|-gdwarf-4 --verify-debug-info|-fsave-optimization-record",
     ],
     &[
-        LINUX,
+        HOSTS,
         "k.cu|k.cu a.c|x.o k.cu -x cuda b.cpp",
         "|--offload-arch=sm_80 --cuda-gpu-arch=sm_70|--offload-arch=sm_90a,sm_75\
          |--offload-arch=sm_60 --no-offload-arch=all|--offload-arch=sm_99",
@@ -44,8 +45,8 @@ const FAMILIES: [Slots; 5] = [
         SIDES,
     ],
     &[
-        LINUX,
-        "k.hip|k.hip x.o|x.o liby.a --hip-link|d.s k.hip|-x hip a.c",
+        HOSTS,
+        "k.hip|k.hip x.o|k.hip a.c|x.o liby.a --hip-link|d.s k.hip|-x hip a.c",
         "|--offload-arch=gfx90a:xnack+ --offload-arch=gfx1100|--offload-arch=gfx942,gfx900\
          |--offload-arch=gfx906:xnack-:sramecc+|--offload-arch=gfx908 --offload-arch=gfx908:xnack+",
         "|-fgpu-rdc|--no-gpu-bundle-output|-foffload-lto",
@@ -53,7 +54,7 @@ const FAMILIES: [Slots; 5] = [
         SIDES,
     ],
     &[
-        LINUX,
+        HOSTS,
         "-fopenmp|-fopenmp=libomp|-fopenmp=libgomp",
         "a.c|b.cpp x.o a.c",
         "--offload-arch=gfx90a,sm_80|--offload-arch=sm_70|-fopenmp-targets=x86_64-pc-linux-gnu\

@@ -17,6 +17,12 @@ pub struct Word {
     pub span: Span,
 }
 
+impl AsRef<str> for Word {
+    fn as_ref(&self) -> &str {
+        &self.text
+    }
+}
+
 /// The commands of `text`: its lines, and the parts between `&&`, `||`, `;` and `|`. Comments and
 /// redirections are left out.
 pub fn commands(text: &str) -> Result<Vec<Vec<Word>>, Diagnostic> {

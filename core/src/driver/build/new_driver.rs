@@ -28,7 +28,8 @@ pub fn build<'i>(b: &mut Builder, inputs: impl Iterator<Item = &'i Input>) {
             if has_devices && (has_ir || settings.last_phase == Phase::Preprocess) {
                 offload(b, input, &mut host);
             }
-            let lacks_devices = settings.host_only.or(settings.emit_llvm).is_some();
+            let lacks_devices =
+                settings.host_only.or(settings.device_only).or(settings.emit_llvm).is_some();
             if phase == Phase::Assemble && links_each_object && !lacks_devices {
                 let why = [Rule::FinishDeviceCode.into()].into_iter();
                 let why = why.chain(Rule::NewDriver.given(settings.new_driver));

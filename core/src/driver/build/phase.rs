@@ -2,7 +2,6 @@
 
 use super::{Builder, Pipeline};
 use crate::driver::action::Class;
-use crate::driver::devices::Device;
 use crate::driver::file_type::{FileType, Phase};
 use crate::driver::offload::Kind;
 use crate::driver::reason::{Reason, Rule};
@@ -28,7 +27,7 @@ impl Builder<'_> {
             Phase::Precompile if settings.skip_module_precompile.is_some() => return false,
             Phase::Precompile => (Class::Precompile, self.precompiled(input)),
             Phase::Compile => self.compiled(),
-            Phase::Backend => (Class::Backend, self.generated(pipeline.device)),
+            Phase::Backend => (Class::Backend, self.generated(pipeline)),
             // A backend that made IR leaves nothing to assemble.
             Phase::Assemble if input == FileType::Assembly => {
                 (Class::Assemble, (FileType::Object, None))
@@ -72,8 +71,8 @@ impl Builder<'_> {
     }
 
     /// The backend makes assembly, unless someone later on wants IR.
-    fn generated(&self, device: Option<&Device>) -> Output {
-        let settings = self.settings;
+    fn generated(&self, pipeline: &Pipeline) -> Output {
+        let (settings, device) = (self.settings, pipeline.device);
         let as_text = settings.text_output.is_some();
         if let Some(lto) = if device.is_some() { settings.offload_lto } else { settings.lto } {
             let fat = settings.fat_lto.filter(|_| device.is_none() && settings.emit_llvm.is_none());
@@ -84,7 +83,7 @@ impl Builder<'_> {
             };
         }
         let asked = Rule::OutputType.given(settings.emit_llvm);
-        let Some(reason) = asked.or_else(|| self.keeps_ir(device?)) else {
+        let Some(reason) = asked.or_else(|| self.keeps_ir(pipeline)) else {
             return (FileType::Assembly, None);
         };
         // IR that is about to be embedded in the host's output is binary even with `-S`.
@@ -96,14 +95,22 @@ impl Builder<'_> {
     }
 
     /// AMD's GPUs have no linking of machine code, so code that is yet to be linked stays IR.
-    fn keeps_ir(&self, device: &Device) -> Option<Reason> {
+    /// Clang treats a host the same way if what it embeds has such a triple, as a package has when
+    /// the host itself is one of those GPUs.
+    fn keeps_ir(&self, pipeline: &Pipeline) -> Option<Reason> {
         let settings = self.settings;
-        if !device.target.triple.starts_with("amdgcn") {
+        let target = match (pipeline.device, &self.graph[pipeline.head].class) {
+            (Some(device), _) => &device.target,
+            (None, Class::Offload(joined)) => joined.last()?,
+            (None, _) => return None,
+        };
+        let is_openmp = pipeline.device.is_some_and(|device| device.kind == Kind::OpenMp);
+        if !target.triple.starts_with("amdgcn") {
             return None;
         }
         let wrapper_links = settings.new_driver.filter(|_| settings.device_only.is_none());
         (Rule::Relocatable.given(settings.relocatable))
-            .or((device.kind == Kind::OpenMp).then(|| Rule::DeviceIr.into()))
+            .or(is_openmp.then(|| Rule::DeviceIr.into()))
             .or(wrapper_links.map(|flag| Rule::DeviceIr.by(flag)))
     }
 }
