@@ -91,7 +91,7 @@ pub fn AssemblyInspector() -> impl IntoView {
 #[component]
 pub fn TargetChoice() -> impl IntoView {
     let app = App::get();
-    let value = Signal::derive(move || targets::chosen(&app.flags.read()).to_owned());
+    let value = Signal::derive(move || targets::chosen(&app.flags.read()));
     let options = Signal::derive(move || {
         let applies = matches!(app.language.get(), Language::C | Language::Cpp);
         let known = TARGETS.iter().map(|it| it.label);
