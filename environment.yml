@@ -21,3 +21,19 @@ dependencies:
   - graphviz
   - postgresql
   - shellcheck
+
+# The C and C++ libraries of the target picker's machines. Only their headers are kept.
+target-headers:
+  - sysroot_linux-64=2.39
+  - sysroot_linux-aarch64=2.39
+  - sysroot_linux-riscv64=2.39
+  - libstdcxx-devel_linux-64=16.2.0
+  - libstdcxx-devel_linux-aarch64=16.2.0
+
+# What clang needs of the CUDA SDK. It is under NVIDIA's licence, so only the tests install it.
+cuda-sdk:
+  - cuda-version=12.4
+  - cuda-nvcc-impl
+  - cuda-cudart-dev
+  - cuda-cccl
+  - libcurand-dev

@@ -72,6 +72,7 @@ pub fn check() -> Result<()> {
     let server = Server::start(installed())?;
     run(command(root().join("scripts/health-check")).env("CUTAWAY_LISTEN", server.address()))?;
     ensure!(server.get("")?.body.contains("<title>Cutaway"), "the web app is not in the program");
+    server.compile("c", "#include <stdio.h>", "--target=aarch64-linux-gnu")?;
     server.compile("c", "int main(void) {}", "")
 }
 

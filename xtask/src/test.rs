@@ -16,7 +16,8 @@ const PYTHON_PACKAGES: &[&str] = &["cexpl==0.1.0", "mypy==1.18.2", "ruff==0.14.0
 /// Git patterns for our C++.
 const CPP_SOURCES: &[&str] = &[
     "backend/src/compilers/headers",
-    "backend/tests/it/driver/*.c*",
+    "backend/tests/it/driver/*.cpp",
+    "backend/tests/it/gpu/*.cu",
     "backend/tests/llvm/oracle.cpp",
 ];
 

@@ -4,10 +4,11 @@ use std::io::Write;
 
 use anyhow::{Result, ensure};
 use cutaway_core::text::Severity;
+use cutaway_core::view::targets::{self, TARGETS};
 use cutaway_core::workspace::{Input, Language};
 
 use super::settings::Settings;
-use crate::compilers::{FAMILIES, Family, Installed, Runner};
+use crate::compilers::{FAMILIES, Family, Installed, Runner, sdk};
 use crate::config::Config;
 use crate::links::{Location, Store};
 use crate::routes::{Assets, NO_WEB_APP};
@@ -52,6 +53,8 @@ impl Doctor {
         }
         if runner.installed.taking(Language::Cpp).next().is_some() {
             findings.push(("a trial compile".to_owned(), trial(&runner)));
+            findings.push(("other targets".to_owned(), other_targets(&runner)));
+            findings.extend(sdk::all().map(|sdk| (sdk.name.to_owned(), vendor_sdk(sdk))));
         }
 
         for (subject, finding) in &findings {
@@ -126,19 +129,42 @@ fn compilers(installed: &Installed, family: &Family) -> Finding {
     }
 }
 
+/// The first error that the default clang gives for some C++.
+fn first_error(runner: &Runner, source: &str, flags: &str) -> Result<Option<String>> {
+    let task = runner.prepare(Input::new(Language::Cpp, source, flags))?;
+    let said = runner.run(&task, Default::default())?.compilation.diagnostics;
+    Ok(said.into_iter().find(|it| it.severity == Severity::Error).map(|it| it.message))
+}
+
 /// Shows that the default clang runs in the sandbox, and finds the standard headers there.
 fn trial(runner: &Runner) -> Finding {
-    let compile = || {
-        let task = runner.prepare(Input::new(Language::Cpp, "#include <cstdio>", ""))?;
-        anyhow::Ok(runner.run(&task, Default::default())?.compilation.diagnostics)
-    };
-    match compile().map(|said| said.into_iter().find(|it| it.severity == Severity::Error)) {
+    match first_error(runner, "#include <cstdio>", "") {
         Ok(None) => Finding::Good("C++ with a standard header".into()),
         Ok(Some(error)) => Finding::Bad(format!(
-            "{}. If clang needs files in an unusual place, add it to the setting `readable`",
-            error.message
+            "{error}. If clang needs files in an unusual place, add it to the setting `readable`"
         )),
         Err(error) => Finding::Bad(format!("{error:#}")),
+    }
+}
+
+fn other_targets(runner: &Runner) -> Finding {
+    let with_libraries = TARGETS.iter().filter(|target| !target.triple().is_gpu());
+    let (found, lacking): (Vec<_>, Vec<_>) = with_libraries.map(|it| it.label).partition(|label| {
+        matches!(first_error(runner, "#include <cstdio>", &targets::choose("", label)), Ok(None))
+    });
+    if lacking.is_empty() {
+        return Finding::Good(format!("C and C++ headers for {}", found.join(", ")));
+    }
+    Finding::Optional(format!(
+        "`scripts/install-toolchain --compilers` adds the headers for {}",
+        lacking.join(", ")
+    ))
+}
+
+fn vendor_sdk(sdk: &sdk::Sdk) -> Finding {
+    match &sdk.installation {
+        Ok(installation) => Finding::Good(installation.folder.display().to_string()),
+        Err(why) => Finding::Optional(format!("{why}, so Cutaway's own headers stand in")),
     }
 }
 

@@ -14,6 +14,7 @@ use cutaway_core::workspace::Language;
 use super::settings::Settings;
 use super::source::Source;
 use crate::compilers::dumping::{self, Scope};
+use crate::compilers::sysroot::Headers;
 use crate::compilers::{Installed, rustc};
 
 /// Prints each pass run that changed the IR: the pass, a tab, and what it ran on.
@@ -41,6 +42,10 @@ impl Passes {
         let mut command = Command::new(found.with_context(|| {
             format!("`{program}` is not installed; `cutaway doctor` says how to get it")
         })?);
+        if program == "clang" {
+            let clang = command.get_program().as_ref();
+            command.args(Headers::find(clang, &self.flags, &[&path.to_string_lossy()]).flags());
+        }
         if program == "rustc" {
             rustc::add_defaults(&mut command, &path, &String::from_utf8_lossy(&bytes), &self.flags);
         }

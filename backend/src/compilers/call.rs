@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::paths::Toolchain;
+
 /// A command line.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Call {
@@ -64,10 +66,11 @@ impl Call {
     /// As one would type it, in a folder that holds the input's files.
     pub fn line(&self) -> String {
         let args = self.portable().args;
-        let own = quoted(std::iter::once(self.name()).chain(args.iter().map(String::as_str)));
+        let toolchain = Toolchain::of(&self.program);
         let variables = self.environment.iter().map(|(name, value)| format!("{name}={value} "));
-        let own = variables.chain([own]).collect::<String>();
-        self.preparation.as_ref().map_or(own.clone(), |first| format!("{first} && {own}"))
+        let own = variables.chain([toolchain.command(self.name(), &args)]).collect::<String>();
+        let first = self.preparation.as_deref().into_iter().chain(toolchain.definition_for(&args));
+        Vec::from_iter(first.chain([&*own])).join(" && ")
     }
 }
 

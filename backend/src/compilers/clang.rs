@@ -9,7 +9,8 @@ use cutaway_core::view::driver::real;
 use cutaway_core::workspace::{Language, OutputKind};
 
 use super::offload::{self, Side};
-use super::{Call, Family, Job, OUTPUT_OPTION, Stop, action, installed, sdk};
+use super::sysroot::Headers;
+use super::{Call, Family, Job, OUTPUT_OPTION, Stop, action, sdk};
 
 pub const FAMILY: Family = Family {
     program: "clang",
@@ -22,6 +23,17 @@ pub const FAMILY: Family = Family {
 pub const PHASES: &str = "phases";
 
 fn compile(job: &mut Job) -> Result<(), Stop> {
+    match make_outputs(job) {
+        Err(Stop::Failed) => {
+            let lacking = headers(job).explain(job.said());
+            let lacking = lacking.or_else(|| sdk::explain(job.input().language, job.said()));
+            Err(lacking.map_or(Stop::Failed, Stop::Refused))
+        }
+        outcome => outcome,
+    }
+}
+
+fn make_outputs(job: &mut Job) -> Result<(), Stop> {
     sdk::write_headers(job)?;
     let action = action::asked(job);
     if let Some(action) = action.filter(|_| job.option(real::ONLY).is_some()) {
@@ -49,6 +61,10 @@ pub fn may_offload(job: &Job) -> bool {
     let signs = ["offload", "openmp", "cuda", "hip", "sycl", "-x", "--config", "@"];
     matches!(job.input().language, Language::Cuda | Language::Hip)
         || job.flags().iter().any(|flag| signs.iter().any(|sign| flag.contains(sign)))
+}
+
+fn headers(job: &Job) -> Headers {
+    Headers::find(job.program(), job.flags(), &job.input().units())
 }
 
 fn operands<'a>(job: &Job<'a>) -> Vec<&'a str> {
@@ -82,9 +98,8 @@ fn debug_info(job: &Job) -> &'static str {
 }
 
 fn with_flags(job: &Job, debug_info: Option<&str>, flags: &[String]) -> Call {
-    let sysroot = installed::sysroot(job.program());
-    let call = driver(job)
-        .local_arg(sysroot.map(|path| format!("--sysroot={}", path.display())))
+    let call = headers(job)
+        .added_to(driver(job))
         .local_arg(job.toolchain.debug_flag())
         .args(debug_info)
         .args(["-fdebug-compilation-dir=.", "-fno-discard-value-names"])
@@ -110,6 +125,7 @@ pub fn emitting(job: &Job, unit: &str, side: &Side, assembly: bool) -> Call {
     flags.retain(|flag| !units.contains(&&**flag));
     with_flags(job, Some(debug_info(job)), &flags)
         .args(side.flags())
+        .args(sdk::excuse_for_device(job.input().language).filter(|_| side.is_device()))
         .arg("-Qunused-arguments")
         .arg("-S")
         .args((!assembly).then_some("-emit-llvm"))

@@ -3,7 +3,7 @@
 use cutaway_core::workspace::{Extra, ExtraKind, Output, OutputKind};
 
 use super::offload::{self, Side};
-use super::{Call, Family, Job, Stop, clang, ptxas, rustc, sdk, timeline};
+use super::{Call, Family, Job, Stop, clang, ptxas, rustc, sdk, stand_ins, timeline};
 
 pub fn make(job: &mut Job, family: &Family, extra: &Extra) -> Result<(), Stop> {
     let name = extra.to_string();
@@ -32,9 +32,13 @@ pub fn make(job: &mut Job, family: &Family, extra: &Extra) -> Result<(), Stop> {
         }
         ExtraKind::Phases if is_clang(job, family) => clang::phases(job, &name).map(drop),
         ExtraKind::Uniformity if family.program == "opt" => uniformity(job, &name),
-        ExtraKind::Headers if is_clang(job, family) => {
-            job.output(&name, "headers", OutputKind::Text, sdk::script().into(), &job.compiler())
-        }
+        ExtraKind::Headers if is_clang(job, family) => job.output(
+            &name,
+            "headers",
+            OutputKind::Text,
+            stand_ins::script().into(),
+            &job.compiler(),
+        ),
         _ => Err(Stop::Refused(format!("{} makes no `{name}`", family.program))),
     }
 }

@@ -10,7 +10,7 @@ use cutaway_core::protocol;
 use cutaway_core::workspace::{Identity, Language};
 use serde::{Deserialize, Serialize};
 
-use super::{BUILT_IN, FAMILIES, Family, sdk};
+use super::{BUILT_IN, FAMILIES, Family, sdk, sysroot};
 use crate::folders;
 
 /// What any program needs in order to start, and a system's compiler needs for its headers.
@@ -203,12 +203,6 @@ pub fn prefix(program: &Path) -> Option<PathBuf> {
     Some(real.parent().filter(|folder| folder.ends_with("bin"))?.parent()?.to_owned())
 }
 
-/// The C library's headers, where the installation brings its own, as conda's do.
-pub fn sysroot(program: &Path) -> Option<PathBuf> {
-    let sysroot = format!("{}-conda-linux-gnu/sysroot", env::consts::ARCH);
-    Some(prefix(program)?.join(sysroot)).filter(|sysroot| sysroot.is_dir())
-}
-
 /// What `program` must be able to read.
 pub fn needs(program: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = SYSTEM.iter().map(PathBuf::from).collect();
@@ -216,8 +210,8 @@ pub fn needs(program: &Path) -> Vec<PathBuf> {
     if let Some(prefix) = prefix(program) {
         paths.extend(PARTS.iter().chain(&["bin"]).map(|part| prefix.join(part)));
     }
-    paths.extend(sysroot(program));
-    paths.extend(sdk::folders().map(Path::to_owned));
+    paths.extend(sysroot::readable(program));
+    paths.extend(sdk::readable());
     paths
 }
 

@@ -21,8 +21,10 @@ mod ptxas;
 pub mod remarks;
 mod runner;
 pub mod rustc;
-mod sdk;
+pub mod sdk;
 mod shaders;
+mod stand_ins;
+pub mod sysroot;
 pub mod timeline;
 
 use cutaway_core::workspace::Language;

@@ -18,13 +18,16 @@ impl Side {
             Self::Only => Vec::new(),
             Self::Host => vec!["--offload-host-only".into()],
             Self::Device(arch) => vec![
-                "-nogpulib".into(),
                 "--offload-device-only".into(),
                 "--no-gpu-bundle-output".into(),
                 "--no-offload-arch=all".into(),
                 format!("--offload-arch={arch}"),
             ],
         }
+    }
+
+    pub fn is_device(&self) -> bool {
+        matches!(self, Self::Device(_))
     }
 
     /// The name of its output: `ir` for the host, `ir:sm_70` for a device.

@@ -39,21 +39,34 @@ impl Toolchain {
 
     /// The commands that clang's driver printed, as a script for any machine with the same tools.
     pub fn script(&self, commands: &[Vec<String>]) -> String {
+        let calls = || commands.iter().filter_map(|command| command.split_first());
+        let lines = calls()
+            .map(|(path, args)| self.command(path.rsplit('/').next().unwrap_or_default(), args));
+        let lines = Vec::from_iter(lines).join("\n\n");
+        match calls().find_map(|(_, args)| self.definition_for(args)) {
+            Some(definition) => format!("{definition}\n{lines}"),
+            None => lines,
+        }
+    }
+
+    /// The line that sets the variable, if a command with these arguments needs it.
+    pub fn definition_for(&self, args: &[String]) -> Option<&'static str> {
+        let prefix = self.0.as_ref()?;
+        args.iter().any(|arg| arg.contains(prefix)).then_some(DEFINITION)
+    }
+
+    /// One command for a shell, with each path into the toolchain written from the variable.
+    pub fn command(&self, program: &str, args: &[String]) -> String {
         let word = |word: &String| {
             let hidden = self.hidden_in(word);
-            let quote = |part: &str| quoted([part].into_iter().filter(|it| !it.is_empty()));
-            match hidden.contains(VARIABLE) {
-                true => Vec::from_iter(hidden.split(VARIABLE).map(quote)).join("\"$TOOLCHAIN\""),
-                false => quoted([&*hidden].into_iter()),
+            if hidden == *word {
+                return quoted([&**word].into_iter());
             }
+            let quote = |part: &str| quoted([part].into_iter().filter(|it| !it.is_empty()));
+            Vec::from_iter(hidden.split(VARIABLE).map(quote)).join("\"$TOOLCHAIN\"")
         };
-        let line = |command: &Vec<String>| {
-            let program = command.first().and_then(|path| path.rsplit('/').next());
-            let words = command.iter().skip(1).map(word);
-            Vec::from_iter(program.map(str::to_owned).into_iter().chain(words)).join(" ")
-        };
-        let lines = Vec::from_iter(commands.iter().map(line)).join("\n\n");
-        if lines.contains(VARIABLE) { format!("{DEFINITION}\n{lines}") } else { lines }
+        let program = quoted([program].into_iter());
+        Vec::from_iter([program].into_iter().chain(args.iter().map(word))).join(" ")
     }
 }
 

@@ -1,58 +1,85 @@
-//! The vendors' SDKs for CUDA and HIP, and the headers of our own that stand in for a missing one.
+//! The vendors' SDKs for CUDA and HIP: finding them, and the flags for having or lacking one.
 
 use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use cutaway_core::driver::offload::Kind;
-use cutaway_core::workspace::{Input, Language};
+use cutaway_core::workspace::{Input, Language, Message};
 
-use super::{Call, Job, Stop, action};
-
-const INCLUDE: &str = ".cutaway/include";
-
-macro_rules! header {
-    ($name:literal) => {
-        ($name, include_str!(concat!("headers/", $name)))
-    };
-}
-
-const HEADERS: &[(&str, &str)] = &[
-    header!("cuda_runtime.h"),
-    header!("hip/hip_runtime.h"),
-    header!("cutaway/host.h"),
-    header!("cutaway/language.h"),
-    header!("cutaway/maths.h"),
-    header!("cutaway/threads.h"),
-    // Programs include these from habit. What they want of them is in the runtime's header.
-    ("cuda.h", ""),
-    ("cuda_runtime_api.h", ""),
-    ("device_launch_parameters.h", ""),
-    ("hip/hip_runtime_api.h", ""),
-];
+use super::{Call, Job, Stop, action, stand_ins};
 
 /// One vendor's SDK.
-struct Sdk {
-    /// Where it is installed, if it is.
-    folder: Option<PathBuf>,
-    /// The option that tells clang so.
+pub struct Sdk {
+    /// What users call it.
+    pub name: &'static str,
+    /// Where it is installed, or why it cannot be used.
+    pub installation: Result<Installation, Unusable>,
+    /// The option that tells clang where it is.
     option: &'static str,
     /// Its main header, which ours replaces.
     header: &'static str,
 }
 
-static CUDA: LazyLock<Sdk> =
-    LazyLock::new(|| Sdk::find("CUDA_PATH", "/usr/local/cuda", "--cuda-path", "cuda_runtime.h"));
-static ROCM: LazyLock<Sdk> =
-    LazyLock::new(|| Sdk::find("ROCM_PATH", "/opt/rocm", "--rocm-path", "hip/hip_runtime.h"));
+/// An SDK that has all that clang needs.
+pub struct Installation {
+    /// The folder that was named, with the tools in its `bin`.
+    pub folder: PathBuf,
+    /// The folder with `include`. Conda keeps it apart, in `targets`.
+    root: PathBuf,
+}
+
+/// Why an SDK is not used.
+#[derive(Debug, thiserror::Error)]
+pub enum Unusable {
+    #[error("${variable} names none")]
+    Absent { variable: &'static str },
+    #[error("clang needs {}, which is not there", file.display())]
+    Incomplete { file: PathBuf },
+}
+
+/// The main header, and what else clang takes from an SDK for every compile. A partial installation
+/// lacks some of these, and CUDA 13 lacks the last.
+const CUDA_FILES: &[&str] = &[
+    "include/cuda_runtime.h",
+    "include/crt/host_defines.h",
+    "include/curand_mtgp32_kernel.h",
+    "nvvm/libdevice/libdevice.10.bc",
+    "include/texture_fetch_functions.h",
+];
+const ROCM_FILES: &[&str] = &["include/hip/hip_runtime.h"];
+
+/// The parts of an SDK that compilers read. Each may be a link to somewhere else.
+const PARTS: [&str; 4] = [".", "bin", "include", "nvvm"];
+
+static CUDA: LazyLock<Sdk> = LazyLock::new(|| Sdk {
+    name: "the CUDA SDK",
+    installation: Installation::find("CUDA_PATH", "/usr/local/cuda", CUDA_FILES),
+    option: "--cuda-path",
+    header: "cuda_runtime.h",
+});
+static ROCM: LazyLock<Sdk> = LazyLock::new(|| Sdk {
+    name: "ROCm",
+    installation: Installation::find("ROCM_PATH", "/opt/rocm", ROCM_FILES),
+    option: "--rocm-path",
+    header: "hip/hip_runtime.h",
+});
+
+impl Installation {
+    fn find(variable: &'static str, usual: &str, files: &[&str]) -> Result<Self, Unusable> {
+        let named = env::var_os(variable).map_or(usual.into(), PathBuf::from);
+        let folder = named.canonicalize().map_err(|_| Unusable::Absent { variable })?;
+        let condas = folder.join(format!("targets/{}-linux", env::consts::ARCH));
+        let is_condas = !folder.join(files[0]).is_file() && condas.is_dir();
+        let root = if is_condas { condas } else { folder.clone() };
+        match files.iter().map(|file| root.join(file)).find(|file| !file.is_file()) {
+            Some(file) => Err(Unusable::Incomplete { file }),
+            None => Ok(Self { folder, root }),
+        }
+    }
+}
 
 impl Sdk {
-    fn find(variable: &str, usual: &str, option: &'static str, header: &'static str) -> Self {
-        let folder = env::var_os(variable).map_or(usual.into(), PathBuf::from).canonicalize().ok();
-        let folder = folder.filter(|folder| folder.join("include").join(header).is_file());
-        Self { folder, option, header }
-    }
-
     fn of(language: Language) -> Option<&'static Self> {
         match language {
             Language::Cuda => Some(&CUDA),
@@ -60,51 +87,74 @@ impl Sdk {
             _ => None,
         }
     }
+
+    /// The flag that tells clang where it is.
+    fn flag(&self) -> Option<String> {
+        Some(format!("{}={}", self.option, self.installation.as_ref().ok()?.root.display()))
+    }
+}
+
+/// Each vendor's, installed or not.
+pub fn all() -> impl Iterator<Item = &'static Sdk> {
+    [&*CUDA, &*ROCM].into_iter()
 }
 
 /// Where the installed SDKs are.
-pub fn folders() -> impl Iterator<Item = &'static Path> {
-    [&CUDA, &ROCM].into_iter().filter_map(|sdk| sdk.folder.as_deref())
+pub(super) fn folders() -> impl Iterator<Item = &'static Path> {
+    all().filter_map(|sdk| Some(&*sdk.installation.as_ref().ok()?.folder))
+}
+
+/// What compilers must be able to read of them.
+pub(super) fn readable() -> impl Iterator<Item = PathBuf> {
+    folders().flat_map(|folder| PARTS.map(|part| folder.join(part)))
 }
 
 /// Adds the flags that give a language its SDK, or our headers in its place.
-pub fn with_flags(call: Call, input: &Input) -> Call {
+pub(super) fn with_flags(call: Call, input: &Input) -> Call {
     let Some(sdk) = Sdk::of(input.language) else { return call };
     // A fixed id keeps the symbols the same from one command to the next. Units that are linked
     // together must not share one.
     let call = call.args((input.units().len() == 1).then_some("-cuid=0"));
-    if let Some(folder) = &sdk.folder {
-        return call.arg(format!("{}={}", sdk.option, folder.display()));
+    if let Some(flag) = sdk.flag() {
+        // Clang warns of any CUDA after 12.3, which is no news about the user's code.
+        return call
+            .arg(flag)
+            .args((input.language == Language::Cuda).then_some("-Wno-unknown-cuda-version"));
     }
     // With no SDK to go by, clang would assume a PTX too old for shuffles and for recent GPUs.
-    call.args(["-nogpuinc", "-nogpulib", "-isystem", INCLUDE, "-include", sdk.header])
+    call.args(["-nogpuinc", "-nogpulib", "-isystem", stand_ins::FOLDER, "-include", sdk.header])
         .args((input.language == Language::Cuda).then_some("--cuda-feature=+ptx87"))
 }
 
-/// A shell script that does for a user what [`write_headers`] does here.
-pub fn script() -> String {
-    let write = |(name, text): &(&str, &str)| format!("cat >{INCLUDE}/{name} <<'END'\n{text}END\n");
-    format!(
-        "#!/bin/sh\n# Writes Cutaway's stand-ins for the headers of CUDA and HIP.\n\
-         mkdir -p {INCLUDE}/hip {INCLUDE}/cutaway\n{}",
-        String::from_iter(HEADERS.iter().map(write))
-    )
+/// Writes the headers that [`with_flags`] refers to.
+pub(super) fn write_headers(job: &Job) -> Result<(), Stop> {
+    match Sdk::of(job.input().language) {
+        Some(Sdk { installation: Err(_), .. }) => stand_ins::write(job),
+        _ => Ok(()),
+    }
 }
 
-/// Writes the headers that [`with_flags`] refers to.
-pub fn write_headers(job: &Job) -> Result<(), Stop> {
-    if Sdk::of(job.input().language).is_none_or(|sdk| sdk.folder.is_some()) {
-        return Ok(());
-    }
-    HEADERS.iter().try_for_each(|(name, text)| job.write(&format!("{INCLUDE}/{name}"), text))
+/// What to tell a user whose compile failed for want of a header, which an SDK might have had.
+pub(super) fn explain(language: Language, said: &[Message]) -> Option<String> {
+    let sdk = Sdk::of(language).filter(|sdk| sdk.installation.is_err())?;
+    said.iter().any(|it| it.message.ends_with("' file not found")).then(|| {
+        format!(
+            "this server does not have {}. Cutaway's own headers stand in for its runtime, its \
+             16-bit floats and its cooperative groups only",
+            sdk.name
+        )
+    })
+}
+
+/// The flag that a device needs where its language has no SDK to link with, as with OpenMP.
+pub(super) fn excuse_for_device(language: Language) -> Option<&'static str> {
+    Sdk::of(language).is_none().then_some("-nogpulib")
 }
 
 /// The flags without which a call would stop for want of device libraries or headers.
-pub fn excuses(call: &Call) -> Vec<&'static str> {
+pub(super) fn excuses(call: &Call) -> Vec<&'static str> {
     let has = |flag: &str| call.words().iter().any(|word| word == flag);
-    let has_sdk = [&CUDA, &ROCM].iter().any(|sdk| {
-        sdk.folder.as_ref().is_some_and(|it| has(&format!("{}={}", sdk.option, it.display())))
-    });
+    let has_sdk = all().filter_map(Sdk::flag).any(|flag| has(&flag));
     let actions = action::planned(call).map(|plan| plan.graph.actions).unwrap_or_default();
     let uses = |kind| actions.iter().any(|action| action.side.serves(kind));
     let needs_headers = !has_sdk && (uses(Kind::Cuda) || uses(Kind::Hip));

@@ -16,6 +16,8 @@ mod edits;
 mod explorer;
 #[cfg(feature = "toolchain-tests")]
 mod explorer_clients;
+#[cfg(feature = "toolchain-tests")]
+mod gpu;
 mod graph;
 mod hosting;
 #[cfg(feature = "toolchain-tests")]
@@ -44,5 +46,7 @@ mod shaders;
 mod spirv;
 #[cfg(feature = "toolchain-tests")]
 mod spirv_tools;
+#[cfg(feature = "toolchain-tests")]
+mod targets;
 #[cfg(feature = "toolchain-tests")]
 mod underlines;

@@ -189,6 +189,9 @@ impl CompileAnswer {
         }
         let code = i32::from(!compilation.succeeded);
         let command = compilation.commands.last().and_then(|command| shlex::split(command));
+        // What stands before `&&` prepares the compiler's own command.
+        let command =
+            command.and_then(|words| words.rsplit(|word| word == "&&").next().map(<[_]>::to_vec));
         let not_executed = || {
             let stderr = [StreamLine::new("Cutaway does not execute programs.")];
             let build = serde_json::json!({ "code": code, "stdout": [], "stderr": stderr });

@@ -3,7 +3,7 @@
 #[cfg(feature = "toolchain-tests")]
 mod differential;
 #[cfg(feature = "toolchain-tests")]
-mod outputs;
+pub mod outputs;
 
 use crate::support::run;
 

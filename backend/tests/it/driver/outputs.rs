@@ -1,26 +1,16 @@
 //! Actions' real outputs, from a server with no vendor's SDK.
 
-use std::fs;
-
 use cutaway_core::view::driver::{Run, real};
 use cutaway_core::workspace::{Compilation, Input, Language, OutputKind};
 
-use crate::support::cutaway;
+use crate::gpu::without_sdk;
 use crate::support::server::Server;
 
-const TEXTBOOK: &str = include_str!("textbook.cu");
 const KERNEL: &str = "__global__ void wave(float *x) { x[threadIdx.x] = sinf(*x); }";
 const TARGET_REGION: &str = "void f(int *a) {\n#pragma omp target map(a[:9])\n  a[0] = 1;\n}";
 
-/// A server that finds `sdk` in place of CUDA's, and never ROCm.
-fn server(sdk: &std::path::Path) -> Server {
-    let mut command = cutaway();
-    command.args(["serve", "--listen", "127.0.0.1:0"]).env("CUDA_PATH", sdk).env("ROCM_PATH", "");
-    Server::launch(&mut command)
-}
-
 /// Asks for the last action that clang prints with these words.
-fn action(server: &Server, input: &Input, words: &str) -> Compilation {
+pub fn action(server: &Server, input: &Input, words: &str) -> Compilation {
     let graph = Run::of_source(&input.flags, input).graph;
     let lines: Vec<_> = cutaway_core::driver::printed::phases::each_line(&graph).collect();
     let matches = |line: &String| words.split(' ').all(|word| line.contains(word));
@@ -28,33 +18,14 @@ fn action(server: &Server, input: &Input, words: &str) -> Compilation {
 }
 
 #[track_caller]
-fn check(answer: &Compilation, name: &str, expected: &str) {
+pub fn check(answer: &Compilation, name: &str, expected: &str) {
     let text = answer.output(name).map_or("", |output| &output.text);
     assert!(text.contains(expected), "no `{expected}` in {name}: {text}\n{:?}", answer.diagnostics);
 }
 
 #[test]
-fn a_textbook_program_compiles_for_cuda_and_for_hip() {
-    let server = server("".as_ref());
-    let hip = TEXTBOOK
-        .replace("cuda_runtime", "hip/hip_runtime")
-        .replace("cudaDeviceProp ", "hipDeviceProp_t ");
-    for (language, source, arch, instruction) in [
-        (Language::Cuda, TEXTBOOK, "sm_80", "shfl.sync.down"),
-        (Language::Hip, &hip.replace("cuda", "hip"), "gfx1100", "ds_bpermute_b32"),
-    ] {
-        let mut input = Input::new(language, source, format!("-O1 --offload-arch={arch}"));
-        input.options.insert("output".into(), "assembly".into());
-        let answer = server.compile(&input);
-        assert!(answer.succeeded && answer.diagnostics.is_empty(), "{:?}", answer.diagnostics);
-        check(&answer, &format!("assembly:{arch}"), instruction);
-        check(&answer, "assembly", "Malloc");
-    }
-}
-
-#[test]
 fn each_model_shows_its_outputs_under_both_drivers() {
-    let server = server("".as_ref());
+    let server = without_sdk();
     let old = "--no-offload-new-driver";
     for (language, flags, words, expected) in [
         (Language::Cuda, "", "preprocessor device", "wave(float *x)"),
@@ -75,7 +46,7 @@ fn each_model_shows_its_outputs_under_both_drivers() {
 
 #[test]
 fn a_missing_tool_is_named_and_later_steps_still_work() {
-    let server = server("".as_ref());
+    let server = without_sdk();
     let input = Input::new(
         Language::C,
         "int f(void) { return 1; }",
@@ -95,16 +66,6 @@ fn a_missing_tool_is_named_and_later_steps_still_work() {
 
 fn which(program: &str) -> bool {
     std::env::split_paths(&std::env::var_os("PATH").unwrap()).any(|it| it.join(program).is_file())
-}
-
-#[test]
-fn an_installed_sdk_takes_the_place_of_our_headers() {
-    let sdk = tempfile::tempdir().unwrap();
-    fs::create_dir(sdk.path().join("include")).unwrap();
-    fs::write(sdk.path().join("include/cuda_runtime.h"), "").unwrap();
-    let answer = server(sdk.path()).compile(&Input::new(Language::Cuda, KERNEL, ""));
-    let command = answer.commands.last().unwrap();
-    assert!(command.contains("--cuda-path=") && !command.contains("-nogpuinc"), "{command}");
 }
 
 #[test]

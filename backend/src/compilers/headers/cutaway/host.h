@@ -2,6 +2,18 @@
 // `__API(Malloc)` is `cudaMalloc` or `hipMalloc`. They are declared, so that programs compile.
 #pragma once
 
+// Programs count on the runtime's header for these. They come after the device's functions of the
+// same names, so that the library's `constexpr` ones stay on the host.
+#include <assert.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+extern "C" float rsqrtf(float) throw();
+extern "C" double rsqrt(double) throw();
+
 typedef enum __API(Error) {
   __API(Success),
   __API(ErrorInvalidValue),
@@ -18,14 +30,22 @@ enum __API(MemcpyKind) {
   __API(MemcpyDefault),
 };
 
-enum { __API(HostAllocDefault), __API(StreamDefault) = 0, __API(StreamNonBlocking) };
+enum { __API(HostAllocDefault), __API(HostAllocPortable), __API(HostAllocMapped) };
+enum { __API(StreamDefault), __API(StreamNonBlocking) };
+enum { __API(EventDefault), __API(EventBlockingSync), __API(EventDisableTiming) };
+enum { __API(CpuDeviceId) = -1 };
+
+enum __API(FuncAttribute) {
+  __API(FuncAttributeMaxDynamicSharedMemorySize) = 8,
+  __API(FuncAttributePreferredSharedMemoryCarveout),
+};
 
 typedef struct __stream *__API(Stream_t);
 typedef struct __event *__API(Event_t);
 
 struct __CUTAWAY_PROPERTIES {
   char name[256];
-  size_t totalGlobalMem, sharedMemPerBlock, totalConstMem;
+  size_t totalGlobalMem, sharedMemPerBlock, sharedMemPerMultiprocessor, totalConstMem;
   int major, minor, multiProcessorCount, warpSize, regsPerBlock, clockRate;
   int memoryClockRate, memoryBusWidth, l2CacheSize;
   int maxThreadsPerBlock, maxThreadsPerMultiProcessor, maxThreadsDim[3], maxGridSize[3];
@@ -47,6 +67,8 @@ __CALL(SetDevice)(int);
 __CALL(GetDeviceProperties)(__CUTAWAY_PROPERTIES *, int);
 __CALL(DeviceSynchronize)();
 __CALL(DeviceReset)();
+__CALL(DriverGetVersion)(int *);
+__CALL(RuntimeGetVersion)(int *);
 
 __CALL(Malloc)(void **, size_t);
 __CALL(MallocManaged)(void **, size_t, unsigned = 1);
@@ -55,6 +77,9 @@ __CALL(HostAlloc)(void **, size_t, unsigned);
 __CALL(MallocPitch)(void **, size_t *, size_t, size_t);
 __CALL(Free)(void *);
 __CALL(FreeHost)(void *);
+__CALL(MallocAsync)(void **, size_t, __STREAM);
+__CALL(FreeAsync)(void *, __STREAM);
+__CALL(HostGetDevicePointer)(void **, void *, unsigned);
 __CALL(MemGetInfo)(size_t *, size_t *);
 
 __CALL(Memcpy)(void *, const void *, size_t, __KIND);
@@ -68,17 +93,22 @@ __CALL(MemPrefetchAsync)(const void *, size_t, int, __STREAM = 0);
 
 __CALL(StreamCreate)(__STREAM *);
 __CALL(StreamCreateWithFlags)(__STREAM *, unsigned);
+__CALL(StreamQuery)(__STREAM);
 __CALL(StreamSynchronize)(__STREAM);
 __CALL(StreamWaitEvent)(__STREAM, __EVENT, unsigned = 0);
 __CALL(StreamDestroy)(__STREAM);
 
 __CALL(EventCreate)(__EVENT *);
+__CALL(EventCreateWithFlags)(__EVENT *, unsigned);
+__CALL(EventQuery)(__EVENT);
 __CALL(EventRecord)(__EVENT, __STREAM = 0);
 __CALL(EventSynchronize)(__EVENT);
 __CALL(EventElapsedTime)(float *, __EVENT, __EVENT);
 __CALL(EventDestroy)(__EVENT);
 
 __CALL(LaunchKernel)(const void *, dim3, dim3, void **, size_t = 0, __STREAM = 0);
+__CALL(FuncSetAttribute)(const void *, __API(FuncAttribute), int);
+__CALL(OccupancyMaxActiveBlocksPerMultiprocessor)(int *, const void *, int, size_t);
 
 // C++ needs no cast to `void **`, and names a symbol by the variable itself.
 template <class T> __API(Error_t) __API(Malloc)(T **place, size_t size) {
@@ -107,6 +137,21 @@ __API(Error_t)
 __API(MemcpyFromSymbol)(void *to, const T &symbol, size_t size, size_t offset = 0,
                         __KIND kind = __API(MemcpyDeviceToHost)) {
   return __API(MemcpyFromSymbol)(to, (const void *)&symbol, size, offset, kind);
+}
+template <class T> __API(Error_t) __API(MallocAsync)(T **place, size_t size, __STREAM stream) {
+  return __API(MallocAsync)((void **)place, size, stream);
+}
+template <class Kernel>
+__API(Error_t)
+__API(FuncSetAttribute)(Kernel *kernel, __API(FuncAttribute) which, int value) {
+  return __API(FuncSetAttribute)((const void *)kernel, which, value);
+}
+template <class Kernel>
+__API(Error_t)
+__API(OccupancyMaxActiveBlocksPerMultiprocessor)(int *blocks, Kernel *kernel, int threads,
+                                                 size_t shared) {
+  return __API(OccupancyMaxActiveBlocksPerMultiprocessor)(blocks, (const void *)kernel, threads,
+                                                          shared);
 }
 
 #undef __CALL

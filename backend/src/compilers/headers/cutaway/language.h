@@ -10,12 +10,15 @@
 #define __constant__ __attribute__((constant))
 #define __managed__ __attribute__((device))
 #define __forceinline__ inline __attribute__((always_inline))
+#define __grid_constant__ __attribute__((grid_constant))
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
 // Our own functions leave no call behind, and their code counts as the caller's line.
-#define __CUTAWAY_INLINE static __forceinline__ __attribute__((nodebug))
-#define __CUTAWAY_DEVICE __device__ __CUTAWAY_INLINE
-#define __CUTAWAY_BOTH __host__ __device__ __CUTAWAY_INLINE
+#define __CUTAWAY_INLINE __forceinline__ __attribute__((nodebug))
+#define __CUTAWAY_DEVICE static __device__ __CUTAWAY_INLINE
+#define __CUTAWAY_BOTH static __host__ __device__ __CUTAWAY_INLINE
+#define __CUTAWAY_METHOD __host__ __device__ __CUTAWAY_INLINE
+#define __CUTAWAY_DEVICE_METHOD __device__ __CUTAWAY_INLINE
 
 #define __CUTAWAY_VECTORS(name, T)                                                                 \
   struct name##1 { T x; };                                                                         \
@@ -63,7 +66,13 @@ struct dim3 {
 // Which lane a shuffle reads.
 enum __shuffle_kind { __from_lane, __from_below, __from_above, __from_partner };
 
-// The part of the C library that devices have. The SDKs include these headers too.
+// `__only_if<condition, T>::type` takes a template out of overloading unless the condition holds.
+template <bool, class T> struct __only_if {};
+template <class T> struct __only_if<true, T> {
+  typedef T type;
+};
+
+// The part of the C library that devices have.
 extern "C" {
 __device__ int printf(const char *, ...);
 __device__ void *malloc(size_t);
@@ -76,6 +85,3 @@ __CUTAWAY_DEVICE void *memcpy(void *to, const void *from, size_t size) {
 __CUTAWAY_DEVICE void *memset(void *to, int byte, size_t size) {
   return __builtin_memset(to, byte, size);
 }
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
