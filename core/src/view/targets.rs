@@ -46,6 +46,7 @@ impl Target {
 }
 
 /// The label of the target that the flags name; for one that is not in the picker, its triple.
+#[inline(never)] // The first screen needs it, though the rest of `driver` is fetched later.
 pub fn chosen(flags: &str) -> String {
     let words = words_of(flags);
     let Some((_, triple)) = triple::named_in(&words).last() else { return DEFAULT.into() };

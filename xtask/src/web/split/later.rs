@@ -93,5 +93,6 @@ pub const ALWAYS: &[&str] = &[
     "cutaway_core::formats::mlir::is_mlir",
     "<cutaway_core::formats::spirv::input::Input>::in_binary",
     "<cutaway_core::formats::spirv::input::Input>::in_text",
+    "cutaway_core::view::targets::chosen",
     "<cutaway_frontend::driver::Driver>::provide",
 ];
