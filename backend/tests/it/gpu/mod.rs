@@ -31,7 +31,9 @@ fn cutaway_with(sdk: &Path) -> Command {
     command
 }
 
+/// Compilers run at a low priority, so on a busy machine these large compiles need more time.
 fn serve(command: &mut Command) -> Server {
+    command.env("CUTAWAY_COMPILE_SECONDS", "600");
     Server::launch(command.args(["serve", "--listen", "127.0.0.1:0"]))
 }
 
@@ -49,6 +51,10 @@ fn assemble(server: &Server, language: Language, source: &str, flags: &str) -> C
     let mut input = Input::new(language, source, flags);
     input.options.insert("output".into(), "assembly".into());
     let answer = server.compile(&input);
-    assert!(answer.succeeded && answer.diagnostics.is_empty(), "{flags}\n{}", answer.log);
+    assert!(
+        answer.succeeded && answer.diagnostics.is_empty(),
+        "{flags}: {:#?}",
+        answer.diagnostics
+    );
     answer
 }

@@ -18,7 +18,7 @@ void start(float *x, cudaStream_t stream) { grow<<<2, 64, 0, stream>>>(x); }";
 fn a_launch_compiles_and_libdevice_is_inlined() {
     let (server, input) = (with_sdk(), Input::new(Language::Cuda, LAUNCH, "-O2"));
     let answer = server.compile(&input);
-    assert!(answer.succeeded && answer.diagnostics.is_empty(), "{}", answer.log);
+    assert!(answer.succeeded && answer.diagnostics.is_empty(), "{:#?}", answer.diagnostics);
     check(&answer, "ir", "@__cudaPushCallConfiguration");
     check(&answer, "ir:sm_52", "@llvm.nvvm.ex2.approx");
     assert!(!answer.output("ir:sm_52").unwrap().text.contains("@__nv_expf"));
