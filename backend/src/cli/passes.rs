@@ -1,7 +1,8 @@
 //! `cutaway passes`: the runs of passes that changed the IR.
 //!
 //! The compiler runs as the user would run it: here, with their rights, and with no flag of ours
-//! but those that ask for dumps. Dumps are read as they come, one at a time.
+//! but those that ask for dumps and find another target's headers. Dumps are read as they come, one
+//! at a time.
 
 use std::io::{self, Write};
 use std::process::{Command, Stdio};
