@@ -1,6 +1,8 @@
 //! The function on screen.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
+
+use rustc_hash::FxHashMap;
 
 use crate::formats::Module;
 use crate::ir::{Function, Notes, Op, SourcePosition};
@@ -25,6 +27,8 @@ pub struct Subject {
     pub(super) source: Option<String>,
     /// Its blocks and operations, at any depth, in the order in which they are written.
     targets: Vec<Target>,
+    /// The first of them at each span, once one has been looked for.
+    by_span: OnceCell<FxHashMap<Span, Target>>,
 }
 
 impl Subject {
@@ -38,6 +42,7 @@ impl Subject {
             memory: RefCell::default(),
             source: source.map(str::to_owned),
             targets: targets_of(&function),
+            by_span: OnceCell::new(),
             function,
         };
         let said = subject.function.code.diagnostics.iter().chain(module.diagnostics());
@@ -51,7 +56,8 @@ impl Subject {
 
     /// What is written at exactly this span.
     pub fn target(&self, span: Span) -> Option<Target> {
-        self.targets.iter().copied().find(|&target| self.span(target) == span)
+        let index = || self.targets.iter().rev().map(|&it| (self.span(it), it)).collect();
+        self.by_span.get_or_init(index).get(&span).copied()
     }
 
     /// The span of the innermost operation or label that is written around this offset.
