@@ -39,6 +39,7 @@ pub fn make(job: &mut Job, family: &Family, extra: &Extra) -> Result<(), Stop> {
             stand_ins::script().into(),
             &job.compiler(),
         ),
+        ExtraKind::Verify => super::verify::make(job, &name),
         _ => Err(Stop::Refused(format!("{} makes no `{name}`", family.program))),
     }
 }

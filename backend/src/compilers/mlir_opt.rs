@@ -54,6 +54,14 @@ fn compile(job: &mut Job) -> Result<(), Stop> {
     Ok(())
 }
 
+/// The command that only reads and verifies the source. Each part between rules is a module.
+pub fn verifying(job: &Job) -> Call {
+    let has_parts = job.input().files[0].text.contains("// -----");
+    (job.compiler().args(["--allow-unregistered-dialect", "--mlir-disable-threading"]))
+        .args(has_parts.then_some("--split-input-file"))
+        .arg(job.source())
+}
+
 /// `mlir-translate` keeps locations only in a function that has a debug scope. With one, the rows
 /// of the LLVM IR lead back to the source. If this fails, the module goes on as it is.
 /// Returns the line that does what `lowering` and this have done.

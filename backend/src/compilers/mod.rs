@@ -26,6 +26,7 @@ mod shaders;
 mod stand_ins;
 pub mod sysroot;
 pub mod timeline;
+mod verify;
 
 use cutaway_core::workspace::Language;
 

@@ -32,7 +32,7 @@ pub enum Fault {
     /// The phi has no value for this predecessor.
     PhiLacks(Op, Block),
     /// The phi has a value for this block, which is no predecessor.
-    PhiStranger(Op, Block),
+    PhiNonPredecessor(Op, Block),
 }
 
 /// Every broken rule in the function, in the order of its regions.
@@ -108,7 +108,7 @@ impl<'a> Verifier<'a> {
         for &(from, value) in incoming {
             match ir.terminator(from).filter(|_| predecessors.binary_search(&from).is_ok()) {
                 Some(end) => self.used(op, value, end),
-                None => self.require(false, Fault::PhiStranger(op, from)),
+                None => self.require(false, Fault::PhiNonPredecessor(op, from)),
             }
         }
     }
@@ -186,7 +186,7 @@ mod tests {
                unreachable
             }";
         check(&function(text), &[]);
-        check(&function(&text.replace("0, %b", "0, %j")), &["PhiLacks", "PhiStranger"]);
+        check(&function(&text.replace("0, %b", "0, %j")), &["PhiLacks", "PhiNonPredecessor"]);
         let mut erased = function(text);
         let ir = &mut Rc::make_mut(&mut erased.code).ir;
         let first = ir.children(erased.op).next().unwrap();

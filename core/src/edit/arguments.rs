@@ -26,11 +26,9 @@ impl<'a> Editor<'a> {
         let name = self.fresh("%added");
         let replacements = match self.format {
             Format::Mlir => self.with_argument(block, &name)?,
-            _ => vec![
-                self.insert_before(self.ir.ops(block).next()?, &self.constant_phi(block, &name)?),
-            ],
+            _ => vec![self.insert_first(block, &self.constant_phi(block, &name)?)?],
         };
-        self.edit("Add an argument".into(), Change::Other, replacements)
+        Some(self.edit("Add an argument".into(), Change::Other, replacements))
     }
 
     fn with_argument(&self, block: Block, name: &str) -> Option<Vec<Replacement>> {
@@ -81,12 +79,9 @@ impl<'a> Editor<'a> {
         let arguments = self.ir.arguments(block).iter().enumerate();
         let arguments =
             arguments.map(|(index, &value)| (value, self.without_argument(block, index)));
-        let edit = |(value, replacements): (Value, Option<_>)| {
-            self.edit(
-                format!("Erase the argument {}", self.code.value_name(value)),
-                Change::Other,
-                replacements?,
-            )
+        let edit = |(value, removal): (Value, Option<_>)| {
+            let title = format!("Erase the argument {}", self.code.value_name(value));
+            Some(self.edit(title, Change::Other, [removal?, self.forget(&[value])].concat()))
         };
         phis.chain(arguments).take(OFFERED).filter_map(edit).collect()
     }

@@ -15,7 +15,12 @@ impl Editor<'_> {
         // The back edge of a loop in SPIR-V has to lead to the block with the merge instruction.
         let heads_loop = ir.ops_named(block, "OpLoopMerge").next().is_some();
         let fits = self.has_room_before(first) && self.code.phi(first).is_none() && !heads_loop;
-        (fits && self.may_add_block(block)).then_some(())?;
+        let mut rest = std::iter::successors(Some(first), |&op| ir.next_op(op));
+        let is_above = |image| ir.block_of(image) == Some(block) && ir.precedes(image, first);
+        let parts_image = rest.any(|op| self.sampled_images(op).any(is_above));
+        if !fits || parts_image || !self.may_add_block(block) {
+            return None;
+        }
 
         let (name, at) = (self.fresh("split"), ir.op_span(first).start);
         let branch = self.branch(first, &self.with_sigil(&name));
@@ -24,7 +29,7 @@ impl Editor<'_> {
         for successor in ir.successors(block) {
             replacements.extend(self.phis_come_from(successor, block, &name));
         }
-        self.edit("Split the block before it".into(), Change::Other, replacements)
+        Some(self.edit("Split the block before it".into(), Change::Other, replacements))
     }
 
     /// Whether the block's region may have more than one block.
@@ -38,7 +43,7 @@ impl Editor<'_> {
     fn phis_come_from(&self, block: Block, old: Block, new: &str) -> Vec<Replacement> {
         let old = self.reference(old);
         let mentions = self.phis(block).flat_map(|phi| self.mentions(self.ir.op_span(phi), &old));
-        mentions.map(|at| (at, self.with_sigil(new))).collect()
+        mentions.map(|&at| (at, self.with_sigil(new))).collect()
     }
 
     pub fn split_critical_edge(&self, edge: Edge) -> Option<Edit> {
@@ -46,12 +51,16 @@ impl Editor<'_> {
         let (branch, source, target) =
             (ir.edge_terminator(edge), ir.source(edge)?, ir.target(edge));
         let is_critical = ir.edges(branch).len() > 1 && ir.edges_into(target).nth(1).is_some();
-        (is_critical && self.may_add_block(source) && self.may_split(edge)?).then_some(())?;
+        if !is_critical || !self.may_add_block(source) || !self.may_split(edge)? {
+            return None;
+        }
 
         // Of parallel edges, which phis cannot tell apart, only MLIR's can be split one by one.
         let parallel = ir.edges(branch).iter().filter(|&&each| ir.target(each) == target);
         let position = parallel.clone().position(|&each| each == edge)?;
-        (self.format == Format::Mlir || parallel.count() == 1).then_some(())?;
+        if self.format != Format::Mlir && parallel.count() > 1 {
+            return None;
+        }
         let (span, name, old) = (ir.op_span(branch), self.fresh("edge"), self.reference(target));
         let mention = *self.mentions(span, &old).get(position)?;
 
@@ -62,7 +71,7 @@ impl Editor<'_> {
             format!("\n{label}\n{indent}{}", self.branch(branch, &format!("{old}{passes}")));
         let mut replacements = vec![(mention, self.with_sigil(&name)), (point(span.end), block)];
         replacements.extend(self.phis_come_from(target, source, &name));
-        self.edit(format!("Split the critical edge to {old}"), Change::Other, replacements)
+        Some(self.edit(format!("Split the critical edge to {old}"), Change::Other, replacements))
     }
 
     /// Whether the format allows a block on this edge.
@@ -104,22 +113,27 @@ impl Editor<'_> {
     pub fn erase_unreachable(&self, block: Block) -> Option<Edit> {
         let ir = self.ir;
         let cfg = Cfg::new(ir, ir.region_of(block)?);
-        (!cfg.dominators().is_reachable(cfg.node(block)?)).then_some(())?;
+        if cfg.dominators().is_reachable(cfg.node(block)?) {
+            return None;
+        }
         let (label, name) = (ir.block_span(block), self.reference(block));
         let whole = ir.terminator(block).map_or(label, |last| label.to(ir.op_span(last)));
         let mut replacements = vec![self.remove(whole)];
         replacements.extend(self.remove_annotations(&name));
         replacements.extend(ir.ops(block).flat_map(|op| self.removal(op)));
+        let results = ir.ops(block).flat_map(|op| ir.results(op));
+        let values: Vec<_> = ir.arguments(block).iter().chain(results).copied().collect();
+        replacements.extend(self.forget(&values));
         for phi in ir.successors(block).flat_map(|successor| self.phis(successor)) {
             replacements.extend(self.without_entries(ir.op_span(phi), &name));
         }
-        self.edit("Erase the unreachable block".into(), Change::Other, replacements)
+        Some(self.edit("Erase the unreachable block".into(), Change::Other, replacements))
     }
 
     /// The phi at `span`, less its values for the block of this name.
     fn without_entries(&self, span: Span, name: &str) -> Option<Replacement> {
         let mut phi = span.of(self.text).to_owned();
-        for mention in self.mentions(span, name).into_iter().rev() {
+        for mention in self.mentions(span, name).iter().rev() {
             let at = (mention.start - span.start) as usize;
             let entry = if self.format == Format::Llvm {
                 let (open, close) = (phi[..at].rfind('[')?, at + phi[at..].find(']')? + 1);

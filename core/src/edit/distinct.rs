@@ -22,7 +22,9 @@ impl Editor<'_> {
     pub fn mark_as_distinct(&self, argument: Value) -> Option<Edit> {
         let Origin::Object(object) = self.code.meaning.origins[argument] else { return None };
         let Name::Written(span) = *self.ir.value_name(argument) else { return None };
-        (object.kind == ObjectKind::Argument && !object.distinct).then_some(())?;
+        if object.kind != ObjectKind::Argument || object.distinct {
+            return None;
+        }
         let name = span.of(self.text);
         let replacement = match self.format {
             Format::Llvm => (point(span.start), "noalias ".to_owned()),
@@ -38,12 +40,14 @@ impl Editor<'_> {
                 )
             }
         };
-        self.edit(format!("Mark {name} as not aliasing"), Change::Other, vec![replacement])
+        Some(self.edit(format!("Mark {name} as not aliasing"), Change::Other, vec![replacement]))
     }
 
     /// Custom syntax has an argument's attributes beside its name.
     fn noalias_beside(&self, name: Span) -> Option<Replacement> {
-        (name.end < self.ir.region_span(self.function.body).start).then_some(())?;
+        if name.end >= self.ir.region_span(self.function.body).start {
+            return None;
+        }
         let rest = &self.text[name.end as usize..];
         let ends =
             |&(at, mark): &(usize, char)| ",){".contains(mark) || rest[at..].starts_with(" loc(");

@@ -1,8 +1,10 @@
 //! Finding names and lines in a function's text, and spelling what each format has in common.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 
 use super::brackets::outermost;
+use super::mentions::Mentions;
 use super::{Change, Edit, Patch};
 use crate::formats::{Format, Module};
 use crate::ir::meaning::Traits;
@@ -25,6 +27,8 @@ pub struct Editor<'a> {
     pub code: &'a Code,
     pub ir: &'a Ir,
     pub text: &'a str,
+    module: &'a dyn Module,
+    mentions: OnceCell<Mentions<'a>>,
 }
 
 /// The empty span at an offset.
@@ -33,13 +37,14 @@ pub fn point(at: u32) -> Span {
 }
 
 impl<'a> Editor<'a> {
-    pub fn new(module: &dyn Module, function: &'a Function) -> Self {
+    pub fn new(module: &'a dyn Module, function: &'a Function) -> Self {
         let code = &*function.code;
-        Self { format: module.format(), function, code, ir: &code.ir, text: &code.text }
+        let (format, mentions) = (module.format(), OnceCell::new());
+        Self { format, function, code, ir: &code.ir, text: &code.text, module, mentions }
     }
 
     /// Makes an edit. Of two replacements that overlap, the one that starts first is kept.
-    pub fn edit(&self, title: String, change: Change, mut all: Vec<Replacement>) -> Option<Edit> {
+    pub fn edit(&self, title: String, change: Change, mut all: Vec<Replacement>) -> Edit {
         all.sort_by_key(|(span, _)| (span.start, !span.is_empty(), Reverse(span.end)));
         all.dedup_by(|later, earlier| later.0.start < earlier.0.end);
         let patch = |(span, new): Replacement| Patch {
@@ -48,7 +53,7 @@ impl<'a> Editor<'a> {
             new,
         };
         let function = self.ir.op_span(self.function.op).start;
-        Some(Edit { title, function, change, patches: all.into_iter().map(patch).collect() })
+        Edit { title, function, change, patches: all.into_iter().map(patch).collect() }
     }
 
     /// The text in which a name means one thing: the function or, in SPIR-V, the module.
@@ -67,12 +72,8 @@ impl<'a> Editor<'a> {
     }
 
     /// Each place in `span` at which the whole of `name`, with its sigil, is written.
-    pub fn mentions(&self, span: Span, name: &str) -> Vec<Span> {
-        let goes_on = |next: char| next.is_alphanumeric() || "_.$-".contains(next);
-        let found = span.of(self.text).match_indices(name).map(|(at, _)| span.start as usize + at);
-        let whole =
-            found.filter(|at| name.len() > 1 && !self.text[at + name.len()..].starts_with(goes_on));
-        whole.map(|at| Span::new(at, at + name.len())).collect()
+    pub fn mentions(&self, span: Span, name: &str) -> &[Span] {
+        self.mentions.get_or_init(|| Mentions::new(self.module, self.scope())).of(name, span)
     }
 
     /// Where the first `words` in `span` end.
@@ -133,7 +134,7 @@ impl<'a> Editor<'a> {
 
     /// Removes the names, decorations and debug records of what is erased.
     pub fn remove_annotations(&self, name: &str) -> Vec<Replacement> {
-        let lines = self.mentions(self.scope(), name).into_iter();
+        let lines = self.mentions(self.scope(), name).iter();
         let lines = lines.map(|at| Span::new(self.line_start(at.start), self.line_end(at.end)));
         let is_annotation =
             |line: &Span| ANNOTATIONS.iter().any(|it| line.of(self.text).contains(it));
@@ -146,6 +147,17 @@ impl<'a> Editor<'a> {
         let at = self.ir.op_span(op).start.saturating_sub(is_implicit.into());
         let deeper = if is_implicit { "  " } else { "" };
         (point(at), format!("{deeper}{lines}\n{}", self.indent(at)))
+    }
+
+    /// Puts a line just after a block's label, ahead of any debug record or scope.
+    pub fn insert_first(&self, block: Block, line: &str) -> Option<Replacement> {
+        let first = self.ir.ops(block).next()?;
+        let start = self.ir.op_span(first).start;
+        let below = self.line_end(self.ir.block_span(block).end) as u32;
+        Some(match below <= start {
+            true => (point(below), format!("{}{line}\n", self.indent(start))),
+            false => self.insert_before(first, line),
+        })
     }
 
     /// Whether the format lets anything stand just before this operation.

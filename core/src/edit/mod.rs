@@ -4,6 +4,8 @@
 //! It is kept as the pieces of text that it replaces. A link that holds edits therefore shows the
 //! same text in every later release, however readers and editors change.
 //!
+//! Every use stays on its value. Where a name would come to mean another, the edit renames.
+//!
 //! An edit may break the rules that [`verify`](crate::analysis::verify) knows, so that a student
 //! can see why they are rules. One that would break a rule of a single format, such as where a
 //! landing pad or a merge instruction stands, is not offered.
@@ -13,15 +15,21 @@ mod blocks;
 mod brackets;
 mod distinct;
 mod editor;
+mod mentions;
+mod numbering;
 mod operations;
 mod passing;
+mod renaming;
+mod ruling;
 #[cfg(test)]
 mod tests;
 
 use serde::{Deserialize, Serialize};
 
 use self::editor::Editor;
-use crate::formats::Module;
+pub use self::ruling::{Objection, Ruling};
+use crate::formats::spirv::SpirvModule;
+use crate::formats::{self, Module};
 use crate::ir::{Block, Function, Op};
 use crate::text::Span;
 
@@ -70,6 +78,21 @@ impl Edit {
         }
         Some(edited + &text[done..])
     }
+}
+
+/// The module after these edits, one after another, if they were made for its text. There has to
+/// be at least one.
+pub fn apply(module: &dyn Module, edits: &[Edit]) -> Option<Box<dyn Module>> {
+    let Some(words) = module.downcast::<SpirvModule>() else {
+        let text = edits.iter().try_fold(module.text().to_string(), |text, it| it.apply(&text))?;
+        return formats::open(text.into_bytes()).ok();
+    };
+    // An id that one edit adds has to outlast the next, so each step is read.
+    let step =
+        |module: &SpirvModule, edit: &Edit| Some(module.revised(&edit.apply(module.text())?));
+    let (first, rest) = edits.split_first()?;
+    let last = rest.iter().try_fold(step(words, first)?, |module, edit| step(&module, edit))?;
+    Some(Box::new(last))
 }
 
 /// The edits that can be made to an operation. With `anchor`, also its move to just before that.

@@ -36,12 +36,14 @@ impl Editor<'_> {
         block: Block,
         change: impl Fn(&mut Passed) -> Option<()>,
     ) -> Option<Vec<Replacement>> {
-        (self.ir.op_name(branch) != "llvm.invoke").then_some(())?;
+        if self.ir.op_name(branch) == "llvm.invoke" {
+            return None;
+        }
         if self.is_generic(branch) {
             return self.repass_operands(branch, block, change);
         }
         let mentions = self.mentions(self.ir.op_span(branch), &self.reference(block));
-        let lists = mentions.into_iter().map(|label| self.list_at(label.end, '('));
+        let lists = mentions.iter().map(|label| self.list_at(label.end, '('));
         let changed = lists.map(|(span, list)| {
             let (values, types) = list.split_once(':').unwrap_or_default();
             let mut passed = pairs(values, types)?;
@@ -60,7 +62,9 @@ impl Editor<'_> {
         block: Block,
         change: impl Fn(&mut Passed) -> Option<()>,
     ) -> Option<Vec<Replacement>> {
-        (!self.code.meaning.traits[branch].contains(Traits::FOREIGN)).then_some(())?;
+        if self.code.meaning.traits[branch].contains(Traits::FOREIGN) {
+            return None;
+        }
         let (ir, span) = (self.ir, self.ir.op_span(branch));
         let operands = self.list_at(self.end_of(span, &format!("{}\"", ir.op_name(branch)))?, '(');
         let types = self.list_at(self.end_of(span, " : (")? - 1, '(');

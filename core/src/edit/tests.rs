@@ -120,3 +120,88 @@ fn an_edit_fits_only_its_own_text() {
         [Some("aeb".into()), None, None, None]
     );
 }
+
+/// The text after the operation that starts with `what` is moved before the one that starts with
+/// `anchor`, if that is offered.
+fn moved(text: &str, what: &str, anchor: &str) -> Option<String> {
+    let module = formats::open(text.into()).unwrap();
+    let function = module.function(0).unwrap();
+    let find = |start: &str| {
+        let mut ops = function.code.ir.pre_order(function.op);
+        ops.find(|&op| function.code.op_text(op).starts_with(start)).unwrap()
+    };
+    let edits = of_op(&*module, &function, find(what), Some(find(anchor)));
+    edits.iter().find(|edit| edit.title == "Move before the other")?.apply(text)
+}
+
+const SIBLINGS: &str = r#"func.func @f(%c: i1, %m: memref<4xi32>, %k: i32, %i: index) {
+  scf.if %c {
+    %0 = arith.muli %k, %k : i32
+    memref.store %0, %m[%i] {note = "%0"} : memref<4xi32>
+  } else {
+    %0 = arith.muli %i, %i : index
+    memref.store %k, %m[%0] {note = "%0"} : memref<4xi32>
+    memref.dealloc %m : memref<4xi32>
+  }
+  return
+}"#;
+
+#[test]
+fn a_use_stays_on_its_value_in_a_sibling_region() {
+    let text = moved(SIBLINGS, "memref.store %k", "memref.store %0").unwrap();
+    for kept in [r#"%k, %m[%v0_1] {note = "%0"}"#, "%v0_1 = arith.muli %i", "memref.store %0,"] {
+        assert!(text.contains(kept), "{text}");
+    }
+}
+
+#[test]
+fn nothing_is_renamed_without_need() {
+    for (what, anchor) in
+        [("memref.dealloc", "memref.store %0"), ("memref.store %k", "%0 = arith.muli %i")]
+    {
+        assert!(!moved(SIBLINGS, what, anchor).unwrap().contains("%v0"));
+    }
+}
+
+#[test]
+fn no_other_value_inherits_the_uses_of_an_erased_one() {
+    let less = SIBLINGS.replace("%0 = arith.muli %k, %k : i32", "");
+    check(SIBLINGS, "%0", "Erase", &less.replace("store %0", "store %v0_1"));
+}
+
+#[test]
+fn an_implied_number_is_written_out_before_it_would_change() {
+    let text = "define i32 @f() {\n  %1 = add i32 1, 1\n  add i32 2, 2\n  ret i32 %2\n}";
+    check(text, "%1", "Erase", "define i32 @f() { %2 = add i32 2, 2 ret i32 %2 }");
+    let up = "define i32 @f() { %moved1 = add i32 2, 2 %1 = add i32 1, 1 ret i32 %moved1 }";
+    check(text, "add i32 2", "Move up", up);
+}
+
+#[test]
+fn a_new_phi_comes_before_debug_records() {
+    let text =
+        "define void @f() {\n  br label %b\nb: ; note\n    #dbg_label(!1, !2)\n  ret void\n}";
+    check(text, "b:", "Add an argument", &text.replace("note", "note %added1 = phi i32 [ 0, %0 ]"));
+}
+
+#[test]
+fn a_sampled_image_stays_in_the_block_of_its_user() {
+    let text = "%f = OpFunction %void None %type
+        %a = OpLabel
+        %both = OpSampledImage %sampled %image %sampler
+        %twice = OpFAdd %v2 %uv %uv
+        %colour = OpImageSampleImplicitLod %v4 %both %twice
+        OpBranch %b
+        %b = OpLabel
+        OpReturn
+        OpFunctionEnd";
+    let text = format!("%sampled = OpTypeSampledImage %2d\n{text}");
+    let module = formats::open(text.clone().into()).unwrap();
+    let function = module.function(0).unwrap();
+    let splits =
+        |op| of_op(&*module, &function, op, None).iter().any(|it| it.title.starts_with("Split"));
+    let offered: Vec<bool> = function.code.ir.children(function.op).map(splits).collect();
+    assert_eq!(offered, [true, false, false, true, true]);
+    assert_eq!(moved(&text, "%colour", "OpReturn"), None);
+    assert!(moved(&text, "%twice", "OpReturn").is_some());
+}

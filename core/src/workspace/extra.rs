@@ -27,9 +27,11 @@ pub enum ExtraKind {
     Uniformity,
     /// A shell script that writes the headers that stand in for a GPU vendor's.
     Headers,
+    /// The real tool's [`Ruling`](crate::edit::Ruling) on a text of IR, as JSON.
+    Verify,
 }
 
-const KINDS: [(ExtraKind, &str); 7] = [
+const KINDS: [(ExtraKind, &str); 8] = [
     (ExtraKind::Passes, "passes"),
     (ExtraKind::MachinePasses, "machine-passes"),
     (ExtraKind::Assembly, "assembly"),
@@ -37,6 +39,7 @@ const KINDS: [(ExtraKind, &str); 7] = [
     (ExtraKind::Phases, "phases"),
     (ExtraKind::Uniformity, "uniformity"),
     (ExtraKind::Headers, "headers"),
+    (ExtraKind::Verify, "verify"),
 ];
 
 /// Which extra. It displays as its name.

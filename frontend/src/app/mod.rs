@@ -18,6 +18,7 @@ mod shader;
 mod show;
 mod timer;
 mod tutor;
+mod verifier;
 mod work;
 
 use std::collections::BTreeMap;
@@ -39,6 +40,7 @@ pub use self::extras::Made;
 pub use self::history::local_storage;
 pub use self::links::LinkKind;
 pub use self::tutor::{Progress, Showing, Tutor};
+pub use self::verifier::Verifier;
 pub use self::work::Work;
 
 /// A message across the top of the page, until it is dismissed or another workspace is loaded.
@@ -139,6 +141,7 @@ impl App {
             app.inspection.set(inspection.get().unwrap_or_default());
             app.lit.set(Vec::new());
         });
+        provide_context(Verifier::new(app));
         app.keep_history();
         spawn_local(async move {
             let (server, examples) = join(server::describe(), examples::list()).await;

@@ -100,6 +100,11 @@ impl App {
         matches!(*self.module.read(), Some(Ok(_)))
     }
 
+    /// Whether "What if" edits have changed the module on screen.
+    pub fn is_edited(self) -> bool {
+        matches!(&*self.module.read(), Some(Ok(module)) if module.edited)
+    }
+
     /// Shows the module with another history of "What if" edits. The buttons that offer one are
     /// for the text on screen, so they do nothing while another is being read.
     pub fn set_edits(self, history: Option<String>) {

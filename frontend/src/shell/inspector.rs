@@ -74,7 +74,7 @@ fn table(app: App, headings: Vec<String>, rows: Vec<Vec<Prose>>) -> AnyView {
         .into_any()
 }
 
-fn prose(app: App, prose: Prose) -> Vec<AnyView> {
+pub fn prose(app: App, prose: Prose) -> Vec<AnyView> {
     prose.0.into_iter().map(|each| piece(app, each)).collect()
 }
 

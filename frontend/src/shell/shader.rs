@@ -8,9 +8,9 @@ use cutaway_core::workspace::Language;
 use leptos::prelude::*;
 
 use super::editor::{CodeEditor, Handle};
-use super::inspector::Sections;
+use super::inspector::{Sections, prose};
 use super::menu::Select;
-use crate::app::App;
+use crate::app::{App, Verifier};
 
 /// The stage, the entry point and what is done to the module afterwards, under the source's tab.
 #[component]
@@ -32,8 +32,19 @@ pub fn ShaderSettings() -> impl IntoView {
     let entry = Signal::derive(move || inferred.get().map_or("all".into(), |(_, entry)| entry));
     let is_compiled = move || app.language.get().gives_spirv() && !is(&[Language::Spirv]);
     let can_validate = move || is(&[Language::Spirv]) && !app.compilers().is_empty();
-    let validates = move || !app.option(VALIDATE).is_empty();
-    let toggle = move |_| app.set_option(VALIDATE, if validates() { "" } else { "yes" }.into());
+    // An edited text is always validated. The option would put a listing in its place.
+    let verifier = Verifier::get();
+    let validates = move || app.is_edited() || !app.option(VALIDATE).is_empty();
+    let validate = move |_| match app.is_edited() {
+        true => verifier.ask_again(),
+        false => app.set_option(VALIDATE, if validates() { "" } else { "yes" }.into()),
+    };
+    let verdict = move || {
+        let verdict = verifier.verdict.get().filter(|_| can_validate())?;
+        Some(
+            view! { <span role="status" aria-label="Validation">{prose(app, verdict.headline)}</span> },
+        )
+    };
     view! {
         <div class="shader-settings" hidden=move || !is_compiled() && !can_validate()>
             <Select
@@ -58,10 +69,11 @@ pub fn ShaderSettings() -> impl IntoView {
                 class="chip"
                 hidden=move || !can_validate()
                 aria-pressed=move || validates().to_string()
-                on:click=toggle
+                on:click=validate
             >
                 "Validate"
             </button>
+            {verdict}
         </div>
     }
 }

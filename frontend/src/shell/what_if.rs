@@ -4,7 +4,7 @@ use cutaway_core::view::what_if::{Choice, Choices, WhatIf};
 use leptos::prelude::*;
 
 use super::inspector::Sections;
-use crate::app::App;
+use crate::app::{App, Verifier};
 
 /// What the edits so far have done. It goes first in the inspector, and `children` after it.
 #[component]
@@ -18,6 +18,9 @@ pub fn WhatIfPanel(children: Children) -> impl IntoView {
     let (edits, steps) = (part(|it| &it.edits), part(|it| &it.steps));
     let sections =
         Memo::new(move |_| reply.read().as_ref().map(|it| it.sections.clone()).unwrap_or_default());
+    let verifier = Verifier::get();
+    let verdict = Memo::new(move |_| Vec::from_iter(verifier.verdict.get().map(|it| it.section)));
+    let is_unanswered = move || verifier.verdict.read().as_ref().is_some_and(|it| it.is_unanswered);
     let buttons = move |choices: Memo<Vec<Choice>>| {
         let button = move |Choice { label, history }| {
             view! { <button class="chip" on:click=move |_| app.set_edits(history.clone())>{label}</button> }
@@ -28,6 +31,10 @@ pub fn WhatIfPanel(children: Children) -> impl IntoView {
         <section aria-label="Edited" hidden=move || app.embedded || steps.read().is_empty()>
             <h2>"Edited"</h2>
             {buttons(steps)}
+        </section>
+        <Sections sections=verdict />
+        <section hidden=move || !is_unanswered()>
+            <button class="chip" on:click=move |_| verifier.ask_again()>"Ask again"</button>
         </section>
         <Sections sections />
         {children()}

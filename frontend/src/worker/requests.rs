@@ -31,6 +31,7 @@ pub const KINDS: &[Kind] = &[
     kind::<session::passes::Redraw>(),
     kind::<session::passes::Turn>(),
     kind::<what_if::Unedited>(),
+    kind::<what_if::Verify>(),
     kind::<what_if::WhatIf>(),
     kind::<spirv::Overview>(),
 ];

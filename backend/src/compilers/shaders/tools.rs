@@ -1,7 +1,10 @@
 //! SPIRV-Tools: `spirv-opt` on a module, and `spirv-val` on whatever is shown.
 
 use cutaway_core::formats::Module;
+use cutaway_core::formats::spirv::binary::Binary;
+use cutaway_core::formats::spirv::environment::Environment;
 use cutaway_core::formats::spirv::input::{Input, parse};
+use cutaway_core::formats::spirv::program::Program;
 use cutaway_core::formats::spirv::{SpirvModule, debug};
 use cutaway_core::shader::OPTIMISE;
 use cutaway_core::text::{Lines, Severity};
@@ -21,6 +24,26 @@ pub const FAMILY: Family = Family {
 };
 
 fn compile(job: &mut Job) -> Result<(), Stop> {
+    write_module(job)?;
+    optimise(job, &assembling(job)?, job.flags())
+}
+
+/// The command that validates the source, and the environment whose rules it applies.
+pub fn validating(job: &mut Job) -> Result<(Call, Environment), Stop> {
+    let environment = Environment::of(&Program::new(write_module(job)?));
+    Ok((validator(job, environment)?.arg(MODULE), environment))
+}
+
+fn validator(job: &Job, environment: Environment) -> Result<Call, Stop> {
+    let rules: &[&str] = match environment {
+        Environment::Universal => &[],
+        Environment::Vulkan => &["--target-env", "vulkan1.4", "--scalar-block-layout"],
+    };
+    Ok(job.tool("spirv-val")?.args(rules.iter().copied()))
+}
+
+/// Writes the source as a binary, whatever its form.
+fn write_module(job: &mut Job) -> Result<Binary, Stop> {
     let binary = match Input::recognise(&job.read(job.source())?) {
         Some(Input::Words(binary)) => binary,
         Some(Input::Text(text)) => {
@@ -45,7 +68,7 @@ fn compile(job: &mut Job) -> Result<(), Stop> {
         MODULE,
         binary.to_words().into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>(),
     )?;
-    optimise(job, &assembling(job)?, job.flags())
+    Ok(binary)
 }
 
 /// The command with which a user would make the same binary of the source.
@@ -87,16 +110,13 @@ fn optimise(job: &mut Job, made: &Call, flags: &[String]) -> Result<(), Stop> {
 fn show(job: &mut Job, name: &str, label: &str, file: &str, made: &Call) -> Result<(), Stop> {
     let bytes = job.read(file)?;
     job.output(name, label, OutputKind::Ir, bytes.clone(), made)?;
-    let Ok(validator) = job.tool("spirv-val") else { return Ok(()) };
     let Some(module) = Input::recognise(&bytes).map(SpirvModule::open) else { return Ok(()) };
-    // With no entry point it is a library, which Vulkan would refuse for that alone.
-    let is_shader = module.program().functions().any(|it| it.entry_points().next().is_some());
-    // naga gives every array a stride. Vulkan forbids that in a workgroup, but SPIR-V does not.
-    let for_vulkan = is_shader
-        && !matches!(job.input().language, Language::Spirv | Language::OpenCl | Language::Wgsl)
-        && !made.words().iter().any(|flag| flag.starts_with("-G") || flag.starts_with("opengl"));
-    let rules = ["--target-env", "vulkan1.4", "--scalar-block-layout"];
-    let ran = job.try_run(&validator.args(rules.into_iter().filter(|_| for_vulkan)).arg(file))?;
+    let is_for_opengl =
+        made.words().iter().any(|it| it.starts_with("-G") || it.starts_with("opengl"));
+    let environment =
+        if is_for_opengl { Environment::Universal } else { Environment::of(module.program()) };
+    let Ok(validator) = validator(job, environment) else { return Ok(()) };
+    let ran = job.try_run(&validator.arg(file))?;
     job.log(&ran.stderr);
     for complaint in ran.stderr.lines().filter_map(complaint) {
         report(job, name, &module, complaint);
@@ -105,7 +125,7 @@ fn show(job: &mut Job, name: &str, label: &str, file: &str, made: &Call) -> Resu
 }
 
 /// Reads `error: line 8: …`. The number counts instructions from 1, and is 0 for the whole module.
-fn complaint(line: &str) -> Option<(Severity, usize, &str)> {
+pub fn complaint(line: &str) -> Option<(Severity, usize, &str)> {
     let (severity, rest) = line.split_once(": line ")?;
     let (number, message) = rest.split_once(": ")?;
     let severity = if severity == "error" { Severity::Error } else { Severity::Warning };

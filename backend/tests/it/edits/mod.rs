@@ -1,4 +1,9 @@
-//! Whatever an edit leaves valid in our verifier's eyes, the real tools accept.
+//! Edits, against the real tools. Here is every single edit of a sample: whatever it leaves valid
+//! in our verifier's eyes, they accept.
+
+mod page;
+mod sequences;
+mod verdicts;
 
 use std::collections::BTreeSet;
 use std::process::Command;

@@ -232,7 +232,7 @@ fn at_fault(fault: Fault, ir: &Ir) -> Target {
         | Fault::YieldCount(op)
         | Fault::LatePhi(op)
         | Fault::PhiLacks(op, _)
-        | Fault::PhiStranger(op, _) => Target::Op(op),
+        | Fault::PhiNonPredecessor(op, _) => Target::Op(op),
     }
 }
 

@@ -32,7 +32,7 @@ use super::graph::{CallGraph, Material};
 use super::names::demangle;
 use super::problem::{self, Problem};
 use super::selection::Selection;
-use super::what_if::Edited;
+use super::what_if::{Changes, Edited};
 use crate::formats::{Inlined, Module};
 use crate::text::Lines;
 
@@ -80,10 +80,14 @@ impl Document {
         self.lines.get_or_init(|| Lines::new(self.module.text()))
     }
 
+    fn changes(&self) -> Option<&Changes> {
+        self.edited.as_ref()?.changes.as_ref()
+    }
+
     fn read(&self, index: usize) -> Option<Subject> {
         let mut subject = Subject::read(&*self.module, index, self.source.as_deref())?;
-        if let Some(edited) = &self.edited {
-            subject.notes.changed = edited.changed_edges(index, &subject.function);
+        if let Some(changes) = self.changes() {
+            subject.notes.changed = changes.edges(index, &subject.function);
         }
         if !self.complaints.messages.is_empty() {
             self.complain_of(&mut subject);
@@ -150,8 +154,18 @@ impl Session {
 
     /// The module's text, as it was before any edit.
     pub(super) fn original_text(&self) -> Option<&str> {
-        let Document { module, edited, .. } = self.document.as_ref()?;
-        Some(edited.as_ref().map_or(module.text(), |edited| &edited.original))
+        let document = self.document.as_ref()?;
+        Some(document.changes().map_or(&document.module, |changes| &changes.original).text())
+    }
+
+    /// The [`Summary::serial`] of the function on screen.
+    pub(super) fn serial(&self) -> u32 {
+        self.serial
+    }
+
+    /// Whether a snapshot of the timeline is on screen, in place of the final module.
+    pub(super) fn is_at_stop(&self) -> bool {
+        self.passes.parked.is_some()
     }
 
     /// Puts a function on screen, unless it is there.

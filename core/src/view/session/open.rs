@@ -11,7 +11,7 @@ use crate::passes;
 use crate::view::problem::{self, Problem};
 use crate::view::selection::Selection;
 use crate::view::spirv::{self, Outline, Presentation};
-use crate::view::what_if::{self, Edited};
+use crate::view::what_if;
 use crate::workspace::{Compilation, Encoding, File, Focus, Input, Language, Output};
 
 /// Makes a text the session's module, and turns to a function of it.
@@ -80,7 +80,7 @@ impl Request for Open {
         let is_relisted = relisted.is_some();
         let module = relisted.map_or(module, |relisted| Box::new(relisted));
         let (module, edited) = what_if::apply(module, self.edits.as_deref());
-        let is_edited = edited.as_ref().is_some_and(Edited::has_changes);
+        let is_edited = edited.as_ref().is_some_and(|edited| edited.changes.is_some());
         let outline = module.downcast::<SpirvModule>().map(Outline::of);
         let embedded =
             outline.as_ref().and_then(|outline| Some(outline.source.as_ref()?.0.clone()));

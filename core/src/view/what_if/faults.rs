@@ -1,7 +1,5 @@
 //! What the verifier finds, in words.
 
-use rustc_hash::FxHashSet;
-
 use crate::analysis::{Fault, verify};
 use crate::ir::{Block, Edge, Op, Value};
 use crate::prose;
@@ -9,31 +7,18 @@ use crate::view::graph::Material;
 use crate::view::panel::{Item, Piece, Prose, Tone, code, count};
 
 /// How many faults are written out.
-const LISTED: usize = 12;
+pub const LISTED: usize = 12;
 
-fn broken(words: Prose) -> Item {
-    Item::Line(prose![Piece::Badge(Tone::Bad, "Broken".into()), " ", words, "."])
+/// The rules of structure that a function breaks as it came.
+pub fn of_unedited(material: Material) -> Vec<Item> {
+    let badge = Piece::Badge(Tone::Bad, "Broken".into());
+    sentences(material).map(|words| Item::Line(prose![badge.clone(), " ", words, "."])).collect()
 }
 
-/// The rules of structure that the function breaks.
-pub fn of_structure(material: Material) -> Vec<Item> {
+/// The first rules of structure that a function breaks, each without its full stop.
+pub fn sentences(material: Material) -> impl Iterator<Item = Prose> {
     let faults = verify(&material.subject.function).into_iter().take(LISTED);
-    faults.map(|fault| broken(sentence(material, fault))).collect()
-}
-
-/// The same, and what the reader says that it did not say before. If there is nothing, says that.
-pub fn after_edits(material: Material, known: &FxHashSet<String>) -> Vec<Item> {
-    let said =
-        material.module.diagnostics().iter().chain(&material.subject.function.code.diagnostics);
-    let new = said.filter(|diagnostic| !known.contains(&diagnostic.message)).take(LISTED);
-    let mut items = of_structure(material);
-    items.extend(new.map(|diagnostic| broken(diagnostic.message.as_str().into())));
-    if items.is_empty() {
-        let holds = " Each block has its terminator, each use is dominated by its definition, and \
-            each edge gives its target what that takes.";
-        items.push(Item::Line(prose![Piece::Badge(Tone::Good, "Valid".into()), holds]));
-    }
-    items
+    faults.map(move |fault| sentence(material, fault))
 }
 
 fn sentence(material: Material, fault: Fault) -> Prose {
@@ -77,7 +62,7 @@ fn sentence(material: Material, fault: Fault) -> Prose {
         Fault::PhiLacks(phi, from) => {
             prose![op(phi), " has no value for its predecessor ", block(from)]
         }
-        Fault::PhiStranger(phi, from) => {
+        Fault::PhiNonPredecessor(phi, from) => {
             prose![op(phi), " has a value for ", block(from), ", which is no predecessor"]
         }
     }

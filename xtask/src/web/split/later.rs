@@ -51,6 +51,8 @@ pub const LATER: &[&str] = &[
     "cutaway_core::view::spirv::overview::",
     "cutaway_core::view::spirv::types::",
     "cutaway_core::view::what_if::dependences::",
+    "cutaway_core::view::what_if::verdict::Report>::verdict",
+    "cutaway_core::view::what_if::verify::report",
     "cutaway_core::workspace::lesson::Recorded",
     "cutaway_frontend::app::App>::add_files",
     "cutaway_frontend::app::App>::link",
