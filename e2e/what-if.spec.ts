@@ -200,7 +200,7 @@ test.describe("with a server", () => {
   test("Validate is about the edited module", async ({ app, page }) => {
     const graph = new Graph(app);
     await app.open("a.spvasm", readFileSync("static/examples/aliased.spvasm"));
-    await graph.row("%x = OpLoad").click();
+    await graph.row("%q = OpAccessChain").click();
     await press(app, "Erase");
     const validation = page.getByRole("status", { name: "Validation" });
     await expect(badge(app)).toHaveText("Broken");
