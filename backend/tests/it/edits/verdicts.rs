@@ -25,9 +25,8 @@ define i32 @f(ptr %p) {
 fn opt_knows_where_a_tail_call_stands() {
     // With debug information, opt aborts on a broken module.
     let debug = "!llvm.module.flags = !{!0}\n!0 = !{i32 2, !\"Debug Info Version\", i32 3}\n";
-    for text in
-        [TAIL.into(), format!("{TAIL}{debug}"), format!("\u{feff}{}", TAIL.replace('\n', "\r\n"))]
-    {
+    let saved = format!("\u{feff}{}", TAIL.replace('\n', "\r\n"));
+    for text in [TAIL.into(), format!("{TAIL}{debug}"), saved, format!("```llvm\n{TAIL}```")] {
         let mut page = Page::open(text);
         page.press(0, &["store"], "Move down");
         check(

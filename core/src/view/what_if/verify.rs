@@ -88,6 +88,11 @@ fn elsewhere(symbol: &str, fault: Prose) -> Prose {
     prose!["In ", code(demangle(symbol)), ": ", Prose(pieces.collect())]
 }
 
+fn capitalised(phrase: &str) -> String {
+    let mut letters = phrase.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 impl Report {
     /// The faults among what a reader says: its errors, and the warnings that the edits brought.
     /// An older warning is noted as a part that was not understood.
@@ -96,7 +101,7 @@ impl Report {
         let is_fault = |it: &&Diagnostic| it.is_error() || !before.contains(&*it.message);
         let (faults, old): (Vec<_>, Vec<_>) = now.iter().partition(is_fault);
         self.has_unread_parts |= !old.is_empty();
-        faults.into_iter().take(LISTED).map(|it| it.message.as_str().into()).collect()
+        faults.into_iter().take(LISTED).map(|it| capitalised(&it.message).into()).collect()
     }
 }
 
@@ -126,5 +131,8 @@ fn file(stem: &str, module: &dyn Module) -> File {
         Format::Mlir => "mlir",
         Format::Spirv => "spvasm",
     };
-    File::new(format!("{stem}.{extension}"), module.text().trim_start_matches('\u{feff}'))
+    // No tool reads a byte-order mark, or the fences of a pasted code block. Lines stay in place.
+    let lines = module.text().trim_start_matches('\u{feff}').split_inclusive('\n');
+    let lines = lines.map(|line| if line.trim_start().starts_with("```") { "\n" } else { line });
+    File::new(format!("{stem}.{extension}"), lines.collect::<String>())
 }
