@@ -253,6 +253,11 @@ fn a_mistake_does_not_take_the_next_operation_with_it() {
 
 #[test]
 fn a_faulty_line_is_not_lost_in_the_operation_above() {
+    check_mistake(
+        "{doc = \"a\"} ins(%m : memref<f32>)",
+        "{",
+        "`{` starts no operation, so this line is read as more of the `memref.load` above",
+    );
     check_mistake("dealloc %m", "dealloc %m", "expected an operation, found `dealloc`");
     check_mistake("    %x, %m[]", "%x, %m[]", "expected an operation, found `%x`");
     check_mistake(

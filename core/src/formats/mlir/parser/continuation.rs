@@ -76,9 +76,12 @@ fn is_usual(at: Cursor<'_>, above: &Above<'_>) -> bool {
         Kind::Word if above.is_known => false,
         Kind::Word if next.kind() == Kind::Word => next.ahead().at(b'('),
         Kind::Word => matches!(next.kind(), Kind::Mark(b'(' | b'[' | b'{' | b'<' | b':')),
+        // Attributes come before the types, and a further region after a keyword or a case's number.
         Kind::Mark(b'{') if above.is_known && !above.awaits_region => {
-            at.previous.kind == Kind::Number
-                || lookahead::braces(at, Prefix::Usual) != Braces::Region
+            match lookahead::braces(at, Prefix::Usual) {
+                Braces::Region => at.previous.kind == Kind::Number,
+                _ => above.has_region || !above.has_types,
+            }
         }
         Kind::Mark(b'(') if above.is_known => {
             !above.looks_whole() && (above.awaits_region || !at.previous.is(b')'))
