@@ -171,7 +171,7 @@ test("`cutaway open` follows its file, and Back has the page's edits", async ({ 
   writeFileSync(join(server.folder, "mine.h"), "#define ANSWER 42\n");
   writeFileSync(file, '#include "mine.h"\nint before(void) { return ANSWER; }\n');
   try {
-    await app.visit((await server.start("open", file, "--", "-O2")).url);
+    await app.visit((await server.start("open", file, "--", "-O2")).entrance);
     await expect(app.flags).toHaveValue(/^-O2/);
     await expect(app.view).toContainText("ret i32 42");
     await app.type("int edited(void) { return 0; }");

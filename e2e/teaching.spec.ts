@@ -106,7 +106,7 @@ test("a folder's lessons are served as they are edited", async ({ app }) => {
   await server.start("open", file);
   try {
     const lesson = new Lesson(app);
-    await app.visit(`${server.url}#lesson=course/loads`);
+    await app.visit(server.entrance);
     await expect(lesson.panel.getByRole("heading", { level: 2 })).toHaveText("<b>Mine</b>");
     writeFileSync(file, OWN.replace("A load in a loop", "Edited"));
     await lesson.open(/^Why this load stays/);

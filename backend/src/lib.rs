@@ -12,6 +12,7 @@ mod course;
 mod digest;
 mod folders;
 mod links;
+mod project;
 mod routes;
 mod sandbox;
 mod server;

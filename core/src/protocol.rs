@@ -27,10 +27,20 @@ pub mod route {
     pub const OPENED: &str = "api/v1/opened";
     /// `z/ID` is a short link itself: the app's page, with a `<base>` that leads back to the app.
     pub const SHORT_LINK: &str = "z";
+
+    /// The id in a path that starts with `z/`, without the punctuation that prose puts after it.
+    pub fn short_link_id(path: &str) -> Option<&str> {
+        let id = path.strip_prefix(SHORT_LINK)?.strip_prefix('/')?;
+        Some(id.trim_end_matches(['/', '.', ',', ';', ':', '!', ')']))
+    }
 }
 
 /// The header that says, as `true` or `false`, whether this server made a link's outputs itself.
 pub const MADE_HERE: &str = "cutaway-made-here";
+
+/// The query of the address that `cutaway open` prints. Its value is a secret, which a request
+/// sends as `Authorization: Bearer SECRET` in order to reach the user's files.
+pub const TOKEN: &str = "token";
 
 /// What a server can do.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,7 +78,7 @@ pub struct NewLink {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Opened {
-    /// Counts from 1, and rises with each change to the file.
+    /// Counts from 1, and rises with each change to the file or to a header that it includes.
     pub revision: u32,
     /// The file, with the flags from the command line.
     pub input: Input,

@@ -18,6 +18,8 @@ export class Server {
   readonly folder = mkdtempSync(join(tmpdir(), "cutaway-e2e-"));
   /** Ends with a slash. It stays the same over a restart. */
   url = "";
+  /** The address that it printed, which has the secret of `open`. */
+  entrance = "";
   private process: ChildProcess | undefined;
 
   /** `command` is `serve` or `open`, and `rest` follows the address and the database. */
@@ -26,17 +28,18 @@ export class Server {
     const database = `sqlite://${join(this.folder, "links.db")}`;
     const flags = [command, "--listen", listen, "--database", database, ...rest];
     const child = (this.process = spawn(PROGRAM, flags, { env: { ...process.env, BROWSER: "true" } }));
-    this.url = await new Promise((found, failed) => {
+    this.entrance = await new Promise((found, failed) => {
       let said = "";
       const hear = (more: Buffer) => {
         said += more.toString();
-        const address = /http:\/\/127\.0\.0\.1:\d+(?=\D)/.exec(said);
-        if (address) found(`${address[0]}/`);
+        const address = /http:\/\/127\.0\.0\.1:\d+\S*(?=\s)/.exec(said);
+        if (address) found(address[0]);
       };
       child.stdout.on("data", hear);
       child.stderr.on("data", hear);
       child.on("error", failed).on("exit", () => failed(new Error(`the server ended: ${said}`)));
     });
+    this.url = `${new URL(this.entrance).origin}/`;
     return this;
   }
 

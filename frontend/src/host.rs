@@ -16,6 +16,11 @@ extern "C" {
 
     pub async fn request(url: &str, body: Option<String>, signal: Option<AbortSignal>) -> JsValue;
 
+    #[wasm_bindgen(js_name = hasSecret)]
+    pub fn has_secret() -> bool;
+    #[wasm_bindgen(js_name = allowLocalFiles)]
+    pub fn allow_local_files(allowed: bool);
+
     #[wasm_bindgen(js_name = saveDraft)]
     pub fn save_draft(key: &str, text: &str) -> js_sys::Promise;
     #[wasm_bindgen(js_name = loadDraft)]

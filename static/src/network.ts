@@ -5,11 +5,43 @@ export interface Reply {
   header(name: string): string | null;
 }
 
+const SECRET = "cutaway.secret";
+
+let secret: string | null = null;
+let mayReadLocalFiles = false;
+
+/** Moves the secret of `cutaway open` out of the address, into storage that only this port has. */
+export function takeSecret(): void {
+  const address = new URL(location.href);
+  secret = address.searchParams.get("token");
+  if (secret) {
+    address.searchParams.delete("token");
+    history.replaceState(history.state, "", address);
+  }
+  try {
+    if (secret) localStorage.setItem(SECRET, secret);
+    secret ??= localStorage.getItem(SECRET);
+  } catch {
+    // With storage turned off, the secret lasts until the page is reloaded.
+  }
+}
+
+export function hasSecret(): boolean {
+  return secret !== null;
+}
+
+/** Whether the secret goes with requests that carry code, and so lets it read local files. */
+export function allowLocalFiles(allowed: boolean): void {
+  mayReadLocalFiles = allowed;
+}
+
 /** A GET, or a POST if there is a body, which is JSON. It never rejects. */
 export async function request(url: string, body?: string, signal?: AbortSignal): Promise<Reply> {
-  const post = body && { method: "POST", body, headers: { "content-type": "application/json" } };
+  const headers = new Headers(body ? { "content-type": "application/json" } : {});
+  if (secret && (!body || mayReadLocalFiles)) headers.set("authorization", `Bearer ${secret}`);
+  const post = body && { method: "POST", body };
   try {
-    const response = await fetch(url, { signal, ...post });
+    const response = await fetch(url, { signal, headers, ...post });
     const header = (name: string) => response.headers.get(name);
     return { status: response.status, body: await response.text(), header };
   } catch {

@@ -8,7 +8,7 @@ import * as drafts from "./drafts.ts";
 import { Engine } from "./engine.ts";
 import { fetchEditor, LateEditor } from "./late-editor.ts";
 import { morph } from "./morph.ts";
-import { request } from "./network.ts";
+import { allowLocalFiles, hasSecret, request, takeSecret } from "./network.ts";
 import { isSplit, launch } from "./program.ts";
 import { addressOf, compile, savedWorkspace, standalonePage } from "./standalone.ts";
 import { allowGlossary, explainTerms } from "./terms.ts";
@@ -17,6 +17,7 @@ import { allowGlossary, explainTerms } from "./terms.ts";
 const EDITOR_PATIENCE_MS = 2000;
 
 async function main(): Promise<void> {
+  takeSecret();
   // A relative <base> would move when the app changes the address.
   document.querySelector("base")?.setAttribute("href", document.baseURI);
   const program = { first: await compile("cutaway.wasm"), restUrl: await addressOf("rest.wasm") };
@@ -37,7 +38,7 @@ async function main(): Promise<void> {
     ...browser,
     ...controls,
     ...drafts,
-    ...{ Editor: LateEditor, morph, prefetch, request, savedWorkspace },
+    ...{ Editor: LateEditor, allowLocalFiles, hasSecret, morph, prefetch, request, savedWorkspace },
     ask: engine.ask.bind(engine),
     stopWorker: engine.stop.bind(engine, ""),
     standalonePage: standalonePage.bind(null, isSplit(program)),

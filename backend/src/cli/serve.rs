@@ -34,7 +34,7 @@ impl Serve {
         if let Some(folder) = &config.lessons {
             course::files(folder).with_context(|| format!("cannot read {}", folder.display()))?;
         }
-        server::run(config, None, |url| announce(out, url))
+        server::run(config, None, None, |url| announce(out, url))
     }
 }
 

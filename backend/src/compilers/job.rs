@@ -14,6 +14,9 @@ use crate::sandbox::{Breach, Cell, Ran};
 
 const MAX_LOG: usize = 256 << 10;
 
+/// Where clang lists each header that it reads, in a job that has local files.
+const HEADERS_READ: &str = ".cutaway-headers";
+
 /// Why a job ended early. The outputs that it had by then are kept.
 #[derive(Debug)]
 pub enum Stop {
@@ -50,8 +53,11 @@ impl<'a> Job<'a> {
         runner: &'a Runner,
         compiler: &'a Compiler,
         task: &'a Task,
-        cell: Cell<'a>,
+        mut cell: Cell<'a>,
     ) -> io::Result<Self> {
+        if let Some(local) = &task.local_files {
+            cell.scratch_mut().furnish(&local.working_folder(), local.copies())?;
+        }
         write_files(&cell, &task.input.files)?;
         let result = Compilation {
             compiler: compiler.identity.clone(),
@@ -60,6 +66,7 @@ impl<'a> Job<'a> {
             diagnostics: Vec::new(),
             log: String::new(),
             commands: Vec::new(),
+            local_files: Vec::new(),
         };
         let toolchain = Toolchain::of(&compiler.path);
         Ok(Self { runner, compiler, task, cell, result, makers: Vec::new(), toolchain })
@@ -176,8 +183,12 @@ impl<'a> Job<'a> {
     }
 
     fn run_in(&self, cell: &Cell, call: &Call) -> Result<Ran, Stop> {
-        let ran =
-            cell.run(&call.program, call.words(), &call.environment, &self.readable_by(call))?;
+        let mut environment = call.environment.clone();
+        if self.task.local_files.is_some() {
+            environment
+                .extend([("CC_PRINT_HEADERS", "1"), ("CC_PRINT_HEADERS_FILE", HEADERS_READ)]);
+        }
+        let ran = cell.run(&call.program, call.words(), &environment, &self.readable_by(call))?;
         ran.breach.map_or(Ok(ran), |breach| Err(Stop::Breach(breach)))
     }
 
@@ -187,6 +198,7 @@ impl<'a> Job<'a> {
             readable.extend(installed::needs(&call.program));
         }
         readable.extend_from_slice(&self.runner.readable);
+        readable.extend(self.task.local_files.iter().flat_map(|local| local.readable.clone()));
         readable
     }
 
@@ -261,6 +273,10 @@ impl<'a> Job<'a> {
 
     pub(super) fn finish(mut self, outcome: Result<(), Stop>) -> io::Result<Finished> {
         self.result.succeeded = outcome.is_ok();
+        if let Some(local) = &self.task.local_files {
+            let listing = self.read(HEADERS_READ).unwrap_or_default();
+            self.result.local_files = local.among(&String::from_utf8_lossy(&listing));
+        }
         let repeatable = !matches!(outcome, Err(Stop::Breach(_)));
         let explained = self.result.diagnostics.iter().any(|said| said.severity == Severity::Error);
         let reason = match outcome {

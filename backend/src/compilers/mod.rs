@@ -34,7 +34,7 @@ use self::call::Call;
 pub use self::call::quoted;
 pub use self::installed::{Compiler, Extra, Installed};
 use self::job::{Job, Stop};
-pub use self::runner::{Finished, Invalid, Runner, Task};
+pub use self::runner::{Finished, Invalid, MAX_FILES, Runner, Task};
 
 /// Every family. For each language, the first that is installed is the default.
 pub const FAMILIES: &[Family] = &[

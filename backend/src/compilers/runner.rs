@@ -11,9 +11,10 @@ use moka::sync::Cache;
 
 use super::{Compiler, FAMILIES, Family, Installed, Job, extras, installed};
 use crate::digest::Digest;
+use crate::project::LocalFiles;
 use crate::sandbox::{Ran, Sandbox};
 
-const MAX_FILES: usize = 64;
+pub const MAX_FILES: usize = 64;
 const MAX_NAME: usize = 200;
 const MAX_FLAGS: usize = 32 << 10;
 const PLANS_BYTES: u64 = 4 << 20;
@@ -55,6 +56,8 @@ pub struct Runner {
 pub struct Task {
     /// It names its compiler, so that equal tasks have equal inputs.
     pub input: Input,
+    /// What it may read of the user's project.
+    pub local_files: Option<Arc<LocalFiles>>,
     pub(super) flags: Vec<String>,
     compiler: usize,
     family: &'static Family,
@@ -97,7 +100,7 @@ impl Runner {
         });
         let (compiler, family) = chosen.ok_or_else(|| no_compiler(&input))?;
         input.compiler = Some(self.installed.compilers[compiler].identity.id.clone());
-        Ok(Task { input, flags, compiler, family })
+        Ok(Task { input, local_files: None, flags, compiler, family })
     }
 
     /// Compiles, on this thread. It fails only if the server itself is at fault.

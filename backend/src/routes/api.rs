@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use axum::Json;
 use axum::extract::{Path, Query};
-use axum::http::header;
+use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use cutaway_core::protocol::{MADE_HERE, NewLink, Opened, Refusal, Server};
 use cutaway_core::workspace::{Compilation, Extra, Input, Workspace};
@@ -13,8 +13,10 @@ use serde::Deserialize;
 
 use super::State;
 use super::client::Client;
+use super::owner::Owner;
 use super::refusal::{Refused, Text};
-use crate::compilers::Compiler;
+use crate::compilers::{Compiler, MAX_FILES};
+use crate::config::megabytes;
 use crate::links::Link;
 use crate::server::{App, CompileError};
 
@@ -48,9 +50,14 @@ pub async fn server(app: State) -> Json<Server> {
     (status = "4XX", description = "A wrong request, no such compiler, or too many requests", body = Refusal),
     (status = 503, description = "The queue is full; see `Retry-After`", body = Refusal),
 ))]
-pub async fn compile(app: State, client: Client, body: Text) -> Result<impl IntoResponse, Refused> {
+pub async fn compile(
+    app: State,
+    client: Client,
+    owner: Owner,
+    body: Text,
+) -> Result<impl IntoResponse, Refused> {
     client.spend(&app.compile_rate)?;
-    Ok(([JSON], app.compiles.compile(body.json()?, client.0).await?.0))
+    Ok(([JSON], app.compiles.compile(body.json()?, owner.local_files(&app), client.0).await?.0))
 }
 
 /// Stores a workspace as a short link.
@@ -59,12 +66,32 @@ pub async fn compile(app: State, client: Client, body: Text) -> Result<impl Into
     (status = "4XX", description = "Not a workspace, too large, or too many requests", body = Refusal),
     (status = "5XX", description = "The database is down or full", body = Refusal),
 ))]
-pub async fn share(app: State, client: Client, Text(body): Text) -> Result<Json<NewLink>, Refused> {
+pub async fn share(
+    app: State,
+    client: Client,
+    owner: Owner,
+    Text(body): Text,
+) -> Result<Json<NewLink>, Refused> {
     client.spend(&app.link_rate)?;
     let workspace = Workspace::from_json(&body)?;
-    let link = Link::new(&workspace, is_made_here(&app, client, &workspace).await?);
+    drop(body);
+    if workspace.input.files.len() > MAX_FILES {
+        return Err(Refused::bad(format!("a link holds {MAX_FILES} files at most")));
+    }
+    let mut link = Link::new(&workspace, false);
+    check_size(&app, &link)?;
+    link.made_here = is_made_here(&app, client, owner, &workspace).await?;
     app.links.put_within(app.config.database_mb, &link).await?;
     Ok(Json(NewLink { id: link.id, made_here: link.made_here }))
+}
+
+/// A document is stored with every field written out, so it can be larger than its request was.
+pub fn check_size(app: &App, link: &Link) -> Result<(), Refused> {
+    let limit = app.config.request_mb;
+    if link.document.len() as u64 <= megabytes(limit) {
+        return Ok(());
+    }
+    Err(Refused::new(StatusCode::PAYLOAD_TOO_LARGE, format!("a link holds {limit} MB at most")))
 }
 
 /// The most extras that are checked in one link, each of which may cost a compile.
@@ -74,16 +101,18 @@ const MAX_EXTRAS: usize = 4;
 async fn is_made_here(
     app: &Arc<App>,
     client: Client,
+    owner: Owner,
     workspace: &Workspace,
 ) -> Result<bool, Refused> {
     let Some(mut claimed) = workspace.compilation.clone() else { return Ok(true) };
     let extras = claimed.take_extras();
     let input = Input { compiler: Some(claimed.compiler.id.clone()), ..workspace.input.clone() };
-    let ours = async |input| match app.compiles.compile(input, client.0).await {
-        Ok(compiled) => Ok(Some(compiled.compilation())),
-        Err(busy @ CompileError::Busy(_)) => Err(Refused::from(busy)),
-        Err(_) => Ok(None),
-    };
+    let ours =
+        async |input| match app.compiles.compile(input, owner.local_files(app), client.0).await {
+            Ok(compiled) => Ok(Some(compiled.compilation())),
+            Err(busy @ CompileError::Busy(_)) => Err(Refused::from(busy)),
+            Err(_) => Ok(None),
+        };
     let mut agrees = extras.len() <= MAX_EXTRAS && ours(input.clone()).await? == Some(claimed);
     for output in extras {
         if let Some(extra) = Extra::named(&output.name).filter(|_| agrees) {
@@ -124,9 +153,15 @@ pub struct Seen {
 /// After some seconds without one, it answers with the same revision.
 #[utoipa::path(get, path = "/api/v1/opened", tag = "cutaway", params(Seen), responses(
     (status = 200, body = Opened),
+    (status = 403, description = "The request lacks the secret", body = Refusal),
     (status = 404, description = "The server was started by `serve`", body = Refusal),
 ))]
-pub async fn opened(app: State, Query(seen): Query<Seen>) -> Result<Json<Opened>, Refused> {
+pub async fn opened(
+    app: State,
+    owner: Owner,
+    Query(seen): Query<Seen>,
+) -> Result<Json<Opened>, Refused> {
+    owner.require()?;
     let followed = app.followed.as_ref().ok_or_else(|| Refused::not_found("no file is open"))?;
     let mut stopping = app.stopping.subscribe();
     Ok(Json(tokio::select! {

@@ -8,6 +8,7 @@ use cutaway_core::lesson::{self, Entry};
 use cutaway_core::protocol::Refusal;
 
 use super::State;
+use super::owner::Owner;
 use super::refusal::Refused;
 use crate::course;
 
@@ -15,13 +16,14 @@ const FRESH: (header::HeaderName, &str) = (header::CACHE_CONTROL, "no-cache");
 
 /// Lists the lessons in the folder that the server was given.
 #[utoipa::path(get, path = "/course/index.json", tag = "cutaway", responses((status = 200, body = Vec<Entry>)))]
-pub async fn index(app: State) -> impl IntoResponse {
+pub async fn index(app: State, owner: Owner) -> Result<impl IntoResponse, Refused> {
+    owner.require()?;
     let list = move || {
         let listed = course::index(app.config.lessons.as_deref()?);
         listed.inspect_err(|error| tracing::warn!("cannot list the lessons: {error}")).ok()
     };
     let entries = tokio::task::spawn_blocking(list).await.ok().flatten();
-    ([FRESH], Json(entries.unwrap_or_default()))
+    Ok(([FRESH], Json(entries.unwrap_or_default())))
 }
 
 /// Gets a lesson as `NAME.md`, or its outputs as `recorded/NAME.json`.
@@ -29,7 +31,12 @@ pub async fn index(app: State) -> impl IntoResponse {
     (status = 200, content_type = "text/plain"),
     (status = 404, body = Refusal),
 ))]
-pub async fn file(app: State, Path(file): Path<String>) -> Result<impl IntoResponse, Refused> {
+pub async fn file(
+    app: State,
+    owner: Owner,
+    Path(file): Path<String>,
+) -> Result<impl IntoResponse, Refused> {
+    owner.require()?;
     let name = file.rsplit('/').next().and_then(|last| last.split('.').next()).unwrap_or_default();
     let is_served =
         lesson::is_name(name) && [format!("{name}.md"), lesson::outputs_file(name)].contains(&file);

@@ -8,6 +8,7 @@ mod explorer;
 mod guard;
 mod openapi;
 mod operations;
+mod owner;
 mod page;
 mod refusal;
 
@@ -40,7 +41,8 @@ pub fn service(app: Arc<App>) -> Router {
         .route(&path(route::LINKS, ""), post(api::share))
         .route(&path(route::LINKS, "/{id}"), get(api::link))
         .route(&path(route::OPENED, ""), get(api::opened))
-        .route(&path(route::SHORT_LINK, "/{id}"), get(page::short_link))
+        .route(&path(route::SHORT_LINK, "/{*id}"), get(page::short_link))
+        .route(&path(route::SHORT_LINK, "/"), get(page::short_link))
         .route("/course/index.json", get(course::index))
         .route("/course/{*file}", get(course::file))
         .merge(explorer::routes())

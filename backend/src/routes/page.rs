@@ -1,8 +1,8 @@
 //! The page of a short link: the app, with a title and a preview for wherever the link is pasted.
 
-use axum::extract::Path;
-use axum::http::{StatusCode, header};
+use axum::http::{StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Response};
+use cutaway_core::protocol::route;
 use cutaway_core::workspace::{Encoding, Workspace};
 
 use super::assets::{INDEX, NO_WEB_APP};
@@ -18,21 +18,24 @@ const PREVIEW_LENGTH: usize = 300;
     (status = 200, description = "The app", content_type = "text/html"),
     (status = 404, description = "The app, which says that there is no such link", content_type = "text/html"),
 ))]
-pub async fn short_link(app: State, Path(id): Path<String>) -> Response {
+pub async fn short_link(app: State, uri: Uri) -> Response {
     let Some(index) = app.assets.get(INDEX) else {
         return (StatusCode::NOT_FOUND, NO_WEB_APP).into_response();
     };
+    let path = uri.path().trim_start_matches('/');
+    let id = route::short_link_id(path).unwrap_or_default();
     // The app asks for the link itself, and tells the user of any fault.
-    let (status, workspace) = match api::find(&app, &id).await {
+    let (status, workspace) = match api::find(&app, id).await {
         Ok(link) => (StatusCode::OK, Workspace::from_json(&link.document).ok()),
         Err(refused) => (refused.status, None),
     };
-    let page = dress(&String::from_utf8_lossy(&index), workspace.as_ref());
+    let page = dress(&String::from_utf8_lossy(&index), path, workspace.as_ref());
     (status, [(header::CACHE_CONTROL, "no-cache")], Html(page)).into_response()
 }
 
-fn dress(index: &str, workspace: Option<&Workspace>) -> String {
-    let page = index.replacen("<head>", "<head><base href=\"../\">", 1);
+fn dress(index: &str, path: &str, workspace: Option<&Workspace>) -> String {
+    let to_the_app = "../".repeat(path.matches('/').count());
+    let page = index.replacen("<head>", &format!("<head><base href=\"{to_the_app}\">"), 1);
     let around_title = page.split_once("<title>").zip(page.split_once("</title>"));
     match around_title.zip(workspace) {
         Some((((before, _), (_, after)), workspace)) => {

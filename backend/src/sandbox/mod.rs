@@ -124,6 +124,10 @@ impl<'a> Cell<'a> {
         &self.scratch
     }
 
+    pub fn scratch_mut(&mut self) -> &mut Scratch {
+        &mut self.scratch
+    }
+
     /// Another scratch folder, on the same clock.
     pub fn sibling(&self) -> io::Result<Cell<'a>> {
         Ok(Cell { deadline: self.deadline, ..self.sandbox.cell(self.cancelled.clone())? })
@@ -140,7 +144,7 @@ impl<'a> Cell<'a> {
     ) -> io::Result<Ran> {
         let (stdout, stderr) = (stream()?, stream()?);
         let mut command = Command::new(program);
-        command.args(args).current_dir(self.scratch.path());
+        command.args(args).current_dir(self.scratch.working_folder());
         command.env_clear().env("HOME", ".").env("TMPDIR", ".").env("LC_ALL", "C");
         command.env("PATH", program.parent().unwrap_or(program));
         // With an arena for each thread, a threaded tool reserves gigabytes that it never uses.

@@ -5,7 +5,13 @@ use std::path::{Component, Path, PathBuf};
 use std::{env, fs, io};
 
 /// A private folder, which is removed when this is dropped.
-pub struct Scratch(PathBuf);
+pub struct Scratch {
+    root: PathBuf,
+    /// Where commands run, and where names start from.
+    working_folder: PathBuf,
+    /// How many files and folders it was furnished with, which do not count against the limit.
+    furniture: usize,
+}
 
 /// Memory is quicker than a disk, and compiling goes on when the disk is full.
 pub fn default_parent() -> PathBuf {
@@ -21,17 +27,42 @@ impl Scratch {
         let private = fs::Permissions::from_mode(0o700);
         let folder =
             tempfile::Builder::new().prefix("cutaway-").permissions(private).tempdir_in(parent)?;
-        Ok(Self(folder.keep()))
+        let root = folder.keep();
+        Ok(Self { working_folder: root.clone(), root, furniture: 0 })
+    }
+
+    /// Moves into a folder below the root, and copies files to their paths from there. Those may
+    /// lead upwards, but not past the root. A file that has gone is left to the compiler to miss.
+    pub fn furnish<'a>(
+        &mut self,
+        working_folder: &Path,
+        copies: impl Iterator<Item = (&'a Path, PathBuf)>,
+    ) -> io::Result<()> {
+        self.working_folder = self.root.join(working_folder);
+        fs::create_dir_all(&self.working_folder)?;
+        self.furniture = working_folder.components().count();
+        for (name, original) in copies {
+            let Ok(bytes) = fs::read(original) else { continue };
+            let copy = self.working_folder.join(name);
+            fs::create_dir_all(copy.parent().unwrap_or(&self.root))?;
+            fs::write(copy, bytes)?;
+            self.furniture += name.components().count();
+        }
+        Ok(())
+    }
+
+    pub fn working_folder(&self) -> &Path {
+        &self.working_folder
     }
 
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.root
     }
 
     /// Writes a file, and makes the folders above it.
     pub fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         let path = self.inside(name)?;
-        fs::create_dir_all(path.parent().unwrap_or(&self.0))?;
+        fs::create_dir_all(path.parent().unwrap_or(&self.root))?;
         fs::write(path, bytes)
     }
 
@@ -49,12 +80,12 @@ impl Scratch {
                 "it is outside the scratch folder",
             ));
         }
-        Ok(self.0.join(name))
+        Ok(self.working_folder.join(name))
     }
 
     /// Whether it holds at most so many files and folders, and so many bytes.
     pub(super) fn is_within(&self, entries: usize, bytes: u64) -> bool {
-        let (mut seen, mut size, mut folders) = (0, 0, vec![self.0.clone()]);
+        let (mut seen, mut size, mut folders) = (0, 0, vec![self.root.clone()]);
         while let Some(folder) = folders.pop() {
             let listing = match fs::read_dir(folder) {
                 Ok(listing) => listing,
@@ -68,7 +99,7 @@ impl Scratch {
                     Err(_) => {}
                 }
                 seen += 1;
-                if seen > entries || size > bytes {
+                if seen > entries + self.furniture || size > bytes {
                     return false;
                 }
             }
@@ -79,12 +110,12 @@ impl Scratch {
     /// Unlike `remove_dir_all`, needs no stack frame or descriptor for each level of a deep nest:
     /// it moves each inner folder to the top before it looks inside.
     fn remove(&self) -> io::Result<()> {
-        let mut folders = vec![self.0.clone()];
+        let mut folders = vec![self.root.clone()];
         let mut emptied = Vec::new();
         while let Some(folder) = folders.pop() {
             for entry in fs::read_dir(&folder)?.collect::<io::Result<Vec<_>>>()? {
                 if entry.file_type()?.is_dir() {
-                    let moved = tempfile::tempdir_in(&self.0)?.keep();
+                    let moved = tempfile::tempdir_in(&self.root)?.keep();
                     fs::rename(entry.path(), &moved)?;
                     folders.push(moved);
                 } else {
@@ -101,7 +132,7 @@ impl Drop for Scratch {
     fn drop(&mut self) {
         // A process that has been killed may still finish the call that it was making.
         if let Err(error) = self.remove().or_else(|_| self.remove()) {
-            tracing::warn!(%error, path = %self.0.display(), "cannot remove a scratch folder");
+            tracing::warn!(%error, path = %self.root.display(), "cannot remove a scratch folder");
         }
     }
 }

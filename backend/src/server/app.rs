@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use tokio::sync::watch;
 
-use super::{Compiles, Followed, Metrics};
+use super::{Compiles, Followed, Metrics, Secret};
 use crate::compilers::{Installed, Runner};
 use crate::config::Config;
 use crate::links::{Location, Store};
@@ -27,19 +27,23 @@ pub struct App {
     pub link_rate: DefaultKeyedRateLimiter<IpAddr>,
     /// The file of `cutaway open`.
     pub followed: Option<Followed>,
+    /// What a request needs in order to reach local files. Only `cutaway open` has one.
+    pub secret: Option<Secret>,
     /// Becomes true when the server has been told to stop.
     pub stopping: watch::Sender<bool>,
 }
 
 impl App {
-    pub(super) fn new(config: Config, followed: Option<Followed>) -> Result<Self> {
+    pub(super) fn new(
+        config: Config,
+        followed: Option<Followed>,
+        secret: Option<Secret>,
+    ) -> Result<Self> {
         let location = Location::parse(config.database.as_deref())?;
         let runner = runner(&config)?;
-        if followed.is_none() {
-            keep_private(&runner, runner.sandbox.scratch_parent(), "the scratch folder")?;
-            if let Location::Sqlite(path) = &location {
-                keep_private(&runner, path, "the database")?;
-            }
+        keep_private(&runner, runner.sandbox.scratch_parent(), "the scratch folder")?;
+        if let Location::Sqlite(path) = &location {
+            keep_private(&runner, path, "the database")?;
         }
         let metrics = Metrics::new();
         Ok(Self {
@@ -50,6 +54,7 @@ impl App {
             compile_rate: RateLimiter::keyed(Quota::per_minute(config.compiles_per_minute)),
             link_rate: RateLimiter::keyed(Quota::per_minute(config.links_per_minute)),
             followed,
+            secret,
             stopping: watch::Sender::new(false),
             config,
         })

@@ -18,6 +18,7 @@ use super::queue::{Busy, Queue};
 use crate::compilers::{Invalid, Runner, Task};
 use crate::config::{Config, megabytes};
 use crate::digest::Digest;
+use crate::project::LocalFiles;
 
 /// A [`Compilation`] as JSON, which is how it is most often wanted.
 #[derive(Clone)]
@@ -86,11 +87,13 @@ impl Compiles {
     pub async fn compile(
         self: &Arc<Self>,
         input: Input,
+        local_files: Option<Arc<LocalFiles>>,
         client: IpAddr,
     ) -> Result<Compiled, CompileError> {
         let mut result = {
-            let task = self.runner.prepare(input)?;
-            let key = Digest::of(&task.input);
+            let mut task = self.runner.prepare(input)?;
+            task.local_files = local_files;
+            let key = Digest::of(&(&task.input, task.local_files.is_some()));
             let mut flights = self.flights();
             if let Some(compiled) = self.cache.get(&key) {
                 self.metrics.count(Outcome::Cached);

@@ -7,6 +7,7 @@ mod compiles;
 mod followed;
 mod metrics;
 mod queue;
+mod secret;
 
 use std::io::{IsTerminal, stderr};
 use std::net::SocketAddr;
@@ -25,21 +26,29 @@ pub use self::compiles::{CompileError, Compiles};
 pub use self::followed::Followed;
 pub use self::metrics::Metrics;
 pub use self::queue::Busy;
+pub use self::secret::Secret;
 use crate::config::{Config, LogFormat};
 use crate::routes;
 
 /// Connections that the kernel holds for us while we are busy.
 const BACKLOG: u32 = 1024;
 
+/// How long the jobs that are cancelled at the end get to remove their folders.
+const LAST_MOMENT: Duration = Duration::from_secs(1);
+
 /// Serves until a signal comes. `ready` is given the address once requests are accepted.
 pub fn run(
     config: Config,
     followed: Option<Followed>,
+    secret: Option<Secret>,
     ready: impl FnOnce(&str) -> Result<()>,
 ) -> Result<()> {
     start_logging(&config)?;
     let runtime = tokio::runtime::Runtime::new()?;
-    runtime.block_on(async { serve(Arc::new(App::new(config, followed)?), ready).await })
+    let served = async { serve(Arc::new(App::new(config, followed, secret)?), ready).await };
+    let served = runtime.block_on(served);
+    runtime.shutdown_timeout(LAST_MOMENT);
+    served
 }
 
 async fn serve(app: Arc<App>, ready: impl FnOnce(&str) -> Result<()>) -> Result<()> {

@@ -1,14 +1,13 @@
 //! The real clang, through the server.
 
-use std::fs;
 use std::process::Command;
 
-use cutaway_core::protocol::{self, Opened, route};
+use cutaway_core::protocol::{self, route};
 use cutaway_core::text::Severity;
 use cutaway_core::workspace::{Compilation, File, Input, Language, OutputKind, Position};
 
 use crate::support::server::Server;
-use crate::support::{cutaway, finish, run};
+use crate::support::{finish, run};
 
 const SCALE: &str = "#include <stdio.h>
 void scale(int *out, const int *k, int n) {
@@ -125,41 +124,6 @@ fn the_configuration_adds_a_compiler() {
     );
     let input = Input { compiler: Some("mine".into()), ..Input::new(Language::C, "", "") };
     assert_eq!(server.compile(&input).compiler.id, "mine");
-}
-
-#[test]
-fn open_sees_the_projects_headers_and_follows_changes() {
-    let folder = tempfile::tempdir().unwrap();
-    let write = |name: &str, text: &str| {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).and(fs::write(path, text)).unwrap();
-    };
-    write(
-        "my project/src/main.c",
-        "#include \"../own.h\"\n#include <library.h>\nint x = OWN + LIBRARY;",
-    );
-    write("my project/own.h", "#define OWN 1");
-    write("library/library.h", "#define LIBRARY 20");
-    write("private.h", "int x;");
-    let mut command = cutaway();
-    command
-        .args(["open", "src/main.c", "--", "-I../library"])
-        .current_dir(folder.path().join("my project"));
-    let server = Server::launch(&mut command);
-
-    let Opened { revision, input } = server.get(route::OPENED).json();
-    assert!(ir(&server.compile(&input)).contains("i32 21"));
-    write("my project/own.h", "#define OWN 2");
-    assert!(ir(&server.compile(&input)).contains("i32 22"));
-
-    write("my project/src/new.c", "#include \"../../private.h\"");
-    fs::rename(
-        folder.path().join("my project/src/new.c"),
-        folder.path().join("my project/src/main.c"),
-    )
-    .unwrap();
-    let changed: Opened = server.get(&format!("{}?after={revision}", route::OPENED)).json();
-    assert!(server.compile(&changed.input).log.contains("Permission denied"));
 }
 
 #[test]

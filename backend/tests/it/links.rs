@@ -271,3 +271,22 @@ mod with_compilers {
         assert_eq!(server.link(&server.share(&large).id).body, large.to_json());
     }
 }
+
+#[test]
+fn a_link_is_held_to_its_limits_as_it_is_stored() {
+    let server = Server::with(&[("request_mb", "1")]);
+    let document = |files: usize, outputs: usize| {
+        let files = vec![r#"{"name":"a","text":""}"#; files].join(",");
+        let outputs = vec![r#"{"name":"","label":"","kind":"ir","text":""}"#; outputs].join(",");
+        let compiler = r#"{"id":"","name":"","version":""}"#;
+        let made = format!(r#"{{"compiler":{compiler},"succeeded":true,"outputs":[{outputs}]}}"#);
+        format!(
+            r#"{{"version":1,"input":{{"language":"c","files":[{files}]}},"compilation":{made}}}"#
+        )
+    };
+    assert_eq!(server.post(route::LINKS, &document(64, 10)).status, 200);
+    server.post(route::LINKS, &document(65, 10)).assert_refused(400, "64 files");
+    let swelling = document(1, 20_000);
+    assert!(swelling.len() < 1 << 20);
+    server.post(route::LINKS, &swelling).assert_refused(413, "a link holds 1 MB");
+}

@@ -36,6 +36,8 @@ mod mlir_opt;
 #[cfg(feature = "toolchain-tests")]
 mod mutation;
 #[cfg(feature = "toolchain-tests")]
+mod open;
+#[cfg(feature = "toolchain-tests")]
 mod passes;
 #[cfg(feature = "toolchain-tests")]
 mod rust;

@@ -27,6 +27,9 @@ pub struct Compilation {
     /// The command lines that ran, quoted for a POSIX shell.
     #[serde(default)]
     pub commands: Vec<String>,
+    /// The headers of the user's own that it read, under `cutaway open`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub local_files: Vec<String>,
 }
 
 impl Compilation {

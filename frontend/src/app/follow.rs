@@ -6,6 +6,7 @@ use leptos::prelude::*;
 
 use super::timer::sleep;
 use super::{App, server};
+use crate::host;
 
 /// How long to wait for a server that has stopped answering, in milliseconds.
 const PATIENCE: u32 = 2000;
@@ -15,7 +16,7 @@ async fn revision_after(revision: u32) -> Result<Opened, String> {
 }
 
 impl App {
-    fn has_opened_file(self) -> bool {
+    pub(super) fn has_opened_file(self) -> bool {
         self.server.read().as_ref().is_some_and(|server| server.opened)
     }
 
@@ -30,7 +31,7 @@ impl App {
     /// Takes in each change to the file, for as long as the page lives.
     pub(super) async fn follow_opened_file(self) {
         let mut seen = 0;
-        while self.has_opened_file() {
+        while self.has_opened_file() && host::has_secret() {
             match revision_after(seen).await {
                 Ok(Opened { revision, input }) => {
                     // After a reload, the user's edits count for more than an unchanged file.

@@ -234,7 +234,10 @@ impl App {
         let last_good =
             self.last_good.get().filter(|it| workspace.compilation.as_ref() != Some(it));
         let surroundings = Surroundings {
-            provenance: self.provenance.get(),
+            provenance: match self.local_access.get() {
+                true => Provenance::Disk,
+                false => self.provenance.get(),
+            },
             last_good: last_good.map(Arc::unwrap_or_clone),
         };
         let surroundings = serde_json::to_string(&surroundings).unwrap_or_default();

@@ -36,15 +36,17 @@ pub fn app_address() -> String {
     base.split(['?', '#']).next().unwrap_or_default().to_owned()
 }
 
-/// The id in an address that ends with `/z/ID`.
+/// What stands for an id in an address below `z/`, whether or not it is one.
 fn short_link_id() -> Option<String> {
-    let path = window().location().pathname().ok()?;
-    let (folder, id) = path.rsplit_once('/')?;
-    (folder.rsplit('/').next() == Some(route::SHORT_LINK) && !id.is_empty() && !id.contains('.'))
-        .then(|| id.to_owned())
+    let address = window().location().href().ok()?;
+    let path = address.split(['?', '#']).next()?.strip_prefix(&app_address())?;
+    route::short_link_id(path).map(str::to_owned)
 }
 
 async fn fetch_short_link(id: &str) -> Result<(Workspace, Provenance), String> {
+    if id.is_empty() || id.contains('/') {
+        return Err("this server has no such link".into());
+    }
     let reply = server::send(&format!("{}/{id}", route::LINKS), None, None).await;
     let reply = reply.map_err(|refused| refused.reason)?;
     let workspace = Workspace::from_json(&reply.body()).map_err(|error| error.to_string())?;
@@ -67,7 +69,7 @@ impl App {
             return Some(fetch_short_link(&id).await);
         } else {
             let opened = self.read_opened_file().await?;
-            return Some(opened.map(|input| (Workspace::new(input), Provenance::Here)));
+            return Some(opened.map(|input| (Workspace::new(input), Provenance::Disk)));
         };
         Some(held.map(|it| (it, Provenance::Foreign)).map_err(|error| error.to_string()))
     }

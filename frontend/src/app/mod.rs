@@ -13,6 +13,7 @@ mod follow;
 mod history;
 mod import;
 mod links;
+mod local;
 mod server;
 mod shader;
 mod show;
@@ -56,6 +57,8 @@ pub enum Provenance {
     /// This site: its server's compiler, or an example's recorded outputs.
     #[default]
     Here,
+    /// This site's compiler, given the user's own files.
+    Disk,
     /// A link whose outputs this server once made.
     Stored,
     /// A link or a file that anyone could have written.
@@ -89,6 +92,8 @@ pub struct App {
     pub extras: extras::Extras,
     pub freshness: RwSignal<Freshness>,
     pub provenance: RwSignal<Provenance>,
+    /// Whether compiles may read the headers of `cutaway open`.
+    local_access: RwSignal<bool>,
     pub lesson: RwSignal<Option<Arc<OpenLesson>>>,
 
     /// The name of the view.
@@ -180,6 +185,7 @@ impl App {
             extras: Default::default(),
             freshness: RwSignal::default(),
             provenance: RwSignal::default(),
+            local_access: RwSignal::default(),
             lesson: RwSignal::default(),
             view: RwSignal::default(),
             output: RwSignal::default(),
@@ -296,6 +302,7 @@ impl App {
         self.set_focus(focus);
         self.notice.set(None);
         self.provenance.set(provenance);
+        self.set_local_access(provenance == Provenance::Disk);
         self.lesson.set(lesson.map(Arc::new));
         self.compilation.set(None);
         self.extras.replace(Vec::new());

@@ -36,8 +36,23 @@ pub fn Notices() -> impl IntoView {
             </div>
         }
     };
+    let may_need_headers = move || {
+        app.freshness.get() == Freshness::Failed && app.can_grant_local_access() && !app.embedded
+    };
+    let consent = move || {
+        view! {
+            <div class="notice" role="status">
+                <span>
+                    "This code is not from the file that you opened, so it cannot read your headers. \
+                     Allow that only if you trust it: their text could get into a link that you share."
+                </span>
+                <button class="button" on:click=move |_| app.grant_local_access()>"Allow"</button>
+            </div>
+        }
+    };
     view! {
         {move || app.notice.get().map(notice)}
+        {move || may_need_headers().then(consent)}
         {move || offer.get().map(offered)}
     }
 }

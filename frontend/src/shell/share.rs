@@ -18,7 +18,8 @@ pub fn ShareMenu() -> impl IntoView {
         .then(|| view! { <Menu id="share" label="Share" open primary=true><Ways /></Menu> })
 }
 
-/// Opening the menu makes and copies the usual link at once; the other ways are below it.
+/// Opening the menu makes and copies the usual link at once; the other ways are below it. Where a
+/// link would carry the user's own files, it lists them instead, and waits for a choice.
 #[component]
 fn Ways() -> impl IntoView {
     let app = App::get();
@@ -51,14 +52,30 @@ fn Ways() -> impl IntoView {
         (LinkKind::Embed, "Embed", "A read-only frame for slides and course pages."),
     ];
     let ways = ways.into_iter().filter(|way| has_server || way.0 != LinkKind::Short);
-    if let Some((kind, name, _)) = ways.clone().next() {
-        make(kind, name);
-    }
+    let (usual, local_files) = (ways.clone().next(), RwSignal::new(Vec::new()));
+    spawn_local(async move {
+        let files = app.local_files().await;
+        let is_private = !files.is_empty();
+        let is_open = local_files.try_set(files).is_none();
+        if let Some((kind, name, _)) = usual.filter(|_| is_open && !is_private) {
+            make(kind, name);
+        }
+    });
+    let listed = move || {
+        let files = Some(local_files.get()).filter(|files| !files.is_empty())?;
+        Some(view! {
+            <p>"A link or a saved page carries text from these files of yours:"</p>
+            <ul class="local-files mono" aria-label="Local files" tabindex="0">
+                {files.into_iter().map(|name| view! { <li>{name}</li> }).collect_view()}
+            </ul>
+        })
+    };
     let select_all = |event: FocusEvent| event_target::<HtmlInputElement>(&event).select();
     let item = |(kind, title, about): (LinkKind, &'static str, &'static str)| {
         view! { <MenuItem title about chosen=move || make(kind, title) /> }
     };
     view! {
+        {listed}
         <p role="status">{news}</p>
         <div class="shared">
             <input

@@ -118,7 +118,7 @@ pub async fn compile(
         if is_json(&headers, "content-type") { body.json()? } else { plain.request(body.0) };
     let (input, options) = request.split(&id);
     let source = input.files[0].name.clone();
-    let compiled = app.compiles.compile(input, client.0).await?;
+    let compiled = app.compiles.compile(input, None, client.0).await?;
     let respond = move || {
         let answer = CompileAnswer::new(&compiled.compilation(), &source, &options);
         if is_json(&headers, "accept") {

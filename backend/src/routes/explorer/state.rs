@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::{split_id, their_id};
 use crate::compilers::Invalid;
 use crate::links::Link;
+use crate::routes::api::check_size;
 use crate::routes::client::Client;
 use crate::routes::guard::text;
 use crate::routes::refusal::{Refused, Text};
@@ -80,18 +81,19 @@ pub async fn shorten(
     client.spend(&app.link_rate)?;
     let mut workspace = Workspace::new(body.json::<ClientState>()?.into_input(&app)?);
     if workspace.input.language.needs_compiler() {
-        workspace.compilation = match app.compiles.compile(workspace.input.clone(), client.0).await
-        {
-            Ok(compiled) => Some(compiled.compilation()),
-            Err(CompileError::Invalid(Invalid::NoCompiler(_))) => None,
-            Err(error) => return Err(error.into()),
-        };
+        workspace.compilation =
+            match app.compiles.compile(workspace.input.clone(), None, client.0).await {
+                Ok(compiled) => Some(compiled.compilation()),
+                Err(CompileError::Invalid(Invalid::NoCompiler(_))) => None,
+                Err(error) => return Err(error.into()),
+            };
     }
     let mut link = Link::new(&workspace, true);
     // A few lines can compile to more than a link may hold. It is then compiled when it is opened.
-    if link.document.len() as u64 > crate::config::megabytes(app.config.request_mb) {
+    if check_size(&app, &link).is_err() {
         link = Link::new(&Workspace::new(workspace.input), true);
     }
+    check_size(&app, &link)?;
     app.links.put_within(app.config.database_mb, &link).await?;
     let direct =
         || format!("http://{}{}", text(&headers, "host").unwrap_or_default(), app.config.base_path);

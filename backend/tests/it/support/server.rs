@@ -20,6 +20,8 @@ pub struct Server {
     process: Child,
     /// It ends with a slash.
     pub url: String,
+    /// The secret of `cutaway open`, which goes with every request.
+    pub token: Option<String>,
     /// Holds `links.db`, `log` and `scratch`.
     pub home: TempDir,
 }
@@ -73,7 +75,10 @@ impl Server {
         let mut process = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
-        let server = Self { process, url: line.trim().replace("Cutaway is at ", ""), home };
+        let address = line.trim().trim_start_matches("Cutaway is at ").split('#').next().unwrap();
+        let (url, token) = address.split_once("?token=").unzip();
+        let (url, token) = (url.unwrap_or(address).to_owned(), token.map(str::to_owned));
+        let server = Self { process, url, token, home };
         assert!(server.url.starts_with("http://"), "{}", server.log());
         server
     }
@@ -101,7 +106,10 @@ impl Server {
         let config =
             ureq::Agent::config_builder().http_status_as_error(false).proxy(None).max_redirects(0);
         let agent = config.build().new_agent();
-        let request = Request::builder().uri(format!("{}{path}", self.url));
+        let mut request = Request::builder().uri(format!("{}{path}", self.url));
+        if let Some(token) = &self.token {
+            request = request.header("authorization", format!("Bearer {token}"));
+        }
         let request =
             headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
         let (parts, mut body) = match body {

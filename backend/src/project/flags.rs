@@ -1,0 +1,113 @@
+//! The user's flags, moved from the folder that they were typed in to the source's folder.
+
+use std::path::{Component, Path, PathBuf};
+use std::{env, fs, io};
+
+/// What a flag's value is the path of.
+#[derive(Clone, Copy, PartialEq)]
+enum Operand {
+    /// A folder that is searched for headers.
+    Headers,
+    File,
+    /// An installation, of which the compiler reads more than headers.
+    Sdk,
+}
+
+/// The flags whose value is a path, joined to them or in the next word.
+const PATH_FLAGS: [(&str, Operand); 12] = [
+    ("-I", Operand::Headers),
+    ("-idirafter", Operand::Headers),
+    ("-iquote", Operand::Headers),
+    ("-isystem", Operand::Headers),
+    ("-imacros", Operand::File),
+    ("-include", Operand::File),
+    ("-isysroot", Operand::Sdk),
+    ("--sysroot=", Operand::Sdk),
+    ("--sysroot", Operand::Sdk),
+    ("--cuda-path=", Operand::Sdk),
+    ("--rocm-path=", Operand::Sdk),
+    ("--gcc-toolchain=", Operand::Sdk),
+];
+
+#[derive(Default)]
+pub struct Flags {
+    pub words: Vec<String>,
+    /// The folders of headers, as `words` has them.
+    pub searched: Vec<PathBuf>,
+    /// The installations, by their absolute paths.
+    pub sdks: Vec<PathBuf>,
+}
+
+impl Flags {
+    /// Reads flags that were typed in `here`. A path that exists becomes relative to `folder`,
+    /// unless it was absolute and is neither in the project nor in the home folder.
+    pub fn read(typed: &[String], here: &Path, folder: &Path) -> io::Result<Self> {
+        let (mut flags, mut awaited) = (Self::default(), None);
+        for mut word in without_response_files(typed, here)? {
+            let joined = || PATH_FLAGS.into_iter().find(|(flag, _)| word.starts_with(flag));
+            match awaited.take().map(|operand| ("", operand)).or_else(joined) {
+                Some((flag, operand)) if word == flag => awaited = Some(operand),
+                Some((flag, operand)) => {
+                    if let Some(path) = moved(word[flag.len()..].as_ref(), operand, here, folder) {
+                        word = format!("{flag}{}", path.display());
+                        flags.searched.extend((operand == Operand::Headers).then(|| path.clone()));
+                        flags.sdks.extend((operand == Operand::Sdk).then_some(path));
+                    }
+                }
+                None => {}
+            }
+            flags.words.push(word);
+        }
+        Ok(flags)
+    }
+}
+
+fn without_response_files(typed: &[String], here: &Path) -> io::Result<Vec<String>> {
+    let mut words = Vec::new();
+    for word in typed {
+        let Some(file) = word.strip_prefix('@') else {
+            words.push(word.clone());
+            continue;
+        };
+        let failed = |why: String| io::Error::other(format!("cannot read {word}: {why}"));
+        let text = fs::read_to_string(here.join(file)).map_err(|it| failed(it.to_string()))?;
+        let held = shlex::split(&text.replace('\r', ""));
+        words.extend(held.ok_or_else(|| failed("a quote is not closed".into()))?);
+    }
+    Ok(words)
+}
+
+fn moved(typed: &Path, operand: Operand, here: &Path, folder: &Path) -> Option<PathBuf> {
+    let path = here.join(typed).canonicalize().ok()?;
+    let tree = folder.ancestors().find(|above| above.join(".git").exists());
+    let own = [env::home_dir(), Some(here.into()), Some(folder.into()), tree.map(Into::into)];
+    let mut own = own.into_iter().flatten().filter_map(|it| it.canonicalize().ok());
+    let is_own = typed.is_relative() || own.any(|it| it.parent().is_some() && path.starts_with(it));
+    Some(if is_own && operand != Operand::Sdk { relative(&path, folder) } else { path })
+}
+
+/// The way from one absolute path to another.
+fn relative(path: &Path, from: &Path) -> PathBuf {
+    let shared = path.components().zip(from.components()).take_while(|(a, b)| a == b).count();
+    let up = from.components().skip(shared).map(|_| Component::ParentDir);
+    let way = PathBuf::from_iter(up.chain(path.components().skip(shared)));
+    if way.as_os_str().is_empty() { ".".into() } else { way }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_that_exist_start_from_the_sources_folder() {
+        let here = Path::new(env!("CARGO_MANIFEST_DIR")).canonicalize().unwrap();
+        let absolute = format!("-I{}", here.join("src/cli").display());
+        let typed =
+            ["-Isrc", "-isystem", "tests", &absolute, "-include", "vector", "-Dsrc", "-I/usr"];
+        let flags = Flags::read(&typed.map(String::from), &here, &here.join("src")).unwrap();
+        assert_eq!(
+            flags.words.join(" "),
+            "-I. -isystem ../tests -Icli -include vector -Dsrc -I/usr"
+        );
+    }
+}
