@@ -62,11 +62,11 @@ test("the address without its secret shows nothing of the file", async ({ app })
 
 test("a short link opens with a full stop or a slash after it, and no other address does", async ({ app, server }) => {
   await app.visit(server.url);
-  await app.type("int shared(void) { return 1; }");
-  await expect(app.picker).toHaveText("shared");
+  await app.type("int first(void) { return 1; }");
+  await expect(app.picker).toHaveText("first");
   const link = await app.share();
   await app.type("int draft(void) { return 2; }");
   await expect(app.picker).toHaveText("draft");
-  for (const ending of [".", "/"]) await expect((await app.inNewTab(link + ending)).picker).toHaveText("shared");
+  for (const ending of [".", "/"]) await expect((await app.inNewTab(link + ending)).picker).toHaveText("first");
   for (const ending of [".html", "/more/yet"]) await expect((await app.inNewTab(link + ending)).notice).toContainText("no such link");
 });

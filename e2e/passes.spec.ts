@@ -187,7 +187,7 @@ test("a remark sits on its line and its operation, next to what blocked it", asy
 });
 
 test("a pass that destroys its loop has its own bar, and a log that cannot tell says so", async ({ app, server }) => {
-  const source = "void f(int *a) { for (int i = 0; i < 3; i++) a[i] += 9; }";
+  const source = "void f(int *a) { for (int i = 0; i < 3; i++) a[9 * i] += 7; }";
   await app.visit(server.url);
   await app.flags.fill("-O2");
   await app.type(source);

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::thread;
 
-use cutaway_core::workspace::{Input, Language};
+use cutaway_core::workspace::{Extra, Input, Language};
 use rustix::process::Signal;
 
 use crate::support::server::{Server, eventually};
@@ -108,4 +108,17 @@ fn stopping_answers_the_compile_in_progress_and_turns_away_the_queue() {
         assert_eq!(reply.split(' ').nth(1), Some(status), "{reply}");
     }
     assert!(server.wait().success() && server.jobs().is_empty());
+}
+
+#[test]
+fn a_second_signal_ends_the_server_and_its_jobs() {
+    let mut server = Server::with(&[("compile_seconds", "3600")]);
+    let timeline = Extra::named("passes ir f").unwrap().request(&endless("timeline"));
+    let _running = server.start_compiling(&timeline);
+    eventually(|| server.compiler_processes() == 2);
+    server.signal(Signal::TERM);
+    eventually(|| server.log().contains("stopping"));
+    server.signal(Signal::TERM);
+    assert!(server.wait().success());
+    eventually(|| server.compiler_processes() == 0);
 }

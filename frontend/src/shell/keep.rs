@@ -21,6 +21,7 @@ pub fn KeepFunctions() -> impl IntoView {
     let keep = move |_| {
         if let Some(kept) = kept(app) {
             app.edit(|input| *input = kept);
+            app.replaced.set(false);
         }
     };
     view! {
