@@ -37,7 +37,7 @@ impl Doctor {
         let confinable = sandbox::check();
         let sandbox = Sandbox::new(config.limits(), config.scratch.clone(), confinable.is_ok());
         let installed = Installed::discover(&config.toolchains, &config.compilers)?;
-        let runner = Runner::new(installed, sandbox, config.readable.clone());
+        let runner = Runner::new(installed, sandbox, &config.readable)?;
 
         let mut findings = vec![
             ("web app".to_owned(), web_app(&config)),
@@ -132,7 +132,7 @@ fn compilers(installed: &Installed, family: &Family) -> Finding {
 /// The first error that the default clang gives for some C++.
 fn first_error(runner: &Runner, source: &str, flags: &str) -> Result<Option<String>> {
     let task = runner.prepare(Input::new(Language::Cpp, source, flags))?;
-    let said = runner.run(&task, Default::default())?.compilation.diagnostics;
+    let said = runner.run(&task, Default::default())?.compilation()?.diagnostics;
     Ok(said.into_iter().find(|it| it.severity == Severity::Error).map(|it| it.message))
 }
 

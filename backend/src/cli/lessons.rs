@@ -66,7 +66,7 @@ fn check(runner: &Runner, file: &Source, out: &mut dyn Write) -> Result<Vec<Reco
 
 fn compile_scenes(runner: &Runner, lesson: &Lesson) -> Result<Vec<Recorded>> {
     let compile = |input: Input| -> Result<Compilation> {
-        Ok(runner.run(&runner.prepare(input)?, Arc::default())?.compilation)
+        Ok(runner.run(&runner.prepare(input)?, Arc::default())?.compilation()?)
     };
     let mut outputs = Vec::new();
     for scene in lesson.scenes().filter(|scene| scene.input.needs_compiler()) {

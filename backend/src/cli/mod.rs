@@ -8,13 +8,13 @@ mod driver;
 mod explain;
 mod facts;
 mod graph;
+mod job;
 mod lessons;
 mod links;
 mod module;
 mod naga;
 mod open;
 mod passes;
-mod record;
 mod serve;
 mod settings;
 pub mod source;
@@ -49,7 +49,7 @@ enum Command {
     #[command(hide = true)]
     Naga(naga::Naga),
     #[command(hide = true)]
-    Record(record::Record),
+    Job(job::Job),
     /// Prints the clang driver's action graph, as `clang -ccc-print-phases` does.
     Phases(driver::Clang),
     /// Prints the clang driver's jobs, as `clang -ccc-print-bindings` does.
@@ -71,7 +71,7 @@ impl Command {
             Self::Disassemble(command) => command.run(out),
             Self::Assemble(command) => command.run(out),
             Self::Naga(command) => command.run(),
-            Self::Record(command) => command.run(out),
+            Self::Job(command) => command.run(out),
             Self::Phases(command) => command.phases(out),
             Self::Bindings(command) => command.bindings(out),
         }

@@ -100,7 +100,7 @@ fn debug_info(job: &Job) -> &'static str {
 fn with_flags(job: &Job, debug_info: Option<&str>, flags: &[String]) -> Call {
     let call = headers(job)
         .added_to(driver(job))
-        .local_arg(job.toolchain.debug_flag())
+        .local_arg(job.toolchain.mapping_flag())
         .args(debug_info)
         .args(["-fdebug-compilation-dir=.", "-fno-discard-value-names"])
         .arg("-fno-crash-diagnostics");
@@ -112,7 +112,7 @@ fn with_flags(job: &Job, debug_info: Option<&str>, flags: &[String]) -> Call {
 pub fn phases(job: &mut Job, name: &str) -> Result<String, Stop> {
     let call = driver(job).arg(format!("--target={DEFAULT_TARGET}")).arg("-ccc-print-phases");
     let call = call.args(job.flags()).arg("-fno-color-diagnostics").args(operands(job));
-    let ran = job.plan(&call)?;
+    let ran = job.try_run(&call)?;
     if ran.status.code().is_some() && !ran.stderr.is_empty() {
         job.output(name, "phases", OutputKind::Phases, ran.stderr.clone().into(), &call)?;
     }

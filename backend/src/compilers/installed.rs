@@ -1,6 +1,6 @@
 //! Finds the compilers on this machine.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs, thread};
@@ -27,6 +27,27 @@ const SYSTEM: &[&str] = &[
 /// The parts of an installation that its programs read. Its `etc` and `var` are not among them.
 const PARTS: &[&str] = &["lib", "lib64", "libexec", "include", "nvvm", "targets"];
 
+/// The programs that families run, and that are looked for on `PATH` if none is beside the compiler.
+const HELPERS: [&str; 17] = [
+    "as",
+    "clang-linker-wrapper",
+    "clang-offload-bundler",
+    "clang-offload-packager",
+    "fatbinary",
+    "ld",
+    "ld.lld",
+    "lld",
+    "lld-link",
+    "llvm-dis",
+    "llvm-objdump",
+    "mlir-translate",
+    "ptxas",
+    "spirv-as",
+    "spirv-opt",
+    "spirv-val",
+    "wasm-ld",
+];
+
 /// A compiler that the configuration adds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -40,19 +61,20 @@ pub struct Extra {
 }
 
 /// One installed program.
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Compiler {
     pub identity: Identity,
     pub path: PathBuf,
     /// The [`Family::program`] that it is a version of.
-    pub program: &'static str,
+    pub program: String,
 }
 
 /// All that was found.
 pub struct Installed {
     /// In order of preference.
     pub compilers: Vec<Compiler>,
-    folders: Vec<PathBuf>,
+    /// Where each of the [`HELPERS`] is, if it is installed.
+    pub(super) helpers: BTreeMap<String, PathBuf>,
 }
 
 impl Compiler {
@@ -67,7 +89,7 @@ impl Compiler {
             name: format!("{program} {number}"),
             version: version.to_owned(),
         };
-        Some(Self { identity, path, program })
+        Some(Self { identity, path, program: program.to_owned() })
     }
 
     /// The families that run it.
@@ -78,6 +100,12 @@ impl Compiler {
     /// The family that runs it on `language`.
     pub fn family(&self, language: Language) -> Option<&'static Family> {
         self.families().find(|family| family.languages.contains(&language))
+    }
+
+    /// A program that is installed beside it.
+    pub fn neighbour(&self, name: &str) -> Option<PathBuf> {
+        let path = self.path.canonicalize().ok()?.with_file_name(name);
+        (!name.contains('/') && path.is_file()).then_some(path)
     }
 
     /// What a client is told of it.
@@ -103,7 +131,13 @@ impl Installed {
         }
         let mut ids = HashSet::new();
         compilers.retain(|compiler| ids.insert(compiler.identity.id.clone()));
-        Ok(Self { compilers, folders })
+        let mut places = Vec::from_iter(sdk::folders().map(|folder| folder.join("bin")));
+        places.extend(folders);
+        let find =
+            |name: &str| places.iter().map(|folder| folder.join(name)).find(|it| it.is_file());
+        let helpers =
+            HELPERS.iter().filter_map(|&name| Some((name.to_owned(), find(name)?))).collect();
+        Ok(Self { compilers, helpers })
     }
 
     /// Where the default version of one program is. It runs none of them.
@@ -119,12 +153,20 @@ impl Installed {
         self.compilers.iter().filter(move |compiler| compiler.family(language).is_some())
     }
 
-    /// Finds a helper of `compiler`, by preference the one beside it.
-    pub fn tool(&self, compiler: &Compiler, name: &str) -> Option<PathBuf> {
-        let beside = compiler.path.canonicalize().ok().map(|path| path.with_file_name(name));
-        let vendors = sdk::folders().map(|folder| folder.join("bin").join(name));
-        let elsewhere = self.folders.iter().map(|folder| folder.join(name));
-        beside.into_iter().chain(vendors).chain(elsewhere).find(|path| path.is_file())
+    /// What a job of `compiler` must be able to read. A helper's neighbours are no part of that.
+    pub fn needs(&self, compiler: &Compiler) -> Vec<PathBuf> {
+        let mut paths = needs(&compiler.path);
+        for (_, helper) in
+            self.helpers.iter().filter(|(name, _)| compiler.neighbour(name).is_none())
+        {
+            paths.push(helper.clone());
+            paths.extend(
+                prefix(helper).iter().flat_map(|it| PARTS.iter().map(|part| it.join(part))),
+            );
+        }
+        paths.sort();
+        paths.dedup();
+        paths
     }
 }
 
@@ -173,7 +215,7 @@ fn candidates(folders: &[PathBuf]) -> Vec<(&'static str, PathBuf)> {
 }
 
 /// The first argument that `program` needs, if it is a part of Cutaway itself.
-pub fn subcommand(program: &'static str) -> Option<&'static str> {
+pub fn subcommand(program: &str) -> Option<&str> {
     BUILT_IN.contains(&program).then_some(program)
 }
 
@@ -204,7 +246,7 @@ pub fn prefix(program: &Path) -> Option<PathBuf> {
 }
 
 /// What `program` must be able to read.
-pub fn needs(program: &Path) -> Vec<PathBuf> {
+fn needs(program: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = SYSTEM.iter().map(PathBuf::from).collect();
     paths.push(program.to_owned());
     if let Some(prefix) = prefix(program) {

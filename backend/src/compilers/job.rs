@@ -2,15 +2,15 @@
 
 use std::io;
 use std::os::unix::process::ExitStatusExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use cutaway_core::text::Severity;
-use cutaway_core::workspace::{Compilation, Encoding, File, Input, Message, Output, OutputKind};
+use cutaway_core::workspace::{Compilation, Encoding, Input, Message, Output, OutputKind};
 
 use super::paths::Toolchain;
-use super::{Call, Compiler, Finished, Runner, Task, diagnostics, installed};
-use crate::digest::Digest;
-use crate::sandbox::{Breach, Cell, Ran};
+use super::process::{self, Running};
+use super::{Call, Order, diagnostics, installed};
+use crate::sandbox::{Breach, Ran};
 
 const MAX_LOG: usize = 256 << 10;
 
@@ -36,12 +36,9 @@ impl From<io::Error> for Stop {
     }
 }
 
-/// A compile in progress. Its commands share one scratch folder, which holds the input's files.
+/// A compile in progress, inside the sandbox. Its commands share one scratch folder, which holds the input's files.
 pub struct Job<'a> {
-    runner: &'a Runner,
-    compiler: &'a Compiler,
-    task: &'a Task,
-    cell: Cell<'a>,
+    order: &'a Order,
     result: Compilation,
     /// The command that made each of its outputs.
     makers: Vec<Call>,
@@ -49,74 +46,60 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub(super) fn new(
-        runner: &'a Runner,
-        compiler: &'a Compiler,
-        task: &'a Task,
-        mut cell: Cell<'a>,
-    ) -> io::Result<Self> {
-        if let Some(local) = &task.local_files {
-            cell.scratch_mut().furnish(&local.working_folder(), local.copies())?;
+    pub(super) fn new(order: &'a Order) -> io::Result<Self> {
+        for file in &order.input.files {
+            process::write(&file.name, &file.bytes().unwrap_or_default())?;
         }
-        write_files(&cell, &task.input.files)?;
-        let result = Compilation {
-            compiler: compiler.identity.clone(),
-            succeeded: false,
-            outputs: Vec::new(),
-            diagnostics: Vec::new(),
-            log: String::new(),
-            commands: Vec::new(),
-            local_files: Vec::new(),
-        };
-        let toolchain = Toolchain::of(&compiler.path);
-        Ok(Self { runner, compiler, task, cell, result, makers: Vec::new(), toolchain })
+        let toolchain = Toolchain::of(&order.compiler.path);
+        Ok(Self { order, result: order.empty_compilation(), makers: Vec::new(), toolchain })
     }
 
     pub fn input(&self) -> &'a Input {
-        &self.task.input
+        &self.order.input
     }
 
     /// The name of the file to compile.
     pub fn source(&self) -> &'a str {
-        &self.task.input.files[0].name
+        &self.order.input.files[0].name
     }
 
     /// The user's flags, as words.
     pub fn flags(&self) -> &'a [String] {
-        &self.task.flags
+        &self.order.flags
     }
 
     /// One of the input's options.
     pub fn option(&self, key: &str) -> Option<&'a str> {
-        self.task.input.options.get(key).map(String::as_str)
+        self.order.input.options.get(key).map(String::as_str)
     }
 
     /// Where the compiler is.
     pub fn program(&self) -> &'a Path {
-        &self.compiler.path
+        &self.order.compiler.path
     }
 
     /// The start of a command line for the compiler.
     pub fn compiler(&self) -> Call {
-        Call::new(self.compiler.path.clone()).args(installed::subcommand(self.compiler.program))
+        Call::new(self.order.compiler.path.clone())
+            .args(installed::subcommand(&self.order.compiler.program))
     }
 
     /// The start of a command line for another program, by its bare name.
     pub fn tool(&self, name: &str) -> Result<Call, Stop> {
-        let found = self.runner.installed.tool(self.compiler, name).filter(|_| !name.contains('/'));
+        let found = self.order.compiler.neighbour(name).or(self.order.helpers.get(name).cloned());
         let missing = || Stop::Refused(format!("`{name}` is not installed on this server"));
         Ok(Call::new(found.ok_or_else(missing)?))
     }
 
     /// Writes a file into the scratch folder.
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<(), Stop> {
-        Ok(self.cell.scratch().write(name, bytes.as_ref())?)
+        Ok(process::write(name, bytes.as_ref())?)
     }
 
     /// Reads a file that a command wrote.
     pub fn read(&self, name: &str) -> Result<Vec<u8>, Stop> {
         let missing = |_| Stop::Refused(format!("the compiler did not write `{name}`"));
-        self.cell.scratch().read(name).map_err(missing)
+        process::read(name).map_err(missing)
     }
 
     /// Runs a command that must succeed, and returns its standard output. Its standard error goes
@@ -142,64 +125,23 @@ impl<'a> Job<'a> {
     /// Runs a command, and leaves its status and its streams to the caller.
     pub fn try_run(&mut self, call: &Call) -> Result<Ran, Stop> {
         self.result.commands.push(call.line());
-        self.run_in(&self.cell, call)
+        self.probe(call)
     }
 
     /// Like [`Self::try_run`], for a command that only helps to choose flags. It is not listed.
     pub fn probe(&self, call: &Call) -> Result<Ran, Stop> {
-        self.run_in(&self.cell, call)
-    }
-
-    /// Like [`Self::try_run`], for a command that does not look inside the sources. It sees
-    /// empty files in their place, so its answer can be kept while the user types.
-    pub fn plan(&mut self, call: &Call) -> Result<Ran, Stop> {
-        self.result.commands.push(call.line());
-        let (units, mut files) = (self.input().units(), self.input().files.clone());
-        for file in files.iter_mut().filter(|file| units.contains(&&*file.name)) {
-            file.text.clear();
+        let mut call = call.clone();
+        if self.order.local_files.is_some() {
+            call = call.env(("CC_PRINT_HEADERS", "1")).env(("CC_PRINT_HEADERS_FILE", HEADERS_READ));
         }
-        let key = Digest::of(&(call, &files));
-        if let Some(ran) = self.runner.plans.get(&key) {
-            return Ok(ran);
-        }
-        let cell = self.cell.sibling()?;
-        write_files(&cell, &files)?;
-        let ran = self.run_in(&cell, call)?;
-        self.runner.plans.insert(key, ran.clone());
-        Ok(ran)
-    }
-
-    /// Has a hidden command of Cutaway's own run `call` and read what it prints, so that the reading
-    /// too is in the sandbox. What it wrote before it reached a limit is not lost.
-    pub fn run_under(&mut self, command: &[&str], call: &Call) -> Result<Ran, Stop> {
-        self.result.commands.push(call.line());
-        let own = &self.runner.own_program;
-        let mut args = Vec::from_iter(command.iter().map(|&word| word.to_owned()));
-        args.extend(["--".to_owned(), call.program.to_string_lossy().into_owned()]);
-        args.extend_from_slice(call.words());
-        let mut readable = self.readable_by(call);
-        readable.push(own.clone());
-        Ok(self.cell.run(own, &args, &call.environment, &readable)?)
-    }
-
-    fn run_in(&self, cell: &Cell, call: &Call) -> Result<Ran, Stop> {
-        let mut environment = call.environment.clone();
-        if self.task.local_files.is_some() {
-            environment
-                .extend([("CC_PRINT_HEADERS", "1"), ("CC_PRINT_HEADERS_FILE", HEADERS_READ)]);
-        }
-        let ran = cell.run(&call.program, call.words(), &environment, &self.readable_by(call))?;
+        let ran = process::run(&call, self.order.output_limit)?;
         ran.breach.map_or(Ok(ran), |breach| Err(Stop::Breach(breach)))
     }
 
-    fn readable_by(&self, call: &Call) -> Vec<PathBuf> {
-        let mut readable = installed::needs(&self.compiler.path);
-        if call.program != self.compiler.path {
-            readable.extend(installed::needs(&call.program));
-        }
-        readable.extend_from_slice(&self.runner.readable);
-        readable.extend(self.task.local_files.iter().flat_map(|local| local.readable.clone()));
-        readable
+    /// Starts a command whose standard error is read as it comes, and so may be of any length.
+    pub fn start(&mut self, call: &Call) -> Result<Running, Stop> {
+        self.result.commands.push(call.line());
+        Ok(process::start(call, self.order.output_limit)?)
     }
 
     /// Adds to the log, unless an earlier command said just the same.
@@ -236,13 +178,14 @@ impl<'a> Job<'a> {
         bytes: Vec<u8>,
         call: &Call,
     ) -> Result<(), Stop> {
-        let limit = self.runner.sandbox.limits().output;
+        let limit = self.order.output_limit;
         let held: usize = self.result.outputs.iter().map(|output| output.text.len()).sum();
         if (held + bytes.len()) as u64 > limit {
             return Err(Stop::Breach(Breach::Output(limit)));
         }
         self.makers.push(call.clone());
         let (text, encoding) = Encoding::encode(bytes);
+        let text = if encoding == Encoding::Utf8 { self.portable(kind, text) } else { text };
         let (name, label) = (name.to_owned(), label.to_owned());
         self.result.outputs.push(Output {
             name,
@@ -263,21 +206,34 @@ impl<'a> Job<'a> {
 
     /// Whether a command runs the compiler itself, rather than a tool.
     pub fn is_compiler(&self, call: &Call) -> bool {
-        call.program == self.compiler.path
+        call.program == self.order.compiler.path
     }
 
     /// A text with `.` for the scratch folder, whose name differs from one run to the next.
     pub fn without_folder(&self, text: &str) -> String {
-        text.replace(&*self.cell.scratch().path().to_string_lossy(), ".")
+        text.replace(&*self.order.scratch.to_string_lossy(), ".")
     }
 
-    pub(super) fn finish(mut self, outcome: Result<(), Stop>) -> io::Result<Finished> {
+    /// Some lines of IR, with no path of this machine in them.
+    pub fn portable_ir(&self, text: &str) -> String {
+        self.portable(OutputKind::Ir, self.without_folder(text))
+    }
+
+    /// An output with no path of this machine in it.
+    fn portable(&self, kind: OutputKind, text: String) -> String {
+        match kind {
+            _ if !self.toolchain.is_in(&text) => text,
+            OutputKind::Ir => self.toolchain.hidden_in_ir(&text),
+            _ => self.toolchain.hidden_in(&text),
+        }
+    }
+
+    pub(super) fn finish(mut self, outcome: Result<(), Stop>) -> io::Result<Compilation> {
         self.result.succeeded = outcome.is_ok();
-        if let Some(local) = &self.task.local_files {
+        if let Some(local) = &self.order.local_files {
             let listing = self.read(HEADERS_READ).unwrap_or_default();
             self.result.local_files = local.among(&String::from_utf8_lossy(&listing));
         }
-        let repeatable = !matches!(outcome, Err(Stop::Breach(_)));
         let explained = self.result.diagnostics.iter().any(|said| said.severity == Severity::Error);
         let reason = match outcome {
             Ok(()) => None,
@@ -292,11 +248,6 @@ impl<'a> Job<'a> {
         };
         let error = |message| Message { severity: Severity::Error, message, position: None };
         self.result.diagnostics.extend(reason.map(error));
-        Ok(Finished { compilation: self.result, repeatable })
+        Ok(self.result)
     }
-}
-
-fn write_files(cell: &Cell, files: &[File]) -> io::Result<()> {
-    let write = |file: &File| cell.scratch().write(&file.name, &file.bytes().unwrap_or_default());
-    files.iter().try_for_each(write)
 }

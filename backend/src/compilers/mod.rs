@@ -1,8 +1,11 @@
 //! The compilers: which are installed, and how each is run.
 //!
 //! A [`Family`] knows the command lines and outputs of one program, and nothing else. It is given
-//! a [`Job`], which owns the sandbox and the limits. To add a compiler, write such a module and
+//! a [`Job`], which runs commands and keeps their outputs. To add a compiler, write such a module and
 //! list it in [`FAMILIES`].
+//!
+//! The server only checks a request and writes an [`Order`]. The job is a process of its own, inside
+//! the sandbox, so whatever a family reads of a source or of a compiler's output, it reads there.
 
 mod action;
 mod call;
@@ -10,22 +13,25 @@ mod clang;
 mod command_line;
 pub mod diagnostics;
 pub mod dumping;
+pub mod explorer;
 mod extras;
 mod installed;
 mod job;
 mod mlir_opt;
 mod offload;
 mod opt;
+mod order;
 mod paths;
+mod process;
 mod ptxas;
-pub mod remarks;
+mod remarks;
 mod runner;
 pub mod rustc;
 pub mod sdk;
 mod shaders;
 mod stand_ins;
 pub mod sysroot;
-pub mod timeline;
+mod timeline;
 mod verify;
 
 use cutaway_core::workspace::Language;
@@ -34,7 +40,8 @@ use self::call::Call;
 pub use self::call::quoted;
 pub use self::installed::{Compiler, Extra, Installed};
 use self::job::{Job, Stop};
-pub use self::runner::{Finished, Invalid, MAX_FILES, Runner, Task};
+pub use self::order::Order;
+pub use self::runner::{Invalid, MAX_FILES, Runner, Task};
 
 /// Every family. For each language, the first that is installed is the default.
 pub const FAMILIES: &[Family] = &[

@@ -20,9 +20,9 @@ impl Toolchain {
         Self(prefix.as_deref().filter(|it| !is_usual(it)).map(|it| format!("{}/", it.display())))
     }
 
-    /// The flag that keeps it out of clang's debug information.
-    pub fn debug_flag(&self) -> Option<String> {
-        self.0.as_ref().map(|prefix| format!("-fdebug-prefix-map={prefix}={VARIABLE}/"))
+    /// The flag that keeps it out of clang's debug information, and out of `__FILE__`.
+    pub fn mapping_flag(&self) -> Option<String> {
+        self.0.as_ref().map(|prefix| format!("-ffile-prefix-map={prefix}={VARIABLE}/"))
     }
 
     /// A text with each path into it written from the variable, and without detours.
@@ -35,6 +35,27 @@ impl Toolchain {
             hidden.extend([VARIABLE, "/", &direct(&piece[..end]), &piece[end..]]);
         }
         hidden
+    }
+
+    /// The same for LLVM IR, where a constant string that changes needs another length in its type.
+    pub fn hidden_in_ir(&self, ir: &str) -> String {
+        let hide = |line: &str| {
+            let hidden = self.hidden_in(line);
+            let resized = || {
+                let (before, string) = hidden.split_once(" x i8] c\"")?;
+                let (before, length) = before.rsplit_once('[')?;
+                let length =
+                    (length.parse::<usize>().ok()? + hidden.len()).checked_sub(line.len())?;
+                Some(format!("{before}[{length} x i8] c\"{string}"))
+            };
+            resized().unwrap_or(hidden)
+        };
+        ir.split_inclusive('\n').map(hide).collect()
+    }
+
+    /// Whether a text has a path into it.
+    pub fn is_in(&self, text: &str) -> bool {
+        self.0.as_ref().is_some_and(|prefix| text.contains(prefix))
     }
 
     /// The commands that clang's driver printed, as a script for any machine with the same tools.

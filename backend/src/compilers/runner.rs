@@ -1,23 +1,27 @@
-//! Checks an input, chooses its compiler, and runs that compiler's family on it.
+//! Checks an input, chooses its compiler, and starts its job in the sandbox.
 
 use std::collections::HashSet;
-use std::io;
 use std::path::PathBuf;
+use std::process::Command;
+use std::slice::from_ref;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::{env, fs, io};
 
-use cutaway_core::workspace::{Compilation, Extra, File, Input};
-use moka::sync::Cache;
+use cutaway_core::workspace::{Compilation, File, Input};
 
-use super::{Compiler, FAMILIES, Family, Installed, Job, extras, installed};
+use super::explorer::Form;
+use super::{Compiler, FAMILIES, Family, Installed, Order};
 use crate::digest::Digest;
 use crate::project::LocalFiles;
-use crate::sandbox::{Ran, Sandbox};
+use crate::sandbox::Sandbox;
 
 pub const MAX_FILES: usize = 64;
 const MAX_NAME: usize = 200;
 const MAX_FLAGS: usize = 32 << 10;
-const PLANS_BYTES: u64 = 4 << 20;
+
+/// The variables by which a job's process finds toolchains and SDKs. Its compilers get none.
+const SETTINGS: [&str; 4] = ["CUDA_PATH", "HOME", "ROCM_PATH", "XDG_CACHE_HOME"];
 
 /// Why an input cannot be given to a compiler.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -44,12 +48,10 @@ pub enum Invalid {
 pub struct Runner {
     pub installed: Installed,
     pub sandbox: Sandbox,
-    /// What every compiler may read besides its own installation.
-    pub(super) readable: Vec<PathBuf>,
-    /// Cutaway itself, for [`Job::run_under`].
-    pub(super) own_program: PathBuf,
-    /// See [`Job::plan`].
-    pub(super) plans: Cache<Digest, Ran>,
+    /// For each compiler, all that its jobs may read.
+    readable: Vec<Vec<PathBuf>>,
+    /// Cutaway itself, which is what a job's process runs.
+    own_program: PathBuf,
 }
 
 /// An input that has been checked, and has a compiler.
@@ -58,30 +60,47 @@ pub struct Task {
     pub input: Input,
     /// What it may read of the user's project.
     pub local_files: Option<Arc<LocalFiles>>,
-    pub(super) flags: Vec<String>,
+    /// Set if the answer is for Compiler Explorer's API, rather than a [`Compilation`].
+    pub form: Option<Form>,
+    flags: Vec<String>,
     compiler: usize,
-    family: &'static Family,
 }
 
 /// A job's result.
 pub struct Finished {
-    pub compilation: Compilation,
+    /// The body of the answer.
+    pub answer: Vec<u8>,
     /// Whether no limit was reached, so that another run would give the same.
     pub repeatable: bool,
 }
 
+impl Task {
+    /// Equal tasks have equal keys.
+    pub fn key(&self) -> Digest {
+        Digest::of(&(&self.input, self.local_files.is_some(), &self.form))
+    }
+}
+
+impl Finished {
+    /// The answer of a task that has no [`Task::form`].
+    pub fn compilation(&self) -> serde_json::Result<Compilation> {
+        serde_json::from_slice(&self.answer)
+    }
+}
+
 impl Runner {
-    pub fn new(installed: Installed, sandbox: Sandbox, readable: Vec<PathBuf>) -> Self {
-        let weigh = |_: &Digest, ran: &Ran| (256 + ran.stdout.len() + ran.stderr.len()) as u32;
-        let plans = Cache::builder().max_capacity(PLANS_BYTES).weigher(weigh).build();
-        let own_program = std::env::current_exe().unwrap_or_default();
-        Self { installed, sandbox, readable, own_program, plans }
+    /// Every compiler may read `readable`, besides its own installation.
+    pub fn new(installed: Installed, sandbox: Sandbox, readable: &[PathBuf]) -> io::Result<Self> {
+        let own_program = env::current_exe()?;
+        let needs =
+            |compiler| [&installed.needs(compiler), readable, from_ref(&own_program)].concat();
+        let readable = installed.compilers.iter().map(needs).collect();
+        Ok(Self { installed, sandbox, readable, own_program })
     }
 
     /// Everything that some compiler may read.
     pub fn readable(&self) -> Vec<PathBuf> {
-        let needs = |compiler: &Compiler| installed::needs(&compiler.path);
-        self.installed.compilers.iter().flat_map(needs).chain(self.readable.clone()).collect()
+        self.readable.concat()
     }
 
     /// Does the quick part, which needs no place in the queue.
@@ -93,25 +112,39 @@ impl Runner {
             return Err(Invalid::Flags);
         }
         let flags = shlex::split(&input.flags.replace('\r', "")).ok_or(Invalid::Quote)?;
-        let mut compilers = self.installed.compilers.iter().enumerate();
-        let chosen = compilers.find_map(|(index, compiler)| {
-            let wanted = input.compiler.as_ref().is_none_or(|id| *id == compiler.identity.id);
-            Some((index, compiler.family(input.language).filter(|_| wanted)?))
-        });
-        let (compiler, family) = chosen.ok_or_else(|| no_compiler(&input))?;
+        let is_wanted = |compiler: &Compiler| {
+            input.compiler.as_ref().is_none_or(|id| *id == compiler.identity.id)
+                && compiler.family(input.language).is_some()
+        };
+        let compiler = self.installed.compilers.iter().position(is_wanted);
+        let compiler = compiler.ok_or_else(|| no_compiler(&input))?;
         input.compiler = Some(self.installed.compilers[compiler].identity.id.clone());
-        Ok(Task { input, local_files: None, flags, compiler, family })
+        Ok(Task { input, local_files: None, form: None, flags, compiler })
     }
 
-    /// Compiles, on this thread. It fails only if the server itself is at fault.
+    /// Runs a job's process to its end. It fails only if the server itself is at fault.
     pub fn run(&self, task: &Task, cancelled: Arc<AtomicBool>) -> io::Result<Finished> {
-        let compiler = &self.installed.compilers[task.compiler];
-        let mut job = Job::new(self, compiler, task, self.sandbox.cell(cancelled)?)?;
-        let outcome = match Extra::asked_by(&task.input) {
-            Some(extra) => extras::make(&mut job, task.family, &extra),
-            None => (task.family.compile)(&mut job),
+        let mut cell = self.sandbox.cell(cancelled)?;
+        let mut readable = self.readable[task.compiler].clone();
+        if let Some(local) = &task.local_files {
+            cell.scratch_mut().furnish(&local.working_folder(), local.copies())?;
+            readable.extend(local.readable.iter().cloned());
+        }
+        let order = Order {
+            input: task.input.clone(),
+            flags: task.flags.clone(),
+            compiler: self.installed.compilers[task.compiler].clone(),
+            helpers: self.installed.helpers.clone(),
+            local_files: task.local_files.as_deref().cloned(),
+            form: task.form.clone(),
+            scratch: cell.scratch().path().to_owned(),
+            output_limit: self.sandbox.limits().output,
         };
-        job.finish(outcome)
+        fs::write(cell.scratch().working_folder().join(Order::FILE), serde_json::to_vec(&order)?)?;
+        let mut command = Command::new(&self.own_program);
+        let settings = SETTINGS.iter().filter_map(|name| Some((name, env::var_os(name)?)));
+        command.arg("job").env_clear().envs(settings);
+        order.result(cell.run(command, &readable)?)
     }
 }
 

@@ -11,6 +11,8 @@ use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs, io};
 
+use serde::{Deserialize, Serialize};
+
 use self::flags::Flags;
 
 /// The endings of the files that come along with a header that the build needs.
@@ -36,7 +38,7 @@ pub struct Project {
 }
 
 /// What a job is given of a project.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct LocalFiles {
     /// The source's folder.
     pub folder: PathBuf,

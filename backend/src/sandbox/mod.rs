@@ -13,6 +13,7 @@ mod watch;
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Seek};
+use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::Arc;
@@ -20,6 +21,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::process::Signal;
 
 use self::confine::Confinement;
 pub use self::scratch::Scratch;
@@ -70,6 +72,21 @@ pub struct Ran {
 }
 
 impl Ran {
+    /// Reads the files that were a program's standard output and error, each held to `limit`.
+    pub fn read(
+        status: ExitStatus,
+        streams: [File; 2],
+        breach: Option<Breach>,
+        limit: u64,
+    ) -> io::Result<Self> {
+        let [stdout, stderr] = streams.map(contents);
+        let (stdout, stderr) = (stdout?, stderr?);
+        let is_full = stdout.len().max(stderr.len()) as u64 >= limit
+            || status.signal() == Some(Signal::XFSZ.as_raw());
+        let breach = breach.or(is_full.then_some(Breach::Output(limit)));
+        Ok(Self { status, stdout, stderr: String::from_utf8_lossy(&stderr).into_owned(), breach })
+    }
+
     pub fn succeeded(&self) -> bool {
         self.status.success() && self.breach.is_none()
     }
@@ -119,7 +136,7 @@ pub fn check() -> io::Result<()> {
     confine::check()
 }
 
-impl<'a> Cell<'a> {
+impl Cell<'_> {
     pub fn scratch(&self) -> &Scratch {
         &self.scratch
     }
@@ -128,28 +145,11 @@ impl<'a> Cell<'a> {
         &mut self.scratch
     }
 
-    /// Another scratch folder, on the same clock.
-    pub fn sibling(&self) -> io::Result<Cell<'a>> {
-        Ok(Cell { deadline: self.deadline, ..self.sandbox.cell(self.cancelled.clone())? })
-    }
-
-    /// Runs a program to its end, in the scratch folder and with an environment of its own. Of
-    /// the other files, it can read only those in `readable`. No process outlives the call.
-    pub fn run(
-        &self,
-        program: &Path,
-        args: &[String],
-        environment: &[(&str, &str)],
-        readable: &[PathBuf],
-    ) -> io::Result<Ran> {
+    /// Runs a command to its end, in the scratch folder. Of the other files, it can read only those
+    /// in `readable`. No process outlives the call.
+    pub fn run(&self, mut command: Command, readable: &[PathBuf]) -> io::Result<Ran> {
         let (stdout, stderr) = (stream()?, stream()?);
-        let mut command = Command::new(program);
-        command.args(args).current_dir(self.scratch.working_folder());
-        command.env_clear().env("HOME", ".").env("TMPDIR", ".").env("LC_ALL", "C");
-        command.env("PATH", program.parent().unwrap_or(program));
-        // With an arena for each thread, a threaded tool reserves gigabytes that it never uses.
-        command.env("MALLOC_ARENA_MAX", "2");
-        command.envs(environment.iter().copied());
+        command.current_dir(self.scratch.working_folder());
         command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
 
         let &Sandbox { limits, confined, .. } = self.sandbox;
@@ -157,10 +157,7 @@ impl<'a> Cell<'a> {
         let child = confine::spawn(command, limits, confinement.transpose()?)?;
         let (status, breach) = watch::to_the_end(child, self)?;
 
-        let (stdout, stderr) = (contents(stdout)?, contents(stderr)?);
-        let full = stdout.len().max(stderr.len()) as u64 >= limits.output;
-        let breach = breach.or(full.then_some(Breach::Output(limits.output)));
-        Ok(Ran { status, stdout, stderr: String::from_utf8_lossy(&stderr).into_owned(), breach })
+        Ran::read(status, [stdout, stderr], breach, limits.output)
     }
 }
 

@@ -1,13 +1,13 @@
 //! The one folder in which a job can write.
 
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 /// A private folder, which is removed when this is dropped.
 pub struct Scratch {
     root: PathBuf,
-    /// Where commands run, and where names start from.
+    /// Where commands run.
     working_folder: PathBuf,
     /// How many files and folders it was furnished with, which do not count against the limit.
     furniture: usize,
@@ -57,30 +57,6 @@ impl Scratch {
 
     pub fn path(&self) -> &Path {
         &self.root
-    }
-
-    /// Writes a file, and makes the folders above it.
-    pub fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
-        let path = self.inside(name)?;
-        fs::create_dir_all(path.parent().unwrap_or(&self.root))?;
-        fs::write(path, bytes)
-    }
-
-    /// Reads a file. The limit on output bounds its size.
-    pub fn read(&self, name: &str) -> io::Result<Vec<u8>> {
-        fs::read(self.inside(name)?)
-    }
-
-    /// Names can come from a compiler's output, and so from the user.
-    fn inside(&self, name: &str) -> io::Result<PathBuf> {
-        let descends = |part| matches!(part, Component::Normal(_) | Component::CurDir);
-        if !Path::new(name).components().all(descends) {
-            return Err(io::Error::new(
-                io::ErrorKind::NotFound,
-                "it is outside the scratch folder",
-            ));
-        }
-        Ok(self.working_folder.join(name))
     }
 
     /// Whether it holds at most so many files and folders, and so many bytes.
@@ -142,20 +118,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn names_cannot_lead_outside() {
-        let parent = tempfile::tempdir().unwrap();
-        fs::write(parent.path().join("secret"), "x").unwrap();
-        let scratch = Scratch::new(parent.path()).unwrap();
-        assert!(scratch.read("../secret").is_err());
-        assert!(scratch.read(parent.path().join("secret").to_str().unwrap()).is_err());
-        assert!(scratch.write("a/../../b", b"").is_err());
-    }
-
-    #[test]
     fn a_nest_is_measured_and_removed() {
         let parent = tempfile::tempdir().unwrap();
         let scratch = Scratch::new(parent.path()).unwrap();
-        scratch.write(&("a/".repeat(50) + "file"), b"12345").unwrap();
+        let deepest = scratch.path().join("a/".repeat(50));
+        fs::create_dir_all(&deepest).and(fs::write(deepest.join("file"), "12345")).unwrap();
         let within = [(51, 5), (50, 5), (51, 4)].map(|(n, bytes)| scratch.is_within(n, bytes));
         assert_eq!(within, [true, false, false]);
         drop(scratch);

@@ -3,7 +3,6 @@
 //! The kernel's limits are for each process and each file. Totals would need cgroups, and so
 //! privileges; we sample them instead. No process can leave the group, so none escapes the count.
 
-use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, ExitStatus};
 use std::sync::atomic::Ordering;
 use std::time::Instant;
@@ -16,7 +15,8 @@ use rustix::process::{Pid, PidfdFlags, Signal, kill_process_group, pidfd_open};
 use super::{Breach, Cell};
 
 const INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 40_000_000 };
-const MAX_PROCESSES: usize = 16;
+/// The job's own process, and 16 others.
+const MAX_PROCESSES: usize = 17;
 const MAX_FILES: usize = 1000;
 /// The scratch folder may hold this many files of the largest size.
 const FULL_FILES: u64 = 4;
@@ -27,9 +27,7 @@ pub fn to_the_end(mut leader: Child, cell: &Cell) -> io::Result<(ExitStatus, Opt
     let breach = watch(group, cell);
     // The leader has not been reaped, so its number is not yet another's.
     kill_process_group(group, Signal::KILL)?;
-    let status = leader.wait()?;
-    let too_large = status.signal() == Some(Signal::XFSZ.as_raw());
-    Ok((status, breach?.or(too_large.then_some(Breach::Output(cell.sandbox.limits.output)))))
+    Ok((leader.wait()?, breach?))
 }
 
 fn watch(group: Pid, cell: &Cell) -> io::Result<Option<Breach>> {

@@ -87,7 +87,7 @@ impl App {
 pub fn runner(config: &Config) -> Result<Runner> {
     let sandbox = Sandbox::new(config.limits(), config.scratch.clone(), confined(config)?);
     let installed = Installed::discover(&config.toolchains, &config.compilers)?;
-    Ok(Runner::new(installed, sandbox, config.readable.clone()))
+    Ok(Runner::new(installed, sandbox, &config.readable)?)
 }
 
 /// Whether compilers will be confined. If not, only this machine may use them.

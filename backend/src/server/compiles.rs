@@ -20,16 +20,11 @@ use crate::config::{Config, megabytes};
 use crate::digest::Digest;
 use crate::project::LocalFiles;
 
-/// A [`Compilation`] as JSON, which is how it is most often wanted.
+/// A job's answer, as it is sent: a [`Compilation`] as JSON, unless its task had another form.
 #[derive(Clone)]
 pub struct Compiled(pub Bytes);
 
 impl Compiled {
-    fn new(compilation: &Compilation) -> Self {
-        let json = serde_json::to_vec(compilation).expect("a compilation is plain data");
-        Self(json.into_boxed_slice().into())
-    }
-
     pub fn compilation(&self) -> Compilation {
         serde_json::from_slice(&self.0).expect("we wrote this JSON")
     }
@@ -90,10 +85,18 @@ impl Compiles {
         local_files: Option<Arc<LocalFiles>>,
         client: IpAddr,
     ) -> Result<Compiled, CompileError> {
+        let mut task = self.runner.prepare(input)?;
+        task.local_files = local_files;
+        self.answer(task, client).await
+    }
+
+    pub async fn answer(
+        self: &Arc<Self>,
+        task: Task,
+        client: IpAddr,
+    ) -> Result<Compiled, CompileError> {
         let mut result = {
-            let mut task = self.runner.prepare(input)?;
-            task.local_files = local_files;
-            let key = Digest::of(&(&task.input, task.local_files.is_some()));
+            let key = task.key();
             let mut flights = self.flights();
             if let Some(compiled) = self.cache.get(&key) {
                 self.metrics.count(Outcome::Cached);
@@ -152,7 +155,7 @@ impl Compiles {
             let (_turn, start) = (turn, Instant::now());
             let finished = this.runner.run(&task, cancelled)?;
             this.metrics.time(start.elapsed());
-            let compiled = Compiled::new(&finished.compilation);
+            let compiled = Compiled(finished.answer.into_boxed_slice().into());
             if finished.repeatable {
                 this.cache.insert(key, compiled.clone());
                 this.cache.run_pending_tasks();

@@ -6,7 +6,7 @@ use std::os::unix::net::UnixListener;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use cutaway_core::workspace::{Compilation, File, Input, Language};
+use cutaway_core::workspace::{Compilation, Extra, File, Input, Language};
 use tempfile::TempDir;
 
 use crate::support::server::{Server, eventually};
@@ -259,4 +259,53 @@ fn a_database_that_compilers_could_read_is_refused() {
     ]);
     let ran = finish(command.env("CUTAWAY_READABLE", format!("[{:?}]", folder.path())), b"");
     assert!(ran.status == 1 && ran.stderr.contains("which compilers can read"), "{ran:?}");
+}
+
+#[test]
+fn no_output_has_the_toolchains_path() {
+    let resources = finish(Command::new("clang").arg("-print-resource-dir"), b"").stdout;
+    let toolchain = resources.split("/lib/clang").next().unwrap();
+    let source = "#include <vector>\nint first(std::vector<int> &v) { return v[0] + v.size(); }";
+    let server = Server::start();
+    for flags in ["-E", "-M", "-O1 -D_GLIBCXX_ASSERTIONS", "-O1 -fsanitize=undefined"] {
+        let input = Input::new(Language::Cpp, source, flags);
+        let made = server.compile(&input);
+        let all = format!("{made:?}");
+        assert!(
+            made.succeeded && all.contains("$TOOLCHAIN/") && !all.contains(toolchain),
+            "{flags}"
+        );
+        let Some(ir) = made.output("ir") else { continue };
+        let verified = finish(Command::new("opt").arg("-disable-output"), ir.text.as_bytes());
+        assert_eq!(verified.status, 0, "{}", verified.stderr);
+        for name in ["assembly ir", "passes ir _Z5firstRSt6vectorIiSaIiEE"] {
+            let made = server.compile(&Extra::named(name).unwrap().request(&input));
+            assert!(made.succeeded && !format!("{made:?}").contains(toolchain), "{flags}: {name}");
+        }
+    }
+}
+
+/// Each is small, and swells in whoever reads what the compiler makes of it.
+#[test]
+fn the_server_stays_small_whatever_a_job_has_to_read() {
+    let server = Server::with(&[("compile_seconds", "10")]);
+    let forged = macros(r#""a.b\na.b\n""#, 5)
+        + r#"#pragma GCC error "\n*** IR Dump After X on f ***\nfunc.func @f() {\n" M5 "}\n*** IR Dump After Y on f ***""#;
+    let timeline =
+        Extra::named("passes ir f").unwrap().request(&Input::new(Language::C, forged, "-O1"));
+    assert!(!server.compile(&timeline).succeeded);
+
+    let nested = format!("pub fn f() {{ {}{} }}", "(".repeat(200_000), ")".repeat(200_000));
+    assert!(!server.compile(&Input::new(Language::Rust, nested, "")).succeeded);
+
+    let lines = serde_json::json!({ "source": r#"asm(".rept 200000\n.byte 1\n.endr");"#, "options": { "filters": { "directives": false } } });
+    let id = server.compile(&Input::new(Language::C, "", "")).compiler.id;
+    let json = [("content-type", "application/json"), ("accept", "application/json")];
+    let reply =
+        server.send(&format!("api/compiler/c_{id}/compile"), &json, Some(&lines.to_string()));
+    assert!(reply.body.matches(".byte").count() >= 200_000, "{}", &reply.body[..200]);
+
+    let status = fs::read_to_string(format!("/proc/{}/status", server.pid())).unwrap();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+    assert!(peak.trim_end_matches("kB").trim().parse::<u32>().unwrap() < 100_000, "{peak}");
 }

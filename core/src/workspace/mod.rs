@@ -26,7 +26,6 @@ pub use self::extra::{Extra, ExtraKind};
 pub use self::input::{Encoding, File, Input};
 pub use self::language::Language;
 pub use self::lesson::{OpenLesson, Recorded};
-use crate::lesson::Lesson;
 use crate::text::Span;
 
 /// Everything on the screen. Read and write it with its own methods, which handle the version.
@@ -71,8 +70,11 @@ impl Workspace {
 
     /// A few words that tell this workspace from others, such as `scale in scale.c (C, -O1)`.
     pub fn title(&self) -> String {
-        if let Some(Ok(lesson)) = self.lesson.as_ref().map(|open| Lesson::read(&open.text)) {
-            return lesson.title;
+        // The server asks this of any link, so the lesson is not read.
+        let mut lines =
+            self.lesson.iter().flat_map(|open| open.text.trim_start_matches('\u{feff}').lines());
+        if let Some(heading) = lines.find_map(|line| line.strip_prefix("# ")) {
+            return heading.trim().to_owned();
         }
         let Input { language, flags, files, .. } = &self.input;
         let file = files.first().map_or(language.file_name(), |file| &file.name);

@@ -34,10 +34,10 @@ struct CompilerEntry {
     id: String,
     name: String,
     lang: &'static str,
-    compiler_type: &'static str,
+    compiler_type: String,
     semver: String,
     instruction_set: &'static str,
-    group_name: &'static str,
+    group_name: String,
     supports_intel: bool,
     supports_demangle: bool,
     supports_execute: bool,
@@ -124,14 +124,14 @@ fn entry(language: Language, Compiler { identity, program, .. }: &Compiler) -> C
         id: their_id(language, &identity.id),
         name: identity.name.clone(),
         lang: language.id(),
-        compiler_type: program,
+        compiler_type: program.clone(),
         semver: identity.name.split(' ').nth(1).unwrap_or_default().to_owned(),
         instruction_set: if cfg!(target_arch = "x86_64") {
             "amd64"
         } else {
             std::env::consts::ARCH
         },
-        group_name: program,
+        group_name: program.clone(),
         supports_intel: true,
         supports_demangle: true,
         supports_execute: false,

@@ -3,7 +3,6 @@
 //! There, a compiler is for one language, so each of ours appears once for each language, as
 //! `LANGUAGE_ID`. Programs are never executed, and there are no libraries, tools or formatters.
 
-mod assembly;
 pub mod catalogue;
 pub mod compile;
 pub mod examples;

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use cutaway_core::view::names::demangle;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 const DATA: &[&str] = &[
     ".ascii", ".asciz", ".byte", ".hword", ".long", ".quad", ".short", ".string", ".word",
@@ -17,7 +17,7 @@ const DECLARATIONS: &[&str] = &[".globl", ".type", ".weak"];
 const HEADINGS: &[&str] = &[".entry", ".func", ".param", ".visible"];
 
 /// What to leave out, and whether to demangle.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Filters {
     pub comments: bool,
     pub directives: bool,

@@ -1,0 +1,104 @@
+//! What the server and a job's process say to each other.
+//!
+//! The server leaves an [`Order`] in the scratch folder. The process prints the answer, which the
+//! server passes on unread. If the process is stopped first, the server answers in its place.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::PathBuf;
+
+use cutaway_core::text::Severity;
+use cutaway_core::workspace::{Compilation, Extra, Input, Message};
+use serde::{Deserialize, Serialize};
+
+use super::explorer::Form;
+use super::runner::Finished;
+use super::{Compiler, Job, Stop, extras, timeline};
+use crate::project::LocalFiles;
+use crate::sandbox::Ran;
+
+/// All that a job's process needs to know.
+#[derive(Serialize, Deserialize)]
+pub struct Order {
+    pub(super) input: Input,
+    /// The input's flags, as words.
+    pub(super) flags: Vec<String>,
+    pub(super) compiler: Compiler,
+    /// Other programs, by name, for where there is none beside the compiler.
+    pub(super) helpers: BTreeMap<String, PathBuf>,
+    pub(super) local_files: Option<LocalFiles>,
+    pub(super) form: Option<Form>,
+    pub(super) scratch: PathBuf,
+    /// In bytes.
+    pub(super) output_limit: u64,
+}
+
+impl Order {
+    /// Where it is left.
+    pub const FILE: &str = ".cutaway-order";
+
+    /// The exit status of a process whose answer tells of a limit.
+    pub const REACHED_A_LIMIT: i32 = 3;
+    /// The exit status of one that met a fault of the server's, such as a full disk.
+    const BROKEN: i32 = 1;
+
+    /// Does the job, in this process.
+    pub fn carry_out(&self) -> io::Result<Finished> {
+        let family =
+            self.compiler.family(self.input.language).ok_or(io::ErrorKind::InvalidInput)?;
+        let mut job = Job::new(self)?;
+        let outcome = match Extra::asked_by(&self.input) {
+            Some(extra) => extras::make(&mut job, family, &extra),
+            None => (family.compile)(&mut job),
+        };
+        let repeatable = !matches!(outcome, Err(Stop::Breach(_)));
+        Ok(Finished { answer: self.answer(&job.finish(outcome)?)?, repeatable })
+    }
+
+    /// What became of it, given how its process ended.
+    pub(super) fn result(&self, ran: Ran) -> io::Result<Finished> {
+        let reason = match (ran.breach, ran.status.code()) {
+            (Some(breach), _) => format!("the compiler was stopped: {breach}"),
+            (None, Some(code @ (0 | Self::REACHED_A_LIMIT))) => {
+                return Ok(Finished { answer: ran.stdout, repeatable: code == 0 });
+            }
+            (None, Some(Self::BROKEN)) => {
+                return Err(io::Error::other(ran.stderr.lines().last().unwrap_or_default()));
+            }
+            (None, _) => format!("Cutaway crashed while it read this compile ({})", ran.status),
+        };
+        let mut compilation = self.empty_compilation();
+        let extra = Extra::asked_by(&self.input);
+        match extra.and_then(|extra| timeline::salvage(&ran.stderr, &extra, &reason)) {
+            Some(output) => {
+                compilation.succeeded = true;
+                compilation.commands.push(output.command.clone());
+                compilation.outputs.push(output);
+            }
+            None => {
+                let error = Message { severity: Severity::Error, message: reason, position: None };
+                compilation.diagnostics.push(error);
+            }
+        }
+        Ok(Finished { answer: self.answer(&compilation)?, repeatable: false })
+    }
+
+    pub(super) fn empty_compilation(&self) -> Compilation {
+        Compilation {
+            compiler: self.compiler.identity.clone(),
+            succeeded: false,
+            outputs: Vec::new(),
+            diagnostics: Vec::new(),
+            log: String::new(),
+            commands: Vec::new(),
+            local_files: Vec::new(),
+        }
+    }
+
+    fn answer(&self, compilation: &Compilation) -> serde_json::Result<Vec<u8>> {
+        match &self.form {
+            Some(form) => form.body(compilation, &self.input.files[0].name),
+            None => serde_json::to_vec(compilation),
+        }
+    }
+}
