@@ -100,7 +100,7 @@ fn explain(app: App) -> (String, Offer) {
         }
         (_, None) if without_ir => (
             "The compiler made no IR with these flags. Take out the one that stops it early, \
-             such as -E or -fsyntax-only.",
+             such as -fsyntax-only.",
             Offer::Nothing,
         ),
         (_, None) => ("Reading…", Offer::Nothing),
