@@ -2,6 +2,8 @@
 
 /// How LLVM starts a module.
 const MODULE: &str = "; ModuleID = ";
+/// How it starts the diff of each function after a pass on the module. It does not name them.
+const DIFF_OF: &str = "*** IR for function ";
 
 /// What a header announces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -159,6 +161,13 @@ impl<'a> Entry<'a> {
     pub fn is_loop(&self) -> bool {
         let body = self.body.trim_start();
         body.starts_with("; Preheader:") || body.starts_with("; Loop:")
+    }
+
+    /// Whether it holds blocks with marked lines, as `-print-changed=diff` and `cdiff` print them.
+    pub fn is_diff(&self) -> bool {
+        let body = self.body.trim_start_matches('\n');
+        self.header.printer == Printer::Changes
+            && (body.starts_with([' ', '+', '-', '\x1b']) || body.starts_with(DIFF_OF))
     }
 
     /// Parts it from the compiler's output, where both streams went to one file.

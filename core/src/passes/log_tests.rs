@@ -157,6 +157,21 @@ fn a_loop_that_does_not_fit_leaves_its_pass_a_candidate() {
 }
 
 #[test]
+fn a_log_of_diffs_does_not_pass_its_input_off_as_the_outcome() {
+    let diff = " \n-  %7 = add i32 1, 2\n";
+    let log = format!(
+        "*** IR Dump At Start ***\n{LOOP}\
+         *** IR Dump After SROAPass on g ***\n{diff}\
+         *** IR Dump After IPSCCPPass on [module] ***\n\n\
+         *** IR for function [module] ***\n{diff}\
+         *** IR Dump After GVNPass on f ***\n{diff}"
+    );
+    let reason = Timeline::record(&log, "f").cut_short;
+    assert!(reason.contains("after IPSCCPPass") && reason.contains("diffs"), "{reason}");
+    check(&format!("{log}; ModuleID = 'a'\n{SUM}"), &["? IPSCCPPass | GVNPass"]);
+}
+
+#[test]
 fn a_change_between_nested_passes_belongs_to_the_one_that_runs_them() {
     let dump = |header: &str, unit: &str, count: usize| {
         let constants = (0..count).map(|n| format!("  %{n} = arith.constant {n} : i32\n"));

@@ -49,6 +49,8 @@ pub struct Recorder {
     latest_dump_shows_function: bool,
     /// Whether the passes are at work on this function, as far as the log tells.
     is_running: bool,
+    /// Whether the log has diffs in place of dumps.
+    has_diffs: bool,
     attribution: Attribution,
     /// How many dumps have had a number.
     dumps: u32,
@@ -84,6 +86,11 @@ impl Recorder {
             }
         } else if header.event == Event::Invalidated && self.is_running {
             self.attribution.suspect(header, &self.timeline.function);
+        } else if header.event == Event::After && entry.is_diff() {
+            self.has_diffs = true;
+            if self.is_running || header.unit == "[module]" {
+                self.attribution.suspect(header, &self.timeline.function);
+            }
         } else if header.event.has_dump() {
             self.take_dump(entry);
         }
@@ -101,10 +108,14 @@ impl Recorder {
         } else if let Some(Run { pass, .. }) = self.attribution.unseen().first()
             && !self.is_in_machine_code()
         {
+            let remedy = if self.has_diffs {
+                "Use -print-after-all -print-module-scope in place of diffs"
+            } else {
+                "Add -print-module-scope"
+            };
             self.timeline.cut_short = format!(
                 "the log does not show the whole function after {pass}, so the final IR here is \
-                 from before that pass. Add -print-module-scope, or paste the compiler's output \
-                 after the log"
+                 from before that pass. {remedy}, or paste the compiler's output after the log"
             );
         }
         self.timeline
