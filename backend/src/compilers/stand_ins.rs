@@ -1,6 +1,8 @@
 //! Our own headers for CUDA and HIP, which stand in for a vendor's SDK that is not installed.
 
 use std::collections::BTreeSet;
+use std::path::Path;
+use std::{fs, io};
 
 use super::{Job, Stop};
 
@@ -22,6 +24,7 @@ const HEADERS: &[(&str, &str)] = &[
     header!("cutaway/amdgpu/atomics.h"),
     header!("cutaway/amdgpu/maths.h"),
     header!("cutaway/amdgpu/threads.h"),
+    header!("cutaway/amdgpu/vectors.h"),
     header!("cutaway/bits.h"),
     header!("cutaway/groups.h"),
     header!("cutaway/host.h"),
@@ -43,6 +46,7 @@ const HEADERS: &[(&str, &str)] = &[
     header!("math_constants.h"),
     // Programs include these from habit. What they want of them is in the runtime's header.
     ("cuda.h", ""),
+    ("cuda_profiler_api.h", ""),
     ("cuda_runtime_api.h", ""),
     ("device_functions.h", ""),
     ("device_launch_parameters.h", ""),
@@ -54,6 +58,16 @@ const HEADERS: &[(&str, &str)] = &[
 /// Writes them into a job's folder.
 pub fn write(job: &Job) -> Result<(), Stop> {
     HEADERS.iter().try_for_each(|(name, text)| job.write(&format!("{FOLDER}/{name}"), text))
+}
+
+/// Writes them into any folder, which is then the one to search.
+pub fn write_into(folder: &Path) -> io::Result<()> {
+    for (name, text) in HEADERS {
+        let file = folder.join(name);
+        fs::create_dir_all(file.parent().unwrap_or(folder))?;
+        fs::write(file, text)?;
+    }
+    Ok(())
 }
 
 /// A shell script that does for a user what [`write`] does here.

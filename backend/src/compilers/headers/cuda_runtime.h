@@ -39,14 +39,20 @@ enum cudaDeviceAttr {
   cudaDevAttrMaxThreadsPerBlock = 1,
   cudaDevAttrMaxSharedMemoryPerBlock = 8,
   cudaDevAttrWarpSize = 10,
+  cudaDevAttrClockRate = 13,
   cudaDevAttrMultiProcessorCount = 16,
+  cudaDevAttrMemoryClockRate = 36,
+  cudaDevAttrGlobalMemoryBusWidth,
+  cudaDevAttrL2CacheSize,
+  cudaDevAttrMaxThreadsPerMultiProcessor,
   cudaDevAttrComputeCapabilityMajor = 75,
   cudaDevAttrComputeCapabilityMinor,
+  cudaDevAttrMaxSharedMemoryPerBlockOptin = 97,
 };
 extern "C" cudaError_t cudaDeviceGetAttribute(int *, cudaDeviceAttr, int);
-template <class Kernel>
-cudaError_t cudaOccupancyMaxPotentialBlockSize(int *blocks, int *threads, Kernel *kernel,
-                                               size_t shared = 0, int most_threads = 0);
+extern "C" cudaError_t cudaThreadSynchronize();
+#define cudaStreamLegacy ((cudaStream_t)1)
+#define cudaStreamPerThread ((cudaStream_t)2)
 
 // What clang turns `<<<...>>>` into. It takes the older calls unless it finds a recent SDK.
 extern "C" cudaError_t cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = 0);

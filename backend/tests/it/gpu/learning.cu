@@ -71,5 +71,11 @@ int main() {
   cudaMalloc(&device, sizeof one);
   cudaFuncSetAttribute(log_softmax, cudaFuncAttributeMaxDynamicSharedMemorySize, 1 << 16);
   log_softmax<<<1, 64, 1 << 16>>>(device, device, 1, nullptr);
+  cudaFuncAttributes attributes;
+  cudaFuncGetAttributes(&attributes, log_softmax);
+  cudaFuncSetCacheConfig(log_softmax, cudaFuncCachePreferShared);
+  cudaHostRegister(&one, sizeof one, cudaHostRegisterDefault);
+  cudaMemAdvise(device, sizeof one, cudaMemAdviseSetReadMostly, 0);
+  cudaDeviceSetLimit(cudaLimitMallocHeapSize, attributes.localSizeBytes);
   return std::isnan(__half2float(one));
 }

@@ -124,6 +124,12 @@ fn intrinsics_give_the_sdks_instructions() {
     compare(include_str!("instructions.txt"), &without_sdk(), "", &modes, opcode_and_constants);
 }
 
+#[test]
+fn votes_and_shuffles_without_a_mask_give_the_sdks_instructions() {
+    let gpus = ["--offload-arch=sm_52"];
+    compare(include_str!("old_gpus.txt"), &without_sdk(), "", &gpus, opcode_and_constants);
+}
+
 /// Our headers only call libdevice. Linking it in shows that each call is the SDK's.
 #[test]
 fn maths_calls_what_the_sdk_calls() {
@@ -174,6 +180,25 @@ fn whole_programs_compile_for_cuda_and_for_hip() {
             archs.iter().for_each(|arch| check(&answer, &format!("assembly:{arch}"), instruction));
             check(&answer, "assembly", "Malloc");
         }
+    }
+}
+
+#[test]
+fn hip_has_arithmetic_on_vectors_unless_the_program_has_its_own() {
+    let source = "__device__ int2 operator+(const int2 &a, const int2 &b) { return {7, 7}; }
+__global__ void __launch_bounds__(64, 2) k(float *number, int *whole) {
+  HIP_DYNAMIC_SHARED(float, unused)
+  float3 v = 10 - make_float3(1, 2, 3) * make_float3(2, 2, 3);
+  v /= -2;
+  *number = -v.z;
+  *whole = (make_int2(1, 1) + make_int2(1, 1)).y;
+}";
+    let answer =
+        without_sdk().compile(&Input::new(Language::Hip, source, "-O1 --offload-device-only"));
+    assert!(answer.succeeded, "{}", answer.log);
+    let ir = &answer.outputs.last().unwrap().text;
+    for expected in ["store float 5.000000e-01", "store i32 7", r#""amdgpu-waves-per-eu"="2,"#] {
+        assert!(ir.contains(expected), "{expected}: {ir}");
     }
 }
 

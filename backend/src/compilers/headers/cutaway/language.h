@@ -12,6 +12,7 @@
 #define __forceinline__ inline __attribute__((always_inline))
 #define __grid_constant__ __attribute__((grid_constant))
 #define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_align__(bytes) __align__(bytes)
 
 // Our own functions leave no call behind, and their code counts as the caller's line.
 #define __CUTAWAY_INLINE __forceinline__ __attribute__((nodebug))
@@ -77,6 +78,8 @@ extern "C" {
 __device__ int printf(const char *, ...);
 __device__ void *malloc(size_t);
 __device__ void free(void *);
+__device__ float nanf(const char *);
+__device__ double nan(const char *);
 __device__ void __assert_fail(const char *, const char *, unsigned, const char *);
 }
 __CUTAWAY_DEVICE void *memcpy(void *to, const void *from, size_t size) {

@@ -61,6 +61,10 @@ __CUTAWAY_BOTH __ONE __NAMED(__high2, )(__PAIR v) { return v.y; }
 __CUTAWAY_BOTH float __low2float(__PAIR v) { return v.x; }
 __CUTAWAY_BOTH float __high2float(__PAIR v) { return v.y; }
 __CUTAWAY_BOTH __PAIR __lowhigh2highlow(__PAIR v) { return {v.y, v.x}; }
+__CUTAWAY_BOTH __PAIR __NAMED(__low2, 2)(__PAIR v) { return {v.x, v.x}; }
+__CUTAWAY_BOTH __PAIR __NAMED(__high2, 2)(__PAIR v) { return {v.y, v.y}; }
+__CUTAWAY_BOTH __PAIR __NAMED(__lows2, 2)(__PAIR v, __PAIR w) { return {v.x, w.x}; }
+__CUTAWAY_BOTH __PAIR __NAMED(__highs2, 2)(__PAIR v, __PAIR w) { return {v.y, w.y}; }
 
 // `__hadd` for one number, and `__hadd2` for a pair.
 #define __CUTAWAY_EACH_1(bits) bits(x)
@@ -109,6 +113,10 @@ __CUTAWAY_COMPARISON(>, __hgt)
 __CUTAWAY_COMPARISON(>=, __hge)
 __CUTAWAY_BOTH bool __hne(__ONE x, __ONE y) { return (x < y) | (x > y); }
 __CUTAWAY_BOTH bool __hisnan(__ONE x) { return x != x; }
+__CUTAWAY_BOTH int __hisinf(__ONE x) {
+  unsigned short infinity = __FORMAT::narrow(__builtin_inff());
+  return x.__bits == infinity ? 1 : x.__bits == (infinity | 0x8000) ? -1 : 0;
+}
 
 #define __CUTAWAY_WHOLE(name, builtin)                                                             \
   __CUTAWAY_DEVICE __ONE name(__ONE x) {                                                           \

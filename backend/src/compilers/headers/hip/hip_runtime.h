@@ -3,7 +3,11 @@
 
 #include <cutaway/language.h>
 
-#define __launch_bounds__(threads, ...) __attribute__((amdgpu_flat_work_group_size(1, threads)))
+// The second bound, which may be left out, is the least number of waves for each execution unit.
+#define __launch_bounds__(threads, ...)                                                            \
+  __attribute__((amdgpu_flat_work_group_size(1, threads)                                           \
+                     __VA_OPT__(, amdgpu_waves_per_eu(__VA_ARGS__))))
+#define HIP_DYNAMIC_SHARED(T, name) extern __shared__ T name[];
 
 #define __CUTAWAY_THREAD(axis) __builtin_amdgcn_workitem_id_##axis()
 #define __CUTAWAY_BLOCK(axis) __builtin_amdgcn_workgroup_id_##axis()
@@ -34,11 +38,25 @@ template <class T> __CUTAWAY_DEVICE T __ldg(const T *place) { return *place; }
 #include <cutaway/amdgpu/atomics.h>
 #include <cutaway/amdgpu/maths.h>
 #include <cutaway/amdgpu/threads.h>
+#include <cutaway/amdgpu/vectors.h>
 
 #define __API(name) hip##name
 #define __CUTAWAY_PROPERTIES hipDeviceProp_t
 #include <cutaway/host.h>
 
+constexpr hipError_t hipErrorOutOfMemory = hipErrorMemoryAllocation;
+enum { hipHostMallocDefault, hipHostMallocPortable, hipHostMallocMapped };
+
+enum hipDeviceAttribute_t {
+  hipDeviceAttributeMaxThreadsPerBlock = 56,
+  hipDeviceAttributeMultiprocessorCount = 63,
+  hipDeviceAttributeMaxSharedMemoryPerBlock = 74,
+  hipDeviceAttributeWarpSize = 87,
+};
+extern "C" hipError_t hipDeviceGetAttribute(int *, hipDeviceAttribute_t, int);
+
+extern "C" hipError_t hipMemcpyHtoD(void *, const void *, size_t);
+extern "C" hipError_t hipMemcpyDtoH(void *, void *, size_t);
 extern "C" hipError_t hipHostMalloc(void **, size_t, unsigned = 0);
 extern "C" hipError_t hipHostFree(void *);
 template <class T> hipError_t hipHostMalloc(T **place, size_t size, unsigned flags = 0) {

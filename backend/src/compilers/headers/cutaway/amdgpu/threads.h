@@ -41,8 +41,7 @@ __CUTAWAY_DEVICE int __all_sync(__lane_mask mask, int vote) {
 }
 
 // A lane whose source lies outside its segment of `width` lanes keeps its own word.
-__CUTAWAY_DEVICE int __shuffle_word(__shuffle_kind kind, __lane_mask, int word, int lane,
-                                    int width) {
+__CUTAWAY_DEVICE int __shuffle_word(__shuffle_kind kind, int word, int lane, int width) {
   int self = __lane_id(), first = self & -width;
   int source = kind == __from_lane    ? first + (lane & (width - 1))
                : kind == __from_below ? self - lane
@@ -50,5 +49,9 @@ __CUTAWAY_DEVICE int __shuffle_word(__shuffle_kind kind, __lane_mask, int word, 
                                       : self ^ lane;
   bool is_inside = source < first + width && (source >= first || kind == __from_partner);
   return __builtin_amdgcn_ds_bpermute(4 * (is_inside ? source : self), word);
+}
+__CUTAWAY_DEVICE int __shuffle_word(__shuffle_kind kind, __lane_mask, int word, int lane,
+                                    int width) {
+  return __shuffle_word(kind, word, lane, width);
 }
 #include <cutaway/shuffles.h>

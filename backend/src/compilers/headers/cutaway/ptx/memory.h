@@ -58,6 +58,9 @@ __CUTAWAY_DEVICE size_t __cvta_generic_to_shared(const void *place) {
   return (size_t)(const __attribute__((address_space(3))) void *)place;
 }
 
+__CUTAWAY_DEVICE unsigned __isGlobal(const void *place) { return __nvvm_isspacep_global(place); }
+__CUTAWAY_DEVICE unsigned __isShared(const void *place) { return __nvvm_isspacep_shared(place); }
+
 // An atomic on `T` among the threads of the device, of a block, and of the whole system. Its
 // builtin works on the same bits as a `Word`.
 #define __CUTAWAY_EACH_SCOPE(define, name, ...)                                                    \
@@ -84,6 +87,9 @@ __CUTAWAY_ON_BITS(__CUTAWAY_UPDATE, atomicAnd, and)
 __CUTAWAY_ON_BITS(__CUTAWAY_UPDATE, atomicOr, or)
 __CUTAWAY_ON_BITS(__CUTAWAY_UPDATE, atomicXor, xor)
 __CUTAWAY_ON_BITS(__CUTAWAY_SWAP, atomicCAS, cas)
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
+__CUTAWAY_SWAP(atomicCAS, __nvvm_atom_, unsigned short, unsigned short, cas_gen_us)
+#endif
 
 #define __CUTAWAY_ON_NUMBERS(name, op)                                                             \
   __CUTAWAY_ATOMIC(name, int, int, op##_gen_i)                                                     \

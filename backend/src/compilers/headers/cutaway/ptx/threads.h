@@ -61,4 +61,22 @@ __CUTAWAY_DEVICE int __shuffle_word(__shuffle_kind kind, __lane_mask mask, int w
          : kind == __from_above ? __nvvm_shfl_sync_down_i32(mask, word, lane, segment | 31)
                                 : __nvvm_shfl_sync_bfly_i32(mask, word, lane, segment | 31);
 }
+
+// The forms without a mask are instructions of their own, which GPUs from sm_70 on do not have.
+#if __CUDA_ARCH__ < 700
+__CUTAWAY_DEVICE __lane_mask __ballot(int vote) { return __nvvm_vote_ballot(vote); }
+__CUTAWAY_DEVICE int __any(int vote) { return __nvvm_vote_any(vote); }
+__CUTAWAY_DEVICE int __all(int vote) { return __nvvm_vote_all(vote); }
+__CUTAWAY_DEVICE int __shuffle_word(__shuffle_kind kind, int word, int lane, int width) {
+  int segment = (warpSize - width) << 8;
+  return kind == __from_lane    ? __nvvm_shfl_idx_i32(word, lane, segment | 31)
+         : kind == __from_below ? __nvvm_shfl_up_i32(word, lane, segment)
+         : kind == __from_above ? __nvvm_shfl_down_i32(word, lane, segment | 31)
+                                : __nvvm_shfl_bfly_i32(word, lane, segment | 31);
+}
+#else
+__CUTAWAY_DEVICE int __shuffle_word(__shuffle_kind kind, int word, int lane, int width) {
+  return __shuffle_word(kind, ~0u, word, lane, width);
+}
+#endif
 #include <cutaway/shuffles.h>
