@@ -26,7 +26,7 @@ pub struct Disassemble {
 impl Disassemble {
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
         let file = &self.file;
-        let binary = match read(file)? {
+        let binary = match read(file, file.read()?)? {
             Content::Spirv(Input::Words(binary)) => binary,
             Content::Spirv(Input::Text(text)) => {
                 let parsed = parse(&text);
@@ -55,20 +55,7 @@ pub struct Assemble {
 
 impl Assemble {
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
-        let file = &self.file;
-        let assembled = |text: &str| {
-            let assembly = assemble(text);
-            refuse_faults(file, text, &assembly.diagnostics).map(|()| assembly.words)
-        };
-        let words = match read(file)? {
-            Content::Spirv(Input::Words(binary)) => match &binary.fault {
-                Some(fault) => bail!("{file}: {fault}"),
-                None => binary.to_words(),
-            },
-            Content::Spirv(Input::Text(text)) => assembled(&text)?,
-            Content::OtherText(text) => assembled(&text)?,
-        };
-        let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
+        let bytes = binary(&self.file, self.file.read()?)?;
         if self.output.as_os_str() == "-" {
             return Ok(out.write_all(&bytes)?);
         }
@@ -77,14 +64,30 @@ impl Assemble {
     }
 }
 
+/// The module in a file's bytes, however it is written there, as a binary.
+pub fn binary(file: &Source, bytes: Vec<u8>) -> anyhow::Result<Vec<u8>> {
+    let assembled = |text: &str| {
+        let assembly = assemble(text);
+        refuse_faults(file, text, &assembly.diagnostics).map(|()| assembly.words)
+    };
+    let words = match read(file, bytes)? {
+        Content::Spirv(Input::Words(binary)) => match &binary.fault {
+            Some(fault) => bail!("{file}: {fault}"),
+            None => binary.to_words(),
+        },
+        Content::Spirv(Input::Text(text)) => assembled(&text)?,
+        Content::OtherText(text) => assembled(&text)?,
+    };
+    Ok(words.into_iter().flat_map(u32::to_le_bytes).collect())
+}
+
 enum Content {
     Spirv(Input<'static>),
     /// A text in which no line starts with a known opcode.
     OtherText(Rc<String>),
 }
 
-fn read(file: &Source) -> anyhow::Result<Content> {
-    let bytes = file.read()?;
+fn read(file: &Source, bytes: Vec<u8>) -> anyhow::Result<Content> {
     if let Some(input) = Input::in_binary(&bytes) {
         return Ok(Content::Spirv(input));
     }

@@ -1,8 +1,8 @@
 //! The vendors' SDKs for CUDA and HIP: finding them, and the flags for having or lacking one.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
+use std::{env, io};
 
 use cutaway_core::driver::offload::Kind;
 use cutaway_core::workspace::{Input, Language, Message};
@@ -111,19 +111,34 @@ pub(super) fn readable() -> impl Iterator<Item = PathBuf> {
 
 /// Adds the flags that give a language its SDK, or our headers in its place.
 pub(super) fn with_flags(call: Call, input: &Input) -> Call {
-    let Some(sdk) = Sdk::of(input.language) else { return call };
     // A fixed id keeps the symbols the same from one command to the next. Units that are linked
     // together must not share one.
-    let call = call.args((input.units().len() == 1).then_some("-cuid=0"));
-    if let Some(flag) = sdk.flag() {
-        // Clang warns of any CUDA after 12.3, which is no news about the user's code.
-        return call
-            .arg(flag)
-            .args((input.language == Language::Cuda).then_some("-Wno-unknown-cuda-version"));
+    let has_one_id = Sdk::of(input.language).is_some() && input.units().len() == 1;
+    call.args(has_one_id.then_some("-cuid=0")).args(flags(input.language, stand_ins::FOLDER))
+}
+
+/// The same for a compile outside a job. Our headers are written into `folder`, if they are needed.
+pub fn provide(language: Language, folder: &Path) -> io::Result<Vec<String>> {
+    if Sdk::of(language).is_some_and(|sdk| sdk.installation.is_err()) {
+        stand_ins::write_into(folder)?;
     }
-    // With no SDK to go by, clang would assume a PTX too old for shuffles and for recent GPUs.
-    call.args(["-nogpuinc", "-nogpulib", "-isystem", stand_ins::FOLDER, "-include", sdk.header])
-        .args((input.language == Language::Cuda).then_some("--cuda-feature=+ptx87"))
+    Ok(flags(language, &folder.to_string_lossy()))
+}
+
+fn flags(language: Language, stand_ins: &str) -> Vec<String> {
+    let Some(sdk) = Sdk::of(language) else { return Vec::new() };
+    let installed = sdk.flag();
+    let (mut flags, for_cuda) = match &installed {
+        // Clang warns of any CUDA after 12.3, which is no news about the user's code.
+        Some(flag) => (vec![&**flag], "-Wno-unknown-cuda-version"),
+        // With no SDK to go by, clang would assume a PTX too old for shuffles and for recent GPUs.
+        None => (
+            vec!["-nogpuinc", "-nogpulib", "-isystem", stand_ins, "-include", sdk.header],
+            "--cuda-feature=+ptx87",
+        ),
+    };
+    flags.extend((language == Language::Cuda).then_some(for_cuda));
+    flags.into_iter().map(str::to_owned).collect()
 }
 
 /// Writes the headers that [`with_flags`] refers to.

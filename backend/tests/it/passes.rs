@@ -73,6 +73,42 @@ fn the_command_runs_the_tool_for_its_input() {
 }
 
 #[test]
+fn the_command_takes_spirv_as_text() {
+    let module = "OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main \"main\"
+OpExecutionMode %main LocalSize 1 1 1
+%void = OpTypeVoid
+%type = OpTypeFunction %void
+%main = OpFunction %void None %type
+%entry = OpLabel
+OpBranch %exit
+%exit = OpLabel
+OpReturn
+OpFunctionEnd";
+    let listed = run(&["passes", "-", "--", "--ccp", "--merge-blocks"], module);
+    assert_eq!(listed.stdout, "merge-blocks\t[module]\n", "{listed:?}");
+}
+
+#[test]
+fn the_command_finds_headers_for_kernels_and_refuses_what_it_cannot_compile() {
+    let folder = tempfile::tempdir().unwrap();
+    let list = |name: &str| {
+        let file = folder.path().join(name);
+        std::fs::write(&file, KERNEL).unwrap();
+        run(&["passes", file.to_str().unwrap(), "--", "-O1"], "")
+    };
+    for listed in [list("k.cu"), list("k.hip")] {
+        assert!(listed.status == 0 && listed.stdout.contains("SROAPass\t_Z1kPf\n"), "{listed:?}");
+        assert!(listed.stdout.contains("__device_stub__"), "{listed:?}");
+    }
+    for (name, cause) in [("k.comp", "compile it to SPIR-V"), ("k.text", "name its language")] {
+        let refused = list(name);
+        assert!(refused.status == 1 && refused.stderr.contains(cause), "{refused:?}");
+    }
+}
+
+#[test]
 fn each_snapshot_is_a_module_that_llvm_accepts() {
     let input = Input::new(Language::Cpp, VECTOR, "-O3");
     let mut replay = Replay::new(timeline(&Server::start(), &input, "passes ir _Z3sumi"));
