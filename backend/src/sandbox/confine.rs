@@ -12,7 +12,7 @@ use landlock::{
     ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, make_bitflags,
     path_beneath_rules,
 };
-use rustix::process::{self, Resource, Rlimit, Signal};
+use rustix::process::{self, Resource, Rlimit};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 
 use super::{Limits, syscalls};
@@ -92,7 +92,6 @@ pub fn spawn(
     confinement: Option<Confinement>,
 ) -> io::Result<Child> {
     let prepare = move || {
-        process::set_parent_process_death_signal(Some(Signal::KILL))?;
         // This is refused only if the server is nicer still.
         process::setpriority_process(None, NICENESS).ok();
         set_limits(limits)?;

@@ -21,7 +21,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use rustix::fs::{MemfdFlags, memfd_create};
-use rustix::process::Signal;
+use rustix::process::{Signal, kill_current_process_group};
 
 use self::confine::Confinement;
 pub use self::scratch::Scratch;
@@ -136,6 +136,14 @@ pub fn check() -> io::Result<()> {
     confine::check()
 }
 
+/// For a job's own process: kills the whole job if the server dies, however that happens.
+pub fn end_with_the_server() {
+    std::thread::spawn(|| {
+        io::copy(&mut io::stdin(), &mut io::sink()).ok();
+        kill_current_process_group(Signal::KILL).ok();
+    });
+}
+
 impl Cell<'_> {
     pub fn scratch(&self) -> &Scratch {
         &self.scratch
@@ -150,7 +158,8 @@ impl Cell<'_> {
     pub fn run(&self, mut command: Command, readable: &[PathBuf]) -> io::Result<Ran> {
         let (stdout, stderr) = (stream()?, stream()?);
         command.current_dir(self.scratch.working_folder());
-        command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+        // Nothing is written to this pipe. It closes if the server dies: see `end_with_the_server`.
+        command.stdin(Stdio::piped()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
 
         let &Sandbox { limits, confined, .. } = self.sandbox;
         let confinement = confined.then(|| Confinement::new(readable, self.scratch.path()));

@@ -1,6 +1,6 @@
 //! The system calls that a compiler may make. Any other fails as if the kernel did not have it.
 //!
-//! Missing on purpose: sockets, `io_uring`, signals to other processes, tracing, leaving the
+//! Missing on purpose: sockets, `io_uring`, signals to processes outside the job, tracing, leaving the
 //! process group, namespaces, shared memory, and links.
 
 use std::collections::BTreeMap;
@@ -95,6 +95,8 @@ fn conditional() -> Result<Rules, BackendError> {
         (SYS_clone, any(0, &[(namespaces | CLONE_PARENT, 0)])?),
         // Shared memory with no file behind it would stay in use after it left the watch's count.
         (SYS_mmap, any(3, &[(MAP_SHARED, 0), (MAP_ANONYMOUS, 0)])?),
+        // Its own process group, which is the job.
+        (SYS_kill, one_of(0, &[0])?),
         (SYS_prlimit64, one_of(0, &[0])?),
         (SYS_prctl, one_of(0, &[PR_SET_NAME, PR_GET_NAME, PR_SET_NO_NEW_PRIVS])?),
         // `F_SETOWN` would aim a signal at another process.

@@ -112,7 +112,7 @@ fn stopping_answers_the_compile_in_progress_and_turns_away_the_queue() {
 
 #[test]
 fn a_second_signal_ends_the_server_and_its_jobs() {
-    let mut server = Server::with(&[("compile_seconds", "3600")]);
+    let mut server = Server::with(&[("compile_seconds", "200")]);
     let timeline = Extra::named("passes ir f").unwrap().request(&endless("timeline"));
     let _running = server.start_compiling(&timeline);
     eventually(|| server.compiler_processes() == 2);
@@ -120,5 +120,14 @@ fn a_second_signal_ends_the_server_and_its_jobs() {
     eventually(|| server.log().contains("stopping"));
     server.signal(Signal::TERM);
     assert!(server.wait().success());
+    eventually(|| server.compiler_processes() == 0);
+}
+
+#[test]
+fn compilers_die_with_a_server_that_is_killed() {
+    let server = Server::with(&[("compile_seconds", "200")]);
+    let _running = server.start_compiling(&endless("killed"));
+    eventually(|| server.compiler_processes() == 2);
+    server.signal(Signal::KILL);
     eventually(|| server.compiler_processes() == 0);
 }

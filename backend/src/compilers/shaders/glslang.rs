@@ -72,7 +72,10 @@ impl Attempt {
         let mut call = job.compiler().args(client.iter().copied());
         if job.input().language == Language::Hlsl {
             let is_old = hlsl::samples_as_direct3d_9(&job.input().files[0].text);
-            call = call.args(["-D", "-e", &entry]).args(is_old.then_some("--hlsl-dx9-compatible"));
+            // Resources without a `register` would otherwise all be at binding 0, and so alias.
+            call = call
+                .args(["-D", "-e", &entry, "--auto-map-bindings"])
+                .args(is_old.then_some("--hlsl-dx9-compatible"));
         }
         let call = (call.args(["-S", stage.id, "-g", "--quiet", "--error-column"]))
             .args(job.flags())

@@ -131,9 +131,6 @@ impl<'a> Assembler<'a> {
 
     fn expected(&self, what: &str) -> Diagnostic {
         let found: String = self.last.of(self.text).chars().take(40).collect();
-        if found.contains('\x1b') {
-            return self.fault("this is a terminal's colour code; run `spirv-dis --no-color`");
-        }
         self.fault(format!("expected {what}, found `{found}`"))
     }
 

@@ -62,8 +62,15 @@ fn answer(report: &Report, replies: &mut Replies, objection: Option<&str>) {
     };
     let (compiler, outputs) = (opt("21").identity, vec![output]);
     let (diagnostics, log, commands) = Default::default();
-    let compilation =
-        Compilation { compiler, succeeded: true, outputs, diagnostics, log, commands };
+    let compilation = Compilation {
+        compiler,
+        succeeded: true,
+        outputs,
+        diagnostics,
+        log,
+        commands,
+        local_files: vec![],
+    };
     replies.add(report.question(replies).unwrap().clone(), Ok(compilation));
 }
 

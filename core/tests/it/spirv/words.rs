@@ -235,9 +235,3 @@ proptest! {
         prop_assert_eq!(Binary::from_words(&words).to_words(), words);
     }
 }
-
-#[test]
-fn a_colour_code_is_called_one() {
-    let parsed = parse("\x1b[34m%1\x1b[0m = OpTypeVoid");
-    assert!(parsed.diagnostics[0].message.contains("colour code"), "{parsed:?}");
-}

@@ -61,7 +61,7 @@ pub fn interrupts(at: Cursor<'_>, prefix: Prefix) -> bool {
             // The names of attributes have a dialect too.
             let next = at.ahead();
             let may_be_attribute = at.previous.is(b'{') || at.previous.is(b',');
-            !matches!(next.kind(), Kind::Mark(b'=' | b',')) && !(may_be_attribute && next.at(b'}'))
+            !(matches!(next.kind(), Kind::Mark(b'=' | b',')) || may_be_attribute && next.at(b'}'))
         }
         _ => false,
     }
