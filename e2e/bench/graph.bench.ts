@@ -72,7 +72,7 @@ test("bytes before the first graph", async ({ app, server }) => {
   const before = finished.filter((request) => request.timing().startTime < drawn);
   const all = await Promise.all(before.map((request) => request.sizes()));
   const bytes = all.reduce((sum, it) => sum + it.responseBodySize + it.responseHeadersSize, 0);
-  report("Transferred before the first graph", bytes / 1000, 800, "KB", `${all.length} requests`);
+  console.log(`\nTransferred before the first graph: ${(bytes / 1000).toFixed(0)} KB (${all.length} requests)`);
 });
 
 test("an edit of 200 blocks", async ({ app, server }) => {

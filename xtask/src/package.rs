@@ -12,6 +12,7 @@ use crate::server::Server;
 
 /// What goes into the archive besides the program.
 const FILES: &[&str] = &[
+    "CHANGELOG.md",
     "LICENSE-APACHE",
     "LICENSE-MIT",
     "README.md",

@@ -36,7 +36,8 @@ impl From<io::Error> for Stop {
     }
 }
 
-/// A compile in progress, inside the sandbox. Its commands share one scratch folder, which holds the input's files.
+/// A compile in progress, inside the sandbox. Its commands share one scratch folder, which holds the
+/// input's files.
 pub struct Job<'a> {
     order: &'a Order,
     result: Compilation,

@@ -22,6 +22,8 @@ use crate::project::{command, run};
 
 /// LLVM merges equal functions under the name of one, so a short one may serve anyone.
 const FEWEST_INSTRUCTIONS: u64 = 40;
+/// So may a vector's, which is the same for all elements of one shape.
+const VECTOR: &str = "<alloc::vec::Vec<";
 
 /// What has been chosen for the second part.
 pub struct Rest {
@@ -76,8 +78,10 @@ impl<'a> Program<'a> {
     fn later_functions(&self) -> Vec<String> {
         let path = |name: &str| format!("{:#}", rustc_demangle::demangle(name));
         let is_later = |name: &str| {
+            let path = path(name);
             self.bodies.get(name).is_some_and(|body| body.size() >= FEWEST_INSTRUCTIONS)
-                && [path(name)].iter().any(|path| LATER.iter().any(|part| path.contains(part)))
+                && !path.starts_with(VECTOR)
+                && LATER.iter().any(|part| path.contains(part))
         };
         let exported = self.module.exports.iter().filter_map(|export| match export.item {
             ExportItem::Function(id) => Some(name(self.module, id)),
