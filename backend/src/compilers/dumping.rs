@@ -54,7 +54,8 @@ pub fn flags(program: &str, scope: Scope) -> Option<Vec<String>> {
 
 /// `-print-changed` is several times as fast as `-print-after-all`, but after a pass that
 /// invalidates its unit it prints only the pass's name. What that pass did shows in the dump before
-/// the next change, so `-print-after` is needed only where two such passes follow each other.
+/// the next change, so `-print-after` is needed only where two such passes follow each other, or
+/// where one makes the last change.
 fn llvm_flags(scope: Scope) -> Vec<String> {
     let mut flags = vec!["-print-changed".to_owned(), "-print-pass-numbers".to_owned()];
     let Scope::Function(function, gaps) = scope else { return flags };

@@ -63,7 +63,7 @@ fn record(
     note(Progress::Command(call.line()))?;
     let (mut compiler, mut recorder) = (job.start(call)?, Recorder::new(function));
     let mut steps = Vec::new();
-    let mut take = |entry: Entry| {
+    let take = |entry: Entry| {
         recorder.take(entry);
         for step in &recorder.steps()[steps.len()..] {
             let step = Step { delta: job.portable_ir(&step.delta), ..step.clone() };
@@ -72,12 +72,8 @@ fn record(
         }
         Ok(())
     };
-    let complaints = dumping::read(&mut compiler.stderr, &mut take)?;
+    let complaints = dumping::read(&mut compiler.stderr, take)?;
     let ran = compiler.wait()?;
-    // Only the output shows what LLVM's last passes did, if they dumped nothing.
-    if ran.succeeded() && ran.stdout.starts_with(b"; ModuleID") {
-        take(Entry::output(&String::from_utf8_lossy(&ran.stdout)))?;
-    }
     let failure = match ran.breach {
         Some(breach) => Some(format!("the compiler was stopped: {breach}")),
         None => (!ran.succeeded()).then(|| format!("the compiler failed ({})", ran.status)),
@@ -90,7 +86,7 @@ fn record(
             complaint[..complaint.floor_char_boundary(MAX_COMPLAINT)].into(),
         ));
     }
-    let gaps = recorder.gaps().clone();
+    let gaps = recorder.gaps(&String::from_utf8_lossy(&ran.stdout));
     let cut_short = failure.unwrap_or(recorder.finish().cut_short);
     let yaml = job.read(remarks::FILE).unwrap_or_default();
     let remarks = remarks::read(&String::from_utf8_lossy(&yaml), function);

@@ -201,6 +201,31 @@ fn a_log_that_ends_in_a_loop_pass_has_the_real_ir_or_says_that_it_has_not() {
 }
 
 #[test]
+fn a_last_pass_that_dumps_nothing_of_the_function_has_its_step() {
+    let text = "define internal i8 @g(ptr %p) {\n  %v = load i8, ptr %p\n  ret i8 %v\n}
+define i8 @f(ptr %p) {
+entry:
+  br label %spin
+spin:
+  %i = phi i8 [ 9, %entry ], [ %j, %spin ]
+  %j = sub i8 %i, 3
+  %done = icmp eq i8 %j, 0
+  br i1 %done, label %out, label %spin
+out:
+  %r = call i8 @g(ptr %p)
+  ret i8 %r
+}";
+    let server = Server::start();
+    for (flags, pass) in [
+        ("-passes=loop-deletion", "LoopDeletionPass"),
+        ("-passes=argpromotion", "ArgumentPromotionPass"),
+    ] {
+        let timeline = timeline(&server, &Input::new(Language::Llvm, text, flags), "f");
+        assert_eq!((passes(&timeline), &*timeline.cut_short), (vec!["", pass], ""));
+    }
+}
+
+#[test]
 fn any_name_has_a_timeline() {
     let names = [("\"map<k, v>::at\"", "map<k, v>::at"), ("\"a\\22b\"", "a\"b"), ("0", "0")];
     let names = [&names[..], &[("\"\\C3\\A9t\\C3\\A9\"", "été"), ("a$b", "a$b")]].concat();

@@ -148,7 +148,7 @@ fn unnumbered(pass: &str) -> &str {
 
 impl<'a> Entry<'a> {
     /// The entry for a module that the compiler wrote when its passes were done.
-    pub fn output(module: &'a str) -> Self {
+    fn output(module: &'a str) -> Self {
         Self { header: Header::OUTPUT, body: module }
     }
 

@@ -68,9 +68,18 @@ impl Recorder {
         &self.timeline.steps
     }
 
-    /// What the log has left out so far.
-    pub fn gaps(&self) -> &Gaps {
-        &self.gaps
+    /// What the log has left out, once it has ended. Only the compiler's `output` shows a call that
+    /// was rewritten after the last dump. It may hold the function alone, so it cannot be a step.
+    pub fn gaps(&self, output: &str) -> Gaps {
+        let mut gaps = self.gaps.clone();
+        gaps.passes.extend(self.attribution.unseen().iter().map(|run| run.pass.clone()));
+        let definition = |text| excerpt::definition(text, &self.timeline.function);
+        if let Some((old, new)) = definition(&self.text).zip(definition(output))
+            && evidence::retyped_callee(&old, &new).is_some()
+        {
+            gaps.symbols.extend(evidence::symbols_in_changed_lines(&old, &new));
+        }
+        gaps
     }
 
     /// Takes the next entry of the log.
