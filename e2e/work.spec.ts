@@ -117,7 +117,7 @@ test("each state with nothing to draw says what to do next", async ({ app, serve
   await app.visit(server.url);
   for (const [name, text, advice] of [
     ["a.c", "int broken(", "Mend the errors"],
-    ["b.c", "static int unused(void) { return 0; }", "neither static nor inline"],
+    ["b.c", "static int unused(void) { return 0; }", "Keep inline and static functions"],
     ["c.ll", "declare void @f()", "Paste or drop some IR"],
     ["d.c", "\n", "Type code, paste IR or drop a file"],
   ] as const) {
