@@ -7,9 +7,10 @@ use std::time::Instant;
 
 use cutaway_core::formats;
 use cutaway_core::text::Lines;
-use cutaway_core::view::graph::requests::{Illuminate, Layers};
+use cutaway_core::session::graph::{ComputeOverlay, Layers};
 use cutaway_core::view::selection::Selection;
-use cutaway_core::view::session::{Inspect, Open, Request, Session, Subject};
+use cutaway_core::session::{Inspect, Open, Request, Session};
+use cutaway_core::view::function::FunctionState;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().collect();
@@ -17,7 +18,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let text = std::fs::read_to_string(file)?;
     let line = Lines::new(&text).span(line.parse()?).ok_or("there is no such line")?;
     let module = formats::open(text.clone().into()).map_err(|_| "the file cannot be read")?;
-    let subject = Subject::read(&*module, 0, None).ok_or("there is no function")?;
+    let subject = FunctionState::read(&*module, 0, None).ok_or("there is no function")?;
     let selection = Selection { first: subject.span_around(line.start), second: None };
 
     let mut session = Session::default();
@@ -25,7 +26,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let start = Instant::now();
     let inspection = Inspect { selection, ..Inspect::default() }.answer(&mut session);
     let layers = Layers { memory: true, values: true, dominators: true, ..Layers::default() };
-    Illuminate(selection, layers).answer(&mut session);
+    ComputeOverlay(selection, layers).answer(&mut session);
     let seconds = start.elapsed().as_secs_f64();
     if !inspection.about_memory {
         return Err("that line has no access to memory".into());

@@ -66,6 +66,9 @@ pub mod protocol;
 pub mod layout;
 
 #[doc(hidden)]
+pub mod session;
+
+#[doc(hidden)]
 pub mod shader;
 
 #[doc(hidden)]

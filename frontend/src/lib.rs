@@ -1,5 +1,5 @@
 //! The web app. One wasm module runs twice: in the page as a Leptos app, and in a worker as a
-//! [`Session`](cutaway_core::view::session::Session) that reads, analyses and lays out.
+//! [`Session`](cutaway_core::session::Session) that reads, analyses and lays out.
 //!
 //! `app` is the state and what changes it, `shell` the frame around the views, and each view has a
 //! module of its own. What can be decided without a browser is decided in `cutaway-core`.

@@ -3,11 +3,11 @@
 use cutaway_core::analysis::alias::Switches;
 use cutaway_core::analysis::verify;
 use cutaway_core::formats::spirv::SpirvModule;
-use cutaway_core::view::graph::{CallGraph, Material, Options, inspect};
+use cutaway_core::view::graph::{CallGraph, FunctionContext, Options, inspect};
 use cutaway_core::view::memory;
 use cutaway_core::view::selection::Target;
-use cutaway_core::view::session::{Inspect, Open, Request, Session, Subject};
-use cutaway_core::view::spirv::Overview;
+use cutaway_core::session::{Inspect, ModuleOverview, Open, Request, Session};
+use cutaway_core::view::function::FunctionState;
 use cutaway_core::workspace::Encoding;
 use cutaway_core::{edit, facts, formats};
 
@@ -19,8 +19,8 @@ pub fn exercise(bytes: Vec<u8>) {
     for diagnostic in facts::of_module(&*module).diagnostics {
         assert!(module.text().get(diagnostic.span.range()).is_some(), "{diagnostic:?} is nowhere");
     }
-    let Some(subject) = Subject::read(&*module, 0, None) else { return };
-    let material = Material { module: &*module, subject: &subject };
+    let Some(subject) = FunctionState::read(&*module, 0, None) else { return };
+    let material = FunctionContext { module: &*module, subject: &subject };
     let scene = material.draw(&Options::default(), &mut CallGraph::default());
     verify(&subject.function);
     let all = subject.targets();
@@ -50,7 +50,7 @@ pub fn exercise_spirv(bytes: Vec<u8>) {
     let (text, encoding) = Encoding::encode(bytes);
     let mut session = Session::default();
     _ = Open { text, encoding, ..Open::default() }.answer(&mut session);
-    Overview.answer(&mut session);
+    ModuleOverview.answer(&mut session);
     let Some(module) = session.module().and_then(|module| module.downcast::<SpirvModule>()) else {
         return;
     };

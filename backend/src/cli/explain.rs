@@ -7,11 +7,11 @@ use anyhow::{Context, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use cutaway_core::analysis::alias::{Analysis, Switches};
 use cutaway_core::text::{Lines, Span};
-use cutaway_core::view::graph::Material;
+use cutaway_core::view::graph::FunctionContext;
 use cutaway_core::view::memory;
 use cutaway_core::view::panel::{Item, Section, code};
 use cutaway_core::view::selection::Selection;
-use cutaway_core::view::session::Subject;
+use cutaway_core::view::function::FunctionState;
 
 use super::module::Opened;
 use super::source::Source;
@@ -53,7 +53,7 @@ impl Explain {
             |number| lines.span(number).with_context(|| format!("{file} has no line {number}"));
         let here = line(*number)?;
         let index = module.symbols().iter().rposition(|symbol| overlap(symbol.span, here));
-        let subject = index.and_then(|index| Subject::read(module, index, None));
+        let subject = index.and_then(|index| FunctionState::read(module, index, None));
         let subject =
             subject.with_context(|| format!("{file}:{number} is not inside a function"))?;
         opened.report(&subject.function.code.diagnostics)?;
@@ -70,7 +70,7 @@ impl Explain {
         let first = op_on(*number)?;
         let selection = Selection { first: Some(first), second: self.with.map(op_on).transpose()? };
         let (material, switches) =
-            (Material { module, subject: &subject }, Switches::without(self.without));
+            (FunctionContext { module, subject: &subject }, Switches::without(self.without));
         let sections = memory::explain(material, switches, selection);
         let written = first.of(module.text());
         ensure!(!sections.is_empty(), "`{written}` neither reads nor writes memory");

@@ -6,9 +6,9 @@ use std::time::Instant;
 use anyhow::{Context, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use cutaway_core::formats::Symbol;
-use cutaway_core::view::graph::{CallGraph, Dressing, Material, Options, Picture, Scene, WireKind};
+use cutaway_core::view::graph::{CallGraph, Dressing, FunctionContext, Options, Picture, Scene, WireKind};
 use cutaway_core::view::names::{demangle, short_name};
-use cutaway_core::view::session::Subject;
+use cutaway_core::view::function::FunctionState;
 use serde_json::json;
 
 use super::module::Opened;
@@ -59,14 +59,14 @@ impl Graph {
         opened.report(module.diagnostics())?;
         let index = choose(module.symbols(), self.function.as_deref())
             .with_context(|| self.file.to_string())?;
-        let subject = Subject::read(module, index, None).context("the function cannot be read")?;
+        let subject = FunctionState::read(module, index, None).context("the function cannot be read")?;
         opened.report(&subject.function.code.diagnostics)?;
 
         // A file cannot be unfolded, so nothing in it is folded.
         let Self { picture, details, .. } = self;
         let options = Options { picture, details, whole_blocks: true, ..Options::default() };
         let start = Instant::now();
-        let material = Material { module, subject: &subject };
+        let material = FunctionContext { module, subject: &subject };
         let scene = material.draw(&options, &mut CallGraph::default());
         let seconds = start.elapsed().as_secs_f64();
 

@@ -8,7 +8,7 @@ use std::{env, thread};
 
 use anyhow::{Context, Result};
 use cutaway_core::lesson;
-use cutaway_core::view::session::{Identify, Request, Session};
+use cutaway_core::session::{Identify, Request, Session};
 use cutaway_core::workspace::{Encoding, File, Input, Language};
 
 use super::serve::{address, announce};

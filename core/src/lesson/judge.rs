@@ -7,8 +7,8 @@ use super::stage::Stage;
 use super::{Condition, Lesson, Query, Question, Task};
 use crate::prose;
 use crate::view::panel::{Item, Piece, Prose, Tone};
-use crate::view::session::{Request, Session};
-use crate::view::what_if;
+use crate::session::{Request, Session};
+use crate::session::what_if;
 use crate::workspace::{Focus, Workspace};
 
 /// Asks whether a workspace, given as its document, answers the question of its lesson's step.

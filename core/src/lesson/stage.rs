@@ -8,10 +8,10 @@ use super::query::{Kind, Thing};
 use super::{Fault, Lesson, Scene};
 use crate::text::Span;
 use crate::view::driver::{Pick, Run};
-use crate::view::graph::Material;
+use crate::view::graph::FunctionContext;
 use crate::view::selection::{Selection, Target};
-use crate::view::session::passes::{Account, Bar, Follow, Stop, Turn};
-use crate::view::session::{Open, Request, Session};
+use crate::session::passes::{Account, Bar, Follow, Stop, Turn};
+use crate::session::{Open, Request, Session};
 use crate::workspace::{Compilation, Extra, Focus, Input, Language, Workspace};
 
 /// The most blocks and operations that a query looks at. Some words take quadratic time.
@@ -51,8 +51,8 @@ impl Stage {
         Some(())
     }
 
-    pub fn material(&mut self) -> Option<Material<'_>> {
-        self.session.subject().map(|(module, subject)| Material { module, subject })
+    pub fn material(&mut self) -> Option<FunctionContext<'_>> {
+        self.session.subject().map(|(module, subject)| FunctionContext { module, subject })
     }
 
     /// The function's blocks and operations.
@@ -77,7 +77,7 @@ impl Stage {
         if self.is_uncompiled {
             return Some("this does not compile here. Mend it, or restart the step".into());
         }
-        let Some(Material { module, subject }) = self.material() else {
+        let Some(FunctionContext { module, subject }) = self.material() else {
             return Some("there is no function to look at".into());
         };
         match function {

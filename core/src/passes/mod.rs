@@ -23,6 +23,7 @@ mod pairing;
 mod record;
 mod remark;
 mod splice;
+mod stop;
 #[cfg(test)]
 pub(crate) mod tests;
 mod timeline;
@@ -33,6 +34,7 @@ pub use self::matching::{Comparison, Fate, Link, Tally};
 pub use self::outcome::final_state;
 pub use self::record::{Gaps, Recorder};
 pub use self::remark::Remark;
+pub use self::stop::Stop;
 pub use self::timeline::{Replay, Step, Timeline};
 pub use self::version::{Version, definition};
 

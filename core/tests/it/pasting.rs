@@ -3,7 +3,7 @@
 
 use cutaway_core::formats::{self, Format};
 use cutaway_core::text::Lines;
-use cutaway_core::view::session::{Identify, Request, Session};
+use cutaway_core::session::{Identify, Request, Session};
 use cutaway_core::workspace::Encoding;
 use cutaway_core::{OpenError, analyze};
 

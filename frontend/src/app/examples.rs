@@ -1,6 +1,6 @@
 //! The examples, which static/examples/index.json lists.
 
-use cutaway_core::view::session::{Pane, Pick};
+use cutaway_core::session::{Pane, Pick};
 use cutaway_core::workspace::{Compilation, File, Focus, Input, Language, Workspace};
 use leptos::prelude::*;
 use serde::Deserialize;

@@ -1,6 +1,6 @@
 //! The input's files, of which the editor holds one at a time.
 
-use cutaway_core::view::session::Relink;
+use cutaway_core::session::Relink;
 use cutaway_core::workspace::File;
 use leptos::prelude::*;
 use leptos::task::spawn_local;

@@ -2,7 +2,7 @@
 
 use cutaway_core::formats::{MAX_INPUT, NotUtf8, OpenError};
 use cutaway_core::lesson;
-use cutaway_core::view::session::Identify;
+use cutaway_core::session::Identify;
 use cutaway_core::workspace::{Encoding, File, Input, Language, Workspace};
 use js_sys::Uint8Array;
 use leptos::prelude::*;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use cutaway_core::view::panel::Tone;
 use cutaway_core::view::selection::Selection;
-use cutaway_core::view::session::{Choose, Open, Pane, Pick, Place, Request};
-use cutaway_core::view::what_if;
+use cutaway_core::session::{Choose, Open, Pane, Pick, Place, Request};
+use cutaway_core::session::what_if;
 use cutaway_core::workspace::Focus;
 use leptos::prelude::*;
 use leptos::task::spawn_local;

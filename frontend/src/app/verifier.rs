@@ -1,6 +1,6 @@
 //! Gets the verdict on an edited text. `core` decides what to ask the server, and what to show.
 
-use cutaway_core::view::what_if::{Replies, Verdict, Verify};
+use cutaway_core::session::what_if::{Replies, Verdict, Verify};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::AbortController;

@@ -7,11 +7,11 @@ use cutaway_core::layout::Rect;
 use cutaway_core::text::Span;
 use cutaway_core::view::camera::Camera;
 use cutaway_core::view::graph::overlay::{Mark, Shade};
-use cutaway_core::view::graph::requests::Illuminate;
+use cutaway_core::session::graph::ComputeOverlay;
 use cutaway_core::view::graph::{Action, Cursor, Curve, Motion, Picture, Scene};
 use cutaway_core::view::selection::Selection;
-use cutaway_core::view::session::Choose;
-use cutaway_core::view::session::passes::Redraw;
+use cutaway_core::session::Choose;
+use cutaway_core::session::passes::Redraw;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, MouseEvent, PointerEvent};
@@ -84,7 +84,7 @@ impl Canvas {
         });
         let divergence = crate::passes::divergence();
         let layers = Memo::new(move |_| settings.layers());
-        let overlay = app.query(move || Some(Illuminate(app.selection.get(), layers.get())));
+        let overlay = app.query(move || Some(ComputeOverlay(app.selection.get(), layers.get())));
         let found = RwSignal::<Vec<Span>>::default();
         let pinned = RwSignal::<Option<(Shown, Selection, Cursor)>>::default();
 

@@ -1,6 +1,6 @@
 //! The search box. Matches are shaded as the user types, and Enter goes from one to the next.
 
-use cutaway_core::view::graph::requests;
+use cutaway_core::session::graph;
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 

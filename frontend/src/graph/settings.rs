@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cutaway_core::view::graph::requests::Layers;
+use cutaway_core::session::graph::Layers;
 use cutaway_core::view::graph::{Options, Picture};
 use leptos::prelude::*;
 

@@ -1,7 +1,7 @@
 //! The Diff view: what the current pass did to the function's text.
 
 use cutaway_core::passes::diff::Line;
-use cutaway_core::view::session::passes::Diff;
+use cutaway_core::session::passes::Diff;
 use leptos::prelude::*;
 
 use super::Passes;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cutaway_core::view::session::passes::{Account, Accounted, Event};
+use cutaway_core::session::passes::{Account, Accounted, Event};
 use cutaway_core::workspace::{Extra, ExtraKind};
 use leptos::html;
 use leptos::prelude::*;

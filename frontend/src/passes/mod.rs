@@ -9,7 +9,7 @@ mod timeline;
 
 use std::sync::Arc;
 
-use cutaway_core::view::session::passes::{Divergence, Follow, Marker, Overview, Stop};
+use cutaway_core::session::passes::{Divergence, Follow, Marker, Overview, Stop};
 use cutaway_core::workspace::{ExtraKind, Language};
 use leptos::prelude::*;
 use leptos::task::spawn_local;

@@ -1,6 +1,6 @@
 //! The bars along the bottom: one for each pass that changed the function.
 
-use cutaway_core::view::session::passes::{Bar, Stop};
+use cutaway_core::session::passes::{Bar, Stop};
 use leptos::ev::{self, KeyboardEvent, PointerEvent};
 use leptos::html;
 use leptos::prelude::*;

@@ -1,6 +1,6 @@
 //! The IR view: the module's whole text.
 
-use cutaway_core::view::session::{Listing, Pane};
+use cutaway_core::session::{Listing, Pane};
 use cutaway_core::workspace::Language;
 use leptos::prelude::*;
 

@@ -1,6 +1,6 @@
 //! The function picker.
 
-use cutaway_core::view::session::{Choose, Entry, Find};
+use cutaway_core::session::{Choose, Entry, Find};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 

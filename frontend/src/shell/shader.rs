@@ -2,8 +2,8 @@
 
 use cutaway_core::formats::spirv::disassemble::Naming;
 use cutaway_core::shader::{ENTRY, OPTIMISE, STAGE, STAGES, Target, VALIDATE};
-use cutaway_core::view::session::Pane;
-use cutaway_core::view::spirv::Overview;
+use cutaway_core::session::Pane;
+use cutaway_core::session::ModuleOverview;
 use cutaway_core::workspace::Language;
 use leptos::prelude::*;
 
@@ -137,7 +137,7 @@ pub fn EmbeddedSource(source: Memo<Option<(String, String)>>) -> impl IntoView {
 #[component]
 pub fn ModuleView() -> impl IntoView {
     let app = App::get();
-    let overview = app.query(move || app.module.read().as_ref().map(|_| Overview));
+    let overview = app.query(move || app.module.read().as_ref().map(|_| ModuleOverview));
     let sections = Signal::derive(move || overview.get().as_deref().cloned().unwrap_or_default());
     view! { <div class="inspector overview" tabindex="0"><Sections sections /></div> }
 }

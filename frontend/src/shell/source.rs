@@ -2,8 +2,8 @@
 
 use cutaway_core::text::Severity;
 use cutaway_core::view::problem::{self, Problem};
-use cutaway_core::view::session::Pane;
-use cutaway_core::view::what_if::Unedited;
+use cutaway_core::session::Pane;
+use cutaway_core::session::what_if::Unedited;
 use leptos::prelude::*;
 
 use super::editor::{CodeEditor, Handle, reader_problems};

@@ -1,6 +1,6 @@
 //! The inspector's buttons that edit the IR, and what the last edit did.
 
-use cutaway_core::view::what_if::{Choice, Choices, WhatIf};
+use cutaway_core::session::what_if::{Choice, Choices, WhatIf};
 use leptos::prelude::*;
 
 use super::inspector::Sections;

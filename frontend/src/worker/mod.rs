@@ -6,7 +6,7 @@ use std::any::{TypeId, type_name};
 use std::cell::RefCell;
 use std::sync::Once;
 
-use cutaway_core::view::session::{Request, Session};
+use cutaway_core::session::{Request, Session};
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 

@@ -1,15 +1,15 @@
 //! Every kind of request that the worker answers.
 
 use cutaway_core::lesson;
-use cutaway_core::view::graph::requests as graph;
-use cutaway_core::view::what_if;
-use cutaway_core::view::{session, spirv};
+use cutaway_core::session::graph as graph;
+use cutaway_core::session::what_if;
+use cutaway_core::session;
 
 use super::{Kind, kind};
 
 pub const KINDS: &[Kind] = &[
     kind::<graph::Draw>(),
-    kind::<graph::Illuminate>(),
+    kind::<graph::ComputeOverlay>(),
     kind::<graph::Search>(),
     kind::<lesson::Judge>(),
     kind::<lesson::SetUp>(),
@@ -27,11 +27,11 @@ pub const KINDS: &[Kind] = &[
     kind::<session::passes::Diverge>(),
     kind::<session::passes::Excerpt>(),
     kind::<session::passes::Follow>(),
-    kind::<session::passes::Oppose>(),
+    kind::<session::passes::SetComparison>(),
     kind::<session::passes::Redraw>(),
     kind::<session::passes::Turn>(),
     kind::<what_if::Unedited>(),
     kind::<what_if::Verify>(),
     kind::<what_if::WhatIf>(),
-    kind::<spirv::Overview>(),
+    kind::<session::ModuleOverview>(),
 ];

@@ -2,8 +2,8 @@
 
 use cutaway_core::protocol::{self, route};
 use cutaway_core::text::Span;
-use cutaway_core::view::session::{Choose, Listing, Open, Request, Session};
-use cutaway_core::view::what_if::{Choice, Replies, Verify, WhatIf};
+use cutaway_core::session::{Choose, Listing, Open, Request, Session};
+use cutaway_core::session::what_if::{Choice, Replies, Verify, WhatIf};
 use cutaway_core::workspace::Encoding;
 
 use crate::support::server::Server;

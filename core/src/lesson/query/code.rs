@@ -12,7 +12,7 @@ use crate::graph::Node;
 use crate::ir::{Block, Definition, Function, Ir, Merge, Op, Value};
 use crate::lesson::stage::Stage;
 use crate::text::Diagnostic;
-use crate::view::graph::Material;
+use crate::view::graph::FunctionContext;
 use crate::view::selection::Target;
 
 #[rustfmt::skip]
@@ -55,7 +55,7 @@ pub(super) const WORDS: &[Word] = &[
 
 /// What to call a block or an operation.
 pub(super) fn name(stage: &mut Stage, target: Target) -> String {
-    let name = |material: Material| match target {
+    let name = |material: FunctionContext| match target {
         Target::Op(op) => material.line(op, false).text().to_owned(),
         Target::Block(block) => material.block_name(block).to_owned(),
     };
@@ -68,7 +68,7 @@ fn ops(ops: impl IntoIterator<Item = Op>) -> Vec<Target> {
 
 /// A function, with its analyses.
 pub(super) struct Code<'a> {
-    material: Material<'a>,
+    material: FunctionContext<'a>,
     flat: Function,
     cfg: Cfg,
     memory: MemoryDependence,
@@ -109,7 +109,7 @@ impl<'a> Code<'a> {
 
     /// Whether the verifier, the reader or an outside validator complains of it.
     fn is_invalid(&self, target: Target) -> bool {
-        let Material { module, subject } = self.material;
+        let FunctionContext { module, subject } = self.material;
         let mut said = module.diagnostics().iter().chain(&subject.function.code.diagnostics);
         self.faulty.contains(&target)
             || said.any(|it| it.is_error() && subject.span(target).contains(it.span.start))

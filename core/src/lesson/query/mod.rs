@@ -14,7 +14,7 @@ use crate::prose;
 use crate::view::driver::Pick;
 use crate::view::panel::{Piece, Prose};
 use crate::view::selection::Target;
-use crate::view::session::passes::Stop;
+use crate::session::passes::Stop;
 
 /// How many things a sentence names.
 const NAMED: usize = 3;

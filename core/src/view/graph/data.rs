@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::draft::{Card, Draft, Link};
 use super::line::Line;
 use super::scene::{Action, NodeKind, Scene};
-use super::{Material, Options};
+use super::{FunctionContext, Options};
 use crate::ir::{Block, Definition, Ir, Op, Value};
 use crate::text::Span;
 use crate::view::panel::count;
@@ -25,7 +25,7 @@ enum Item {
 }
 
 /// Draws what flows into and out of the selection; with none, the whole function.
-pub fn draw(material: Material, options: &Options) -> Scene {
+pub fn draw(material: FunctionContext, options: &Options) -> Scene {
     let ir = material.ir();
     let centres = options.around.map(|span| centres(material, span)).unwrap_or_default();
     let mut items = if centres.is_empty() {
@@ -64,7 +64,7 @@ pub fn draw(material: Material, options: &Options) -> Scene {
     Scene { summary, ..draft.finish() }
 }
 
-fn card(material: Material, item: Item, kind: NodeKind, details: bool) -> Card {
+fn card(material: FunctionContext, item: Item, kind: NodeKind, details: bool) -> Card {
     let select = Action::Select(span_of(material.ir(), item));
     match item {
         Item::Op(op) => {
@@ -87,7 +87,7 @@ fn omitted(inputs: usize, users: usize) -> Option<String> {
 }
 
 /// The selected operation, or the arguments of the selected block.
-fn centres(material: Material, span: Span) -> Vec<Item> {
+fn centres(material: FunctionContext, span: Span) -> Vec<Item> {
     let ir = material.ir();
     let Some(block) = material.block_at(span) else { return Vec::new() };
     match ir.ops(block).find(|&op| ir.op_span(op) == span) {

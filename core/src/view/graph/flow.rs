@@ -6,7 +6,7 @@ use super::draft::{Caption, Card, Draft};
 use super::folds::{self, Cluster, Part, Plan};
 use super::line::Line;
 use super::scene::{Action, FrameKind, NodeKind, Scene};
-use super::{Material, Options, blocks_in, implicit, wires, with_nested};
+use super::{FunctionContext, Options, blocks_in, implicit, wires, with_nested};
 use crate::analysis::Cfg;
 use crate::formats::Format;
 use crate::graph::Node;
@@ -24,7 +24,7 @@ const LAST_ROWS: usize = 10;
 const MAX_LEVEL: usize = 32;
 
 /// Draws a function, or the neighbourhood that the options ask for.
-pub fn draw(material: Material, options: &Options) -> Scene {
+pub fn draw(material: FunctionContext, options: &Options) -> Scene {
     let ir = material.ir();
     let centre = options.around.and_then(|span| material.block_at(span));
     let region = centre.and_then(|block| ir.region_of(block)).unwrap_or(material.body());
@@ -49,7 +49,7 @@ pub fn draw(material: Material, options: &Options) -> Scene {
 
 /// Draws one region.
 struct Painter<'a> {
-    material: Material<'a>,
+    material: FunctionContext<'a>,
     options: &'a Options,
     cfg: &'a Cfg,
     /// Tells this region's folds from those of others, whose blocks may have the same names.

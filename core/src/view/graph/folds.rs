@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::draft::Caption;
 use super::scene::FrameKind;
-use super::{Material, Options};
+use super::{FunctionContext, Options};
 use crate::analysis::Cfg;
 use crate::analysis::constructs::{Construct, ConstructKind, constructs};
 use crate::graph::{Graph, Node};
@@ -34,7 +34,7 @@ impl Cluster<'_> {
 /// The loops of a region, numbered in file order, and its structured constructs. A loop construct
 /// takes the place of the natural loop in it. `name` gives a block's part of a fold's name.
 pub fn clusters<'a>(
-    material: Material,
+    material: FunctionContext,
     cfg: &'a Cfg,
     name: impl Fn(Node) -> String,
 ) -> Vec<Cluster<'a>> {
@@ -64,7 +64,7 @@ pub fn clusters<'a>(
     clusters
 }
 
-fn declared_constructs(material: Material, cfg: &Cfg) -> Vec<Construct> {
+fn declared_constructs(material: FunctionContext, cfg: &Cfg) -> Vec<Construct> {
     match &material.notes().merges[..] {
         [] => Vec::new(),
         merges => constructs(material.ir(), cfg, merges),

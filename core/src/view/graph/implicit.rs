@@ -5,7 +5,7 @@
 
 use super::draft::{Card, Draft, Link};
 use super::scene::{Action, NodeKind, Scene};
-use super::{Material, wires};
+use super::{FunctionContext, wires};
 use crate::analysis::Dominance;
 use crate::ir::meaning::{Destination, Flow, Jump, Traits};
 use crate::ir::{Block, Code, Condition, Op, Region, Value};
@@ -13,7 +13,7 @@ use crate::prose;
 use crate::view::panel::{Item, Piece, Prose, Section, code};
 
 /// The flow of `owner`, if it is known and each of its regions is at most one block.
-pub fn flow_of<'a>(material: Material<'a>, owner: Op) -> Option<&'a Flow> {
+pub fn flow_of<'a>(material: FunctionContext<'a>, owner: Op) -> Option<&'a Flow> {
     let ir = material.ir();
     let flow = material.code().meaning.flows.get(&owner)?;
     let is_simple = ir.regions(owner).iter().all(|&region| ir.blocks(region).nth(1).is_none());
@@ -24,7 +24,7 @@ pub fn flow_of<'a>(material: Material<'a>, owner: Op) -> Option<&'a Flow> {
 
 /// Draws the flow, with the card that `card` makes for each region.
 pub fn draw(
-    material: Material,
+    material: FunctionContext,
     owner: Op,
     flow: &Flow,
     card: impl Fn(usize, Region) -> Card,
@@ -81,7 +81,7 @@ fn label(code: &Code, owner: Op, flow: &Flow, jump: &Jump) -> String {
 }
 
 /// What the inspector says of an operation's place in nested code, and of how it stands to `other`.
-pub fn sections(material: Material, op: Op, other: Option<Op>) -> Vec<Section> {
+pub fn sections(material: FunctionContext, op: Op, other: Option<Op>) -> Vec<Section> {
     if !material.code().meaning.structured {
         return Vec::new();
     }
@@ -92,12 +92,12 @@ pub fn sections(material: Material, op: Op, other: Option<Op>) -> Vec<Section> {
     ]
 }
 
-fn anchor(material: Material, op: Op) -> Piece {
+fn anchor(material: FunctionContext, op: Op) -> Piece {
     Piece::Anchor(material.ir().op_span(op), material.line(op, false).text().to_owned())
 }
 
 /// Where control goes from `op`: into its own regions, or out of the one that it ends.
-fn jumps(material: Material, op: Op) -> Vec<Item> {
+fn jumps(material: FunctionContext, op: Op) -> Vec<Item> {
     let Code { ir, meaning, .. } = material.code();
     let block =
         |block: Block| Piece::Anchor(ir.block_span(block), material.block_name(block).to_owned());
@@ -134,7 +134,7 @@ fn jumps(material: Material, op: Op) -> Vec<Item> {
     items
 }
 
-fn dominance(material: Material, a: Op, b: Op) -> Item {
+fn dominance(material: FunctionContext, a: Op, b: Op) -> Item {
     let mut dominance = Dominance::new(material.code());
     let pair = [(a, b), (b, a)].into_iter().find(|&(high, low)| dominance.op_dominates(high, low));
     Item::Line(match pair {

@@ -1,7 +1,7 @@
 //! What the inspector says of a selected operation, block or edge, apart from memory.
 
 use super::overlay::{defined_at, inputs};
-use super::{Material, implicit};
+use super::{FunctionContext, implicit};
 use crate::analysis::Cfg;
 use crate::graph::Node;
 use crate::ir::{Block, Condition, Edge, Op, SourcePosition, Value};
@@ -17,7 +17,7 @@ const MAX_TEXT: usize = 20_000;
 /// The sections for a selection. The first one, "Selected", says what it is.
 ///
 /// A terminator together with one of its successors selects the edges between them.
-pub fn sections(material: Material, first: Span, second: Option<Span>) -> Vec<Section> {
+pub fn sections(material: FunctionContext, first: Span, second: Option<Span>) -> Vec<Section> {
     let (ir, inspector) = (material.ir(), Inspector { material });
     let sections = match material.op_at(first) {
         Some(op) => {
@@ -37,7 +37,7 @@ pub fn sections(material: Material, first: Span, second: Option<Span>) -> Vec<Se
 }
 
 struct Inspector<'a> {
-    material: Material<'a>,
+    material: FunctionContext<'a>,
 }
 
 impl Inspector<'_> {

@@ -24,9 +24,8 @@ pub mod metrics;
 mod morph;
 pub mod overlay;
 mod path;
-pub mod requests;
 mod scene;
-mod search;
+pub mod search;
 mod sketch;
 mod svg;
 #[cfg(test)]
@@ -53,7 +52,7 @@ use crate::ir::meaning::Traits;
 use crate::ir::{Block, Code, Ir, Notes, Op, Region, Value};
 use crate::text::Span;
 use crate::view::selection::Target;
-use crate::view::session::Subject;
+use crate::view::function::FunctionState;
 
 /// What a scene shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -111,14 +110,14 @@ pub struct Options {
 
 /// A function, with all that is needed to show it.
 #[derive(Clone, Copy)]
-pub struct Material<'a> {
+pub struct FunctionContext<'a> {
     /// The module that it is in.
     pub module: &'a dyn Module,
     /// The function.
-    pub subject: &'a Subject,
+    pub subject: &'a FunctionState,
 }
 
-impl<'a> Material<'a> {
+impl<'a> FunctionContext<'a> {
     /// Draws the function. `calls` keeps what was read of its module from one drawing to the next.
     pub fn draw(self, options: &Options, calls: &mut CallGraph) -> Scene {
         let mut scene = match options.picture {

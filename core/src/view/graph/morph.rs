@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Scene;
 use crate::layout::{Point, Rect};
 use crate::text::Span;
-use crate::view::session::passes::Stop;
+use crate::passes::Stop;
 
 /// Where a scene is on its function's timeline.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Arrow, Material};
+use super::{Arrow, FunctionContext};
 use crate::graph::Node;
 use crate::ir::{Block, Definition, Ir, Op, Value};
 use crate::text::Span;
@@ -118,7 +118,7 @@ impl Overlay {
     }
 
     /// Adds the definitions of what the selection takes, and the uses of what it defines.
-    pub fn add_values(&mut self, material: Material, selected: Span) {
+    pub fn add_values(&mut self, material: FunctionContext, selected: Span) {
         let ir = material.ir();
         let (taken, defined) = match (material.op_at(selected), material.block_at(selected)) {
             (Some(op), _) => (inputs(ir, op), ir.results(op)),
@@ -148,7 +148,7 @@ impl Overlay {
 
     /// Shades each block by how it stands to the selected one, in that one's region and in those
     /// around it.
-    pub fn add_dominators(&mut self, material: Material, selected: Span) {
+    pub fn add_dominators(&mut self, material: FunctionContext, selected: Span) {
         let ir = material.ir();
         let Some(block) = material.block_at(selected) else { return };
         let outer = |&block: &Block| ir.block_of(ir.owner(ir.region_of(block)?));

@@ -3,7 +3,7 @@
 //! Exact matches come first: a value's definition, a block's label, an opcode, a source variable, a
 //! source line. Then come the uses of a value, and last whatever merely contains the words.
 
-use super::Material;
+use super::FunctionContext;
 use crate::ir::{Block, Op, Value};
 use crate::text::Span;
 use crate::view::selection::Target;
@@ -18,7 +18,7 @@ enum Match {
 }
 
 /// The spans of what matches: `%sum`, `for.body`, `store`, `line 12` or `:12`, or any text.
-pub fn search(material: Material, query: &str) -> Vec<Span> {
+pub fn search(material: FunctionContext, query: &str) -> Vec<Span> {
     let query = query.trim();
     if query.is_empty() {
         return Vec::new();
@@ -30,14 +30,14 @@ pub fn search(material: Material, query: &str) -> Vec<Span> {
     }
 }
 
-fn from_line(material: Material, line: u32) -> Vec<Span> {
+fn from_line(material: FunctionContext, line: u32) -> Vec<Span> {
     let positions = |op| material.notes().positions.get(&op).into_iter().flatten();
     let ops = material.subject.ops().filter(|&op| positions(op).any(|at| at.line == line));
     ops.map(|op| material.ir().op_span(op)).collect()
 }
 
 struct Search<'a> {
-    material: Material<'a>,
+    material: FunctionContext<'a>,
     query: &'a str,
     lowered: String,
 }

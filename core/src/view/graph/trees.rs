@@ -1,26 +1,26 @@
 //! The dominator and post-dominator trees of a function's body.
 
-use super::Material;
+use super::FunctionContext;
 use super::draft::{Card, Draft, Link};
 use super::scene::{Action, NodeKind, Scene};
 use crate::analysis::Cfg;
 use crate::graph::Dominators;
 use crate::view::panel::count;
 
-pub fn dominators(material: Material) -> Scene {
+pub fn dominators(material: FunctionContext) -> Scene {
     let cfg = Cfg::new(material.ir(), material.body());
     tree(material, &cfg, cfg.dominators(), Draft::default())
 }
 
 /// The root is the virtual exit, which every way out of the function leads to.
-pub fn post_dominators(material: Material) -> Scene {
+pub fn post_dominators(material: FunctionContext) -> Scene {
     let cfg = Cfg::new(material.ir(), material.body());
     let exit = Card::new(NodeKind::Faint, "any exit", "", Action::None);
     tree(material, &cfg, cfg.post_dominators(), Draft { cards: vec![exit], ..Draft::default() })
 }
 
 /// Adds a tree to a draft. If that has a card already, the tree's roots go under it.
-fn tree(material: Material, cfg: &Cfg, tree: &Dominators, mut draft: Draft) -> Scene {
+fn tree(material: FunctionContext, cfg: &Cfg, tree: &Dominators, mut draft: Draft) -> Scene {
     let ir = material.ir();
     let root = draft.cards.first().map(|_| 0);
     let mut cards = vec![0; cfg.graph().len()];

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Material;
+use super::FunctionContext;
 use super::draft::Link;
 use super::folds::{Part, Plan};
 use super::line::{printable, shorten};
@@ -14,7 +14,7 @@ use crate::ir::{Code, Condition, Edge, Value};
 const PORT_COLUMNS: usize = 18;
 
 /// One link for each set of edges that join the same cards and pass the same values.
-pub fn links(material: Material, cfg: &Cfg, plan: &Plan) -> Vec<Link> {
+pub fn links(material: FunctionContext, cfg: &Cfg, plan: &Plan) -> Vec<Link> {
     let ir = material.ir();
     let is_folded = |card: usize| matches!(plan.parts[card], Part::Folded(_));
     let mut bundles: Vec<(usize, usize, Vec<Edge>)> = Vec::new();
@@ -55,7 +55,7 @@ pub fn links(material: Material, cfg: &Cfg, plan: &Plan) -> Vec<Link> {
 
 /// Links each structured header to its merge block and continue target. Where it also branches
 /// there, the branch's port says so instead.
-fn add_declared(material: Material, cfg: &Cfg, plan: &Plan, links: &mut Vec<Link>) {
+fn add_declared(material: FunctionContext, cfg: &Cfg, plan: &Plan, links: &mut Vec<Link>) {
     let (ir, merges) = (material.ir(), &material.notes().merges);
     if merges.is_empty() {
         return;
@@ -87,7 +87,7 @@ fn add_declared(material: Material, cfg: &Cfg, plan: &Plan, links: &mut Vec<Link
 }
 
 /// Branch weights favour it, or it is how a call that may throw goes on when it does not.
-fn is_likely(material: Material, edge: Edge) -> bool {
+fn is_likely(material: FunctionContext, edge: Edge) -> bool {
     let ir = material.ir();
     let is_dead_end = |op| ir.op_name(op) == "unreachable";
     let goes_on = ir.condition(edge) == Condition::Return

@@ -6,11 +6,11 @@ use crate::analysis::alias::Switches;
 use crate::analysis::memdep::{Dependence, Finding};
 use crate::ir::{Block, Ir, Op};
 use crate::text::Span;
-use crate::view::graph::{Arrow, Material};
+use crate::view::graph::{Arrow, FunctionContext};
 
 /// The arrows into and out of the selected operation and, with `all`, those between any others.
 pub fn arrows(
-    material: Material,
+    material: FunctionContext,
     switches: Switches,
     selected: Option<Span>,
     all: bool,

@@ -5,7 +5,7 @@ use super::words::Words;
 use crate::analysis::memdep::Dependence;
 use crate::ir::Op;
 use crate::prose;
-use crate::view::graph::Material;
+use crate::view::graph::FunctionContext;
 use crate::view::panel::Prose;
 
 /// How many are named.
@@ -13,7 +13,7 @@ const NAMED: usize = 3;
 
 /// For the load `op`, the clobbers that GVN meets or the writers in its loop that LICM does, by the
 /// short name of the pass. Any other pass has none.
-pub fn blockers(material: Material, op: Op, pass: &str) -> Vec<Prose> {
+pub fn blockers(material: FunctionContext, op: Op, pass: &str) -> Vec<Prose> {
     let switches = material.subject.memory.borrow().as_ref().map(|it| it.analysis.switches());
     let mut memory = Memory::of(material, switches.unwrap_or_default());
     let is_reachable = memory.has_answer(op);

@@ -14,7 +14,7 @@ use std::cell::RefMut;
 pub use self::arrows::arrows;
 pub use self::blockers::blockers;
 pub use self::sections::{explain, summary};
-use super::graph::Material;
+use super::graph::FunctionContext;
 use crate::analysis::alias::Switches;
 use crate::analysis::memdep::{Answer, Dependences, Dependents, MemoryDependence};
 use crate::analysis::{Body, Cfg, flatten};
@@ -34,7 +34,7 @@ pub(super) struct Memory {
 
 impl Memory {
     /// The one that the subject keeps, made anew if it used other alias analyses.
-    fn of<'a>(material: Material<'a>, switches: Switches) -> RefMut<'a, Self> {
+    fn of<'a>(material: FunctionContext<'a>, switches: Switches) -> RefMut<'a, Self> {
         RefMut::map(material.subject.memory.borrow_mut(), |kept| {
             kept.take_if(|memory| memory.analysis.switches() != switches);
             kept.get_or_insert_with(|| {
@@ -61,7 +61,7 @@ impl Memory {
     }
 
     /// The operation that is written at `span`, if it may read or write memory.
-    fn access_at(&self, material: Material, span: Span) -> Option<Op> {
+    fn access_at(&self, material: FunctionContext, span: Span) -> Option<Op> {
         material.subject.target(span)?.op().filter(|&op| self.body().effect(op).touches_memory())
     }
 

@@ -9,7 +9,7 @@ use crate::ir::Op;
 use crate::ir::meaning::{Effect, Footprint, Ordering};
 use crate::prose;
 use crate::text::Span;
-use crate::view::graph::Material;
+use crate::view::graph::FunctionContext;
 use crate::view::panel::{Item, Piece, Prose, Section, Tone, code, count};
 use crate::view::selection::Selection;
 
@@ -19,7 +19,7 @@ const LISTED: usize = 40;
 const SHORT_STORY: usize = 6;
 
 /// What the operation at `span` does to memory, in a sentence.
-pub fn summary(material: Material, switches: Switches, span: Span) -> Option<Item> {
+pub fn summary(material: FunctionContext, switches: Switches, span: Span) -> Option<Item> {
     let memory = Memory::of(material, switches);
     let op = memory.access_at(material, span)?;
     let words = Words { material, body: memory.body() };
@@ -82,7 +82,7 @@ fn reach_of_call(footprint: Footprint) -> String {
 
 /// The sections on memory for a selection: of two operations, how they alias; of the first, what
 /// it depends on and why, what keeps it in its loop, and what depends on it.
-pub fn explain(material: Material, switches: Switches, selection: Selection) -> Vec<Section> {
+pub fn explain(material: FunctionContext, switches: Switches, selection: Selection) -> Vec<Section> {
     let mut memory = Memory::of(material, switches);
     let Some(op) = selection.first.and_then(|span| material.subject.target(span)?.op()) else {
         return Vec::new();
@@ -280,7 +280,7 @@ fn hoisting(words: Words<'_>, load: Op, found: &LoopWriters) -> Vec<Item> {
 }
 
 /// How the memory of two operations lies.
-fn alias(memory: &mut Memory, material: Material, a: Op, b: Op) -> Vec<Item> {
+fn alias(memory: &mut Memory, material: FunctionContext, a: Op, b: Op) -> Vec<Item> {
     let code = memory.function.code.clone();
     let [first, second] = [a, b].map(|op| &code.meaning.effects[op]);
     let mut analysis = memory.dependences();

@@ -8,14 +8,14 @@ use crate::ir::meaning::{
 };
 use crate::ir::{Block, Definition, Op, Value};
 use crate::prose;
-use crate::view::graph::Material;
+use crate::view::graph::FunctionContext;
 use crate::view::names::{demangle, short_name};
 use crate::view::panel::{Piece, Prose, Tone, code, count};
 use crate::view::selection::Target;
 
 #[derive(Clone, Copy)]
 pub(super) struct Words<'a> {
-    pub material: Material<'a>,
+    pub material: FunctionContext<'a>,
     pub body: Body<'a>,
 }
 

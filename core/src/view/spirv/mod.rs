@@ -10,10 +10,10 @@ mod overview;
 mod presentation;
 mod types;
 
-pub use self::overview::Overview;
+pub use self::overview::overview;
 pub use self::presentation::{Outline, Presentation};
 use super::panel::{Item, Piece, Prose, Section, code, commas, line};
-use super::session::Subject;
+use crate::view::function::FunctionState;
 use crate::analysis::Cfg;
 use crate::analysis::constructs::{Construct, ConstructKind, constructs};
 use crate::formats::Module;
@@ -33,7 +33,7 @@ const ROWS: usize = 500;
 /// that is not in the graph, it replaces them.
 pub fn inspect(
     module: &SpirvModule,
-    subject: &Subject,
+    subject: &FunctionState,
     selected: Option<Span>,
     sections: &mut Vec<Section>,
 ) {
@@ -116,7 +116,7 @@ impl<'a> Teller<'a> {
     }
 
     /// The constructs that a block, or an operation's block, is in or ends.
-    fn constructs(self, subject: &Subject, target: Target) -> Vec<Item> {
+    fn constructs(self, subject: &FunctionState, target: Target) -> Vec<Item> {
         let (code, ir) = (&subject.function.code, &subject.function.code.ir);
         let block = match target {
             Target::Block(block) => Some(block),

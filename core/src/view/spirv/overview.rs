@@ -1,6 +1,5 @@
 //! A module at a glance: its logical sections, entry points, interface and descriptor bindings.
 
-use serde::{Deserialize, Serialize};
 use spirv::{Decoration, Op as Opcode, StorageClass};
 
 use super::card::badges;
@@ -13,7 +12,6 @@ use crate::formats::spirv::instruction::Instruction;
 use crate::formats::spirv::program::At;
 use crate::prose;
 use crate::view::panel::{Item, Piece, Prose, Section, code};
-use crate::view::session::{Request, Session};
 
 /// The sections of a module, in the order that the specification demands.
 const SECTIONS: [&str; 12] = [
@@ -31,17 +29,9 @@ const SECTIONS: [&str; 12] = [
     "Function definitions",
 ];
 
-/// Asks for the overview of the session's module. It is empty unless that is SPIR-V.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Overview;
-
-impl Request for Overview {
-    type Reply = Vec<Section>;
-
-    fn answer(self, session: &mut Session) -> Vec<Section> {
-        let module = session.module().and_then(|module| module.downcast::<SpirvModule>());
-        module.map(|module| Teller { module }.overview()).unwrap_or_default()
-    }
+/// The sections of the Module view.
+pub fn overview(module: &SpirvModule) -> Vec<Section> {
+    Teller { module }.overview()
 }
 
 impl Teller<'_> {

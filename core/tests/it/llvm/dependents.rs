@@ -2,10 +2,10 @@
 
 use cutaway_core::analysis::memdep::{Dependences, MemoryDependence};
 use cutaway_core::analysis::{Body, Cfg, flatten};
-use cutaway_core::view::graph::Material;
+use cutaway_core::view::graph::FunctionContext;
 use cutaway_core::view::memory;
 use cutaway_core::view::selection::Selection;
-use cutaway_core::view::session::Subject;
+use cutaway_core::view::function::FunctionState;
 
 use super::{open, random};
 
@@ -71,9 +71,9 @@ fn the_work_grows_with_the_function_and_no_faster() {
 fn a_search_that_stops_says_so() {
     let says_so = |cases| {
         let module = open(&dispatch(cases));
-        let subject = Subject::read(&*module, 0, None).unwrap();
+        let subject = FunctionState::read(&*module, 0, None).unwrap();
         let first = subject.ops().next().map(|op| subject.function.code.ir.op_span(op));
-        let material = Material { module: &*module, subject: &subject };
+        let material = FunctionContext { module: &*module, subject: &subject };
         let sections =
             memory::explain(material, Default::default(), Selection { first, second: None });
         sections.last().unwrap().to_string().contains("The search stopped before")

@@ -5,9 +5,9 @@ use cutaway_core::analysis::memdep::{Dependence, Dependences, MemoryDependence};
 use cutaway_core::analysis::{Body, Cfg};
 use cutaway_core::ir::Op;
 use cutaway_core::ir::meaning::Location;
-use cutaway_core::view::graph::Material;
+use cutaway_core::view::graph::FunctionContext;
 use cutaway_core::view::memory;
-use cutaway_core::view::session::Subject;
+use cutaway_core::view::function::FunctionState;
 
 /// Asks about the first function of `text`, given its accesses and their locations.
 fn ask<T>(
@@ -105,10 +105,10 @@ fn each_alias_analysis_can_be_switched_off() {
 fn arrows_go_both_ways_from_the_selection() {
     let text = "define void @f(ptr %p, ptr %q) {\n store i8 1, ptr %p\n store i8 2, ptr %q\n load i8, ptr %q\n ret void }";
     let module = super::open(text);
-    let subject = Subject::read(&*module, 0, None).unwrap();
+    let subject = FunctionState::read(&*module, 0, None).unwrap();
     let spans: Vec<_> = subject.ops().map(|op| subject.function.code.ir.op_span(op)).collect();
     let arrows = |selected: Option<usize>, all| {
-        let material = Material { module: &*module, subject: &subject };
+        let material = FunctionContext { module: &*module, subject: &subject };
         let arrows =
             memory::arrows(material, Switches::default(), selected.map(|index| spans[index]), all);
         let place = |span| {

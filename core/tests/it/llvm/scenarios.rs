@@ -8,14 +8,14 @@ use std::collections::{BTreeSet, HashMap};
 use cutaway_core::analysis::alias::Switches;
 use cutaway_core::analysis::memdep::{Dependence, MemoryDependence};
 use cutaway_core::analysis::{Body, Cfg};
-use cutaway_core::view::graph::Material;
+use cutaway_core::view::graph::FunctionContext;
 use cutaway_core::view::memory;
-use cutaway_core::view::session::Subject;
+use cutaway_core::view::function::FunctionState;
 
 fn check(text: &str) {
     let module = super::open(text);
     for index in 0..module.symbols().len() {
-        let subject = Subject::read(&*module, index, None).unwrap();
+        let subject = FunctionState::read(&*module, index, None).unwrap();
         let (code, name) = (&subject.function.code, &module.symbols()[index].name);
         assert_eq!(code.diagnostics, [], "in {name}");
         let comment = |op| text[code.ir.op_span(op).end as usize..].lines().next().unwrap();
@@ -38,7 +38,7 @@ fn check(text: &str) {
                 Dependence::NonFuncLocal => "caller".to_owned(),
                 Dependence::Unknown => "unknown".to_owned(),
             });
-            let material = Material { module: &*module, subject: &subject };
+            let material = FunctionContext { module: &*module, subject: &subject };
             let selection = [code.ir.op_span(op)].into_iter().collect();
             let sections = memory::explain(material, Switches::default(), selection);
             let story: String = sections.iter().map(ToString::to_string).collect();

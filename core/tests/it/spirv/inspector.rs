@@ -2,7 +2,7 @@
 
 use cutaway_core::formats::spirv::disassemble::Naming;
 use cutaway_core::text::{Severity, Span};
-use cutaway_core::view::session::{Inspect, Listing, Open, Pane, Pick, Request};
+use cutaway_core::session::{Inspect, Listing, Open, Pane, Pick, Request};
 use cutaway_core::view::spirv::{Overview, Presentation};
 use cutaway_core::workspace::{Message, Position};
 
@@ -102,7 +102,7 @@ fn with_nothing_selected_the_functions_card_is_shown() {
 #[test]
 fn the_overview_has_entry_points_bindings_and_sections() {
     let said: String =
-        Overview.answer(&mut session(SHADER)).iter().map(ToString::to_string).collect();
+        ModuleOverview.answer(&mut session(SHADER)).iter().map(ToString::to_string).collect();
     let expected = [
         "`main`  GLCompute  `%main`  `LocalSize 64 1 1`  `%data`",
         "1  3  storage buffer  `%data`  `struct Data { total: uint }`",

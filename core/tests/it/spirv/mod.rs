@@ -5,7 +5,7 @@ mod structure;
 mod words;
 
 use cutaway_core::text::Span;
-use cutaway_core::view::session::{Inspect, Open, Request, Session};
+use cutaway_core::session::{Inspect, Open, Request, Session};
 
 fn session(text: &str) -> Session {
     let mut session = Session::default();

@@ -7,12 +7,12 @@ mod rival;
 use std::sync::Arc;
 
 use cutaway_core::text::Span;
-use cutaway_core::view::session::passes::{Compare, Compared, Opposed};
+use cutaway_core::session::passes::{Compare, Compared, ComparisonPlan};
 use leptos::prelude::*;
 
 use self::heads::{HeadOfA, HeadOfB};
 pub use self::pipelines::CompareInspector;
-use self::rival::Rival;
+use self::rival::ComparisonSide;
 use super::{Passes, diff};
 use crate::app::Made;
 use crate::graph::{GraphPane, pane_options};
@@ -24,7 +24,7 @@ const AS_TEXT: &str = "compare.text";
 /// What the view tells its inspector.
 #[derive(Clone, Default, PartialEq)]
 pub struct Standing {
-    opposed: Option<Arc<Opposed>>,
+    opposed: Option<Arc<ComparisonPlan>>,
     /// The line of the pipelines that is shown.
     line: Option<usize>,
     /// The command behind B.
@@ -43,7 +43,7 @@ impl Passes {
 #[component]
 pub fn CompareView() -> impl IntoView {
     let passes = Passes::get();
-    let (app, rival) = (passes.app, Rival::new(passes));
+    let (app, rival) = (passes.app, ComparisonSide::new(passes));
     let (line, as_text) = (app.setting(LINE), app.setting(AS_TEXT));
     let options = Memo::new(move |_| as_text.read().is_none().then(|| pane_options(app)));
     let reply = app.query(move || {
@@ -91,7 +91,7 @@ pub fn CompareView() -> impl IntoView {
 
 /// Where the pipelines part, or what keeps them from being compared.
 #[component]
-fn Verdict(rival: Rival) -> impl IntoView {
+fn Verdict(rival: ComparisonSide) -> impl IntoView {
     let passes = Passes::get();
     let app = passes.app;
     let state = move || (rival.module.get(), rival.opposed.get(), rival.timeline.get());

@@ -1,6 +1,6 @@
 //! The Compare view's inspector: the two pipelines side by side.
 
-use cutaway_core::view::session::passes::Line;
+use cutaway_core::session::passes::Line;
 use leptos::html;
 use leptos::prelude::*;
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cutaway_core::view::session::passes::{Oppose, Opposed};
+use cutaway_core::session::passes::{SetComparison, ComparisonPlan};
 use cutaway_core::workspace::{Extra, ExtraKind, Output, OutputKind};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -15,7 +15,7 @@ pub const FLAGS: &str = "compare.flags";
 pub const COMPILER: &str = "compare.compiler";
 
 #[derive(Clone, Copy)]
-pub struct Rival {
+pub struct ComparisonSide {
     /// B's module, as an extra. There is none while B is just like A.
     pub wanted: Memo<Option<Extra>>,
     pub module: Memo<Option<Made>>,
@@ -23,15 +23,15 @@ pub struct Rival {
     /// Whether its timeline is on its way.
     pub is_awaited: Signal<bool>,
     /// It is there once the worker has B.
-    pub opposed: RwSignal<Option<Result<Arc<Opposed>, String>>>,
+    pub opposed: RwSignal<Option<Result<Arc<ComparisonPlan>, String>>>,
 }
 
-impl Rival {
+impl ComparisonSide {
     pub fn new(passes: Passes) -> Self {
         let app = passes.app;
         let wanted = Memo::new(move |_| wanted(app));
         let module = module(app, wanted);
-        let opposed = RwSignal::new(None::<Result<Arc<Opposed>, String>>);
+        let opposed = RwSignal::new(None::<Result<Arc<ComparisonPlan>, String>>);
         let function = Memo::new(move |before: Option<&Option<String>>| match opposed.get() {
             Some(opposed) => Some(opposed.ok()?.function.clone()),
             None => before?.clone(),
@@ -62,7 +62,7 @@ impl Rival {
             self.opposed.set(None);
             let module = self.module.get()?.0.ok()?;
             let timeline = self.timeline.get().and_then(|made| Some(made.0.ok()?.text.clone()));
-            let oppose = Oppose { text: module.text.clone(), encoding: module.encoding, timeline };
+            let oppose = SetComparison { text: module.text.clone(), encoding: module.encoding, timeline };
             let own_round = round.get_value();
             spawn_local(async move {
                 let opposed = app.ask(oppose).await;

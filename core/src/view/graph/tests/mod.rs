@@ -36,17 +36,17 @@ exit:
 /// The first function of a module.
 struct Sample {
     module: Box<dyn Module>,
-    subject: Subject,
+    subject: FunctionState,
 }
 
 impl Sample {
     fn new(text: &str) -> Self {
         let module = formats::open(text.into()).unwrap();
-        Self { subject: Subject::read(&*module, 0, None).unwrap(), module }
+        Self { subject: FunctionState::read(&*module, 0, None).unwrap(), module }
     }
 
-    fn material(&self) -> Material<'_> {
-        Material { module: &*self.module, subject: &self.subject }
+    fn material(&self) -> FunctionContext<'_> {
+        FunctionContext { module: &*self.module, subject: &self.subject }
     }
 
     fn draw(&self, options: Options) -> Scene {

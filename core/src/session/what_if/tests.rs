@@ -1,7 +1,7 @@
 use super::*;
 use crate::edit::{Objection, Ruling};
 use crate::protocol::Compiler;
-use crate::view::session::{Open, Summary};
+use crate::session::{Open, Summary};
 use crate::workspace::{Compilation, Identity, Language, Output, OutputKind};
 
 const TWO: &str = "\

@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Document, Request, Session, Subject};
+use super::{Document, Request, Session};
+use crate::view::function::FunctionState;
 use crate::analysis::alias::Switches;
 use crate::formats::spirv::SpirvModule;
 use crate::text::Span;
-use crate::view::graph::{Material, inspect};
+use crate::view::graph::{FunctionContext, inspect};
 use crate::view::memory;
 use crate::view::names::demangle;
 use crate::view::panel::{Item, Section, code};
@@ -48,7 +49,7 @@ impl Request for Inspect {
             return Inspection::default();
         };
         let mut inspection = self.inspection(document, subject);
-        let material = Material { module: &*document.module, subject };
+        let material = FunctionContext { module: &*document.module, subject };
         let after_the_first = inspection.sections.len().min(1);
         let problems = problem::section(material, self.selection.first);
         let inlined = document.inlined_section(subject, self.selection.first);
@@ -59,7 +60,7 @@ impl Request for Inspect {
 }
 
 impl Inspect {
-    fn inspection(&self, document: &Document, subject: &Subject) -> Inspection {
+    fn inspection(&self, document: &Document, subject: &FunctionState) -> Inspection {
         let targets: Vec<_> = self.selection.spans().filter_map(|it| subject.target(it)).collect();
         let Some(first) = self.selection.first.filter(|_| !targets.is_empty()) else {
             let mut sections = describe_function(document, subject);
@@ -71,7 +72,7 @@ impl Inspect {
                 selected.iter().map(|it| document.lines().position(it.start).0).collect();
             return Inspection { sections, ir_lines, ..Inspection::default() };
         };
-        let material = Material { module: &*document.module, subject };
+        let material = FunctionContext { module: &*document.module, subject };
         let mut sections = inspect::sections(material, first, self.selection.second);
         let dependences = memory::explain(material, self.aliasing, self.selection);
         let about_memory = !dependences.is_empty();
@@ -85,7 +86,7 @@ impl Inspect {
         Inspection { sections, about_memory, ..self.lines(document, subject, &targets) }
     }
 
-    fn lines(&self, document: &Document, subject: &Subject, targets: &[Target]) -> Inspection {
+    fn lines(&self, document: &Document, subject: &FunctionState, targets: &[Target]) -> Inspection {
         let line_of = |span: Span| document.lines().position(span.start).0;
         let positions = targets.iter().filter_map(|target| subject.source_position(target.op()?));
         let source_lines: Vec<_> = positions.map(|at| at.line).collect();
@@ -105,7 +106,7 @@ impl Inspect {
     }
 }
 
-fn describe_function(document: &Document, subject: &Subject) -> Vec<Section> {
+fn describe_function(document: &Document, subject: &FunctionState) -> Vec<Section> {
     let symbol = document.module.symbols().get(subject.index).map_or("", |symbol| &symbol.name);
     let label = demangle(symbol);
     let mangled = (label != symbol).then(|| Item::Aside(code(symbol).into()));

@@ -1,7 +1,7 @@
 //! Tells the functions that the user wrote from those that a library brought into the module.
 
 use super::Document;
-use super::subject::base_name;
+use crate::view::function::base_name;
 use crate::view::names::demangle;
 use crate::workspace::Language;
 

@@ -10,11 +10,11 @@ use crate::passes::uniformity::{Uniformity, digest};
 use crate::passes::{definition, excerpt};
 use crate::prose;
 use crate::text::Span;
-use crate::view::graph::Material;
+use crate::view::graph::FunctionContext;
 use crate::view::graph::overlay::{Mark, Shade};
 use crate::view::panel::{Item, Piece, Prose, Section, Tone, code, count};
 use crate::view::selection::Target;
-use crate::view::session::{Request, Session};
+use crate::session::{Request, Session};
 
 /// Asks for what to give to `opt`.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -73,14 +73,14 @@ impl Request for Diverge {
 }
 
 struct Verdicts<'a> {
-    material: Material<'a>,
+    material: FunctionContext<'a>,
     /// The values and the branches. `opt` also flags a store of such a value, which says no more.
     divergent: FxHashSet<Op>,
 }
 
 impl<'a> Verdicts<'a> {
-    fn new(material: Material<'a>, uniformity: &Uniformity) -> Option<Self> {
-        let Material { module, subject } = material;
+    fn new(material: FunctionContext<'a>, uniformity: &Uniformity) -> Option<Self> {
+        let FunctionContext { module, subject } = material;
         let code = &subject.function.code;
         // `opt` turns the debugger's intrinsics into records, which are not instructions.
         let is_instruction = |&op: &Op| !code.op_text(op).contains("@llvm.dbg.");

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Place, Request, Session, Subject};
+use super::{Place, Request, Session};
+use crate::view::function::FunctionState;
 use crate::formats::spirv::SpirvModule;
 use crate::ir::Op;
 use crate::text::Span;
@@ -79,7 +80,7 @@ impl Request for Pick {
 
 impl Pick {
     fn function_with_line(self, session: &Session) -> Option<usize> {
-        let has_line = |subject: &Subject| subject.ops_of_line(self.line).next().is_some();
+        let has_line = |subject: &FunctionState| subject.ops_of_line(self.line).next().is_some();
         if let Some(current) = session.subject.as_ref().filter(|subject| has_line(subject)) {
             return Some(current.index);
         }
@@ -96,7 +97,7 @@ impl Pick {
 
     /// The operation that starts closest before the caret, or else closest after it. Where several
     /// start there, one that touches memory has most to tell.
-    fn op_from_source(self, subject: &Subject) -> Option<Op> {
+    fn op_from_source(self, subject: &FunctionState) -> Option<Op> {
         let effects = &subject.function.code.meaning.effects;
         let nearest = subject.ops_of_line(self.line).min_by_key(|&(op, column)| {
             (column > self.column, column.abs_diff(self.column), !effects[op].touches_memory())
@@ -106,7 +107,7 @@ impl Pick {
 
     /// What starts on a line of the IR, closest before the caret; or else the innermost thing that
     /// goes on over that line.
-    fn written_on(self, line: Span, subject: &Subject) -> Option<Span> {
+    fn written_on(self, line: Span, subject: &FunctionState) -> Option<Span> {
         let caret = line.start + self.column.saturating_sub(1);
         let spans = || subject.targets().iter().map(|&target| subject.span(target));
         let starting = spans().filter(|span| line.contains(span.start) && !span.is_empty());

@@ -1,4 +1,4 @@
-//! The function on screen beside its [rival](super::rival), with their differences marked.
+//! The function on screen beside its [rival](super::side), with their differences marked.
 //!
 //! A is wherever its timeline is, and B keeps step with it.
 
@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::marks;
 use super::requests::{START, abridged, name};
-use super::rival::Line;
+use super::side::Line;
 use crate::passes::{Comparison, Tally, Version, definition, diff};
 use crate::text::Span;
 use crate::view::graph::overlay::Mark;
-use crate::view::graph::{Material, Options, Scene};
-use crate::view::session::{Request, Session, Subject};
+use crate::view::graph::{FunctionContext, Options, Scene};
+use crate::session::{Request, Session};
+use crate::view::function::FunctionState;
 
 /// Asks for both sides.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -53,24 +54,24 @@ impl Request for Compare {
 
     fn answer(self, session: &mut Session) -> Option<Compared> {
         let stop = session.passes.stop;
-        let moment = session.journey().and_then(|(journey, _)| journey.moment(stop));
-        let own_caption = session.journey().and_then(|(journey, _)| {
-            Some(after(name(journey.timeline().steps[..journey.end()].get(moment?)?)))
+        let moment = session.replay().and_then(|(replay, _)| replay.moment(stop));
+        let own_caption = session.replay().and_then(|(replay, _)| {
+            Some(after(name(replay.timeline().steps[..replay.end()].get(moment?)?)))
         });
         let rival = session.passes.rival.as_mut()?;
         let line = self.line_at(&rival.lines, moment);
         let snapshot =
-            line.and_then(|line| rival.journey.as_mut()?.open(rival.lines[line].moments[1]));
+            line.and_then(|line| rival.replay.as_mut()?.open(rival.lines[line].moments[1]));
         let (module, index) = match &snapshot {
             Some((module, index)) => (&**module, *index),
             None => (&*rival.module, rival.index),
         };
         let sides = [
-            Material {
+            FunctionContext {
                 module: &*session.document.as_ref()?.module,
                 subject: session.subject.as_ref()?,
             },
-            Material { module, subject: &Subject::read(module, index, None)? },
+            FunctionContext { module, subject: &FunctionState::read(module, index, None)? },
         ];
         let mut compared = Compared { line, ..self.compare(sides)? };
         let passed = line.map_or(&[][..], |line| &rival.lines[..=line]);
@@ -89,7 +90,7 @@ impl Compare {
         self.line.filter(fits).or_else(|| (0..lines.len()).find(fits))
     }
 
-    fn compare(&self, sides: [Material; 2]) -> Option<Compared> {
+    fn compare(&self, sides: [FunctionContext; 2]) -> Option<Compared> {
         let [a, b] = sides.map(|it| Version::of(it.module, it.subject.index));
         let comparison = Comparison::across(&a?, &b?);
         let mut compared = Compared { summary: summary(&comparison), ..Compared::default() };

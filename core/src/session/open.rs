@@ -3,15 +3,17 @@
 use serde::{Deserialize, Serialize};
 
 use super::carry::{Version, carry};
-use super::{Complaints, Document, Place, Request, Session, Subject};
+use super::{Complaints, Document, Place, Request, Session};
+use crate::view::function::FunctionState;
 use crate::formats::spirv::SpirvModule;
 use crate::formats::spirv::disassemble::Naming;
 use crate::formats::{self, Format};
 use crate::passes;
+use crate::view::panel::Section;
 use crate::view::problem::{self, Problem};
 use crate::view::selection::Selection;
 use crate::view::spirv::{self, Outline, Presentation};
-use crate::view::what_if;
+use crate::session::what_if;
 use crate::workspace::{Compilation, Encoding, File, Focus, Input, Language, Output};
 
 /// Makes a text the session's module, and turns to a function of it.
@@ -180,7 +182,7 @@ impl Open {
         near.or(own.first().copied()).unwrap_or(0)
     }
 
-    fn selection_in(&self, new: Version<'_>, old: Option<&(Document, Subject)>) -> Selection {
+    fn selection_in(&self, new: Version<'_>, old: Option<&(Document, FunctionState)>) -> Selection {
         let words = new.0.downcast::<SpirvModule>();
         let found = self.selection.spans().filter_map(|span| match old {
             Some((document, subject)) => (document.module.downcast::<SpirvModule>().zip(words))
@@ -210,6 +212,19 @@ impl Request for Listing {
 
     fn answer(self, session: &mut Session) -> String {
         session.module().map(|module| module.text().to_string()).unwrap_or_default()
+    }
+}
+
+/// Asks for the overview of the session's module. It is empty unless that is SPIR-V.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct ModuleOverview;
+
+impl Request for ModuleOverview {
+    type Reply = Vec<Section>;
+
+    fn answer(self, session: &mut Session) -> Vec<Section> {
+        let module = session.module().and_then(|module| module.downcast::<SpirvModule>());
+        module.map(spirv::overview).unwrap_or_default()
     }
 }
 

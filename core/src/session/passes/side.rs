@@ -7,36 +7,36 @@
 use serde::{Deserialize, Serialize};
 
 use super::Stop;
-use super::journey::{Journey, open};
+use super::replay::{TimelineReplay, open};
 use super::requests::name;
 use crate::formats::Module;
 use crate::passes::{Comparison, Timeline, Version, alignment, final_state, log};
 use crate::view::names::short_name;
-use crate::view::session::{Request, Session};
+use crate::session::{Request, Session};
 use crate::workspace::Encoding;
 
-pub(super) struct Rival {
+pub(super) struct ComparisonSide {
     pub module: Box<dyn Module>,
     /// The function's place in it.
     pub index: usize,
-    pub journey: Option<Journey>,
+    pub replay: Option<TimelineReplay>,
     pub lines: Vec<Line>,
 }
 
 /// Gives the session the other side for the function on screen.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Oppose {
+pub struct SetComparison {
     /// Its module or a log of its passes, as a workspace holds it.
     pub text: String,
     /// How `text` stands for its bytes.
     pub encoding: Encoding,
-    /// The timeline of [`Opposed::function`], as JSON, once that is known.
+    /// The timeline of [`ComparisonPlan::function`], as JSON, once that is known.
     pub timeline: Option<String>,
 }
 
-/// The answer to [`Oppose`].
+/// The answer to [`SetComparison`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Opposed {
+pub struct ComparisonPlan {
     /// The symbol of B's function.
     pub function: String,
     /// The two pipelines; nothing, unless both are known.
@@ -58,8 +58,8 @@ pub struct Line {
     pub stop: Stop,
 }
 
-impl Request for Oppose {
-    type Reply = Result<Opposed, String>;
+impl Request for SetComparison {
+    type Reply = Result<ComparisonPlan, String>;
 
     fn answer(self, session: &mut Session) -> Self::Reply {
         session.passes.rival = None;
@@ -77,13 +77,13 @@ impl Request for Oppose {
             None => self.timeline.and_then(|json| serde_json::from_str(&json).ok()),
         };
         let timeline = timeline.filter(|timeline| timeline.function == function);
-        let mut journey = timeline.map(|it| Journey::new(it, Version::default(), naming));
+        let mut replay = timeline.map(|it| TimelineReplay::new(it, Version::default(), naming));
         let mut opposed =
-            Opposed { function, lines: vec![], parting: None, verdict: String::new() };
-        if let Some(((ours, _), theirs)) = session.journey().zip(journey.as_mut()) {
+            ComparisonPlan { function, lines: vec![], parting: None, verdict: String::new() };
+        if let Some(((ours, _), theirs)) = session.replay().zip(replay.as_mut()) {
             opposed.line_up([ours, theirs]);
         }
-        session.passes.rival = Some(Rival { module, index, journey, lines: opposed.lines.clone() });
+        session.passes.rival = Some(ComparisonSide { module, index, replay, lines: opposed.lines.clone() });
         Ok(opposed)
     }
 }
@@ -98,8 +98,8 @@ fn counterpart(symbol: &str, module: &dyn Module) -> Result<usize, String> {
         .ok_or_else(|| format!("it has no function `{name}`"))
 }
 
-impl Opposed {
-    fn line_up(&mut self, mut sides: [&mut Journey; 2]) {
+impl ComparisonPlan {
+    fn line_up(&mut self, mut sides: [&mut TimelineReplay; 2]) {
         self.lines = lines(sides.each_ref().map(|side| &**side));
         if self.lines.is_empty() {
             return;
@@ -135,7 +135,7 @@ impl Opposed {
     }
 }
 
-fn lines(sides: [&Journey; 2]) -> Vec<Line> {
+fn lines(sides: [&TimelineReplay; 2]) -> Vec<Line> {
     let [a, b] = sides.map(|side| &side.timeline().steps[..side.end()]);
     if a.is_empty() || b.is_empty() {
         return Vec::new();
@@ -151,7 +151,7 @@ fn lines(sides: [&Journey; 2]) -> Vec<Line> {
 }
 
 /// Whether both sides have the same operations at these moments.
-fn agree([a, b]: &mut [&mut Journey; 2], moments: [usize; 2]) -> bool {
+fn agree([a, b]: &mut [&mut TimelineReplay; 2], moments: [usize; 2]) -> bool {
     a.snapshot(moments[0]) == b.snapshot(moments[1])
         || a.version(moments[0]).zip(b.version(moments[1])).is_some_and(|(a, b)| {
             let comparison = Comparison::across(&a, &b);

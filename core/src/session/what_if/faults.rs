@@ -3,25 +3,25 @@
 use crate::analysis::{Fault, verify};
 use crate::ir::{Block, Edge, Op, Value};
 use crate::prose;
-use crate::view::graph::Material;
+use crate::view::graph::FunctionContext;
 use crate::view::panel::{Item, Piece, Prose, Tone, code, count};
 
 /// How many faults are written out.
 pub const LISTED: usize = 12;
 
 /// The rules of structure that a function breaks as it came.
-pub fn of_unedited(material: Material) -> Vec<Item> {
+pub fn of_unedited(material: FunctionContext) -> Vec<Item> {
     let badge = Piece::Badge(Tone::Bad, "Broken".into());
     sentences(material).map(|words| Item::Line(prose![badge.clone(), " ", words, "."])).collect()
 }
 
 /// The first rules of structure that a function breaks, each without its full stop.
-pub fn sentences(material: Material) -> impl Iterator<Item = Prose> {
+pub fn sentences(material: FunctionContext) -> impl Iterator<Item = Prose> {
     let faults = verify(&material.subject.function).into_iter().take(LISTED);
     faults.map(move |fault| sentence(material, fault))
 }
 
-fn sentence(material: Material, fault: Fault) -> Prose {
+fn sentence(material: FunctionContext, fault: Fault) -> Prose {
     let function = &*material.subject.function.code;
     let ir = &function.ir;
     let op = |op: Op| Piece::Anchor(ir.op_span(op), material.line(op, false).text().to_owned());

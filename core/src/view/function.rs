@@ -12,7 +12,7 @@ use crate::view::problem;
 use crate::view::selection::Target;
 
 /// One function, with all that has been worked out about it.
-pub struct Subject {
+pub struct FunctionState {
     /// Its place among the module's symbols.
     pub index: usize,
     /// Its code.
@@ -22,16 +22,16 @@ pub struct Subject {
     /// What a reader or a tool finds wrong. One about a block or an operation has just its span.
     pub problems: Vec<Diagnostic>,
     /// Its memory dependences, as far as they have been asked for.
-    pub(in crate::view) memory: RefCell<Option<Memory>>,
+    pub(crate) memory: RefCell<Option<Memory>>,
     /// The name of the file in the editor, if the module was compiled from one.
-    pub(super) source: Option<String>,
+    pub(crate) source: Option<String>,
     /// Its blocks and operations, at any depth, in the order in which they are written.
     targets: Vec<Target>,
     /// The first of them at each span, once one has been looked for.
     by_span: OnceCell<FxHashMap<Span, Target>>,
 }
 
-impl Subject {
+impl FunctionState {
     /// Reads the function at `index` of a module, which was compiled from the file `source`.
     pub fn read(module: &dyn Module, index: usize, source: Option<&str>) -> Option<Self> {
         let function = module.function(index)?;
@@ -98,7 +98,8 @@ impl Subject {
     }
 }
 
-pub(super) fn base_name(path: &str) -> &str {
+/// A path without its folders.
+pub fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 

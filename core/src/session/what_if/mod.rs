@@ -18,10 +18,10 @@ use self::history::History;
 pub(super) use self::history::{Changes, Edited, apply};
 pub use self::verdict::{Replies, Report, Verdict};
 pub use self::verify::Verify;
-use super::graph::Material;
-use super::panel::{Item, Section};
-use super::selection::{Selection, Target};
-use super::session::{Request, Session};
+use crate::view::graph::FunctionContext;
+use crate::view::panel::{Item, Section};
+use crate::view::selection::{Selection, Target};
+use crate::session::{Request, Session};
 use crate::edit::{self, Edit};
 
 /// The key of the history among a workspace's settings.
@@ -93,7 +93,7 @@ impl History {
 }
 
 impl WhatIf {
-    fn edits(self, Material { module, subject }: Material) -> Vec<Edit> {
+    fn edits(self, FunctionContext { module, subject }: FunctionContext) -> Vec<Edit> {
         let [first, second] = [self.0.first, self.0.second].map(|span| subject.target(span?));
         match first {
             Some(Target::Op(op)) => {
@@ -104,7 +104,7 @@ impl WhatIf {
         }
     }
 
-    fn sections(self, material: Material, edited: Option<&Edited>, made: &[Edit]) -> Vec<Section> {
+    fn sections(self, material: FunctionContext, edited: Option<&Edited>, made: &[Edit]) -> Vec<Section> {
         let Some(changes) = edited.and_then(|edited| edited.changes.as_ref()) else {
             // A function that was broken from the start says so while nothing is selected.
             let faults = self.0.first.is_none().then(|| faults::of_unedited(material));

@@ -5,8 +5,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::subject::base_name;
-use super::{Document, Subject};
+use crate::view::function::base_name;
+use super::{Document};
+use crate::view::function::FunctionState;
 use crate::ir::SourcePosition;
 use crate::text::{Diagnostic, Span};
 use crate::view::problem;
@@ -32,7 +33,7 @@ impl Document {
 
     /// Adds to a function's problems those that the tool has with it.
     #[inline(never)]
-    pub(super) fn complain_of(&self, subject: &mut Subject) {
+    pub(super) fn complain_of(&self, subject: &mut FunctionState) {
         if self.complaints.refused {
             self.link_to_itself(subject);
         }
@@ -46,7 +47,7 @@ impl Document {
         }
     }
 
-    fn ops_at(&self, subject: &Subject, at: &Position) -> Vec<Span> {
+    fn ops_at(&self, subject: &FunctionState, at: &Position) -> Vec<Span> {
         if let Some(offset) = self.offset_of(at) {
             return Vec::from_iter(subject.span_around(offset));
         }
@@ -66,7 +67,7 @@ impl Document {
     }
 
     /// Says of each operation without a location that it comes from where it is written.
-    fn link_to_itself(&self, subject: &mut Subject) {
+    fn link_to_itself(&self, subject: &mut FunctionState) {
         let Some(file) = self.source.as_deref().map(Into::into) else { return };
         let position = SourcePosition { file, line: 0, column: 0 };
         for op in subject.ops().collect::<Vec<_>>() {

@@ -4,14 +4,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::requests::{name, size};
-use super::{Journey, Stop, remarks};
+use super::{TimelineReplay, Stop, remarks};
 use crate::passes::{Fate, glossary};
 use crate::prose;
 use crate::text::Span;
-use crate::view::graph::Material;
+use crate::view::graph::FunctionContext;
 use crate::view::names::demangle;
 use crate::view::panel::{Item, Piece, Section, Tone, code};
-use crate::view::session::{Request, Session};
+use crate::session::{Request, Session};
 
 /// How many removed operations are listed.
 const LISTED: usize = 12;
@@ -59,17 +59,17 @@ impl Request for Account {
         let stop = session.passes.stop;
         let text = session.module().map(|module| module.text().clone()).unwrap_or_default();
         let is_pasted = session.passes.parked.as_ref().is_some_and(|whole| whole.log.is_some());
-        let Some((journey, _)) = session.journey() else { return Accounted::default() };
-        let here = journey.moment(stop).zip(self.selected);
-        let lost = || journey.lost.and_then(|(moment, lost)| Some((moment, lost.first?)));
+        let Some((replay, _)) = session.replay() else { return Accounted::default() };
+        let here = replay.moment(stop).zip(self.selected);
+        let lost = || replay.lost.and_then(|(moment, lost)| Some((moment, lost.first?)));
         let traced = here.or_else(lost).filter(|_| self.history);
         Accounted {
             pass: stop
-                .and_then(|stop| self.pass(journey, stop, &text, is_pasted))
+                .and_then(|stop| self.pass(replay, stop, &text, is_pasted))
                 .into_iter()
                 .collect(),
             history: traced
-                .map(|(moment, span)| history(journey, moment, span))
+                .map(|(moment, span)| history(replay, moment, span))
                 .unwrap_or_default(),
             remarks: self.remarks(session).into_iter().collect(),
         }
@@ -79,20 +79,20 @@ impl Request for Account {
 impl Account {
     fn remarks(self, session: &Session) -> Option<Section> {
         let (document, subject) = (session.document.as_ref()?, session.subject.as_ref()?);
-        let said = &session.passes.journey.as_ref()?.timeline().remarks;
-        remarks::section(said, Material { module: &*document.module, subject }, self.selected)
+        let said = &session.passes.replay.as_ref()?.timeline().remarks;
+        remarks::section(said, FunctionContext { module: &*document.module, subject }, self.selected)
     }
 
     /// `text` is that of the module at the stop.
     fn pass(
         self,
-        journey: &mut Journey,
+        replay: &mut TimelineReplay,
         stop: Stop,
         text: &str,
         is_pasted: bool,
     ) -> Option<Section> {
-        let index = journey.step_of(stop)?;
-        let step = &journey.timeline().steps[index];
+        let index = replay.step_of(stop)?;
+        let step = &replay.timeline().steps[index];
         let on = (!step.unit.is_empty()).then(|| prose![" on ", code(demangle(&step.unit))]);
         let title = prose![Piece::Strong(name(step).into()), on.unwrap_or_default()];
         let about = match glossary::describe(&step.pass) {
@@ -114,15 +114,15 @@ impl Account {
             let advice = prose!["A log made with ", code(COMPLETE_LOG), " leaves nothing out."];
             items.push(Item::Aside(advice));
         }
-        if index < journey.end() && !stop.before {
-            items.extend(self.changes(journey, index, text).unwrap_or_default());
+        if index < replay.end() && !stop.before {
+            items.extend(self.changes(replay, index, text).unwrap_or_default());
         }
         Some(Section::new("Pass", items))
     }
 
     /// What the graph after a step cannot show: what is gone, and what the selection was.
-    fn changes(self, journey: &mut Journey, step: usize, text: &str) -> Option<Vec<Item>> {
-        let (comparison, (old, _)) = (journey.comparison(step)?, journey.open(step - 1)?);
+    fn changes(self, replay: &mut TimelineReplay, step: usize, text: &str) -> Option<Vec<Item>> {
+        let (comparison, (old, _)) = (replay.comparison(step)?, replay.open(step - 1)?);
         let row = |span| first_line(old.text(), span);
         let mut items = Vec::new();
         if comparison.header_changed {
@@ -168,11 +168,11 @@ fn first_line(text: &str, span: Span) -> &str {
 }
 
 /// The life of what is written at `span` at a moment.
-fn history(journey: &mut Journey, moment: usize, span: Span) -> Vec<Event> {
-    let (born, mut span) = journey.follow(span, moment, 0);
+fn history(replay: &mut TimelineReplay, moment: usize, span: Span) -> Vec<Event> {
+    let (born, mut span) = replay.follow(span, moment, 0);
     let mut news = vec![(born, Tone::Good, if born == 0 { "present" } else { "created" })];
-    for step in born + 1..journey.end() {
-        let Some(link) = journey.comparison(step).and_then(|it| it.of_old(span)) else { break };
+    for step in born + 1..replay.end() {
+        let Some(link) = replay.comparison(step).and_then(|it| it.of_old(span)) else { break };
         news.extend(match link.fate {
             Fate::Changed => Some((step, Tone::Unsure, "changed")),
             Fate::Moved => Some((step, Tone::Unsure, "moved")),
@@ -183,7 +183,7 @@ fn history(journey: &mut Journey, moment: usize, span: Span) -> Vec<Event> {
         span = next;
     }
     let event = |(step, tone, what): (usize, Tone, &str)| {
-        let step = journey.timeline().steps[..journey.end()].get(step)?;
+        let step = replay.timeline().steps[..replay.end()].get(step)?;
         let stop = Stop { dump: step.dump, before: tone == Tone::Bad };
         Some(Event { stop, tone, what: what.to_owned(), pass: name(step).to_owned() })
     };

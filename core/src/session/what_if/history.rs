@@ -20,14 +20,14 @@ pub(super) struct History {
 }
 
 /// The history of the module on screen.
-pub(in crate::view) struct Edited {
+pub(crate) struct Edited {
     pub(super) history: History,
     /// There are none while every edit is undone.
     pub changes: Option<Changes>,
 }
 
 /// What is kept of the texts that a module was edited from.
-pub(in crate::view) struct Changes {
+pub(crate) struct Changes {
     /// The module before any edit.
     pub original: Box<dyn Module>,
     /// The index of the function that was edited last, and what it was just before.
@@ -38,7 +38,7 @@ pub(in crate::view) struct Changes {
 }
 
 /// Makes the edits of a history, if they are of this module's text.
-pub(in crate::view) fn apply(
+pub(crate) fn apply(
     original: Box<dyn Module>,
     history: Option<&str>,
 ) -> (Box<dyn Module>, Option<Edited>) {

@@ -6,60 +6,34 @@
 mod account;
 mod compare;
 mod divergence;
-mod journey;
+mod replay;
 mod remarks;
 mod requests;
-mod rival;
+mod side;
 #[cfg(test)]
 mod tests;
-
-use serde::{Deserialize, Serialize};
 
 pub use self::account::{Account, Accounted, Event};
 pub use self::compare::{Compare, Compared, Side};
 pub use self::divergence::{Diverge, Divergence, Excerpt, Excerpted};
-use self::journey::Journey;
+use self::replay::TimelineReplay;
 pub use self::remarks::Marker;
 pub use self::requests::{Bar, Diff, Follow, Overview, Redraw, Turn};
-pub use self::rival::{Line, Oppose, Opposed};
-use super::{Document, Session, Subject};
+pub use self::side::{Line, SetComparison, ComparisonPlan};
+use super::{Document, Session};
+use crate::view::function::FunctionState;
 use crate::formats::spirv::disassemble::Naming;
+pub use crate::passes::Stop;
 use crate::passes::{Fate, Link};
 use crate::text::Span;
 use crate::view::graph::overlay::{Mark, Shade};
 use crate::view::selection::Selection;
 
-/// A place on the timeline, other than its end. It displays as links spell it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stop {
-    /// The step, by the place of its dump in the log.
-    pub dump: u32,
-    /// Whether to show what the pass was given, rather than what it left.
-    pub before: bool,
-}
-
-impl Stop {
-    /// The setting under which a link keeps its place on the timeline.
-    pub const SETTING: &str = "passes.stop";
-
-    /// Reads `12` or `before 12`.
-    pub fn read(text: &str) -> Option<Self> {
-        let number = text.strip_prefix("before ");
-        Some(Self { dump: number.unwrap_or(text).parse().ok()?, before: number.is_some() })
-    }
-}
-
-impl std::fmt::Display for Stop {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}{}", if self.before { "before " } else { "" }, self.dump)
-    }
-}
-
 /// What a session knows of passes.
 #[derive(Default)]
 pub(super) struct Passes {
-    journey: Option<Journey>,
-    rival: Option<rival::Rival>,
+    replay: Option<TimelineReplay>,
+    rival: Option<side::ComparisonSide>,
     pub stop: Option<Stop>,
     /// How to write the ids of SPIR-V snapshots, which are dumped as bare numbers.
     pub naming: Option<Naming>,
@@ -78,12 +52,12 @@ impl Session {
 
     /// Shows the followed function at a stop, or at the end.
     fn go_to(&mut self, stop: Option<Stop>) -> Option<()> {
-        let journey = self.passes.journey.as_mut()?;
-        let (moment, name) = (journey.moment(stop)?, journey.timeline().function.clone());
-        if moment == journey.end() {
+        let replay = self.passes.replay.as_mut()?;
+        let (moment, name) = (replay.moment(stop)?, replay.timeline().function.clone());
+        if moment == replay.end() {
             self.leave_stop();
         } else {
-            let (module, _) = journey.open(moment)?;
+            let (module, _) = replay.open(moment)?;
             let source = self.document.as_ref()?.source.clone();
             let replaced = self.document.replace(Document::new(module, source));
             self.passes.parked = self.passes.parked.take().or(replaced);
@@ -95,11 +69,11 @@ impl Session {
     }
 
     /// The timeline and the function on screen, if the one is of the other.
-    fn journey(&mut self) -> Option<(&mut Journey, &Subject)> {
+    fn replay(&mut self) -> Option<(&mut TimelineReplay, &FunctionState)> {
         let (subject, document) = (self.subject.as_ref()?, self.document.as_ref()?);
         let name = &document.module.symbols().get(subject.index)?.name;
-        let journey = self.passes.journey.as_mut().filter(|it| it.timeline().function == *name)?;
-        Some((journey, subject))
+        let replay = self.passes.replay.as_mut().filter(|it| it.timeline().function == *name)?;
+        Some((replay, subject))
     }
 
     /// What of a selection is in the function on screen.
@@ -110,14 +84,14 @@ impl Session {
 
     /// Marks the rows that the current pass touched, or is about to; at the end, those at which
     /// the optimiser missed something.
-    pub(in crate::view) fn pass_marks(&mut self) -> Option<Vec<Mark>> {
+    pub(crate) fn pass_marks(&mut self) -> Option<Vec<Mark>> {
         let stop = self.passes.stop;
-        let (journey, subject) = self.journey()?;
+        let (replay, subject) = self.replay()?;
         let Some(stop) = stop else {
-            return Some(remarks::marks(&journey.timeline().remarks, subject));
+            return Some(remarks::marks(&replay.timeline().remarks, subject));
         };
         let comparison =
-            journey.comparison(journey.step_of(stop).filter(|&it| it < journey.end())?)?;
+            replay.comparison(replay.step_of(stop).filter(|&it| it < replay.end())?)?;
         Some(marks(&comparison.links, stop.before))
     }
 }

@@ -1,6 +1,6 @@
 use super::*;
 use crate::text::{Severity, Span};
-use crate::view::graph::requests::{Illuminate, Layers};
+use crate::session::graph::{ComputeOverlay, Layers};
 use crate::workspace::{Encoding, Language, Message, Position};
 
 const TWO: &str = "\
@@ -214,7 +214,7 @@ fn a_tools_complaint_is_on_its_operation() {
             .answer(&mut session)
             .unwrap();
 
-        let overlay = Illuminate(Selection::default(), Layers::default()).answer(&mut session);
+        let overlay = ComputeOverlay(Selection::default(), Layers::default()).answer(&mut session);
         let [mark] = &overlay.marks[..] else { panic!("{overlay:?}") };
         assert!(mark.span.of(text).starts_with(about) && mark.tag == "error");
         let selection = [mark.span].into_iter().collect();

@@ -12,10 +12,11 @@ use crate::formats::{Format, Module};
 use crate::prose;
 use crate::protocol::Compiler;
 use crate::text::Diagnostic;
-use crate::view::graph::Material;
+use crate::view::graph::FunctionContext;
 use crate::view::names::demangle;
 use crate::view::panel::{Piece, Prose, code};
-use crate::view::session::{Request, Session, Subject};
+use crate::session::{Request, Session};
+use crate::view::function::FunctionState;
 use crate::workspace::{Extra, ExtraKind, File, Input, Language};
 
 /// Asks what is known of the whole edited text. There is no reply if nothing is edited.
@@ -37,7 +38,7 @@ impl Request for Verify {
 }
 
 #[inline(never)] // The web app fetches this late.
-fn report(request: &Verify, shown: Material, changes: &Changes, serial: u32) -> Report {
+fn report(request: &Verify, shown: FunctionContext, changes: &Changes, serial: u32) -> Report {
     let (module, original) = (shown.module, &*changes.original);
     let mut report = Report {
         serial,
@@ -53,11 +54,11 @@ fn report(request: &Verify, shown: Material, changes: &Changes, serial: u32) -> 
         if report.faults.len() >= LISTED {
             break;
         }
-        let Some(subject) = Subject::read(module, index, None) else { continue };
+        let Some(subject) = FunctionState::read(module, index, None) else { continue };
         let before = original.function(index);
         let before = before.as_ref().map_or(&[][..], |function| &function.code.diagnostics);
         let said = report.sift(&subject.function.code.diagnostics, before);
-        let found = faults::sentences(Material { module, subject: &subject }).chain(said);
+        let found = faults::sentences(FunctionContext { module, subject: &subject }).chain(said);
         if index == shown.subject.index {
             report.faults.extend(found);
         } else {

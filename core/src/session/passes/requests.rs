@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::remarks::{Marker, markers};
-use super::{Journey, Stop};
+use super::{TimelineReplay, Stop};
 use crate::passes::{Link, Step, Tally, Timeline, Version, diff, glossary};
-use crate::view::graph::requests::Draw;
+use crate::session::graph::Draw;
 use crate::view::graph::{Lineage, Options, Picture, Scene};
 use crate::view::selection::Selection;
-use crate::view::session::{Place, Request, Session};
+use crate::session::{Place, Request, Session};
 
 /// What the step before the first pass is called.
 pub(super) const START: &str = "start";
@@ -97,15 +97,15 @@ impl Request for Follow {
         let symbols = document.module.symbols();
         let index = symbols.iter().position(|symbol| symbol.name == timeline.function)?;
         let last = Version::of(&*document.module, index)?;
-        let journey = Journey::new(timeline, last, session.passes.naming);
+        let replay = TimelineReplay::new(timeline, last, session.passes.naming);
         let overview = Overview {
-            bars: bars(&journey),
-            cut_short: journey.timeline().cut_short.clone(),
-            is_light: journey.is_light(),
-            markers: markers(&journey.timeline().remarks),
+            bars: bars(&replay),
+            cut_short: replay.timeline().cut_short.clone(),
+            is_light: replay.is_light(),
+            markers: markers(&replay.timeline().remarks),
         };
 
-        session.passes.journey = Some(journey);
+        session.passes.replay = Some(replay);
         if stop.is_some() || session.passes.stop.is_some() {
             session.go_to(stop).or_else(|| session.go_to(None))?;
         }
@@ -122,8 +122,8 @@ fn step_that_shows(stop: Stop, timeline: &Timeline) -> Option<Stop> {
     Some(Stop { dump: earlier.dump, ..stop })
 }
 
-fn bars(journey: &Journey) -> Vec<Bar> {
-    let steps = &journey.timeline().steps;
+fn bars(replay: &TimelineReplay) -> Vec<Bar> {
+    let steps = &replay.timeline().steps;
     let largest = steps.iter().map(|step| step.tally.total()).max().unwrap_or(0).max(1);
     let bar = |step: &Step| Bar {
         dump: Some(step.dump),
@@ -133,7 +133,7 @@ fn bars(journey: &Journey) -> Vec<Bar> {
         machine: step.machine,
     };
     let mut bars: Vec<_> = steps.iter().map(bar).collect();
-    bars.insert(journey.end(), Bar { name: "final".into(), height: 1.0, ..Bar::default() });
+    bars.insert(replay.end(), Bar { name: "final".into(), height: 1.0, ..Bar::default() });
     bars
 }
 
@@ -146,8 +146,8 @@ impl Request for Turn {
 
     fn answer(self, session: &mut Session) -> Option<Place> {
         let (Self(stop, selection), current) = (self, session.passes.stop);
-        let (journey, _) = session.journey()?;
-        let selection = journey.carry(selection, journey.moment(current)?, journey.moment(stop)?);
+        let (replay, _) = session.replay()?;
+        let selection = replay.carry(selection, replay.moment(current)?, replay.moment(stop)?);
         session.go_to(stop)?;
         session.place(selection)
     }
@@ -166,8 +166,8 @@ impl Request for Redraw {
             Picture::DataFlow => |link| !link.is_block,
             _ => |link| link.is_block,
         };
-        let kin = session.journey().filter(|_| since != stop).and_then(|(journey, _)| {
-            Some(journey.kin(journey.moment(since)?, journey.moment(stop)?, is_node))
+        let kin = session.replay().filter(|_| since != stop).and_then(|(replay, _)| {
+            Some(replay.kin(replay.moment(since)?, replay.moment(stop)?, is_node))
         });
         let mut scene = Draw(options).answer(session);
         scene.lineage = Lineage { stop, kin: kin.unwrap_or_default() };
@@ -184,15 +184,15 @@ impl Request for Diff {
 
     fn answer(self, session: &mut Session) -> Self::Reply {
         let stop = session.passes.stop;
-        let texts = session.journey().and_then(|(journey, _)| {
+        let texts = session.replay().and_then(|(replay, _)| {
             let (old, new) = match stop {
                 Some(stop) => {
-                    let step = journey.step_of(stop)?;
-                    (step.checked_sub(1).filter(|_| step != journey.end()), step)
+                    let step = replay.step_of(stop)?;
+                    (step.checked_sub(1).filter(|_| step != replay.end()), step)
                 }
-                None => (Some(0), journey.end().checked_sub(1)?),
+                None => (Some(0), replay.end().checked_sub(1)?),
             };
-            Some((old.and_then(|old| journey.text(old)).unwrap_or_default(), journey.text(new)?))
+            Some((old.and_then(|old| replay.text(old)).unwrap_or_default(), replay.text(new)?))
         });
         texts.map(|(old, new)| abridged(diff::lines(&old, &new))).unwrap_or_default()
     }

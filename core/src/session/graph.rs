@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::overlay::Overlay;
-use super::{Options, Scene, search};
+use crate::view::graph::overlay::Overlay;
+use crate::view::graph::{Options, Scene, search};
 use crate::analysis::alias::Switches;
 use crate::text::Span;
 use crate::view::selection::Selection;
-use crate::view::session::{Request, Session};
+use crate::session::{Request, Session};
 use crate::view::{memory, problem};
 
 /// Draws the function on screen.
@@ -42,9 +42,9 @@ pub struct Layers {
 
 /// Finds what a selection lights up.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Illuminate(pub Selection, pub Layers);
+pub struct ComputeOverlay(pub Selection, pub Layers);
 
-impl Request for Illuminate {
+impl Request for ComputeOverlay {
     type Reply = Overlay;
 
     fn answer(self, session: &mut Session) -> Overlay {

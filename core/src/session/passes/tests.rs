@@ -3,7 +3,7 @@ use crate::passes::diff::Line;
 use crate::passes::tests::LOG;
 use crate::passes::{Timeline, final_state};
 use crate::view::graph::{Morph, Options};
-use crate::view::session::{Choose, Open, Request};
+use crate::session::{Choose, Open, Request};
 
 const LICM: Option<Stop> = Some(Stop { dump: 1, before: false });
 const START: Option<Stop> = Some(Stop { dump: 0, before: false });
@@ -83,9 +83,9 @@ fn a_diff_leaves_renumbering_out() {
     assert_eq!(lines.len(), 2, "{lines:?}");
 }
 
-fn oppose(session: &mut Session, log: &str) -> Opposed {
+fn oppose(session: &mut Session, log: &str) -> ComparisonPlan {
     let timeline = serde_json::to_string(&Timeline::record(log, "f")).ok();
-    Oppose { text: final_state(log), encoding: Default::default(), timeline }
+    SetComparison { text: final_state(log), encoding: Default::default(), timeline }
         .answer(session)
         .unwrap()
 }
@@ -115,7 +115,7 @@ fn names_that_shift_between_two_sources_are_no_difference() {
     let text = source("%add = add i32 %x, 2\nret i32 %add");
     Open { text, ..Open::default() }.answer(&mut session).unwrap();
     let text = source("%add = add i32 %x, 1\n%add1 = add i32 %x, 2\nret i32 %add1");
-    Oppose { text, encoding: Default::default(), timeline: None }.answer(&mut session).unwrap();
+    SetComparison { text, encoding: Default::default(), timeline: None }.answer(&mut session).unwrap();
     assert_eq!(Compare::default().answer(&mut session).unwrap().summary, "1 only in B (+)");
 }
 

@@ -10,13 +10,13 @@ use crate::ir::Op;
 use crate::passes::Remark;
 use crate::prose;
 use crate::text::Span;
-use crate::view::graph::Material;
+use crate::view::graph::FunctionContext;
 use crate::view::graph::overlay::{Mark, Shade};
 use crate::view::memory;
 use crate::view::panel::{Item, Piece, Section, Tone, code};
 use crate::view::selection::Target;
-use crate::view::session::Subject;
-use crate::view::session::subject::base_name;
+use crate::view::function::FunctionState;
+use crate::view::function::base_name;
 
 /// How many are listed at once.
 const LISTED: usize = 12;
@@ -70,7 +70,7 @@ pub(super) fn markers(remarks: &[Remark]) -> Vec<Marker> {
 struct Places<'a>(FxHashMap<(&'a str, u32, u32), Op>);
 
 impl<'a> Places<'a> {
-    fn of(subject: &'a Subject) -> Self {
+    fn of(subject: &'a FunctionState) -> Self {
         let code = &subject.function.code;
         let rank = |op| (code.meaning.effects[op].touches_memory(), code.ir.next_op(op).is_none());
         let mut places = FxHashMap::default();
@@ -92,7 +92,7 @@ impl<'a> Places<'a> {
 }
 
 /// Flags each operation at which something was missed.
-pub(super) fn marks(remarks: &[Remark], subject: &Subject) -> Vec<Mark> {
+pub(super) fn marks(remarks: &[Remark], subject: &FunctionState) -> Vec<Mark> {
     let places = Places::of(subject);
     let ops = remarks.iter().filter(|it| is_missed(it)).filter_map(|it| places.op(it));
     let spans = ops.map(|op| subject.span(Target::Op(op)));
@@ -103,7 +103,7 @@ pub(super) fn marks(remarks: &[Remark], subject: &Subject) -> Vec<Mark> {
 /// those at its very column.
 pub(super) fn section(
     remarks: &[Remark],
-    material: Material,
+    material: FunctionContext,
     selected: Option<Span>,
 ) -> Option<Section> {
     let subject = material.subject;

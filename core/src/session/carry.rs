@@ -7,14 +7,14 @@
 
 use std::cmp::Reverse;
 
-use super::Subject;
+use crate::view::function::FunctionState;
 use crate::formats::{Module, TokenKind};
 use crate::text::Span;
 use crate::view::selection::Target;
 
 /// A function, and the module that it is written in.
 #[derive(Clone, Copy)]
-pub(super) struct Version<'a>(pub &'a dyn Module, pub &'a Subject);
+pub(super) struct Version<'a>(pub &'a dyn Module, pub &'a FunctionState);
 
 /// What of a block or an operation tends to survive a change elsewhere.
 #[derive(Default)]

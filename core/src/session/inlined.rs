@@ -1,6 +1,7 @@
 //! Says where the user's functions went, once they have been inlined and their bodies dropped.
 
-use super::{Document, Subject};
+use super::{Document};
+use crate::view::function::FunctionState;
 use crate::formats::Inlined;
 use crate::ir::Op;
 use crate::prose;
@@ -52,7 +53,7 @@ impl Document {
     /// The function that the selection was inlined from; without a selection, all such.
     pub(super) fn inlined_section(
         &self,
-        subject: &Subject,
+        subject: &FunctionState,
         selected: Option<Span>,
     ) -> Option<Section> {
         let selected = match selected {
@@ -77,7 +78,7 @@ impl Document {
 }
 
 /// An operation's last position is in the function that holds it, and the others in its callees.
-fn is_from(op: Op, inlined: &Inlined, subject: &Subject) -> bool {
+fn is_from(op: Op, inlined: &Inlined, subject: &FunctionState) -> bool {
     let positions = subject.notes.positions.get(&op).and_then(|all| all.split_last());
     positions.is_some_and(|(_, in_callees)| {
         in_callees.iter().any(|at| *at.file == *inlined.file && inlined.lines.contains(&at.line))

@@ -7,15 +7,16 @@
 mod carry;
 mod complaints;
 mod functions;
+pub mod graph;
 mod inlined;
 mod inspect;
 mod open;
 mod own;
 pub mod passes;
 mod pick;
-mod subject;
 #[cfg(test)]
 mod tests;
+pub mod what_if;
 
 use std::cell::OnceCell;
 
@@ -25,14 +26,14 @@ use serde::{Deserialize, Serialize};
 pub use self::complaints::Complaints;
 pub use self::functions::{Choose, Entry, Find, Found};
 pub use self::inspect::{Inspect, Inspection};
-pub use self::open::{Identify, Listing, Open, Opened};
+pub use self::open::{Identify, Listing, ModuleOverview, Open, Opened};
 pub use self::pick::{Pane, Pick, Relink};
-pub use self::subject::Subject;
-use super::graph::{CallGraph, Material};
-use super::names::demangle;
-use super::problem::{self, Problem};
-use super::selection::Selection;
-use super::what_if::{Changes, Edited};
+use crate::view::function::FunctionState;
+use crate::view::graph::{CallGraph, FunctionContext};
+use crate::view::names::demangle;
+use crate::view::problem::{self, Problem};
+use crate::view::selection::Selection;
+use self::what_if::{Changes, Edited};
 use crate::formats::{Inlined, Module};
 use crate::text::Lines;
 
@@ -50,7 +51,7 @@ pub trait Request: Serialize + DeserializeOwned + 'static {
 #[derive(Default)]
 pub struct Session {
     document: Option<Document>,
-    subject: Option<Subject>,
+    subject: Option<FunctionState>,
     serial: u32,
     passes: passes::Passes,
 }
@@ -84,8 +85,8 @@ impl Document {
         self.edited.as_ref()?.changes.as_ref()
     }
 
-    fn read(&self, index: usize) -> Option<Subject> {
-        let mut subject = Subject::read(&*self.module, index, self.source.as_deref())?;
+    fn read(&self, index: usize) -> Option<FunctionState> {
+        let mut subject = FunctionState::read(&*self.module, index, self.source.as_deref())?;
         if let Some(changes) = self.changes() {
             subject.notes.changed = changes.edges(index, &subject.function);
         }
@@ -136,35 +137,35 @@ impl Session {
     }
 
     /// The function on screen, and its module.
-    pub fn subject(&mut self) -> Option<(&dyn Module, &mut Subject)> {
+    pub fn subject(&mut self) -> Option<(&dyn Module, &mut FunctionState)> {
         Some((&*self.document.as_ref()?.module, self.subject.as_mut()?))
     }
 
     /// The same, as the Graph view takes them.
-    pub(super) fn material(&mut self) -> Option<(Material<'_>, &mut CallGraph)> {
+    fn material(&mut self) -> Option<(FunctionContext<'_>, &mut CallGraph)> {
         let Document { module, calls, .. } = self.document.as_mut()?;
-        Some((Material { module: &**module, subject: self.subject.as_ref()? }, calls))
+        Some((FunctionContext { module: &**module, subject: self.subject.as_ref()? }, calls))
     }
 
     /// The function on screen, and the edits that its module has had.
-    pub(super) fn edited(&self) -> Option<(Material<'_>, Option<&Edited>)> {
+    fn edited(&self) -> Option<(FunctionContext<'_>, Option<&Edited>)> {
         let Document { module, edited, .. } = self.document.as_ref()?;
-        Some((Material { module: &**module, subject: self.subject.as_ref()? }, edited.as_ref()))
+        Some((FunctionContext { module: &**module, subject: self.subject.as_ref()? }, edited.as_ref()))
     }
 
     /// The module's text, as it was before any edit.
-    pub(super) fn original_text(&self) -> Option<&str> {
+    fn original_text(&self) -> Option<&str> {
         let document = self.document.as_ref()?;
         Some(document.changes().map_or(&document.module, |changes| &changes.original).text())
     }
 
     /// The [`Summary::serial`] of the function on screen.
-    pub(super) fn serial(&self) -> u32 {
+    fn serial(&self) -> u32 {
         self.serial
     }
 
     /// Whether a snapshot of the timeline is on screen, in place of the final module.
-    pub(super) fn is_at_stop(&self) -> bool {
+    fn is_at_stop(&self) -> bool {
         self.passes.parked.is_some()
     }
 

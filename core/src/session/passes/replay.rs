@@ -15,7 +15,7 @@ use crate::view::selection::Selection;
 /// How many links of comparisons are kept at hand.
 const KEPT_LINKS: usize = 1 << 20;
 
-/// The most parts times steps in a light journey.
+/// The most parts times steps in a light replay.
 const LIGHT: usize = 60_000;
 /// In a heavy one, a selection is taken through at most this many steps one by one.
 const FEW_STEPS: usize = 3;
@@ -27,7 +27,7 @@ pub(super) fn open(bytes: Vec<u8>, naming: Option<Naming>) -> Result<Box<dyn Mod
     Ok(relisted.map_or(module, |relisted| Box::new(relisted)))
 }
 
-pub(super) struct Journey {
+pub(super) struct TimelineReplay {
     replay: Replay,
     /// The function in the compiler's output.
     last: Rc<Version>,
@@ -41,7 +41,7 @@ pub(super) struct Journey {
     pub lost: Option<(usize, Selection)>,
 }
 
-impl Journey {
+impl TimelineReplay {
     pub fn new(timeline: Timeline, last: Version, naming: Option<Naming>) -> Self {
         let moments = 1 + timeline.steps.iter().take_while(|step| !step.machine).count();
         Self {
