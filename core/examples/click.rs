@@ -6,11 +6,11 @@ use std::io::Write;
 use std::time::Instant;
 
 use cutaway_core::formats;
-use cutaway_core::text::Lines;
 use cutaway_core::session::graph::{ComputeOverlay, Layers};
-use cutaway_core::view::selection::Selection;
 use cutaway_core::session::{Inspect, Open, Request, Session};
+use cutaway_core::text::Lines;
 use cutaway_core::view::function::FunctionState;
+use cutaway_core::view::selection::Selection;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().collect();

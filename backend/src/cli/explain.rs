@@ -7,11 +7,11 @@ use anyhow::{Context, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use cutaway_core::analysis::alias::{Analysis, Switches};
 use cutaway_core::text::{Lines, Span};
+use cutaway_core::view::function::FunctionState;
 use cutaway_core::view::graph::FunctionContext;
 use cutaway_core::view::memory;
 use cutaway_core::view::panel::{Item, Section, code};
 use cutaway_core::view::selection::Selection;
-use cutaway_core::view::function::FunctionState;
 
 use super::module::Opened;
 use super::source::Source;

@@ -6,9 +6,11 @@ use std::time::Instant;
 use anyhow::{Context, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use cutaway_core::formats::Symbol;
-use cutaway_core::view::graph::{CallGraph, Dressing, FunctionContext, Options, Picture, Scene, WireKind};
-use cutaway_core::view::names::{demangle, short_name};
 use cutaway_core::view::function::FunctionState;
+use cutaway_core::view::graph::{
+    CallGraph, Dressing, FunctionContext, Options, Picture, Scene, WireKind,
+};
+use cutaway_core::view::names::{demangle, short_name};
 use serde_json::json;
 
 use super::module::Opened;
@@ -59,7 +61,8 @@ impl Graph {
         opened.report(module.diagnostics())?;
         let index = choose(module.symbols(), self.function.as_deref())
             .with_context(|| self.file.to_string())?;
-        let subject = FunctionState::read(module, index, None).context("the function cannot be read")?;
+        let subject =
+            FunctionState::read(module, index, None).context("the function cannot be read")?;
         opened.report(&subject.function.code.diagnostics)?;
 
         // A file cannot be unfolded, so nothing in it is folded.

@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
-use cutaway_core::view::keep;
 use cutaway_core::session::{Find, Inspect, Open, Opened, Request, Session};
+use cutaway_core::view::keep;
 use cutaway_core::workspace::{Input, Language};
 
 use crate::support::finish;

@@ -5,12 +5,12 @@ use std::process::Command;
 use cutaway_core::driver::printed::phases;
 use cutaway_core::passes::uniformity::Uniformity;
 use cutaway_core::passes::{Replay, Timeline};
+use cutaway_core::session::passes::{Diverge, Excerpt};
+use cutaway_core::session::{Open, Request, Session};
 use cutaway_core::shader::OPTIMISE;
 use cutaway_core::view::assembly::Assembly;
 use cutaway_core::view::costs;
 use cutaway_core::view::driver::{Run, real};
-use cutaway_core::session::passes::{Diverge, Excerpt};
-use cutaway_core::session::{Open, Request, Session};
 use cutaway_core::view::targets::{TARGETS, choose};
 use cutaway_core::workspace::{Extra, File, Input, Language, Output, Workspace};
 

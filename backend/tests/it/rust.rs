@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
-use cutaway_core::text::Severity;
 use cutaway_core::session::{Open, Request, Session};
+use cutaway_core::text::Severity;
 use cutaway_core::workspace::{Compilation, Extra, Focus, Input, Language, OutputKind};
 
 use crate::support::server::Server;

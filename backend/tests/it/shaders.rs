@@ -3,9 +3,9 @@
 use std::fs;
 use std::process::Command;
 
+use cutaway_core::session::{Inspect, Open, Request, Session};
 use cutaway_core::text::Severity;
 use cutaway_core::view::panel::Piece;
-use cutaway_core::session::{Inspect, Open, Request, Session};
 use cutaway_core::workspace::{Compilation, File, Focus, Input, Language};
 
 use crate::support::server::Server;

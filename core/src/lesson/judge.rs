@@ -6,13 +6,13 @@ use super::query::Kind;
 use super::stage::Stage;
 use super::{Condition, Lesson, Query, Question, Task};
 use crate::prose;
-use crate::view::panel::{Item, Piece, Prose, Tone};
-use crate::session::{Request, Session};
 use crate::session::what_if;
+use crate::session::{Request, Session};
+use crate::view::panel::{Item, Piece, Prose, Tone};
 use crate::workspace::{Focus, Workspace};
 
 /// Asks whether a workspace, given as its document, answers the question of its lesson's step.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Judge(pub String);
 
 /// What the analyses make of an answer.

@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::query::{Kind, Thing};
 use super::{Fault, Lesson, Scene};
+use crate::session::passes::{Account, Bar, Follow, Stop, Turn};
+use crate::session::{Open, Request, Session};
 use crate::text::Span;
 use crate::view::driver::{Pick, Run};
 use crate::view::graph::FunctionContext;
 use crate::view::selection::{Selection, Target};
-use crate::session::passes::{Account, Bar, Follow, Stop, Turn};
-use crate::session::{Open, Request, Session};
 use crate::workspace::{Compilation, Extra, Focus, Input, Language, Workspace};
 
 /// The most blocks and operations that a query looks at. Some words take quadratic time.
@@ -174,7 +174,7 @@ impl Scene {
 }
 
 /// Asks where to look in the step of a workspace's lesson, now that it has been compiled.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SetUp {
     /// The workspace's document.
     pub workspace: String,

@@ -7,9 +7,9 @@
 
 use std::cmp::Reverse;
 
-use crate::view::function::FunctionState;
 use crate::formats::{Module, TokenKind};
 use crate::text::Span;
+use crate::view::function::FunctionState;
 use crate::view::selection::Target;
 
 /// A function, and the module that it is written in.

@@ -5,11 +5,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::view::function::base_name;
-use super::{Document};
-use crate::view::function::FunctionState;
+use super::Document;
 use crate::ir::SourcePosition;
 use crate::text::{Diagnostic, Span};
+use crate::view::function::FunctionState;
+use crate::view::function::base_name;
 use crate::view::problem;
 use crate::view::selection::Target;
 use crate::workspace::{Message, Position};

@@ -11,7 +11,7 @@ const LISTED: usize = 200;
 
 /// Finds the functions whose name, demangled or not, has each of these words, in either case.
 /// One that was inlined away comes last, and leads to a function that holds its code.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Find(pub String);
 
 /// What [`Find`] found.
@@ -80,7 +80,7 @@ fn rank(query: &str, symbol: &str, label: &str) -> Option<usize> {
 }
 
 /// Turns to another function of the module.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Choose {
     /// By its place among the module's functions.
     Index(usize),

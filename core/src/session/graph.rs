@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::alias::Switches;
+use crate::session::{Request, Session};
+use crate::text::Span;
 use crate::view::graph::overlay::Overlay;
 use crate::view::graph::{Options, Scene, search};
-use crate::analysis::alias::Switches;
-use crate::text::Span;
 use crate::view::selection::Selection;
-use crate::session::{Request, Session};
 use crate::view::{memory, problem};
 
 /// Draws the function on screen.
@@ -70,7 +70,7 @@ impl Request for ComputeOverlay {
 }
 
 /// Searches the function on screen.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Search(pub String);
 
 /// What a [`Search`] found.

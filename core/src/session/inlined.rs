@@ -1,11 +1,11 @@
 //! Says where the user's functions went, once they have been inlined and their bodies dropped.
 
-use super::{Document};
-use crate::view::function::FunctionState;
+use super::Document;
 use crate::formats::Inlined;
 use crate::ir::Op;
 use crate::prose;
 use crate::text::Span;
+use crate::view::function::FunctionState;
 use crate::view::names::short_name;
 use crate::view::panel::{Item, Piece, Section, code};
 use crate::view::selection::Target;

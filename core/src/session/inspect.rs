@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Document, Request, Session};
-use crate::view::function::FunctionState;
 use crate::analysis::alias::Switches;
 use crate::formats::spirv::SpirvModule;
 use crate::text::Span;
+use crate::view::function::FunctionState;
 use crate::view::graph::{FunctionContext, inspect};
 use crate::view::memory;
 use crate::view::names::demangle;
@@ -16,7 +16,7 @@ use crate::view::selection::{Selection, Target};
 use crate::view::spirv;
 
 /// Asks about the selection.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Inspect {
     /// What is selected.
     pub selection: Selection,
@@ -86,7 +86,12 @@ impl Inspect {
         Inspection { sections, about_memory, ..self.lines(document, subject, &targets) }
     }
 
-    fn lines(&self, document: &Document, subject: &FunctionState, targets: &[Target]) -> Inspection {
+    fn lines(
+        &self,
+        document: &Document,
+        subject: &FunctionState,
+        targets: &[Target],
+    ) -> Inspection {
         let line_of = |span: Span| document.lines().position(span.start).0;
         let positions = targets.iter().filter_map(|target| subject.source_position(target.op()?));
         let source_lines: Vec<_> = positions.map(|at| at.line).collect();

@@ -28,14 +28,14 @@ pub use self::functions::{Choose, Entry, Find, Found};
 pub use self::inspect::{Inspect, Inspection};
 pub use self::open::{Identify, Listing, ModuleOverview, Open, Opened};
 pub use self::pick::{Pane, Pick, Relink};
+use self::what_if::{Changes, Edited};
+use crate::formats::{Inlined, Module};
+use crate::text::Lines;
 use crate::view::function::FunctionState;
 use crate::view::graph::{CallGraph, FunctionContext};
 use crate::view::names::demangle;
 use crate::view::problem::{self, Problem};
 use crate::view::selection::Selection;
-use self::what_if::{Changes, Edited};
-use crate::formats::{Inlined, Module};
-use crate::text::Lines;
 
 /// A question to a [`Session`]. It and its reply travel in a format that does not describe itself,
 /// so neither may use serde's `skip_serializing_if`, `flatten` or `untagged`.
@@ -150,7 +150,10 @@ impl Session {
     /// The function on screen, and the edits that its module has had.
     fn edited(&self) -> Option<(FunctionContext<'_>, Option<&Edited>)> {
         let Document { module, edited, .. } = self.document.as_ref()?;
-        Some((FunctionContext { module: &**module, subject: self.subject.as_ref()? }, edited.as_ref()))
+        Some((
+            FunctionContext { module: &**module, subject: self.subject.as_ref()? },
+            edited.as_ref(),
+        ))
     }
 
     /// The module's text, as it was before any edit.

@@ -4,16 +4,16 @@ use serde::{Deserialize, Serialize};
 
 use super::carry::{Version, carry};
 use super::{Complaints, Document, Place, Request, Session};
-use crate::view::function::FunctionState;
 use crate::formats::spirv::SpirvModule;
 use crate::formats::spirv::disassemble::Naming;
 use crate::formats::{self, Format};
 use crate::passes;
+use crate::session::what_if;
+use crate::view::function::FunctionState;
 use crate::view::panel::Section;
 use crate::view::problem::{self, Problem};
 use crate::view::selection::Selection;
 use crate::view::spirv::{self, Outline, Presentation};
-use crate::session::what_if;
 use crate::workspace::{Compilation, Encoding, File, Focus, Input, Language, Output};
 
 /// Makes a text the session's module, and turns to a function of it.
@@ -204,7 +204,7 @@ fn decode(text: String, encoding: Encoding) -> Result<Vec<u8>, String> {
 }
 
 /// Asks for the text that the module's spans point into.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Listing;
 
 impl Request for Listing {
@@ -216,7 +216,7 @@ impl Request for Listing {
 }
 
 /// Asks for the overview of the session's module. It is empty unless that is SPIR-V.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ModuleOverview;
 
 impl Request for ModuleOverview {
@@ -229,7 +229,7 @@ impl Request for ModuleOverview {
 }
 
 /// Asks whether something that was pasted or dropped is IR, and which. It changes nothing.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Identify {
     /// The content, as a workspace holds it.
     pub text: String,

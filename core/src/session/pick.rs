@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Place, Request, Session};
-use crate::view::function::FunctionState;
 use crate::formats::spirv::SpirvModule;
 use crate::ir::Op;
 use crate::text::Span;
+use crate::view::function::FunctionState;
 use crate::view::spirv;
 
 /// How much IR is read in search of a source line, in bytes. Each caret move may search.
@@ -38,7 +38,7 @@ impl Request for Relink {
 }
 
 /// Selects what is at a place, turning to its function if need be.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pick {
     /// The text.
     pub pane: Pane,

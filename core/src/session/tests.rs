@@ -1,6 +1,6 @@
 use super::*;
-use crate::text::{Severity, Span};
 use crate::session::graph::{ComputeOverlay, Layers};
+use crate::text::{Severity, Span};
 use crate::workspace::{Encoding, Language, Message, Position};
 
 const TWO: &str = "\

@@ -22,7 +22,7 @@ pub struct FunctionState {
     /// What a reader or a tool finds wrong. One about a block or an operation has just its span.
     pub problems: Vec<Diagnostic>,
     /// Its memory dependences, as far as they have been asked for.
-    pub(crate) memory: RefCell<Option<Memory>>,
+    pub(super) memory: RefCell<Option<Memory>>,
     /// The name of the file in the editor, if the module was compiled from one.
     pub(crate) source: Option<String>,
     /// Its blocks and operations, at any depth, in the order in which they are written.

@@ -6,9 +6,9 @@ use super::graph::FunctionContext;
 use super::graph::overlay::{Mark, Shade};
 use super::panel::{Item, Piece, Section, Tone, line};
 use super::selection::Target;
-use crate::view::function::FunctionState;
 use crate::prose;
 use crate::text::{Diagnostic, Lines, Severity, Span};
+use crate::view::function::FunctionState;
 use crate::workspace::Message;
 
 /// How many are shown. A text of the wrong kind has one on every line.
@@ -62,7 +62,7 @@ fn tone(severity: Severity) -> Tone {
 }
 
 /// A mark on each row that has a problem. The gravest come last, and so are the ones that show.
-pub(super) fn marks(subject: &FunctionState) -> impl Iterator<Item = Mark> {
+pub(crate) fn marks(subject: &FunctionState) -> impl Iterator<Item = Mark> {
     [Severity::Note, Severity::Warning, Severity::Error].into_iter().flat_map(|severity| {
         let problems = subject.problems.iter().filter(move |it| it.severity == severity);
         let shade = Shade::Toned(tone(severity));
@@ -71,7 +71,7 @@ pub(super) fn marks(subject: &FunctionState) -> impl Iterator<Item = Mark> {
 }
 
 /// The problems of what is selected. With no selection, those of any of the function's rows.
-pub(super) fn section(material: FunctionContext, selected: Option<Span>) -> Option<Section> {
+pub(crate) fn section(material: FunctionContext, selected: Option<Span>) -> Option<Section> {
     let mut items = Vec::new();
     for Diagnostic { severity, span, message } in &material.subject.problems {
         let badge = Piece::Badge(tone(*severity), severity.to_string());

@@ -15,6 +15,7 @@ mod files;
 mod input;
 mod language;
 mod lesson;
+mod view;
 
 use std::collections::BTreeMap;
 
@@ -26,6 +27,7 @@ pub use self::extra::{Extra, ExtraKind};
 pub use self::input::{Encoding, File, Input};
 pub use self::language::Language;
 pub use self::lesson::{OpenLesson, Recorded};
+pub use self::view::View;
 use crate::text::Span;
 
 /// Everything on the screen. Read and write it with its own methods, which handle the version.

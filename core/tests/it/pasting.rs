@@ -2,8 +2,8 @@
 //! text is, or a message names the cause.
 
 use cutaway_core::formats::{self, Format};
-use cutaway_core::text::Lines;
 use cutaway_core::session::{Identify, Request, Session};
+use cutaway_core::text::Lines;
 use cutaway_core::workspace::Encoding;
 use cutaway_core::{OpenError, analyze};
 

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use cutaway_core::text::Severity;
-use cutaway_core::view::selection::Selection;
 use cutaway_core::session::passes::Stop;
 use cutaway_core::session::{Place, passes::Turn};
+use cutaway_core::text::Severity;
+use cutaway_core::view::selection::Selection;
 use cutaway_core::workspace::{
     Compilation, Extra, ExtraKind, Focus, Identity, Input, Message, Output,
 };

@@ -26,10 +26,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use cutaway_core::protocol::Server;
+use cutaway_core::session::{Inspect, Inspection, Opened, Summary};
 use cutaway_core::text::Span;
 use cutaway_core::view::panel::Tone;
 use cutaway_core::view::selection::Selection;
-use cutaway_core::session::{Inspect, Inspection, Opened, Summary};
 use cutaway_core::workspace::{Compilation, Focus, Input, Language, OpenLesson, Workspace};
 use futures::future::join;
 use leptos::prelude::*;

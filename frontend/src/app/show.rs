@@ -4,10 +4,10 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use cutaway_core::session::what_if;
+use cutaway_core::session::{Choose, Open, Pane, Pick, Place, Request};
 use cutaway_core::view::panel::Tone;
 use cutaway_core::view::selection::Selection;
-use cutaway_core::session::{Choose, Open, Pane, Pick, Place, Request};
-use cutaway_core::session::what_if;
 use cutaway_core::workspace::Focus;
 use leptos::prelude::*;
 use leptos::task::spawn_local;

@@ -4,14 +4,14 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use cutaway_core::layout::Rect;
+use cutaway_core::session::Choose;
+use cutaway_core::session::graph::ComputeOverlay;
+use cutaway_core::session::passes::Redraw;
 use cutaway_core::text::Span;
 use cutaway_core::view::camera::Camera;
 use cutaway_core::view::graph::overlay::{Mark, Shade};
-use cutaway_core::session::graph::ComputeOverlay;
 use cutaway_core::view::graph::{Action, Cursor, Curve, Motion, Picture, Scene};
 use cutaway_core::view::selection::Selection;
-use cutaway_core::session::Choose;
-use cutaway_core::session::passes::Redraw;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, MouseEvent, PointerEvent};

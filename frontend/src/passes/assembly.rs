@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use cutaway_core::session::Pane;
 use cutaway_core::view::assembly::Assembly;
 use cutaway_core::view::panel::{Item, Section};
-use cutaway_core::session::Pane;
 use cutaway_core::view::targets::{self, TARGETS};
 use cutaway_core::workspace::{ExtraKind, Language};
 use leptos::html;

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use cutaway_core::passes::uniformity::Uniformity;
 use cutaway_core::prose;
+use cutaway_core::session::passes::{Diverge, Divergence, Excerpt};
 use cutaway_core::view::costs;
 use cutaway_core::view::panel::{Item, Section, code};
-use cutaway_core::session::passes::{Diverge, Divergence, Excerpt};
 use cutaway_core::workspace::{Extra, ExtraKind, Input, Language};
 use leptos::prelude::*;
 

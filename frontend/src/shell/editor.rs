@@ -1,7 +1,7 @@
 //! CodeMirror as a component, linked to the selection.
 
-use cutaway_core::view::problem::Problem;
 use cutaway_core::session::{Pane, Request};
+use cutaway_core::view::problem::Problem;
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;

@@ -1,9 +1,9 @@
 //! The controls and the view that only shaders and SPIR-V have.
 
 use cutaway_core::formats::spirv::disassemble::Naming;
-use cutaway_core::shader::{ENTRY, OPTIMISE, STAGE, STAGES, Target, VALIDATE};
-use cutaway_core::session::Pane;
 use cutaway_core::session::ModuleOverview;
+use cutaway_core::session::Pane;
+use cutaway_core::shader::{ENTRY, OPTIMISE, STAGE, STAGES, Target, VALIDATE};
 use cutaway_core::workspace::Language;
 use leptos::prelude::*;
 

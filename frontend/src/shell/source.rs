@@ -1,9 +1,9 @@
 //! The left pane: the user's files, and what is wrong with them.
 
-use cutaway_core::text::Severity;
-use cutaway_core::view::problem::{self, Problem};
 use cutaway_core::session::Pane;
 use cutaway_core::session::what_if::Unedited;
+use cutaway_core::text::Severity;
+use cutaway_core::view::problem::{self, Problem};
 use leptos::prelude::*;
 
 use super::editor::{CodeEditor, Handle, reader_problems};

@@ -1,9 +1,9 @@
 //! Every kind of request that the worker answers.
 
 use cutaway_core::lesson;
-use cutaway_core::session::graph as graph;
-use cutaway_core::session::what_if;
 use cutaway_core::session;
+use cutaway_core::session::graph;
+use cutaway_core::session::what_if;
 
 use super::{Kind, kind};
 

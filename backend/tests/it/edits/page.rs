@@ -1,9 +1,9 @@
 //! What the page does with edits, without a browser.
 
 use cutaway_core::protocol::{self, route};
-use cutaway_core::text::Span;
-use cutaway_core::session::{Choose, Listing, Open, Request, Session};
 use cutaway_core::session::what_if::{Choice, Replies, Verify, WhatIf};
+use cutaway_core::session::{Choose, Listing, Open, Request, Session};
+use cutaway_core::text::Span;
 use cutaway_core::workspace::Encoding;
 
 use crate::support::server::Server;

@@ -11,10 +11,10 @@ mod term;
 use self::term::Term;
 use super::stage::Stage;
 use crate::prose;
+use crate::session::passes::Stop;
 use crate::view::driver::Pick;
 use crate::view::panel::{Piece, Prose};
 use crate::view::selection::Target;
-use crate::session::passes::Stop;
 
 /// How many things a sentence names.
 const NAMED: usize = 3;

@@ -4,14 +4,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::requests::{name, size};
-use super::{TimelineReplay, Stop, remarks};
+use super::{Stop, TimelineReplay, remarks};
 use crate::passes::{Fate, glossary};
 use crate::prose;
+use crate::session::{Request, Session};
 use crate::text::Span;
 use crate::view::graph::FunctionContext;
 use crate::view::names::demangle;
 use crate::view::panel::{Item, Piece, Section, Tone, code};
-use crate::session::{Request, Session};
 
 /// How many removed operations are listed.
 const LISTED: usize = 12;
@@ -20,7 +20,7 @@ const LISTED: usize = 12;
 const COMPLETE_LOG: &str = "-print-after-all -print-module-scope";
 
 /// Asks about the current stop and the selection.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Account {
     /// What is selected.
     pub selected: Option<Span>,
@@ -68,9 +68,7 @@ impl Request for Account {
                 .and_then(|stop| self.pass(replay, stop, &text, is_pasted))
                 .into_iter()
                 .collect(),
-            history: traced
-                .map(|(moment, span)| history(replay, moment, span))
-                .unwrap_or_default(),
+            history: traced.map(|(moment, span)| history(replay, moment, span)).unwrap_or_default(),
             remarks: self.remarks(session).into_iter().collect(),
         }
     }
@@ -80,7 +78,11 @@ impl Account {
     fn remarks(self, session: &Session) -> Option<Section> {
         let (document, subject) = (session.document.as_ref()?, session.subject.as_ref()?);
         let said = &session.passes.replay.as_ref()?.timeline().remarks;
-        remarks::section(said, FunctionContext { module: &*document.module, subject }, self.selected)
+        remarks::section(
+            said,
+            FunctionContext { module: &*document.module, subject },
+            self.selected,
+        )
     }
 
     /// `text` is that of the module at the stop.

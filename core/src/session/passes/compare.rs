@@ -8,14 +8,14 @@ use super::marks;
 use super::requests::{START, abridged, name};
 use super::side::Line;
 use crate::passes::{Comparison, Tally, Version, definition, diff};
+use crate::session::{Request, Session};
 use crate::text::Span;
+use crate::view::function::FunctionState;
 use crate::view::graph::overlay::Mark;
 use crate::view::graph::{FunctionContext, Options, Scene};
-use crate::session::{Request, Session};
-use crate::view::function::FunctionState;
 
 /// Asks for both sides.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Compare {
     /// How to draw them; without, they are compared as text.
     pub options: Option<Options>,

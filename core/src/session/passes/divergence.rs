@@ -9,12 +9,12 @@ use crate::ir::{Definition, Op};
 use crate::passes::uniformity::{Uniformity, digest};
 use crate::passes::{definition, excerpt};
 use crate::prose;
+use crate::session::{Request, Session};
 use crate::text::Span;
 use crate::view::graph::FunctionContext;
 use crate::view::graph::overlay::{Mark, Shade};
 use crate::view::panel::{Item, Piece, Prose, Section, Tone, code, count};
 use crate::view::selection::Target;
-use crate::session::{Request, Session};
 
 /// Asks for what to give to `opt`.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -6,8 +6,8 @@
 mod account;
 mod compare;
 mod divergence;
-mod replay;
 mod remarks;
+mod replay;
 mod requests;
 mod side;
 #[cfg(test)]
@@ -16,16 +16,16 @@ mod tests;
 pub use self::account::{Account, Accounted, Event};
 pub use self::compare::{Compare, Compared, Side};
 pub use self::divergence::{Diverge, Divergence, Excerpt, Excerpted};
-use self::replay::TimelineReplay;
 pub use self::remarks::Marker;
+use self::replay::TimelineReplay;
 pub use self::requests::{Bar, Diff, Follow, Overview, Redraw, Turn};
-pub use self::side::{Line, SetComparison, ComparisonPlan};
+pub use self::side::{ComparisonPlan, Line, SetComparison};
 use super::{Document, Session};
-use crate::view::function::FunctionState;
 use crate::formats::spirv::disassemble::Naming;
 pub use crate::passes::Stop;
 use crate::passes::{Fate, Link};
 use crate::text::Span;
+use crate::view::function::FunctionState;
 use crate::view::graph::overlay::{Mark, Shade};
 use crate::view::selection::Selection;
 

@@ -10,13 +10,13 @@ use crate::ir::Op;
 use crate::passes::Remark;
 use crate::prose;
 use crate::text::Span;
+use crate::view::function::FunctionState;
+use crate::view::function::base_name;
 use crate::view::graph::FunctionContext;
 use crate::view::graph::overlay::{Mark, Shade};
 use crate::view::memory;
 use crate::view::panel::{Item, Piece, Section, Tone, code};
 use crate::view::selection::Target;
-use crate::view::function::FunctionState;
-use crate::view::function::base_name;
 
 /// How many are listed at once.
 const LISTED: usize = 12;

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::remarks::{Marker, markers};
-use super::{TimelineReplay, Stop};
+use super::{Stop, TimelineReplay};
 use crate::passes::{Link, Step, Tally, Timeline, Version, diff, glossary};
 use crate::session::graph::Draw;
+use crate::session::{Place, Request, Session};
 use crate::view::graph::{Lineage, Options, Picture, Scene};
 use crate::view::selection::Selection;
-use crate::session::{Place, Request, Session};
 
 /// What the step before the first pass is called.
 pub(super) const START: &str = "start";
@@ -154,7 +154,7 @@ impl Request for Turn {
 }
 
 /// Draws the function on screen in place of a scene that was drawn at this stop.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Redraw(pub Options, pub Option<Stop>);
 
 impl Request for Redraw {
@@ -176,7 +176,7 @@ impl Request for Redraw {
 }
 
 /// Asks what the current pass did to the function's text; at the end, what all of them did.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Diff;
 
 impl Request for Diff {

@@ -11,8 +11,8 @@ use super::replay::{TimelineReplay, open};
 use super::requests::name;
 use crate::formats::Module;
 use crate::passes::{Comparison, Timeline, Version, alignment, final_state, log};
-use crate::view::names::short_name;
 use crate::session::{Request, Session};
+use crate::view::names::short_name;
 use crate::workspace::Encoding;
 
 pub(super) struct ComparisonSide {
@@ -83,7 +83,8 @@ impl Request for SetComparison {
         if let Some(((ours, _), theirs)) = session.replay().zip(replay.as_mut()) {
             opposed.line_up([ours, theirs]);
         }
-        session.passes.rival = Some(ComparisonSide { module, index, replay, lines: opposed.lines.clone() });
+        session.passes.rival =
+            Some(ComparisonSide { module, index, replay, lines: opposed.lines.clone() });
         Ok(opposed)
     }
 }

@@ -2,8 +2,8 @@ use super::*;
 use crate::passes::diff::Line;
 use crate::passes::tests::LOG;
 use crate::passes::{Timeline, final_state};
-use crate::view::graph::{Morph, Options};
 use crate::session::{Choose, Open, Request};
+use crate::view::graph::{Morph, Options};
 
 const LICM: Option<Stop> = Some(Stop { dump: 1, before: false });
 const START: Option<Stop> = Some(Stop { dump: 0, before: false });
@@ -115,7 +115,9 @@ fn names_that_shift_between_two_sources_are_no_difference() {
     let text = source("%add = add i32 %x, 2\nret i32 %add");
     Open { text, ..Open::default() }.answer(&mut session).unwrap();
     let text = source("%add = add i32 %x, 1\n%add1 = add i32 %x, 2\nret i32 %add1");
-    SetComparison { text, encoding: Default::default(), timeline: None }.answer(&mut session).unwrap();
+    SetComparison { text, encoding: Default::default(), timeline: None }
+        .answer(&mut session)
+        .unwrap();
     assert_eq!(Compare::default().answer(&mut session).unwrap().summary, "1 only in B (+)");
 }
 

@@ -18,11 +18,11 @@ use self::history::History;
 pub(super) use self::history::{Changes, Edited, apply};
 pub use self::verdict::{Replies, Report, Verdict};
 pub use self::verify::Verify;
+use crate::edit::{self, Edit};
+use crate::session::{Request, Session};
 use crate::view::graph::FunctionContext;
 use crate::view::panel::{Item, Section};
 use crate::view::selection::{Selection, Target};
-use crate::session::{Request, Session};
-use crate::edit::{self, Edit};
 
 /// The key of the history among a workspace's settings.
 pub const SETTING: &str = "what-if";
@@ -31,7 +31,7 @@ pub const SETTING: &str = "what-if";
 const VERIFIER: &str = "Verifier";
 
 /// Asks what can be done to the selection, and what the edits so far have done.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct WhatIf(pub Selection);
 
 /// A button.
@@ -104,7 +104,12 @@ impl WhatIf {
         }
     }
 
-    fn sections(self, material: FunctionContext, edited: Option<&Edited>, made: &[Edit]) -> Vec<Section> {
+    fn sections(
+        self,
+        material: FunctionContext,
+        edited: Option<&Edited>,
+        made: &[Edit],
+    ) -> Vec<Section> {
         let Some(changes) = edited.and_then(|edited| edited.changes.as_ref()) else {
             // A function that was broken from the start says so while nothing is selected.
             let faults = self.0.first.is_none().then(|| faults::of_unedited(material));
@@ -123,7 +128,7 @@ impl WhatIf {
 }
 
 /// Asks for the module's text as it was before any edit.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Unedited;
 
 impl Request for Unedited {

@@ -11,16 +11,16 @@ use crate::formats::spirv::SpirvModule;
 use crate::formats::{Format, Module};
 use crate::prose;
 use crate::protocol::Compiler;
+use crate::session::{Request, Session};
 use crate::text::Diagnostic;
+use crate::view::function::FunctionState;
 use crate::view::graph::FunctionContext;
 use crate::view::names::demangle;
 use crate::view::panel::{Piece, Prose, code};
-use crate::session::{Request, Session};
-use crate::view::function::FunctionState;
 use crate::workspace::{Extra, ExtraKind, File, Input, Language};
 
 /// Asks what is known of the whole edited text. There is no reply if nothing is edited.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Verify {
     /// The server's compilers, if there is a server.
     pub compilers: Vec<Compiler>,

@@ -51,8 +51,8 @@ use crate::formats::Module;
 use crate::ir::meaning::Traits;
 use crate::ir::{Block, Code, Ir, Notes, Op, Region, Value};
 use crate::text::Span;
-use crate::view::selection::Target;
 use crate::view::function::FunctionState;
+use crate::view::selection::Target;
 
 /// What a scene shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

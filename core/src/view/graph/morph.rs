@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Scene;
 use crate::layout::{Point, Rect};
-use crate::text::Span;
 use crate::passes::Stop;
+use crate::text::Span;
 
 /// Where a scene is on its function's timeline.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -82,7 +82,11 @@ fn reach_of_call(footprint: Footprint) -> String {
 
 /// The sections on memory for a selection: of two operations, how they alias; of the first, what
 /// it depends on and why, what keeps it in its loop, and what depends on it.
-pub fn explain(material: FunctionContext, switches: Switches, selection: Selection) -> Vec<Section> {
+pub fn explain(
+    material: FunctionContext,
+    switches: Switches,
+    selection: Selection,
+) -> Vec<Section> {
     let mut memory = Memory::of(material, switches);
     let Some(op) = selection.first.and_then(|span| material.subject.target(span)?.op()) else {
         return Vec::new();

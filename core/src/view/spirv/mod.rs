@@ -13,7 +13,6 @@ mod types;
 pub use self::overview::overview;
 pub use self::presentation::{Outline, Presentation};
 use super::panel::{Item, Piece, Prose, Section, code, commas, line};
-use crate::view::function::FunctionState;
 use crate::analysis::Cfg;
 use crate::analysis::constructs::{Construct, ConstructKind, constructs};
 use crate::formats::Module;
@@ -22,6 +21,7 @@ use crate::formats::spirv::ids::Id;
 use crate::formats::spirv::program::{At, Program};
 use crate::prose;
 use crate::text::Span;
+use crate::view::function::FunctionState;
 use crate::view::selection::Target;
 
 /// The longest list that is written out.

@@ -2,10 +2,10 @@
 
 use cutaway_core::analysis::memdep::{Dependences, MemoryDependence};
 use cutaway_core::analysis::{Body, Cfg, flatten};
+use cutaway_core::view::function::FunctionState;
 use cutaway_core::view::graph::FunctionContext;
 use cutaway_core::view::memory;
 use cutaway_core::view::selection::Selection;
-use cutaway_core::view::function::FunctionState;
 
 use super::{open, random};
 

@@ -5,9 +5,9 @@ use cutaway_core::analysis::memdep::{Dependence, Dependences, MemoryDependence};
 use cutaway_core::analysis::{Body, Cfg};
 use cutaway_core::ir::Op;
 use cutaway_core::ir::meaning::Location;
+use cutaway_core::view::function::FunctionState;
 use cutaway_core::view::graph::FunctionContext;
 use cutaway_core::view::memory;
-use cutaway_core::view::function::FunctionState;
 
 /// Asks about the first function of `text`, given its accesses and their locations.
 fn ask<T>(

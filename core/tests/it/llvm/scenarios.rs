@@ -8,9 +8,9 @@ use std::collections::{BTreeSet, HashMap};
 use cutaway_core::analysis::alias::Switches;
 use cutaway_core::analysis::memdep::{Dependence, MemoryDependence};
 use cutaway_core::analysis::{Body, Cfg};
+use cutaway_core::view::function::FunctionState;
 use cutaway_core::view::graph::FunctionContext;
 use cutaway_core::view::memory;
-use cutaway_core::view::function::FunctionState;
 
 fn check(text: &str) {
     let module = super::open(text);

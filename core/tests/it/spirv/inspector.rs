@@ -1,9 +1,9 @@
 //! What is said of instructions, functions and modules.
 
 use cutaway_core::formats::spirv::disassemble::Naming;
-use cutaway_core::text::{Severity, Span};
-use cutaway_core::session::{Inspect, Listing, Open, Pane, Pick, Request};
 use cutaway_core::session::ModuleOverview;
+use cutaway_core::session::{Inspect, Listing, Open, Pane, Pick, Request};
+use cutaway_core::text::{Severity, Span};
 use cutaway_core::view::spirv::Presentation;
 use cutaway_core::workspace::{Message, Position};
 

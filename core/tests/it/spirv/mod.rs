@@ -4,8 +4,8 @@ mod memory;
 mod structure;
 mod words;
 
-use cutaway_core::text::Span;
 use cutaway_core::session::{Inspect, Open, Request, Session};
+use cutaway_core::text::Span;
 
 fn session(text: &str) -> Session {
     let mut session = Session::default();

@@ -6,8 +6,8 @@ mod rival;
 
 use std::sync::Arc;
 
-use cutaway_core::text::Span;
 use cutaway_core::session::passes::{Compare, Compared, ComparisonPlan};
+use cutaway_core::text::Span;
 use leptos::prelude::*;
 
 use self::heads::{HeadOfA, HeadOfB};

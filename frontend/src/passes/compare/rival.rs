@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cutaway_core::session::passes::{SetComparison, ComparisonPlan};
+use cutaway_core::session::passes::{ComparisonPlan, SetComparison};
 use cutaway_core::workspace::{Extra, ExtraKind, Output, OutputKind};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -62,7 +62,8 @@ impl ComparisonSide {
             self.opposed.set(None);
             let module = self.module.get()?.0.ok()?;
             let timeline = self.timeline.get().and_then(|made| Some(made.0.ok()?.text.clone()));
-            let oppose = SetComparison { text: module.text.clone(), encoding: module.encoding, timeline };
+            let oppose =
+                SetComparison { text: module.text.clone(), encoding: module.encoding, timeline };
             let own_round = round.get_value();
             spawn_local(async move {
                 let opposed = app.ask(oppose).await;
