@@ -13,7 +13,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::compilers::Extra;
+use crate::compilers::AddedCompiler;
 use crate::sandbox::Limits;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,7 +43,7 @@ pub struct Config {
     /// Installations to search for compilers, before the usual places.
     pub toolchains: Vec<PathBuf>,
     /// Compilers that no search would find.
-    pub compilers: Vec<Extra>,
+    pub compilers: Vec<AddedCompiler>,
     /// What compilers, and so all users, may read besides the compilers' own files.
     pub readable: Vec<PathBuf>,
     /// Where to make scratch folders.

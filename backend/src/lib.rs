@@ -6,6 +6,7 @@
 #[doc(hidden)]
 pub mod cli;
 
+mod assets;
 mod compilers;
 mod config;
 mod course;

@@ -3,7 +3,7 @@
 //! | Request | Body | Answer |
 //! | --- | --- | --- |
 //! | `GET` [`route::SERVER`] | | [`Server`] |
-//! | `POST` [`route::COMPILE`] | [`Input`] | [`Compilation`](crate::workspace::Compilation) |
+//! | `POST` [`route::COMPILE`] | [`CompileRequest::to_json`](crate::workspace::CompileRequest::to_json) | [`Compilation`](crate::workspace::Compilation) |
 //! | `POST` [`route::LINKS`] | a workspace's document | [`NewLink`] |
 //! | `GET` [`route::LINKS`]`/ID` | | a workspace's document, and [`MADE_HERE`] |
 //! | `GET` [`route::OPENED`]`?after=REVISION` | | [`Opened`] |
@@ -13,7 +13,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::workspace::{Identity, Input, Language};
+use crate::workspace::{Capabilities, Identity, Input, Language};
 
 /// The paths, relative to the app's own address.
 pub mod route {
@@ -62,6 +62,9 @@ pub struct Compiler {
     pub identity: Identity,
     /// What it takes.
     pub languages: Vec<Language>,
+    /// The most that it offers. Each IR output says which of this can be had for that module.
+    #[serde(default)]
+    pub capabilities: Capabilities,
 }
 
 /// A link that has been stored for good.

@@ -5,13 +5,13 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 use cutaway_core::text::Severity;
 use cutaway_core::view::targets::{self, TARGETS};
-use cutaway_core::workspace::{Input, Language};
+use cutaway_core::workspace::{CompileRequest, Input, Language, Want};
 
 use super::settings::Settings;
+use crate::assets::{Assets, NO_WEB_APP};
 use crate::compilers::{FAMILIES, Family, Installed, Runner, sdk};
 use crate::config::Config;
 use crate::links::{Location, Store};
-use crate::routes::{Assets, NO_WEB_APP};
 use crate::sandbox::{self, Sandbox};
 
 /// The toolchain's pins, so that the advice names the versions that are tested.
@@ -131,7 +131,8 @@ fn compilers(installed: &Installed, family: &Family) -> Finding {
 
 /// The first error that the default clang gives for some C++.
 fn first_error(runner: &Runner, source: &str, flags: &str) -> Result<Option<String>> {
-    let task = runner.prepare(Input::new(Language::Cpp, source, flags))?;
+    let task = runner
+        .prepare(CompileRequest::new(Input::new(Language::Cpp, source, flags), Want::Compile))?;
     let said = runner.run(&task, Default::default())?.compilation()?.diagnostics;
     Ok(said.into_iter().find(|it| it.severity == Severity::Error).map(|it| it.message))
 }

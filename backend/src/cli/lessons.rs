@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use cutaway_core::lesson::{self, Fault, Lesson};
-use cutaway_core::workspace::{Compilation, Input, Recorded};
+use cutaway_core::workspace::{Compilation, CompileRequest, Input, Recorded};
 
 use super::settings::Settings;
 use super::source::Source;
@@ -66,7 +66,9 @@ fn check(runner: &Runner, file: &Source, out: &mut dyn Write) -> Result<Vec<Reco
 
 fn compile_scenes(runner: &Runner, lesson: &Lesson) -> Result<Vec<Recorded>> {
     let compile = |input: Input| -> Result<Compilation> {
-        Ok(runner.run(&runner.prepare(input)?, Arc::default())?.compilation()?)
+        Ok(runner
+            .run(&runner.prepare(CompileRequest::decode(input)?)?, Arc::default())?
+            .compilation()?)
     };
     let mut outputs = Vec::new();
     for scene in lesson.scenes().filter(|scene| scene.input.needs_compiler()) {
@@ -75,7 +77,9 @@ fn compile_scenes(runner: &Runner, lesson: &Lesson) -> Result<Vec<Recorded>> {
             None => compile(scene.input.clone())?,
         };
         if let Some(extra) = scene.missing(&compilation) {
-            compilation.outputs.extend(compile(extra.request(&scene.input))?.take_extras());
+            compilation
+                .outputs
+                .extend(compile(extra.request(&scene.input).encode())?.take_extras());
         }
         Recorded::keep(&mut outputs, &scene.input, compilation);
     }

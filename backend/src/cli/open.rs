@@ -20,6 +20,7 @@ use crate::config::Config;
 use crate::course;
 use crate::links::Location;
 use crate::project::Project;
+use crate::routes;
 use crate::server::{self, Followed, Secret};
 
 /// Serves the app to this machine, and opens the browser on a file, following changes to it.
@@ -94,7 +95,7 @@ fn serve(
     out: &mut dyn Write,
 ) -> Result<()> {
     let secret = Secret::new()?;
-    server::run(config, followed, Some(secret.clone()), |url| {
+    server::run(config, followed, Some(secret.clone()), routes::service, |url| {
         let url = secret.address(url) + fragment;
         launch_browser(&url);
         announce(out, &url)

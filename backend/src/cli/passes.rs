@@ -17,7 +17,7 @@ use super::source::Source;
 use super::spirv;
 use crate::compilers::dumping::{self, Scope};
 use crate::compilers::sysroot::Headers;
-use crate::compilers::{Installed, rustc, sdk};
+use crate::compilers::{Installed, Pipeline, clang, mlir_opt, opt, rustc, sdk, shaders};
 
 const CHOOSING_AN_SDK: [&str; 5] =
     ["--cuda-path", "--rocm-path", "--hip-path", "-nocudainc", "-nogpuinc"];
@@ -44,9 +44,13 @@ impl Passes {
             Source::Stdin => "-".into(),
         };
         let language = language(&path.to_string_lossy(), &bytes);
-        let (program, output) = tool(language).with_context(|| {
-            format!("{}: a shader's passes are spirv-opt's; compile it to SPIR-V first", self.file)
-        })?;
+        let (&Pipeline { program, dump_flags, .. }, output) =
+            tool(language).with_context(|| {
+                format!(
+                    "{}: a shader's passes are spirv-opt's; compile it to SPIR-V first",
+                    self.file
+                )
+            })?;
         let config = self.settings.load()?;
         let found = Installed::first(program, &config.toolchains, &config.compilers);
         let found = found.with_context(|| {
@@ -75,7 +79,7 @@ impl Passes {
                 );
             }
             command.args(side).args(&self.flags).args(output);
-            command.args(dumping::flags(program, Scope::Headers).unwrap_or_default()).arg(&path);
+            command.args(dump_flags(Scope::Headers)).arg(&path);
             let has_dumped = list(program, command, bytes.clone(), out)?;
             // To clang, a file with an unknown ending is for the linker.
             ensure!(
@@ -112,14 +116,14 @@ fn language(name: &str, bytes: &[u8]) -> Language {
 }
 
 /// The program that runs a language's passes, and the flags that stop it after them.
-fn tool(language: Language) -> Option<(&'static str, &'static [&'static str])> {
+fn tool(language: Language) -> Option<(&'static Pipeline, &'static [&'static str])> {
     Some(match language {
         Language::Glsl | Language::Wgsl => return None,
-        Language::Llvm => ("opt", &["-disable-output"]),
-        Language::Mlir => ("mlir-opt", &["--mlir-disable-threading"]),
-        Language::Spirv => ("spirv-opt", &["-o", "-"]),
-        Language::Rust => ("rustc", &["-Ccodegen-units=1", "--emit=llvm-ir", "-o", "-"]),
-        _ => ("clang", &["-S", "-emit-llvm", "-o", "-"]),
+        Language::Llvm => (&opt::PIPELINE, &["-disable-output"]),
+        Language::Mlir => (&mlir_opt::PIPELINE, &["--mlir-disable-threading"]),
+        Language::Spirv => (&shaders::tools::PIPELINE, &["-o", "-"]),
+        Language::Rust => (&rustc::PIPELINE, &["-Ccodegen-units=1", "--emit=llvm-ir", "-o", "-"]),
+        _ => (&clang::PIPELINE, &["-S", "-emit-llvm", "-o", "-"]),
     })
 }
 

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::settings::Settings;
-use crate::{course, server};
+use crate::{course, routes, server};
 
 /// Serves the app.
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ impl Serve {
         if let Some(folder) = &config.lessons {
             course::files(folder).with_context(|| format!("cannot read {}", folder.display()))?;
         }
-        server::run(config, None, None, |url| announce(out, url))
+        server::run(config, None, None, routes::service, |url| announce(out, url))
     }
 }
 

@@ -15,15 +15,10 @@ use cutaway_core::driver::{Plan, plan};
 use cutaway_core::view::driver::real;
 use cutaway_core::workspace::OutputKind;
 
-use super::{Call, Job, Stop};
+use super::{Call, Job, JobError};
 
 /// With no vendor's library, calls into it stay unresolved in the linked device code.
 const LEAVE_UNRESOLVED: [&str; 2] = ["-Xoffload-linker", "--unresolved-symbols=ignore-all"];
-
-/// The action whose outputs the input asks for.
-pub fn asked(job: &Job) -> Option<ActionId> {
-    job.option(real::ACTION)?.parse().ok()
-}
 
 /// The model's plan for a call of clang.
 pub fn planned(call: &Call) -> Option<Plan> {
@@ -31,16 +26,16 @@ pub fn planned(call: &Call) -> Option<Plan> {
 }
 
 /// The commands with which `driver` would do an action, as a user can run them.
-pub fn commands(job: &mut Job, driver: &Call, action: ActionId) -> Result<String, Stop> {
-    let steps = Steps::of(job, &driver.portable())?;
+pub fn commands(job: &mut Job, driver: &Call, action: ActionId) -> Result<String, JobError> {
+    let steps = DriverJobs::of(job, &driver.portable())?;
     let step = steps.doing(action)?;
     Ok(job.without_folder(&job.toolchain.script(&steps.commands[step])))
 }
 
 /// Gives the job what an action makes when `driver` runs, or a note on why it cannot be made.
-pub fn output(job: &mut Job, driver: &Call, action: ActionId) -> Result<(), Stop> {
+pub fn output(job: &mut Job, driver: &Call, action: ActionId) -> Result<(), JobError> {
     let driver = driver.clone().args(LEAVE_UNRESOLVED).args(["-save-temps", "-Qunused-arguments"]);
-    let steps = Steps::of(job, &driver)?;
+    let steps = DriverJobs::of(job, &driver)?;
     let last = steps.doing(action)?;
     let mut missing = Vec::new();
     let mut outcome = Ok(None);
@@ -67,33 +62,34 @@ pub fn output(job: &mut Job, driver: &Call, action: ActionId) -> Result<(), Stop
 }
 
 /// The model's jobs, each with the real commands that do it.
-struct Steps {
+struct DriverJobs {
     plan: Plan,
     jobs: Vec<jobs::Job>,
     commands: Vec<Vec<Vec<String>>>,
 }
 
 /// What a step's last command printed, unless its tool is missing.
-type Outcome = Result<Option<Vec<u8>>, Stop>;
+type Printed = Result<Option<Vec<u8>>, JobError>;
 
-impl Steps {
-    fn of(job: &mut Job, driver: &Call) -> Result<Self, Stop> {
-        let unknown = || Stop::Refused("Cutaway cannot tell this command line's jobs apart".into());
+impl DriverJobs {
+    fn of(job: &mut Job, driver: &Call) -> Result<Self, JobError> {
+        let unknown =
+            || JobError::Refused("Cutaway cannot tell this command line's jobs apart".into());
         let plan = planned(driver).ok_or_else(unknown)?;
-        let jobs = plan.jobs.clone().map_err(|refusal| Stop::Refused(refusal.message))?;
+        let jobs = plan.jobs.clone().map_err(|refusal| JobError::Refused(refusal.message))?;
         let ran = job.try_run(&driver.clone().arg("-###"))?;
         if !ran.succeeded() {
             let errors = ran.stderr.lines().filter(|line| line.contains(": error: "));
             errors.for_each(|line| job.log(&format!("{line}\n")));
-            return Err(Stop::Failed);
+            return Err(JobError::Failed);
         }
         let commands = commands::read(&ran.stderr).ok().and_then(|all| commands::deal(&jobs, all));
         Ok(Self { plan, commands: commands.ok_or_else(unknown)?, jobs })
     }
 
-    fn doing(&self, action: ActionId) -> Result<usize, Stop> {
+    fn doing(&self, action: ActionId) -> Result<usize, JobError> {
         let step = self.jobs.iter().position(|step| step.actions.contains(&action));
-        step.ok_or_else(|| Stop::Refused(format!("no job does an action {action}")))
+        step.ok_or_else(|| JobError::Refused(format!("no job does an action {action}")))
     }
 
     /// A step and all that it needs, in the order of running.
@@ -109,7 +105,7 @@ impl Steps {
     }
 
     /// Where a tool is missing, an empty file stands in for its output, so later steps still work.
-    fn run(&self, job: &mut Job, step: usize, missing: &mut Vec<String>) -> Outcome {
+    fn run(&self, job: &mut Job, step: usize, missing: &mut Vec<String>) -> Printed {
         let mut printed = None;
         for command in &self.commands[step] {
             let program = Path::new(&command[0]).file_name().unwrap_or_default().to_string_lossy();
@@ -126,7 +122,7 @@ impl Steps {
     }
 }
 
-fn note(missing: &[String], action: &Action, outcome: &Outcome) -> Option<String> {
+fn note(missing: &[String], action: &Action, outcome: &Printed) -> Option<String> {
     let Some(first) = missing.first() else {
         let links_program = action.side.device().is_none() && action.output == FileType::Image;
         let hint = "A whole program needs a main function and every library that it calls, \
@@ -153,7 +149,7 @@ fn note(missing: &[String], action: &Action, outcome: &Outcome) -> Option<String
 }
 
 /// An action's file as text: itself, or what the matching LLVM tool says of it.
-fn readable(job: &mut Job, action: &Action, name: &str) -> Result<(OutputKind, Vec<u8>), Stop> {
+fn readable(job: &mut Job, action: &Action, name: &str) -> Result<(OutputKind, Vec<u8>), JobError> {
     use FileType::*;
     let is_cubin = action.arch.as_ref().is_some_and(|arch| arch.starts_with("sm_"));
     let path = format!("./{name}");

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::paths::Toolchain;
 
 /// A command line.
-#[derive(Clone, Debug, serde::Serialize)]
+#[derive(Clone, Debug)]
 pub struct Call {
     pub(super) program: PathBuf,
     args: Vec<String>,
@@ -15,12 +15,14 @@ pub struct Call {
     preparation: Option<String>,
     /// The variables that it needs, beyond those that the sandbox sets.
     pub(super) environment: Vec<(&'static str, &'static str)>,
+    /// Whether it takes the flags of its family's [`Pipeline`](super::Pipeline).
+    pub(super) runs_pipeline: bool,
 }
 
 impl Call {
     pub fn new(program: PathBuf) -> Self {
         let (args, local, environment) = Default::default();
-        Self { program, args, local, preparation: None, environment }
+        Self { program, args, local, preparation: None, environment, runs_pipeline: false }
     }
 
     pub fn env(mut self, variable: (&'static str, &'static str)) -> Self {
@@ -46,6 +48,11 @@ impl Call {
     /// Notes the line that a user has to run first.
     pub fn after(self, preparation: String) -> Self {
         Self { preparation: Some(preparation), ..self }
+    }
+
+    /// Notes that it runs its family's pipeline, so that the module that it makes has timelines.
+    pub fn running_pipeline(self) -> Self {
+        Self { runs_pipeline: true, ..self }
     }
 
     /// The same call for any machine.

@@ -4,60 +4,75 @@
 //! and where. None of ours changes what the optimiser does.
 
 use cutaway_core::driver::DEFAULT_TARGET;
-use cutaway_core::driver::action::ActionId;
+use cutaway_core::driver::action::{ActionId, Class};
 use cutaway_core::view::driver::real;
-use cutaway_core::workspace::{Language, OutputKind};
+use cutaway_core::workspace::{Emit, Language, ModuleId, ModuleRole, OutputKind};
 
-use super::offload::{self, Side};
+use super::dumping::{self, Scope};
+use super::offload::{self, OffloadSide};
 use super::sysroot::Headers;
-use super::{Call, Family, Job, OUTPUT_OPTION, Stop, action, sdk};
+use super::{Call, Family, Job, JobError, Pipeline, action, remarks, sdk, stand_ins};
 
 pub const FAMILY: Family = Family {
-    program: "clang",
-    languages: &[Language::C, Language::Cpp, Language::Cuda, Language::Hip],
     package: Some("clangxx"),
-    compile,
+    ir: Some(|job, module| emitting_module(job, module, Emit::Ir)),
+    assembly: Some(|job, module| emitting_module(job, module, Emit::Assembly)),
+    pipeline: Some(&PIPELINE),
+    action: Some(|job, action| explaining(job, |job| show_action(job, action))),
+    phases: Some(|job| phases(job, &job.request().output_name()).map(drop)),
+    headers: Some(stand_ins::script),
+    ..Family::new("clang", LANGUAGES, |job| explaining(job, compile))
 };
 
-/// The name of the output that holds the phases.
-pub const PHASES: &str = "phases";
+pub const PIPELINE: Pipeline = Pipeline {
+    program: "clang",
+    dump_flags,
+    remark_flags: Some(|| {
+        remarks::flags("-foptimization-record-file", "-foptimization-record-passes")
+    }),
+};
 
-fn compile(job: &mut Job) -> Result<(), Stop> {
-    match make_outputs(job) {
-        Err(Stop::Failed) => {
+const LANGUAGES: &[Language] = &[Language::C, Language::Cpp, Language::Cuda, Language::Hip];
+
+/// The name of the output that holds the phases.
+const PHASES: &str = "phases";
+
+fn dump_flags(scope: Scope) -> Vec<String> {
+    let llvm = dumping::llvm_flags(scope).into_iter();
+    llvm.flat_map(|flag| ["-mllvm".into(), flag]).chain(["-w".into()]).collect()
+}
+
+/// Does some work, and says so if it fails for want of headers that this server lacks.
+fn explaining(
+    job: &mut Job,
+    work: impl FnOnce(&mut Job) -> Result<(), JobError>,
+) -> Result<(), JobError> {
+    sdk::write_headers(job)?;
+    match work(job) {
+        Err(JobError::Failed) => {
             let lacking = headers(job).explain(job.said());
             let lacking = lacking.or_else(|| sdk::explain(job.input().language, job.said()));
-            Err(lacking.map_or(Stop::Failed, Stop::Refused))
+            Err(lacking.map_or(JobError::Failed, JobError::Refused))
         }
         outcome => outcome,
     }
 }
 
-fn make_outputs(job: &mut Job) -> Result<(), Stop> {
-    sdk::write_headers(job)?;
-    let action = action::asked(job);
-    if let Some(action) = action.filter(|_| job.option(real::ONLY).is_some()) {
-        return show_action(job, action);
-    }
+fn compile(job: &mut Job) -> Result<(), JobError> {
     // Starting clang is most of a small compile, so it is asked for its phases only at need.
     if may_offload(job) {
         let sides = offload::sides(&phases(job, PHASES)?);
-        emit_all(job, &sides)?;
-    } else if let Err(stop) = emit_all(job, &[Side::Only]) {
-        if matches!(stop, Stop::Failed) {
-            phases(job, PHASES)?;
-        }
-        return Err(stop);
+        return emit_all(job, &sides);
     }
-    // The flags may have changed since the action was chosen, which is no fault of the source's.
-    match action.map(|action| show_action(job, action)) {
-        None | Some(Err(Stop::Failed | Stop::Refused(_))) => Ok(()),
-        Some(outcome) => outcome,
+    let outcome = emit_all(job, &[OffloadSide::Only]);
+    if matches!(outcome, Err(JobError::Failed)) {
+        phases(job, PHASES)?;
     }
+    outcome
 }
 
 /// Whether there may be devices. A file of more flags may hold any.
-pub fn may_offload(job: &Job) -> bool {
+fn may_offload(job: &Job) -> bool {
     let signs = ["offload", "openmp", "cuda", "hip", "sycl", "-x", "--config", "@"];
     matches!(job.input().language, Language::Cuda | Language::Hip)
         || job.flags().iter().any(|flag| signs.iter().any(|sign| flag.contains(sign)))
@@ -71,7 +86,7 @@ fn operands<'a>(job: &Job<'a>) -> Vec<&'a str> {
     job.input().operands(&job.input().flags)
 }
 
-fn show_action(job: &mut Job, action: ActionId) -> Result<(), Stop> {
+fn show_action(job: &mut Job, action: ActionId) -> Result<(), JobError> {
     let whole = |debug_info| with_flags(job, debug_info, job.flags()).args(operands(job));
     let excuses = sdk::excuses(&whole(None));
     let [plain, with_lines] =
@@ -104,12 +119,12 @@ fn with_flags(job: &Job, debug_info: Option<&str>, flags: &[String]) -> Call {
         .args(debug_info)
         .args(["-fdebug-compilation-dir=.", "-fno-discard-value-names"])
         .arg("-fno-crash-diagnostics");
-    sdk::with_flags(call, job.input()).args(flags).arg("-fno-color-diagnostics")
+    sdk::with_flags(call, job.input()).args(flags).arg("-fno-color-diagnostics").running_pipeline()
 }
 
 /// Asks for the action graph or the driver's refusal, with the default target of the page's model,
 /// and makes that the output of this name.
-pub fn phases(job: &mut Job, name: &str) -> Result<String, Stop> {
+fn phases(job: &mut Job, name: &str) -> Result<String, JobError> {
     let call = driver(job).arg(format!("--target={DEFAULT_TARGET}")).arg("-ccc-print-phases");
     let call = call.args(job.flags()).arg("-fno-color-diagnostics").args(operands(job));
     let ran = job.try_run(&call)?;
@@ -120,7 +135,7 @@ pub fn phases(job: &mut Job, name: &str) -> Result<String, Stop> {
 }
 
 /// The command that prints one side of a unit as IR, or as assembly.
-pub fn emitting(job: &Job, unit: &str, side: &Side, assembly: bool) -> Call {
+fn emitting(job: &Job, unit: &str, side: &OffloadSide, emit: Emit) -> Call {
     let (units, mut flags) = (job.input().units(), job.flags().to_vec());
     flags.retain(|flag| !units.contains(&&**flag));
     with_flags(job, Some(debug_info(job)), &flags)
@@ -128,22 +143,66 @@ pub fn emitting(job: &Job, unit: &str, side: &Side, assembly: bool) -> Call {
         .args(sdk::excuse_for_device(job.input().language).filter(|_| side.is_device()))
         .arg("-Qunused-arguments")
         .arg("-S")
-        .args((!assembly).then_some("-emit-llvm"))
+        .args((emit == Emit::Ir).then_some("-emit-llvm"))
         .args(["-o", "-", unit])
 }
 
+/// The command for an extra. Line tables are all that a snapshot needs, and full debug information
+/// doubles the cost of dumping.
+fn emitting_module(job: &mut Job, module: &ModuleId, emit: Emit) -> Result<Call, JobError> {
+    let module = match module.role {
+        ModuleRole::Action => module_of_action(job).ok_or_else(|| JobError::no_module(module))?,
+        _ => module.clone(),
+    };
+    let side = side_of(job, &module)?;
+    sdk::write_headers(job)?;
+    let chose_debug_info = job.flags().iter().any(|flag| flag.starts_with("-g"));
+    let call = emitting(job, job.input().unit_of(&module), &side, emit);
+    Ok(call.args((!chose_debug_info).then_some("-gline-tables-only")))
+}
+
+/// The module that the request's driver action works on.
+fn module_of_action(job: &Job) -> Option<ModuleId> {
+    let call = with_flags(job, None, job.flags()).args(operands(job));
+    let graph = action::planned(&call)?.graph;
+    let mut action = graph.actions.get(job.request().shown_action?)?;
+    let arch = action.side.device().and(action.arch.as_deref());
+    // An offload action has the host's input first, and any other action has only its own side's.
+    while let Some(&input) = action.inputs.first() {
+        action = &graph[input];
+    }
+    let Class::Input { name, .. } = &action.class else { return None };
+    Some(job.input().module_of(name, &ModuleId::of_device(arch)))
+}
+
+/// A module's side. Other flags may name other devices, of which the first then stands for it.
+fn side_of(job: &mut Job, module: &ModuleId) -> Result<OffloadSide, JobError> {
+    let named = match &module.role {
+        ModuleRole::Device(arch) => OffloadSide::Device(arch.clone()),
+        ModuleRole::Host if may_offload(job) => return Ok(OffloadSide::Host),
+        ModuleRole::Host => return Ok(OffloadSide::Only),
+        _ => return Err(JobError::no_module(module)),
+    };
+    if !job.request().has_other_flags() {
+        return if may_offload(job) { Ok(named) } else { Err(JobError::no_module(module)) };
+    }
+    let mut sides = offload::sides(&phases(job, PHASES)?);
+    job.forget_outputs(PHASES);
+    Ok(if sides.contains(&named) { named } else { sides.swap_remove(0) })
+}
+
 /// Compiles each unit for each side. Assembly is asked of the first unit only.
-fn emit_all(job: &mut Job, sides: &[Side]) -> Result<(), Stop> {
-    let assembly = job.option(OUTPUT_OPTION) == Some("assembly");
+fn emit_all(job: &mut Job, sides: &[OffloadSide]) -> Result<(), JobError> {
+    let assembly = job.emit() == Emit::Assembly;
     let units = if assembly { vec![job.source()] } else { job.input().units() };
     for unit in &units {
         for side in sides {
             let label = match side {
                 _ if units.len() == 1 => side.label(),
-                Side::Only => (*unit).to_owned(),
+                OffloadSide::Only => (*unit).to_owned(),
                 _ => format!("{unit}, {}", side.label()),
             };
-            let call = emitting(job, unit, side, assembly);
+            let call = emitting(job, unit, side, job.emit());
             let text = job.run(&call)?;
             // Flags such as `-E` and `--help` make clang write something else.
             let (stem, kind) = match &text[..] {
@@ -152,7 +211,8 @@ fn emit_all(job: &mut Job, sides: &[Side]) -> Result<(), Stop> {
                 text if text.starts_with(b"; ModuleID") => ("ir", OutputKind::Ir),
                 _ => ("text", OutputKind::Text),
             };
-            job.output(&job.input().module_of(unit, &side.name(stem)), &label, kind, text, &call)?;
+            let module = job.input().module_of(unit, &side.module());
+            job.output(&module.name_with_stem(stem), &label, kind, text, &call)?;
         }
     }
     Ok(())

@@ -4,29 +4,34 @@
 //! file stands in for each, and its name is changed back in what clang prints.
 
 use cutaway_core::driver::DEFAULT_TARGET;
+use cutaway_core::driver::action::ActionId;
 use cutaway_core::driver::args::{CommandLine, Mode};
 use cutaway_core::view::driver::real;
 use cutaway_core::workspace::{Language, OutputKind};
 
-use super::{Call, Family, Job, Stop, action, sdk};
+use super::{Call, Family, Job, JobError, action, sdk};
 
 const MOST_INPUTS: usize = 200;
 
-pub const FAMILY: Family =
-    Family { program: "clang", languages: &[Language::Command], package: Some("clangxx"), compile };
+pub const FAMILY: Family = Family {
+    package: Some("clangxx"),
+    action: Some(|job, action| ask(job, Some(action))),
+    ..Family::new("clang", &[Language::Command], |job| ask(job, None))
+};
 
-fn compile(job: &mut Job) -> Result<(), Stop> {
+/// Gives the job the commands of an action, or else the phases.
+fn ask(job: &mut Job, action: Option<ActionId>) -> Result<(), JobError> {
     let line = CommandLine::read(&job.input().files[0].text);
-    let line = line.map_err(|refusal| Stop::Refused(refusal.message))?;
+    let line = line.map_err(|refusal| JobError::Refused(refusal.message))?;
     let (driver, stand_ins) = driver(job, &line)?;
-    let (name, kind, printed) = match action::asked(job) {
+    let (name, kind, printed) = match action {
         Some(action) => {
             let call = driver.clone().args(sdk::excuses(&driver));
             (real::COMMAND, OutputKind::Text, action::commands(job, &call, action)?)
         }
         None => {
             let ran = job.try_run(&driver.clone().arg("-ccc-print-phases"))?;
-            ran.status.code().ok_or_else(|| Stop::Refused("clang crashed".into()))?;
+            ran.status.code().ok_or_else(|| JobError::Refused("clang crashed".into()))?;
             ("phases", OutputKind::Phases, ran.stderr)
         }
     };
@@ -36,7 +41,7 @@ fn compile(job: &mut Job) -> Result<(), Stop> {
 }
 
 /// The call of clang, and the name of each stand-in with the name that it stands for.
-fn driver(job: &Job, line: &CommandLine) -> Result<(Call, Vec<(String, String)>), Stop> {
+fn driver(job: &Job, line: &CommandLine) -> Result<(Call, Vec<(String, String)>), JobError> {
     let mode = match line.program.mode {
         Mode::C => "--driver-mode=gcc",
         Mode::Cxx => "--driver-mode=g++",
@@ -53,7 +58,7 @@ fn driver(job: &Job, line: &CommandLine) -> Result<(Call, Vec<(String, String)>)
         if !is_file {
             call = call.arg(&word.text);
         } else if stand_ins.len() == MOST_INPUTS {
-            return Err(Stop::Refused(format!(
+            return Err(JobError::Refused(format!(
                 "clang is asked about {MOST_INPUTS} inputs at most"
             )));
         } else if !word.text.starts_with('@') {

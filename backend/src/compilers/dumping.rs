@@ -1,4 +1,4 @@
-//! How to make each program print its IR between passes, and how to read that as it comes.
+//! How to make LLVM print its IR between passes, and how to read any such log as it comes.
 
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -30,33 +30,13 @@ pub enum Scope<'a> {
     Function(&'a str, &'a Gaps),
 }
 
-/// The flags that make `program` dump what its passes change, if it is one that can.
+/// The options that make LLVM dump what its passes change, as `opt` takes them.
 ///
-/// Warnings are silenced, since they share the log's stream and may quote anything.
-pub fn flags(program: &str, scope: Scope) -> Option<Vec<String>> {
-    let llvm = llvm_flags(scope).into_iter();
-    Some(match program {
-        "clang" => llvm.flat_map(|flag| ["-mllvm".into(), flag]).chain(["-w".into()]).collect(),
-        "opt" => llvm.collect(),
-        "rustc" => {
-            llvm.map(|flag| format!("-Cllvm-args={flag}")).chain(["-Awarnings".into()]).collect()
-        }
-        "mlir-opt" => {
-            let when = if matches!(scope, Scope::Headers) { "after-change" } else { "before-all" };
-            let printing = ["after-all", when, "module-scope"];
-            let printing = printing.iter().map(|flag| format!("--mlir-print-ir-{flag}"));
-            printing.chain(["--mlir-diagnostic-verbosity-level=errors".into()]).collect()
-        }
-        "spirv-opt" => vec!["--print-all".to_owned()],
-        _ => return None,
-    })
-}
-
 /// `-print-changed` is several times as fast as `-print-after-all`, but after a pass that
 /// invalidates its unit it prints only the pass's name. What that pass did shows in the dump before
 /// the next change, so `-print-after` is needed only where two such passes follow each other, or
 /// where one makes the last change.
-fn llvm_flags(scope: Scope) -> Vec<String> {
+pub fn llvm_flags(scope: Scope) -> Vec<String> {
     let mut flags = vec!["-print-changed".to_owned(), "-print-pass-numbers".to_owned()];
     let Scope::Function(function, gaps) = scope else { return flags };
     flags.extend(["-print-before-changed", "-print-module-scope"].map(String::from));

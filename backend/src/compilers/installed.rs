@@ -1,13 +1,14 @@
 //! Finds the compilers on this machine.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ops::BitOr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result};
 use cutaway_core::protocol;
-use cutaway_core::workspace::{Identity, Language};
+use cutaway_core::workspace::{Capabilities, Identity, Language};
 use serde::{Deserialize, Serialize};
 
 use super::{BUILT_IN, FAMILIES, Family, sdk, sysroot};
@@ -51,7 +52,7 @@ const HELPERS: [&str; 17] = [
 /// A compiler that the configuration adds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Extra {
+pub struct AddedCompiler {
     /// The program.
     pub path: PathBuf,
     /// Which program it is a build of, such as `clang`.
@@ -107,25 +108,19 @@ impl Compiler {
         let path = self.path.canonicalize().ok()?.with_file_name(name);
         (!name.contains('/') && path.is_file()).then_some(path)
     }
-
-    /// What a client is told of it.
-    pub fn describe(&self) -> protocol::Compiler {
-        let languages = self.families().flat_map(|family| family.languages).copied().collect();
-        protocol::Compiler { identity: self.identity.clone(), languages }
-    }
 }
 
 impl Installed {
     /// Looks in `toolchains`, then in the toolchain that `./run` installs, then on `PATH`.
-    pub fn discover(toolchains: &[PathBuf], extras: &[Extra]) -> Result<Self> {
+    pub fn discover(toolchains: &[PathBuf], added: &[AddedCompiler]) -> Result<Self> {
         let folders = searched(toolchains);
         let mut compilers: Vec<_> = thread::scope(|scope| {
             let ask = |(program, path)| scope.spawn(move || Compiler::identify(program, path));
             let asking: Vec<_> = candidates(&folders).into_iter().map(ask).collect();
             asking.into_iter().filter_map(|answer| answer.join().ok()?).collect()
         });
-        for extra in extras {
-            let compiler = configured(extra)?;
+        for entry in added {
+            let compiler = configured(entry)?;
             compilers.retain(|found| found.identity.id != compiler.identity.id);
             compilers.push(compiler);
         }
@@ -141,16 +136,43 @@ impl Installed {
     }
 
     /// Where the default version of one program is. It runs none of them.
-    pub fn first(program: &str, toolchains: &[PathBuf], extras: &[Extra]) -> Option<PathBuf> {
+    pub fn first(
+        program: &str,
+        toolchains: &[PathBuf],
+        added: &[AddedCompiler],
+    ) -> Option<PathBuf> {
         let plain = searched(toolchains).into_iter().map(|folder| folder.join(program));
         let numbered = candidates(&searched(toolchains)).into_iter().filter(|it| it.0 == program);
-        let added = extras.iter().filter(|it| it.family == program).map(|it| it.path.clone());
-        numbered.map(|(_, path)| path).chain(plain).chain(added).find(|path| path.is_file())
+        let configured = added.iter().filter(|it| it.family == program).map(|it| it.path.clone());
+        numbered.map(|(_, path)| path).chain(plain).chain(configured).find(|path| path.is_file())
     }
 
     /// The compilers that take `language`, the default first.
     pub fn taking(&self, language: Language) -> impl Iterator<Item = &Compiler> {
         self.compilers.iter().filter(move |compiler| compiler.family(language).is_some())
+    }
+
+    /// What a client is told of the compilers.
+    pub fn describe(&self) -> Vec<protocol::Compiler> {
+        let describe = |compiler: &Compiler| protocol::Compiler {
+            identity: compiler.identity.clone(),
+            languages: compiler.families().flat_map(|family| family.languages).copied().collect(),
+            capabilities: self.capabilities(compiler),
+        };
+        self.compilers.iter().map(describe).collect()
+    }
+
+    /// The most that a compiler offers with the helpers that are installed.
+    fn capabilities(&self, compiler: &Compiler) -> Capabilities {
+        let can_run = |program: &str| {
+            program == compiler.program
+                || compiler.neighbour(program).is_some()
+                || self.helpers.contains_key(program)
+        };
+        let offered = compiler.families().map(|family| {
+            family.capabilities(family.pipeline.is_some_and(|pipeline| can_run(pipeline.program)))
+        });
+        offered.fold(Capabilities::default(), BitOr::bitor)
     }
 
     /// What a job of `compiler` must be able to read. A helper's neighbours are no part of that.
@@ -178,7 +200,7 @@ fn searched(toolchains: &[PathBuf]) -> Vec<PathBuf> {
     folders
 }
 
-fn configured(Extra { path, family, id }: &Extra) -> Result<Compiler> {
+fn configured(AddedCompiler { path, family, id }: &AddedCompiler) -> Result<Compiler> {
     let known = FAMILIES.iter().find(|known| known.program == family);
     let known = known.with_context(|| format!("there is no compiler family `{family}`"))?;
     let mut compiler = Compiler::identify(known.program, std::path::absolute(path)?)

@@ -5,11 +5,14 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 
 use cutaway_core::text::Severity;
-use cutaway_core::workspace::{Compilation, Encoding, Input, Message, Output, OutputKind};
+use cutaway_core::workspace::{
+    Capabilities, Compilation, CompileRequest, Emit, Encoding, Input, Message, ModuleId, Output,
+    OutputKind,
+};
 
 use super::paths::Toolchain;
 use super::process::{self, Running};
-use super::{Call, Order, diagnostics, installed};
+use super::{Call, Family, Order, diagnostics, installed};
 use crate::sandbox::{Breach, Ran};
 
 const MAX_LOG: usize = 256 << 10;
@@ -19,7 +22,7 @@ const HEADERS_READ: &str = ".cutaway-headers";
 
 /// Why a job ended early. The outputs that it had by then are kept.
 #[derive(Debug)]
-pub enum Stop {
+pub enum JobError {
     /// A command failed, and has said why.
     Failed,
     /// It cannot go on, for a reason that the user is shown.
@@ -30,7 +33,14 @@ pub enum Stop {
     Broken(io::Error),
 }
 
-impl From<io::Error> for Stop {
+impl JobError {
+    /// The refusal of a request about a module that the input does not give.
+    pub fn no_module(module: &ModuleId) -> Self {
+        Self::Refused(format!("there is no module `{module}`"))
+    }
+}
+
+impl From<io::Error> for JobError {
     fn from(error: io::Error) -> Self {
         Self::Broken(error)
     }
@@ -40,6 +50,7 @@ impl From<io::Error> for Stop {
 /// input's files.
 pub struct Job<'a> {
     order: &'a Order,
+    family: &'static Family,
     result: Compilation,
     /// The command that made each of its outputs.
     makers: Vec<Call>,
@@ -47,21 +58,34 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub(super) fn new(order: &'a Order) -> io::Result<Self> {
-        for file in &order.input.files {
+    pub(super) fn new(order: &'a Order, family: &'static Family) -> io::Result<Self> {
+        for file in &order.request.input.files {
             process::write(&file.name, &file.bytes().unwrap_or_default())?;
         }
         let toolchain = Toolchain::of(&order.compiler.path);
-        Ok(Self { order, result: order.empty_compilation(), makers: Vec::new(), toolchain })
+        Ok(Self { order, family, result: order.empty_compilation(), makers: Vec::new(), toolchain })
+    }
+
+    pub fn family(&self) -> &'static Family {
+        self.family
+    }
+
+    pub fn request(&self) -> &'a CompileRequest {
+        &self.order.request
+    }
+
+    /// The form in which a compile is to give its modules.
+    pub fn emit(&self) -> Emit {
+        self.order.request.emit
     }
 
     pub fn input(&self) -> &'a Input {
-        &self.order.input
+        &self.order.request.input
     }
 
     /// The name of the file to compile.
     pub fn source(&self) -> &'a str {
-        &self.order.input.files[0].name
+        &self.order.request.input.files[0].name
     }
 
     /// The user's flags, as words.
@@ -71,7 +95,7 @@ impl<'a> Job<'a> {
 
     /// One of the input's options.
     pub fn option(&self, key: &str) -> Option<&'a str> {
-        self.order.input.options.get(key).map(String::as_str)
+        self.order.request.input.options.get(key).map(String::as_str)
     }
 
     /// Where the compiler is.
@@ -86,26 +110,26 @@ impl<'a> Job<'a> {
     }
 
     /// The start of a command line for another program, by its bare name.
-    pub fn tool(&self, name: &str) -> Result<Call, Stop> {
+    pub fn tool(&self, name: &str) -> Result<Call, JobError> {
         let found = self.order.compiler.neighbour(name).or(self.order.helpers.get(name).cloned());
-        let missing = || Stop::Refused(format!("`{name}` is not installed on this server"));
+        let missing = || JobError::Refused(format!("`{name}` is not installed on this server"));
         Ok(Call::new(found.ok_or_else(missing)?))
     }
 
     /// Writes a file into the scratch folder.
-    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<(), Stop> {
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<(), JobError> {
         Ok(process::write(name, bytes.as_ref())?)
     }
 
     /// Reads a file that a command wrote.
-    pub fn read(&self, name: &str) -> Result<Vec<u8>, Stop> {
-        let missing = |_| Stop::Refused(format!("the compiler did not write `{name}`"));
+    pub fn read(&self, name: &str) -> Result<Vec<u8>, JobError> {
+        let missing = |_| JobError::Refused(format!("the compiler did not write `{name}`"));
         process::read(name).map_err(missing)
     }
 
     /// Runs a command that must succeed, and returns its standard output. Its standard error goes
     /// to the log, and is read for diagnostics of the form `file:line:column: error: message`.
-    pub fn run(&mut self, call: &Call) -> Result<Vec<u8>, Stop> {
+    pub fn run(&mut self, call: &Call) -> Result<Vec<u8>, JobError> {
         let ran = self.try_run(call)?;
         self.log(&ran.stderr);
         diagnostics::read(&ran.stderr).take(diagnostics::MOST).for_each(|found| self.report(found));
@@ -113,34 +137,34 @@ impl<'a> Job<'a> {
     }
 
     /// The standard output of a command that had to succeed.
-    pub fn stdout_of(call: &Call, ran: Ran) -> Result<Vec<u8>, Stop> {
+    pub fn stdout_of(call: &Call, ran: Ran) -> Result<Vec<u8>, JobError> {
         match ran.status.signal() {
             _ if ran.succeeded() => Ok(ran.stdout),
             Some(signal) => {
-                Err(Stop::Refused(format!("{} crashed (signal {signal})", call.name())))
+                Err(JobError::Refused(format!("{} crashed (signal {signal})", call.name())))
             }
-            None => Err(Stop::Failed),
+            None => Err(JobError::Failed),
         }
     }
 
     /// Runs a command, and leaves its status and its streams to the caller.
-    pub fn try_run(&mut self, call: &Call) -> Result<Ran, Stop> {
+    pub fn try_run(&mut self, call: &Call) -> Result<Ran, JobError> {
         self.result.commands.push(call.line());
         self.probe(call)
     }
 
     /// Like [`Self::try_run`], for a command that only helps to choose flags. It is not listed.
-    pub fn probe(&self, call: &Call) -> Result<Ran, Stop> {
+    pub fn probe(&self, call: &Call) -> Result<Ran, JobError> {
         let mut call = call.clone();
         if self.order.local_files.is_some() {
             call = call.env(("CC_PRINT_HEADERS", "1")).env(("CC_PRINT_HEADERS_FILE", HEADERS_READ));
         }
         let ran = process::run(&call, self.order.output_limit)?;
-        ran.breach.map_or(Ok(ran), |breach| Err(Stop::Breach(breach)))
+        ran.breach.map_or(Ok(ran), |breach| Err(JobError::Breach(breach)))
     }
 
     /// Starts a command whose standard error is read as it comes, and so may be of any length.
-    pub fn start(&mut self, call: &Call) -> Result<Running, Stop> {
+    pub fn start(&mut self, call: &Call) -> Result<Running, JobError> {
         self.result.commands.push(call.line());
         Ok(process::start(call, self.order.output_limit)?)
     }
@@ -178,15 +202,19 @@ impl<'a> Job<'a> {
         kind: OutputKind,
         bytes: Vec<u8>,
         call: &Call,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), JobError> {
         let limit = self.order.output_limit;
         let held: usize = self.result.outputs.iter().map(|output| output.text.len()).sum();
         if (held + bytes.len()) as u64 > limit {
-            return Err(Stop::Breach(Breach::Output(limit)));
+            return Err(JobError::Breach(Breach::Output(limit)));
         }
         self.makers.push(call.clone());
         let (text, encoding) = Encoding::encode(bytes);
         let text = if encoding == Encoding::Utf8 { self.portable(kind, text) } else { text };
+        let capabilities = match kind {
+            OutputKind::Ir => self.family.capabilities(call.runs_pipeline),
+            _ => Capabilities::default(),
+        };
         let (name, label) = (name.to_owned(), label.to_owned());
         self.result.outputs.push(Output {
             name,
@@ -195,19 +223,26 @@ impl<'a> Job<'a> {
             text,
             encoding,
             command: call.line(),
+            capabilities,
         });
         Ok(())
+    }
+
+    /// Adds the extra that the request wants, under its name.
+    pub fn answer(
+        &mut self,
+        label: &str,
+        kind: OutputKind,
+        bytes: Vec<u8>,
+        call: &Call,
+    ) -> Result<(), JobError> {
+        self.output(&self.request().output_name(), label, kind, bytes, call)
     }
 
     /// Drops the outputs so far, and returns the one of this name with the command that made it.
     pub fn forget_outputs(&mut self, name: &str) -> Option<(Output, Call)> {
         let mut made = self.result.outputs.drain(..).zip(self.makers.drain(..));
         made.find(|(output, _)| output.name == name)
-    }
-
-    /// Whether a command runs the compiler itself, rather than a tool.
-    pub fn is_compiler(&self, call: &Call) -> bool {
-        call.program == self.order.compiler.path
     }
 
     /// A text with `.` for the scratch folder, whose name differs from one run to the next.
@@ -229,7 +264,7 @@ impl<'a> Job<'a> {
         }
     }
 
-    pub(super) fn finish(mut self, outcome: Result<(), Stop>) -> io::Result<Compilation> {
+    pub(super) fn finish(mut self, outcome: Result<(), JobError>) -> io::Result<Compilation> {
         self.result.succeeded = outcome.is_ok();
         if let Some(local) = &self.order.local_files {
             let listing = self.read(HEADERS_READ).unwrap_or_default();
@@ -238,14 +273,14 @@ impl<'a> Job<'a> {
         let explained = self.result.diagnostics.iter().any(|said| said.severity == Severity::Error);
         let reason = match outcome {
             Ok(()) => None,
-            Err(Stop::Failed) if explained => None,
-            Err(Stop::Failed) => {
+            Err(JobError::Failed) if explained => None,
+            Err(JobError::Failed) => {
                 let said = self.result.log.lines().find(|line| !line.trim().is_empty());
                 Some(said.unwrap_or("the compiler failed without saying why").to_owned())
             }
-            Err(Stop::Refused(reason)) => Some(self.toolchain.hidden_in(&reason)),
-            Err(Stop::Breach(breach)) => Some(format!("the compiler was stopped: {breach}")),
-            Err(Stop::Broken(error)) => return Err(error),
+            Err(JobError::Refused(reason)) => Some(self.toolchain.hidden_in(&reason)),
+            Err(JobError::Breach(breach)) => Some(breach.to_string()),
+            Err(JobError::Broken(error)) => return Err(error),
         };
         let error = |message| Message { severity: Severity::Error, message, position: None };
         self.result.diagnostics.extend(reason.map(error));

@@ -1,25 +1,26 @@
 //! The compilers: which are installed, and how each is run.
 //!
-//! A [`Family`] knows the command lines and outputs of one program, and nothing else. It is given
-//! a [`Job`], which runs commands and keeps their outputs. To add a compiler, write such a module and
-//! list it in [`FAMILIES`].
+//! A [`Family`] knows the command lines and outputs of one program, and nothing else. Its hooks
+//! are given a [`Job`], which runs commands and keeps their outputs. To add a compiler, write such a
+//! module and list it in [`FAMILIES`].
 //!
 //! The server only checks a request and writes an [`Order`]. The job is a process of its own, inside
 //! the sandbox, so whatever a family reads of a source or of a compiler's output, it reads there.
 
 mod action;
+mod answer;
 mod call;
-mod clang;
+pub mod clang;
 mod command_line;
 pub mod diagnostics;
 pub mod dumping;
 pub mod explorer;
-mod extras;
+mod family;
 mod installed;
 mod job;
-mod mlir_opt;
+pub mod mlir_opt;
 mod offload;
-mod opt;
+pub mod opt;
 mod order;
 mod paths;
 mod process;
@@ -28,18 +29,17 @@ mod remarks;
 mod runner;
 pub mod rustc;
 pub mod sdk;
-mod shaders;
+pub mod shaders;
 mod stand_ins;
 pub mod sysroot;
 mod timeline;
 mod verify;
 
-use cutaway_core::workspace::Language;
-
 use self::call::Call;
 pub use self::call::quoted;
-pub use self::installed::{Compiler, Extra, Installed};
-use self::job::{Job, Stop};
+pub use self::family::{Family, Pipeline};
+pub use self::installed::{AddedCompiler, Compiler, Installed};
+use self::job::{Job, JobError};
 pub use self::order::Order;
 pub use self::runner::{Invalid, MAX_FILES, Runner, Task};
 
@@ -61,18 +61,3 @@ pub const FAMILIES: &[Family] = &[
 /// The [`Family::program`]s that are linked into Cutaway. Each runs in the sandbox like any other,
 /// through the hidden command of its name.
 const BUILT_IN: &[&str] = &[shaders::wgsl::FAMILY.program];
-
-/// The option that, as `assembly`, asks for an output of that name instead of IR.
-pub const OUTPUT_OPTION: &str = "output";
-
-/// How to use one program for some languages. Several families may share a program.
-pub struct Family {
-    /// The program's file name. Versions such as `clang-20` are found too.
-    pub program: &'static str,
-    /// What it takes.
-    pub languages: &'static [Language],
-    /// The package on conda-forge that has it. Without one, it is used only where it is installed.
-    pub package: Option<&'static str>,
-    /// Runs its commands, and gives the job their outputs.
-    pub compile: fn(&mut Job) -> Result<(), Stop>,
-}

@@ -1,17 +1,18 @@
 //! The sides of an offloading compile, each of which gives IR of its own.
 
 use cutaway_core::driver::printed::phases;
+use cutaway_core::workspace::ModuleId;
 
 /// What one run of the front end compiles for.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Side {
+pub enum OffloadSide {
     /// There are no devices.
     Only,
     Host,
     Device(String),
 }
 
-impl Side {
+impl OffloadSide {
     /// The flags that leave this side alone of all that the user asked for.
     pub fn flags(&self) -> Vec<String> {
         match self {
@@ -30,11 +31,11 @@ impl Side {
         matches!(self, Self::Device(_))
     }
 
-    /// The name of its output: `ir` for the host, `ir:sm_70` for a device.
-    pub fn name(&self, stem: &str) -> String {
+    /// Its module of the first unit.
+    pub fn module(&self) -> ModuleId {
         match self {
-            Self::Device(arch) => format!("{stem}:{arch}"),
-            _ => stem.to_owned(),
+            Self::Device(arch) => ModuleId::of_device(Some(arch)),
+            _ => ModuleId::default(),
         }
     }
 
@@ -47,17 +48,17 @@ impl Side {
 }
 
 /// The sides that `-ccc-print-phases` names. Devices come first, as that is where the kernels are.
-pub fn sides(printed: &str) -> Vec<Side> {
+pub fn sides(printed: &str) -> Vec<OffloadSide> {
     let actions = phases::read(printed).unwrap_or_default().actions;
     let mut sides = Vec::new();
     for action in actions.iter().filter(|action| action.side.device().is_some()) {
         let arch = action.arch.as_deref().filter(|arch| !arch.is_empty());
-        let side = arch.map(|arch| Side::Device(arch.to_owned()));
+        let side = arch.map(|arch| OffloadSide::Device(arch.to_owned()));
         sides.extend(side.filter(|side| !sides.contains(side)));
     }
     if sides.is_empty() {
-        return vec![Side::Only];
+        return vec![OffloadSide::Only];
     }
     let has_host = actions.iter().any(|action| action.side.device().is_none());
-    sides.into_iter().chain(has_host.then_some(Side::Host)).collect()
+    sides.into_iter().chain(has_host.then_some(OffloadSide::Host)).collect()
 }

@@ -3,27 +3,38 @@
 use std::collections::HashMap;
 
 use cutaway_core::text::Severity;
-use cutaway_core::workspace::{Language, Message, OutputKind, Position};
+use cutaway_core::workspace::{Language, Message, OutputKind, Position, ToolAnalysis};
 
-use super::{Family, Job, Stop, diagnostics};
+use super::verify::Verifier;
+use super::{Call, Family, Job, JobError, Pipeline, diagnostics, dumping, remarks};
 
-pub const FAMILY: Family =
-    Family { program: "opt", languages: &[Language::Llvm], package: Some("llvm-tools"), compile };
+pub const FAMILY: Family = Family {
+    package: Some("llvm-tools"),
+    pipeline: Some(&PIPELINE),
+    verify: Some(verify),
+    analyse: Some(analyse),
+    ..Family::new("opt", &[Language::Llvm], compile)
+};
+
+pub const PIPELINE: Pipeline = Pipeline {
+    program: "opt",
+    dump_flags: dumping::llvm_flags,
+    remark_flags: Some(|| remarks::flags("-pass-remarks-output", "-pass-remarks-filter")),
+};
 
 /// How `opt` ends the verifier's report.
 const BROKEN: &str = "input module is broken!";
+/// How it ends that of a module with debug information, before it aborts.
+const ABORTING: &str = "LLVM ERROR: Broken module found";
 
-fn compile(job: &mut Job) -> Result<(), Stop> {
+fn compile(job: &mut Job) -> Result<(), JobError> {
     // `opt` would refuse a module that does not verify, which is one that people want to look at.
     let call = match job.flags() {
         [] => job.tool("llvm-dis")?,
-        flags => job.compiler().args(flags).arg("-S"),
+        flags => job.compiler().args(flags).arg("-S").running_pipeline(),
     };
     let source = &job.input().files[0].text;
-    if let Some(rest) = source.strip_prefix('\u{feff}') {
-        // LLVM refuses a byte-order mark. As many spaces leave the columns as they are.
-        job.write(job.source(), format!("   {rest}"))?;
-    }
+    blank_byte_order_mark(job)?;
     let call = call.args([job.source(), "-o", "-"]);
     let ran = job.try_run(&call)?;
     job.log(&ran.stderr);
@@ -33,6 +44,27 @@ fn compile(job: &mut Job) -> Result<(), Stop> {
         job.report(message);
     }
     job.output("ir", "LLVM IR", OutputKind::Ir, Job::stdout_of(&call, ran)?, &call)
+}
+
+fn verify(job: &mut Job) -> Result<Verifier, JobError> {
+    blank_byte_order_mark(job)?;
+    let flags = ["-passes=verify", "-disable-output", "-disable-symbolication"];
+    let call = job.compiler().args(flags).arg(job.source());
+    Ok(Verifier { last_words: &[ABORTING, BROKEN], ..Verifier::new("opt", call) })
+}
+
+fn analyse(job: &mut Job, analysis: ToolAnalysis) -> Result<Call, JobError> {
+    blank_byte_order_mark(job)?;
+    let printer = format!("-passes=print<{}>", analysis.name());
+    Ok(job.compiler().args([&printer, "-disable-output", job.source()]))
+}
+
+/// LLVM refuses a byte-order mark. As many spaces leave the columns as they are.
+fn blank_byte_order_mark(job: &Job) -> Result<(), JobError> {
+    match job.input().files[0].text.strip_prefix('\u{feff}') {
+        Some(rest) => job.write(job.source(), format!("   {rest}")),
+        None => Ok(()),
+    }
 }
 
 /// The verifier names no places. It writes a sentence, and then the instructions that it is about,

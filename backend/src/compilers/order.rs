@@ -8,19 +8,19 @@ use std::io;
 use std::path::PathBuf;
 
 use cutaway_core::text::Severity;
-use cutaway_core::workspace::{Compilation, Extra, Input, Message};
+use cutaway_core::workspace::{Compilation, CompileRequest, Message};
 use serde::{Deserialize, Serialize};
 
 use super::explorer::Form;
 use super::runner::Finished;
-use super::{Compiler, Job, Stop, extras, timeline};
+use super::{Compiler, Job, JobError, answer, timeline};
 use crate::project::LocalFiles;
 use crate::sandbox::Ran;
 
 /// All that a job's process needs to know.
 #[derive(Serialize, Deserialize)]
 pub struct Order {
-    pub(super) input: Input,
+    pub(super) request: CompileRequest,
     /// The input's flags, as words.
     pub(super) flags: Vec<String>,
     pub(super) compiler: Compiler,
@@ -45,20 +45,17 @@ impl Order {
     /// Does the job, in this process.
     pub fn carry_out(&self) -> io::Result<Finished> {
         let family =
-            self.compiler.family(self.input.language).ok_or(io::ErrorKind::InvalidInput)?;
-        let mut job = Job::new(self)?;
-        let outcome = match Extra::asked_by(&self.input) {
-            Some(extra) => extras::make(&mut job, family, &extra),
-            None => (family.compile)(&mut job),
-        };
-        let repeatable = !matches!(outcome, Err(Stop::Breach(_)));
+            self.compiler.family(self.request.input.language).ok_or(io::ErrorKind::InvalidInput)?;
+        let mut job = Job::new(self, family)?;
+        let outcome = answer::make(&mut job);
+        let repeatable = !matches!(outcome, Err(JobError::Breach(_)));
         Ok(Finished { answer: self.answer(&job.finish(outcome)?)?, repeatable })
     }
 
     /// What became of it, given how its process ended.
     pub(super) fn result(&self, ran: Ran) -> io::Result<Finished> {
         let reason = match (ran.breach, ran.status.code()) {
-            (Some(breach), _) => format!("the compiler was stopped: {breach}"),
+            (Some(breach), _) => breach.to_string(),
             (None, Some(code @ (0 | Self::REACHED_A_LIMIT))) => {
                 return Ok(Finished { answer: ran.stdout, repeatable: code == 0 });
             }
@@ -68,8 +65,7 @@ impl Order {
             (None, _) => format!("Cutaway crashed while it read this compile ({})", ran.status),
         };
         let mut compilation = self.empty_compilation();
-        let extra = Extra::asked_by(&self.input);
-        match extra.and_then(|extra| timeline::salvage(&ran.stderr, &extra, &reason)) {
+        match timeline::salvage(&ran.stderr, &self.request, &reason) {
             Some(output) => {
                 compilation.succeeded = true;
                 compilation.commands.push(output.command.clone());
@@ -97,7 +93,7 @@ impl Order {
 
     fn answer(&self, compilation: &Compilation) -> serde_json::Result<Vec<u8>> {
         match &self.form {
-            Some(form) => form.body(compilation, &self.input.files[0].name),
+            Some(form) => form.body(compilation, &self.request.input.files[0].name),
             None => serde_json::to_vec(compilation),
         }
     }

@@ -1,12 +1,12 @@
 //! What NVIDIA's assembler says of PTX. Only it knows the real registers, and so the spills.
 
-use super::{Job, Stop};
+use super::{Job, JobError};
 
 const FILE: &str = "device.ptx";
 
 /// Its command and its report, as comments for the end of a listing. There are none if the listing
 /// is not PTX, or `ptxas` is not installed.
-pub fn report(job: &mut Job, assembly: &str) -> Result<String, Stop> {
+pub fn report(job: &mut Job, assembly: &str) -> Result<String, JobError> {
     let target = assembly.lines().find_map(|line| line.strip_prefix(".target sm_"));
     let Some((target, ptxas)) = target.zip(job.tool("ptxas").ok()) else {
         return Ok(String::new());

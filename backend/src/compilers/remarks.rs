@@ -37,14 +37,9 @@ struct Location {
     column: u32,
 }
 
-/// The flags that make `program` write the file; none, if it cannot.
-pub fn flags(program: &str) -> Vec<String> {
-    let (file, passes) = match program {
-        "opt" => ("-pass-remarks-output", "-pass-remarks-filter"),
-        "clang" => ("-foptimization-record-file", "-foptimization-record-passes"),
-        _ => return Vec::new(),
-    };
-    vec![format!("{file}={FILE}"), format!("{passes}={PASSES}")]
+/// The flags that have the file written, given a program's options for the file and for the passes.
+pub fn flags(file_option: &str, passes_option: &str) -> Vec<String> {
+    vec![format!("{file_option}={FILE}"), format!("{passes_option}={PASSES}")]
 }
 
 /// The remarks about one function that have a place, each once. The file may be cut off.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::{env, fs, io};
 
-use cutaway_core::workspace::{Compilation, File, Input};
+use cutaway_core::workspace::{Compilation, CompileRequest, File, Input};
 
 use super::explorer::Form;
 use super::{Compiler, FAMILIES, Family, Installed, Order};
@@ -54,10 +54,10 @@ pub struct Runner {
     own_program: PathBuf,
 }
 
-/// An input that has been checked, and has a compiler.
+/// A request that has been checked, and has a compiler.
 pub struct Task {
-    /// It names its compiler, so that equal tasks have equal inputs.
-    pub input: Input,
+    /// Its input names its compiler, so that equal tasks have equal requests.
+    request: CompileRequest,
     /// What it may read of the user's project.
     pub local_files: Option<Arc<LocalFiles>>,
     /// Set if the answer is for Compiler Explorer's API, rather than a [`Compilation`].
@@ -77,7 +77,7 @@ pub struct Finished {
 impl Task {
     /// Equal tasks have equal keys.
     pub fn key(&self) -> Digest {
-        Digest::of(&(&self.input, self.local_files.is_some(), &self.form))
+        Digest::of(&(&self.request, self.local_files.is_some(), &self.form))
     }
 }
 
@@ -104,7 +104,8 @@ impl Runner {
     }
 
     /// Does the quick part, which needs no place in the queue.
-    pub fn prepare(&self, mut input: Input) -> Result<Task, Invalid> {
+    pub fn prepare(&self, mut request: CompileRequest) -> Result<Task, Invalid> {
+        let input = &mut request.input;
         check_files(&input.files)?;
         // They are for another request, and would only keep this one from being found in the cache.
         input.take_variants();
@@ -117,9 +118,9 @@ impl Runner {
                 && compiler.family(input.language).is_some()
         };
         let compiler = self.installed.compilers.iter().position(is_wanted);
-        let compiler = compiler.ok_or_else(|| no_compiler(&input))?;
+        let compiler = compiler.ok_or_else(|| no_compiler(input))?;
         input.compiler = Some(self.installed.compilers[compiler].identity.id.clone());
-        Ok(Task { input, local_files: None, form: None, flags, compiler })
+        Ok(Task { request, local_files: None, form: None, flags, compiler })
     }
 
     /// Runs a job's process to its end. It fails only if the server itself is at fault.
@@ -131,7 +132,7 @@ impl Runner {
             readable.extend(local.readable.iter().cloned());
         }
         let order = Order {
-            input: task.input.clone(),
+            request: task.request.clone(),
             flags: task.flags.clone(),
             compiler: self.installed.compilers[task.compiler].clone(),
             helpers: self.installed.helpers.clone(),

@@ -7,7 +7,7 @@ use std::{env, io};
 use cutaway_core::driver::offload::Kind;
 use cutaway_core::workspace::{Input, Language, Message};
 
-use super::{Call, Job, Stop, action, stand_ins};
+use super::{Call, Job, JobError, action, stand_ins};
 
 /// One vendor's SDK.
 pub struct Sdk {
@@ -142,7 +142,7 @@ fn flags(language: Language, stand_ins: &str) -> Vec<String> {
 }
 
 /// Writes the headers that [`with_flags`] refers to.
-pub(super) fn write_headers(job: &Job) -> Result<(), Stop> {
+pub(super) fn write_headers(job: &Job) -> Result<(), JobError> {
     match Sdk::of(job.input().language) {
         Some(Sdk { installation: Err(_), .. }) => stand_ins::write(job),
         _ => Ok(()),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::{fs, io};
 
-use super::{Job, Stop};
+use super::{Job, JobError};
 
 /// Where they are written, in a job's folder or a user's.
 pub const FOLDER: &str = ".cutaway/include";
@@ -56,7 +56,7 @@ const HEADERS: &[(&str, &str)] = &[
 ];
 
 /// Writes them into a job's folder.
-pub fn write(job: &Job) -> Result<(), Stop> {
+pub fn write(job: &Job) -> Result<(), JobError> {
     HEADERS.iter().try_for_each(|(name, text)| job.write(&format!("{FOLDER}/{name}"), text))
 }
 

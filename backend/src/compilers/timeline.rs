@@ -7,11 +7,11 @@ use std::io::{self, Write};
 
 use cutaway_core::passes::log::Entry;
 use cutaway_core::passes::{Gaps, Recorder, Remark, Step, Timeline};
-use cutaway_core::workspace::{Encoding, Extra, Output, OutputKind};
+use cutaway_core::workspace::{Capabilities, CompileRequest, Encoding, Output, OutputKind, Want};
 use serde::{Deserialize, Serialize};
 
 use super::dumping::{self, Scope};
-use super::{Call, Job, Stop, remarks};
+use super::{Call, Job, JobError, remarks};
 
 /// How a compiler ends when it has reported an error, rather than crashed.
 const REFUSED: i32 = 1;
@@ -33,23 +33,44 @@ enum Progress {
     },
 }
 
-/// Gives the job the timeline that `extra` asks for. `maker` is a call of `program`.
-pub fn make(job: &mut Job, program: &str, maker: &Call, extra: &Extra) -> Result<(), Stop> {
-    let command = |gaps: &Gaps| {
-        let dumping = dumping::flags(program, Scope::Function(&extra.function, gaps));
-        let dumping = dumping.ok_or_else(|| Stop::Refused(format!("{program} shows no passes")))?;
-        Ok::<_, Stop>(maker.clone().args(dumping).args(remarks::flags(program)))
+/// Whether a run's progress is written down.
+#[derive(Clone, Copy)]
+enum Journal {
+    Kept,
+    Skipped,
+}
+
+impl Journal {
+    fn note(self, progress: impl FnOnce() -> Progress) -> io::Result<()> {
+        match self {
+            Self::Kept => io::stderr().write_all(&serde_json::to_vec(&progress())?),
+            Self::Skipped => Ok(()),
+        }
+    }
+}
+
+/// Gives the job a function's timeline in the module that `maker` makes.
+pub fn make(job: &mut Job, maker: &Call, function: &str) -> Result<(), JobError> {
+    let Some(pipeline) = job.family().pipeline.filter(|_| maker.runs_pipeline) else {
+        return Err(JobError::Refused(format!("{} shows no passes", maker.name())));
     };
-    let mut call = command(&Gaps::default())?;
-    let (mut timeline, gaps) = record(job, &call, &extra.function, &mut io::stderr())?;
-    let fuller = command(&gaps)?;
+    let command = |gaps: &Gaps| {
+        let dumping = (pipeline.dump_flags)(Scope::Function(function, gaps));
+        maker
+            .clone()
+            .args(dumping)
+            .args(pipeline.remark_flags.into_iter().flat_map(|flags| flags()))
+    };
+    let mut call = command(&Gaps::default());
+    let (mut timeline, gaps) = record(job, &call, function, Journal::Kept)?;
+    let fuller = command(&gaps);
     // If there is no time for this, the journal has the first timeline, which says what it lacks.
     if fuller.words() != call.words() {
-        (timeline, _) = record(job, &fuller, &extra.function, &mut io::sink())?;
+        (timeline, _) = record(job, &fuller, function, Journal::Skipped)?;
         call = fuller;
     }
     let json = serde_json::to_vec(&timeline).map_err(io::Error::from)?;
-    job.output(&extra.to_string(), LABEL, OutputKind::Passes, json, &call)
+    job.answer(LABEL, OutputKind::Passes, json, &call)
 }
 
 /// Runs the pipeline, and keeps its steps even if the compiler crashes.
@@ -57,46 +78,48 @@ fn record(
     job: &mut Job,
     call: &Call,
     function: &str,
-    journal: &mut dyn Write,
-) -> Result<(Timeline, Gaps), Stop> {
-    let mut note = |progress: Progress| journal.write_all(&serde_json::to_vec(&progress)?);
-    note(Progress::Command(call.line()))?;
+    journal: Journal,
+) -> Result<(Timeline, Gaps), JobError> {
+    journal.note(|| Progress::Command(call.line()))?;
     let (mut compiler, mut recorder) = (job.start(call)?, Recorder::new(function));
-    let mut steps = Vec::new();
     let take = |entry: Entry| {
+        let known = recorder.steps().len();
         recorder.take(entry);
-        for step in &recorder.steps()[steps.len()..] {
-            let step = Step { delta: job.portable_ir(&step.delta), ..step.clone() };
-            note(Progress::Step(step.clone()))?;
-            steps.push(step);
-        }
-        Ok(())
+        let note = |step: &Step| journal.note(|| Progress::Step(portable(job, step.clone())));
+        recorder.steps()[known..].iter().try_for_each(note)
     };
     let complaints = dumping::read(&mut compiler.stderr, take)?;
     let ran = compiler.wait()?;
     let failure = match ran.breach {
-        Some(breach) => Some(format!("the compiler was stopped: {breach}")),
+        Some(breach) => Some(breach.to_string()),
         None => (!ran.succeeded()).then(|| format!("the compiler failed ({})", ran.status)),
     };
     // An error's message may have looked like dumps, so after one no step counts.
     let has_errors = ran.breach.is_none() && ran.status.code() == Some(REFUSED);
-    if let Some(failure) = failure.as_ref().filter(|_| has_errors || steps.is_empty()) {
+    if let Some(failure) = failure.as_ref().filter(|_| has_errors || recorder.steps().is_empty()) {
         let complaint = complaints.first().unwrap_or(failure);
-        return Err(Stop::Refused(
+        return Err(JobError::Refused(
             complaint[..complaint.floor_char_boundary(MAX_COMPLAINT)].into(),
         ));
     }
     let gaps = recorder.gaps(&String::from_utf8_lossy(&ran.stdout));
-    let cut_short = failure.unwrap_or(recorder.finish().cut_short);
+    let Timeline { steps, cut_short, .. } = recorder.finish();
+    let cut_short = failure.unwrap_or(cut_short);
     let yaml = job.read(remarks::FILE).unwrap_or_default();
     let remarks = remarks::read(&String::from_utf8_lossy(&yaml), function);
-    note(Progress::End { cut_short: cut_short.clone(), remarks: remarks.clone() })?;
+    journal.note(|| Progress::End { cut_short: cut_short.clone(), remarks: remarks.clone() })?;
+    let steps = steps.into_iter().map(|step| portable(job, step)).collect();
     Ok((Timeline { function: function.to_owned(), steps, remarks, cut_short }, gaps))
 }
 
+fn portable(job: &Job, step: Step) -> Step {
+    Step { delta: job.portable_ir(&step.delta), ..step }
+}
+
 /// The timeline in the journal of a job that was stopped for this reason, if it has a step.
-pub fn salvage(journal: &str, extra: &Extra, reason: &str) -> Option<Output> {
-    let (function, cut_short) = (extra.function.clone(), reason.to_owned());
+pub fn salvage(journal: &str, request: &CompileRequest, reason: &str) -> Option<Output> {
+    let Want::Timeline { function, .. } = &request.want else { return None };
+    let (function, cut_short) = (function.clone(), reason.to_owned());
     let mut timeline = Timeline { function, cut_short, ..Timeline::default() };
     let mut command = String::new();
     for progress in serde_json::Deserializer::from_str(journal).into_iter().map_while(Result::ok) {
@@ -112,11 +135,12 @@ pub fn salvage(journal: &str, extra: &Extra, reason: &str) -> Option<Output> {
         return None;
     }
     Some(Output {
-        name: extra.to_string(),
+        name: request.output_name(),
         label: LABEL.to_owned(),
         kind: OutputKind::Passes,
         text: serde_json::to_string(&timeline).ok()?,
         encoding: Encoding::Utf8,
         command,
+        capabilities: Capabilities::default(),
     })
 }

@@ -2,58 +2,69 @@
 
 use cutaway_core::edit::{Objection, Ruling};
 use cutaway_core::text::Severity;
-use cutaway_core::workspace::{Language, OutputKind};
+use cutaway_core::workspace::OutputKind;
 
-use super::shaders::tools;
-use super::{Job, Stop, diagnostics, mlir_opt};
+use super::{Call, Job, JobError, diagnostics};
 
 /// How many lines after a tool's first complaint are kept, and how many bytes of any line.
 const LINES: usize = 8;
 const WIDTH: usize = 500;
 
-/// What `opt` says last of a module that does not verify. The first is for one with debug
-/// information, on which it aborts.
-const LAST_WORDS: [&str; 2] = ["LLVM ERROR: Broken module found", "input module is broken!"];
+/// A command that judges the source, and how to read what it says.
+pub struct Verifier {
+    /// The tool's name.
+    pub judge: &'static str,
+    pub call: Call,
+    /// The environment whose rules it applies, if it has a choice.
+    pub environment: Option<String>,
+    /// What it says after its report. If it has said one of these, to abort is no crash.
+    pub last_words: &'static [&'static str],
+    /// The message of a line that reports an error.
+    pub error_in: fn(&str) -> Option<String>,
+}
 
-pub fn make(job: &mut Job, name: &str) -> Result<(), Stop> {
-    let (judge, call, environment) = match job.input().language {
-        Language::Llvm => {
-            let flags = ["-passes=verify", "-disable-output", "-disable-symbolication"];
-            ("opt", job.compiler().args(flags).arg(job.source()), None)
-        }
-        Language::Mlir => ("mlir-opt", mlir_opt::verifying(job), None),
-        Language::Spirv => {
-            let (call, environment) = tools::validating(job)?;
-            ("spirv-val", call, Some(environment.to_string()))
-        }
-        other => return Err(Stop::Refused(format!("{} has no verifier", other.label()))),
-    };
-    let ran = job.try_run(&call)?;
-    job.log(&ran.stderr);
-    if ran.status.code().is_none() && !ran.stderr.contains(LAST_WORDS[0]) {
-        return Err(Stop::Refused(format!("{judge} crashed ({})", ran.status)));
+impl Verifier {
+    /// For a tool that writes `file:line:column: error: message`.
+    pub fn new(judge: &'static str, call: Call) -> Self {
+        Self { judge, call, environment: None, last_words: &[], error_in }
     }
-    let objection = (!ran.succeeded()).then(|| objection(&ran.stderr));
-    let ruling = Ruling { judge: judge.into(), environment, objection };
-    let json = serde_json::to_vec(&ruling).map_err(std::io::Error::from)?;
-    job.output(name, "ruling", OutputKind::Text, json, &call)
+
+    fn has_last_words(&self, text: &str) -> bool {
+        self.last_words.iter().any(|words| text.contains(words))
+    }
+
+    /// The first error in a log. LLVM's verifier marks none as one, and starts with it.
+    fn objection(&self, log: &str) -> Objection {
+        let lines = log.lines().take_while(|line| !self.has_last_words(line));
+        let lines: Vec<_> = lines.map(|line| &line[..line.floor_char_boundary(WIDTH)]).collect();
+        let marked =
+            lines.iter().enumerate().find_map(|(at, line)| Some((at, (self.error_in)(line)?)));
+        let first = || (0, lines.first().copied().unwrap_or("it gives no reason").to_owned());
+        let (at, message) = marked.unwrap_or_else(first);
+        let details: Vec<_> = lines.into_iter().skip(at + 1).take(LINES).collect();
+        Objection { message, details: details.join("\n").trim_end().to_owned() }
+    }
 }
 
-/// The first error in a log. LLVM's verifier marks none as one, and starts with it.
-fn objection(log: &str) -> Objection {
-    let lines = log.lines().take_while(|line| LAST_WORDS.iter().all(|last| !line.contains(last)));
-    let lines: Vec<_> = lines.map(|line| &line[..line.floor_char_boundary(WIDTH)]).collect();
-    let marked = lines.iter().enumerate().find_map(|(at, line)| Some((at, error_in(line)?)));
-    let first = || (0, lines.first().copied().unwrap_or("it gives no reason").to_owned());
-    let (at, message) = marked.unwrap_or_else(first);
-    let details: Vec<_> = lines.into_iter().skip(at + 1).take(LINES).collect();
-    Objection { message, details: details.join("\n").trim_end().to_owned() }
-}
-
-fn error_in(line: &str) -> Option<String> {
-    let (severity, message) = match tools::complaint(line) {
-        Some((severity, _, message)) => (severity, message.to_owned()),
-        None => diagnostics::read(line).next().map(|it| (it.severity, it.message))?,
+pub fn make(job: &mut Job) -> Result<(), JobError> {
+    let Some(verify) = job.family().verify else {
+        return Err(JobError::Refused(format!("{} has no verifier", job.input().language.label())));
     };
-    (severity == Severity::Error).then_some(message)
+    let verifier = verify(job)?;
+    let ran = job.try_run(&verifier.call)?;
+    job.log(&ran.stderr);
+    if ran.status.code().is_none() && !verifier.has_last_words(&ran.stderr) {
+        return Err(JobError::Refused(format!("{} crashed ({})", verifier.judge, ran.status)));
+    }
+    let objection = (!ran.succeeded()).then(|| verifier.objection(&ran.stderr));
+    let ruling =
+        Ruling { judge: verifier.judge.into(), environment: verifier.environment, objection };
+    let json = serde_json::to_vec(&ruling).map_err(std::io::Error::from)?;
+    job.answer("ruling", OutputKind::Text, json, &verifier.call)
+}
+
+/// The message of a line of the form `file:line:column: error: message`.
+pub fn error_in(line: &str) -> Option<String> {
+    let said = diagnostics::read(line).next()?;
+    (said.severity == Severity::Error).then_some(said.message)
 }

@@ -8,14 +8,14 @@ use axum::extract::{Path, Query};
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use cutaway_core::protocol::{MADE_HERE, NewLink, Opened, Refusal, Server};
-use cutaway_core::workspace::{Compilation, Extra, Input, Workspace};
+use cutaway_core::workspace::{Compilation, CompileRequest, Input, RequestError, Workspace};
 use serde::Deserialize;
 
 use super::State;
 use super::client::Client;
 use super::owner::Owner;
 use super::refusal::{Refused, Text};
-use crate::compilers::{Compiler, MAX_FILES};
+use crate::compilers::MAX_FILES;
 use crate::config::megabytes;
 use crate::links::Link;
 use crate::server::{App, CompileError};
@@ -39,7 +39,7 @@ struct Document {
 pub async fn server(app: State) -> Json<Server> {
     Json(Server {
         version: env!("CARGO_PKG_VERSION").into(),
-        compilers: app.compiles.runner.installed.compilers.iter().map(Compiler::describe).collect(),
+        compilers: app.compiles.runner.installed.describe(),
         opened: app.followed.is_some(),
     })
 }
@@ -57,7 +57,8 @@ pub async fn compile(
     body: Text,
 ) -> Result<impl IntoResponse, Refused> {
     client.spend(&app.compile_rate)?;
-    Ok(([JSON], app.compiles.compile(body.json()?, owner.local_files(&app), client.0).await?.0))
+    let request = CompileRequest::decode(body.json()?)?;
+    Ok(([JSON], app.compiles.compile(request, owner.local_files(&app), client.0).await?.0))
 }
 
 /// Stores a workspace as a short link.
@@ -107,19 +108,26 @@ async fn is_made_here(
     let Some(mut claimed) = workspace.compilation.clone() else { return Ok(true) };
     let extras = claimed.take_extras();
     let input = Input { compiler: Some(claimed.compiler.id.clone()), ..workspace.input.clone() };
-    let ours =
-        async |input| match app.compiles.compile(input, owner.local_files(app), client.0).await {
+    let ours = async |request: Result<CompileRequest, RequestError>| {
+        let Ok(request) = request else { return Ok(None) };
+        match app.compiles.compile(request, owner.local_files(app), client.0).await {
             Ok(compiled) => Ok(Some(compiled.compilation())),
             Err(busy @ CompileError::Busy(_)) => Err(Refused::from(busy)),
             Err(_) => Ok(None),
-        };
-    let mut agrees = extras.len() <= MAX_EXTRAS && ours(input.clone()).await? == Some(claimed);
+        }
+    };
+    if extras.len() > MAX_EXTRAS
+        || ours(CompileRequest::decode(input.clone())).await? != Some(claimed)
+    {
+        return Ok(false);
+    }
     for output in extras {
-        if let Some(extra) = Extra::named(&output.name).filter(|_| agrees) {
-            agrees = ours(extra.request(&input)).await?.is_some_and(|it| it.outputs == [output]);
+        let made = ours(CompileRequest::for_extra(input.clone(), &output.name)).await?;
+        if made.is_none_or(|made| made.outputs != [output]) {
+            return Ok(false);
         }
     }
-    Ok(agrees)
+    Ok(true)
 }
 
 /// Gets the workspace of a short link.

@@ -1,55 +1,17 @@
-//! The web app's files: inside the program in a release build, and on the disk otherwise.
+//! Serves the web app's files, compressed where the client takes that.
 
 use std::hash::{DefaultHasher, Hasher};
-use std::path::PathBuf;
 
-use axum::body::Bytes;
 use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 
 use super::State;
 use super::guard::text;
 use super::refusal::Refused;
-
-/// Each file's name and content, from the build script.
-static EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/web.rs"));
-
-pub const INDEX: &str = "index.html";
-
-pub const NO_WEB_APP: &str = "this build has no web app, only the API. Building it needs Node and \
-    Rust's wasm32-unknown-unknown target, which `./run build` installs; for a development build, run \
-    `./run exec cargo xtask web`";
+use crate::assets::{INDEX, NO_WEB_APP};
 
 /// The precompressed copies, the best first: each one's encoding and the end of its name.
 const ENCODINGS: [(&str, &str); 2] = [("br", ".br"), ("gzip", ".gz")];
-
-pub enum Assets {
-    Embedded,
-    Folder(PathBuf),
-}
-
-impl Assets {
-    pub fn new(folder: Option<PathBuf>) -> Self {
-        let development = option_env!("CUTAWAY_DEVELOPMENT_WEB").map(PathBuf::from);
-        folder.or(development).map_or(Self::Embedded, Self::Folder)
-    }
-
-    pub fn has_app(&self) -> bool {
-        self.get(INDEX).is_some()
-    }
-
-    pub fn get(&self, name: &str) -> Option<Bytes> {
-        match self {
-            Self::Embedded => EMBEDDED.iter().find(|file| file.0 == name).map(|file| file.1.into()),
-            Self::Folder(_)
-                if name.split('/').any(|part| part.is_empty() || part.starts_with('.')) =>
-            {
-                None
-            }
-            Self::Folder(folder) => std::fs::read(folder.join(name)).ok().map(Bytes::from),
-        }
-    }
-}
 
 pub async fn serve(app: State, method: Method, uri: Uri, headers: HeaderMap) -> Response {
     let name = uri.path().strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or(INDEX);

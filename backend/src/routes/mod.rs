@@ -23,7 +23,6 @@ use cutaway_core::protocol::route;
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 use tower_http::timeout::RequestBodyTimeoutLayer;
 
-pub use self::assets::{Assets, NO_WEB_APP};
 use crate::config::megabytes;
 use crate::server::App;
 

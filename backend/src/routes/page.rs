@@ -5,8 +5,8 @@ use axum::response::{Html, IntoResponse, Response};
 use cutaway_core::protocol::route;
 use cutaway_core::workspace::{Encoding, Workspace};
 
-use super::assets::{INDEX, NO_WEB_APP};
 use super::{State, api};
+use crate::assets::{INDEX, NO_WEB_APP};
 
 const TITLE_LENGTH: usize = 120;
 const PREVIEW_LENGTH: usize = 300;

@@ -6,7 +6,7 @@ use axum::extract::{FromRequest, Request};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use cutaway_core::protocol::Refusal;
-use cutaway_core::workspace::LinkError;
+use cutaway_core::workspace::{LinkError, RequestError};
 use serde::de::DeserializeOwned;
 
 use crate::compilers::Invalid;
@@ -80,6 +80,12 @@ impl From<StoreError> for Refused {
 
 impl From<LinkError> for Refused {
     fn from(error: LinkError) -> Self {
+        Self::bad(error)
+    }
+}
+
+impl From<RequestError> for Refused {
+    fn from(error: RequestError) -> Self {
         Self::bad(error)
     }
 }

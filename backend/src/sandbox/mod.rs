@@ -50,6 +50,7 @@ pub enum Breach {
 
 impl fmt::Display for Breach {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the compiler was stopped: ")?;
         match self {
             Self::Time(limit) => write!(f, "it reached the time limit of {} s", limit.as_secs()),
             Self::Memory(limit) => write!(f, "it reached the memory limit of {} MB", limit >> 20),

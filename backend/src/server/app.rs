@@ -10,10 +10,10 @@ use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use tokio::sync::watch;
 
 use super::{Compiles, Followed, Metrics, Secret};
+use crate::assets::{Assets, NO_WEB_APP};
 use crate::compilers::{Installed, Runner};
 use crate::config::Config;
 use crate::links::{Location, Store};
-use crate::routes::{self, Assets};
 use crate::sandbox::{self, Sandbox};
 
 /// What every request can reach.
@@ -66,7 +66,7 @@ impl App {
             tracing::warn!("clang was not found; `cutaway doctor` says how to get it");
         }
         if !self.assets.has_app() {
-            tracing::warn!("{}", routes::NO_WEB_APP);
+            tracing::warn!("{NO_WEB_APP}");
         }
         if let Err(error) = self.links.ready().await {
             tracing::warn!("short links will not work for now: {:#}", anyhow::Error::new(error));

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use axum::body::Bytes;
-use cutaway_core::workspace::{Compilation, Input};
+use cutaway_core::workspace::{Compilation, CompileRequest};
 use moka::policy::EvictionPolicy;
 use moka::sync::Cache;
 use tokio::sync::watch;
@@ -81,11 +81,11 @@ impl Compiles {
 
     pub async fn compile(
         self: &Arc<Self>,
-        input: Input,
+        request: CompileRequest,
         local_files: Option<Arc<LocalFiles>>,
         client: IpAddr,
     ) -> Result<Compiled, CompileError> {
-        let mut task = self.runner.prepare(input)?;
+        let mut task = self.runner.prepare(request)?;
         task.local_files = local_files;
         self.answer(task, client).await
     }

@@ -15,6 +15,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use axum::Router;
 use axum::serve::ListenerExt;
 use tokio::net::TcpSocket;
 use tokio::signal::unix::{SignalKind, signal};
@@ -28,7 +29,6 @@ pub use self::metrics::Metrics;
 pub use self::queue::Busy;
 pub use self::secret::Secret;
 use crate::config::{Config, LogFormat};
-use crate::routes;
 
 /// Connections that the kernel holds for us while we are busy.
 const BACKLOG: u32 = 1024;
@@ -36,22 +36,28 @@ const BACKLOG: u32 = 1024;
 /// How long the jobs that are cancelled at the end get to remove their folders.
 const LAST_MOMENT: Duration = Duration::from_secs(1);
 
-/// Serves until a signal comes. `ready` is given the address once requests are accepted.
+/// Serves `routes` until a signal comes. `ready` is given the address once requests are accepted.
 pub fn run(
     config: Config,
     followed: Option<Followed>,
     secret: Option<Secret>,
+    routes: fn(Arc<App>) -> Router,
     ready: impl FnOnce(&str) -> Result<()>,
 ) -> Result<()> {
     start_logging(&config)?;
     let runtime = tokio::runtime::Runtime::new()?;
-    let served = async { serve(Arc::new(App::new(config, followed, secret)?), ready).await };
+    let served =
+        async { serve(Arc::new(App::new(config, followed, secret)?), routes, ready).await };
     let served = runtime.block_on(served);
     runtime.shutdown_timeout(LAST_MOMENT);
     served
 }
 
-async fn serve(app: Arc<App>, ready: impl FnOnce(&str) -> Result<()>) -> Result<()> {
+async fn serve(
+    app: Arc<App>,
+    routes: fn(Arc<App>) -> Router,
+    ready: impl FnOnce(&str) -> Result<()>,
+) -> Result<()> {
     let listen = app.config.listen;
     let listener =
         bind(listen).with_context(|| format!("cannot listen on {listen} (see --listen)"))?;
@@ -62,7 +68,7 @@ async fn serve(app: Arc<App>, ready: impl FnOnce(&str) -> Result<()>) -> Result<
     tokio::spawn(app.clone().tidy_for_ever());
 
     let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-    let service = routes::service(app.clone()).into_make_service_with_connect_info::<SocketAddr>();
+    let service = routes(app.clone()).into_make_service_with_connect_info::<SocketAddr>();
     let mut stopping = app.stopping.subscribe();
     let stop = async move { drop(stopping.changed().await) };
     let serving =

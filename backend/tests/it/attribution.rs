@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::process::Command;
 
 use cutaway_core::passes::{Replay, Timeline, final_state};
-use cutaway_core::workspace::{Extra, ExtraKind, Input, Language};
+use cutaway_core::workspace::{Extra, Input, Language, ModuleId, Want};
 
 use crate::support::server::Server;
 use crate::support::{finish, run};
@@ -105,7 +105,11 @@ fn assert_true(timeline: &Timeline, real: &[Change], context: &str) {
 }
 
 fn timeline(server: &Server, input: &Input, function: &str) -> Timeline {
-    let extra = Extra { function: function.into(), ..Extra::new(ExtraKind::Passes) };
+    let extra = Extra::new(Want::Timeline {
+        module: ModuleId::default(),
+        function: function.into(),
+        machine: false,
+    });
     let mut made = server.compile(&extra.request(input));
     assert!(made.succeeded, "{made:?}");
     serde_json::from_str(&made.take_extras()[0].text).unwrap()

@@ -6,6 +6,8 @@ mod support;
 
 #[cfg(feature = "toolchain-tests")]
 mod attribution;
+#[cfg(feature = "toolchain-tests")]
+mod capabilities;
 mod cli;
 #[cfg(feature = "toolchain-tests")]
 mod compiling;

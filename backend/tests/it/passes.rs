@@ -264,7 +264,7 @@ fn a_shown_command_runs_in_any_folder_and_names_none_of_the_servers() {
         .extend([("stage", "frag"), (OPTIMISE, "-O")].map(|it| (it.0.into(), it.1.into())));
     let kernel = Input::new(Language::Cuda, KERNEL, "-O1");
     let headers = extra(&server, &kernel, "headers ir").text;
-    let preprocessing = real::request(Input::new(Language::C, SCALE, "-c"), 1);
+    let preprocessing = real::request(Input::new(Language::C, SCALE, "-c"), 1).encode();
     for (input, name) in [
         (Input::new(Language::Cpp, VECTOR, "-O1"), "ir"),
         (kernel, "ir"),

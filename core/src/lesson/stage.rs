@@ -12,7 +12,7 @@ use crate::text::Span;
 use crate::view::driver::{Pick, Run};
 use crate::view::graph::FunctionContext;
 use crate::view::selection::{Selection, Target};
-use crate::workspace::{Compilation, Extra, Focus, Input, Language, Workspace};
+use crate::workspace::{Compilation, Extra, Focus, Input, Language, ModuleId, Want, Workspace};
 
 /// The most blocks and operations that a query looks at. Some words take quadratic time.
 const MAX_TARGETS: usize = 2000;
@@ -41,8 +41,9 @@ impl Stage {
     fn open(&mut self, compilation: Option<&Compilation>, focus: &Focus) -> Option<()> {
         let opened = Open::of(&self.input, compilation, focus)?.answer(&mut self.session).ok()?;
         let function = opened.place?.subject.name;
-        let module = compilation?.shown(focus.text.as_deref())?.name.as_str();
-        let timeline = Extra::named(&format!("passes {module} {function}"))?;
+        let module = ModuleId::of(compilation?.shown(focus.text.as_deref())?);
+        let timeline =
+            Extra::new(Want::Timeline { module, function: function.clone(), machine: false });
         let recorded = compilation?.output(&self.timeline.insert(timeline).to_string())?;
         let stop = focus.settings.get(Stop::SETTING).and_then(|stop| Stop::read(stop));
         let (recorded, selection) = (Some(recorded.text.clone()), Selection::default());

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::Encoding;
+use super::capabilities::StoredOutput;
+use super::{Capabilities, Encoding};
 use crate::text::Severity;
 
 /// One run of a compiler. It is also the answer to a compile request.
@@ -45,10 +46,7 @@ impl Compilation {
 
     /// What the compiler printed in place of IR, where its flags asked for something else.
     pub fn printed(&self) -> Option<&Output> {
-        let is_printed = |output: &&Output| {
-            ["text", "mir", "assembly"]
-                .contains(&output.name.split([':', '@']).next().unwrap_or(""))
-        };
+        let is_printed = |output: &&Output| ["text", "mir", "assembly"].contains(&output.stem());
         self.outputs.iter().find(is_printed).filter(|_| self.shown(None).is_none())
     }
 
@@ -80,6 +78,7 @@ pub struct Identity {
 /// One thing that a compiler made.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(from = "StoredOutput")]
 pub struct Output {
     /// Tells it from the others, and stays the same from one compile to the next: `ir`, `ir:sm_70`.
     pub name: String,
@@ -95,6 +94,9 @@ pub struct Output {
     /// The command line that made it, quoted for a POSIX shell.
     #[serde(default)]
     pub command: String,
+    /// What can be had for this very module. Any other kind of output has none.
+    #[serde(default)]
+    pub capabilities: Capabilities,
 }
 
 impl Output {

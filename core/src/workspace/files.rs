@@ -36,11 +36,11 @@ impl File {
 
     fn includes(&self, other: &Self) -> bool {
         let name = other.name.rsplit('/').next().unwrap_or_default();
-        let included = self.text.lines().filter_map(|line| {
+        let mut included = self.text.lines().filter_map(|line| {
             let path = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
             path.split(['"', '<', '>']).nth(1)?.rsplit('/').next()
         });
-        { included }.any(|included| included == name)
+        included.any(|included| included == name)
     }
 }
 
@@ -72,22 +72,6 @@ impl Input {
         let mut units = self.units();
         units.retain(|unit| flags.split_whitespace().all(|word| word != *unit));
         units
-    }
-
-    /// The name of a unit's module, from that of the first unit's: `ir:gfx90a@b.hip`.
-    pub fn module_of(&self, unit: &str, module: &str) -> String {
-        let side = module.split('@').next().unwrap_or_default();
-        match self.files.first() {
-            Some(first) if first.name != unit => format!("{side}@{}", unit.replace(' ', "_")),
-            _ => side.to_owned(),
-        }
-    }
-
-    /// The unit that a module is made from.
-    pub fn unit_of(&self, module: &str) -> &str {
-        let mut names = self.files.iter().map(|file| &*file.name);
-        let first = names.next().unwrap_or_default();
-        names.find(|name| self.module_of(name, module) == module).unwrap_or(first)
     }
 
     /// Whether some file has a variant.
@@ -154,8 +138,6 @@ mod tests {
             input(&[main, ("a.h", ""), ("lib/table.c", ""), ("b c.c", ""), ("a.c (B)", "")]);
         assert_eq!(input.units(), ["a.c", "b c.c"]);
         assert_eq!(input.operands("-O1 a.c"), ["b c.c"]);
-        assert_eq!(input.module_of("b c.c", "ir:sm_70"), "ir:sm_70@b_c.c");
-        assert_eq!(["ir:sm_70@b_c.c", "ir"].map(|it| input.unit_of(it)), ["b c.c", "a.c"]);
     }
 
     #[test]

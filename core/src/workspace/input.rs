@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Language;
 
-/// All that decides what a compile gives. It is also the body of a compile request.
+/// All that decides what a compile gives. It is also the body of a compile request to the API.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Input {

@@ -8,25 +8,33 @@
 //! know. Raise [`VERSION`] only when skipping would show something false, and keep reading the
 //! older versions. `docs/links.md` is the specification.
 
+mod capabilities;
 mod codec;
 mod compilation;
-mod extra;
 mod files;
 mod input;
 mod language;
 mod lesson;
+mod module_id;
+mod names;
+mod request;
+mod tool_analysis;
 mod view;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::capabilities::Capabilities;
 pub use self::codec::{FRAGMENT_PREFIX, LinkError, MAX_BYTES, VERSION};
 pub use self::compilation::{Compilation, Identity, Message, Output, OutputKind, Position};
-pub use self::extra::{Extra, ExtraKind};
 pub use self::input::{Encoding, File, Input};
 pub use self::language::Language;
 pub use self::lesson::{OpenLesson, Recorded};
+pub use self::module_id::{ModuleId, ModuleRole};
+pub use self::names::{ACTION_OPTION, ACTION_OUTPUT, RequestError};
+pub use self::request::{CompileRequest, Emit, Extra, Variant, Want};
+pub use self::tool_analysis::ToolAnalysis;
 pub use self::view::View;
 use crate::text::Span;
 

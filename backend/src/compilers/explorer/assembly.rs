@@ -48,7 +48,7 @@ impl AssemblyLine {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind<'a> {
+enum LineKind<'a> {
     Comment,
     Label(&'a str),
     /// Under this label.
@@ -64,22 +64,22 @@ pub fn lines(assembly: &str, source: &str, filters: Filters) -> Vec<AssemblyLine
     let (mut shown, mut position) = (Vec::new(), None);
     for (kind, text) in lines {
         let hidden = match kind {
-            Kind::Comment => filters.comments,
-            Kind::Label(name) => filters.labels && !used.contains(name),
-            Kind::Data(under) => filters.directives && !used.contains(under),
-            Kind::Directive(name) => filters.directives && !HEADINGS.contains(&name),
-            Kind::Instruction => false,
+            LineKind::Comment => filters.comments,
+            LineKind::Label(name) => filters.labels && !used.contains(name),
+            LineKind::Data(under) => filters.directives && !used.contains(under),
+            LineKind::Directive(name) => filters.directives && !HEADINGS.contains(&name),
+            LineKind::Instruction => false,
         };
-        if kind == Kind::Directive(".loc") {
+        if kind == LineKind::Directive(".loc") {
             position = source_line(text, &files);
         }
         if !hidden {
-            let is_code = matches!(kind, Kind::Label(_) | Kind::Instruction);
+            let is_code = matches!(kind, LineKind::Label(_) | LineKind::Instruction);
             let spell = |text: &str| {
                 if filters.demangle && is_code { demangled(text) } else { text.to_owned() }
             };
-            let label = if let Kind::Label(name) = kind { Some(spell(name)) } else { None };
-            let source = position.clone().filter(|_| kind == Kind::Instruction);
+            let label = if let LineKind::Label(name) = kind { Some(spell(name)) } else { None };
+            let source = position.clone().filter(|_| kind == LineKind::Instruction);
             shown.push(AssemblyLine { text: expand_tabs(&spell(text)), source, label });
         }
     }
@@ -92,24 +92,24 @@ pub fn label_definitions(lines: &[AssemblyLine]) -> BTreeMap<String, usize> {
     last_first.filter_map(|(index, line)| Some((line.label.clone()?, index + 1))).collect()
 }
 
-fn classify(assembly: &str) -> Vec<(Kind<'_>, &str)> {
+fn classify(assembly: &str) -> Vec<(LineKind<'_>, &str)> {
     let mut label = "";
     let kinds = assembly.lines().map(|line| {
         let first = line.split_whitespace().next().unwrap_or("#");
         let kind = if first.starts_with(['#', ';']) || first.starts_with("//") {
-            Kind::Comment
+            LineKind::Comment
         } else if let Some(name) = first.strip_suffix(':') {
             label = name;
-            Kind::Label(name)
+            LineKind::Label(name)
         } else if DATA.contains(&first) {
-            Kind::Data(label)
+            LineKind::Data(label)
         } else if first.starts_with('.') {
             if first == ".section" {
                 label = "";
             }
-            Kind::Directive(first)
+            LineKind::Directive(first)
         } else {
-            Kind::Instruction
+            LineKind::Instruction
         };
         (kind, line)
     });
@@ -120,7 +120,7 @@ fn is_in_name(c: char) -> bool {
     c.is_ascii_alphanumeric() || "_.$".contains(c)
 }
 
-fn labels_in_use<'a>(lines: &[(Kind<'a>, &'a str)]) -> HashSet<&'a str> {
+fn labels_in_use<'a>(lines: &[(LineKind<'a>, &'a str)]) -> HashSet<&'a str> {
     // AT&T syntax puts `$` before an address, and PTX begins its labels with one.
     let names = |text: &'a str| {
         let words = text.split(|c| !is_in_name(c)).flat_map(|it| [it, it.trim_start_matches('$')]);
@@ -129,9 +129,11 @@ fn labels_in_use<'a>(lines: &[(Kind<'a>, &'a str)]) -> HashSet<&'a str> {
     let (mut pending, mut data) = (Vec::new(), HashMap::<_, Vec<_>>::new());
     for &(kind, text) in lines {
         match kind {
-            Kind::Instruction => pending.extend(names(text)),
-            Kind::Directive(name) if DECLARATIONS.contains(&name) => pending.extend(names(text)),
-            Kind::Data(under) => data.entry(under).or_default().push(text),
+            LineKind::Instruction => pending.extend(names(text)),
+            LineKind::Directive(name) if DECLARATIONS.contains(&name) => {
+                pending.extend(names(text))
+            }
+            LineKind::Data(under) => data.entry(under).or_default().push(text),
             _ => {}
         }
     }
@@ -145,9 +147,9 @@ fn labels_in_use<'a>(lines: &[(Kind<'a>, &'a str)]) -> HashSet<&'a str> {
 }
 
 /// The numbers that `.file` gives to the source.
-fn numbers_of<'a>(source: &str, lines: &[(Kind, &'a str)]) -> HashSet<&'a str> {
+fn numbers_of<'a>(source: &str, lines: &[(LineKind, &'a str)]) -> HashSet<&'a str> {
     let names = [format!("\"{source}\""), format!("\"./{source}\"")];
-    let files = lines.iter().filter(|(kind, _)| *kind == Kind::Directive(".file"));
+    let files = lines.iter().filter(|(kind, _)| *kind == LineKind::Directive(".file"));
     let ours = files.filter(|(_, text)| names.iter().any(|name| text.contains(name)));
     ours.filter_map(|(_, text)| text.split_whitespace().nth(1)).collect()
 }

@@ -7,14 +7,21 @@ mod outline;
 use std::path::Path;
 use std::process::Command;
 
-use cutaway_core::workspace::{Language, OutputKind};
+use cutaway_core::workspace::{Emit, Language, ModuleId, OutputKind};
 
 use self::defaults::{ENVIRONMENT, Trial};
-use super::{Call, Family, Job, OUTPUT_OPTION, Stop};
+use super::dumping::{self, Scope};
+use super::{Call, Family, Job, JobError, Pipeline};
 
 /// Optional: it comes with the toolchain that builds Cutaway, but not with the compilers alone.
-pub const FAMILY: Family =
-    Family { program: "rustc", languages: &[Language::Rust], package: None, compile };
+pub const FAMILY: Family = Family {
+    ir: Some(|job, module| emitting(job, module, &IR)),
+    assembly: Some(|job, module| emitting(job, module, &ASSEMBLY)),
+    pipeline: Some(&PIPELINE),
+    ..Family::new("rustc", &[Language::Rust], compile)
+};
+
+pub const PIPELINE: Pipeline = Pipeline { program: "rustc", dump_flags, remark_flags: None };
 
 /// The options that say what is written, and in which form. Cutaway has to read it, so it chooses.
 const OUTPUT_FLAGS: [&str; 4] = ["--emit", "--error-format", "--json", "--color"];
@@ -36,11 +43,11 @@ const MIR: Emission = Emission { flag: "mir", name: "mir", label: "MIR", kind: O
 /// What flags such as `--help` and `--print` make rustc write in place of IR.
 const OTHER: Emission = Emission { flag: "", name: "text", label: "text", kind: OutputKind::Text };
 
-fn compile(job: &mut Job) -> Result<(), Stop> {
+fn compile(job: &mut Job) -> Result<(), JobError> {
     let Flags { mut passed, emitted } = Flags::of(job);
     let mut wanted = Vec::from_iter([IR, ASSEMBLY, MIR]);
     wanted.retain(|emission| emitted.contains(&emission.flag));
-    if job.option(OUTPUT_OPTION) == Some("assembly") {
+    if job.emit() == Emit::Assembly {
         wanted = vec![ASSEMBLY];
     } else if wanted.is_empty() {
         wanted = vec![IR];
@@ -60,8 +67,16 @@ fn compile(job: &mut Job) -> Result<(), Stop> {
 }
 
 /// The command that prints the crate's IR, or its assembly.
-pub fn emitting(job: &Job, assembly: bool) -> Call {
-    writing(command(job, &Flags::of(job).passed), job, if assembly { &ASSEMBLY } else { &IR })
+fn emitting(job: &Job, module: &ModuleId, emission: &Emission) -> Result<Call, JobError> {
+    if *module != ModuleId::default() {
+        return Err(JobError::no_module(module));
+    }
+    Ok(writing(command(job, &Flags::of(job).passed), job, emission))
+}
+
+fn dump_flags(scope: Scope) -> Vec<String> {
+    let llvm = dumping::llvm_flags(scope).into_iter();
+    llvm.map(|flag| format!("-Cllvm-args={flag}")).chain(["-Awarnings".into()]).collect()
 }
 
 /// Gives a command that runs outside the sandbox the same defaults as a job has for that file.
@@ -92,7 +107,7 @@ fn command(job: &Job, flags: &[String]) -> Call {
 
 fn writing(command: Call, job: &Job, emission: &Emission) -> Call {
     let emit = format!("--emit={}", emission.flag);
-    command.args(["-Ccodegen-units=1", &emit, "-o", "-", job.source()])
+    command.args(["-Ccodegen-units=1", &emit, "-o", "-", job.source()]).running_pipeline()
 }
 
 /// The user's flags.

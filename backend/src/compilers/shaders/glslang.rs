@@ -11,13 +11,11 @@ use cutaway_core::workspace::{Language, Message};
 
 use super::{MODULE, tools};
 use crate::compilers::diagnostics::{self, ColumnUnit};
-use crate::compilers::{Call, Family, Job, Stop};
+use crate::compilers::{Call, Family, Job, JobError};
 
 pub const FAMILY: Family = Family {
-    program: "glslang",
-    languages: &[Language::Glsl, Language::Hlsl],
     package: Some("glslang"),
-    compile,
+    ..tools::family("glslang", &[Language::Glsl, Language::Hlsl], compile)
 };
 
 const VULKAN: [&str; 2] = ["--target-env", "vulkan1.3"];
@@ -27,7 +25,7 @@ const OPENGL: [&str; 3] = ["-G", "--auto-map-locations", "--auto-map-bindings"];
 const OLD_SAMPLING: [&str; 3] =
     ["-Dtexture2D=texture", "-Dtexture3D=texture", "-DtextureCube=texture"];
 
-fn compile(job: &mut Job) -> Result<(), Stop> {
+fn compile(job: &mut Job) -> Result<(), JobError> {
     let has_client = names_client(job.flags());
     let mut attempt = Attempt::run(job, if has_client { &[] } else { &VULKAN })?;
     let source = &job.input().files[0].text;
@@ -47,7 +45,7 @@ fn compile(job: &mut Job) -> Result<(), Stop> {
         diagnostics::recount_column(&mut message, ColumnUnit::Bytes, job.input());
         job.report(message);
     }
-    if attempt.succeeded { tools::finish(job, &attempt.call) } else { Err(Stop::Failed) }
+    if attempt.succeeded { tools::finish(job, &attempt.call) } else { Err(JobError::Failed) }
 }
 
 /// Whether flags choose between Vulkan and OpenGL. `--target-env spirv1.5` chooses only a version.
@@ -67,7 +65,7 @@ struct Attempt {
 }
 
 impl Attempt {
-    fn run(job: &mut Job, client: &[&str]) -> Result<Self, Stop> {
+    fn run(job: &mut Job, client: &[&str]) -> Result<Self, JobError> {
         let Target { stage, entry } = Target::of(job.input());
         let mut call = job.compiler().args(client.iter().copied());
         if job.input().language == Language::Hlsl {

@@ -5,15 +5,13 @@ use cutaway_core::workspace::Language;
 
 use super::{MODULE, tools};
 use crate::compilers::diagnostics::{self, ColumnUnit};
-use crate::compilers::{Family, Job, Stop};
+use crate::compilers::{Family, Job, JobError};
 
-pub const DXC: Family =
-    Family { program: "dxc", languages: &[Language::Hlsl], package: None, compile: dxc };
+pub const DXC: Family = tools::family("dxc", &[Language::Hlsl], dxc);
 
-pub const SLANG: Family =
-    Family { program: "slangc", languages: &[Language::Hlsl], package: None, compile: slang };
+pub const SLANG: Family = tools::family("slangc", &[Language::Hlsl], slang);
 
-fn dxc(job: &mut Job) -> Result<(), Stop> {
+fn dxc(job: &mut Job) -> Result<(), JobError> {
     let Target { stage, entry } = Target::of(job.input());
     let call = (job.compiler().args(["-spirv", "-fspv-target-env=vulkan1.3", "-fspv-debug=line"]))
         .args(["-T", &format!("{}_6_6", stage.profile), "-E", &entry])
@@ -24,7 +22,7 @@ fn dxc(job: &mut Job) -> Result<(), Stop> {
 }
 
 /// Slang optimises by loading `spirv-opt` as a library, which not every installation has.
-fn slang(job: &mut Job) -> Result<(), Stop> {
+fn slang(job: &mut Job) -> Result<(), JobError> {
     let Target { stage, entry } = Target::of(job.input());
     let call =
         (job.compiler().args(["-lang", "hlsl", job.source(), "-target", "spirv", "-O0", "-g1"]))
@@ -37,7 +35,7 @@ fn slang(job: &mut Job) -> Result<(), Stop> {
         diagnostics::recount_column(&mut message, ColumnUnit::Characters, job.input());
         job.report(message);
     }
-    if ran.succeeded() { tools::finish(job, &call) } else { Err(Stop::Failed) }
+    if ran.succeeded() { tools::finish(job, &call) } else { Err(JobError::Failed) }
 }
 
 /// Slang writes `error[E30015]: undefined identifier`, and ` --> a.hlsl:1:20` on the next line.

@@ -3,12 +3,12 @@
 use cutaway_core::workspace::Language;
 
 use super::{MODULE, tools};
-use crate::compilers::{Family, Job, Stop};
+use crate::compilers::{Family, Job, JobError};
 
 pub const FAMILY: Family =
-    Family { program: "clang", languages: &[Language::OpenCl], package: Some("clangxx"), compile };
+    Family { package: Some("clangxx"), ..tools::family("clang", &[Language::OpenCl], compile) };
 
-fn compile(job: &mut Job) -> Result<(), Stop> {
+fn compile(job: &mut Job) -> Result<(), JobError> {
     let call = (job.compiler().args(["--no-default-config", "--target=spirv64", "-x", "cl"]))
         .args(["-fno-discard-value-names", "-fno-crash-diagnostics"])
         .args(job.flags())

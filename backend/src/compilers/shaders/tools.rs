@@ -11,30 +11,53 @@ use cutaway_core::text::{Lines, Severity};
 use cutaway_core::workspace::{Encoding, Language, Message, Output, OutputKind, Position};
 
 use super::MODULE;
-use crate::compilers::{Call, Family, Job, Stop};
+use crate::compilers::family::Make;
+use crate::compilers::verify::{self, Verifier};
+use crate::compilers::{Call, Family, Job, JobError, Pipeline};
 
 const OPTIMISED: &str = "optimised.spv";
 
 /// Takes a module in any form. The user's flags are `spirv-opt`'s.
 pub const FAMILY: Family = Family {
-    program: "spirv-opt",
-    languages: &[Language::Spirv],
     package: Some("spirv-tools"),
-    compile,
+    verify: Some(verify),
+    ..family("spirv-opt", &[Language::Spirv], compile)
 };
 
-fn compile(job: &mut Job) -> Result<(), Stop> {
+pub const PIPELINE: Pipeline = Pipeline {
+    program: "spirv-opt",
+    dump_flags: |_| vec!["--print-all".into()],
+    remark_flags: None,
+};
+
+/// The family of a program that makes SPIR-V, whose passes are those of `spirv-opt`.
+pub const fn family(
+    program: &'static str,
+    languages: &'static [Language],
+    compile: Make,
+) -> Family {
+    Family { pipeline: Some(&PIPELINE), ..Family::new(program, languages, compile) }
+}
+
+fn compile(job: &mut Job) -> Result<(), JobError> {
     write_module(job)?;
     optimise(job, &assembling(job)?, job.flags())
 }
 
-/// The command that validates the source, and the environment whose rules it applies.
-pub fn validating(job: &mut Job) -> Result<(Call, Environment), Stop> {
+fn verify(job: &mut Job) -> Result<Verifier, JobError> {
     let environment = Environment::of(&Program::new(write_module(job)?));
-    Ok((validator(job, environment)?.arg(MODULE), environment))
+    let verifier = Verifier::new("spirv-val", validator(job, environment)?.arg(MODULE));
+    Ok(Verifier { environment: Some(environment.to_string()), error_in, ..verifier })
 }
 
-fn validator(job: &Job, environment: Environment) -> Result<Call, Stop> {
+fn error_in(line: &str) -> Option<String> {
+    match complaint(line) {
+        Some((severity, _, message)) => (severity == Severity::Error).then(|| message.to_owned()),
+        None => verify::error_in(line),
+    }
+}
+
+fn validator(job: &Job, environment: Environment) -> Result<Call, JobError> {
     let rules: &[&str] = match environment {
         Environment::Universal => &[],
         Environment::Vulkan => &["--target-env", "vulkan1.4", "--scalar-block-layout"],
@@ -43,7 +66,7 @@ fn validator(job: &Job, environment: Environment) -> Result<Call, Stop> {
 }
 
 /// Writes the source as a binary, whatever its form.
-fn write_module(job: &mut Job) -> Result<Binary, Stop> {
+fn write_module(job: &mut Job) -> Result<Binary, JobError> {
     let binary = match Input::recognise(&job.read(job.source())?) {
         Some(Input::Words(binary)) => binary,
         Some(Input::Text(text)) => {
@@ -57,12 +80,12 @@ fn write_module(job: &mut Job) -> Result<Binary, Stop> {
                     position,
                 });
             }
-            parsed.diagnostics.is_empty().then_some(parsed.binary).ok_or(Stop::Failed)?
+            parsed.diagnostics.is_empty().then_some(parsed.binary).ok_or(JobError::Failed)?
         }
-        None => return Err(Stop::Refused("this is not SPIR-V".into())),
+        None => return Err(JobError::Refused("this is not SPIR-V".into())),
     };
     if let Some(fault) = &binary.fault {
-        return Err(Stop::Refused(fault.to_string()));
+        return Err(JobError::Refused(fault.to_string()));
     }
     job.write(
         MODULE,
@@ -72,7 +95,7 @@ fn write_module(job: &mut Job) -> Result<Binary, Stop> {
 }
 
 /// The command with which a user would make the same binary of the source.
-fn assembling(job: &Job) -> Result<Call, Stop> {
+fn assembling(job: &Job) -> Result<Call, JobError> {
     Ok(match job.input().files[0].encoding {
         Encoding::Utf8 => {
             job.tool("spirv-as")?.args(["--preserve-numeric-ids", job.source(), "-o", MODULE])
@@ -82,24 +105,24 @@ fn assembling(job: &Job) -> Result<Call, Stop> {
 }
 
 /// Makes outputs of the module that `made` wrote, after `spirv-opt` if the user has asked for it.
-pub fn finish(job: &mut Job, made: &Call) -> Result<(), Stop> {
+pub fn finish(job: &mut Job, made: &Call) -> Result<(), JobError> {
     let flags = shlex::split(job.option(OPTIMISE).unwrap_or_default());
-    let unbalanced = || Stop::Refused("the flags for spirv-opt have an unclosed quote".into());
+    let unbalanced = || JobError::Refused("the flags for spirv-opt have an unclosed quote".into());
     optimise(job, made, &flags.ok_or_else(unbalanced)?)
 }
 
-fn optimise(job: &mut Job, made: &Call, flags: &[String]) -> Result<(), Stop> {
+fn optimise(job: &mut Job, made: &Call, flags: &[String]) -> Result<(), JobError> {
     if flags.is_empty() {
         return show(job, "ir", "SPIR-V", MODULE, made);
     }
     let call = job.tool("spirv-opt")?.args(flags).args([MODULE, "-o", OPTIMISED]);
-    let call = call.after(made.line());
+    let call = call.after(made.line()).running_pipeline();
     let ran = job.try_run(&call)?;
     job.log(&ran.stderr);
     if !ran.succeeded() {
         show(job, "ir", "SPIR-V", MODULE, made)?;
         let said = ran.stderr.lines().next().unwrap_or("it failed").trim_start_matches("error: ");
-        return Err(Stop::Refused(format!("spirv-opt did not run: {said}")));
+        return Err(JobError::Refused(format!("spirv-opt did not run: {said}")));
     }
     show(job, "ir", "after spirv-opt", OPTIMISED, &call)?;
     // What the optimiser was given need not be valid: HLSL is not, until it is legalised.
@@ -107,7 +130,7 @@ fn optimise(job: &mut Job, made: &Call, flags: &[String]) -> Result<(), Stop> {
 }
 
 /// Adds a module as an output, with what the validator says of it. An invalid one is still shown.
-fn show(job: &mut Job, name: &str, label: &str, file: &str, made: &Call) -> Result<(), Stop> {
+fn show(job: &mut Job, name: &str, label: &str, file: &str, made: &Call) -> Result<(), JobError> {
     let bytes = job.read(file)?;
     job.output(name, label, OutputKind::Ir, bytes.clone(), made)?;
     let Some(module) = Input::recognise(&bytes).map(SpirvModule::open) else { return Ok(()) };
@@ -125,7 +148,7 @@ fn show(job: &mut Job, name: &str, label: &str, file: &str, made: &Call) -> Resu
 }
 
 /// Reads `error: line 8: …`. The number counts instructions from 1, and is 0 for the whole module.
-pub fn complaint(line: &str) -> Option<(Severity, usize, &str)> {
+fn complaint(line: &str) -> Option<(Severity, usize, &str)> {
     let (severity, rest) = line.split_once(": line ")?;
     let (number, message) = rest.split_once(": ")?;
     let severity = if severity == "error" { Severity::Error } else { Severity::Warning };

@@ -4,12 +4,11 @@ use cutaway_core::shader::ENTRY;
 use cutaway_core::workspace::Language;
 
 use super::{MODULE, tools};
-use crate::compilers::{Family, Job, Stop};
+use crate::compilers::{Family, Job, JobError};
 
-pub const FAMILY: Family =
-    Family { program: "naga", languages: &[Language::Wgsl], package: None, compile };
+pub const FAMILY: Family = tools::family("naga", &[Language::Wgsl], compile);
 
-fn compile(job: &mut Job) -> Result<(), Stop> {
+fn compile(job: &mut Job) -> Result<(), JobError> {
     let entry = job.option(ENTRY).map(str::trim).filter(|entry| !entry.is_empty());
     let call = (job.compiler().args(entry.map(|entry| format!("--entry-point={entry}"))))
         .args(job.flags())

@@ -6,12 +6,11 @@ use axum::extract::{Path, Query};
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
 use cutaway_core::protocol::Refusal;
-use cutaway_core::workspace::{Input, Language};
+use cutaway_core::workspace::{CompileRequest, Emit, Input, Language, Want};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::{ExtraFile, is_json, split_id};
-use crate::compilers::OUTPUT_OPTION;
 use crate::compilers::explorer::{CompileAnswer, Filters, Form};
 use crate::routes::State;
 use crate::routes::client::Client;
@@ -24,7 +23,8 @@ const DEFAULT_FILTERS: [&str; 5] = ["commentOnly", "demangle", "directives", "in
 const INTEL: &str = "-mllvm --x86-asm-syntax=intel";
 
 #[derive(Default, Deserialize, utoipa::ToSchema)]
-pub struct CompileRequest {
+#[schema(as = CompileRequest)]
+pub struct ExplorerRequest {
     source: String,
     lang: Option<String>,
     #[serde(default)]
@@ -60,7 +60,7 @@ pub struct PlainOptions {
 /// Compiles to assembly.
 #[utoipa::path(post, path = "/api/compiler/{id}/compile", operation_id = "compile_to_assembly", tag = "compiler-explorer",
     params(("id" = String, Path), PlainOptions),
-    request_body(content((CompileRequest = "application/json"), (String = "text/plain"))),
+    request_body(content((ExplorerRequest = "application/json"), (String = "text/plain"))),
     responses(
         (status = 200, content((CompileAnswer = "application/json"), (String = "text/plain"))),
         (status = "4XX", body = Refusal),
@@ -78,17 +78,17 @@ pub async fn compile(
     client.spend(&app.compile_rate)?;
     let request =
         if is_json(&headers, "content-type") { body.json()? } else { plain.request(body.0) };
-    let (input, options) = request.split(&id);
+    let (request, options) = request.split(&id);
     let form = options.form(is_json(&headers, "accept"));
     let kind = if form.is_json { "application/json" } else { "text/plain; charset=utf-8" };
-    let mut task = app.compiles.runner.prepare(input).map_err(CompileError::from)?;
+    let mut task = app.compiles.runner.prepare(request).map_err(CompileError::from)?;
     task.form = Some(form);
     Ok(([(header::CONTENT_TYPE, kind)], app.compiles.answer(task, client.0).await?.0)
         .into_response())
 }
 
 impl PlainOptions {
-    fn request(self, source: String) -> CompileRequest {
+    fn request(self, source: String) -> ExplorerRequest {
         let mut filters = BTreeMap::new();
         let defaults = self.filters.as_ref().map(|_| DEFAULT_FILTERS.join(","));
         for (names, on) in [
@@ -103,12 +103,12 @@ impl PlainOptions {
         }
         let compiler_options = [("skipAsm".into(), self.skip_asm.into())].into();
         let options = CompileOptions { user_arguments: self.options, compiler_options, filters };
-        CompileRequest { source, options, ..Default::default() }
+        ExplorerRequest { source, options, ..Default::default() }
     }
 }
 
-impl CompileRequest {
-    fn split(self, id: &str) -> (Input, CompileOptions) {
+impl ExplorerRequest {
+    fn split(self, id: &str) -> (CompileRequest, CompileOptions) {
         let (language, compiler) = split_id(id);
         let language = language.or_else(|| Language::from_id(&self.lang?)).unwrap_or(Language::Cpp);
         let syntax = if self.options.filter("intel") { INTEL } else { "" };
@@ -117,8 +117,9 @@ impl CompileRequest {
         let mut input = Input::new(language, self.source, flags);
         input.compiler = Some(compiler.to_owned());
         input.files.extend(self.files.into_iter().map(Into::into));
-        input.options.insert(OUTPUT_OPTION.into(), "assembly".into());
-        (input, self.options)
+        let mut request = CompileRequest::new(input, Want::Compile);
+        request.emit = Emit::Assembly;
+        (request, self.options)
     }
 }
 

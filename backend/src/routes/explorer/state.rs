@@ -7,7 +7,7 @@ use axum::http::HeaderMap;
 use axum::response::Redirect;
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use cutaway_core::protocol::{Refusal, route};
-use cutaway_core::workspace::{Input, Language, LinkError, Workspace};
+use cutaway_core::workspace::{CompileRequest, Input, Language, LinkError, Want, Workspace};
 use serde::{Deserialize, Serialize};
 
 use super::{split_id, their_id};
@@ -81,12 +81,12 @@ pub async fn shorten(
     client.spend(&app.link_rate)?;
     let mut workspace = Workspace::new(body.json::<ClientState>()?.into_input(&app)?);
     if workspace.input.language.needs_compiler() {
-        workspace.compilation =
-            match app.compiles.compile(workspace.input.clone(), None, client.0).await {
-                Ok(compiled) => Some(compiled.compilation()),
-                Err(CompileError::Invalid(Invalid::NoCompiler(_))) => None,
-                Err(error) => return Err(error.into()),
-            };
+        let request = CompileRequest::new(workspace.input.clone(), Want::Compile);
+        workspace.compilation = match app.compiles.compile(request, None, client.0).await {
+            Ok(compiled) => Some(compiled.compilation()),
+            Err(CompileError::Invalid(Invalid::NoCompiler(_))) => None,
+            Err(error) => return Err(error.into()),
+        };
     }
     let mut link = Link::new(&workspace, true);
     // A few lines can compile to more than a link may hold. It is then compiled when it is opened.

@@ -1,6 +1,6 @@
 //! Faults that only the real tools know of, through the server.
 
-use cutaway_core::workspace::{Extra, ExtraKind, Input, Language};
+use cutaway_core::workspace::{Extra, Input, Language, Want};
 
 use super::page::Page;
 use crate::support::server::Server;
@@ -96,7 +96,7 @@ fn spirv_val_applies_the_rules_of_the_modules_environment() {
 
 #[test]
 fn a_source_has_no_verifier() {
-    let input = Extra::new(ExtraKind::Verify).request(&Input::new(Language::C, "", ""));
+    let input = Extra::new(Want::Verify).request(&Input::new(Language::C, "", ""));
     let compiled = Server::start().compile(&input);
     assert_eq!(compiled.diagnostics[0].message, "C has no verifier");
 }

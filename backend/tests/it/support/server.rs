@@ -8,7 +8,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use cutaway_core::protocol::{NewLink, route};
-use cutaway_core::workspace::{Compilation, Input, Workspace};
+use cutaway_core::workspace::{Compilation, CompileRequest, Input, Workspace};
 use rustix::process::{Pid, Signal, kill_process};
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
@@ -31,6 +31,29 @@ pub struct Reply {
     pub status: u16,
     pub headers: HeaderMap,
     pub body: String,
+}
+
+/// What can be sent to the route that compiles.
+pub trait Compilable {
+    fn body(&self) -> String;
+}
+
+impl Compilable for Input {
+    fn body(&self) -> String {
+        serde_json::to_string(self).unwrap()
+    }
+}
+
+impl Compilable for CompileRequest {
+    fn body(&self) -> String {
+        self.to_json()
+    }
+}
+
+impl<T: Compilable> Compilable for &T {
+    fn body(&self) -> String {
+        T::body(self)
+    }
 }
 
 impl Reply {
@@ -133,13 +156,13 @@ impl Server {
         self.send(path, &[("content-type", "application/json")], Some(body))
     }
 
-    pub fn ask_to_compile(&self, input: &Input) -> Reply {
-        self.post(route::COMPILE, &serde_json::to_string(input).unwrap())
+    pub fn ask_to_compile(&self, request: &impl Compilable) -> Reply {
+        self.post(route::COMPILE, &request.body())
     }
 
     #[track_caller]
-    pub fn compile(&self, input: &Input) -> Compilation {
-        self.ask_to_compile(input).json()
+    pub fn compile(&self, request: &impl Compilable) -> Compilation {
+        self.ask_to_compile(request).json()
     }
 
     #[track_caller]
@@ -159,8 +182,8 @@ impl Server {
     }
 
     /// Asks for a compile without waiting. Dropping the connection gives up on it.
-    pub fn start_compiling(&self, input: &Input) -> TcpStream {
-        let body = serde_json::to_string(input).unwrap();
+    pub fn start_compiling(&self, request: &impl Compilable) -> TcpStream {
+        let body = request.body();
         let head = format!("POST /{} HTTP/1.1\r\nHost: localhost", route::COMPILE);
         let mut connection = TcpStream::connect(self.address()).unwrap();
         write!(connection, "{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();

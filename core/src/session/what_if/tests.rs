@@ -19,7 +19,7 @@ define void @second(ptr %p) {
 fn opt(version: &str) -> Compiler {
     let (id, name) = (format!("opt-{version}"), format!("opt {version}"));
     let identity = Identity { id, name, version: version.into() };
-    Compiler { identity, languages: vec![Language::Llvm] }
+    Compiler { identity, languages: vec![Language::Llvm], capabilities: Default::default() }
 }
 
 /// The session after the first operation of each of these functions has been erased, in turn.
@@ -59,6 +59,7 @@ fn answer(report: &Report, replies: &mut Replies, objection: Option<&str>) {
         text: serde_json::to_string(&ruling).unwrap(),
         encoding: Default::default(),
         command: "opt -passes=verify".into(),
+        capabilities: Default::default(),
     };
     let (compiler, outputs) = (opt("21").identity, vec![output]);
     let (diagnostics, log, commands) = Default::default();
@@ -114,7 +115,7 @@ fn a_refusal_is_blamed_on_the_edits_only_if_the_original_is_accepted() {
     {
         let (clean, mut replies) = (report(&["second"], &[opt("21")]), Replies::default());
         answer(&clean.0, &mut replies, Some("no"));
-        assert_eq!(clean.0.question(&replies).unwrap().files[0].text, TWO);
+        assert_eq!(clean.0.question(&replies).unwrap().input.files[0].text, TWO);
         answer(&clean.0, &mut replies, before);
         check(&clean, &replies, &parts);
     }
@@ -143,6 +144,9 @@ fn the_chosen_version_of_the_tool_is_the_judge() {
     for (chosen, judge) in [("opt-20", "opt-20"), ("clang-20", "opt-21")] {
         let verify = Verify { compilers: vec![opt("21"), opt("20")], chosen: Some(chosen.into()) };
         let report = verify.answer(&mut erased(&["second"]).0).unwrap();
-        assert_eq!(report.question(&Replies::default()).unwrap().compiler.as_deref(), Some(judge));
+        assert_eq!(
+            report.question(&Replies::default()).unwrap().input.compiler.as_deref(),
+            Some(judge)
+        );
     }
 }

@@ -12,7 +12,7 @@ use crate::formats::Format;
 use crate::prose;
 use crate::text::Severity;
 use crate::view::panel::{Item, Piece, Prose, Section, Tone, code, count, line};
-use crate::workspace::{Compilation, Input};
+use crate::workspace::{Compilation, CompileRequest};
 
 /// How many replies are kept, so that undo and redo need not ask again.
 const KEPT: usize = 4;
@@ -36,13 +36,13 @@ pub struct Report {
 /// The questions for the real tool. The second is asked only if it refuses the first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Trial {
-    pub edited: Input,
-    pub unedited: Input,
+    pub edited: CompileRequest,
+    pub unedited: CompileRequest,
 }
 
 /// The server's latest replies, newest first, each with its question.
 #[derive(Clone, Debug, Default)]
-pub struct Replies(Vec<(Input, Result<Answer, String>)>);
+pub struct Replies(Vec<(CompileRequest, Result<Answer, String>)>);
 
 #[derive(Clone, Debug)]
 struct Answer {
@@ -65,12 +65,12 @@ pub struct Verdict {
 
 impl Replies {
     /// Takes the server's reply to a question, or the reason why there is none.
-    pub fn add(&mut self, question: Input, reply: Result<Compilation, String>) {
+    pub fn add(&mut self, question: CompileRequest, reply: Result<Compilation, String>) {
         self.0.insert(0, (question, reply.and_then(Answer::read)));
         self.0.truncate(KEPT);
     }
 
-    fn to(&self, question: &Input) -> Option<&Result<Answer, String>> {
+    fn to(&self, question: &CompileRequest) -> Option<&Result<Answer, String>> {
         self.0.iter().find(|(asked, _)| asked == question).map(|(_, answer)| answer)
     }
 }
@@ -102,7 +102,7 @@ fn badged(tone: Tone, badge: &str, words: Prose) -> Prose {
 
 impl Report {
     /// What the server has yet to be asked.
-    pub fn question(&self, replies: &Replies) -> Option<&Input> {
+    pub fn question(&self, replies: &Replies) -> Option<&CompileRequest> {
         let Trial { edited, unedited } = self.trial.as_ref()?;
         match replies.to(edited) {
             None => Some(edited),

@@ -17,7 +17,7 @@ use crate::view::function::FunctionState;
 use crate::view::graph::FunctionContext;
 use crate::view::names::demangle;
 use crate::view::panel::{Piece, Prose, code};
-use crate::workspace::{Extra, ExtraKind, File, Input, Language};
+use crate::workspace::{CompileRequest, File, Input, Language, Want};
 
 /// Asks what is known of the whole edited text. There is no reply if nothing is edited.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -114,7 +114,7 @@ impl Verify {
         let question = |stem, module| {
             let (files, compiler) = (vec![file(stem, module)], Some(judge.identity.id.clone()));
             let input = Input { files, compiler, ..Input::new(language, "", "") };
-            Extra::new(ExtraKind::Verify).request(&input)
+            CompileRequest::new(input, Want::Verify)
         };
         Some(Trial { edited: question("edited", edited), unedited: question("unedited", original) })
     }

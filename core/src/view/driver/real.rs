@@ -1,16 +1,16 @@
-//! An action's real command and output, which the page asks of a server as a compile with options.
+//! An action's real command and output, which the page asks of a server.
 
 use crate::driver::action::ActionId;
 use crate::view::panel::{Item, Section, code};
-use crate::workspace::{Compilation, Input, Output, OutputKind};
+use crate::workspace::{
+    ACTION_OPTION, ACTION_OUTPUT, Compilation, CompileRequest, Input, Output, OutputKind, Want,
+};
 
 /// The option that adds one action's outputs to a compile's. Its value is the action's number.
-pub const ACTION: &str = "action";
-/// With this option too, the compile's usual outputs are left out.
-pub const ONLY: &str = "action-only";
+pub const ACTION: &str = ACTION_OPTION;
 
 /// The name of the output that holds what the action made, or a description of it if it is binary.
-pub const OUTPUT: &str = "action";
+pub const OUTPUT: &str = ACTION_OUTPUT;
 /// The name of the output that holds the commands of the action's job.
 pub const COMMAND: &str = "action:command";
 /// The name of the output that says what is missing, and how to get it.
@@ -20,9 +20,8 @@ pub const NOTE: &str = "action:note";
 const PREVIEW_LINES: usize = 8;
 
 /// The request for one action's outputs and nothing else.
-pub fn request(mut input: Input, action: ActionId) -> Input {
-    input.options.extend([(ACTION.into(), action.to_string()), (ONLY.into(), "true".into())]);
-    input
+pub fn request(input: Input, action: ActionId) -> CompileRequest {
+    CompileRequest::new(input, Want::Action(action))
 }
 
 /// What the inspector says of an action's output.

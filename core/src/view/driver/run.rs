@@ -72,7 +72,7 @@ impl Run {
 
     /// The run that compiles an input's units with these flags. Spans are into the flags.
     pub fn of_source(flags: &str, input: &Input) -> Self {
-        let (language, file) = (input.language.id(), input.unit_of(""));
+        let (language, file) = (input.language.id(), input.unit_of(&Default::default()));
         let is_typed = FileType::of_path(file) == FileType::of_language(language)
             || flags.split_whitespace().any(|word| word.starts_with("-x"));
         let language = ["-x", language].into_iter().filter(|_| !is_typed);
