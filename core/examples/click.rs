@@ -6,7 +6,7 @@ use std::io::Write;
 use std::time::Instant;
 
 use cutaway_core::formats;
-use cutaway_core::session::graph::{ComputeOverlay, Layers};
+use cutaway_core::session::graph::ComputeOverlay;
 use cutaway_core::session::{Inspect, Open, Request, Session};
 use cutaway_core::text::Lines;
 use cutaway_core::view::function::FunctionState;
@@ -25,8 +25,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     Open { text, ..Open::default() }.answer(&mut session)?;
     let start = Instant::now();
     let inspection = Inspect { selection, ..Inspect::default() }.answer(&mut session);
-    let layers = Layers { memory: true, values: true, dominators: true, ..Layers::default() };
-    ComputeOverlay(selection, layers).answer(&mut session);
+    let switches = ["graph.values", "graph.dominators"].map(|key| (key.to_owned(), true)).into();
+    ComputeOverlay { selection, switches, ..ComputeOverlay::default() }.answer(&mut session);
     let seconds = start.elapsed().as_secs_f64();
     if !inspection.about_memory {
         return Err("that line has no access to memory".into());

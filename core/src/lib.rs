@@ -57,6 +57,9 @@ pub mod ir;
 pub mod lesson;
 
 #[doc(hidden)]
+pub mod overlays;
+
+#[doc(hidden)]
 pub mod passes;
 
 #[doc(hidden)]

@@ -40,6 +40,8 @@ mod mutation;
 #[cfg(feature = "toolchain-tests")]
 mod open;
 #[cfg(feature = "toolchain-tests")]
+mod overlays;
+#[cfg(feature = "toolchain-tests")]
 mod passes;
 #[cfg(feature = "toolchain-tests")]
 mod rust;

@@ -3,10 +3,7 @@
 use std::process::Command;
 
 use cutaway_core::driver::printed::phases;
-use cutaway_core::passes::uniformity::Uniformity;
 use cutaway_core::passes::{Replay, Timeline};
-use cutaway_core::session::passes::{Diverge, Excerpt};
-use cutaway_core::session::{Open, Request, Session};
 use cutaway_core::shader::OPTIMISE;
 use cutaway_core::view::assembly::Assembly;
 use cutaway_core::view::costs;
@@ -212,31 +209,6 @@ fn the_second_side_has_its_own_flags_device_and_source() {
     let module = extra(&server, &input, "module ir:sm_70 -- -O1 --offload-arch=sm_80").text;
     assert!(module.contains("\"sm_80\"") && module.contains("3.000000e+00"), "{module}");
     assert!(extra(&server, &input, "module ir:sm_70").text.contains("2.000000e+00"));
-}
-
-#[test]
-fn opts_verdicts_land_on_their_own_rows() {
-    let kernel = "__global__ void k(int *x, int n) {
-      switch (threadIdx.x) { case 1: x[3] = 1; break; case 7: x[n] = 2; break; }
-      if (n > 3) x[9] = 5;
-    }";
-    let server = Server::start();
-    for (language, arch) in [(Language::Cuda, "sm_70"), (Language::Hip, "gfx90a")] {
-        let input = Input::new(language, kernel, format!("-O1 --offload-arch={arch}"));
-        let text = extra(&server, &input, &format!("module ir:{arch}")).text;
-        let mut session = Session::default();
-        assert!(Open { text, ..Open::default() }.answer(&mut session).unwrap().is_for_gpu);
-        let cut = Excerpt.answer(&mut session).unwrap();
-        let report = extra(&server, &Input::new(Language::Llvm, cut.text, ""), "uniformity ir");
-        let verdicts = Uniformity::read(&report.text, &cut.function, cut.digest).unwrap();
-        let marks = Diverge(verdicts.clone(), None).answer(&mut session).unwrap().marks;
-        let module = session.module().unwrap().text();
-        let rows = Vec::from_iter(marks.iter().map(|mark| mark.span.of(module)));
-        assert!(rows[0].contains("tid.x") || rows[0].contains("workitem.id.x"), "{rows:?}");
-        assert!(rows.iter().any(|row| row.starts_with("switch")), "{rows:?}");
-        assert!(!rows.iter().any(|row| row.starts_with("br ") || row.contains("icmp")), "{rows:?}");
-        assert_eq!(Diverge(Uniformity { digest: 0, ..verdicts }, None).answer(&mut session), None);
-    }
 }
 
 #[test]

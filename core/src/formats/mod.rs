@@ -135,6 +135,11 @@ pub trait Module: Any {
     /// Finds what helps a person to read one of this module's functions.
     fn notes(&self, function: &Function) -> Notes;
 
+    /// One of this module's functions as a module of its own, for the format's real tools to analyse.
+    fn excerpt(&self, _function: &Function) -> Option<String> {
+        None
+    }
+
     /// Splits the text of an operation or of a function's header, leaving out space and comments.
     fn tokens(&self, span: Span) -> Vec<Token>;
 }

@@ -27,7 +27,6 @@ mod stop;
 #[cfg(test)]
 pub(crate) mod tests;
 mod timeline;
-pub mod uniformity;
 mod version;
 
 pub use self::matching::{Comparison, Fate, Link, Tally};

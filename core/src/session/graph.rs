@@ -1,14 +1,17 @@
 //! What the page asks of the worker for the Graph view.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::alias::Switches;
+use crate::overlays::{self, Annotations, Context, ToolAnswers};
 use crate::session::{Request, Session};
 use crate::text::Span;
-use crate::view::graph::overlay::Overlay;
-use crate::view::graph::{Options, Scene, search};
+use crate::view::graph::{FunctionContext, Options, Picture, Scene, search};
+use crate::view::problem;
 use crate::view::selection::Selection;
-use crate::view::{memory, problem};
+use crate::workspace::{Language, ReportKey, ToolReport};
 
 /// Draws the function on screen.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,47 +28,44 @@ impl Request for Draw {
     }
 }
 
-/// Which overlays are on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Layers {
-    /// The selection's memory dependences.
-    pub memory: bool,
-    /// Those of every operation.
-    pub all_memory: bool,
-    /// The alias analyses that those rest on.
+/// Finds what is shown over the graph: what the current pass did, the problems, and the overlays.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ComputeOverlay {
+    /// What is selected.
+    pub selection: Selection,
+    /// What the graph shows.
+    pub picture: Picture,
+    /// The alias analyses that Cutaway's dependences rest on.
     pub aliasing: Switches,
-    /// The selection's definitions and uses.
-    pub values: bool,
-    /// The selected block's dominators and post-dominators.
-    pub dominators: bool,
+    /// Each setting whose value is on or off, by its key.
+    pub switches: BTreeMap<String, bool>,
+    /// What real tools have reported.
+    pub reports: Vec<ToolReport>,
+    /// The reports that could not be had, each with the reason.
+    pub failures: Vec<(ReportKey, String)>,
+    /// The languages that the server has a tool for.
+    pub languages: Vec<Language>,
 }
 
-/// Finds what a selection lights up.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ComputeOverlay(pub Selection, pub Layers);
-
 impl Request for ComputeOverlay {
-    type Reply = Overlay;
+    type Reply = Annotations;
 
-    fn answer(self, session: &mut Session) -> Overlay {
-        let Self(Selection { first, .. }, layers) = self;
-        let marks = session.pass_marks().unwrap_or_default();
-        let mut overlay = Overlay { marks, ..Overlay::default() };
-        let Some((material, _)) = session.material() else { return overlay };
-        overlay.marks.extend(problem::marks(material.subject));
-        if let Some(selected) = first {
-            if layers.dominators {
-                overlay.add_dominators(material, selected);
-            }
-            if layers.values {
-                overlay.add_values(material, selected);
-            }
-        }
-        if layers.memory {
-            let arrows = memory::arrows(material, layers.aliasing, first, layers.all_memory);
-            overlay.add_dependences(arrows, first);
-        }
-        overlay
+    fn answer(self, session: &mut Session) -> Annotations {
+        let mut marks = session.pass_marks().unwrap_or_default();
+        let (Some(document), Some(subject)) = (&session.document, &session.subject) else {
+            return Annotations::default();
+        };
+        marks.extend(problem::marks(subject));
+        let context = Context {
+            function: FunctionContext { module: &*document.module, subject },
+            selected: self.selection.first,
+            picture: self.picture,
+            aliasing: self.aliasing,
+            switches: &self.switches,
+        };
+        let Self { reports, failures, languages, .. } = &self;
+        let answers = ToolAnswers { reports, failures, languages };
+        overlays::annotate(&context, &answers, session.overlays.of_version(session.serial), marks)
     }
 }
 

@@ -54,6 +54,7 @@ pub struct Session {
     subject: Option<FunctionState>,
     serial: u32,
     passes: passes::Passes,
+    overlays: crate::overlays::Cache,
 }
 
 struct Document {

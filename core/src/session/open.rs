@@ -104,7 +104,7 @@ impl Request for Open {
             format: document.module.format(),
             functions: document.module.symbols().len(),
             is_log: document.log.is_some(),
-            is_for_gpu: passes::uniformity::is_for_gpu(document.module.text()),
+            is_for_gpu: crate::overlays::is_for_gpu(document.module.text()),
             verbatim: self.encoding == Encoding::Utf8
                 && !is_relisted
                 && document.log.is_none()

@@ -1,5 +1,5 @@
 use super::*;
-use crate::session::graph::{ComputeOverlay, Layers};
+use crate::session::graph::ComputeOverlay;
 use crate::text::{Severity, Span};
 use crate::workspace::{Encoding, Language, Message, Position};
 
@@ -214,7 +214,7 @@ fn a_tools_complaint_is_on_its_operation() {
             .answer(&mut session)
             .unwrap();
 
-        let overlay = ComputeOverlay(Selection::default(), Layers::default()).answer(&mut session);
+        let overlay = ComputeOverlay::default().answer(&mut session);
         let [mark] = &overlay.marks[..] else { panic!("{overlay:?}") };
         assert!(mark.span.of(text).starts_with(about) && mark.tag == "error");
         let selection = [mark.span].into_iter().collect();

@@ -5,7 +5,7 @@ use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
-use super::{Compilation, Focus, Input, OpenLesson, Workspace};
+use super::{Compilation, Focus, Input, OpenLesson, ToolReport, Workspace};
 
 /// The version of the format that this release writes. It reads all up to this one.
 pub const VERSION: u32 = 1;
@@ -43,6 +43,8 @@ struct Document<'a> {
     focus: &'a Focus,
     #[serde(skip_serializing_if = "Option::is_none")]
     lesson: Option<&'a OpenLesson>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    reports: Vec<ToolReport>,
 }
 
 /// The one field that every version has.
@@ -55,9 +57,17 @@ impl Workspace {
     /// The document. Equal workspaces give equal text.
     pub fn to_json(&self) -> String {
         let (Self { input, compilation, focus, .. }, lesson) = (self, self.lesson.as_ref());
+        let reports = self.reports.iter().cloned().map(ToolReport::stored).collect();
         // Strings, numbers and maps with string keys always serialise.
-        serde_json::to_string(&Document { version: VERSION, input, compilation, focus, lesson })
-            .unwrap_or_default()
+        serde_json::to_string(&Document {
+            version: VERSION,
+            input,
+            compilation,
+            focus,
+            lesson,
+            reports,
+        })
+        .unwrap_or_default()
     }
 
     /// Reads a document of this or any earlier version.
@@ -67,7 +77,9 @@ impl Workspace {
         if version > VERSION.into() {
             return Err(LinkError::Newer(version));
         }
-        serde_json::from_str(json).map_err(invalid)
+        let mut workspace: Self = serde_json::from_str(json).map_err(invalid)?;
+        workspace.move_uniformity_setting();
+        Ok(workspace)
     }
 
     /// What follows the `#` in a self-contained link.

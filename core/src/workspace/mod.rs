@@ -17,6 +17,7 @@ mod language;
 mod lesson;
 mod module_id;
 mod names;
+mod report;
 mod request;
 mod tool_analysis;
 mod view;
@@ -33,6 +34,7 @@ pub use self::language::Language;
 pub use self::lesson::{OpenLesson, Recorded};
 pub use self::module_id::{ModuleId, ModuleRole};
 pub use self::names::{ACTION_OPTION, ACTION_OUTPUT, RequestError};
+pub use self::report::{ReportKey, ToolReport};
 pub use self::request::{CompileRequest, Emit, Extra, Variant, Want};
 pub use self::tool_analysis::ToolAnalysis;
 pub use self::view::View;
@@ -53,6 +55,9 @@ pub struct Workspace {
     /// The lesson that this is a step of.
     #[serde(default)]
     pub lesson: Option<OpenLesson>,
+    /// What real tools said of the function on screen, for its overlays.
+    #[serde(default, deserialize_with = "report::read_stored")]
+    pub reports: Vec<ToolReport>,
 }
 
 /// What is shown, and what is selected in it.
@@ -68,14 +73,20 @@ pub struct Focus {
     pub function: Option<String>,
     /// What is selected, as spans of that text.
     pub selection: Vec<Span>,
-    /// The options of the views, under keys such as `graph.overlays`.
+    /// The options of the views, under keys such as `graph.picture`.
     pub settings: BTreeMap<String, String>,
 }
 
 impl Workspace {
     /// A workspace that has not been compiled or looked at.
     pub fn new(input: Input) -> Self {
-        Self { input, compilation: None, focus: Focus::default(), lesson: None }
+        Self {
+            input,
+            compilation: None,
+            focus: Focus::default(),
+            lesson: None,
+            reports: Vec::new(),
+        }
     }
 
     /// A few words that tell this workspace from others, such as `scale in scale.c (C, -O1)`.

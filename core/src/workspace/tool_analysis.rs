@@ -7,7 +7,7 @@ macro_rules! tool_analyses {
         /// An analysis of LLVM's. The answer is one text, which is what `opt` printed.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub enum ToolAnalysis {
-            $($(#[$doc])* $variant,)*
+            $($(#[$doc])* #[serde(rename = $name)] $variant,)*
         }
 
         impl ToolAnalysis {

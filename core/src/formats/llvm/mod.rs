@@ -7,6 +7,7 @@
 mod attributes;
 mod call;
 mod control;
+mod excerpt;
 mod function;
 mod globals;
 mod inlined;
@@ -33,7 +34,7 @@ use std::rc::Rc;
 
 use self::lexer::Lexer;
 pub(crate) use self::lexer::plain;
-use self::outline::Outline;
+use self::outline::{Definitions, Outline};
 use self::parser::{Parser, Tables};
 use super::decoration::blank_unusual_spaces;
 use super::{Format, Inlined, Module, Symbol, Token};
@@ -59,6 +60,13 @@ impl LlvmModule {
         let outline = Outline::new(&text);
         let tables = outline.modules.iter().map(|module| Tables::new(module).into()).collect();
         Self { text: Rc::new(text), outline, tables }
+    }
+
+    /// The definitions of the module that a function is in.
+    fn home_of(&self, function: &Function) -> Option<&Definitions> {
+        let span = function.code.ir.op_span(function.op);
+        let index = self.outline.symbols.binary_search_by_key(&span, |symbol| symbol.span).ok()?;
+        Some(&self.outline.modules[self.outline.homes[index]])
     }
 }
 
@@ -98,10 +106,11 @@ impl Module for LlvmModule {
     }
 
     fn notes(&self, function: &Function) -> Notes {
-        let span = function.code.ir.op_span(function.op);
-        let found = self.outline.symbols.binary_search_by_key(&span, |symbol| symbol.span);
-        let definitions = found.map(|index| &self.outline.modules[self.outline.homes[index]]);
-        definitions.map(|definitions| notes::read(function, definitions)).unwrap_or_default()
+        self.home_of(function).map(|home| notes::read(function, home)).unwrap_or_default()
+    }
+
+    fn excerpt(&self, function: &Function) -> Option<String> {
+        excerpt::cut(function, self.home_of(function)?)
     }
 
     fn tokens(&self, span: Span) -> Vec<Token> {

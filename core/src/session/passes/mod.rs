@@ -5,7 +5,6 @@
 
 mod account;
 mod compare;
-mod divergence;
 mod remarks;
 mod replay;
 mod requests;
@@ -15,7 +14,6 @@ mod tests;
 
 pub use self::account::{Account, Accounted, Event};
 pub use self::compare::{Compare, Compared, Side};
-pub use self::divergence::{Diverge, Divergence, Excerpt, Excerpted};
 pub use self::remarks::Marker;
 use self::replay::TimelineReplay;
 pub use self::requests::{Bar, Diff, Follow, Overview, Redraw, Turn};

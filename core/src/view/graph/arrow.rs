@@ -28,6 +28,8 @@ const CLEARED: usize = 48;
 const SIGHT: i32 = 500;
 /// The radius of a detour's corners.
 const DETOUR_CORNER: i32 = 24;
+/// How far below the middle of a row a tool's arrow ends, so that it is seen beside one of ours.
+const REPORTED_DROP: i32 = 5;
 
 /// An arrow from one operation or block to another.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,9 +44,16 @@ pub struct Arrow {
     pub label: String,
     /// It points at no operation in particular.
     pub dashed: bool,
+    /// It comes from a real tool's report, and not from Cutaway's own analysis.
+    pub reported: bool,
 }
 
 impl Arrow {
+    /// A solid arrow of Cutaway's own.
+    pub fn new(from: Span, to: Span, tone: Tone, label: impl Into<String>) -> Self {
+        Self { from, to, tone, label: label.into(), dashed: false, reported: false }
+    }
+
     /// Its other end, if one of its ends is selected.
     pub fn far_from(&self, selected: Option<Span>) -> Option<Span> {
         match selected? {
@@ -81,7 +90,8 @@ impl Curve {
             Tone::Unsure => "unsure",
         };
         let is_crowded = self.label.width == 0 && !self.arrow.label.is_empty();
-        let marks = [(self.arrow.dashed, " dashed"), (is_crowded, " crowded")];
+        let Arrow { dashed, reported, .. } = self.arrow;
+        let marks = [(dashed, " dashed"), (reported, " reported"), (is_crowded, " crowded")];
         marks.iter().filter(|mark| mark.0).fold(format!("arrow {kind}"), |all, mark| all + mark.1)
     }
 }
@@ -91,7 +101,9 @@ impl Scene {
     pub fn route(&self, arrows: &[Arrow], selected: Option<Span>) -> Vec<Curve> {
         let ends = |arrow: &Arrow| {
             let (from, to) = (self.find(arrow.from)?, self.find(arrow.to)?);
-            (from != to || arrow.from == arrow.to).then(|| (self.rect(from), self.rect(to)))
+            let drop = if arrow.reported { REPORTED_DROP } else { 0 };
+            let rect = |spot| Rect { y: self.rect(spot).y + drop, ..self.rect(spot) };
+            (from != to || arrow.from == arrow.to).then(|| (rect(from), rect(to)))
         };
         let mut routable: Vec<_> = arrows.iter().filter_map(|it| Some((it, ends(it)?))).collect();
         // Long arrows go round short ones, which are placed first.
@@ -193,7 +205,9 @@ impl Course<'_> {
     }
 
     fn detour(&self, number: usize) -> Option<Curve> {
-        (!self.obstacles.is_empty()).then_some(())?;
+        if self.obstacles.is_empty() {
+            return None;
+        }
         let mut way = detour::find(self.from, self.to, self.obstacles, number)?;
         let (mut line, mut head) = (Path::default(), Path::default());
         line.rounded(&way, DETOUR_CORNER);

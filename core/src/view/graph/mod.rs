@@ -2,7 +2,7 @@
 //!
 //! Each kind of [`Picture`] fills a draft with cards and links, and the layout turns that into a
 //! [`Scene`]. A scene refers to the IR by spans alone, so it can leave the worker. What needs the
-//! IR stays there: drawing, [`overlay`]s, searching and [`inspect`]ion. What needs only a scene
+//! IR stays there: drawing, searching and [`inspect`]ion. What needs only a scene
 //! runs on the page: culling it to a [`Sketch`], routing [`Arrow`]s, moving a [`Cursor`], and
 //! exporting.
 //!
@@ -133,11 +133,11 @@ impl<'a> FunctionContext<'a> {
         scene
     }
 
-    fn code(self) -> &'a Code {
+    pub(crate) fn code(self) -> &'a Code {
         &self.subject.function.code
     }
 
-    fn ir(self) -> &'a Ir {
+    pub(crate) fn ir(self) -> &'a Ir {
         &self.subject.function.code.ir
     }
 
@@ -150,12 +150,12 @@ impl<'a> FunctionContext<'a> {
         &self.subject.notes
     }
 
-    fn body(self) -> Region {
+    pub(crate) fn body(self) -> Region {
         self.subject.function.body
     }
 
     /// The block with this span, or the one that holds the operation with it.
-    fn block_at(self, span: Span) -> Option<Block> {
+    pub(crate) fn block_at(self, span: Span) -> Option<Block> {
         match self.subject.target(span)? {
             Target::Block(block) => Some(block),
             Target::Op(op) => self.ir().block_of(op),
@@ -163,12 +163,12 @@ impl<'a> FunctionContext<'a> {
     }
 
     /// The operation with this span.
-    fn op_at(self, span: Span) -> Option<Op> {
+    pub(crate) fn op_at(self, span: Span) -> Option<Op> {
         self.subject.target(span)?.op()
     }
 
     /// The control flow of a block's region, and the block's node in it.
-    fn flow_around(self, block: Block) -> Option<(Cfg, usize)> {
+    pub(crate) fn flow_around(self, block: Block) -> Option<(Cfg, usize)> {
         let cfg = Cfg::new(self.ir(), self.ir().region_of(block)?);
         let node = cfg.node(block)?;
         Some((cfg, node))

@@ -2,15 +2,19 @@
 
 use std::fmt::{self, Write};
 
+use rustc_hash::FxHashMap;
+
 use super::arrow::Curve;
 use super::line::printable;
 use super::metrics::{HEADER, PADDING, ROW};
 use super::overlay::Mark;
 use super::path::Path;
-use super::scene::{Action, Frame, FrameKind, Node, Row, Scene, Wire};
+use super::scene::{Action, Frame, FrameKind, Node, Row, Scene, Spot, Wire};
 use crate::layout::Rect;
 
 const STYLE: &str = include_str!("svg.css");
+/// How far a row's tag reaches beyond its block. Blocks are further apart than this.
+const TAG_OVERHANG: i32 = 30;
 const MARGIN: i32 = 16;
 
 /// What is drawn on a scene, or left off it, when it is exported.
@@ -30,7 +34,11 @@ impl Scene {
     /// The rectangle that an export covers.
     pub fn page(&self, dressing: Dressing) -> Rect {
         let curves = dressing.curves.iter().map(|curve| curve.bounds);
-        dressing.crop.unwrap_or_else(|| curves.fold(self.bounds(), Rect::union).grown(MARGIN))
+        let mut bounds = self.bounds();
+        if dressing.marks.iter().any(|mark| !mark.tag.is_empty()) {
+            bounds.width += TAG_OVERHANG;
+        }
+        dressing.crop.unwrap_or_else(|| curves.fold(bounds, Rect::union).grown(MARGIN))
     }
 
     /// The scene as an SVG file.
@@ -58,8 +66,28 @@ impl Scene {
             nodes.try_for_each(|(node, shades)| write_node(out, node, shades))?;
         }
         self.wires.iter().try_for_each(|wire| write_wire(out, wire))?;
+        self.write_tags(out, dressing.marks)?;
         dressing.curves.iter().try_for_each(|curve| write_curve(out, curve))?;
         writeln!(out, "</svg>")
+    }
+
+    /// The last tag of each row, across its right end, and of each header, above it.
+    fn write_tags(&self, out: &mut impl Write, marks: &[Mark]) -> fmt::Result {
+        let tagged = marks.iter().filter(|mark| !mark.tag.is_empty());
+        let placed: Vec<_> = tagged.filter_map(|it| Some((self.find(it.span)?, &it.tag))).collect();
+        let last: FxHashMap<Spot, usize> = placed.iter().map(|&(spot, _)| spot).zip(0..).collect();
+        for (index, &(spot, tag)) in placed.iter().enumerate() {
+            if last[&spot] != index {
+                continue;
+            }
+            let rect = self.rect(spot);
+            let end = match spot.row {
+                Some(_) => (rect.right() + TAG_OVERHANG, rect.y + 13),
+                None => (rect.right(), rect.y - 4),
+            };
+            write_text(out, "tag", end, tag)?;
+        }
+        Ok(())
     }
 }
 

@@ -45,5 +45,8 @@ fn arrow(ir: &Ir, asker: Op, dependence: Dependence, block: Block) -> Option<Arr
         _ => word.to_lowercase(),
     };
     let to = dependence.op().map_or(ir.block_span(block), |op| ir.op_span(op));
-    Some(Arrow { from: ir.op_span(asker), to, tone, label, dashed: dependence.op().is_none() })
+    Some(Arrow {
+        dashed: dependence.op().is_none(),
+        ..Arrow::new(ir.op_span(asker), to, tone, label)
+    })
 }

@@ -16,10 +16,31 @@ pub use self::blockers::blockers;
 pub use self::sections::{explain, summary};
 use super::graph::FunctionContext;
 use crate::analysis::alias::Switches;
-use crate::analysis::memdep::{Answer, Dependences, Dependents, MemoryDependence};
+use crate::analysis::memdep::{Answer, Dependence, Dependences, Dependents, MemoryDependence};
 use crate::analysis::{Body, Cfg, flatten};
 use crate::ir::{Function, Op};
 use crate::text::Span;
+
+/// What `op` depends on along each path, if it touches memory and can run.
+pub fn dependences(
+    function: FunctionContext,
+    switches: Switches,
+    op: Op,
+) -> Option<Vec<Dependence>> {
+    let mut memory = Memory::of(function, switches);
+    if !memory.has_answer(op) {
+        return None;
+    }
+    let answer = memory.dependences().of(op);
+    Some(answer.findings.iter().map(|finding| finding.dependence).collect())
+}
+
+/// Whether any path leads to `op`.
+pub fn is_reachable(function: FunctionContext, switches: Switches, op: Op) -> bool {
+    let memory = Memory::of(function, switches);
+    let body = memory.body();
+    body.ir.block_of(op).is_some_and(|block| body.is_reachable(block))
+}
 
 /// The analysis of the function on screen.
 pub(super) struct Memory {

@@ -1,46 +1,12 @@
-use super::overlay::Overlay;
 use super::*;
 use crate::layout::Point;
 use crate::view::panel::Tone;
-
-fn marks(sample: &Sample, overlay: &Overlay) -> Vec<String> {
-    overlay.marks.iter().map(|mark| format!("{}: {}", sample.word(mark.span), mark.tag)).collect()
-}
-
-#[test]
-fn values_mark_definitions_and_uses() {
-    let (sample, mut overlay) = (Sample::new(NEST), Overlay::default());
-    overlay.add_values(sample.material(), sample.span("%j.next"));
-    assert_eq!(marks(&sample, &overlay), ["%j: def", "%j: use", "%more: use"]);
-    assert_eq!(overlay.arrows.len(), 3);
-}
-
-#[test]
-fn dominators_mark_each_block_by_its_relation() {
-    let (sample, mut overlay) = (Sample::new(NEST), Overlay::default());
-    overlay.add_dominators(sample.material(), sample.span("store"));
-    assert_eq!(
-        marks(&sample, &overlay),
-        [
-            "entry: dominator",
-            "outer: dominator",
-            "latch: post-dominator, dominated",
-            "exit: post-dominator"
-        ]
-    );
-}
 
 #[test]
 fn labels_of_arrows_cover_neither_each_other_nor_their_row() {
     let sample = Sample::new(NEST);
     let (scene, from) = (sample.scene(), sample.span("store"));
-    let arrow = |to| Arrow {
-        from,
-        to: sample.span(to),
-        tone: Tone::Bad,
-        label: "clobber".into(),
-        dashed: false,
-    };
+    let arrow = |to| Arrow::new(from, sample.span(to), Tone::Bad, "clobber");
     let curves = scene.route(&["%empty", "entry", "%j.next", "store"].map(arrow), Some(from));
     assert_eq!(curves.len(), 4);
     for (index, curve) in curves.iter().enumerate() {
@@ -67,7 +33,7 @@ fn a_dependence_goes_round_the_blocks_beside_it() {
     let ends = [&stores[..], &[sample.span("switch"), sample.span("ret")]].concat();
     let mut detours = 0;
     for (from, to) in ends.iter().flat_map(|&from| ends.iter().map(move |&to| (from, to))) {
-        let arrow = Arrow { from, to, tone: Tone::Bad, label: "clobber".into(), dashed: false };
+        let arrow = Arrow::new(from, to, Tone::Bad, "clobber");
         let curve = scene.route(&[arrow], Some(from)).remove(0);
         detours += usize::from(curve.line.0.contains('Q'));
         for point in points_on(&curve.line) {
@@ -169,7 +135,7 @@ fn the_inspector_explains_an_edge() {
 fn in_a_crowd_of_arrows_the_labels_that_have_no_room_go() {
     let sample = Sample::new(NEST);
     let (from, to) = (sample.span("store"), sample.span("entry"));
-    let arrow = Arrow { from, to, tone: Tone::Bad, label: "clobber".into(), dashed: false };
+    let arrow = Arrow::new(from, to, Tone::Bad, "clobber");
     let curves = sample.scene().route(&vec![arrow; 60], Some(from));
     let (labelled, crowded): (Vec<_>, Vec<_>) = curves.iter().partition(|it| it.label.width > 0);
     assert!(!labelled.is_empty() && crowded.len() > 30);
