@@ -1,8 +1,11 @@
 //! Shades and tags on the graph's rows and headers. They never move anything, so they are asked
 //! for apart from the scene.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
+use super::scene::{Scene, Spot};
 use crate::ir::{Definition, Ir, Op, Value};
 use crate::text::Span;
 use crate::view::panel::Tone;
@@ -97,6 +100,24 @@ impl Mark {
     /// A mark with no tag.
     pub fn new(span: Span, shade: Shade) -> Self {
         Self { span, shade, tag: String::new() }
+    }
+}
+
+impl Scene {
+    /// The mark that shows on each row and header: the last one there. The selection keeps the tag
+    /// under it, and a mere tag keeps the shade under it. A fold shows no mere tag of what it hides.
+    pub fn shading(&self, marks: &[Mark]) -> HashMap<Spot, Mark> {
+        let mut shading = HashMap::<Spot, Mark>::new();
+        for mark in marks {
+            let Some(spot) = self.find(mark.span) else { continue };
+            match (mark.shade, shading.get_mut(&spot)) {
+                (Shade::Tagged, _) if self.fold_over(mark.span).is_some() => {}
+                (Shade::Tagged, Some(under)) => under.tag.clone_from(&mark.tag),
+                (Shade::Selected, Some(under)) => under.shade = mark.shade,
+                _ => _ = shading.insert(spot, mark.clone()),
+            }
+        }
+        shading
     }
 }
 

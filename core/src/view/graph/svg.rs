@@ -1,15 +1,14 @@
 //! A scene as an SVG file that needs nothing else: no script, no font file, no other style sheet.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Write};
-
-use rustc_hash::FxHashMap;
 
 use super::arrow::Curve;
 use super::line::printable;
 use super::metrics::{HEADER, PADDING, ROW};
 use super::overlay::Mark;
 use super::path::Path;
-use super::scene::{Action, Frame, FrameKind, Node, Row, Scene, Spot, Wire};
+use super::scene::{Action, Frame, FrameKind, Node, Row, Scene, Wire};
 use crate::layout::Rect;
 
 const STYLE: &str = include_str!("svg.css");
@@ -71,21 +70,15 @@ impl Scene {
         writeln!(out, "</svg>")
     }
 
-    /// The last tag of each row, across its right end, and of each header, above it.
+    /// The tag of each row, across its right end, and of each header, above it.
     fn write_tags(&self, out: &mut impl Write, marks: &[Mark]) -> fmt::Result {
-        let tagged = marks.iter().filter(|mark| !mark.tag.is_empty());
-        let placed: Vec<_> = tagged.filter_map(|it| Some((self.find(it.span)?, &it.tag))).collect();
-        let last: FxHashMap<Spot, usize> = placed.iter().map(|&(spot, _)| spot).zip(0..).collect();
-        for (index, &(spot, tag)) in placed.iter().enumerate() {
-            if last[&spot] != index {
-                continue;
-            }
+        for (spot, mark) in BTreeMap::from_iter(self.shading(marks)) {
             let rect = self.rect(spot);
             let end = match spot.row {
                 Some(_) => (rect.right() + TAG_OVERHANG, rect.y + 13),
                 None => (rect.right(), rect.y - 4),
             };
-            write_text(out, "tag", end, tag)?;
+            write_text(out, "tag", end, &mark.tag)?;
         }
         Ok(())
     }

@@ -1,6 +1,23 @@
+use super::overlay::{Mark, Shade};
 use super::*;
 use crate::layout::Point;
 use crate::view::panel::Tone;
+
+#[test]
+fn a_tag_hides_no_shade_and_stays_off_a_fold() {
+    let sample = long_block(100);
+    let (scene, shown, folded) = (sample.scene(), sample.span("%v0"), sample.span("%v50"));
+    let tagged = |span| Mark { span, shade: Shade::Tagged, tag: "tag".into() };
+    let check = |marks: &[Mark], shade| {
+        assert_eq!(
+            Vec::from_iter(scene.shading(marks).into_values()),
+            [Mark { shade, ..tagged(shown) }]
+        );
+    };
+    check(&[Mark::new(shown, Shade::Echo), tagged(shown)], Shade::Echo);
+    check(&[tagged(shown), Mark::new(shown, Shade::Selected)], Shade::Selected);
+    check(&[tagged(shown), tagged(folded)], Shade::Tagged);
+}
 
 #[test]
 fn labels_of_arrows_cover_neither_each_other_nor_their_row() {
