@@ -108,11 +108,11 @@ fn has_any(flags: &[String], options: &[&str]) -> bool {
 /// more.
 fn language(name: &str, bytes: &[u8]) -> Language {
     let by_content = || match formats::open(bytes.to_vec()) {
-        Ok(module) if !module.symbols().is_empty() => module.format().into(),
-        Err(formats::OpenError::Bitcode) => Language::Llvm,
-        _ => Language::C,
+        Ok(module) if !module.symbols().is_empty() => Language::of_format(module.format()),
+        Err(formats::OpenError::Bitcode) => Some(Language::Llvm),
+        _ => None,
     };
-    Language::of_file(name).unwrap_or_else(by_content)
+    Language::of_file(name).or_else(by_content).unwrap_or(Language::C)
 }
 
 /// The program that runs a language's passes, and the flags that stop it after them.

@@ -8,7 +8,7 @@ use anyhow::{Context, bail};
 use cutaway_core::formats::spirv::assemble::assemble;
 use cutaway_core::formats::spirv::disassemble::{Naming, disassemble};
 use cutaway_core::formats::spirv::input::{Input, parse};
-use cutaway_core::formats::{self, Mangled, Module};
+use cutaway_core::formats::{self, Mangled};
 use cutaway_core::text::{Diagnostic, Lines};
 
 use super::source::Source;
@@ -97,7 +97,7 @@ fn read(file: &Source, bytes: Vec<u8>) -> anyhow::Result<Content> {
         Some(Input::Text(text)) => Ok(Content::Spirv(Input::Text(text.into_owned().into()))),
         None => {
             if let Some(mangled) = Mangled::diagnose(&text) {
-                refuse_faults(file, &text, mangled.diagnostics())?;
+                refuse_faults(file, &text, &[mangled.cause])?;
             }
             Ok(Content::OtherText(text))
         }

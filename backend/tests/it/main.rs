@@ -44,6 +44,8 @@ mod overlays;
 #[cfg(feature = "toolchain-tests")]
 mod passes;
 #[cfg(feature = "toolchain-tests")]
+mod picking;
+#[cfg(feature = "toolchain-tests")]
 mod rust;
 #[cfg(feature = "toolchain-tests")]
 mod safety;

@@ -1,4 +1,5 @@
-//! "What if": edits of a function, in any of the three formats.
+//! "What if": edits of a function, in any format that has an
+//! [`EditSyntax`](formats::editing::EditSyntax).
 //!
 //! An edit is made on the text, which is then read again, so the text and the graph cannot part.
 //! It is kept as the pieces of text that it replaces. A link that holds edits therefore shows the
@@ -12,23 +13,17 @@
 
 mod arguments;
 mod blocks;
-mod brackets;
-mod distinct;
-mod editor;
-mod mentions;
-mod numbering;
 mod operations;
-mod passing;
-mod renaming;
 mod ruling;
 #[cfg(test)]
 mod tests;
 
+use std::cmp::Reverse;
+
 use serde::{Deserialize, Serialize};
 
-use self::editor::Editor;
 pub use self::ruling::{Objection, Ruling};
-use crate::formats::spirv::SpirvModule;
+use crate::formats::editing::{Editor, Replacement};
 use crate::formats::{self, Module};
 use crate::ir::{Block, Function, Op};
 use crate::text::Span;
@@ -67,64 +62,74 @@ pub struct Edit {
 }
 
 impl Edit {
+    /// Of two replacements that overlap, the one that starts first is kept.
+    fn new(editor: &Editor, title: String, change: Change, mut all: Vec<Replacement>) -> Self {
+        all.sort_by_key(|(span, _)| (span.start, !span.is_empty(), Reverse(span.end)));
+        all.dedup_by(|later, earlier| later.0.start < earlier.0.end);
+        let patch = |(span, new): Replacement| Patch {
+            at: span.start,
+            old: span.of(editor.text).to_owned(),
+            new,
+        };
+        let function = editor.ir.op_span(editor.function.op).start;
+        Self { title, function, change, patches: all.into_iter().map(patch).collect() }
+    }
+
     /// The text after the edit, if it was made for this text.
     pub fn apply(&self, text: &str) -> Option<String> {
         let (mut edited, mut done) = (String::with_capacity(text.len()), 0);
         for Patch { at, old, new } in &self.patches {
             let at = *at as usize;
             edited.push_str(text.get(done..at)?);
+            if !text[at..].starts_with(old) {
+                return None;
+            }
             edited.push_str(new);
-            done = text[at..].starts_with(old).then_some(at + old.len())?;
+            done = at + old.len();
         }
         Some(edited + &text[done..])
     }
 }
 
-/// The module after these edits, one after another, if they were made for its text. There has to
-/// be at least one.
-pub fn apply(module: &dyn Module, edits: &[Edit]) -> Option<Box<dyn Module>> {
-    let Some(words) = module.downcast::<SpirvModule>() else {
-        let text = edits.iter().try_fold(module.text().to_string(), |text, it| it.apply(&text))?;
-        return formats::open(text.into_bytes()).ok();
-    };
-    // An id that one edit adds has to outlast the next, so each step is read.
-    let step =
-        |module: &SpirvModule, edit: &Edit| Some(module.revised(&edit.apply(module.text())?));
-    let (first, rest) = edits.split_first()?;
-    let last = rest.iter().try_fold(step(words, first)?, |module, edit| step(&module, edit))?;
-    Some(Box::new(last))
+/// The module after these edits, one after another, if they were made for its text.
+pub fn apply<'a>(
+    module: &dyn Module,
+    edits: impl IntoIterator<Item = &'a Edit>,
+) -> Option<Box<dyn Module>> {
+    let mut text = module.text().to_string();
+    let mut revised: Option<Box<dyn Module>> = None;
+    for edit in edits {
+        text = edit.apply(&text)?;
+        revised = revised.as_deref().unwrap_or(module).revised(&text);
+    }
+    revised.or_else(|| formats::open(text.into_bytes()).ok())
 }
 
 /// The edits that can be made to an operation. With `anchor`, also its move to just before that.
 pub fn of_op(module: &dyn Module, function: &Function, op: Op, anchor: Option<Op>) -> Vec<Edit> {
-    let editor = Editor::new(module, function);
-    let ir = &function.code.ir;
+    let Some(editor) = &Editor::new(module, function) else { return Vec::new() };
+    let ir = editor.ir;
     let below = ir.next_op(op).and_then(|next| ir.next_op(next));
     let moves =
         [(ir.previous_op(op), "Move up"), (below, "Move down"), (anchor, "Move before the other")];
-    let moves = moves.into_iter().filter_map(|(to, title)| editor.move_before(op, to?, title));
-    let edges = ir.edges(op).iter().filter_map(|&edge| editor.split_critical_edge(edge));
-    let others = [editor.split_block(op), editor.mark_root_as_distinct(op)];
-    editor
-        .erase(op)
-        .into_iter()
-        .chain(moves)
-        .chain(edges)
-        .chain(others.into_iter().flatten())
-        .collect()
+
+    let mut edits = Vec::from_iter(operations::erase(editor, op));
+    for (anchor, title) in moves {
+        edits.extend(anchor.and_then(|anchor| operations::move_before(editor, op, anchor, title)));
+    }
+    edits.extend(ir.edges(op).iter().filter_map(|&edge| blocks::split_critical_edge(editor, edge)));
+    edits.extend(blocks::split(editor, op));
+    edits.extend(arguments::mark_root_as_distinct(editor, op));
+    edits
 }
 
 /// The edits that can be made to a block.
 pub fn of_block(module: &dyn Module, function: &Function, block: Block) -> Vec<Edit> {
-    let editor = Editor::new(module, function);
-    let ir = &function.code.ir;
-    if ir.is_entry(block) {
-        return ir
-            .arguments(block)
-            .iter()
-            .filter_map(|&each| editor.mark_as_distinct(each))
-            .collect();
+    let Some(editor) = &Editor::new(module, function) else { return Vec::new() };
+    if editor.ir.is_entry(block) {
+        let parameters = editor.ir.arguments(block).iter();
+        return parameters.filter_map(|&each| arguments::mark_as_distinct(editor, each)).collect();
     }
-    let own = [editor.erase_unreachable(block), editor.add_argument(block)];
-    own.into_iter().flatten().chain(editor.erase_arguments(block)).collect()
+    let own = [blocks::erase_unreachable(editor, block), arguments::add(editor, block)];
+    own.into_iter().flatten().chain(arguments::erase_each(editor, block)).collect()
 }

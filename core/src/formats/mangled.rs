@@ -3,10 +3,7 @@
 //! A cause is named only if undoing it brings a function to light. The mended text is a guess, and
 //! is not shown.
 
-use std::rc::Rc;
-
-use super::{Format, Module, Symbol, Token, read_text};
-use crate::ir::{Function, Notes};
+use super::{Format, read_text};
 use crate::text::{Diagnostic, Span};
 
 /// Undoes one kind of damage. Gives the text without it, and the first place that shows it.
@@ -24,22 +21,22 @@ const CAUSES: [(Repair, &str); 6] = [
     ),
 ];
 
-/// A text that holds no function as it stands, and the reason.
+/// Why a text holds no function as it stands.
 pub struct Mangled {
-    format: Format,
-    text: Rc<String>,
-    cause: Diagnostic,
+    /// The format that it has when it is mended.
+    pub format: Format,
+    /// The damage, at the first place that shows it.
+    pub cause: Diagnostic,
 }
 
 impl Mangled {
     /// Finds why a text in which no function was found has none.
-    pub fn diagnose(text: &Rc<String>) -> Option<Self> {
+    pub fn diagnose(text: &str) -> Option<Self> {
         CAUSES.iter().find_map(|(repair, cause)| {
             let (repaired, span) = repair(text)?;
             let module = read_text(repaired);
-            module.symbols().first()?;
             let cause = Diagnostic::error(span, format!("no function was found: {cause}"));
-            Some(Self { format: module.format(), text: Rc::clone(text), cause })
+            module.is_ir().then(|| Self { format: module.format(), cause })
         })
     }
 }
@@ -110,34 +107,4 @@ fn from_first_function(text: &str) -> Option<(String, Span)> {
         ["OpCapability ", ".func ", ".func\"", "define "].iter().find_map(|it| hidden.find(it))?;
     let start = hidden[..keyword].rfind(' ').unwrap_or(keyword);
     Some((hidden[start..].to_owned(), Span::new(comment, comment + start)))
-}
-
-impl Module for Mangled {
-    fn format(&self) -> Format {
-        self.format
-    }
-
-    fn text(&self) -> &Rc<String> {
-        &self.text
-    }
-
-    fn diagnostics(&self) -> &[Diagnostic] {
-        std::slice::from_ref(&self.cause)
-    }
-
-    fn symbols(&self) -> &[Symbol] {
-        &[]
-    }
-
-    fn function(&self, _: usize) -> Option<Function> {
-        None
-    }
-
-    fn notes(&self, _: &Function) -> Notes {
-        Notes::default()
-    }
-
-    fn tokens(&self, _: Span) -> Vec<Token> {
-        Vec::new()
-    }
 }

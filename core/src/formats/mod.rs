@@ -3,13 +3,16 @@
 //! A reader never gives up: it returns the IR that it could make, and diagnostics. It passes
 //! over a log around the IR, but never in silence over text that looks like code.
 
+mod conventions;
 mod decoration;
+pub mod editing;
 mod encoding;
 pub mod llvm;
 mod mangled;
 pub mod mlir;
 pub mod spirv;
 mod token;
+mod unread;
 
 use std::any::Any;
 use std::collections::BTreeSet;
@@ -19,11 +22,15 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+pub use self::conventions::Conventions;
+use self::editing::EditSyntax;
 pub use self::encoding::NotUtf8;
 pub use self::mangled::Mangled;
 use self::spirv::SpirvModule;
+pub use self::spirv::disassemble::Naming;
 use self::spirv::input::Input;
 pub use self::token::{Token, TokenKind};
+use self::unread::Unread;
 use crate::ir::{Code, Function, Notes, Op, SourcePosition};
 use crate::text::{Diagnostic, Span};
 
@@ -41,6 +48,8 @@ pub enum Format {
     Spirv,
     /// MLIR, in any dialect.
     Mlir,
+    /// A text in which nothing is IR.
+    Unknown,
 }
 
 /// Why an input could not be opened at all.
@@ -105,6 +114,16 @@ pub trait Module: Any {
     /// The kind of IR that it holds.
     fn format(&self) -> Format;
 
+    /// Whether the text is surely IR: it has a function, or would if it were not mangled.
+    fn is_ir(&self) -> bool {
+        !self.symbols().is_empty()
+    }
+
+    /// How its format differs from others.
+    fn conventions(&self) -> Conventions {
+        Conventions::DEFAULT
+    }
+
     /// The text that every span points into.
     fn text(&self) -> &Rc<String>;
 
@@ -142,16 +161,20 @@ pub trait Module: Any {
 
     /// Splits the text of an operation or of a function's header, leaving out space and comments.
     fn tokens(&self, span: Span) -> Vec<Token>;
+
+    /// How its functions are edited, if they can be.
+    fn edit_syntax(&self) -> Option<&'static dyn EditSyntax> {
+        None
+    }
+
+    /// The module that an edit of its text gives, if reading that text alone would lose something.
+    fn revised(&self, _text: &str) -> Option<Box<dyn Module>> {
+        None
+    }
 }
 
 impl dyn Module {
-    /// Whether the text is surely IR: it has a function, or would if it were not [`Mangled`].
-    pub fn is_ir(&self) -> bool {
-        !self.symbols().is_empty() || self.downcast::<Mangled>().is_some()
-    }
-
     /// The module as its own reader has it, for the views that only one format has.
-    #[inline(always)] // The web app fetches late whatever is named after such a reader.
     pub fn downcast<Reader: Module>(&self) -> Option<&Reader> {
         (self as &dyn Any).downcast_ref()
     }
@@ -170,9 +193,10 @@ pub fn open(bytes: Vec<u8>) -> Result<Box<dyn Module>, OpenError> {
     }
     let module = read_text(decode(bytes)?);
     if module.symbols().is_empty()
-        && let Some(mangled) = Mangled::diagnose(module.text())
+        && let Some(Mangled { format, cause }) = Mangled::diagnose(module.text())
     {
-        return Ok(Box::new(mangled));
+        let text = Rc::clone(module.text());
+        return Ok(Box::new(Unread { format, text, diagnostics: vec![cause] }));
     }
     Ok(module)
 }
@@ -195,9 +219,12 @@ fn read_text(mut text: String) -> Box<dyn Module> {
     }
     decoration::blank_colour_codes(&mut text);
     if mlir::is_mlir(&text) {
-        return Box::new(mlir::MlirModule::open(text));
+        let module = mlir::MlirModule::open(text);
+        return if module.has_code() { Box::new(module) } else { Box::new(Unread::of(&module)) };
     }
-    Box::new(llvm::LlvmModule::open(text))
+    // LLVM IR has no sure sign, so its reader is the last to try.
+    let module = llvm::LlvmModule::open(text);
+    if module.has_code() { Box::new(module) } else { Box::new(Unread::of(&module)) }
 }
 
 /// The first line of a text that is not blank, if there is one.

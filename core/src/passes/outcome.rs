@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::log::{Entry, entries};
 use super::{definition, splice};
-use crate::formats::{self, Format};
+use crate::formats;
 
 /// A module with each function as a log leaves it: the last dump if that is a whole module, and
 /// otherwise the last definition of each function since one.
@@ -24,7 +24,8 @@ pub fn final_state(log: &str) -> String {
         let Ok(module) = formats::open(dump.body.into()) else { continue };
         let starts_module =
             |line: &str| line.starts_with("; ModuleID") || line.starts_with("module ");
-        let is_whole = module.format() == Format::Spirv || dump.body.lines().any(starts_module);
+        let is_whole =
+            module.conventions().dumps_whole_modules || dump.body.lines().any(starts_module);
         if is_whole && definitions.is_empty() && loops.is_empty() && !module.symbols().is_empty() {
             return dump.body.to_owned();
         }

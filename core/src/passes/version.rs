@@ -4,7 +4,7 @@ use cranelift_entity::SecondaryMap;
 
 use super::hash;
 use super::numbers::skeleton;
-use crate::formats::{self, Format, Module, Token, TokenKind};
+use crate::formats::{self, Module, Token, TokenKind};
 use crate::ir::{Block, Code, Definition, Function, Notes, Op, Value};
 use crate::text::Span;
 
@@ -202,13 +202,8 @@ impl Reader<'_> {
         }
     }
 
-    /// A name, if it stays with its owner from pass to pass. SPIR-V's ids do, and LLVM's names but
-    /// not its numbers. MLIR makes all of its names up as it prints.
+    /// A name, if it stays with its owner from pass to pass.
     fn lasting(&self, name: &str) -> Option<u64> {
-        let lasts = match self.module.format() {
-            Format::Llvm => !name.bytes().all(|it| it == b'%' || it.is_ascii_digit()),
-            format => format == Format::Spirv,
-        };
-        lasts.then(|| hash(name))
+        (self.module.conventions().is_lasting_name)(name).then(|| hash(name))
     }
 }

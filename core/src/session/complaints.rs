@@ -25,14 +25,12 @@ pub struct Complaints {
 
 impl Document {
     /// The function in which a tool found the first fault of a source that it refused.
-    #[inline(never)] // The web app fetches this late.
     pub(super) fn faulty_function(&self) -> Option<usize> {
         let mut places = self.complaints.messages.iter().filter_map(|it| it.position.as_ref());
         places.find_map(|at| self.function_at(self.offset_of(at)?))
     }
 
     /// Adds to a function's problems those that the tool has with it.
-    #[inline(never)]
     pub(super) fn complain_of(&self, subject: &mut FunctionState) {
         if self.complaints.refused {
             self.link_to_itself(subject);
@@ -62,7 +60,9 @@ impl Document {
 
     /// Where a place in the source is in the module's text, if that is the source.
     fn offset_of(&self, at: &Position) -> Option<u32> {
-        (self.complaints.refused && self.source.as_ref() == Some(&at.file)).then_some(())?;
+        if !self.complaints.refused || self.source.as_ref() != Some(&at.file) {
+            return None;
+        }
         Some(self.lines().span(at.line)?.start.saturating_add(at.column.saturating_sub(1)))
     }
 

@@ -5,7 +5,7 @@ use crate::formats::Inlined;
 use crate::ir::Op;
 use crate::prose;
 use crate::text::Span;
-use crate::view::function::FunctionState;
+use crate::view::function::{FunctionState, is_source};
 use crate::view::names::short_name;
 use crate::view::panel::{Item, Piece, Section, code};
 use crate::view::selection::Target;
@@ -18,7 +18,7 @@ impl Document {
     pub(super) fn own_inlined(&self) -> impl Iterator<Item = &Inlined> {
         let all =
             self.source.iter().flat_map(|_| self.inlined.get_or_init(|| self.module.inlined()));
-        all.filter(|inlined| self.is_source(&inlined.file))
+        all.filter(|inlined| is_source(self.source.as_deref(), &inlined.file))
     }
 
     /// What is left of the function with this symbol, if the module does not define it.
@@ -56,11 +56,10 @@ impl Document {
         subject: &FunctionState,
         selected: Option<Span>,
     ) -> Option<Section> {
-        let selected = match selected {
-            Some(span) => Some(subject.target(span)?.op()?),
-            None => None,
+        let ops = match selected {
+            Some(span) => vec![subject.target(span)?.op()?],
+            None => Vec::from_iter(subject.ops()),
         };
-        let ops = Vec::from_iter(subject.ops().filter(|&op| selected.is_none_or(|it| it == op)));
         if !ops.iter().any(|op| subject.notes.positions.get(op).is_some_and(|all| all.len() > 1)) {
             return None;
         }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Document, Request, Session};
 use crate::analysis::alias::Switches;
-use crate::formats::spirv::SpirvModule;
 use crate::text::Span;
+use crate::view::format;
 use crate::view::function::FunctionState;
 use crate::view::graph::{FunctionContext, inspect};
 use crate::view::memory;
@@ -13,7 +13,6 @@ use crate::view::names::demangle;
 use crate::view::panel::{Item, Section, code};
 use crate::view::problem;
 use crate::view::selection::{Selection, Target};
-use crate::view::spirv;
 
 /// Asks about the selection.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,13 +60,12 @@ impl Request for Inspect {
 
 impl Inspect {
     fn inspection(&self, document: &Document, subject: &FunctionState) -> Inspection {
+        let view = format::of(&*document.module);
         let targets: Vec<_> = self.selection.spans().filter_map(|it| subject.target(it)).collect();
         let Some(first) = self.selection.first.filter(|_| !targets.is_empty()) else {
             let mut sections = describe_function(document, subject);
-            let selected = document.module.downcast::<SpirvModule>().and_then(|module| {
-                spirv::inspect(module, subject, self.selection.first, &mut sections);
-                spirv::instruction_span(module, self.selection.first?)
-            });
+            view.inspect(subject, self.selection.first, &mut sections);
+            let selected = self.selection.first.and_then(|span| view.instruction_span(span));
             let ir_lines =
                 selected.iter().map(|it| document.lines().position(it.start).0).collect();
             return Inspection { sections, ir_lines, ..Inspection::default() };
@@ -80,9 +78,7 @@ impl Inspect {
             selected.items.splice(1..1, memory::summary(material, self.aliasing, first));
             sections.splice(1..1, dependences);
         }
-        if let Some(module) = document.module.downcast::<SpirvModule>() {
-            spirv::inspect(module, subject, Some(first), &mut sections);
-        }
+        view.inspect(subject, Some(first), &mut sections);
         Inspection { sections, about_memory, ..self.lines(document, subject, &targets) }
     }
 

@@ -8,6 +8,7 @@ mod carry;
 mod complaints;
 mod functions;
 pub mod graph;
+mod identify;
 mod inlined;
 mod inspect;
 mod open;
@@ -19,14 +20,16 @@ mod tests;
 pub mod what_if;
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use self::complaints::Complaints;
 pub use self::functions::{Choose, Entry, Find, Found};
+pub use self::identify::Identify;
 pub use self::inspect::{Inspect, Inspection};
-pub use self::open::{Identify, Listing, ModuleOverview, Open, Opened};
+pub use self::open::{Listing, ModuleOverview, Open, Opened};
 pub use self::pick::{Pane, Pick, Relink};
 use self::what_if::{Changes, Edited};
 use crate::formats::{Inlined, Module};
@@ -58,7 +61,7 @@ pub struct Session {
 }
 
 struct Document {
-    module: Box<dyn Module>,
+    module: Rc<dyn Module>,
     /// The name of the file that it was compiled from.
     source: Option<String>,
     lines: OnceCell<Lines>,
@@ -68,12 +71,13 @@ struct Document {
     calls: CallGraph,
     /// The log of pass dumps that the module is the outcome of.
     log: Option<String>,
+    /// There is none for a snapshot of the timeline, which cannot be edited.
     edited: Option<Edited>,
     complaints: Complaints,
 }
 
 impl Document {
-    fn new(module: Box<dyn Module>, source: Option<String>) -> Self {
+    fn new(module: Rc<dyn Module>, source: Option<String>) -> Self {
         let (lines, labels, inlined, calls, log, complaints) = Default::default();
         Self { module, source, lines, labels, inlined, calls, log, edited: None, complaints }
     }
@@ -166,11 +170,6 @@ impl Session {
     /// The [`Summary::serial`] of the function on screen.
     fn serial(&self) -> u32 {
         self.serial
-    }
-
-    /// Whether a snapshot of the timeline is on screen, in place of the final module.
-    fn is_at_stop(&self) -> bool {
-        self.passes.parked.is_some()
     }
 
     /// Puts a function on screen, unless it is there.

@@ -1,19 +1,18 @@
 //! Requests about a whole text.
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
 use super::carry::{Version, carry};
-use super::{Complaints, Document, Place, Request, Session};
-use crate::formats::spirv::SpirvModule;
-use crate::formats::spirv::disassemble::Naming;
-use crate::formats::{self, Format};
+use super::{Complaints, Document, Place, Request, Session, what_if};
+use crate::formats::{self, Format, Module, Naming};
 use crate::passes;
-use crate::session::what_if;
+use crate::view::format::{self, Presentation};
 use crate::view::function::FunctionState;
 use crate::view::panel::Section;
 use crate::view::problem::{self, Problem};
 use crate::view::selection::Selection;
-use crate::view::spirv::{self, Outline, Presentation};
 use crate::workspace::{Compilation, Encoding, File, Focus, Input, Language, Output};
 
 /// Makes a text the session's module, and turns to a function of it.
@@ -33,7 +32,7 @@ pub struct Open {
     pub revised: bool,
     /// Turn to no function.
     pub bare: bool,
-    /// How to show it, if it is SPIR-V.
+    /// How to show it, in a format that has several texts.
     pub spirv: Presentation,
     /// What the tool that it comes from said of `source`.
     pub complaints: Complaints,
@@ -56,14 +55,18 @@ pub struct Opened {
     pub verbatim: bool,
     /// Whether "What if" edits have changed the text.
     pub edited: bool,
+    /// Whether the history of edits belongs to another text, and was left aside.
+    pub stale_edits: bool,
     /// What is wrong outside the functions.
     pub problems: Vec<Problem>,
     /// Where the function that was asked for went, if it has been inlined away.
     pub whereabouts: Option<String>,
     /// The function that was turned to.
     pub place: Option<Place>,
-    /// More about it, if it is SPIR-V.
-    pub spirv: Option<Outline>,
+    /// The name and the text of the source that the module holds.
+    pub embedded_source: Option<(String, String)>,
+    /// The ways in which its ids can be written, the default first. `None` is as they came.
+    pub namings: Vec<Option<Naming>>,
 }
 
 impl Request for Open {
@@ -77,20 +80,19 @@ impl Request for Open {
         let log = self.take_log();
         let bytes = decode(std::mem::take(&mut self.text), self.encoding)?;
         let length = bytes.len();
-        let module = formats::open(bytes).map_err(|error| error.to_string())?;
-        let relisted = module.downcast::<SpirvModule>().and_then(|module| self.spirv.apply(module));
-        let is_relisted = relisted.is_some();
-        let module = relisted.map_or(module, |relisted| Box::new(relisted));
-        let (module, edited) = what_if::apply(module, self.edits.as_deref());
-        let is_edited = edited.as_ref().is_some_and(|edited| edited.changes.is_some());
-        let outline = module.downcast::<SpirvModule>().map(Outline::of);
-        let embedded =
-            outline.as_ref().and_then(|outline| Some(outline.source.as_ref()?.0.clone()));
-        let source = self.source.take().or(embedded);
+        let opened: Rc<dyn Module> = formats::open(bytes).map_err(|it| it.to_string())?.into();
+        let shown = self.spirv.apply(&opened);
+        let is_relisted = shown.naming.is_some();
+        let (module, edited) = what_if::apply(&opened, shown, self.edits.as_deref());
+        let (is_edited, stale_edits) = (edited.changes.is_some(), edited.is_stale);
+        let view = format::of(&*opened);
+        let (embedded_source, namings) = (view.embedded_source(), view.namings());
+        let source = self.source.take().or_else(|| Some(embedded_source.as_ref()?.0.clone()));
         // What was said of a text is not said of what edits have made of it.
         let complaints =
             if is_edited { Complaints::default() } else { std::mem::take(&mut self.complaints) };
-        let document = Document { log, edited, complaints, ..Document::new(module, source) };
+        let document =
+            Document { log, edited: Some(edited), complaints, ..Document::new(module, source) };
 
         let index = self.function_in(&document, old.as_ref().map(|(_, subject)| subject.index));
         session.subject = if self.bare { None } else { document.read(index) };
@@ -112,9 +114,11 @@ impl Request for Open {
                 && length.abs_diff(document.module.text().len()) <= '\u{feff}'.len_utf8(),
             problems: diagnostics.map(|each| Problem::read(each, document.lines())).collect(),
             edited: is_edited,
+            stale_edits,
             whereabouts: self.function.as_ref().and_then(|symbol| document.whereabouts(symbol)),
             place: None,
-            spirv: outline,
+            embedded_source,
+            namings,
         };
         session.document = Some(document);
         Ok(Opened { place: session.place(selection), ..opened })
@@ -183,14 +187,12 @@ impl Open {
     }
 
     fn selection_in(&self, new: Version<'_>, old: Option<&(Document, FunctionState)>) -> Selection {
-        let words = new.0.downcast::<SpirvModule>();
         let found = self.selection.spans().filter_map(|span| match old {
-            Some((document, subject)) => (document.module.downcast::<SpirvModule>().zip(words))
-                .filter(|_| self.edits.is_none() && document.edited.is_none())
-                .and_then(|(old, new)| spirv::same_instruction(span, old, new))
+            Some((document, subject)) => format::of(&*document.module)
+                .same_instruction(span, new.0)
                 .or_else(|| carry(span, Version(&*document.module, subject), new)),
             None if new.1.target(span).is_some() => Some(span),
-            None => spirv::instruction_span(words?, span),
+            None => format::of(new.0).instruction_span(span),
         });
         found.collect()
     }
@@ -215,7 +217,7 @@ impl Request for Listing {
     }
 }
 
-/// Asks for the overview of the session's module. It is empty unless that is SPIR-V.
+/// Asks for the overview of the session's module. It is empty if its format has none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ModuleOverview;
 
@@ -223,43 +225,6 @@ impl Request for ModuleOverview {
     type Reply = Vec<Section>;
 
     fn answer(self, session: &mut Session) -> Vec<Section> {
-        let module = session.module().and_then(|module| module.downcast::<SpirvModule>());
-        module.map(spirv::overview).unwrap_or_default()
-    }
-}
-
-/// Asks whether something that was pasted or dropped is IR, and which. It changes nothing.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Identify {
-    /// The content, as a workspace holds it.
-    pub text: String,
-    /// How `text` stands for its bytes.
-    pub encoding: Encoding,
-}
-
-impl Request for Identify {
-    type Reply = Option<Language>;
-
-    fn answer(mut self, _: &mut Session) -> Option<Language> {
-        if passes::log::is_log(&self.text) {
-            self.text = passes::final_state(&self.text);
-        } else if crate::view::driver::recognises(&self.text) {
-            return Some(Language::Command);
-        }
-        match formats::open(decode(self.text, self.encoding).ok()?) {
-            Ok(module) if module.is_ir() => Some(module.format().into()),
-            Err(formats::OpenError::Bitcode) => Some(Language::Llvm),
-            _ => None,
-        }
-    }
-}
-
-impl From<Format> for Language {
-    fn from(format: Format) -> Self {
-        match format {
-            Format::Llvm => Self::Llvm,
-            Format::Spirv => Self::Spirv,
-            Format::Mlir => Self::Mlir,
-        }
+        session.module().map(|module| format::of(module).overview()).unwrap_or_default()
     }
 }

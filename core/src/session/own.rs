@@ -1,23 +1,17 @@
 //! Tells the functions that the user wrote from those that a library brought into the module.
 
 use super::Document;
-use crate::view::function::base_name;
+use crate::view::function::is_source;
 use crate::view::names::demangle;
 use crate::workspace::Language;
 
 impl Document {
-    /// Whether a path of the debug information names the editor's file.
-    pub(super) fn is_source(&self, path: &str) -> bool {
-        let source = self.source.as_deref();
-        source.is_some_and(|source| base_name(source) == base_name(path)) && !is_rust_library(path)
-    }
-
     /// The functions that are defined in the editor's file, the one to show first.
     pub(super) fn own_functions(&self) -> Vec<usize> {
         let Some(source) = self.source.as_deref() else { return Vec::new() };
         let symbols = self.module.symbols();
         let placed = (0..symbols.len()).filter_map(|it| Some((it, self.module.defined_at(it)?)));
-        let mut own = Vec::from_iter(placed.filter(|(_, at)| self.is_source(&at.file)));
+        let mut own = Vec::from_iter(placed.filter(|(_, at)| is_source(Some(source), &at.file)));
         // rustc orders functions by their symbols, where other compilers follow the source.
         if Language::of_file(source) == Some(Language::Rust) {
             own.sort_by_cached_key(|(index, at)| {
@@ -27,9 +21,4 @@ impl Document {
         }
         own.into_iter().map(|(index, _)| index).collect()
     }
-}
-
-/// The standard library has a `vec.rs`, an `iter.rs` and a `lib.rs` of its own.
-fn is_rust_library(path: &str) -> bool {
-    path.starts_with("/rust") || path.contains("/rustlib/") || path.starts_with("library/")
 }

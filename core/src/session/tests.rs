@@ -200,6 +200,11 @@ fn ir_is_told_from_source_code() {
     assert_eq!(identify(b"BC\xc0\xde\x35\x14\0\0"), Some(Language::Llvm));
     assert_eq!(identify(b"#define N 4\nint f(int x) {\n  return a.b(x % N);\n}\n"), None);
     assert_eq!(identify(b""), None);
+    assert_eq!(identify(format!("$ clang -S -o - a.c\n{TWO}").as_bytes()), Some(Language::Llvm));
+    let log = b"clang.exe -c a.c\na.c:1:9: error: no\n    1 | int f() {\n      |         ^\n";
+    assert_eq!(identify(log), Some(Language::Command));
+    let shader = "\u{feff}// clang -O2 a.c\r\n/* a */ # version 450\r\nvoid main() { a.b = 1; }";
+    assert_eq!(identify(shader.as_bytes()), Some(Language::Glsl));
 }
 
 #[test]

@@ -41,6 +41,23 @@ pub(super) fn target(code: &str, stage: Option<&'static Stage>, entry: Option<&s
     Target { stage: stage.unwrap_or(FRAGMENT), entry }
 }
 
+/// Whether code without comments defines this function, and does not call it.
+pub(super) fn may_enter_at(code: &str, entry: &str) -> bool {
+    let functions = functions(code);
+    functions.iter().any(|function| function.name == entry)
+        && functions.iter().flat_map(|function| calls(function.body)).all(|name| name != entry)
+}
+
+/// The stages of the functions at which code without comments may be entered.
+pub(super) fn possible_stages(code: &str, entry: Option<&str>) -> Vec<&'static Stage> {
+    let functions = functions(code);
+    if let Some(named) = functions.iter().find(|it| it.name == entry.unwrap_or("main")) {
+        return Vec::from_iter(named.stage);
+    }
+    let called: FxHashSet<_> = functions.iter().flat_map(|it| calls(it.body)).collect();
+    functions.iter().filter(|it| !called.contains(it.name)).filter_map(|it| it.stage).collect()
+}
+
 struct Function<'a> {
     name: &'a str,
     body: &'a str,

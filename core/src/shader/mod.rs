@@ -5,6 +5,7 @@
 
 pub mod glsl;
 pub mod hlsl;
+mod paste;
 
 use crate::text::without_c_comments;
 use crate::workspace::{Input, Language};
@@ -49,12 +50,16 @@ const fn stage(
     Stage { id, label, hlsl, profile, signs }
 }
 
+const COMPUTE_SIGNS: &str = "local_size_x local_size_x_id gl_globalinvocationid gl_workgroupid \
+    gl_localinvocationid gl_localinvocationindex";
+const FRAGMENT_SIGNS: &str = "gl_fragcoord gl_fragcolor gl_fragdepth gl_frontfacing discard";
+
 /// Every stage. One whose signs are also found in another comes after that one.
 #[rustfmt::skip]
 pub const STAGES: &[Stage] = &[
     stage("task", "Task", "amplification", "as", ["emitmeshtasksext", ""]),
     stage("mesh", "Mesh", "mesh", "ms", ["max_primitives", "vertices"]),
-    stage("comp", "Compute", "compute", "cs", ["local_size_x local_size_x_id", "numthreads"]),
+    stage("comp", "Compute", "compute", "cs", [COMPUTE_SIGNS, "numthreads"]),
     stage("geom", "Geometry", "geometry", "gs", ["emitvertex max_vertices", "maxvertexcount"]),
     stage("tese", "Tessellation evaluation", "domain", "ds", ["gl_tesscoord", "sv_domainlocation"]),
     stage("tesc", "Tessellation control", "hull", "hs", ["gl_tesslevelouter gl_out", "patchconstantfunc"]),
@@ -64,8 +69,8 @@ pub const STAGES: &[Stage] = &[
     stage("rmiss", "Miss", "miss", "lib", ["raypayloadinext", ""]),
     stage("rcall", "Callable", "callable", "lib", ["callabledatainext", ""]),
     stage("rgen", "Ray generation", "raygeneration", "lib", ["raypayloadext gl_launchidext", ""]),
-    stage("frag", "Fragment", "pixel", "ps", ["gl_fragcoord discard", ""]),
-    stage("vert", "Vertex", "vertex", "vs", ["gl_position", ""]),
+    stage("frag", "Fragment", "pixel", "ps", [FRAGMENT_SIGNS, ""]),
+    stage("vert", "Vertex", "vertex", "vs", ["gl_position gl_vertexindex gl_vertexid", ""]),
 ];
 
 const FRAGMENT: &Stage = &STAGES[STAGES.len() - 2];
@@ -81,6 +86,15 @@ impl Stage {
             other => other,
         };
         STAGES.iter().find(|stage| stage.id == name || stage.hlsl == name || is_label(stage))
+    }
+
+    /// The stage that a pragma in `code` names, or a DXC profile in the comments of its `text`.
+    fn stated_in(text: &str, code: &str) -> Option<&'static Self> {
+        let profile = || {
+            let profile = after(text, " -T ")?.split('_').next();
+            STAGES.iter().find(|stage| Some(stage.profile) == profile && stage.profile != "lib")
+        };
+        after(code, "shader_stage").and_then(Self::named).or_else(profile)
     }
 
     fn shown_by(code: &str, language: Language) -> Option<&'static Self> {
@@ -105,14 +119,9 @@ impl Target {
         let (name, text) = input.files.first().map_or(("", ""), |file| (&file.name, &file.text));
         let option = |key| input.options.get(key).map(|it| it.trim()).filter(|it| !it.is_empty());
         let code = without_c_comments(text);
-        let pragma = || after(&code, "shader_stage").and_then(Stage::named);
-        let profile = || {
-            let profile = after(text, " -T ")?.split('_').next();
-            STAGES.iter().find(|stage| Some(stage.profile) == profile && stage.profile != "lib")
-        };
         let extension = || name.split('.').skip(1).filter_map(Stage::named).last();
         let stage = option(STAGE).and_then(Stage::named);
-        let stage = stage.or_else(pragma).or_else(profile).or_else(extension);
+        let stage = stage.or_else(|| Stage::stated_in(text, &code)).or_else(extension);
         if input.language == Language::Hlsl {
             return hlsl::target(&code, stage, option(ENTRY).or_else(|| after(text, " -E ")));
         }

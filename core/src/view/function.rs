@@ -82,12 +82,8 @@ impl FunctionState {
 
     /// Where an operation is in the editor's file: its own place, or the call that inlined it.
     pub fn source_position(&self, op: Op) -> Option<&SourcePosition> {
-        self.notes.positions.get(&op)?.iter().find(|at| at.line > 0 && self.is_source(&at.file))
-    }
-
-    /// Whether a path names the editor's file.
-    pub fn is_source(&self, path: &str) -> bool {
-        self.source.as_deref().is_some_and(|source| base_name(source) == base_name(path))
+        let mut positions = self.notes.positions.get(&op)?.iter();
+        positions.find(|at| at.line > 0 && is_source(self.source.as_deref(), &at.file))
     }
 
     /// The operations that come from a line of the editor's file, each with its column.
@@ -96,6 +92,19 @@ impl FunctionState {
             self.source_position(op).filter(|at| at.line == line).map(|at| (op, at.column))
         })
     }
+}
+
+/// Whether a path of the debug information names `source`, the file in the editor.
+pub fn is_source(source: Option<&str>, path: &str) -> bool {
+    source.is_some_and(|source| {
+        path == source || base_name(source) == base_name(path) && !is_rust_library(path)
+    })
+}
+
+/// The standard library has a `vec.rs`, an `iter.rs` and a `lib.rs` of its own.
+fn is_rust_library(path: &str) -> bool {
+    path.ends_with(".rs")
+        && (path.starts_with("/rust") || path.contains("/rustlib/") || path.starts_with("library/"))
 }
 
 /// A path without its folders.

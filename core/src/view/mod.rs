@@ -4,6 +4,7 @@ pub mod assembly;
 pub mod camera;
 pub mod costs;
 pub mod driver;
+pub mod format;
 pub mod function;
 pub mod graph;
 pub mod keep;

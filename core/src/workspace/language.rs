@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::formats::Format;
 use crate::shader;
 
 /// What the source is written in. Links hold its [`id`](Self::id), which therefore never changes.
@@ -126,6 +127,16 @@ impl Language {
     /// The language with this [`id`](Self::id).
     pub fn from_id(id: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|language| language.id() == id)
+    }
+
+    /// The language that a module of this format is written in.
+    pub fn of_format(format: Format) -> Option<Self> {
+        match format {
+            Format::Llvm => Some(Self::Llvm),
+            Format::Spirv => Some(Self::Spirv),
+            Format::Mlir => Some(Self::Mlir),
+            Format::Unknown => None,
+        }
     }
 
     /// The language that a file of this name is usually written in.

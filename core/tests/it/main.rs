@@ -1,5 +1,6 @@
 //! Tests of core from outside, as one binary so that it is linked once.
 
+mod format_seam;
 mod llvm;
 mod pasting;
 mod spirv;

@@ -4,7 +4,7 @@
 use cutaway_core::formats::{self, Format};
 use cutaway_core::session::{Identify, Request, Session};
 use cutaway_core::text::Lines;
-use cutaway_core::workspace::Encoding;
+use cutaway_core::workspace::{Encoding, Language};
 use cutaway_core::{OpenError, analyze};
 
 const SPIRV: &str = include_str!("../../../static/examples/aliased.spvasm");
@@ -103,7 +103,7 @@ fn mangled_text_is_known_for_what_it_is_and_the_cause_is_named() {
             assert!(said[0].starts_with("1: error: no function was found"), "{said:?}");
             let language =
                 Identify { text, encoding: Encoding::Utf8 }.answer(&mut Session::default());
-            assert_eq!(language, Some(format.into()));
+            assert_eq!(language, Language::of_format(format));
         }
     }
 }
@@ -119,6 +119,15 @@ fn a_text_without_a_function_says_so() {
     for text in ["", " \n", "declare void @f()", "func.func private @f()"] {
         assert_eq!(said(text), [""; 0], "{text}");
     }
+}
+
+#[test]
+fn text_in_no_format_is_not_taken_for_one() {
+    let format = |text: &str| formats::open(text.into()).unwrap().format();
+    for text in ["", "Hello", "int main() {}", "// C\nint main() {}"] {
+        assert_eq!(format(text), Format::Unknown, "{text}");
+    }
+    assert_eq!(["@g = global i8 0", "module {}"].map(format), [Format::Llvm, Format::Mlir]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What the page does with edits, without a browser.
 
+use cutaway_core::formats::Naming;
 use cutaway_core::protocol::{self, route};
 use cutaway_core::session::what_if::{Choice, Replies, Verify, WhatIf};
 use cutaway_core::session::{Choose, Listing, Open, Request, Session};
@@ -25,6 +26,11 @@ impl Page {
 
     pub fn history(&self) -> Option<String> {
         self.open.edits.clone()
+    }
+
+    pub fn set_naming(&mut self, naming: Option<Naming>) {
+        self.open.spirv.naming = naming;
+        self.set_history(self.history());
     }
 
     pub fn set_history(&mut self, history: Option<String>) {

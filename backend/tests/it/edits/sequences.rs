@@ -7,6 +7,7 @@
 
 use std::process::Command;
 
+use cutaway_core::formats::Naming;
 use cutaway_core::formats::spirv::SpirvModule;
 
 use super::page::Page;
@@ -163,6 +164,31 @@ fn shader() -> Vec<u8> {
 fn a_shader_is_judged_by_vulkans_rules() {
     let command = "spirv-as - -o - | spirv-val --target-env vulkan1.4 -";
     check(&[shader()], |pages, _| printed(command, pages[0].text()).is_some());
+}
+
+/// One page keeps its naming, and the other changes it after each edit. The real tools have to find
+/// the same module in both texts. Compacting gives the ids numbers that no naming affects.
+#[test]
+fn edits_outlast_any_change_of_naming() {
+    let read = "spirv-as - -o - | spirv-opt --skip-validation --compact-ids - -o - \
+        | spirv-dis --raw-id --no-header -";
+    let namings = [None, Some(Naming::Friendly), Some(Naming::Raw)];
+    let mut compared = 0;
+    for input in [shader(), include_bytes!("sample.spvasm").into()] {
+        for seed in 0..SEQUENCES / 2 {
+            let mut pages = [Page::open(&*input), Page::open(&*input)];
+            let mut random = Random(seed);
+            for _ in 0..STEPS {
+                let label = edit(&mut pages, &mut random);
+                pages[1].set_naming(namings[random.below(3)]);
+                assert!(bytes(&pages[0]) == bytes(&pages[1]), "{label}:\n{}", pages[1].text());
+                let [kept, changed] = [0, 1].map(|index| printed(read, pages[index].text()));
+                assert_eq!(kept, changed, "{label}");
+                compared += u64::from(kept.is_some());
+            }
+        }
+    }
+    assert!(compared >= SEQUENCES, "{compared}");
 }
 
 #[test]

@@ -77,6 +77,12 @@ pub struct CommandLine {
 impl CommandLine {
     /// Reads bare arguments, or the first line of a build log that runs a compiler.
     pub fn read(text: &str) -> Result<Self, Diagnostic> {
+        let (program, words) = Self::find(text)?;
+        Ok(Self { text: text.to_owned(), program, args: read_args(&words)?, words })
+    }
+
+    /// The compiler and the words that [`Self::read`] takes from a text.
+    pub fn find(text: &str) -> Result<(Program, Vec<Word>), Diagnostic> {
         if text.len() > LONGEST {
             let message = format!("a command line may have {} MB at most", LONGEST >> 20);
             return Err(Diagnostic::error(Span::default(), message));
@@ -84,11 +90,10 @@ impl CommandLine {
         let commands = words::commands(text)?;
         let has_options = |words: &[Word]| words.iter().any(|word| word.text.starts_with('-'));
         let calls = commands.iter().filter_map(|words| Program::find(words));
-        let (program, words) = match calls.min_by_key(|(_, words)| !has_options(words)) {
+        Ok(match calls.min_by_key(|(_, words)| !has_options(words)) {
             Some((program, words)) => (program, words.to_vec()),
             None => (Program::default(), commands.concat()),
-        };
-        Ok(Self { text: text.to_owned(), program, args: read_args(&words)?, words })
+        })
     }
 
     /// Reads arguments that a shell has already split.

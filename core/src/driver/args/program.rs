@@ -90,7 +90,10 @@ impl Program {
         }
         let mut candidates = words.iter().enumerate().filter(|&(at, _)| {
             // The language in `a.c -x c++` is no compiler, nor is the file in `-o cc`.
-            at == 0 || !matches!(words[at - 1].text.as_str(), "-x" | "-o" | "-I" | "-L")
+            let is_value =
+                at > 0 && matches!(words[at - 1].text.as_str(), "-x" | "-o" | "-I" | "-L");
+            // Bazel says `clang failed:` before it gives the command.
+            !is_value && words.get(at + 1).is_none_or(|next| next.text != "failed:")
         });
         candidates.find_map(|(at, word)| Some((Self::named(word)?, &words[at + 1..])))
     }

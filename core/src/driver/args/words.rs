@@ -23,8 +23,8 @@ impl AsRef<str> for Word {
     }
 }
 
-/// The commands of `text`: its lines, and the parts between `&&`, `||`, `;` and `|`. Comments and
-/// redirections are left out.
+/// The commands of `text`: its lines, and the parts between `&&`, `||`, `;` and `|`. Comments,
+/// redirections and a compiler's diagnostics are left out.
 pub fn commands(text: &str) -> Result<Vec<Vec<Word>>, Diagnostic> {
     let mut reader = Reader { text, rest: text.char_indices().peekable() };
     let mut commands = Vec::new();
@@ -32,6 +32,11 @@ pub fn commands(text: &str) -> Result<Vec<Vec<Word>>, Diagnostic> {
     let mut redirected = false;
     while let Some(&(at, next)) = reader.rest.peek() {
         if reader.skip_continuation() {
+            continue;
+        }
+        let starts_line = words.is_empty() && (at == 0 || text[..at].ends_with('\n'));
+        if starts_line && text[at..].lines().next().is_some_and(is_diagnostic) {
+            reader.rest.find(|&(_, next)| next == '\n');
             continue;
         }
         match next {
@@ -61,6 +66,17 @@ pub fn commands(text: &str) -> Result<Vec<Vec<Word>>, Diagnostic> {
     commands.push(words);
     commands.retain(|words| !words.is_empty());
     Ok(commands)
+}
+
+/// Whether a line is a compiler's message about a place, as `a.c:3:5: error: …` is, or the source
+/// that it quotes, as `  3 | int x;` is.
+pub fn is_diagnostic(line: &str) -> bool {
+    let is_number = |part: &str| !part.is_empty() && part.bytes().all(|it| it.is_ascii_digit());
+    let mut words = line.split(is_blank).filter(|word| !word.is_empty());
+    let first = words.next().unwrap_or_default();
+    let place = first.strip_suffix(':').and_then(|place| place.rsplit_once(':'));
+    place.is_some_and(|(file, number)| !file.starts_with('-') && is_number(number))
+        || is_number(first) && words.next() == Some("|")
 }
 
 /// Writes words so that [`commands`] and a shell read them back as they are.

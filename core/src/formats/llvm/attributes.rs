@@ -7,7 +7,7 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::keywords;
-use super::lexer::{Kind, Lexer, Parse};
+use super::lexer::{Lexer, LlvmToken, Parse};
 use super::parser::Parser;
 use super::types::Type;
 use crate::ir::meaning::{Captures, Footprint, ModRef, Promises};
@@ -98,11 +98,11 @@ impl Parser<'_> {
         loop {
             let Lexer { kind, start, .. } = self.lexer;
             match kind {
-                Kind::Hash if let Some(number) = self.lexer.numbered() => {
+                LlvmToken::Hash if let Some(number) = self.lexer.numbered() => {
                     attributes.add(&self.attribute_group(number)?);
                     continue;
                 }
-                Kind::String => {
+                LlvmToken::String => {
                     if self.lexer.take().text() == "\"no-builtins\"" {
                         attributes.flags |= Flags::NO_BUILTINS_INSIDE;
                     }
@@ -110,7 +110,7 @@ impl Parser<'_> {
                         self.lexer.advance();
                     }
                 }
-                Kind::Word if self.attribute(&mut attributes, before)? => {}
+                LlvmToken::Word if self.attribute(&mut attributes, before)? => {}
                 _ => return Ok(attributes),
             }
             let digest = FxBuildHasher.hash_one(self.lexer.span_from(start).of(self.text));
@@ -157,7 +157,7 @@ impl Parser<'_> {
         match word {
             "noundef" => {}
             "nonnull" => into.promises.non_null = true,
-            "align" if self.lexer.kind == Kind::Number => into.align = self.alignment()?,
+            "align" if self.lexer.kind == LlvmToken::Number => into.align = self.alignment()?,
             "dereferenceable" | "dereferenceable_or_null" => {
                 into.promises.readable = self.in_parentheses(|parser| parser.lexer.number())?;
                 into.promises.non_null |= word == "dereferenceable";
@@ -224,7 +224,7 @@ impl Parser<'_> {
     fn footprint(&mut self) -> Parse<Footprint> {
         let mut footprint = Footprint::NONE;
         loop {
-            let kind = (self.lexer.kind == Kind::Label).then(|| self.lexer.take().name());
+            let kind = (self.lexer.kind == LlvmToken::Label).then(|| self.lexer.take().name());
             let access = match self.lexer.word() {
                 "none" => ModRef::empty(),
                 "read" => ModRef::READ,
@@ -251,7 +251,7 @@ impl Parser<'_> {
     fn captures(&mut self) -> Parse<Captures> {
         let (mut elsewhere, mut in_result) = (ModRef::empty(), None);
         loop {
-            if self.lexer.kind == Kind::Label {
+            if self.lexer.kind == LlvmToken::Label {
                 self.lexer.advance();
                 in_result = Some(ModRef::empty());
             }

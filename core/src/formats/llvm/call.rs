@@ -9,7 +9,7 @@ use super::attributes::{Attributes, Before, Flags};
 use super::function::{Instruction, Reader};
 use super::globals::{Global, Header};
 use super::keywords::Form;
-use super::lexer::{Kind, Parse};
+use super::lexer::{LlvmToken, Parse};
 use super::types::{Composite, Type};
 use crate::ir::meaning::{
     Argument, Call, Captures, Effect, Footprint, ModRef, Object, ObjectKind, Origin, Role,
@@ -71,7 +71,7 @@ impl Reader<'_> {
             _ => ty,
         };
         let name = self.parser.lexer;
-        if name.kind == Kind::Global && name.name().starts_with("llvm.dbg.") {
+        if name.kind == LlvmToken::Global && name.name().starts_with("llvm.dbg.") {
             self.parser.lexer.advance();
             self.parser.lexer.skip_parentheses();
             self.parser.attributes(Before::Anything)?;
@@ -94,7 +94,7 @@ impl Reader<'_> {
         let written = self.parser.attributes(Before::Anything)?;
         site.call.form = FxBuildHasher.hash_one((site.call.form, written.digest, tail));
 
-        let global = if name.kind == Kind::Global { self.parser.global(name)? } else { None };
+        let global = if name.kind == LlvmToken::Global { self.parser.global(name)? } else { None };
         let header = match global.as_deref() {
             Some(Global::Function(header)) => Some(header),
             _ => None,
@@ -106,7 +106,7 @@ impl Reader<'_> {
         if !site.attributes.has(Flags::FREES) {
             site.call.role = Role::Ordinary;
         }
-        if name.kind == Kind::Global {
+        if name.kind == LlvmToken::Global {
             match name.name().strip_prefix("llvm.") {
                 Some(intrinsic) => self.intrinsic(intrinsic, &mut site),
                 None if header.is_some_and(|header| header.is_private) => {}
@@ -123,7 +123,7 @@ impl Reader<'_> {
         let lexer = &mut self.parser.lexer;
         let start = lexer.start;
         let mut has_side_effects = false;
-        while lexer.kind == Kind::Word {
+        while lexer.kind == LlvmToken::Word {
             has_side_effects |= lexer.take().text() == "sideeffect";
         }
         lexer.advance();
@@ -163,7 +163,7 @@ impl Reader<'_> {
     fn skip_metadata_argument(&mut self, site: &mut CallSite) {
         let lexer = &mut self.parser.lexer;
         let start = lexer.start;
-        while !lexer.at(b',') && lexer.nesting() >= 0 && lexer.kind != Kind::End {
+        while !lexer.at(b',') && lexer.nesting() >= 0 && lexer.kind != LlvmToken::End {
             lexer.skip();
         }
         site.call.form ^= FxBuildHasher.hash_one(lexer.span_from(start).of(self.parser.text));
@@ -171,7 +171,7 @@ impl Reader<'_> {
 
     /// `[ "deopt"(i32 1), … ]`. Most bundles let the callee do more than its own attributes say.
     fn operand_bundles(&mut self, site: &mut CallSite) -> Parse<()> {
-        if !self.parser.lexer.at(b'[') || self.parser.lexer.peek().kind != Kind::String {
+        if !self.parser.lexer.at(b'[') || self.parser.lexer.peek().kind != LlvmToken::String {
             return Ok(());
         }
         let mut is_first = self.parser.lexer.eat(b'[');

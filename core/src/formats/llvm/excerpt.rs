@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::lexer::{Key, Kind, Lexer};
+use super::lexer::{Key, Lexer, LlvmToken};
 use super::outline::{Definitions, body_start, starts_entity};
 use crate::ir::Function;
 use crate::text::Span;
@@ -29,7 +29,7 @@ pub(super) fn cut(function: &Function, definitions: &Definitions) -> Option<Stri
     excerpt.entities.insert(span.start, written);
     excerpt.add_kernel_list(span.end as usize);
     while let Some(name) = excerpt.mentions.pop() {
-        if name.kind != Kind::Global || name.key() != own_name.key() {
+        if name.kind != LlvmToken::Global || name.key() != own_name.key() {
             excerpt.add(name);
         }
     }
@@ -84,9 +84,9 @@ impl<'a> Excerpt<'a> {
         let Definitions { types, globals, attribute_groups, metadata, .. } = self.definitions;
         let key = || -> Key<'static> { name.key().into_owned() };
         match name.kind {
-            Kind::Local => types.get(&key()).copied(),
-            Kind::Global => globals.get(&key()).copied(),
-            Kind::Hash => attribute_groups.get(&name.numbered()?).copied(),
+            LlvmToken::Local => types.get(&key()).copied(),
+            LlvmToken::Global => globals.get(&key()).copied(),
+            LlvmToken::Hash => attribute_groups.get(&name.numbered()?).copied(),
             _ => metadata.get(&name.numbered()?).copied(),
         }
     }
@@ -114,14 +114,16 @@ impl<'a> Excerpt<'a> {
         }
         let known = self.mentions.len();
         let rest = self.copy(Span::new(first.start, entity_end(first)));
-        if name.kind == Kind::Global && rest.split(' ').any(|it| matches!(it, "alias" | "ifunc")) {
+        if name.kind == LlvmToken::Global
+            && rest.split(' ').any(|it| matches!(it, "alias" | "ifunc"))
+        {
             let targets = self.mentions[known..].iter().filter_map(|&name| self.offset_of(name));
             let targets: Vec<_> = targets.collect();
             self.aliased.extend(targets);
         }
         Some(match name.kind {
-            Kind::Local => format!("{} = type {rest}", name.text()),
-            Kind::Hash => format!("attributes {} = {rest}", name.text()),
+            LlvmToken::Local => format!("{} = type {rest}", name.text()),
+            LlvmToken::Hash => format!("attributes {} = {rest}", name.text()),
             _ => format!("{} = {rest}", name.text()),
         })
     }
@@ -130,7 +132,7 @@ impl<'a> Excerpt<'a> {
     fn copy(&mut self, span: Span) -> String {
         let mut lexer = Lexer::new(&self.text[..span.end as usize], span.start as usize);
         let mut copy = String::new();
-        while lexer.kind != Kind::End {
+        while lexer.kind != LlvmToken::End {
             let next = if lexer.at(b',') { lexer.peek() } else { lexer };
             let after_omission = match next.text() {
                 "!dbg" | "!DIAssignID" => Some(next.peek().peek()),
@@ -143,7 +145,10 @@ impl<'a> Excerpt<'a> {
                 continue;
             }
             let token = lexer.take();
-            if matches!(token.kind, Kind::Local | Kind::Global | Kind::Hash | Kind::Metadata) {
+            if matches!(
+                token.kind,
+                LlvmToken::Local | LlvmToken::Global | LlvmToken::Hash | LlvmToken::Metadata
+            ) {
                 self.mentions.push(token);
             }
             if token.start > token.previous_end && !copy.is_empty() {
@@ -175,10 +180,10 @@ impl<'a> Excerpt<'a> {
 
 /// The name in the function header that starts at this token.
 fn function_name(mut lexer: Lexer<'_>) -> Option<Lexer<'_>> {
-    while !matches!(lexer.kind, Kind::Global | Kind::End) {
+    while !matches!(lexer.kind, LlvmToken::Global | LlvmToken::End) {
         lexer.advance();
     }
-    Some(lexer).filter(|name| name.kind == Kind::Global)
+    Some(lexer).filter(|name| name.kind == LlvmToken::Global)
 }
 
 /// Where the entity that this token is in ends: with its line, unless a bracket is open.
@@ -186,7 +191,10 @@ fn entity_end(mut lexer: Lexer<'_>) -> usize {
     let mut depth = 0;
     loop {
         depth += lexer.take().nesting();
-        if lexer.kind == Kind::End || starts_entity(lexer) || (depth <= 0 && lexer.starts_line()) {
+        if lexer.kind == LlvmToken::End
+            || starts_entity(lexer)
+            || (depth <= 0 && lexer.starts_line())
+        {
             return lexer.previous_end;
         }
     }

@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::attributes::Flags;
 use super::globals::{Header, Parameter};
 use super::keywords::{self, Form};
-use super::lexer::{Key, Kind, Lexer, Parse};
+use super::lexer::{Key, Lexer, LlvmToken, Parse};
 use super::operand::Constant;
 use super::outline::body_start;
 use super::parser::Parser;
@@ -100,7 +100,7 @@ impl<'a> Reader<'a> {
         let mut name = self.parser.lexer;
         let header = self.parser.header().map_err(|error| self.parser.diagnostics.push(*error));
         let parameters = header.map(|header| self.parameters(&header)).unwrap_or_default();
-        while !matches!(name.take().kind, Kind::Global | Kind::End) {}
+        while !matches!(name.take().kind, LlvmToken::Global | LlvmToken::End) {}
         if let Ok(open) = body_start(name) {
             self.parser.lexer = name.jump(open + 1);
         }
@@ -108,9 +108,9 @@ impl<'a> Reader<'a> {
         parameters.into_iter().for_each(|parameter| self.ir.add_argument(entry, parameter));
         loop {
             match self.parser.lexer.kind {
-                Kind::End => break,
-                Kind::Mark(b'}') if self.parser.lexer.peek().kind == Kind::End => break,
-                Kind::Label => _ = self.start_block(),
+                LlvmToken::End => break,
+                LlvmToken::Mark(b'}') if self.parser.lexer.peek().kind == LlvmToken::End => break,
+                LlvmToken::Label => _ = self.start_block(),
                 _ if self.at_annotation() => self.skip_annotation(),
                 _ => self.statement(),
             }
@@ -165,7 +165,7 @@ impl<'a> Reader<'a> {
 
     /// The block that `%name` stands for, which may start further down.
     pub fn block(&mut self) -> Parse<Block> {
-        if self.parser.lexer.kind != Kind::Local {
+        if self.parser.lexer.kind != LlvmToken::Local {
             return Err(self.parser.lexer.expected("the name of a block"));
         }
         let name = self.parser.lexer.take();
@@ -205,7 +205,7 @@ impl<'a> Reader<'a> {
     fn start_block(&mut self) -> Block {
         self.close_block();
         let here = self.parser.lexer.start;
-        let label = (self.parser.lexer.kind == Kind::Label).then(|| self.parser.lexer.take());
+        let label = (self.parser.lexer.kind == LlvmToken::Label).then(|| self.parser.lexer.take());
         let (name, span) = match label {
             Some(label) => (Name::Written(Span::new(label.start, label.end - 1)), label.span()),
             None => (Name::Implied(self.next_number.to_string().into()), Span::new(here, here)),
@@ -236,14 +236,14 @@ impl<'a> Reader<'a> {
     /// Whether a debug record or a use-list directive starts here. Neither is an operation.
     fn at_annotation(&self) -> bool {
         let token = &self.parser.lexer;
-        token.kind == Kind::Hash && token.name().starts_with("dbg_")
+        token.kind == LlvmToken::Hash && token.name().starts_with("dbg_")
             || token.word() == "uselistorder"
     }
 
     /// A record ends with its parentheses, and a directive with its list of numbers.
     fn skip_annotation(&mut self) {
         let lexer = &mut self.parser.lexer;
-        if lexer.take().kind == Kind::Hash {
+        if lexer.take().kind == LlvmToken::Hash {
             return lexer.skip_parentheses();
         }
         while !lexer.starts_line() && lexer.nesting() >= 0 {
@@ -259,17 +259,17 @@ impl<'a> Reader<'a> {
         let block = self.open_block.unwrap_or_else(|| self.start_block());
         let start = self.parser.lexer.start;
         let result =
-            (self.parser.lexer.kind == Kind::Local).then(|| self.parser.lexer.take().span());
+            (self.parser.lexer.kind == LlvmToken::Local).then(|| self.parser.lexer.take().span());
         let has_equals = result.is_none() || self.parser.lexer.eat(b'=');
         let first = self.parser.lexer;
         let opcode = keywords::opcode(first.word()).filter(|_| has_equals);
         let read = match opcode {
             Some((name, form)) => self.instruction(name, form),
             None if !has_equals => Err(first.expected("`=`")),
-            None if first.kind != Kind::Word && result.is_none() => {
+            None if first.kind != LlvmToken::Word && result.is_none() => {
                 Err(first.unexpected("an instruction"))
             }
-            None if first.kind != Kind::Word => Err(first.expected("an instruction")),
+            None if first.kind != LlvmToken::Word => Err(first.expected("an instruction")),
             None => {
                 self.parser.flag(
                     first,
@@ -332,8 +332,8 @@ impl<'a> Reader<'a> {
             let token = self.parser.lexer;
             let goes_on = token.start == start
                 || match token.kind {
-                    Kind::End => false,
-                    Kind::Mark(b'}') if token.peek().kind == Kind::End => false,
+                    LlvmToken::End => false,
+                    LlvmToken::Mark(b'}') if token.peek().kind == LlvmToken::End => false,
                     _ if token.starts_line() => {
                         token.word() == "to" || depth > 0 && continues_list(token)
                     }
@@ -346,7 +346,7 @@ impl<'a> Reader<'a> {
             if token.word() == "label" {
                 let target = self.block().ok();
                 self.edges.extend(target.map(|target| (target, Condition::Always)));
-            } else if token.kind == Kind::Local {
+            } else if token.kind == LlvmToken::Local {
                 self.operands.extend(self.locals.get(&token.key()));
             }
         }

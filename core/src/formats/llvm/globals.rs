@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::attributes::{Attributes, Before};
-use super::lexer::{Kind, Lexer, Parse};
+use super::lexer::{Lexer, LlvmToken, Parse};
 use super::outline::starts_entity;
 use super::parser::Parser;
 use super::types::Type;
@@ -60,14 +60,14 @@ impl<'a> Parser<'a> {
     /// Reads from `define` or `declare` to the end of the function's attributes.
     pub fn header(&mut self) -> Parse<Header> {
         self.lexer.advance();
-        while self.lexer.kind == Kind::Metadata {
+        while self.lexer.kind == LlvmToken::Metadata {
             self.lexer.advance();
             self.metadata_operand();
         }
         let is_private = matches!(self.lexer.word(), "private" | "internal");
         let result = self.attributes(Before::Type)?;
         self.ty()?;
-        if self.lexer.kind != Kind::Global {
+        if self.lexer.kind != LlvmToken::Global {
             return Err(self.lexer.expected("the function's name"));
         }
         self.lexer.advance();
@@ -79,7 +79,7 @@ impl<'a> Parser<'a> {
             }
             let ty = self.ty()?;
             let attributes = self.attributes(Before::Value)?;
-            let name = (self.lexer.kind == Kind::Local).then(|| self.lexer.take().span());
+            let name = (self.lexer.kind == LlvmToken::Local).then(|| self.lexer.take().span());
             parameters.push(Parameter { ty, attributes, name });
         }
         let attributes = self.attributes(Before::Anything)?;
@@ -90,7 +90,7 @@ impl<'a> Parser<'a> {
     fn variable(&mut self) -> Parse<Global> {
         let linkage = self.lexer.word();
         while !matches!(self.lexer.word(), "global" | "constant" | "alias" | "ifunc") {
-            if self.lexer.kind != Kind::Word {
+            if self.lexer.kind != LlvmToken::Word {
                 return Err(self.lexer.expected("`global`, `constant` or `alias`"));
             }
             self.lexer.advance();

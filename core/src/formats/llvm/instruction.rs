@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::function::{Instruction, Reader};
 use super::keywords::{self, Form};
-use super::lexer::{Kind, Parse};
+use super::lexer::{LlvmToken, Parse};
 use super::types::{Composite, Type};
 use crate::ir::meaning::{
     Arithmetic, Cast, Effect, Index, NoWrap, Offset, Origin, Predicate, Promises, Tags,
@@ -97,7 +97,8 @@ impl Reader<'_> {
             return false;
         }
         let next = self.parser.lexer.peek();
-        let more = next.kind != Kind::Metadata && !matches!(next.word(), "align" | "addrspace");
+        let more =
+            next.kind != LlvmToken::Metadata && !matches!(next.word(), "align" | "addrspace");
         if more {
             self.parser.lexer = next;
         }
@@ -114,12 +115,12 @@ impl Reader<'_> {
             } else if parser.lexer.word() == "addrspace" {
                 trailer.space = parser.address_space()?;
                 continue;
-            } else if parser.lexer.kind != Kind::Metadata {
+            } else if parser.lexer.kind != LlvmToken::Metadata {
                 return Err(parser.lexer.expected("`align` or metadata"));
             }
             let kind = parser.lexer.take().name();
             let reference = parser.lexer;
-            if !matches!(reference.kind, Kind::Metadata | Kind::Mark(b'!')) {
+            if !matches!(reference.kind, LlvmToken::Metadata | LlvmToken::Mark(b'!')) {
                 return Err(reference.expected("a metadata node"));
             }
             match (kind, parser.metadata_operand().node()) {
@@ -168,7 +169,9 @@ impl Reader<'_> {
     }
 
     fn compare(&mut self) -> Parse<Instruction> {
-        if self.parser.lexer.kind != Kind::Word || Type::named(self.parser.lexer.text()).is_some() {
+        if self.parser.lexer.kind != LlvmToken::Word
+            || Type::named(self.parser.lexer.text()).is_some()
+        {
             return Err(self.parser.lexer.expected("a predicate, such as `eq`"));
         }
         let word = self.parser.lexer.take().text();

@@ -10,7 +10,7 @@ use crate::text::{Diagnostic, Span, quoted};
 pub(super) type Parse<T> = Result<T, Box<Diagnostic>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum LlvmToken {
     /// A keyword, an opcode or a primitive type.
     Word,
     /// `%name`: a value, a block or a named type.
@@ -109,7 +109,7 @@ const IN_NAME: [bool; 256] = {
 #[derive(Clone, Copy)]
 pub(super) struct Lexer<'a> {
     source: &'a str,
-    pub kind: Kind,
+    pub kind: LlvmToken,
     pub start: usize,
     pub end: usize,
     /// Where the token before this one ended.
@@ -119,7 +119,7 @@ pub(super) struct Lexer<'a> {
 impl<'a> Lexer<'a> {
     pub fn new(source: &'a str, offset: usize) -> Self {
         let mut lexer =
-            Self { source, kind: Kind::End, start: offset, end: offset, previous_end: offset };
+            Self { source, kind: LlvmToken::End, start: offset, end: offset, previous_end: offset };
         lexer.advance();
         lexer
     }
@@ -137,25 +137,25 @@ impl<'a> Lexer<'a> {
                     at = close.map_or(bytes.len(), |length| at + length + 4);
                 }
                 Some(&byte) => break byte,
-                None => return (self.kind, self.start, self.end) = (Kind::End, at, at),
+                None => return (self.kind, self.start, self.end) = (LlvmToken::End, at, at),
             }
         };
         self.start = at;
         let second = || bytes.get(at + 1).copied().unwrap_or(0);
         (self.kind, self.end) = match first {
-            b',' => (Kind::Mark(first), at + 1),
-            b'a'..=b'z' => or_label(bytes, Kind::Word, word_end(bytes, at + 1)),
-            b'%' => (Kind::Local, name_end(bytes, at + 1)),
-            b'@' => (Kind::Global, name_end(bytes, at + 1)),
+            b',' => (LlvmToken::Mark(first), at + 1),
+            b'a'..=b'z' => or_label(bytes, LlvmToken::Word, word_end(bytes, at + 1)),
+            b'%' => (LlvmToken::Local, name_end(bytes, at + 1)),
+            b'@' => (LlvmToken::Global, name_end(bytes, at + 1)),
             b'!' if IN_NAME[second() as usize] || second() == b'\\' => {
-                (Kind::Metadata, metadata_name_end(bytes, at + 1))
+                (LlvmToken::Metadata, metadata_name_end(bytes, at + 1))
             }
-            b'#' => (Kind::Hash, word_end(bytes, at + 1)),
-            b'$' if second() == b'"' => (Kind::Word, name_end(bytes, at + 1)),
-            b'"' => or_label(bytes, Kind::String, string_end(bytes, at)),
-            b'0'..=b'9' | b'-' | b'+' => or_label(bytes, Kind::Number, number_end(bytes, at)),
-            _ if IN_NAME[first as usize] => or_label(bytes, Kind::Word, word_end(bytes, at)),
-            _ => (Kind::Mark(first), self.source.ceil_char_boundary(at + 1)),
+            b'#' => (LlvmToken::Hash, word_end(bytes, at + 1)),
+            b'$' if second() == b'"' => (LlvmToken::Word, name_end(bytes, at + 1)),
+            b'"' => or_label(bytes, LlvmToken::String, string_end(bytes, at)),
+            b'0'..=b'9' | b'-' | b'+' => or_label(bytes, LlvmToken::Number, number_end(bytes, at)),
+            _ if IN_NAME[first as usize] => or_label(bytes, LlvmToken::Word, word_end(bytes, at)),
+            _ => (LlvmToken::Mark(first), self.source.ceil_char_boundary(at + 1)),
         };
     }
 
@@ -180,14 +180,14 @@ impl<'a> Lexer<'a> {
 
     /// The token's text if it is a word, or else nothing.
     pub fn word(&self) -> &'a str {
-        if self.kind == Kind::Word { self.text() } else { "" }
+        if self.kind == LlvmToken::Word { self.text() } else { "" }
     }
 
     /// A name without its sigil, or a label without its colon.
     pub fn name(&self) -> &'a str {
         match self.kind {
-            Kind::Label => &self.source[self.start..self.end - 1],
-            Kind::Local | Kind::Global | Kind::Metadata | Kind::Hash => {
+            LlvmToken::Label => &self.source[self.start..self.end - 1],
+            LlvmToken::Local | LlvmToken::Global | LlvmToken::Metadata | LlvmToken::Hash => {
                 &self.source[self.start + 1..self.end]
             }
             _ => self.text(),
@@ -205,7 +205,7 @@ impl<'a> Lexer<'a> {
 
     /// Whether the token is the first of its line, or there is none.
     pub fn starts_line(&self) -> bool {
-        self.kind == Kind::End
+        self.kind == LlvmToken::End
             || self.source.as_bytes()[self.previous_end..self.start].contains(&b'\n')
     }
 
@@ -224,7 +224,7 @@ impl<'a> Lexer<'a> {
     }
 
     pub fn at(&self, mark: u8) -> bool {
-        self.kind == Kind::Mark(mark)
+        self.kind == LlvmToken::Mark(mark)
     }
 
     pub fn eat(&mut self, mark: u8) -> bool {
@@ -280,8 +280,8 @@ impl<'a> Lexer<'a> {
     /// By how much the token changes the depth of brackets.
     pub fn nesting(&self) -> i32 {
         match self.kind {
-            Kind::Mark(b'(' | b'[' | b'{' | b'<') => 1,
-            Kind::Mark(b')' | b']' | b'}' | b'>') => -1,
+            LlvmToken::Mark(b'(' | b'[' | b'{' | b'<') => 1,
+            LlvmToken::Mark(b')' | b']' | b'}' | b'>') => -1,
             _ => 0,
         }
     }
@@ -302,9 +302,9 @@ impl<'a> Lexer<'a> {
     /// After a [`skip`](Self::skip) from `open`, checks that it ended with the matching bracket.
     pub fn expect_closed(&self, open: Self) -> Parse<()> {
         let close = match open.kind {
-            Kind::Mark(b'[') => b']',
-            Kind::Mark(b'{') => b'}',
-            Kind::Mark(b'<') => b'>',
+            LlvmToken::Mark(b'[') => b']',
+            LlvmToken::Mark(b'{') => b'}',
+            LlvmToken::Mark(b'<') => b'>',
             _ => return Ok(()),
         };
         if self.source.as_bytes()[self.previous_end - 1] == close {
@@ -323,11 +323,11 @@ impl<'a> Lexer<'a> {
 
     fn starts_statement(&self) -> bool {
         match self.kind {
-            Kind::End => true,
-            Kind::Local | Kind::Global | Kind::Metadata => {
+            LlvmToken::End => true,
+            LlvmToken::Local | LlvmToken::Global | LlvmToken::Metadata => {
                 self.starts_line() && self.peek().at(b'=')
             }
-            Kind::Word => match self.text() {
+            LlvmToken::Word => match self.text() {
                 "define" | "declare" | "br" | "ret" | "store" | "call" => true,
                 word if self.starts_line() => keywords::opcode(word).is_some_and(|(_, form)| {
                     // A constant expression has a flag or a parenthesis next, and no type.
@@ -380,6 +380,6 @@ fn number_end(bytes: &[u8], at: usize) -> usize {
     if has_exponent { word_end(bytes, end + 1) } else { end }
 }
 
-fn or_label(bytes: &[u8], kind: Kind, end: usize) -> (Kind, usize) {
-    if bytes.get(end) == Some(&b':') { (Kind::Label, end + 1) } else { (kind, end) }
+fn or_label(bytes: &[u8], kind: LlvmToken, end: usize) -> (LlvmToken, usize) {
+    if bytes.get(end) == Some(&b':') { (LlvmToken::Label, end + 1) } else { (kind, end) }
 }

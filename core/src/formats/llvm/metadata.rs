@@ -1,6 +1,6 @@
 //! Metadata nodes, each read only when something asks for it.
 
-use super::lexer::{Kind, Lexer, plain};
+use super::lexer::{Lexer, LlvmToken, plain};
 use super::outline::Definitions;
 use super::parser::Parser;
 
@@ -47,7 +47,7 @@ impl<'a> Node<'a> {
         lexer.advance();
         let mut goes_on = lexer.take().nesting() > 0;
         while goes_on && lexer.nesting() >= 0 {
-            let field = if lexer.kind == Kind::Label { lexer.take().name() } else { "" };
+            let field = if lexer.kind == LlvmToken::Label { lexer.take().name() } else { "" };
             let mut last = operand(&mut lexer, definitions);
             // A typed constant, or flags joined by bars: the last token is the one that counts.
             while !lexer.at(b',') && lexer.nesting() >= 0 && !lexer.starts_line() {
@@ -81,18 +81,20 @@ pub(super) fn operand<'a>(lexer: &mut Lexer<'a>, definitions: &Definitions) -> O
     let first = *lexer;
     lexer.skip();
     match first.kind {
-        Kind::Metadata if let Some(number) = first.numbered() => definitions
+        LlvmToken::Metadata if let Some(number) = first.numbered() => definitions
             .metadata
             .get(&number)
             .map_or(Operand::Other, |&at| Operand::Node(NodeId(at))),
-        Kind::Mark(b'!') if lexer.kind == Kind::String => Operand::String(lexer.take().text()),
-        Kind::Metadata | Kind::Mark(b'!') if lexer.nesting() > 0 => {
+        LlvmToken::Mark(b'!') if lexer.kind == LlvmToken::String => {
+            Operand::String(lexer.take().text())
+        }
+        LlvmToken::Metadata | LlvmToken::Mark(b'!') if lexer.nesting() > 0 => {
             lexer.skip();
             Operand::Node(NodeId(first.start as u32))
         }
-        Kind::String => Operand::String(first.text()),
-        Kind::Number => first.text().parse().map_or(Operand::Other, Operand::Integer),
-        Kind::Word if first.text() == "true" => Operand::Integer(1),
+        LlvmToken::String => Operand::String(first.text()),
+        LlvmToken::Number => first.text().parse().map_or(Operand::Other, Operand::Integer),
+        LlvmToken::Word if first.text() == "true" => Operand::Integer(1),
         _ => Operand::Other,
     }
 }

@@ -7,6 +7,7 @@
 mod attributes;
 mod call;
 mod control;
+mod editing;
 mod excerpt;
 mod function;
 mod globals;
@@ -37,7 +38,8 @@ pub(crate) use self::lexer::plain;
 use self::outline::{Definitions, Outline};
 use self::parser::{Parser, Tables};
 use super::decoration::blank_unusual_spaces;
-use super::{Format, Inlined, Module, Symbol, Token};
+use super::editing::EditSyntax;
+use super::{Conventions, Format, Inlined, Module, Symbol, Token};
 use crate::ir::{Function, Notes, SourcePosition};
 use crate::text::{Diagnostic, Span};
 
@@ -68,11 +70,30 @@ impl LlvmModule {
         let index = self.outline.symbols.binary_search_by_key(&span, |symbol| symbol.span).ok()?;
         Some(&self.outline.modules[self.outline.homes[index]])
     }
+
+    /// Whether anything in the text is LLVM IR.
+    pub fn has_code(&self) -> bool {
+        self.outline.has_entity
+    }
 }
 
 impl Module for LlvmModule {
     fn format(&self) -> Format {
         Format::Llvm
+    }
+
+    fn conventions(&self) -> Conventions {
+        Conventions {
+            verifier: Some("opt"),
+            // Only the entry block has any, and those are the function's parameters.
+            shows_block_arguments: false,
+            is_lasting_name: |name| !name.bytes().all(|it| it == b'%' || it.is_ascii_digit()),
+            ..Conventions::DEFAULT
+        }
+    }
+
+    fn edit_syntax(&self) -> Option<&'static dyn EditSyntax> {
+        Some(&editing::LlvmSyntax)
     }
 
     fn text(&self) -> &Rc<String> {

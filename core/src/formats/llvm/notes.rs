@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::lexer::{Kind, Lexer, plain};
+use super::lexer::{Lexer, LlvmToken, plain};
 use super::metadata::{Node, NodeId, operand};
 use super::outline::Definitions;
 use super::parser::MAX_NESTING;
@@ -124,8 +124,8 @@ impl<'a> NoteReader<'a> {
         let (mut locals, mut nodes) = (vec![""], Vec::new());
         while lexer.nesting() >= 0 && !lexer.starts_line() {
             match lexer.kind {
-                Kind::Local => *locals.last_mut()? = lexer.take().text(),
-                Kind::Mark(b',') => {
+                LlvmToken::Local => *locals.last_mut()? = lexer.take().text(),
+                LlvmToken::Mark(b',') => {
                     lexer.advance();
                     locals.push("");
                 }

@@ -5,7 +5,7 @@
 use super::function::{Instruction, Reader};
 use super::globals::Global;
 use super::keywords::{self, Form};
-use super::lexer::{Key, Kind, Lexer, Parse};
+use super::lexer::{Key, Lexer, LlvmToken, Parse};
 use super::types::Type;
 use crate::ir::meaning::{Cast, Object, ObjectKind, Origin, Promises, signed};
 use crate::ir::{Name, Value};
@@ -38,19 +38,19 @@ impl<'a> Reader<'a> {
     pub fn value(&mut self, ty: Type) -> Parse<Value> {
         let first = self.parser.lexer;
         match (first.kind, first.word()) {
-            (Kind::Local, _) if ty != Type::Label => {
+            (LlvmToken::Local, _) if ty != Type::Label => {
                 if self.parser.lexer.take().starts_line() && self.parser.lexer.at(b'=') {
                     return Err(first.expected("a value"));
                 }
                 return Ok(self.local(first));
             }
-            (Kind::Global, _) => return self.global_value(ty),
-            (Kind::Number | Kind::Local | Kind::Mark(b'[' | b'{' | b'<'), _) => {
+            (LlvmToken::Global, _) => return self.global_value(ty),
+            (LlvmToken::Number | LlvmToken::Local | LlvmToken::Mark(b'[' | b'{' | b'<'), _) => {
                 self.parser.lexer.skip();
                 self.parser.lexer.expect_closed(first)?;
             }
-            (Kind::Word, word) if keywords::is_literal(word) => self.parser.lexer.advance(),
-            (Kind::Word, word)
+            (LlvmToken::Word, word) if keywords::is_literal(word) => self.parser.lexer.advance(),
+            (LlvmToken::Word, word)
                 if let Some(opcode) = keywords::opcode(word)
                     && opcode.1.can_be_constant() =>
             {
@@ -59,7 +59,7 @@ impl<'a> Reader<'a> {
                 self.parser.depth -= 1;
                 return value;
             }
-            (Kind::Word, word)
+            (LlvmToken::Word, word)
                 if keywords::starts_constant(word) && keywords::opcode(word).is_none() =>
             {
                 self.parser.lexer.advance();

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::lexer::{Key, Kind, Lexer, line_end, plain, string_end};
+use super::lexer::{Key, Lexer, LlvmToken, line_end, plain, string_end};
 use super::{keywords, stray};
 use crate::formats::{Symbol, no_function, not_ir};
 use crate::text::{Diagnostic, Span};
@@ -33,6 +33,8 @@ pub(super) struct Outline {
     /// The module that each symbol belongs to.
     pub homes: Vec<usize>,
     pub diagnostics: Vec<Diagnostic>,
+    /// Something in the text starts as only LLVM IR does.
+    pub has_entity: bool,
 }
 
 impl Outline {
@@ -55,7 +57,6 @@ struct Scanner<'a> {
     module: Definitions,
     /// Where the line that is being read ends.
     line_end: usize,
-    has_entity: bool,
     has_function: bool,
     /// Code was reported as left out, and no entity has come since.
     is_astray: bool,
@@ -68,12 +69,12 @@ impl<'a> Scanner<'a> {
             self.line_end = line_end(self.text.as_bytes(), at);
         }
         let first = Lexer::new(&self.text[..self.line_end], at);
-        if first.kind == Kind::End {
+        if first.kind == LlvmToken::End {
             return self.after_comments(at);
         }
         let was_astray = std::mem::take(&mut self.is_astray);
         if let Some(next) = self.entity(first).or_else(|| self.broken_entity(first)) {
-            self.has_entity = true;
+            self.outline.has_entity = true;
             return next;
         }
         let diagnostic = stray::diagnose(first, &self.text[self.line_end..]);
@@ -110,36 +111,36 @@ impl<'a> Scanner<'a> {
     fn entity(&mut self, first: Lexer<'a>) -> Option<usize> {
         let mut lexer = first.peek();
         match (first.kind, first.word()) {
-            (Kind::Word, "define") => return self.function(first.start),
-            (Kind::Word, "declare") => {
+            (LlvmToken::Word, "define") => return self.function(first.start),
+            (LlvmToken::Word, "declare") => {
                 let name = function_name(self.text, first.start)?;
                 self.module.globals.insert(name.key().into_owned(), first.start as u32);
                 self.has_function = true;
                 return Some(self.next_entity(name.end));
             }
-            (Kind::Word, "attributes")
+            (LlvmToken::Word, "attributes")
                 if let Ok(number) = lexer.name().parse()
                     && lexer.peek().at(b'=') =>
             {
                 lexer.advance();
                 self.module.attribute_groups.insert(number, lexer.end as u32);
             }
-            (Kind::Word, "source_filename") if lexer.at(b'=') => {
+            (LlvmToken::Word, "source_filename") if lexer.at(b'=') => {
                 if self.module.source_named {
                     self.end_module();
                 }
                 self.module.source_named = true;
             }
-            (Kind::Word, "target") if is_target(first) => self.target(lexer.take()),
-            (Kind::Word, "module") if lexer.word() == "asm" => {}
-            (Kind::Word, comdat) if comdat.starts_with('$') && lexer.at(b'=') => {}
-            (Kind::Global, _) if lexer.at(b'=') => {
+            (LlvmToken::Word, "target") if is_target(first) => self.target(lexer.take()),
+            (LlvmToken::Word, "module") if lexer.word() == "asm" => {}
+            (LlvmToken::Word, comdat) if comdat.starts_with('$') && lexer.at(b'=') => {}
+            (LlvmToken::Global, _) if lexer.at(b'=') => {
                 self.module.globals.insert(first.key().into_owned(), lexer.end as u32);
             }
-            (Kind::Local, _) if lexer.eat(b'=') && lexer.word() == "type" => {
+            (LlvmToken::Local, _) if lexer.eat(b'=') && lexer.word() == "type" => {
                 self.module.types.insert(first.key().into_owned(), lexer.end as u32);
             }
-            (Kind::Metadata, _) if lexer.at(b'=') => {
+            (LlvmToken::Metadata, _) if lexer.at(b'=') => {
                 if let Ok(number) = first.name().parse() {
                     self.module.metadata.insert(number, lexer.end as u32);
                 }
@@ -163,7 +164,7 @@ impl<'a> Scanner<'a> {
             return self.line_end + 1;
         }
         let mut lexer = Lexer::new(&self.text[..self.line_end], from);
-        while lexer.kind != Kind::End {
+        while lexer.kind != LlvmToken::End {
             if starts_entity(lexer) || stray::is_faulty_header(lexer) {
                 return lexer.start;
             }
@@ -177,7 +178,7 @@ impl<'a> Scanner<'a> {
         if self.has_function || diagnostics.iter().any(Diagnostic::is_error) {
             return;
         }
-        let is_ir = self.has_entity || Lexer::new(self.text, 0).kind == Kind::End;
+        let is_ir = self.outline.has_entity || Lexer::new(self.text, 0).kind == LlvmToken::End;
         diagnostics.extend(if is_ir { no_function(self.text) } else { not_ir(self.text) });
     }
 
@@ -225,10 +226,10 @@ impl<'a> Scanner<'a> {
 /// Whether an entity starts at a token in the middle of a line.
 pub(super) fn starts_entity(token: Lexer<'_>) -> bool {
     match token.kind {
-        Kind::Word => {
+        LlvmToken::Word => {
             keywords::starts_entity(token.text()) || token.text() == "target" && is_target(token)
         }
-        Kind::Global | Kind::Local | Kind::Metadata => token.peek().at(b'='),
+        LlvmToken::Global | LlvmToken::Local | LlvmToken::Metadata => token.peek().at(b'='),
         _ => false,
     }
 }
@@ -243,10 +244,10 @@ fn is_target(first: Lexer<'_>) -> bool {
 fn function_name(text: &str, start: usize) -> Option<Lexer<'_>> {
     let mut lexer = Lexer::new(text, start).peek();
     let mut lines = 0;
-    while lexer.kind != Kind::Global {
+    while lexer.kind != LlvmToken::Global {
         lines += usize::from(lexer.starts_line());
         let is_past = matches!(lexer.word(), "define" | "declare")
-            || matches!(lexer.kind, Kind::End | Kind::Label)
+            || matches!(lexer.kind, LlvmToken::End | LlvmToken::Label)
             || keywords::opcode(lexer.word()).is_some();
         if is_past || lines > HEADER_LINES {
             return None;
@@ -261,11 +262,12 @@ fn function_name(text: &str, start: usize) -> Option<Lexer<'_>> {
 pub(super) fn body_start(mut lexer: Lexer<'_>) -> Result<usize, usize> {
     loop {
         match (lexer.kind, lexer.word()) {
-            (Kind::Mark(b'{'), _) => return Ok(lexer.start),
-            (Kind::End | Kind::Label | Kind::Mark(b'=' | b'}'), _) | (_, "define" | "declare") => {
+            (LlvmToken::Mark(b'{'), _) => return Ok(lexer.start),
+            (LlvmToken::End | LlvmToken::Label | LlvmToken::Mark(b'=' | b'}'), _)
+            | (_, "define" | "declare") => {
                 return Err(lexer.previous_end);
             }
-            (Kind::String, _) => {
+            (LlvmToken::String, _) => {
                 lexer.advance();
                 lexer.eat(b'=');
             }

@@ -9,7 +9,7 @@ use super::globals::Global;
 use super::lexer::{Lexer, Parse};
 use super::outline::Definitions;
 use super::tags::TagReader;
-use super::target::Target;
+use super::target::DataLayout;
 use super::types::Types;
 use crate::text::Diagnostic;
 
@@ -29,7 +29,7 @@ impl Tables {
         let data_layout = definitions.data_layout.as_deref().unwrap_or_default();
         let triple = definitions.triple.as_deref().unwrap_or_default();
         Self {
-            types: Types::new(Target::new(data_layout, triple)),
+            types: Types::new(DataLayout::new(data_layout, triple)),
             attribute_groups: FxHashMap::default(),
             globals: FxHashMap::default(),
             tags: TagReader::default(),

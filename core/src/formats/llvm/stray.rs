@@ -1,7 +1,7 @@
 //! Tells code from a log, in a line that starts no entity of the module.
 
 use super::keywords;
-use super::lexer::{Kind, Lexer};
+use super::lexer::{Lexer, LlvmToken};
 use super::types::Type;
 use crate::text::{Diagnostic, Span, quoted};
 
@@ -17,7 +17,7 @@ pub(super) fn diagnose(first: Lexer<'_>, following: &str) -> Option<Diagnostic> 
     let name = header_name(first);
     let opens_body = tokens(name.unwrap_or(first)).any(|token| token.at(b'{'))
         || following.trim_start().starts_with('{');
-    if is_keyword && tokens(first).any(|token| token.kind == Kind::Global || is_type(token)) {
+    if is_keyword && tokens(first).any(|token| token.kind == LlvmToken::Global || is_type(token)) {
         let message = "expected a name and parameters, as in `@f()`; this function is left out";
         let diagnostic = if opens_body { Diagnostic::error } else { Diagnostic::warning };
         return Some(diagnostic(line(first), message));
@@ -38,12 +38,12 @@ pub(super) fn diagnose(first: Lexer<'_>, following: &str) -> Option<Diagnostic> 
 
 /// Whether it is `type @name(`, which outside a function can only be part of a header.
 pub(super) fn is_faulty_header(first: Lexer<'_>) -> bool {
-    is_type(first) && first.peek().kind == Kind::Global && first.peek().peek().at(b'(')
+    is_type(first) && first.peek().kind == LlvmToken::Global && first.peek().peek().at(b'(')
 }
 
 fn tokens(first: Lexer<'_>) -> impl Iterator<Item = Lexer<'_>> {
     let all = std::iter::successors(Some(first), |token| Some(token.peek()));
-    all.take_while(|token| token.kind != Kind::End)
+    all.take_while(|token| token.kind != LlvmToken::End)
 }
 
 fn line(first: Lexer<'_>) -> Span {
@@ -63,7 +63,7 @@ fn is_type(token: Lexer<'_>) -> bool {
 /// start a line of a global's initialiser, has a parenthesis there.
 fn is_instruction(first: Lexer<'_>) -> bool {
     let second = first.peek();
-    if first.kind == Kind::Local {
+    if first.kind == LlvmToken::Local {
         return second.at(b'=') && keywords::opcode(second.peek().word()).is_some();
     }
     if keywords::opcode(first.word()).is_none() {
@@ -72,19 +72,22 @@ fn is_instruction(first: Lexer<'_>) -> bool {
     let is_qualifier =
         |word| keywords::is_attribute(word) || matches!(word, "call" | "volatile" | "atomic");
     let operand = tokens(second).find(|token| !is_qualifier(token.word()));
-    operand.is_some_and(is_type) || first.word() == "unreachable" && second.kind == Kind::End
+    operand.is_some_and(is_type) || first.word() == "unreachable" && second.kind == LlvmToken::End
 }
 
 /// The name in `type @name(`, or in `anything @name(… {`, if the line has that.
 fn header_name(first: Lexer<'_>) -> Option<Lexer<'_>> {
     let ends_type = |token: &Lexer<'_>| {
         is_type(*token)
-            || matches!(token.kind, Kind::Local | Kind::Mark(b'*' | b'}' | b'>' | b']' | b')'))
+            || matches!(
+                token.kind,
+                LlvmToken::Local | LlvmToken::Mark(b'*' | b'}' | b'>' | b']' | b')')
+            )
     };
     let opens_body = tokens(first).last().is_some_and(|last| last.at(b'{'));
     let mut names =
         tokens(first).filter(|token| opens_body || ends_type(token)).map(|token| token.peek());
-    names.find(|name| name.kind == Kind::Global && name.peek().at(b'('))
+    names.find(|name| name.kind == LlvmToken::Global && name.peek().at(b'('))
 }
 
 /// Whether it is a global, a type, an attribute group, a target or a metadata node, but for one of
@@ -97,16 +100,18 @@ fn is_faulty_definition(first: Lexer<'_>) -> bool {
     let (second, third) = (first.peek(), first.peek().peek());
     let value = if second.at(b'=') { third } else { second };
     match first.kind {
-        Kind::Global => is_variable(second),
-        Kind::Local => second.word() == "type" || second.at(b'=') && third.peek().nesting() > 0,
-        Kind::Metadata => {
+        LlvmToken::Global => is_variable(second),
+        LlvmToken::Local => {
+            second.word() == "type" || second.at(b'=') && third.peek().nesting() > 0
+        }
+        LlvmToken::Metadata => {
             first.numbered().is_some() && (second.at(b'!') || second.word() == "distinct")
         }
-        Kind::Hash => first.numbered().is_some() && second.at(b'='),
-        _ if first.word() == "attributes" => second.at(b'=') || second.kind == Kind::Hash,
-        _ if second.kind == Kind::Hash => second.numbered().is_some() && third.at(b'='),
+        LlvmToken::Hash => first.numbered().is_some() && second.at(b'='),
+        _ if first.word() == "attributes" => second.at(b'=') || second.kind == LlvmToken::Hash,
+        _ if second.kind == LlvmToken::Hash => second.numbered().is_some() && third.at(b'='),
         _ if first.word() == "target" && !second.at(b'(') => {
-            tokens(second).take(3).any(|it| it.kind == Kind::String)
+            tokens(second).take(3).any(|it| it.kind == LlvmToken::String)
         }
         _ if matches!(second.word(), "datalayout" | "triple") => third.at(b'='),
         _ => {

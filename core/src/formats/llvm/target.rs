@@ -9,7 +9,7 @@ struct Rule {
     align: u32,
 }
 
-pub(super) struct Target {
+pub(super) struct DataLayout {
     /// By address space.
     pointers: Vec<(u32, Rule)>,
     integers: Vec<Rule>,
@@ -22,7 +22,7 @@ pub(super) struct Target {
     pub machine: Machine,
 }
 
-impl Target {
+impl DataLayout {
     pub fn new(data_layout: &str, triple: &str) -> Self {
         let rules =
             |list: &[(u32, u32)]| list.iter().map(|&(bits, align)| Rule { bits, align }).collect();

@@ -1,7 +1,7 @@
 //! An instruction's text as tokens to colour, with its clutter marked.
 
 use super::keywords;
-use super::lexer::{Kind, Lexer};
+use super::lexer::{Lexer, LlvmToken};
 use super::types::Type;
 use crate::formats::{Token, TokenKind};
 use crate::text::Span;
@@ -13,18 +13,18 @@ pub(super) fn split(text: &str, span: Span) -> Vec<Token> {
     let mut lexer = Lexer::new(text, span.start as usize);
     let mut tokens: Vec<Token> = Vec::new();
     let (mut previous, mut opcode, mut clutter_end) = ("", "", 0);
-    while lexer.kind != Kind::End {
+    while lexer.kind != LlvmToken::End {
         if lexer.start >= clutter_end {
             clutter_end = clutter(lexer, opcode).unwrap_or(0);
         }
         let kind = match (lexer.kind, lexer.word()) {
-            (Kind::Word, word)
+            (LlvmToken::Word, word)
                 if opcode.is_empty() && !matches!(word, "tail" | "musttail" | "notail") =>
             {
                 opcode = word;
                 TokenKind::Opcode
             }
-            (Kind::Local, _)
+            (LlvmToken::Local, _)
                 if previous == "label"
                     || opcode == "phi" && previous == "," && lexer.peek().at(b']') =>
             {
@@ -42,17 +42,17 @@ pub(super) fn split(text: &str, span: Span) -> Vec<Token> {
 
 fn kind_of(token: Lexer<'_>) -> TokenKind {
     match token.kind {
-        Kind::Word if Type::named(token.text()).is_some() => TokenKind::Type,
-        Kind::Word if keywords::is_literal(token.text()) => TokenKind::Constant,
-        Kind::Word => TokenKind::Keyword,
-        Kind::Local if is_type_name(token.name()) => TokenKind::Type,
-        Kind::Local => TokenKind::Value,
-        Kind::Global => TokenKind::Global,
-        Kind::Label => TokenKind::Label,
-        Kind::Number => TokenKind::Constant,
-        Kind::String => TokenKind::String,
-        Kind::Metadata | Kind::Hash | Kind::Mark(b'!') => TokenKind::Metadata,
-        Kind::Mark(_) | Kind::End => TokenKind::Punctuation,
+        LlvmToken::Word if Type::named(token.text()).is_some() => TokenKind::Type,
+        LlvmToken::Word if keywords::is_literal(token.text()) => TokenKind::Constant,
+        LlvmToken::Word => TokenKind::Keyword,
+        LlvmToken::Local if is_type_name(token.name()) => TokenKind::Type,
+        LlvmToken::Local => TokenKind::Value,
+        LlvmToken::Global => TokenKind::Global,
+        LlvmToken::Label => TokenKind::Label,
+        LlvmToken::Number => TokenKind::Constant,
+        LlvmToken::String => TokenKind::String,
+        LlvmToken::Metadata | LlvmToken::Hash | LlvmToken::Mark(b'!') => TokenKind::Metadata,
+        LlvmToken::Mark(_) | LlvmToken::End => TokenKind::Punctuation,
     }
 }
 
@@ -66,18 +66,20 @@ fn clutter(mut lexer: Lexer<'_>, opcode: &str) -> Option<usize> {
     let after_comma = lexer.eat(b',');
     let first = lexer.take();
     match (first.kind, first.word()) {
-        (Kind::Word, "align") if lexer.kind == Kind::Number => lexer.advance(),
-        (Kind::Metadata, _) if matches!(lexer.kind, Kind::Metadata | Kind::Mark(b'!')) => {
+        (LlvmToken::Word, "align") if lexer.kind == LlvmToken::Number => lexer.advance(),
+        (LlvmToken::Metadata, _)
+            if matches!(lexer.kind, LlvmToken::Metadata | LlvmToken::Mark(b'!')) =>
+        {
             lexer.advance();
             if lexer.at(b'(') || lexer.at(b'{') && after_comma {
                 lexer.skip();
             }
         }
         _ if after_comma => return None,
-        (Kind::Hash, _) | (Kind::Word, "tail" | "notail") => {}
-        (Kind::Word, "addrspace" | "noalias" | "nneg") => return None,
-        (Kind::Word, "nuw" | "nsw") if opcode != "getelementptr" => return None,
-        (Kind::Word, word) if keywords::is_attribute(word) => lexer.skip_parentheses(),
+        (LlvmToken::Hash, _) | (LlvmToken::Word, "tail" | "notail") => {}
+        (LlvmToken::Word, "addrspace" | "noalias" | "nneg") => return None,
+        (LlvmToken::Word, "nuw" | "nsw") if opcode != "getelementptr" => return None,
+        (LlvmToken::Word, word) if keywords::is_attribute(word) => lexer.skip_parentheses(),
         _ => return None,
     }
     Some(lexer.previous_end)

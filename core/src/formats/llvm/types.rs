@@ -7,9 +7,9 @@ use std::rc::Rc;
 use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
-use super::lexer::{Kind, Parse};
+use super::lexer::{LlvmToken, Parse};
 use super::parser::Parser;
-use super::target::Target;
+use super::target::DataLayout;
 use crate::ir::meaning::{Shape, Size};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -93,7 +93,7 @@ struct Entry {
 }
 
 pub(super) struct Types {
-    pub target: Target,
+    pub target: DataLayout,
     entries: PrimaryMap<CompositeId, Entry>,
     interned: FxHashMap<Composite, CompositeId>,
     /// Named types, by the offset of their definition.
@@ -101,7 +101,7 @@ pub(super) struct Types {
 }
 
 impl Types {
-    pub fn new(target: Target) -> Self {
+    pub fn new(target: DataLayout) -> Self {
         let (interned, named) = Default::default();
         Self { target, entries: PrimaryMap::new(), interned, named }
     }
@@ -213,9 +213,9 @@ impl Types {
 impl Parser<'_> {
     pub fn ty(&mut self) -> Parse<Type> {
         let mut ty = match self.lexer.kind {
-            Kind::Word => self.primitive_type()?,
-            Kind::Local => self.named_type()?,
-            Kind::Mark(b'[' | b'<' | b'{') => self.nested(Self::composite_type)?,
+            LlvmToken::Word => self.primitive_type()?,
+            LlvmToken::Local => self.named_type()?,
+            LlvmToken::Mark(b'[' | b'<' | b'{') => self.nested(Self::composite_type)?,
             _ => return Err(self.lexer.expected("a type")),
         };
         loop {

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::text::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum MlirToken {
     /// A keyword, a built-in type, or the name of an operation.
     Word,
     /// `%x`, or `%x#1`.
@@ -29,14 +29,14 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: MlirToken,
     pub span: Span,
     pub starts_line: bool,
 }
 
 impl Token {
     pub fn is(self, mark: u8) -> bool {
-        self.kind == Kind::Mark(mark)
+        self.kind == MlirToken::Mark(mark)
     }
 }
 
@@ -54,7 +54,7 @@ impl<'a> Cursor<'a> {
     pub fn new(text: &'a str, span: Span) -> Self {
         let text = text.get(..span.end as usize).unwrap_or_default();
         let start = Span { start: span.start, end: span.start };
-        let token = Token { kind: Kind::End, span: start, starts_line: true };
+        let token = Token { kind: MlirToken::End, span: start, starts_line: true };
         let mut cursor = Self { text, token, previous: token };
         cursor.bump();
         cursor.token.starts_line = true;
@@ -76,7 +76,7 @@ impl<'a> Cursor<'a> {
         self.elsewhere(Span::new(self.text.len() - rest.len(), self.text.len()))
     }
 
-    pub fn kind(&self) -> Kind {
+    pub fn kind(&self) -> MlirToken {
         self.token.kind
     }
 
@@ -108,10 +108,10 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn eat(&mut self, mark: u8) -> bool {
-        self.eat_kind(Kind::Mark(mark))
+        self.eat_kind(MlirToken::Mark(mark))
     }
 
-    pub fn eat_kind(&mut self, kind: Kind) -> bool {
+    pub fn eat_kind(&mut self, kind: MlirToken) -> bool {
         let found = self.kind() == kind;
         if found {
             self.bump();
@@ -120,7 +120,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn eat_word(&mut self, word: &str) -> bool {
-        self.written() == word && self.eat_kind(Kind::Word)
+        self.written() == word && self.eat_kind(MlirToken::Word)
     }
 
     /// Reads an integer, with its sign.
@@ -138,12 +138,12 @@ impl<'a> Cursor<'a> {
 
     /// Moves past one token or, if it opens a bracket, past all up to the closing one.
     pub fn skip(&mut self) {
-        if !matches!(self.kind(), Kind::End | Kind::Mark(b'(' | b'[' | b'{' | b'<')) {
+        if !matches!(self.kind(), MlirToken::End | MlirToken::Mark(b'(' | b'[' | b'{' | b'<')) {
             self.bump();
             return;
         }
         let mut brackets = Brackets::default();
-        while self.kind() != Kind::End {
+        while self.kind() != MlirToken::End {
             brackets.take(self.bump());
             if brackets.depth() == 0 {
                 break;
@@ -156,7 +156,7 @@ impl<'a> Cursor<'a> {
         let text = self.text.as_bytes();
         let close = closing_brace(text, self.token.span.end as usize);
         let span = close.map_or(Span::new(text.len(), text.len()), |at| Span::new(at, at + 1));
-        self.token = Token { kind: Kind::Mark(b'}'), span, starts_line: false };
+        self.token = Token { kind: MlirToken::Mark(b'}'), span, starts_line: false };
         self.bump();
         close.is_some()
     }
@@ -174,7 +174,7 @@ impl<'a> Cursor<'a> {
     /// Moves to the first token of a later line.
     pub fn skip_line(&mut self) {
         self.bump();
-        while !self.token.starts_line && self.kind() != Kind::End {
+        while !self.token.starts_line && self.kind() != MlirToken::End {
             self.bump();
         }
     }
@@ -186,7 +186,7 @@ impl<'a> Cursor<'a> {
 
     /// The current token and all after it.
     pub fn tokens(mut self) -> impl Iterator<Item = Token> {
-        std::iter::from_fn(move || (self.kind() != Kind::End).then(|| self.bump()))
+        std::iter::from_fn(move || (self.kind() != MlirToken::End).then(|| self.bump()))
     }
 }
 
@@ -213,7 +213,7 @@ impl Brackets {
 
     /// The `<` that is left open, if this token closes a bracket around it.
     pub fn forgotten_by(&self, token: Token) -> Option<Token> {
-        let closes = matches!(token.kind, Kind::Mark(b')' | b']' | b'}'));
+        let closes = matches!(token.kind, MlirToken::Mark(b')' | b']' | b'}'));
         self.innermost().filter(|open| closes && open.is(b'<'))
     }
 
@@ -221,11 +221,11 @@ impl Brackets {
     #[inline]
     pub fn take(&mut self, token: Token) {
         match token.kind {
-            Kind::Mark(b'(' | b'[' | b'{' | b'<') => self.0.push(token),
-            Kind::Mark(b'>') if self.innermost().is_some_and(|open| open.is(b'<')) => {
+            MlirToken::Mark(b'(' | b'[' | b'{' | b'<') => self.0.push(token),
+            MlirToken::Mark(b'>') if self.innermost().is_some_and(|open| open.is(b'<')) => {
                 self.0.pop();
             }
-            Kind::Mark(b')' | b']' | b'}') => {
+            MlirToken::Mark(b')' | b']' | b'}') => {
                 while self.0.pop().is_some_and(|open| open.is(b'<')) {}
             }
             _ => {}
@@ -249,20 +249,22 @@ fn lex(text: &[u8], from: usize) -> Token {
     let (start, starts_line) = skip_space(text, from);
     let next = start + 1;
     let (kind, end) = match (text.get(start), text.get(next)) {
-        (None, _) => (Kind::End, start),
-        (Some(b'a'..=b'z' | b'A'..=b'Z' | b'_'), _) => (Kind::Word, run(text, next, is_in_word)),
-        (Some(b'0'..=b'9'), _) => (Kind::Number, number_end(text, next)),
-        (Some(b'%'), _) => (Kind::Value, value_end(text, next)),
-        (Some(b'^'), _) => (Kind::Label, name_end(text, next)),
-        (Some(b'#'), Some(&byte)) if is_in_word(byte) => (Kind::Hash, name_end(text, next)),
-        (Some(b'!'), _) => (Kind::Bang, name_end(text, next)),
-        (Some(b'@'), Some(b'"')) => (Kind::Symbol, string_end(text, next + 1)),
-        (Some(b'@'), _) => (Kind::Symbol, run(text, next, is_in_word)),
-        (Some(b'"'), _) => (Kind::String, string_end(text, next)),
-        (Some(b'-' | b'='), Some(b'>')) => (Kind::Arrow, next + 1),
+        (None, _) => (MlirToken::End, start),
+        (Some(b'a'..=b'z' | b'A'..=b'Z' | b'_'), _) => {
+            (MlirToken::Word, run(text, next, is_in_word))
+        }
+        (Some(b'0'..=b'9'), _) => (MlirToken::Number, number_end(text, next)),
+        (Some(b'%'), _) => (MlirToken::Value, value_end(text, next)),
+        (Some(b'^'), _) => (MlirToken::Label, name_end(text, next)),
+        (Some(b'#'), Some(&byte)) if is_in_word(byte) => (MlirToken::Hash, name_end(text, next)),
+        (Some(b'!'), _) => (MlirToken::Bang, name_end(text, next)),
+        (Some(b'@'), Some(b'"')) => (MlirToken::Symbol, string_end(text, next + 1)),
+        (Some(b'@'), _) => (MlirToken::Symbol, run(text, next, is_in_word)),
+        (Some(b'"'), _) => (MlirToken::String, string_end(text, next)),
+        (Some(b'-' | b'='), Some(b'>')) => (MlirToken::Arrow, next + 1),
         // A comparison in an integer set, which opens no bracket.
-        (Some(b'<'), Some(b'=')) => (Kind::Mark(b'~'), next + 1),
-        (Some(&byte), _) => (Kind::Mark(byte), run(text, next, |byte| byte & 0xc0 == 0x80)),
+        (Some(b'<'), Some(b'=')) => (MlirToken::Mark(b'~'), next + 1),
+        (Some(&byte), _) => (MlirToken::Mark(byte), run(text, next, |byte| byte & 0xc0 == 0x80)),
     };
     Token { kind, span: Span::new(start, end), starts_line }
 }

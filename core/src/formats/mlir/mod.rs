@@ -7,6 +7,7 @@
 #[cfg(test)]
 mod dependence_tests;
 mod dialects;
+mod editing;
 mod functions;
 mod lexer;
 mod meaning;
@@ -22,16 +23,16 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use self::functions::Unit;
-use self::lexer::{Cursor, Kind};
+use self::lexer::{Cursor, MlirToken};
 use self::parser::{Bodies, Parsed, Part};
 use self::syntax::Aliases;
-use super::{Format, Module, Outline, Symbol, Token, no_function, not_ir};
+use super::editing::EditSyntax;
+use super::{Conventions, Format, Module, Outline, Symbol, Token, no_function, not_ir};
 use crate::ir::{Code, Function, Notes};
 use crate::text::{Diagnostic, Span};
 
 /// Whether the text is MLIR rather than LLVM IR. The first line that only one of them could hold
 /// decides, so a log may come first.
-#[inline(never)] // The web app fetches the rest of this format later.
 pub fn is_mlir(text: &str) -> bool {
     let mut has_comment = false;
     for line in text.trim_start_matches('\u{feff}').lines().map(str::trim_start) {
@@ -41,7 +42,7 @@ pub fn is_mlir(text: &str) -> bool {
             return false;
         }
         let at = Cursor::new(line, Span::new(0, line.len()));
-        if at.kind() == Kind::Hash && at.ahead().at(b'=') || parser::starts_operation(at) {
+        if at.kind() == MlirToken::Hash && at.ahead().at(b'=') || parser::starts_operation(at) {
             return true;
         }
     }
@@ -89,6 +90,11 @@ impl MlirModule {
         }
     }
 
+    /// Whether anything in the text is MLIR.
+    pub fn has_code(&self) -> bool {
+        !self.parts.is_empty()
+    }
+
     /// The aliases that the text at `span` can use.
     fn aliases(&self, span: Span) -> Option<Aliases<'_>> {
         let part = self.parts.partition_point(|part| part.end < span.end);
@@ -126,6 +132,14 @@ fn into_code(text: Rc<String>, parsed: Parsed) -> Code {
 impl Module for MlirModule {
     fn format(&self) -> Format {
         Format::Mlir
+    }
+
+    fn conventions(&self) -> Conventions {
+        Conventions { verifier: Some("mlir-opt"), ..Conventions::DEFAULT }
+    }
+
+    fn edit_syntax(&self) -> Option<&'static dyn EditSyntax> {
+        Some(&editing::MlirSyntax)
     }
 
     fn text(&self) -> &Rc<String> {

@@ -1,7 +1,7 @@
 //! Source locations, callees and branch weights.
 
 use super::dialects;
-use super::lexer::{Cursor, Kind, bare};
+use super::lexer::{Cursor, MlirToken, bare};
 use super::syntax::{Aliases, Syntax, integers};
 use crate::ir::{Function, Notes, SourcePosition};
 
@@ -43,10 +43,10 @@ fn positions<'a>(start: Cursor<'a>, aliases: Aliases<'a>) -> Vec<SourcePosition>
     let mut budget = MAX_ALIASES;
     while let Some(mut at) = pending.pop() {
         match at.kind() {
-            Kind::End => continue,
+            MlirToken::End => continue,
             // What a fused location says of itself is debug information, and no place.
-            Kind::Mark(b'<') => at.skip(),
-            Kind::Hash if budget > 0 => {
+            MlirToken::Mark(b'<') => at.skip(),
+            MlirToken::Hash if budget > 0 => {
                 budget -= 1;
                 let definition = aliases.follow(at);
                 pending.push(at.ahead());
@@ -66,7 +66,7 @@ fn positions<'a>(start: Cursor<'a>, aliases: Aliases<'a>) -> Vec<SourcePosition>
 fn position(mut at: Cursor<'_>) -> Option<SourcePosition> {
     let file = at.written();
     let number = |at: &mut Cursor<'_>| u32::try_from(at.eat(b':').then(|| at.integer())??).ok();
-    let line = at.eat_kind(Kind::String).then(|| number(&mut at))??;
+    let line = at.eat_kind(MlirToken::String).then(|| number(&mut at))??;
     let column = number(&mut at).unwrap_or_default();
     (line > 0).then(|| SourcePosition { file: bare(file).into(), line, column })
 }

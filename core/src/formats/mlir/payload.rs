@@ -7,7 +7,7 @@
 //! Nothing of such a region is written, but places are spans. So its block and its operations each
 //! have an empty span of their own, inside the name of the operation that implies them.
 
-use super::lexer::{Cursor, Kind};
+use super::lexer::{Cursor, MlirToken};
 use super::parser::Parsed;
 use super::syntax::{Aliases, Shaped, Syntax};
 use crate::ir::meaning::Traits;
@@ -233,5 +233,5 @@ impl<'a> Payload<'a> {
 /// The operation in `linalg.map { arith.addf }`.
 fn shorthand(syntax: Syntax<'_>) -> Option<&str> {
     let mut at = syntax.name().ahead();
-    (at.eat(b'{') && at.kind() == Kind::Word).then(|| at.written())
+    (at.eat(b'{') && at.kind() == MlirToken::Word).then(|| at.written())
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::lexer::{Cursor, Kind, Token, bare};
+use super::lexer::{Cursor, MlirToken, Token, bare};
 use crate::ir::{Ir, Op};
 use crate::text::Span;
 
@@ -55,7 +55,7 @@ impl<'a> Syntax<'a> {
         let start = regions.last().map_or(whole.end, |&last| ir.region_span(last).end);
         let head = Span { end, ..whole };
         let mut at = Cursor::new(text, head);
-        while !matches!(at.kind(), Kind::Word | Kind::String | Kind::End) {
+        while !matches!(at.kind(), MlirToken::Word | MlirToken::String | MlirToken::End) {
             at.bump();
         }
         Self { text, head, tail: Span { start, ..whole }, name: at.token }
@@ -71,7 +71,7 @@ impl<'a> Syntax<'a> {
     }
 
     pub fn is_generic(self) -> bool {
-        self.name.kind == Kind::String
+        self.name.kind == MlirToken::String
     }
 
     fn after_name(self) -> Span {
@@ -82,10 +82,10 @@ impl<'a> Syntax<'a> {
     pub fn find(self, wanted: impl Fn(&Cursor<'a>) -> bool) -> Option<Cursor<'a>> {
         [self.after_name(), self.tail].into_iter().find_map(|span| {
             let mut at = Cursor::new(self.text, span);
-            while at.kind() != Kind::End && !wanted(&at) {
+            while at.kind() != MlirToken::End && !wanted(&at) {
                 at.bump();
             }
-            (at.kind() != Kind::End).then_some(at)
+            (at.kind() != MlirToken::End).then_some(at)
         })
     }
 
@@ -93,7 +93,7 @@ impl<'a> Syntax<'a> {
     pub fn after(self, word: &str) -> Option<Cursor<'a>> {
         // Most words that are looked for are not there, and that is quick to see.
         [self.head, self.tail].iter().any(|span| span.of(self.text).contains(word)).then_some(())?;
-        let is_name = |kind| matches!(kind, Kind::Word | Kind::String);
+        let is_name = |kind| matches!(kind, MlirToken::Word | MlirToken::String);
         self.find(|at| is_name(at.kind()) && bare(at.written()) == word).map(Cursor::ahead)
     }
 
@@ -111,8 +111,8 @@ impl<'a> Syntax<'a> {
     pub fn types_in(self, keyword: &str) -> Vec<Cursor<'a>> {
         let mut types = Vec::new();
         let Some(mut at) = self.after(keyword) else { return types };
-        while at.eat(b'(') || at.eat_kind(Kind::Value) || at.eat(b',') || at.eat(b':') {
-            if matches!(at.kind(), Kind::Word | Kind::Bang) {
+        while at.eat(b'(') || at.eat_kind(MlirToken::Value) || at.eat(b',') || at.eat(b':') {
+            if matches!(at.kind(), MlirToken::Word | MlirToken::Bang) {
                 types.push(at);
                 at.skip_named();
             }
@@ -122,7 +122,7 @@ impl<'a> Syntax<'a> {
 
     /// The first symbol that it mentions, before any region.
     pub fn first_symbol(self) -> Option<&'a str> {
-        self.find(|at| at.kind() == Kind::Symbol).map(|at| bare(at.written()))
+        self.find(|at| at.kind() == MlirToken::Symbol).map(|at| bare(at.written()))
     }
 
     /// The symbol that it defines.
@@ -131,17 +131,17 @@ impl<'a> Syntax<'a> {
             return self.attribute("sym_name");
         }
         let mut at = self.name().ahead();
-        while matches!(at.kind(), Kind::Word | Kind::String) {
+        while matches!(at.kind(), MlirToken::Word | MlirToken::String) {
             at.bump();
         }
-        (at.kind() == Kind::Symbol).then_some(at)
+        (at.kind() == MlirToken::Symbol).then_some(at)
     }
 
     /// The last place outside all brackets at which `wanted` holds.
     fn last_outermost(self, wanted: impl Fn(&Cursor<'a>) -> bool) -> Option<Cursor<'a>> {
         [self.tail, self.after_name()].into_iter().find_map(|span| {
             let (mut at, mut found) = (Cursor::new(self.text, span), None);
-            while at.kind() != Kind::End {
+            while at.kind() != MlirToken::End {
                 found = if wanted(&at) { Some(at) } else { found };
                 at.skip();
             }
@@ -163,16 +163,16 @@ impl<'a> Syntax<'a> {
         let Some(mut at) = colon.map(Cursor::ahead) else { return signature };
         loop {
             match (at.kind(), at.written()) {
-                (Kind::End, _) | (_, "loc") => return signature,
-                (Kind::Arrow, _) | (_, "to" | "into") => {
+                (MlirToken::End, _) | (_, "loc") => return signature,
+                (MlirToken::Arrow, _) | (_, "to" | "into") => {
                     signature.inputs = Some(signature.types.len());
                     at.bump();
                 }
-                (Kind::Word | Kind::Bang, _) => {
+                (MlirToken::Word | MlirToken::Bang, _) => {
                     signature.types.push(at);
                     at.skip_named();
                 }
-                (Kind::Mark(b'{'), _) => at.skip(),
+                (MlirToken::Mark(b'{'), _) => at.skip(),
                 _ => _ = at.bump(),
             }
         }
@@ -217,7 +217,7 @@ pub fn numbers(list: Cursor<'_>) -> Vec<Span> {
     let (mut numbers, mut sign) = (Vec::new(), None);
     let inside = |token: &Token| token.span.end <= end.previous.span.end;
     for token in list.tokens().take_while(inside) {
-        if token.kind == Kind::Number {
+        if token.kind == MlirToken::Number {
             numbers.push(sign.unwrap_or(token.span).to(token.span));
         }
         sign = token.is(b'-').then_some(token.span);

@@ -1,7 +1,7 @@
 //! Colours for an operation's text.
 
 use super::dialects;
-use super::lexer::{Brackets, Cursor, Kind};
+use super::lexer::{Brackets, Cursor, MlirToken};
 use crate::formats::{Token, TokenKind};
 use crate::text::Span;
 
@@ -10,10 +10,10 @@ pub fn of(text: &str, span: Span) -> Vec<Token> {
     let mut at = Cursor::new(text, span);
     let mut tokens = Vec::new();
     let mut brackets = Brackets::default();
-    let mut named = !matches!(at.kind(), Kind::Value | Kind::Word | Kind::String);
+    let mut named = !matches!(at.kind(), MlirToken::Value | MlirToken::Word | MlirToken::String);
     // Where the attributes, location or type that is being passed ends.
     let (mut detail_end, mut type_end) = (0, 0);
-    while at.kind() != Kind::End {
+    while at.kind() != MlirToken::End {
         let span = at.token.span;
         if span.end > detail_end.max(type_end) {
             if named && let Some(end) = end_of_detail(at) {
@@ -24,22 +24,23 @@ pub fn of(text: &str, span: Span) -> Vec<Token> {
                 type_end = end.previous.span.end;
             }
         }
-        let is_name =
-            !named && brackets.depth() == 0 && matches!(at.kind(), Kind::Word | Kind::String);
+        let is_name = !named
+            && brackets.depth() == 0
+            && matches!(at.kind(), MlirToken::Word | MlirToken::String);
         named |= is_name;
         let kind = match at.kind() {
             _ if is_name => TokenKind::Opcode,
-            Kind::Value => TokenKind::Value,
+            MlirToken::Value => TokenKind::Value,
             _ if span.end <= type_end => TokenKind::Type,
-            Kind::Word if matches!(at.written(), "true" | "false") => TokenKind::Constant,
-            Kind::Word if dialects::is_known(at.written()) => TokenKind::Opcode,
-            Kind::Word => TokenKind::Keyword,
-            Kind::Label => TokenKind::Label,
-            Kind::Symbol => TokenKind::Global,
-            Kind::Hash | Kind::Bang => TokenKind::Metadata,
-            Kind::Number => TokenKind::Constant,
-            Kind::String => TokenKind::String,
-            Kind::Arrow | Kind::Mark(_) | Kind::End => TokenKind::Punctuation,
+            MlirToken::Word if matches!(at.written(), "true" | "false") => TokenKind::Constant,
+            MlirToken::Word if dialects::is_known(at.written()) => TokenKind::Opcode,
+            MlirToken::Word => TokenKind::Keyword,
+            MlirToken::Label => TokenKind::Label,
+            MlirToken::Symbol => TokenKind::Global,
+            MlirToken::Hash | MlirToken::Bang => TokenKind::Metadata,
+            MlirToken::Number => TokenKind::Constant,
+            MlirToken::String => TokenKind::String,
+            MlirToken::Arrow | MlirToken::Mark(_) | MlirToken::End => TokenKind::Punctuation,
         };
         tokens.push(Token { span, kind, detail: span.end <= detail_end });
         brackets.take(at.bump());
@@ -55,8 +56,8 @@ fn end_of_detail(mut at: Cursor<'_>) -> Option<u32> {
     let first = at.ahead();
     let is_dictionary = at.at(b'{')
         && !at.previous.is(b'<')
-        && matches!(first.kind(), Kind::Word | Kind::String)
-        && matches!(first.ahead().kind(), Kind::Mark(b'=' | b',' | b'}'))
+        && matches!(first.kind(), MlirToken::Word | MlirToken::String)
+        && matches!(first.ahead().kind(), MlirToken::Mark(b'=' | b',' | b'}'))
         && !matches!(at.written_before(), "linalg.map" | "linalg.reduce");
     (is_dictionary || at.eat_word("loc") || at.eat_word("attributes")).then(|| {
         at.skip();
@@ -68,7 +69,7 @@ fn is_type(at: Cursor<'_>) -> bool {
     let word = at.written();
     let width =
         ["i", "si", "ui", "f", "bf", "tf"].iter().find_map(|start| word.strip_prefix(start));
-    at.kind() == Kind::Bang
+    at.kind() == MlirToken::Bang
         || matches!(word, "index" | "none" | "memref" | "tensor" | "vector" | "complex" | "tuple")
         || width.is_some_and(|width| width.starts_with(|digit: char| digit.is_ascii_digit()))
 }

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::binary::{HEADER_WORDS, MAGIC};
-use super::grammar::{Entry, Kind, TableId};
+use super::grammar::{Entry, OperandKind, TableId};
 use super::ids::{Id, IdMap};
 use super::instruction::{MAX_WORDS, TooLong};
 use super::lex::{Lexer, is_opcode};
@@ -182,7 +182,7 @@ impl<'a> Assembler<'a> {
         let (name, opcode) = (entry.name, self.last);
         self.signatures.begin(Some(entry));
         while let Some((kind, optional)) = self.signatures.next(&self.words) {
-            if kind == Kind::Result {
+            if kind == OperandKind::Result {
                 let unnamed = || Diagnostic::error(opcode, format!("{name} needs `%name =` first"));
                 self.id(result.take().ok_or_else(unnamed)?)?;
                 continue;
@@ -210,7 +210,7 @@ impl<'a> Assembler<'a> {
     }
 
     fn id(&mut self, word: &'a str) -> Outcome {
-        self.encode(Kind::Id, word).ok_or_else(|| self.expected("an id"))
+        self.encode(OperandKind::Id, word).ok_or_else(|| self.expected("an id"))
     }
 
     fn loose_operands(&mut self) -> Outcome {
@@ -223,10 +223,12 @@ impl<'a> Assembler<'a> {
     /// Encodes an operand by its looks alone.
     fn loose_operand(&mut self, word: &'a str) -> Outcome {
         let encoded = match word.strip_prefix('!') {
-            Some(number) => self.encode(Kind::INTEGER, number),
+            Some(number) => self.encode(OperandKind::INTEGER, number),
             None => {
-                let numbers = [NumberType::Signed(32), NumberType::FLOAT].map(Kind::Number);
-                let mut kinds = [Kind::Id, Kind::String, Kind::INTEGER].into_iter().chain(numbers);
+                let numbers = [NumberType::Signed(32), NumberType::FLOAT].map(OperandKind::Number);
+                let mut kinds = [OperandKind::Id, OperandKind::String, OperandKind::INTEGER]
+                    .into_iter()
+                    .chain(numbers);
                 kinds.find_map(|kind| self.encode(kind, word))
             }
         };
@@ -234,28 +236,32 @@ impl<'a> Assembler<'a> {
     }
 
     /// Appends the words of an operand, if `word` is one of this kind.
-    fn encode(&mut self, kind: Kind, word: &'a str) -> Option<()> {
+    fn encode(&mut self, kind: OperandKind, word: &'a str) -> Option<()> {
         let value = match kind {
-            Kind::ResultType | Kind::Result | Kind::Id => self.ids.number(word)?,
-            Kind::Number(number) => {
+            OperandKind::ResultType | OperandKind::Result | OperandKind::Id => {
+                self.ids.number(word)?
+            }
+            OperandKind::Number(number) => {
                 let bits = number.parse(word)?;
                 self.words.extend(&[bits as u32, (bits >> 32) as u32][..number.words()]);
                 return Some(());
             }
-            Kind::String => {
+            OperandKind::String => {
                 let mut bytes = unquote(word)?;
                 bytes.resize((bytes.len() + 1).next_multiple_of(4), 0);
                 self.words.extend(bytes.as_chunks().0.iter().map(|&w| u32::from_le_bytes(w)));
                 return Some(());
             }
-            Kind::Enum(table) => table.find(word).map(|entry| entry.value).or_else(|| {
-                parse_word(word).filter(|_| table.table().name.starts_with("NonSemantic."))
-            })?,
-            Kind::Mask(table) => {
+            OperandKind::Enum(table) => {
+                table.find(word).map(|entry| entry.value).or_else(|| {
+                    parse_word(word).filter(|_| table.table().name.starts_with("NonSemantic."))
+                })?
+            }
+            OperandKind::Mask(table) => {
                 word.split('|').try_fold(0, |mask, bit| Some(mask | table.find(bit)?.value))?
             }
-            Kind::Opcode => TableId::OPCODES.find(&format!("Op{word}"))?.value,
-            Kind::Raw => return None,
+            OperandKind::Opcode => TableId::OPCODES.find(&format!("Op{word}"))?.value,
+            OperandKind::Raw => return None,
         };
         self.words.push(value);
         Some(())
@@ -272,18 +278,20 @@ fn unquote(word: &str) -> Option<Vec<u8>> {
     (!bytes.contains(&0)).then_some(bytes)
 }
 
-fn describe(kind: Kind) -> String {
+fn describe(kind: OperandKind) -> String {
     match kind {
-        Kind::ResultType => "the id of a type".into(),
-        Kind::Result | Kind::Id => "an id".into(),
-        Kind::Number(NumberType::Unsigned(width)) => format!("an unsigned {width}-bit integer"),
-        Kind::Number(NumberType::Signed(width)) => format!("a signed {width}-bit integer"),
-        Kind::Number(float) => format!("a {}-bit float", float.width()),
-        Kind::String => "a string in quotes".into(),
-        Kind::Enum(table) | Kind::Mask(table) => {
+        OperandKind::ResultType => "the id of a type".into(),
+        OperandKind::Result | OperandKind::Id => "an id".into(),
+        OperandKind::Number(NumberType::Unsigned(width)) => {
+            format!("an unsigned {width}-bit integer")
+        }
+        OperandKind::Number(NumberType::Signed(width)) => format!("a signed {width}-bit integer"),
+        OperandKind::Number(float) => format!("a {}-bit float", float.width()),
+        OperandKind::String => "a string in quotes".into(),
+        OperandKind::Enum(table) | OperandKind::Mask(table) => {
             format!("a name from {}", table.table().name.trim_end_matches('.'))
         }
-        Kind::Opcode => "an opcode without its `Op`".into(),
-        Kind::Raw => "a `!` word, as the type or instruction set is not known".into(),
+        OperandKind::Opcode => "an opcode without its `Op`".into(),
+        OperandKind::Raw => "a `!` word, as the type or instruction set is not known".into(),
     }
 }

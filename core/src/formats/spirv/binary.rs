@@ -3,7 +3,7 @@
 //! Nothing is lost on the way. What the grammar lacks stays as raw words, and so does everything
 //! from a fault on.
 
-use super::grammar::{Kind, TableId};
+use super::grammar::{OperandKind, TableId};
 use super::instruction::{Instruction, Operand};
 use super::signature::Signatures;
 
@@ -154,7 +154,7 @@ fn decode(stream: &[u32], signatures: &mut Signatures) -> Result<Instruction, Pr
     let mut at = 1;
     while at < count {
         // Words beyond the known operands may belong to a newer version.
-        let kind = signatures.next(&words[..at]).map_or(Kind::Raw, |next| next.0);
+        let kind = signatures.next(&words[..at]).map_or(OperandKind::Raw, |next| next.0);
         let kind = signatures.accept(kind, words[at]);
         let length = operand_length(kind, &words[at..]).ok_or_else(missing)?;
         instruction
@@ -170,10 +170,12 @@ fn decode(stream: &[u32], signatures: &mut Signatures) -> Result<Instruction, Pr
 }
 
 /// How many of `words` an operand takes, if they are enough.
-fn operand_length(kind: Kind, words: &[u32]) -> Option<usize> {
+fn operand_length(kind: OperandKind, words: &[u32]) -> Option<usize> {
     match kind {
-        Kind::String => Some(words.iter().position(|word| word.to_le_bytes().contains(&0))? + 1),
-        Kind::Number(number) => Some(number.words()).filter(|&length| length <= words.len()),
+        OperandKind::String => {
+            Some(words.iter().position(|word| word.to_le_bytes().contains(&0))? + 1)
+        }
+        OperandKind::Number(number) => Some(number.words()).filter(|&length| length <= words.len()),
         _ => Some(1),
     }
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use spirv::Op as Opcode;
 
 use super::function::Function;
-use super::grammar::Kind;
+use super::grammar::OperandKind;
 use super::ids::Id;
 use super::instruction::{Instruction, Operand, bytes_of};
 use super::program::{At, MAX_CHAIN, Program};
@@ -45,7 +45,7 @@ impl<'a> Record<'a> {
 
     fn number(self, program: &Program, index: usize) -> Option<u32> {
         let operand = self.operand(index)?;
-        if operand.kind == Kind::Id {
+        if operand.kind == OperandKind::Id {
             return program.integer(operand.word()).map(|number| number as u32);
         }
         Some(operand.word())
@@ -200,7 +200,8 @@ pub fn embedded_sources(program: &Program) -> Vec<(String, String)> {
             "DebugSourceContinued" => (None, string(0)),
             _ => continue,
         };
-        let text = holder.and_then(|it| it.operands().find(|each| each.kind == Kind::String));
+        let text =
+            holder.and_then(|it| it.operands().find(|each| each.kind == OperandKind::String));
         let Some(text) = text else { continue };
         files.extend(file.map(|file| (file_name(program, file), Vec::new())));
         // A long text is cut between any two bytes, even inside a character.

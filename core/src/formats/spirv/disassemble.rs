@@ -8,7 +8,7 @@ use std::fmt::Write;
 use serde::{Deserialize, Serialize};
 
 use super::binary::{Binary, Header};
-use super::grammar::{Kind, TableId};
+use super::grammar::{OperandKind, TableId};
 use super::instruction::{Instruction, Operand, string_of};
 use super::names::Names;
 use super::number::write_decimal;
@@ -19,6 +19,7 @@ const INDENT: &str = "               ";
 
 /// How a listing writes ids.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Naming {
     /// `%float_1`, `%main`.
     #[default]
@@ -96,9 +97,9 @@ fn write_instruction(instruction: &Instruction, names: &Names, out: &mut String)
     }
     // After a raw word, an assembler knows ids and strings by their looks, and nothing else.
     let mut raw = false;
-    for operand in instruction.operands().filter(|operand| operand.kind != Kind::Result) {
-        raw |= operand.kind == Kind::Raw;
-        if raw && !operand.kind.is_id() && operand.kind != Kind::String {
+    for operand in instruction.operands().filter(|operand| operand.kind != OperandKind::Result) {
+        raw |= operand.kind == OperandKind::Raw;
+        if raw && !operand.kind.is_id() && operand.kind != OperandKind::String {
             operand.words.iter().for_each(|word| _ = write!(out, " !{word}"));
         } else {
             out.push(' ');
@@ -112,22 +113,22 @@ fn write_operand(operand: Operand<'_>, names: &Names, out: &mut String) {
     let word = operand.word();
     let name = |table: TableId| table.entry(word).map_or("", |entry| entry.name);
     match operand.kind {
-        Kind::ResultType | Kind::Result | Kind::Id => {
+        OperandKind::ResultType | OperandKind::Result | OperandKind::Id => {
             out.push('%');
             names.write(word, out);
         }
-        Kind::Number(number) => number.write(operand.words, out),
-        Kind::String => {
+        OperandKind::Number(number) => number.write(operand.words, out),
+        OperandKind::String => {
             let escaped = string_of(operand.words).replace('\\', "\\\\").replace('"', "\\\"");
             out.extend(["\"", &escaped, "\""]);
         }
-        Kind::Mask(table) if word != 0 => {
+        OperandKind::Mask(table) if word != 0 => {
             table.bits(word).flatten().for_each(|bit| out.extend([bit.name, "|"]));
             out.pop();
         }
-        Kind::Enum(table) | Kind::Mask(table) => out.push_str(name(table)),
-        Kind::Opcode => out.push_str(name(TableId::OPCODES).get(2..).unwrap_or_default()),
-        Kind::Raw => {
+        OperandKind::Enum(table) | OperandKind::Mask(table) => out.push_str(name(table)),
+        OperandKind::Opcode => out.push_str(name(TableId::OPCODES).get(2..).unwrap_or_default()),
+        OperandKind::Raw => {
             out.push('!');
             write_decimal(word.into(), out);
         }

@@ -6,7 +6,7 @@ use spirv::{Decoration, FunctionControl, Op as Opcode, StorageClass};
 
 use super::binary::Binary;
 use super::debug;
-use super::grammar::{Kind, TableId};
+use super::grammar::{OperandKind, TableId};
 use super::ids::Id;
 use super::instruction::{Instruction, Operand};
 use super::program::{At, MAX_CHAIN, Program, is_pointer};
@@ -208,10 +208,10 @@ impl<'a> Function<'a> {
         let id = binary.header.bound;
         binary.header.bound = id.checked_add(1)?;
         let operands = [
-            Operand { kind: Kind::ResultType, words: &[pointer_type] },
-            Operand { kind: Kind::Result, words: &[id] },
+            Operand { kind: OperandKind::ResultType, words: &[pointer_type] },
+            Operand { kind: OperandKind::Result, words: &[id] },
             Operand {
-                kind: Kind::Enum(TableId::named("StorageClass")?),
+                kind: OperandKind::Enum(TableId::named("StorageClass")?),
                 words: &[StorageClass::Function as u32],
             },
         ];

@@ -24,13 +24,11 @@ impl<'a> Input<'a> {
     }
 
     /// The module, if `bytes` are a binary one.
-    #[inline(never)] // The web app fetches the rest of this format later.
     pub fn in_binary(bytes: &[u8]) -> Option<Self> {
         Binary::from_bytes(bytes).map(Self::Words)
     }
 
     /// The module, if `text` is assembly or a dump of words.
-    #[inline(never)]
     pub fn in_text(text: &'a str) -> Option<Self> {
         if is_assembly(text) {
             Some(Self::Text(assembly_in(text)))

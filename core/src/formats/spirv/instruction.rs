@@ -7,7 +7,7 @@
 use smallvec::SmallVec;
 use spirv::Op as Opcode;
 
-use super::grammar::{Entry, Kind, TableId};
+use super::grammar::{Entry, OperandKind, TableId};
 use super::ids::Id;
 
 /// The most words that an instruction can have, as its length has to fit half a word.
@@ -17,7 +17,7 @@ pub const MAX_WORDS: usize = 0xffff;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Operand<'a> {
     /// What it is.
-    pub kind: Kind,
+    pub kind: OperandKind,
     /// Its words; at least one.
     pub words: &'a [u32],
 }
@@ -25,7 +25,7 @@ pub struct Operand<'a> {
 impl<'a> Operand<'a> {
     /// An operand that refers to `id`.
     pub fn of_id(id: &'a Id) -> Self {
-        Self { kind: Kind::Id, words: std::slice::from_ref(id) }
+        Self { kind: OperandKind::Id, words: std::slice::from_ref(id) }
     }
 
     /// Its first word, which for most operands is all.
@@ -45,7 +45,7 @@ pub struct Instruction {
     /// The first holds the word count and the opcode.
     words: SmallVec<[u32; 7]>,
     /// The kind of each operand, and how many words it has.
-    operands: SmallVec<[(Kind, u16); 5]>,
+    operands: SmallVec<[(OperandKind, u16); 5]>,
 }
 
 /// Making and changing.
@@ -98,7 +98,7 @@ impl Instruction {
     pub fn in_ids_mut(&mut self) -> impl Iterator<Item = &mut Id> {
         let kinds = self.operands.iter().flat_map(|&(kind, n)| std::iter::repeat_n(kind, n.into()));
         let words = self.words.iter_mut().skip(1).zip(kinds);
-        words.filter_map(|(word, kind)| (kind == Kind::Id).then_some(word))
+        words.filter_map(|(word, kind)| (kind == OperandKind::Id).then_some(word))
     }
 
     /// Turns it into an `OpNop`, which keeps the places of the instructions around it.
@@ -149,7 +149,9 @@ impl Instruction {
     }
 
     fn out_operand_count(&self) -> usize {
-        let is_out = |operand: &&(Kind, u16)| matches!(operand.0, Kind::ResultType | Kind::Result);
+        let is_out = |operand: &&(OperandKind, u16)| {
+            matches!(operand.0, OperandKind::ResultType | OperandKind::Result)
+        };
         self.operands.iter().take_while(is_out).count()
     }
 
@@ -170,17 +172,20 @@ impl Instruction {
 
     /// Its first literal string.
     pub fn string(&self) -> Option<String> {
-        self.operands().find(|operand| operand.kind == Kind::String).map(|s| string_of(s.words))
+        self.operands()
+            .find(|operand| operand.kind == OperandKind::String)
+            .map(|s| string_of(s.words))
     }
 
     /// The id of its result's type.
     pub fn result_type(&self) -> Option<Id> {
-        (self.operands.first()?.0 == Kind::ResultType).then(|| self.words[1])
+        (self.operands.first()?.0 == OperandKind::ResultType).then(|| self.words[1])
     }
 
     /// The id that it defines.
     pub fn result(&self) -> Option<Id> {
-        let index = self.operands.iter().take(2).position(|operand| operand.0 == Kind::Result)?;
+        let index =
+            self.operands.iter().take(2).position(|operand| operand.0 == OperandKind::Result)?;
         Some(self.words[1 + index])
     }
 
@@ -191,13 +196,13 @@ impl Instruction {
 
     /// The ids among its in-operands.
     pub fn in_ids(&self) -> impl Iterator<Item = Id> + Clone {
-        self.operands().filter(|operand| operand.kind == Kind::Id).map(Operand::word)
+        self.operands().filter(|operand| operand.kind == OperandKind::Id).map(Operand::word)
     }
 
     /// If it is an extended instruction that the grammar has: the name of its set, and which it is.
     pub fn extended(&self) -> Option<(&'static str, &'static Entry)> {
         match self.operands.get(3)?.0 {
-            Kind::Enum(set) if self.is_extended() => {
+            OperandKind::Enum(set) if self.is_extended() => {
                 Some((set.table().name, set.entry(self.words[4])?))
             }
             _ => None,

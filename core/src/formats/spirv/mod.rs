@@ -9,6 +9,7 @@ pub mod binary;
 pub mod debug;
 pub mod disassemble;
 mod dump;
+mod editing;
 pub mod environment;
 pub mod function;
 pub mod grammar;
@@ -21,6 +22,7 @@ pub mod names;
 mod number;
 mod placement;
 pub mod program;
+mod respell;
 mod revise;
 mod signature;
 mod surroundings;
@@ -34,12 +36,13 @@ use rustc_hash::FxHashSet;
 
 use self::binary::Binary;
 use self::disassemble::{Listing, Naming, disassemble};
-use self::grammar::Kind;
+use self::grammar::OperandKind;
 use self::ids::Id;
 use self::input::{Input, Parsed};
 use self::lex::Lexer;
 use self::program::{At, Program};
-use super::{Format, Module, Symbol, Token, no_function};
+use super::editing::EditSyntax;
+use super::{Conventions, Format, Module, Symbol, Token, no_function};
 use crate::ir::{Function, Notes};
 use crate::text::{Diagnostic, Span};
 
@@ -194,7 +197,7 @@ impl SpirvModule {
             if instruction.result().is_some() || instruction.entry().is_none() { 3 } else { 1 };
         let mut words = self.words_of(at).skip(head);
         instruction.operands().map(move |operand| {
-            let span = if operand.kind == Kind::Result {
+            let span = if operand.kind == OperandKind::Result {
                 Some(self.result_span(at))
             } else {
                 words.next()
@@ -216,6 +219,23 @@ impl SpirvModule {
 impl Module for SpirvModule {
     fn format(&self) -> Format {
         Format::Spirv
+    }
+
+    fn conventions(&self) -> Conventions {
+        Conventions {
+            verifier: Some("spirv-val"),
+            is_lasting_name: |_| true,
+            dumps_whole_modules: true,
+            ..Conventions::DEFAULT
+        }
+    }
+
+    fn edit_syntax(&self) -> Option<&'static dyn EditSyntax> {
+        Some(&editing::SpirvSyntax)
+    }
+
+    fn revised(&self, text: &str) -> Option<Box<dyn Module>> {
+        Some(Box::new(self.reassembled(text)))
     }
 
     fn text(&self) -> &Rc<String> {

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Decoration, FPEncoding, Op as Opcode};
 
-use super::grammar::{Kind, enumerant};
+use super::grammar::{OperandKind, enumerant};
 use super::ids::{Id, IdMap};
 use super::instruction::{Instruction, bytes_of};
 use super::number::write_decimal;
@@ -122,7 +122,7 @@ impl Names {
             (Opcode::ConstantTrue, _) => "true".into(),
             (Opcode::ConstantFalse, _) => "false".into(),
             (Opcode::Constant, words) => {
-                let Kind::Number(number) = instruction.in_operands().next()?.kind else {
+                let OperandKind::Number(number) = instruction.in_operands().next()?.kind else {
                     return None;
                 };
                 let mut name = self.of(instruction.result_type()?) + "_";

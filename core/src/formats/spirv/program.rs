@@ -7,7 +7,7 @@ use spirv::{AddressingModel, Decoration, ExecutionModel, MemoryModel, Op as Opco
 
 use super::binary::Binary;
 use super::function::Function;
-use super::grammar::Kind;
+use super::grammar::OperandKind;
 use super::ids::{Id, IdMap};
 use super::instruction::Instruction;
 use super::number::bits_of;
@@ -216,7 +216,8 @@ impl Program {
         let mut operands =
             instruction.in_operands().skip(1 + is_about_member(instruction) as usize);
         let first = operands.next().filter(|_| !instruction.name().starts_with("OpGroup"))?;
-        let value = operands.next().filter(|next| next.kind != Kind::Raw).map(|next| next.word());
+        let value =
+            operands.next().filter(|next| next.kind != OperandKind::Raw).map(|next| next.word());
         Some(Decorated { at, member, decoration: Decoration::from_u32(first.word()), value })
     }
 

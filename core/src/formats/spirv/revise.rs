@@ -14,17 +14,17 @@ use super::program::{At, Program};
 impl SpirvModule {
     /// The module that an edit of this one's text gives. Each name keeps its id, a new name gets an
     /// id from the bound on, and an instruction that is written as before has the same words.
-    pub fn revised(&self, text: &str) -> Self {
-        let mut edited = Self::open(Input::Text(text.into()));
+    pub(super) fn reassembled(&self, text: &str) -> Self {
+        let edited = Self::open(Input::Text(text.into()));
         let Header { version, generator, mut bound, schema } = self.program.binary().header;
         let mut ids: FxHashMap<&str, Id> = FxHashMap::default();
         let mut known = FxHashMap::default();
         for (at, instruction) in self.program.instructions().iter().enumerate() {
             known.insert(self.written_instruction(at), instruction.words());
-            for (operand, name) in self.written_operands(at).filter(|it| it.0.kind.is_id()) {
-                ids.insert(name, operand.word());
-                bound = bound.max(operand.word().saturating_add(1));
-            }
+        }
+        for (id, name) in self.written_ids() {
+            ids.insert(name, id);
+            bound = bound.max(id.saturating_add(1));
         }
 
         let mut words = Vec::new();
@@ -51,11 +51,16 @@ impl SpirvModule {
         if binary.instructions.len() != edited.spans.len() {
             return edited;
         }
+        edited.with_words(binary, self)
+    }
+
+    /// The same text with other words for its instructions, as an edit of `original`.
+    pub(super) fn with_words(mut self, binary: Binary, original: &Self) -> Self {
         // Functions of one name are told apart by their ids.
-        for (symbol, old) in edited.symbols.iter_mut().zip(&self.symbols) {
+        for (symbol, old) in self.symbols.iter_mut().zip(&original.symbols) {
             symbol.name.clone_from(&old.name);
         }
-        Self { program: Program::new(binary), is_assembly: self.is_assembly, ..edited }
+        Self { program: Program::new(binary), is_assembly: original.is_assembly, ..self }
     }
 
     fn written_instruction(&self, at: At) -> &str {

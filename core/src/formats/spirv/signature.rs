@@ -7,13 +7,13 @@
 use rustc_hash::FxHashMap;
 use spirv::Op as Opcode;
 
-use super::grammar::{Entry, Kind, Repeat, Slot, TableId, Want};
+use super::grammar::{Entry, OperandKind, Repeat, Slot, TableId, Want};
 use super::ids::{Id, IdMap};
 use super::instruction::string_of;
 use super::number::NumberType;
 
-const ANY_IDS: Slot = (Want::Is(Kind::Id), Repeat::Any);
-const ANY_WORDS: Slot = (Want::Is(Kind::Raw), Repeat::Any);
+const ANY_IDS: Slot = (Want::Is(OperandKind::Id), Repeat::Any);
+const ANY_WORDS: Slot = (Want::Is(OperandKind::Raw), Repeat::Any);
 
 /// An imported instruction set.
 #[derive(Clone, Copy, Default)]
@@ -49,23 +49,23 @@ impl Signatures {
     }
 
     /// The next operand, and whether it may be left out, given the instruction's words so far.
-    pub fn next(&mut self, words: &[u32]) -> Option<(Kind, bool)> {
+    pub fn next(&mut self, words: &[u32]) -> Option<(OperandKind, bool)> {
         let (want, repeat) = self.pending.pop()?;
         if repeat == Repeat::Any {
             self.pending.push((want, repeat));
         }
         let typed = words.get(1).and_then(|&id| self.numbers.get(id));
-        let typed = || typed.map_or(Kind::Raw, |&number| Kind::Number(number));
+        let typed = || typed.map_or(OperandKind::Raw, |&number| OperandKind::Number(number));
         let (kind, second) = match want {
             Want::Is(kind) => (kind, None),
             Want::Typed => (typed(), None),
-            Want::Case => (typed(), Some(Kind::Id)),
-            Want::IdAndId => (Kind::Id, Some(Kind::Id)),
-            Want::IdAndInteger => (Kind::Id, Some(Kind::INTEGER)),
+            Want::Case => (typed(), Some(OperandKind::Id)),
+            Want::IdAndId => (OperandKind::Id, Some(OperandKind::Id)),
+            Want::IdAndInteger => (OperandKind::Id, Some(OperandKind::INTEGER)),
             Want::Extended => {
                 let import = words.last().and_then(|id| self.imports.get(id));
                 let set = self.set.insert(import.copied().unwrap_or_default());
-                (set.table.map_or(Kind::INTEGER, Kind::Enum), None)
+                (set.table.map_or(OperandKind::INTEGER, OperandKind::Enum), None)
             }
         };
         self.pending.extend(second.map(|kind| (Want::Is(kind), Repeat::Once)));
@@ -74,51 +74,51 @@ impl Signatures {
 
     /// Takes in the first word of the operand that [`Self::next`] announced. Returns what the
     /// operand turned out to be: a value that the grammar lacks is raw.
-    pub fn accept(&mut self, kind: Kind, word: u32) -> Kind {
+    pub fn accept(&mut self, kind: OperandKind, word: u32) -> OperandKind {
         if let Some(set) = self.set.take() {
             return self.accept_extended(set, word);
         }
         match kind {
-            Kind::Enum(table) => match table.entry(word) {
+            OperandKind::Enum(table) => match table.entry(word) {
                 Some(entry) => self.expect(&entry.operands),
                 None => return self.lose_track(table.table().has_operands),
             },
-            Kind::Mask(table) if table.bits(word).any(|bit| bit.is_none()) => {
+            OperandKind::Mask(table) if table.bits(word).any(|bit| bit.is_none()) => {
                 return self.lose_track(table.table().has_operands);
             }
-            Kind::Mask(table) => {
+            OperandKind::Mask(table) => {
                 table.bits(word).flatten().rev().for_each(|bit| self.expect(&bit.operands));
             }
-            Kind::Opcode => match TableId::OPCODES.entry(word) {
+            OperandKind::Opcode => match TableId::OPCODES.entry(word) {
                 Some(entry) => self.expect(entry.operands.get(2..).unwrap_or_default()),
                 None => return self.lose_track(true),
             },
-            Kind::Raw => return self.lose_track(true),
+            OperandKind::Raw => return self.lose_track(true),
             _ => {}
         }
         kind
     }
 
-    fn accept_extended(&mut self, set: Import, number: u32) -> Kind {
+    fn accept_extended(&mut self, set: Import, number: u32) -> OperandKind {
         self.pending.clear();
         self.pending.extend(set.non_semantic.then_some(ANY_IDS));
         match set.table.zip(set.table.and_then(|table| table.entry(number))) {
             Some((table, entry)) => {
                 self.expect(&entry.operands);
-                Kind::Enum(table)
+                OperandKind::Enum(table)
             }
-            None if set.non_semantic => Kind::INTEGER,
+            None if set.non_semantic => OperandKind::INTEGER,
             None => self.lose_track(true),
         }
     }
 
     /// Meets an unknown word. If it may bring operands, nothing is known of the words after it.
-    fn lose_track(&mut self, for_good: bool) -> Kind {
+    fn lose_track(&mut self, for_good: bool) -> OperandKind {
         if for_good {
             self.pending.clear();
             self.pending.push(ANY_WORDS);
         }
-        Kind::Raw
+        OperandKind::Raw
     }
 
     fn expect(&mut self, operands: &[Slot]) {
@@ -128,7 +128,8 @@ impl Signatures {
     /// Remembers what later instructions need to know of one that is complete.
     pub fn finish(&mut self, opcode: Option<&Entry>, words: &[u32]) {
         let Some(entry) = opcode else { return };
-        let is_typed = matches!(entry.operands.first(), Some((Want::Is(Kind::ResultType), _)));
+        let is_typed =
+            matches!(entry.operands.first(), Some((Want::Is(OperandKind::ResultType), _)));
         let (id, number) = match (Opcode::from_u32(entry.value), words) {
             (Some(Opcode::TypeInt), &[_, id, width, signed]) => {
                 (id, NumberType::integer(width, signed != 0))

@@ -3,7 +3,7 @@
 use spirv::{MemoryAccess, Op as Opcode};
 
 use super::SpirvModule;
-use super::grammar::Kind;
+use super::grammar::OperandKind;
 use super::instruction::Operand;
 use super::program::At;
 use crate::formats::{Token, TokenKind};
@@ -25,7 +25,7 @@ impl SpirvModule {
 
     fn tokens_of(&self, at: At) -> impl Iterator<Item = Token> {
         let instruction = &self.program.instructions()[at];
-        let is_result = |operand: &Operand<'_>| operand.kind == Kind::Result;
+        let is_result = |operand: &Operand<'_>| operand.kind == OperandKind::Result;
         let result = instruction.operands().find(is_result);
         let head = result.map(|result| [self.colour(result), TokenKind::Punctuation]);
         let head = head.into_iter().flatten().chain([TokenKind::Opcode]).map(|kind| (kind, false));
@@ -41,14 +41,16 @@ impl SpirvModule {
     /// What kind of token an operand is.
     pub fn colour(&self, operand: Operand<'_>) -> TokenKind {
         match operand.kind {
-            Kind::ResultType => TokenKind::Type,
-            Kind::Result | Kind::Id => match self.program.defined_at(operand.word()) {
-                Some(at) => self.colour_of_result(at),
-                None => TokenKind::Value,
-            },
-            Kind::Number(_) | Kind::Raw => TokenKind::Constant,
-            Kind::String => TokenKind::String,
-            Kind::Enum(_) | Kind::Mask(_) | Kind::Opcode => TokenKind::Keyword,
+            OperandKind::ResultType => TokenKind::Type,
+            OperandKind::Result | OperandKind::Id => {
+                match self.program.defined_at(operand.word()) {
+                    Some(at) => self.colour_of_result(at),
+                    None => TokenKind::Value,
+                }
+            }
+            OperandKind::Number(_) | OperandKind::Raw => TokenKind::Constant,
+            OperandKind::String => TokenKind::String,
+            OperandKind::Enum(_) | OperandKind::Mask(_) | OperandKind::Opcode => TokenKind::Keyword,
         }
     }
 
@@ -67,6 +69,6 @@ impl SpirvModule {
 
 /// Whether it is a memory operand that says nothing more than how the address is aligned.
 fn is_alignment(operand: Operand<'_>) -> bool {
-    matches!(operand.kind, Kind::Mask(table) if table.table().name == "MemoryAccess")
+    matches!(operand.kind, OperandKind::Mask(table) if table.table().name == "MemoryAccess")
         && operand.word() & !MemoryAccess::ALIGNED.bits() == 0
 }

@@ -27,7 +27,7 @@ pub struct Compare {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Compared {
     /// A and B.
-    pub sides: [Side; 2],
+    pub sides: [SidePicture; 2],
     /// Each block and operation that both have, by its span in each.
     pub pairs: Vec<[Span; 2]>,
     /// The lines of text that differ, from A to B.
@@ -40,7 +40,7 @@ pub struct Compared {
 
 /// One side's picture.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Side {
+pub struct SidePicture {
     /// The function.
     pub scene: Scene,
     /// What differs.
@@ -100,7 +100,7 @@ impl Compare {
         };
         compared.pairs =
             comparison.links.iter().filter_map(|it| Some([it.old?, it.new?])).collect();
-        compared.sides = [0, 1].map(|side| Side {
+        compared.sides = [0, 1].map(|side| SidePicture {
             scene: sides[side].draw(options, &mut Default::default()),
             marks: marks(&comparison.links, side == 0),
             caption: String::new(),

@@ -13,13 +13,13 @@ mod side;
 mod tests;
 
 pub use self::account::{Account, Accounted, Event};
-pub use self::compare::{Compare, Compared, Side};
+pub use self::compare::{Compare, Compared, SidePicture};
 pub use self::remarks::Marker;
 use self::replay::TimelineReplay;
 pub use self::requests::{Bar, Diff, Follow, Overview, Redraw, Turn};
 pub use self::side::{ComparisonPlan, Line, SetComparison};
 use super::{Document, Session};
-use crate::formats::spirv::disassemble::Naming;
+use crate::formats::Naming;
 pub use crate::passes::Stop;
 use crate::passes::{Fate, Link};
 use crate::text::Span;
@@ -33,7 +33,7 @@ pub(super) struct Passes {
     replay: Option<TimelineReplay>,
     rival: Option<side::ComparisonSide>,
     pub stop: Option<Stop>,
-    /// How to write the ids of SPIR-V snapshots, which are dumped as bare numbers.
+    /// How to write the ids of snapshots, which are dumped as bare numbers.
     pub naming: Option<Naming>,
     /// The final module, while a snapshot is in its place.
     pub parked: Option<Document>,

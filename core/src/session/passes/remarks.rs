@@ -10,8 +10,7 @@ use crate::ir::Op;
 use crate::passes::Remark;
 use crate::prose;
 use crate::text::Span;
-use crate::view::function::FunctionState;
-use crate::view::function::base_name;
+use crate::view::function::{FunctionState, base_name, is_source};
 use crate::view::graph::FunctionContext;
 use crate::view::graph::overlay::{Mark, Shade};
 use crate::view::memory;
@@ -115,7 +114,7 @@ pub(super) fn section(
         own = Some((op, at.column));
     }
     let own_op = |remark: &Remark| own.filter(|it| it.1 == remark.column).map(|it| it.0);
-    let is_in_editor = |remark: &Remark| subject.is_source(&remark.file);
+    let is_in_editor = |remark: &Remark| is_source(subject.source.as_deref(), &remark.file);
     chosen.sort_by_key(|it| (own_op(it).is_none(), !is_in_editor(it), !is_missed(it)));
 
     let (places, mut items) = (Places::of(subject), Vec::new());

@@ -5,11 +5,10 @@
 use std::rc::Rc;
 
 use super::Stop;
-use crate::formats::spirv::SpirvModule;
-use crate::formats::spirv::disassemble::Naming;
-use crate::formats::{self, Module, OpenError};
+use crate::formats::{self, Module, Naming, OpenError};
 use crate::passes::{Comparison, Link, Replay, Timeline, Version, definition};
 use crate::text::Span;
+use crate::view::format::Presentation;
 use crate::view::selection::Selection;
 
 /// How many links of comparisons are kept at hand.
@@ -20,18 +19,16 @@ const LIGHT: usize = 60_000;
 /// In a heavy one, a selection is taken through at most this many steps one by one.
 const FEW_STEPS: usize = 3;
 
-/// Reads a module, and writes its ids in a given way if it is SPIR-V.
-pub(super) fn open(bytes: Vec<u8>, naming: Option<Naming>) -> Result<Box<dyn Module>, OpenError> {
-    let module = formats::open(bytes)?;
-    let relisted = naming.and_then(|naming| module.downcast::<SpirvModule>()?.relisted(naming));
-    Ok(relisted.map_or(module, |relisted| Box::new(relisted)))
+/// Reads a module, and writes its ids in a given way if its format has several.
+pub(super) fn open(bytes: Vec<u8>, naming: Option<Naming>) -> Result<Rc<dyn Module>, OpenError> {
+    Ok(Presentation::with(naming).apply(&formats::open(bytes)?.into()).module)
 }
 
 pub(super) struct TimelineReplay {
     replay: Replay,
     /// The function in the compiler's output.
     last: Rc<Version>,
-    /// How that output writes its ids, if it is SPIR-V.
+    /// How that output writes its ids.
     naming: Option<Naming>,
     /// The two versions that were last read, with their moments.
     versions: [Option<(usize, Rc<Version>)>; 2],
@@ -85,7 +82,7 @@ impl TimelineReplay {
     }
 
     /// The module after a step of IR, and the function's place in it.
-    pub fn open(&mut self, step: usize) -> Option<(Box<dyn Module>, usize)> {
+    pub fn open(&mut self, step: usize) -> Option<(Rc<dyn Module>, usize)> {
         let module = open(self.snapshot(step)?.as_bytes().to_vec(), self.naming).ok()?;
         let index = module.symbols().iter().position(|it| it.name == self.timeline().function)?;
         Some((module, index))

@@ -4,6 +4,8 @@
 //! name, and they part at the first line after which their operations differ. The function's own
 //! attributes do not count, since flags set those from the start.
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
 use super::Stop;
@@ -16,7 +18,7 @@ use crate::view::names::short_name;
 use crate::workspace::Encoding;
 
 pub(super) struct ComparisonSide {
-    pub module: Box<dyn Module>,
+    pub module: Rc<dyn Module>,
     /// The function's place in it.
     pub index: usize,
     pub replay: Option<TimelineReplay>,

@@ -14,8 +14,8 @@ mod verify;
 
 use serde::{Deserialize, Serialize};
 
-use self::history::History;
 pub(super) use self::history::{Changes, Edited, apply};
+use self::history::{History, RecordedEdit};
 pub use self::verdict::{Replies, Report, Verdict};
 pub use self::verify::Verify;
 use crate::edit::{self, Edit};
@@ -29,6 +29,9 @@ pub const SETTING: &str = "what-if";
 
 /// The title of the section that says whether the text is valid.
 const VERIFIER: &str = "Verifier";
+
+const UNDO: &str = "Undo";
+const REDO: &str = "Redo";
 
 /// Asks what can be done to the selection, and what the edits so far have done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,26 +57,33 @@ pub struct Choices {
     pub sections: Vec<Section>,
 }
 
+impl Choices {
+    /// What takes back the last edit, if one is made.
+    pub fn undo(&self) -> Option<&Choice> {
+        self.steps.iter().find(|choice| choice.label == UNDO)
+    }
+
+    /// What makes an edit again, if one is undone.
+    pub fn redo(&self) -> Option<&Choice> {
+        self.steps.iter().find(|choice| choice.label == REDO)
+    }
+}
+
 impl Request for WhatIf {
     type Reply = Choices;
 
     fn answer(self, session: &mut Session) -> Choices {
         let Some((material, edited)) = session.edited() else { return Choices::default() };
-        let unedited = || History { length: material.module.text().len(), ..History::default() };
-        let history = edited.map_or_else(unedited, |edited| edited.history.clone());
-        let made = history.made();
+        let sections = self.sections(material, edited);
+        let Some(Edited { history, naming, .. }) = edited else {
+            return Choices { sections, ..Choices::default() };
+        };
         let choice = |edit: Edit| {
             let label = edit.title.clone();
-            let edits = [made, &[edit]].concat();
-            History { done: edits.len(), edits, ..history }.choice(label)
+            history.followed_by(RecordedEdit { edit, naming: *naming }).choice(label)
         };
-        // A history is of the final text, so a snapshot of the timeline cannot be edited.
-        let edits = if session.is_at_stop() { Vec::new() } else { self.edits(material) };
-        Choices {
-            edits: edits.into_iter().map(choice).collect(),
-            steps: history.steps(),
-            sections: self.sections(material, edited, made),
-        }
+        let edits = self.edits(material).into_iter().map(choice).collect();
+        Choices { edits, steps: history.steps(), sections }
     }
 }
 
@@ -84,8 +94,8 @@ impl History {
 
     fn steps(&self) -> Vec<Choice> {
         let at = |done| Self { done, ..self.clone() };
-        let undo = self.done.checked_sub(1).map(|done| at(done).choice("Undo"));
-        let redo = (self.done < self.edits.len()).then(|| at(self.done + 1).choice("Redo"));
+        let undo = self.done.checked_sub(1).map(|done| at(done).choice(UNDO));
+        let redo = (self.done < self.edits.len()).then(|| at(self.done + 1).choice(REDO));
         let drop = (!self.edits.is_empty())
             .then(|| Choice { label: "Drop the edits".into(), history: None });
         [undo, redo, drop].into_iter().flatten().collect()
@@ -104,24 +114,19 @@ impl WhatIf {
         }
     }
 
-    fn sections(
-        self,
-        material: FunctionContext,
-        edited: Option<&Edited>,
-        made: &[Edit],
-    ) -> Vec<Section> {
-        let Some(changes) = edited.and_then(|edited| edited.changes.as_ref()) else {
+    fn sections(self, material: FunctionContext, edited: Option<&Edited>) -> Vec<Section> {
+        let Some(Edited { history, changes: Some(changes), .. }) = edited else {
             // A function that was broken from the start says so while nothing is selected.
             let faults = self.0.first.is_none().then(|| faults::of_unedited(material));
             let faults = faults.filter(|faults| !faults.is_empty());
             return faults.map(|faults| Section::new(VERIFIER, faults)).into_iter().collect();
         };
-        let titles = made.iter().zip(1..).map(|(edit, number)| format!("{number}. {}", edit.title));
+        let made = history.made().iter().zip(1..);
+        let titles = made.map(|(made, number)| format!("{number}. {}", made.edit.title));
         let aside =
             Item::Aside("The IR tab shows the edited text. Your source is as it was.".into());
-        let change = made.last().map_or(edit::Change::Other, |last| last.change);
         vec![
-            Section::new("Cached dependences", dependences::after(&changes.before, change)),
+            Section::new("Cached dependences", dependences::after(&changes.before, changes.last)),
             Section::new("Edits", titles.map(|title| Item::Line(title.into())).chain([aside])),
         ]
     }

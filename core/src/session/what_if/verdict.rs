@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use super::VERIFIER;
 use crate::edit::{Objection, Ruling};
-use crate::formats::Format;
 use crate::prose;
 use crate::text::Severity;
 use crate::view::panel::{Item, Piece, Prose, Section, Tone, code, count, line};
@@ -22,7 +21,8 @@ const KEPT: usize = 4;
 pub struct Report {
     /// That of the function that was on screen.
     pub(super) serial: u32,
-    pub(super) format: Format,
+    /// The program that can call the text valid.
+    pub(super) verifier: String,
     /// How many functions were checked.
     pub(super) functions: usize,
     /// The first that Cutaway's own checks found, each without its full stop.
@@ -114,16 +114,11 @@ impl Report {
     }
 
     /// The verdict as it stands, unless the function on screen has another serial by now.
-    #[inline(never)] // The web app fetches this late.
     pub fn verdict(&self, serial: u32, replies: &Replies) -> Option<Verdict> {
         if serial != self.serial {
             return None;
         }
-        let tool = code(match self.format {
-            Format::Llvm => "opt",
-            Format::Mlir => "mlir-opt",
-            Format::Spirv => "spirv-val",
-        });
+        let tool = code(&self.verifier);
         let Some(Trial { edited, unedited }) = &self.trial else {
             let why =
                 prose!["Only ", tool, " can call the text valid, and that needs a server with it."];

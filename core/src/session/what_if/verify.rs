@@ -7,12 +7,12 @@ use super::faults::{self, LISTED};
 use super::history::Changes;
 use super::verdict::{Report, Trial};
 use crate::analysis::verify;
-use crate::formats::spirv::SpirvModule;
-use crate::formats::{Format, Module};
+use crate::formats::Module;
 use crate::prose;
 use crate::protocol::Compiler;
 use crate::session::{Request, Session};
 use crate::text::Diagnostic;
+use crate::view::format;
 use crate::view::function::FunctionState;
 use crate::view::graph::FunctionContext;
 use crate::view::names::demangle;
@@ -37,12 +37,11 @@ impl Request for Verify {
     }
 }
 
-#[inline(never)] // The web app fetches this late.
 fn report(request: &Verify, shown: FunctionContext, changes: &Changes, serial: u32) -> Report {
     let (module, original) = (shown.module, &*changes.original);
     let mut report = Report {
         serial,
-        format: module.format(),
+        verifier: module.conventions().verifier.unwrap_or("its own tool").into(),
         functions: module.symbols().len(),
         faults: Vec::new(),
         has_unread_parts: false,
@@ -108,11 +107,12 @@ impl Report {
 
 impl Verify {
     fn trial(&self, edited: &dyn Module, original: &dyn Module) -> Option<Trial> {
-        let language = Language::from(edited.format());
+        let language = Language::of_format(edited.format())?;
         let able = self.compilers.iter().filter(|it| it.languages.contains(&language));
         let judge = able.min_by_key(|it| Some(&it.identity.id) != self.chosen.as_ref())?;
         let question = |stem, module| {
-            let (files, compiler) = (vec![file(stem, module)], Some(judge.identity.id.clone()));
+            let (files, compiler) =
+                (vec![file(stem, module, language)], Some(judge.identity.id.clone()));
             let input = Input { files, compiler, ..Input::new(language, "", "") };
             CompileRequest::new(input, Want::Verify)
         };
@@ -120,18 +120,12 @@ impl Verify {
     }
 }
 
-/// A module as its tool takes it. Words would lack the instructions that could not be assembled.
-fn file(stem: &str, module: &dyn Module) -> File {
-    let is_whole = !module.diagnostics().iter().any(Diagnostic::is_error);
-    if let Some(module) = module.downcast::<SpirvModule>().filter(|_| is_whole) {
-        let bytes = module.program().binary().to_words().into_iter().flat_map(u32::to_le_bytes);
-        return File::from_bytes(format!("{stem}.spv"), bytes.collect());
+/// A module as its tool takes it.
+fn file(stem: &str, module: &dyn Module, language: Language) -> File {
+    if let Some(file) = format::of(module).file_for_verifier(stem) {
+        return file;
     }
-    let extension = match module.format() {
-        Format::Llvm => "ll",
-        Format::Mlir => "mlir",
-        Format::Spirv => "spvasm",
-    };
+    let extension = language.extensions().first().unwrap_or(&"txt");
     // No tool reads a byte-order mark, or the fences of a pasted code block. Lines stay in place.
     let lines = module.text().trim_start_matches('\u{feff}').split_inclusive('\n');
     let lines = lines.map(|line| if line.trim_start().starts_with("```") { "\n" } else { line });

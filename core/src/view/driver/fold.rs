@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::steps::{Owner, Step};
+use super::steps::{Owner, PlanStep};
 use crate::driver::Name;
 
 /// Which differences are overlooked.
@@ -38,7 +38,7 @@ struct Likeness<'a> {
     inputs: Vec<usize>,
 }
 
-pub fn groups(steps: &[Step], fold: Fold) -> Vec<Group> {
+pub fn groups(steps: &[PlanStep], fold: Fold) -> Vec<Group> {
     let mut groups: Vec<Group> = Vec::new();
     let mut group_of: Vec<usize> = Vec::with_capacity(steps.len());
     let mut known = FxHashMap::default();

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::fold::{self, Fold, Group};
 use super::lanes::{self, Grid};
 use super::run::Run;
-use super::steps::{self, Level, Owner, Pick, Step};
+use super::steps::{self, Level, Owner, Pick, PlanStep};
 use super::wires::{self, CARD_HEIGHT, CARD_WIDTH};
 use crate::driver::Name;
 use crate::layout::{Point, Rect};
@@ -105,7 +105,7 @@ pub struct Picture {
 impl Picture {
     /// Draws one run or two. With no `fold` given, as little is folded as makes it readable.
     pub fn new(runs: &[&Run], level: Level, fold: Option<Fold>) -> Result<Self, String> {
-        let steps: Vec<Vec<Step>> =
+        let steps: Vec<Vec<PlanStep>> =
             runs.iter().map(|run| steps::of(run, run.level(level))).collect();
         let (fold, foldable) = choose_fold(&steps, fold);
         let mut picture = Self { fold, foldable, ..Self::default() };
@@ -137,7 +137,7 @@ impl Picture {
     }
 }
 
-fn choose_fold(runs: &[Vec<Step>], asked: Option<Fold>) -> (Fold, Fold) {
+fn choose_fold(runs: &[Vec<PlanStep>], asked: Option<Fold>) -> (Fold, Fold) {
     let fold = |inputs, devices| Fold { inputs, devices };
     let cards = |fold| runs.iter().map(|steps| fold::groups(steps, fold).len()).sum::<usize>();
     let columns = |fold| {
@@ -153,8 +153,8 @@ fn choose_fold(runs: &[Vec<Step>], asked: Option<Fold>) -> (Fold, Fold) {
 }
 
 /// For each step of one run, whether the other has a step that does the same in the same lane.
-fn changes(runs: &[Vec<Step>], own: usize) -> Vec<Change> {
-    fn identity(step: &Step) -> (&str, &str, &Option<Owner>, &[Name]) {
+fn changes(runs: &[Vec<PlanStep>], own: usize) -> Vec<Change> {
+    fn identity(step: &PlanStep) -> (&str, &str, &Option<Owner>, &[Name]) {
         (&step.title, &step.product, &step.owner, &step.sources)
     }
     let [first, second] = runs else { return vec![Change::Same; runs[own].len()] };
@@ -173,7 +173,7 @@ fn changes(runs: &[Vec<Step>], own: usize) -> Vec<Change> {
 
 /// One run's geometry.
 struct Drawing<'a> {
-    steps: &'a [Step],
+    steps: &'a [PlanStep],
     groups: &'a [Group],
     grid: Grid,
     rects: Vec<Rect>,
@@ -181,7 +181,7 @@ struct Drawing<'a> {
 }
 
 impl<'a> Drawing<'a> {
-    fn new(steps: &'a [Step], groups: &'a [Group], left: i32) -> Self {
+    fn new(steps: &'a [PlanStep], groups: &'a [Group], left: i32) -> Self {
         let grid = lanes::grid(groups);
         let mut columns = vec![left + LANE_MARGIN + CARD_WIDTH / 2];
         for pair in grid.columns.windows(2) {

@@ -3,11 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use crate::driver::action::ActionGraph;
-use crate::driver::args::{ArgId, CommandLine, Program, words};
+use crate::driver::args::{ArgId, CommandLine, words};
 use crate::driver::database::{self, Entry};
 use crate::driver::file_type::FileType;
 use crate::driver::jobs::Job;
-use crate::driver::offload::Kind;
 use crate::driver::printed::{bindings, commands, phases};
 use crate::driver::{Name, plan};
 use crate::text::{Diagnostic, Span};
@@ -172,7 +171,7 @@ impl Run {
     }
 }
 
-fn is_printed(text: &str) -> bool {
+pub(super) fn is_printed(text: &str) -> bool {
     phases::is_in(text) || bindings::is_in(text) || commands::is_in(text)
 }
 
@@ -182,33 +181,5 @@ pub fn choices(text: &str) -> Result<Vec<Entry>, Diagnostic> {
         _ if database::is_in(text) => database::read(text),
         _ if is_printed(text) => Ok(Vec::new()),
         _ => Ok(Some(database::of_log(text)).filter(|all| all.len() > 1).unwrap_or_default()),
-    }
-}
-
-/// Whether a pasted text is meant for this view, rather than being source code or IR.
-pub fn recognises(text: &str) -> bool {
-    let start = &text[..text.floor_char_boundary(64 << 10)];
-    let is_code = start.contains('{')
-        || ["//", "/*", ";"].iter().any(|mark| start.trim_start().starts_with(mark));
-    let runs_compiler = |words: &Vec<words::Word>| {
-        Program::find(words).is_some_and(|(_, rest)| rest.iter().any(|w| w.text.starts_with('-')))
-    };
-    (database::is_in(start) && start.contains("\"file\""))
-        || (is_printed(start) && !start.contains(";\n"))
-        || (!is_code && words::commands(start).is_ok_and(|all| all.iter().any(runs_compiler)))
-}
-
-/// A flag whose effect on this run is worth a look: the other offloading driver, if there is one.
-pub fn variation(run: &Run) -> &'static str {
-    let device = |kind| run.graph.actions.iter().any(|action| action.side.device() == Some(kind));
-    let asks =
-        |flag, other| run.line.as_ref().and_then(|line| line.switch(flag, &[other])).is_some();
-    let (new, old) = ("--offload-new-driver", "--no-offload-new-driver");
-    match (device(Kind::Cuda), device(Kind::Hip)) {
-        (true, _) if asks(old, new) => new,
-        (true, _) => old,
-        (_, true) if asks(new, old) => old,
-        (_, true) => new,
-        _ => "-flto",
     }
 }

@@ -101,7 +101,7 @@ pub struct Owner {
 
 /// An action or a job. Its inputs come before it.
 #[derive(Clone, Debug)]
-pub struct Step {
+pub struct PlanStep {
     /// None for a step that gathers what several lanes made.
     pub owner: Option<Owner>,
     pub is_device: bool,
@@ -116,7 +116,7 @@ pub struct Step {
     pub causes: Vec<Span>,
 }
 
-pub fn of(run: &Run, level: Level) -> Vec<Step> {
+pub fn of(run: &Run, level: Level) -> Vec<PlanStep> {
     let actions = action_steps(run);
     match level {
         Level::Actions => actions,
@@ -124,12 +124,12 @@ pub fn of(run: &Run, level: Level) -> Vec<Step> {
     }
 }
 
-fn action_steps(run: &Run) -> Vec<Step> {
+fn action_steps(run: &Run) -> Vec<PlanStep> {
     let all = run.graph.actions.iter();
     let printed = all.flat_map(Action::dependences).find(|(_, target)| target.device.is_none());
     let host = run.host.as_ref().or(printed.map(|(_, target)| &target.triple));
     let host = Owner { is_device: false, name: host.map(arch_of).unwrap_or_default() };
-    let mut steps: Vec<Step> = Vec::with_capacity(run.graph.actions.len());
+    let mut steps: Vec<PlanStep> = Vec::with_capacity(run.graph.actions.len());
     for action in &run.graph.actions {
         let (detail, sources) = match &action.class {
             Class::Input { name, is_file: true } => (short_name(name), vec![name.clone()]),
@@ -139,7 +139,7 @@ fn action_steps(run: &Run) -> Vec<Step> {
             }
             _ => (output_words(run, action), Vec::new()),
         };
-        steps.push(Step {
+        steps.push(PlanStep {
             owner: match action.side {
                 Side::Host(_) => Some(host.clone()),
                 Side::Device(kind) => device_of(action, kind, &steps),
@@ -157,7 +157,7 @@ fn action_steps(run: &Run) -> Vec<Step> {
 }
 
 /// A device action is in its architecture's lane. One for all architectures is in none.
-fn device_of(action: &Action, kind: Kind, earlier: &[Step]) -> Option<Owner> {
+fn device_of(action: &Action, kind: Kind, earlier: &[PlanStep]) -> Option<Owner> {
     let owner = |name: &Name| Some(Owner { is_device: true, name: name.clone() });
     let devices = action.dependences().filter(|(_, target)| target.device.is_some());
     let mut lanes = devices.map(|(input, _)| &earlier[input].owner);
@@ -191,7 +191,7 @@ pub fn output_words(run: &Run, action: &Action) -> String {
     }
 }
 
-fn job_step(run: &Run, job: &Job, actions: &[Step]) -> Step {
+fn job_step(run: &Run, job: &Job, actions: &[PlanStep]) -> PlanStep {
     let path = |file: &File| if let File::Path(path) = file { Some(path.clone()) } else { None };
     let output = job.outputs.first().and_then(path).map(|path| short_name(&path));
     let made: rustc_hash::FxHashSet<Name> =
@@ -205,7 +205,7 @@ fn job_step(run: &Run, job: &Job, actions: &[Step]) -> Step {
         (Some(last), _) => last.owner.clone(),
         (None, _) => pasted_owner(run, job),
     };
-    Step {
+    PlanStep {
         is_device: last.map_or(owner.as_ref().is_none_or(|it| it.is_device), |last| last.is_device),
         owner,
         title: job.tool.to_string(),

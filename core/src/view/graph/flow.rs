@@ -8,7 +8,6 @@ use super::line::Line;
 use super::scene::{Action, FrameKind, NodeKind, Scene};
 use super::{FunctionContext, Options, blocks_in, implicit, wires, with_nested};
 use crate::analysis::Cfg;
-use crate::formats::Format;
 use crate::graph::Node;
 use crate::ir::meaning::Traits;
 use crate::ir::{Block, Ir, Op, Region};
@@ -128,8 +127,8 @@ impl Painter<'_> {
     fn title(&self, block: Block) -> String {
         let (code, ir) = (self.material.code(), self.material.ir());
         let name = self.material.block_name(block);
-        // LLVM's blocks have no arguments: those of the entry are the function's parameters.
-        if ir.arguments(block).is_empty() || self.material.module.format() == Format::Llvm {
+        let shows_arguments = self.material.module.conventions().shows_block_arguments;
+        if ir.arguments(block).is_empty() || !shows_arguments {
             let alone = self.level > 0 && self.cfg.graph().len() == 1;
             return if alone && code.block_name(block).is_empty() { "" } else { name }.to_owned();
         }

@@ -3,10 +3,10 @@
 use super::words::{Words, ordering_word};
 use crate::analysis::alias::{Alias, Cause, Escape, Reason, Verdict};
 use crate::analysis::memdep::{Obstacle, Why};
-use crate::formats::Format;
 use crate::ir::Value;
 use crate::ir::meaning::{Binding, ObjectKind, TagId};
 use crate::prose;
+use crate::view::format::{self, MemoryTerms};
 use crate::view::panel::{Prose, code, count};
 
 impl Words<'_> {
@@ -45,13 +45,7 @@ impl Words<'_> {
                 code("Aliased")
             ],
             Reason::BothAliased(a, b) => {
-                prose![
-                    name(a),
-                    " and ",
-                    name(b),
-                    " are both ",
-                    code(self.spirv_or("Aliased", "aliased"))
-                ]
+                prose![name(a), " and ", name(b), " are both ", code(self.terms().aliased)]
             }
             Reason::SameBinding(a, b, Binding { set, number, .. }) => prose![
                 name(a),
@@ -199,9 +193,8 @@ impl Words<'_> {
         }
     }
 
-    /// SPIR-V has other words, and in it an image access or a copy counts as a call.
-    fn spirv_or(self, spirv: &'static str, usual: &'static str) -> &'static str {
-        if self.material.module.format() == Format::Spirv { spirv } else { usual }
+    fn terms(self) -> &'static MemoryTerms {
+        format::of(self.material.module).memory_terms()
     }
 
     /// "`a` is a global and `b` is an argument".
@@ -225,7 +218,7 @@ impl Words<'_> {
                 " and ",
                 self.value(b),
                 " are both arguments, neither is ",
-                self.spirv_or("Restrict", "noalias")
+                self.terms().noalias
             ]
         } else {
             prose![self.introduce(a, b), ", nothing tells them apart"]
@@ -267,24 +260,14 @@ impl Words<'_> {
             Cause::Hidden => "the call touches only memory that this code cannot name".into(),
             Cause::Allocates => "the call only allocates new memory".into(),
             Cause::Tagged(reason) => self.reason(reason, Alias::No),
-            Cause::OtherArguments => self
-                .spirv_or(
-                    "one cannot write what the other touches",
-                    "the call touches only what it is given, and is not given that memory",
-                )
-                .into(),
+            Cause::OtherArguments => self.terms().other_arguments.into(),
             Cause::Private(object) => prose![
                 "the address of ",
                 name(object),
                 " has not escaped, and the call cannot touch it through an argument"
             ],
             Cause::Argument(pointer, verdict) => {
-                prose![
-                    self.spirv_or("both may touch ", "the call reaches it through "),
-                    name(pointer),
-                    ": ",
-                    self.verdict(verdict)
-                ]
+                prose![self.terms().through_argument, name(pointer), ": ", self.verdict(verdict)]
             }
             Cause::Escaped(object, how) => self.escape(object, how),
             Cause::Shared(root) => prose![
@@ -293,7 +276,7 @@ impl Words<'_> {
                 self.kind_of(root),
                 ", so other functions may reach that memory too"
             ],
-            Cause::BothRead => self.spirv_or("both only read", "both calls only read").into(),
+            Cause::BothRead => self.terms().both_read.into(),
             Cause::Unlimited => "neither call is limited to the memory that it is given".into(),
         }
     }
@@ -317,7 +300,7 @@ impl Words<'_> {
             }
             Why::Invariant => {
                 prose![
-                    self.spirv_or("it is NonWritable", "the load is marked invariant"),
+                    self.terms().invariant,
                     ", so nothing changes what it reads"
                 ]
             }
@@ -341,7 +324,7 @@ impl Words<'_> {
             Why::SameCall => {
                 prose![
                     "it is the same ",
-                    self.spirv_or("instruction", "call"),
+                    self.terms().call,
                     ", which only reads, so its result can be reused"
                 ]
             }

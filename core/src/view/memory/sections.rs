@@ -4,11 +4,11 @@ use super::words::{Words, ordering_word, verb, verdict_word};
 use super::{Memory, story};
 use crate::analysis::alias::{Alias, Switches, Timing};
 use crate::analysis::memdep::{Answer, Dependence, Dependents, Event, Finding, LoopWriters};
-use crate::formats::Format;
 use crate::ir::Op;
 use crate::ir::meaning::{Effect, Footprint, Ordering};
 use crate::prose;
 use crate::text::Span;
+use crate::view::format;
 use crate::view::graph::FunctionContext;
 use crate::view::panel::{Item, Piece, Prose, Section, Tone, code, count};
 use crate::view::selection::Selection;
@@ -27,7 +27,7 @@ pub fn summary(material: FunctionContext, switches: Switches, span: Span) -> Opt
     let Some(access) = effect.access() else {
         return Some(Item::Line(match effect {
             Effect::Call(call)
-                if material.module.format() == Format::Spirv
+                if format::of(material.module).memory_terms().lists_touched
                     && call.footprint.elsewhere().is_empty() =>
             {
                 words.touched(call)
@@ -164,12 +164,12 @@ fn findings(words: Words<'_>, op: Op, answer: &Answer, events: &[Event]) -> Vec<
         ])
     };
     let mut items = listed(&sorted, line);
-    items.push(Item::Aside(match words.material.module.format() {
-        Format::Llvm => {
+    items.push(Item::Aside(match words.material.subject.function.code.meaning.mirrors_llvm {
+        true => {
             "This is what GVN sees: the nearest access on each path, by Cutaway's model of LLVM 21."
                 .into()
         }
-        _ => "The nearest access on each path, by Cutaway's own analysis.".into(),
+        false => "The nearest access on each path, by Cutaway's own analysis.".into(),
     }));
     items
 }
@@ -271,7 +271,8 @@ fn hoisting(words: Words<'_>, load: Op, found: &LoopWriters) -> Vec<Item> {
     if found.writers.len() > LISTED {
         items.push(Item::Aside(format!("and {} more", found.writers.len() - LISTED).into()));
     }
-    let asker = if words.material.module.format() == Format::Llvm { "LICM" } else { "hoisting" };
+    let asker =
+        if words.material.subject.function.code.meaning.mirrors_llvm { "LICM" } else { "hoisting" };
     let ruled_out = match found.ruled_out {
         0 => String::new(),
         others => format!(" {} ruled out.", count(others, "other write")),

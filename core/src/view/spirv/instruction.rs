@@ -2,10 +2,10 @@
 
 use spirv::Op as Opcode;
 
-use super::{LISTED, Teller, line, operands, table, types};
+use super::{Describer, LISTED, line, operands, table, types};
 use crate::formats::TokenKind;
 use crate::formats::spirv::debug::{self, Attached, Record};
-use crate::formats::spirv::grammar::{Kind, TableId, enumerant};
+use crate::formats::spirv::grammar::{OperandKind, TableId, enumerant};
 use crate::formats::spirv::instruction::{Instruction, Operand};
 use crate::formats::spirv::program::{Addressing, At};
 use crate::prose;
@@ -16,7 +16,7 @@ const SPECIFICATIONS: &str = "https://registry.khronos.org/SPIR-V/specs/unified1
 /// How many words of one operand are written out.
 const WORDS: usize = 4;
 
-impl Teller<'_> {
+impl Describer<'_> {
     /// The sections that every instruction has, inside a function or not.
     pub(super) fn instruction(self, at: At) -> Vec<Section> {
         let instruction = &self.program().instructions()[at];
@@ -127,7 +127,8 @@ impl Teller<'_> {
         if !operand.kind.is_id() || self.program().defined_at(operand.word()).is_none() {
             return code(super::shorten(written, 60)).into();
         }
-        let constant = self.program().integer(operand.word()).filter(|_| operand.kind == Kind::Id);
+        let constant =
+            self.program().integer(operand.word()).filter(|_| operand.kind == OperandKind::Id);
         let named = constant.and_then(|value| match name {
             _ if name.ends_with("scope") => Some(enumerant("Scope", value as u32)),
             _ if name.starts_with("Semantics") => {

@@ -7,11 +7,9 @@ mod card;
 mod instruction;
 mod operands;
 mod overview;
-mod presentation;
 mod types;
 
 pub use self::overview::overview;
-pub use self::presentation::{Outline, Presentation};
 use super::panel::{Item, Piece, Prose, Section, code, commas, line};
 use crate::analysis::Cfg;
 use crate::analysis::constructs::{Construct, ConstructKind, constructs};
@@ -37,52 +35,41 @@ pub fn inspect(
     selected: Option<Span>,
     sections: &mut Vec<Section>,
 ) {
-    let teller = Teller { module };
+    let describer = Describer { module };
     let Some((span, at)) = selected.and_then(|span| Some((span, module.instruction_at(span)?)))
     else {
         let header = module.instruction_at(subject.function.code.ir.op_span(subject.function.op));
         let function = header.and_then(|at| module.program().function_at(at));
-        sections
-            .splice(..sections.len().min(1), function.into_iter().flat_map(|it| teller.card(it)));
+        sections.splice(
+            ..sections.len().min(1),
+            function.into_iter().flat_map(|it| describer.card(it)),
+        );
         return sections.retain(|section| !section.items.is_empty());
     };
     match subject.target(span) {
         Some(target) => {
-            sections.push(Section::new("Constructs", teller.constructs(subject, target)))
+            sections.push(Section::new("Constructs", describer.constructs(subject, target)))
         }
         None => {
             let text = shorten(span.of(module.text()), 400);
             let selected = [line(code(&*text)), Item::Term(text.to_string())];
             *sections = vec![Section::new("Selected", selected)];
             let function = module.program().function_at(at).filter(|it| it.range().start == at);
-            sections.extend(function.into_iter().flat_map(|it| teller.card(it)));
-            sections.push(Section::new("Uses", teller.uses(at)));
+            sections.extend(function.into_iter().flat_map(|it| describer.card(it)));
+            sections.push(Section::new("Uses", describer.uses(at)));
         }
     }
-    sections.extend(teller.instruction(at));
+    sections.extend(describer.instruction(at));
     sections.retain(|section| !section.items.is_empty());
-}
-
-/// The instruction with which the text at `span` starts.
-pub fn instruction_span(module: &SpirvModule, span: Span) -> Option<Span> {
-    let indent = span.of(module.text()).find(|each: char| !each.is_whitespace())?;
-    let at = module.instruction_at(Span { start: span.start + indent as u32, ..span })?;
-    Some(module.span(at))
-}
-
-/// Where the instruction at `span` of `old` is in `new`, if both are texts of the same words.
-pub fn same_instruction(span: Span, old: &SpirvModule, new: &SpirvModule) -> Option<Span> {
-    let at = old.instruction_at(span)?;
-    (old.program().instructions() == new.program().instructions()).then(|| new.span(at))
 }
 
 /// Puts a module into words.
 #[derive(Clone, Copy)]
-struct Teller<'a> {
+struct Describer<'a> {
     module: &'a SpirvModule,
 }
 
-impl<'a> Teller<'a> {
+impl<'a> Describer<'a> {
     fn program(self) -> &'a Program {
         self.module.program()
     }

@@ -3,7 +3,7 @@
 //! The grammar tables give each operand's kind. For common instructions, the names that the
 //! specification uses say more.
 
-use crate::formats::spirv::grammar::Kind;
+use crate::formats::spirv::grammar::OperandKind;
 use crate::formats::spirv::instruction::{Instruction, Operand};
 
 /// The start of an instruction's name, then its ids and literals in order. The first row that
@@ -86,15 +86,15 @@ pub fn names(instruction: &Instruction) -> Vec<&'static str> {
     // The enumerant that each of the next operands belongs to, last first.
     let mut parameter_of = Vec::new();
     let name = |operand: Operand<'_>| match operand.kind {
-        Kind::ResultType => "Result type",
-        Kind::Result => "Result id",
-        Kind::Opcode => "Opcode",
-        Kind::Raw => "Unknown",
-        Kind::Enum(table) if set == Some(table.table().name) => "Instruction",
-        Kind::Enum(table) | Kind::Mask(table) => {
+        OperandKind::ResultType => "Result type",
+        OperandKind::Result => "Result id",
+        OperandKind::Opcode => "Opcode",
+        OperandKind::Raw => "Unknown",
+        OperandKind::Enum(table) if set == Some(table.table().name) => "Instruction",
+        OperandKind::Enum(table) | OperandKind::Mask(table) => {
             parameter_of.pop();
             let entries: Vec<_> = match operand.kind {
-                Kind::Mask(_) => table.bits(operand.word()).flatten().collect(),
+                OperandKind::Mask(_) => table.bits(operand.word()).flatten().collect(),
                 _ => table.entry(operand.word()).into_iter().collect(),
             };
             let parameters = entries.iter().flat_map(|it| it.operands.iter().map(|_| it.name));
@@ -103,8 +103,8 @@ pub fn names(instruction: &Instruction) -> Vec<&'static str> {
         }
         kind => {
             let plain = match kind {
-                Kind::Id => "Operand",
-                Kind::String => "String",
+                OperandKind::Id => "Operand",
+                OperandKind::String => "String",
                 _ => "Literal",
             };
             parameter_of.pop().or_else(|| known.next()).unwrap_or(plain)

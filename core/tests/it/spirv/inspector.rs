@@ -4,7 +4,7 @@ use cutaway_core::formats::spirv::disassemble::Naming;
 use cutaway_core::session::ModuleOverview;
 use cutaway_core::session::{Inspect, Listing, Open, Pane, Pick, Request};
 use cutaway_core::text::{Severity, Span};
-use cutaway_core::view::spirv::Presentation;
+use cutaway_core::view::format::Presentation;
 use cutaway_core::workspace::{Message, Position};
 
 use super::{inspect, session};

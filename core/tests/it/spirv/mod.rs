@@ -1,3 +1,4 @@
+mod edits;
 mod grammar;
 mod inspector;
 mod memory;

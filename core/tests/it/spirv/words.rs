@@ -3,7 +3,7 @@
 use cutaway_core::formats::spirv::assemble::assemble;
 use cutaway_core::formats::spirv::binary::Binary;
 use cutaway_core::formats::spirv::disassemble::{Naming, disassemble};
-use cutaway_core::formats::spirv::grammar::Kind;
+use cutaway_core::formats::spirv::grammar::OperandKind;
 use cutaway_core::formats::spirv::input::{Input, parse};
 use cutaway_core::formats::spirv::instruction::{Instruction, Operand, TooLong};
 use cutaway_core::text::Lines;
@@ -188,7 +188,7 @@ fn operands_are_replaced_and_the_word_count_follows() {
     let mut name = only(r#"%1 = OpString "a""#);
     name.set_in_operand(0, only(r#"OpExtension "longer""#).operands().next().unwrap()).unwrap();
     assert_eq!(name, only(r#"%1 = OpString "longer""#));
-    let endless = Operand { kind: Kind::String, words: &[1; 70_000] };
+    let endless = Operand { kind: OperandKind::String, words: &[1; 70_000] };
     assert_eq!(name.set_in_operand(0, endless), Err(TooLong));
 
     let mut call = only("%2 = OpFunctionCall %1 %3 %4");

@@ -3,7 +3,7 @@
 use super::affine::{Linear, Term};
 use super::types::{Extent, Layout};
 use super::{Describer, Subject};
-use crate::formats::mlir::lexer::{Cursor, Kind};
+use crate::formats::mlir::lexer::{Cursor, MlirToken};
 use crate::formats::mlir::syntax::Shaped;
 use crate::ir::meaning::{Access, Effect, Location, ModRef, Ordering, Origin, Shape, Size};
 use crate::ir::{Definition, Name, Value};
@@ -78,7 +78,7 @@ impl<'a> Describer<'a> {
     /// An address that is called as its access spells it: `%a[%i, %j]`.
     fn implied_address(&mut self, subject: Subject<'a>, origin: Origin) -> Value {
         let address = self.implied(Definition::Result(subject.op), Shape::Pointer(0), origin);
-        let is_indexed = |at: &Cursor<'_>| at.kind() == Kind::Value && at.ahead().at(b'[');
+        let is_indexed = |at: &Cursor<'_>| at.kind() == MlirToken::Value && at.ahead().at(b'[');
         let name = match subject.syntax.find(is_indexed) {
             Some(mut at) => {
                 let base = at.bump().span;
@@ -127,7 +127,7 @@ impl<'a> Describer<'a> {
     fn is_minor_identity(&self, map: Cursor<'a>) -> bool {
         let mut at = self.aliases.follow(map).ahead().ahead();
         let dimensions = names_in(&mut at);
-        at.eat_kind(Kind::Arrow)
+        at.eat_kind(MlirToken::Arrow)
             && dimensions.zip(names_in(&mut at)).is_some_and(|(all, last)| all.ends_with(&last))
     }
 }
@@ -138,7 +138,7 @@ fn names_in<'a>(at: &mut Cursor<'a>) -> Option<Vec<&'a str>> {
     if !at.eat(b'(') {
         return None;
     }
-    while at.kind() == Kind::Word {
+    while at.kind() == MlirToken::Word {
         names.push(at.written());
         at.bump();
         if !at.eat(b',') {

@@ -1,7 +1,7 @@
 //! Affine expressions, as sums that two addresses can be compared by.
 
 use super::{Describer, Subject};
-use crate::formats::mlir::lexer::{Cursor, Kind};
+use crate::formats::mlir::lexer::{Cursor, MlirToken};
 use crate::ir::meaning::{Index, Offset, Origin, Shape};
 use crate::ir::{Definition, Op, Value};
 
@@ -147,7 +147,7 @@ impl<'a> Describer<'a> {
     }
 
     pub(super) fn describe_apply(&mut self, subject: Subject<'a>) -> Option<()> {
-        let is_map = |at: &Cursor<'_>| at.kind() == Kind::Hash || at.written() == "affine_map";
+        let is_map = |at: &Cursor<'_>| at.kind() == MlirToken::Hash || at.written() == "affine_map";
         let sum = self.apply(subject.syntax.find(is_map)?, subject.op, 0)?.pop()?;
         self.sums.insert(self.ir.result(subject.op)?, sum);
         Some(())
@@ -158,11 +158,11 @@ impl<'a> Describer<'a> {
         let mut at = self.aliases.follow(map);
         at.eat_word("affine_map").then_some(())?;
         let mut bindings = Vec::new();
-        while !at.eat_kind(Kind::Arrow) {
-            if at.kind() == Kind::Word {
+        while !at.eat_kind(MlirToken::Arrow) {
+            if at.kind() == MlirToken::Word {
                 bindings.push((at.written(), self.operand(op, first + bindings.len())?));
             }
-            (at.bump().kind != Kind::End).then_some(())?;
+            (at.bump().kind != MlirToken::End).then_some(())?;
         }
         self.expressions(at, &bindings)
     }

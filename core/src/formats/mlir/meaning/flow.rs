@@ -4,7 +4,7 @@
 //! that is not known may run any number of times, in any order.
 
 use super::{Describer, Subject};
-use crate::formats::mlir::lexer::{Cursor, Kind};
+use crate::formats::mlir::lexer::{Cursor, MlirToken};
 use crate::formats::mlir::syntax::{Syntax, numbers};
 use crate::ir::meaning::{Arithmetic, Destination, Flow, Jump, NoWrap, Origin, Promises, Shape};
 use crate::ir::{Condition, Definition, Ir, Name, Op, Region, Value};
@@ -163,7 +163,9 @@ impl<'a> Describer<'a> {
     fn constant_map(&self, map: Cursor<'a>) -> Option<i64> {
         let mut at = self.aliases.follow(map).ahead().ahead();
         at.skip();
-        (at.eat_kind(Kind::Arrow) && at.eat(b'(')).then(|| at.integer())?.filter(|_| at.at(b')'))
+        (at.eat_kind(MlirToken::Arrow) && at.eat(b'('))
+            .then(|| at.integer())?
+            .filter(|_| at.at(b')'))
     }
 
     /// Makes the jumps into a loop's body define its counter.
@@ -259,7 +261,7 @@ fn cases(syntax: Syntax<'_>, ir: &Ir, regions: &[Region]) -> Vec<Condition> {
         let span = ir.region_span(region);
         let before = Span { start: std::mem::replace(&mut start, span.end), end: span.start };
         let mut at = Cursor::new(syntax.text(), before);
-        while at.kind() != Kind::End && at.written() != "case" {
+        while at.kind() != MlirToken::End && at.written() != "case" {
             at.bump();
         }
         let constant = at.ahead().tokens().map(|token| token.span).reduce(Span::to);

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::formats::mlir::lexer::{Cursor, Kind, bare};
+use crate::formats::mlir::lexer::{Cursor, MlirToken, bare};
 use crate::formats::mlir::syntax::Syntax;
 use crate::ir::meaning::{Binding, Resource, Storage};
 use crate::ir::{Ir, Op};
@@ -96,7 +96,7 @@ impl Globals {
 
 fn alias(syntax: Syntax<'_>, whole: Cursor<'_>) -> Declaration {
     // In custom syntax, the first symbol is the alias's own.
-    let symbols = whole.tokens().filter(|token| token.kind == Kind::Symbol);
+    let symbols = whole.tokens().filter(|token| token.kind == MlirToken::Symbol);
     let mut named = symbols.skip(usize::from(!syntax.is_generic()));
     let only = named.next().filter(|_| named.next().is_none());
     // The linker may put another definition in the place of a weak one.
@@ -128,7 +128,7 @@ fn binding(syntax: Syntax<'_>) -> Option<Binding> {
 /// Whether one of the words is written, in any case: alone, or in a mask such as `"Volatile|Aligned"`.
 fn mentions(syntax: Syntax<'_>, words: &[&str]) -> bool {
     let is_wanted = |part: &str| words.iter().any(|word| part.trim().eq_ignore_ascii_case(word));
-    let is_name = |kind| matches!(kind, Kind::Word | Kind::String);
+    let is_name = |kind| matches!(kind, MlirToken::Word | MlirToken::String);
     syntax.find(|at| is_name(at.kind()) && bare(at.written()).split('|').any(is_wanted)).is_some()
 }
 

@@ -21,7 +21,7 @@ pub use self::globals::Globals;
 use self::globals::{Declaration, Qualifiers, Symbol};
 use self::tags::TagReader;
 use super::dialects::{self, Body};
-use super::lexer::{Cursor, Kind, bare};
+use super::lexer::{Cursor, MlirToken, bare};
 use super::syntax::{Aliases, Syntax};
 use crate::ir::meaning::{
     Argument, Call, Captures, Effect, Footprint, ModRef, Object, ObjectKind, Origin, Role, Shape,
@@ -234,7 +234,7 @@ impl<'a> Describer<'a> {
 
     /// The same, for the address of the global that the operation names.
     fn gives_global(&mut self, Subject { op, syntax, .. }: Subject<'a>) -> Option<Effect> {
-        let written = syntax.find(|at| at.kind() == Kind::Symbol)?;
+        let written = syntax.find(|at| at.kind() == MlirToken::Symbol)?;
         let (name, span) = (globals::symbol(written.written()), written.token.span);
         let declaration = self.globals.declaration(&name, span.start);
         if let Some(Declaration::Variable { qualifiers, .. }) = declaration {
@@ -284,7 +284,10 @@ impl<'a> Describer<'a> {
 /// Moves to the end of one argument, and says whether its attributes call it `noalias`.
 fn takes_noalias(at: &mut Cursor<'_>) -> bool {
     let mut found = false;
-    while !matches!(at.kind(), Kind::End | Kind::Value | Kind::Mark(b',' | b')' | b']')) {
+    while !matches!(
+        at.kind(),
+        MlirToken::End | MlirToken::Value | MlirToken::Mark(b',' | b')' | b']')
+    ) {
         let mut inside = *at;
         at.skip();
         while inside.token.span.start < at.token.span.start {
@@ -298,7 +301,8 @@ fn takes_noalias(at: &mut Cursor<'_>) -> bool {
 /// Whether a promise is written as a keyword or an attribute. A string, such as the name in a
 /// location, promises nothing.
 fn promises(syntax: Syntax<'_>, word: &str) -> bool {
-    syntax.has(word) && syntax.find(|at| at.kind() == Kind::Word && at.written() == word).is_some()
+    syntax.has(word)
+        && syntax.find(|at| at.kind() == MlirToken::Word && at.written() == word).is_some()
 }
 
 /// A form that no other operation has, since attributes are not compared.

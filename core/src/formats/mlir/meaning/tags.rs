@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::formats::mlir::lexer::{Cursor, Kind, bare};
+use crate::formats::mlir::lexer::{Cursor, MlirToken, bare};
 use crate::formats::mlir::syntax::{Aliases, Syntax};
 use crate::ir::meaning::{AccessTag, AccessType, Scope, ScopeList, TagId, TagTable, Tags, TypeId};
 
@@ -121,10 +121,10 @@ impl<'a> TagReader<'a> {
     /// Where each element of a list in brackets starts. An attribute's name may stand before it.
     fn elements(&self, list: Cursor<'a>) -> Vec<Cursor<'a>> {
         let mut at = self.aliases.follow(list);
-        at.eat_kind(Kind::Hash);
+        at.eat_kind(MlirToken::Hash);
         let mut elements = Vec::new();
         if at.eat(b'<') || at.eat(b'[') || at.eat(b'{') {
-            while !matches!(at.kind(), Kind::End | Kind::Mark(b'>' | b']' | b'}')) {
+            while !matches!(at.kind(), MlirToken::End | MlirToken::Mark(b'>' | b']' | b'}')) {
                 if elements.is_empty() || at.previous.is(b',') {
                     elements.push(at);
                 }

@@ -1,6 +1,6 @@
 //! Sizes and strides, from types as they are written. Pointers and `index` have 64 bits.
 
-use crate::formats::mlir::lexer::{Cursor, Kind};
+use crate::formats::mlir::lexer::{Cursor, MlirToken};
 use crate::formats::mlir::syntax::{Aliases, Shaped};
 use crate::ir::meaning::Shape;
 
@@ -153,7 +153,7 @@ impl<'a> Extent<'a> {
 
     /// Reads `"name", packed (fields)`, of which only the fields must be there.
     fn of_struct(mut at: Cursor<'a>, aliases: Aliases<'a>, budget: &mut u32) -> Option<Self> {
-        if at.eat_kind(Kind::String) {
+        if at.eat_kind(MlirToken::String) {
             at.eat(b',');
         }
         let packed = at.eat_word("packed");

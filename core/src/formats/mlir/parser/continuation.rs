@@ -6,7 +6,7 @@
 
 use super::lookahead::{self, Braces};
 use crate::formats::mlir::dialects::Prefix;
-use crate::formats::mlir::lexer::{Cursor, Kind};
+use crate::formats::mlir::lexer::{Cursor, MlirToken};
 
 /// How a line relates to the operation above it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,7 +45,7 @@ pub fn judge(at: Cursor<'_>, above: &Above<'_>) -> Line {
     match at.kind() {
         _ if is_keyword(at.written_before()) => Line::Continues,
         // As with a second `ins(…)`, whose operation has lost its name.
-        Kind::Word
+        MlirToken::Word
             if at.written() == above.first_word
                 && above.is_known
                 && !is_indented
@@ -54,9 +54,11 @@ pub fn judge(at: Cursor<'_>, above: &Above<'_>) -> Line {
             Line::Doubtful
         }
         _ if is_usual(at, above) => Line::Continues,
-        Kind::Value | Kind::Symbol | Kind::Mark(b'(') if is_closed => Line::Separate,
-        Kind::Word if is_closed && !is_indented && !is_keyword(at.written()) => Line::Separate,
-        Kind::Word if is_closed && matches!(at.ahead().kind(), Kind::Value | Kind::Symbol) => {
+        MlirToken::Value | MlirToken::Symbol | MlirToken::Mark(b'(') if is_closed => Line::Separate,
+        MlirToken::Word if is_closed && !is_indented && !is_keyword(at.written()) => Line::Separate,
+        MlirToken::Word
+            if is_closed && matches!(at.ahead().kind(), MlirToken::Value | MlirToken::Symbol) =>
+        {
             Line::Doubtful
         }
         _ if is_indented => Line::Continues,
@@ -68,27 +70,27 @@ pub fn judge(at: Cursor<'_>, above: &Above<'_>) -> Line {
 fn is_usual(at: Cursor<'_>, above: &Above<'_>) -> bool {
     let next = at.ahead();
     match at.kind() {
-        Kind::Word if above.is_known && above.has_region && at.previous.is(b'}') => {
+        MlirToken::Word if above.is_known && above.has_region && at.previous.is(b'}') => {
             matches!(at.written(), "else" | "do" | "case" | "default" | "loc")
         }
-        Kind::Word if is_keyword(at.written()) => true,
-        Kind::Word if next.at(b'=') => !lookahead::is_full_name(next.ahead()),
-        Kind::Word if above.is_known => false,
-        Kind::Word if next.kind() == Kind::Word => next.ahead().at(b'('),
-        Kind::Word => matches!(next.kind(), Kind::Mark(b'(' | b'[' | b'{' | b'<' | b':')),
+        MlirToken::Word if is_keyword(at.written()) => true,
+        MlirToken::Word if next.at(b'=') => !lookahead::is_full_name(next.ahead()),
+        MlirToken::Word if above.is_known => false,
+        MlirToken::Word if next.kind() == MlirToken::Word => next.ahead().at(b'('),
+        MlirToken::Word => matches!(next.kind(), MlirToken::Mark(b'(' | b'[' | b'{' | b'<' | b':')),
         // Attributes come before the types, and a further region after a keyword or a case's number.
-        Kind::Mark(b'{') if above.is_known && !above.awaits_region => {
+        MlirToken::Mark(b'{') if above.is_known && !above.awaits_region => {
             match lookahead::braces(at, Prefix::Usual) {
-                Braces::Region => at.previous.kind == Kind::Number,
+                Braces::Region => at.previous.kind == MlirToken::Number,
                 _ => above.has_region || !above.has_types,
             }
         }
-        Kind::Mark(b'(') if above.is_known => {
+        MlirToken::Mark(b'(') if above.is_known => {
             !above.looks_whole() && (above.awaits_region || !at.previous.is(b')'))
         }
-        Kind::Symbol => next.kind() == Kind::Arrow,
-        Kind::Mark(b':' | b',') => !above.has_types,
-        Kind::Arrow | Kind::Mark(b'{' | b'(' | b'[' | b'<') => true,
+        MlirToken::Symbol => next.kind() == MlirToken::Arrow,
+        MlirToken::Mark(b':' | b',') => !above.has_types,
+        MlirToken::Arrow | MlirToken::Mark(b'{' | b'(' | b'[' | b'<') => true,
         _ => false,
     }
 }

@@ -11,7 +11,7 @@ use super::Parser;
 use super::lookahead;
 use super::successors::Successor;
 use crate::formats::mlir::dialects::{self, Body};
-use crate::formats::mlir::lexer::{Brackets, Cursor, Kind, Token};
+use crate::formats::mlir::lexer::{Brackets, Cursor, MlirToken, Token};
 use crate::ir::Op;
 use crate::ir::meaning::Traits;
 use crate::text::{Span, quoted};
@@ -98,36 +98,40 @@ impl<'a> Parser<'a> {
     fn step(&mut self, seen: &mut Progress) {
         let Cursor { token, previous, .. } = self.cursor;
         match token.kind {
-            Kind::Mark(b')' | b']')
+            MlirToken::Mark(b')' | b']')
                 if seen.is_known
                     && let Some(open) = seen.brackets.forgotten_by(token) =>
             {
                 self.never_closed(open.span);
             }
-            Kind::Value => return self.mention(seen),
-            Kind::Label => {
+            MlirToken::Value => return self.mention(seen),
+            MlirToken::Label => {
                 let is_case = previous.is(b':') && seen.brackets.depth() > 0;
                 let between = Span { start: seen.number.end, end: previous.span.start };
                 let case = (is_case && between.range().len() <= 1).then_some(seen.number);
                 return seen.successors.push(self.successor(case));
             }
-            Kind::Mark(b'{') if self.opens_region(seen) => return self.custom_region(seen),
-            Kind::Mark(b'(') => {
-                seen.has_ports |= previous.kind == Kind::Symbol
+            MlirToken::Mark(b'{') if self.opens_region(seen) => return self.custom_region(seen),
+            MlirToken::Mark(b'(') => {
+                seen.has_ports |= previous.kind == MlirToken::Symbol
                     && seen.mentions.is_empty()
-                    && self.cursor.ahead().kind() == Kind::Word;
-                seen.group = (seen.mentions.len(), previous.kind == Kind::Word);
+                    && self.cursor.ahead().kind() == MlirToken::Word;
+                seen.group = (seen.mentions.len(), previous.kind == MlirToken::Word);
             }
-            Kind::Mark(b')') if seen.brackets.depth() > 0 && seen.mentions.len() > seen.group.0 => {
+            MlirToken::Mark(b')')
+                if seen.brackets.depth() > 0 && seen.mentions.len() > seen.group.0 =>
+            {
                 self.close_group(seen)
             }
-            Kind::Number if previous.is(b'-') => seen.number = previous.span.to(token.span),
-            Kind::Number => seen.number = token.span,
-            Kind::Arrow | Kind::Mark(b':') => seen.has_types |= seen.brackets.depth() == 0,
-            Kind::String if !is_closed_string(self.cursor.written()) => {
+            MlirToken::Number if previous.is(b'-') => seen.number = previous.span.to(token.span),
+            MlirToken::Number => seen.number = token.span,
+            MlirToken::Arrow | MlirToken::Mark(b':') => {
+                seen.has_types |= seen.brackets.depth() == 0
+            }
+            MlirToken::String if !is_closed_string(self.cursor.written()) => {
                 self.error(token.span, "this string is never closed");
             }
-            Kind::Mark(_) if is_out_of_place(token, seen) => {
+            MlirToken::Mark(_) if is_out_of_place(token, seen) => {
                 self.error(
                     token.span,
                     format!("{} is out of place here", quoted(self.cursor.written())),
@@ -172,7 +176,7 @@ impl<'a> Parser<'a> {
 
     fn custom_region(&mut self, seen: &mut Progress) {
         let mut arguments = Vec::new();
-        if self.cursor.ahead().kind() != Kind::Label {
+        if self.cursor.ahead().kind() != MlirToken::Label {
             for (span, mention) in std::mem::take(&mut seen.mentions) {
                 if self.is_argument(seen, span, mention) {
                     arguments.push(span);
@@ -217,7 +221,7 @@ fn is_closed_string(written: &str) -> bool {
 /// Whether it is a bracket that closes nothing, or a character that cannot stand there.
 fn is_out_of_place(token: Token, seen: &Progress) -> bool {
     match seen.brackets.innermost() {
-        None => seen.is_known && matches!(token.kind, Kind::Mark(b')' | b']' | b'>')),
+        None => seen.is_known && matches!(token.kind, MlirToken::Mark(b')' | b']' | b'>')),
         Some(open) => seen.brackets.depth() == 1 && !open.is(b'<') && lookahead::is_foreign(token),
     }
 }

@@ -5,7 +5,7 @@ use super::continuation::{self, Above, Line};
 use super::custom::Progress;
 use super::lookahead::{self, Braces};
 use crate::formats::mlir::dialects::{self, Body, Prefix};
-use crate::formats::mlir::lexer::{Kind, indentation};
+use crate::formats::mlir::lexer::{MlirToken, indentation};
 use crate::text::{Span, quoted};
 
 impl Parser<'_> {
@@ -62,27 +62,27 @@ impl Parser<'_> {
         let at = self.cursor;
         let open = seen.brackets.innermost();
         match at.kind() {
-            Kind::End => true,
-            Kind::Mark(b'}') => !open.is_some_and(|open| open.is(b'{')),
+            MlirToken::End => true,
+            MlirToken::Mark(b'}') => !open.is_some_and(|open| open.is(b'{')),
             // A bracket that is left open must not swallow the rest of the region.
             _ if open.is_some() => lookahead::interrupts(at, self.frame.prefix),
-            Kind::Mark(_) if lookahead::is_foreign(at.token) => true,
-            Kind::Value if at.previous.is(b',') && !at.token.starts_line => false,
-            Kind::Value if at.previous.is(b',') => {
+            MlirToken::Mark(_) if lookahead::is_foreign(at.token) => true,
+            MlirToken::Value if at.previous.is(b',') && !at.token.starts_line => false,
+            MlirToken::Value if at.previous.is(b',') => {
                 seen.is_known && lookahead::is_assignment(at, self.frame.prefix)
             }
-            Kind::Value => lookahead::is_assignment(at, self.frame.prefix),
+            MlirToken::Value => lookahead::is_assignment(at, self.frame.prefix),
             // No operation of a known dialect has such a word inside it.
-            Kind::Word if seen.is_known && dialects::is_qualified(at.written()) => true,
+            MlirToken::Word if seen.is_known && dialects::is_qualified(at.written()) => true,
             _ if lookahead::wants_more(at.previous) => lookahead::interrupts(at, self.frame.prefix),
-            Kind::Label => lookahead::is_block_start(at),
+            MlirToken::Label => lookahead::is_block_start(at),
             _ if at.token.starts_line => self.starts_something_else(seen),
-            Kind::Word => {
+            MlirToken::Word => {
                 at.written() == "return"
                     || lookahead::is_call(at)
                     || dialects::is_known(at.written())
             }
-            Kind::String => seen.is_known && seen.has_types && lookahead::is_full_name(at),
+            MlirToken::String => seen.is_known && seen.has_types && lookahead::is_full_name(at),
             _ => false,
         }
     }
@@ -131,9 +131,11 @@ impl Parser<'_> {
             return true;
         }
         let goes_on = match at.kind() {
-            Kind::Word if matches!(at.written(), "attributes" | "case" | "to" | "step") => true,
-            Kind::Word => after.at(b'(') || after.at(b'{'),
-            Kind::Arrow | Kind::Mark(b'{' | b'(' | b':' | b',') => true,
+            MlirToken::Word if matches!(at.written(), "attributes" | "case" | "to" | "step") => {
+                true
+            }
+            MlirToken::Word => after.at(b'(') || after.at(b'{'),
+            MlirToken::Arrow | MlirToken::Mark(b'{' | b'(' | b':' | b',') => true,
             _ => !self.in_file,
         };
         self.goes_by_indentation()

@@ -2,7 +2,7 @@
 
 use super::{Parser, lookahead};
 use crate::formats::mlir::dialects;
-use crate::formats::mlir::lexer::{Brackets, Kind};
+use crate::formats::mlir::lexer::{Brackets, MlirToken};
 use crate::ir::Region;
 use crate::ir::meaning::Traits;
 use crate::text::{Diagnostic, Span, quoted};
@@ -32,7 +32,7 @@ impl Parser<'_> {
     /// Reports what is missing at this token or, if the line ended too soon, at the end of that line.
     pub(super) fn expected(&mut self, what: &str) {
         let at = self.cursor;
-        if at.token.starts_line || at.kind() == Kind::End {
+        if at.token.starts_line || at.kind() == MlirToken::End {
             self.error(
                 at.previous.span,
                 format!("expected {what} after {}", quoted(at.written_before())),
@@ -54,7 +54,7 @@ impl Parser<'_> {
         brackets.take(self.cursor.bump());
         while let Some(open) = brackets.innermost() {
             let is_unmatched = self.cursor.at(b'}') && brackets.depth() == 1 && !open.is(b'{');
-            if is_unmatched || self.cursor.kind() == Kind::End || self.is_interrupted() {
+            if is_unmatched || self.cursor.kind() == MlirToken::End || self.is_interrupted() {
                 return self.never_closed(open.span);
             }
             if let Some(open) = brackets.forgotten_by(self.cursor.token) {
@@ -66,7 +66,7 @@ impl Parser<'_> {
 
     /// Moves past a name and what it has in angle brackets, or past a list of types.
     pub(super) fn skip_type(&mut self) -> Option<()> {
-        if !matches!(self.cursor.kind(), Kind::Word | Kind::Bang | Kind::Mark(b'('))
+        if !matches!(self.cursor.kind(), MlirToken::Word | MlirToken::Bang | MlirToken::Mark(b'('))
             || self.is_interrupted()
         {
             self.expected("a type");
@@ -83,7 +83,7 @@ impl Parser<'_> {
     pub(super) fn skip_stray_text(&mut self) {
         let first = self.cursor;
         let mut message = format!("expected an operation, found {}", quoted(first.written()));
-        if matches!(first.kind(), Kind::Mark(b';' | b'#' | b'/')) {
+        if matches!(first.kind(), MlirToken::Mark(b';' | b'#' | b'/')) {
             message.push_str("; a comment starts with `//`");
         }
         let reported = self.out.diagnostics.len();
@@ -91,7 +91,7 @@ impl Parser<'_> {
         // An invisible character costs no more than itself.
         if first.written().is_ascii() {
             while !self.cursor.token.starts_line
-                && !matches!(self.cursor.kind(), Kind::End | Kind::Mark(b'}'))
+                && !matches!(self.cursor.kind(), MlirToken::End | MlirToken::Mark(b'}'))
             {
                 if self.cursor.at(b'{') && lookahead::holds_operation(self.cursor) {
                     self.cursor.skip_braces();
@@ -102,7 +102,7 @@ impl Parser<'_> {
         }
         self.out.diagnostics.truncate(reported);
         let span = first.token.span.to(self.cursor.previous.span);
-        if self.frame.is_foreign && first.kind() == Kind::Word {
+        if self.frame.is_foreign && first.kind() == MlirToken::Word {
             let name = quoted(first.written());
             return self.warn(span, format!("{name} has no dialect, so this is left out"));
         }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Parser;
 use super::successors::Successor;
-use crate::formats::mlir::lexer::Kind;
+use crate::formats::mlir::lexer::MlirToken;
 use crate::ir::{Op, Value};
 
 impl Parser<'_> {
@@ -31,7 +31,7 @@ impl Parser<'_> {
         successors: &mut Vec<Successor>,
     ) -> Option<usize> {
         self.expect(b'(')?;
-        while self.cursor.kind() == Kind::Value {
+        while self.cursor.kind() == MlirToken::Value {
             let span = self.cursor.bump().span;
             operands.push(self.operand(span));
             if !self.cursor.eat(b',') {
@@ -40,7 +40,7 @@ impl Parser<'_> {
         }
         self.expect(b')')?;
         if self.cursor.eat(b'[') {
-            while self.cursor.kind() == Kind::Label {
+            while self.cursor.kind() == MlirToken::Label {
                 successors.push(self.successor(None));
                 self.cursor.eat(b',');
             }
@@ -69,9 +69,9 @@ impl Parser<'_> {
 
     /// Steps over `(types) -> types`, and counts the results.
     fn function_type(&mut self) -> Option<usize> {
-        let is_alias = self.cursor.kind() == Kind::Bang;
+        let is_alias = self.cursor.kind() == MlirToken::Bang;
         self.skip_type()?;
-        if !self.cursor.eat_kind(Kind::Arrow) {
+        if !self.cursor.eat_kind(MlirToken::Arrow) {
             if is_alias {
                 return Some(0);
             }
@@ -82,7 +82,7 @@ impl Parser<'_> {
             return self.skip_type().map(|()| 1);
         }
         let mut count = usize::from(!self.cursor.at(b')'));
-        while !matches!(self.cursor.kind(), Kind::End | Kind::Mark(b')' | b'}'))
+        while !matches!(self.cursor.kind(), MlirToken::End | MlirToken::Mark(b')' | b'}'))
             && !self.is_interrupted()
         {
             count += usize::from(self.cursor.at(b','));

@@ -2,11 +2,11 @@
 
 use super::ResultGroup;
 use crate::formats::mlir::dialects::{self, Prefix};
-use crate::formats::mlir::lexer::{Brackets, Cursor, Kind, Token, bare};
+use crate::formats::mlir::lexer::{Brackets, Cursor, MlirToken, Token, bare};
 
 /// Steps over `%a, %b:2 =`, showing each group to `found`. That may happen before it fails.
 pub fn results<'a>(mut at: Cursor<'a>, mut found: impl FnMut(ResultGroup)) -> Option<Cursor<'a>> {
-    while at.kind() == Kind::Value {
+    while at.kind() == MlirToken::Value {
         let name = at.bump().span;
         let count = if at.eat(b':') { at.integer()? } else { 1 };
         found((name, u32::try_from(count).unwrap_or(u32::MAX)));
@@ -19,21 +19,21 @@ pub fn results<'a>(mut at: Cursor<'a>, mut found: impl FnMut(ResultGroup)) -> Op
 
 /// Whether something has to follow this token.
 pub fn wants_more(token: Token) -> bool {
-    matches!(token.kind, Kind::Arrow | Kind::Mark(b',' | b':' | b'='))
+    matches!(token.kind, MlirToken::Arrow | MlirToken::Mark(b',' | b':' | b'='))
 }
 
 /// Whether it is `dialect.name` or `"name"(`, which name nothing but operations.
 pub fn is_full_name(at: Cursor<'_>) -> bool {
     match at.kind() {
-        Kind::Word => dialects::is_qualified(at.written()),
-        Kind::String => at.ahead().at(b'('),
+        MlirToken::Word => dialects::is_qualified(at.written()),
+        MlirToken::String => at.ahead().at(b'('),
         _ => false,
     }
 }
 
 /// Whether it is `call @`, which is short for `func.call @`.
 pub fn is_call(at: Cursor<'_>) -> bool {
-    at.written() == "call" && at.ahead().kind() == Kind::Symbol
+    at.written() == "call" && at.ahead().kind() == MlirToken::Symbol
 }
 
 /// Whether an operation with results starts here.
@@ -42,7 +42,9 @@ pub fn is_assignment(at: Cursor<'_>, prefix: Prefix) -> bool {
         // `%i = max #map(…)` is the bound of a loop, and `%x = call @f()` is an operation.
         let short = || prefix.qualify(name.written()).is_some();
         is_full_name(name)
-            || (name.kind() == Kind::Word && (at.token.starts_line || is_call(name)) && short())
+            || (name.kind() == MlirToken::Word
+                && (at.token.starts_line || is_call(name))
+                && short())
     })
 }
 
@@ -53,15 +55,18 @@ pub fn interrupts(at: Cursor<'_>, prefix: Prefix) -> bool {
         return false;
     }
     match at.kind() {
-        Kind::Value => !at.previous.is(b',') && is_assignment(at, prefix),
-        Kind::Label => !wants_more(at.previous) && is_block_start(at),
-        Kind::Hash | Kind::Bang => is_alias(at),
-        Kind::String => is_full_name(at) && dialects::is_qualified(bare(at.written())),
-        Kind::Word if is_full_name(at) || matches!(at.written(), "return" | "call" | "module") => {
+        MlirToken::Value => !at.previous.is(b',') && is_assignment(at, prefix),
+        MlirToken::Label => !wants_more(at.previous) && is_block_start(at),
+        MlirToken::Hash | MlirToken::Bang => is_alias(at),
+        MlirToken::String => is_full_name(at) && dialects::is_qualified(bare(at.written())),
+        MlirToken::Word
+            if is_full_name(at) || matches!(at.written(), "return" | "call" | "module") =>
+        {
             // The names of attributes have a dialect too.
             let next = at.ahead();
             let may_be_attribute = at.previous.is(b'{') || at.previous.is(b',');
-            !(matches!(next.kind(), Kind::Mark(b'=' | b',')) || may_be_attribute && next.at(b'}'))
+            !(matches!(next.kind(), MlirToken::Mark(b'=' | b','))
+                || may_be_attribute && next.at(b'}'))
         }
         _ => false,
     }
@@ -69,16 +74,19 @@ pub fn interrupts(at: Cursor<'_>, prefix: Prefix) -> bool {
 
 /// Whether it is a character that MLIR has only in strings, comments and a dialect's `<…>`.
 pub fn is_foreign(token: Token) -> bool {
-    matches!(token.kind, Kind::Mark(b';' | b'#' | b'`' | b'\'' | b'\\' | b'&' | ..b' ' | 0x7f..))
+    matches!(
+        token.kind,
+        MlirToken::Mark(b';' | b'#' | b'`' | b'\'' | b'\\' | b'&' | ..b' ' | 0x7f..)
+    )
 }
 
 /// Whether a line that starts like this is surely an operation, and not a line of a log.
 pub fn starts_operation(at: Cursor<'_>) -> bool {
     let next = at.ahead();
-    let opens = matches!(next.kind(), Kind::Symbol | Kind::Mark(b'{'));
+    let opens = matches!(next.kind(), MlirToken::Symbol | MlirToken::Mark(b'{'));
     match at.kind() {
-        Kind::Value => results(at, |_| ()).is_some_and(is_full_name),
-        Kind::String => is_full_name(at),
+        MlirToken::Value => results(at, |_| ()).is_some_and(is_full_name),
+        MlirToken::String => is_full_name(at),
         _ if matches!(at.written(), "module" | "func") => opens || next.written() == "attributes",
         // A compiler's message starts with a file name and a colon.
         _ if next.at(b':') => false,
@@ -96,7 +104,7 @@ pub fn is_block_start(at: Cursor<'_>) -> bool {
     // `unwind ^bb2 : (i32) -> ()` goes on with a type.
     let is_operation = |next: Cursor<'_>| {
         let short = dialects::short_name(next.written()).is_some();
-        short || matches!(next.kind(), Kind::Value | Kind::Label) || is_full_name(next)
+        short || matches!(next.kind(), MlirToken::Value | MlirToken::Label) || is_full_name(next)
     };
     after.eat(b':') && !after.at(b'(') && (at.token.starts_line || is_operation(after))
 }
@@ -120,17 +128,19 @@ pub fn braces(at: Cursor<'_>, prefix: Prefix) -> Braces {
     let first = at.ahead();
     let second = first.ahead();
     let is_region = match first.kind() {
-        Kind::Mark(b'}') => return Braces::Empty,
-        Kind::Label => is_block_start(first),
-        Kind::Value => results(first, |_| ()).is_some_and(|name| name.kind() != Kind::Value),
-        Kind::Word | Kind::String if second.at(b'=') || second.at(b',') => {
+        MlirToken::Mark(b'}') => return Braces::Empty,
+        MlirToken::Label => is_block_start(first),
+        MlirToken::Value => {
+            results(first, |_| ()).is_some_and(|name| name.kind() != MlirToken::Value)
+        }
+        MlirToken::Word | MlirToken::String if second.at(b'=') || second.at(b',') => {
             return Braces::Attributes;
         }
-        Kind::String => second.at(b'('),
-        Kind::Word if second.at(b'}') && dialects::names_a_terminator(first.written()) => true,
-        Kind::Word if second.at(b'}') && is_full_name(first) => return Braces::Name,
-        Kind::Word if second.at(b'}') => false,
-        Kind::Word => prefix.qualify(first.written()).is_some(),
+        MlirToken::String => second.at(b'('),
+        MlirToken::Word if second.at(b'}') && dialects::names_a_terminator(first.written()) => true,
+        MlirToken::Word if second.at(b'}') && is_full_name(first) => return Braces::Name,
+        MlirToken::Word if second.at(b'}') => false,
+        MlirToken::Word => prefix.qualify(first.written()).is_some(),
         _ => false,
     };
     if is_region { Braces::Region } else { Braces::Other }
@@ -141,7 +151,7 @@ pub fn holds_operation(mut at: Cursor<'_>) -> bool {
     let mut brackets = Brackets::default();
     loop {
         brackets.take(at.bump());
-        if brackets.depth() == 0 || at.kind() == Kind::End {
+        if brackets.depth() == 0 || at.kind() == MlirToken::End {
             return false;
         }
         if brackets.depth() == 1 && interrupts(at, Prefix::Usual) {
@@ -152,7 +162,7 @@ pub fn holds_operation(mut at: Cursor<'_>) -> bool {
 
 /// Whether it is `#name =` or `!name =`.
 pub fn is_alias(at: Cursor<'_>) -> bool {
-    matches!(at.kind(), Kind::Hash | Kind::Bang) && at.ahead().at(b'=')
+    matches!(at.kind(), MlirToken::Hash | MlirToken::Bang) && at.ahead().at(b'=')
 }
 
 /// Whether it is the `{-#` that opens a file's resources.
@@ -163,11 +173,13 @@ pub fn is_resources(at: Cursor<'_>) -> bool {
 /// Whether `@name(` follows after a few tokens, as it does in the header of a function.
 pub fn is_faulty_header(at: Cursor<'_>) -> bool {
     let mut near = std::iter::successors(Some(at), |at| Some(at.ahead())).take(4);
-    near.any(|at| at.kind() == Kind::Symbol && at.ahead().at(b'('))
+    near.any(|at| at.kind() == MlirToken::Symbol && at.ahead().at(b'('))
 }
 
 /// Whether it is `kernel.mlir:12:`, with which a compiler's message starts.
 pub fn is_file_position(at: Cursor<'_>) -> bool {
     let mut after = at.ahead();
-    after.token.span.start == at.token.span.end && after.eat(b':') && after.kind() == Kind::Number
+    after.token.span.start == at.token.span.end
+        && after.eat(b':')
+        && after.kind() == MlirToken::Number
 }

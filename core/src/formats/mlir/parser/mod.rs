@@ -25,7 +25,7 @@ pub use self::lookahead::starts_operation;
 use self::names::Names;
 pub use self::top_level::{Part, read_implicit_module, read_parts};
 use super::dialects::{self, Body, Prefix};
-use super::lexer::{Cursor, Kind, bare};
+use super::lexer::{Cursor, MlirToken, bare};
 use crate::ir::meaning::Traits;
 use crate::ir::{Block, Ir, Name, Op, Region, Value};
 use crate::text::{Diagnostic, Span};
@@ -60,7 +60,7 @@ pub fn read_operation(text: &str, span: Span, prefix: Prefix) -> (Parsed, Option
     parser.frame.prefix = prefix;
     parser.reserve(span.range().len() / BYTES_OF_AN_OP);
     let op = parser.operation();
-    if parser.cursor.kind() != Kind::End {
+    if parser.cursor.kind() != MlirToken::End {
         parser.error(parser.cursor.token.span, "the function has ended, so this is left out");
     }
     parser.forget_names();
@@ -120,7 +120,7 @@ impl<'a> Parser<'a> {
     fn operation(&mut self) -> Option<Op> {
         let start = self.cursor;
         let results = self.result_groups();
-        let generic = self.cursor.kind() == Kind::String;
+        let generic = self.cursor.kind() == MlirToken::String;
         let Some(name) = self.operation_name(!results.is_empty()) else {
             self.cursor = start;
             return None;
@@ -152,9 +152,11 @@ impl<'a> Parser<'a> {
     fn operation_name(&self, has_results: bool) -> Option<Cow<'static, str>> {
         let written = self.cursor.written();
         match self.cursor.kind() {
-            Kind::String if self.cursor.ahead().at(b'(') => Some(bare(written).to_owned().into()),
-            Kind::Word if self.in_file && lookahead::is_file_position(self.cursor) => None,
-            Kind::Word => (self.frame.prefix.qualify(written))
+            MlirToken::String if self.cursor.ahead().at(b'(') => {
+                Some(bare(written).to_owned().into())
+            }
+            MlirToken::Word if self.in_file && lookahead::is_file_position(self.cursor) => None,
+            MlirToken::Word => (self.frame.prefix.qualify(written))
                 .or_else(|| has_results.then(|| written.to_owned().into())),
             _ => None,
         }
@@ -210,8 +212,8 @@ impl<'a> Parser<'a> {
 
     fn blocks(&mut self, region: Region, arguments: &[Span]) {
         let mut current = (!arguments.is_empty()).then(|| self.entry_block(region, arguments));
-        while !matches!(self.cursor.kind(), Kind::End | Kind::Mark(b'}')) {
-            if self.cursor.kind() == Kind::Label {
+        while !matches!(self.cursor.kind(), MlirToken::End | MlirToken::Mark(b'}')) {
+            if self.cursor.kind() == MlirToken::Label {
                 current = Some(self.labelled_block(region));
                 continue;
             }
@@ -249,13 +251,13 @@ impl<'a> Parser<'a> {
         }
         self.out.ir.place_block(block, region, None);
         if self.cursor.eat(b'(') {
-            while self.cursor.kind() == Kind::Value {
+            while self.cursor.kind() == MlirToken::Value {
                 let name = self.cursor.bump().span;
                 let value = self.define(name, 0, Name::Written(name));
                 self.out.ir.add_argument(block, value);
                 while !matches!(
                     self.cursor.kind(),
-                    Kind::End | Kind::Value | Kind::Mark(b')' | b'}')
+                    MlirToken::End | MlirToken::Value | MlirToken::Mark(b')' | b'}')
                 ) && !self.is_interrupted()
                 {
                     self.skip();

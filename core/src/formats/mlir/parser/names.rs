@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Parser, ResultGroup, lookahead};
-use crate::formats::mlir::lexer::{Cursor, Kind};
+use crate::formats::mlir::lexer::{Cursor, MlirToken};
 use crate::ir::meaning::Traits;
 use crate::ir::{Name, Op, Value};
 use crate::text::{Diagnostic, Span};
@@ -91,7 +91,7 @@ impl<'a> Parser<'a> {
         let results = self.names.results.get_or_insert_with(|| {
             let mut results = FxHashSet::default();
             let mut cursor = Cursor::new(text, whole);
-            while cursor.kind() != Kind::End {
+            while cursor.kind() != MlirToken::End {
                 if !cursor.previous.is(b',') {
                     lookahead::results(cursor, |(name, _)| _ = results.insert(name.of(text)));
                 }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Parser;
 use crate::formats::mlir::dialects;
-use crate::formats::mlir::lexer::Kind;
+use crate::formats::mlir::lexer::MlirToken;
 use crate::formats::mlir::syntax::{Syntax, integers, numbers};
 use crate::ir::{Block, Condition, Op, Value};
 use crate::text::Span;
@@ -22,10 +22,12 @@ impl Parser<'_> {
         let label = self.cursor.bump().span;
         let mut arguments = Vec::new();
         if self.cursor.eat(b'(') {
-            while !matches!(self.cursor.kind(), Kind::End | Kind::Label | Kind::Mark(b')' | b'}'))
-                && !self.is_interrupted()
+            while !matches!(
+                self.cursor.kind(),
+                MlirToken::End | MlirToken::Label | MlirToken::Mark(b')' | b'}')
+            ) && !self.is_interrupted()
             {
-                if self.cursor.kind() == Kind::Value {
+                if self.cursor.kind() == MlirToken::Value {
                     arguments.push(self.operand(self.cursor.token.span));
                 }
                 self.skip();

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Bodies, Frame, Parsed, Parser, lookahead};
 use crate::formats::decoration::is_fence;
 use crate::formats::mlir::dialects::{self, Body};
-use crate::formats::mlir::lexer::Kind;
+use crate::formats::mlir::lexer::MlirToken;
 use crate::ir::meaning::Traits;
 use crate::ir::{Name, Op};
 use crate::text::{Diagnostic, Span, quoted};
@@ -34,7 +34,7 @@ pub fn read_parts(text: &str, span: Span, bodies: Bodies) -> (Parsed, Vec<Part>)
     (parser.in_file, parser.bodies) = (true, bodies);
     let mut parts = Vec::new();
     let mut aliases = FxHashMap::default();
-    while parser.cursor.kind() != Kind::End {
+    while parser.cursor.kind() != MlirToken::End {
         let title = parser.separator().flatten();
         let ops = parser.part(&mut aliases);
         if let Some(root) = parser.module_around(&ops) {
@@ -80,7 +80,7 @@ impl Parser<'_> {
             } else {
                 self.skip_log_line();
             }
-            if self.cursor.kind() == Kind::End || self.separator().is_some() {
+            if self.cursor.kind() == MlirToken::End || self.separator().is_some() {
                 return ops;
             }
         }
@@ -98,8 +98,8 @@ impl Parser<'_> {
             self.skip();
             let at = self.cursor;
             let goes_on = lookahead::wants_more(at.previous) && !self.is_interrupted()
-                || matches!(at.kind(), Kind::Arrow | Kind::Mark(b':' | b'<' | b'(' | b'[') if !at.token.starts_line || at.at(b':'));
-            if at.kind() == Kind::End || !goes_on {
+                || matches!(at.kind(), MlirToken::Arrow | MlirToken::Mark(b':' | b'<' | b'(' | b'[') if !at.token.starts_line || at.at(b':'));
+            if at.kind() == MlirToken::End || !goes_on {
                 return first.to(at.previous.span);
             }
         }

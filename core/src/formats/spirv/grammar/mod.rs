@@ -26,7 +26,7 @@ pub struct TableId(u8);
 
 /// What an operand is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum OperandKind {
     /// The id of the result's type.
     ResultType,
     /// The id that the instruction defines.
@@ -47,7 +47,7 @@ pub enum Kind {
     Raw,
 }
 
-impl Kind {
+impl OperandKind {
     /// A plain literal integer.
     pub const INTEGER: Self = Self::Number(NumberType::Unsigned(32));
 
@@ -61,7 +61,7 @@ impl Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Want {
     /// An operand of this kind.
-    Is(Kind),
+    Is(OperandKind),
     /// A number of the first operand's type.
     Typed,
     /// An instruction of the set that the previous operand names.
@@ -208,22 +208,22 @@ fn slot(word: &str, tables: &[Table]) -> Slot {
         _ => Repeat::Once,
     };
     let want = match word.trim_end_matches(['?', '*']) {
-        "T" => Want::Is(Kind::ResultType),
-        "R" => Want::Is(Kind::Result),
-        "i" => Want::Is(Kind::Id),
-        "n" => Want::Is(Kind::INTEGER),
-        "f" => Want::Is(Kind::Number(NumberType::FLOAT)),
-        "s" => Want::Is(Kind::String),
-        "o" => Want::Is(Kind::Opcode),
+        "T" => Want::Is(OperandKind::ResultType),
+        "R" => Want::Is(OperandKind::Result),
+        "i" => Want::Is(OperandKind::Id),
+        "n" => Want::Is(OperandKind::INTEGER),
+        "f" => Want::Is(OperandKind::Number(NumberType::FLOAT)),
+        "s" => Want::Is(OperandKind::String),
+        "o" => Want::Is(OperandKind::Opcode),
         "t" => Want::Typed,
         "x" => Want::Extended,
         "ti" => Want::Case,
         "ii" => Want::IdAndId,
         "in" => Want::IdAndInteger,
         name => Want::Is(match position(tables, name) {
-            Some(id) if tables[usize::from(id.0)].is_mask => Kind::Mask(id),
-            Some(id) => Kind::Enum(id),
-            None => Kind::Raw,
+            Some(id) if tables[usize::from(id.0)].is_mask => OperandKind::Mask(id),
+            Some(id) => OperandKind::Enum(id),
+            None => OperandKind::Raw,
         }),
     };
     (want, repeat)
@@ -236,7 +236,8 @@ mod tests {
     #[test]
     fn every_operand_names_a_table() {
         let entries = TABLES.iter().flat_map(|table| &table.entries);
-        let lost = |entry: &&Entry| entry.operands.iter().any(|slot| slot.0 == Want::Is(Kind::Raw));
+        let lost =
+            |entry: &&Entry| entry.operands.iter().any(|slot| slot.0 == Want::Is(OperandKind::Raw));
         assert_eq!(entries.filter(lost).map(|entry| entry.name).collect::<Vec<_>>(), [""; 0]);
     }
 

@@ -8,7 +8,7 @@ use spirv::{ImageOperands, MemoryAccess, MemorySemantics, Op as Opcode, StorageC
 
 use super::layout::Qualifiers;
 use super::spaces::Semantics;
-use crate::formats::spirv::grammar::Kind;
+use crate::formats::spirv::grammar::OperandKind;
 use crate::formats::spirv::ids::Id;
 use crate::formats::spirv::instruction::Instruction;
 use crate::formats::spirv::program::{AccessChain, MAX_CHAIN, Program, is_pointer_cast};
@@ -16,7 +16,7 @@ use crate::ir::meaning::{ModRef, Role};
 
 /// Some memory that an instruction can name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Target {
+pub enum MemoryTarget {
     /// What this pointer points to.
     Pointer(Id),
     /// The texels of the images in this variable, or else of any image.
@@ -41,7 +41,7 @@ pub struct Single {
 /// Anything that is not one access, a barrier or a call.
 #[derive(Clone, Debug, Default)]
 pub struct Compound {
-    pub touches: Vec<(Target, ModRef)>,
+    pub touches: Vec<(MemoryTarget, ModRef)>,
     /// What it may do to all other memory that is not a local variable.
     pub elsewhere: ModRef,
     /// It touches what each pointer points to and nothing around that.
@@ -81,7 +81,7 @@ impl<'a> Action<'a> {
             })
         };
         let (read, write) = (ModRef::READ, ModRef::WRITE);
-        let at = Target::Pointer;
+        let at = MemoryTarget::Pointer;
         match (entry.name, instruction.in_words()) {
             ("OpLoad", &[pointer, ..]) => Self::Single(single(pointer, read, None)),
             ("OpStore", &[pointer, value, ..]) => Self::Single(single(pointer, write, Some(value))),
@@ -146,17 +146,17 @@ fn compound(program: &Program, instruction: &Instruction) -> Action<'static> {
     for id in instruction.in_ids() {
         let nth = compound.touches.len();
         if program.storage_class(id).is_some() {
-            compound.touches.push((Target::Pointer(id), pointer_access(name, nth)));
+            compound.touches.push((MemoryTarget::Pointer(id), pointer_access(name, nth)));
         } else if is_image(program, id) {
             compound.images.push(image_source(program, id));
             let how = if instruction.result().is_some() { ModRef::READ } else { ModRef::WRITE };
-            compound.touches.push((Target::Texels(image_variable(program, id)), how));
+            compound.touches.push((MemoryTarget::Texels(image_variable(program, id)), how));
         }
     }
     let mentions = |words: &[&str]| words.iter().any(|word| name.contains(word));
     if mentions(&["EmitVertex", "EmitStreamVertex"]) {
         // The outputs are sent on, and are undefined afterwards.
-        compound.touches.push((Target::Outputs, ModRef::all()));
+        compound.touches.push((MemoryTarget::Outputs, ModRef::all()));
     } else if mentions(&["OpTrace", "Execute", "ReportIntersection", "Call", "Pipe", "Enqueue"])
         || mentions(&["HitObjectTrace", "WaitEvents", "EmitMeshTasks", "TaskSequence"])
         || compound.touches.is_empty() && instruction.result().is_none()
@@ -209,7 +209,7 @@ fn only_computes(program: &Program, instruction: &Instruction) -> bool {
 fn qualifiers(instruction: &Instruction) -> Qualifiers {
     let mut qualifiers = Qualifiers::empty();
     for operand in instruction.in_operands() {
-        let Kind::Mask(table) = operand.kind else { continue };
+        let OperandKind::Mask(table) = operand.kind else { continue };
         let bits = match table.table().name {
             "MemoryAccess" => {
                 [MemoryAccess::VOLATILE, MemoryAccess::MAKE_POINTER_VISIBLE].map(|it| it.bits())

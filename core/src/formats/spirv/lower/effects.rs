@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 use spirv::{Op as Opcode, StorageClass};
 
 use super::Lowering;
-use super::action::{Action, Compound, Single, Target};
+use super::action::{Action, Compound, MemoryTarget, Single};
 use super::layout::Qualifiers;
 use crate::formats::spirv::ids::Id;
 use crate::formats::spirv::instruction::Instruction;
@@ -70,7 +70,7 @@ impl Lowering<'_> {
         qualifiers.extend(compound.images.iter().map(|&image| self.place(image).qualifiers));
         for &(target, how) in &compound.touches {
             let mut argument = self.argument(target, how);
-            if let Target::Pointer(pointer) = target {
+            if let MemoryTarget::Pointer(pointer) = target {
                 let place = self.place(pointer);
                 qualifiers |= self.context.layouts.qualifiers(place);
                 let whole =
@@ -109,13 +109,14 @@ impl Lowering<'_> {
                 qualifiers |= self.context.layouts.qualifiers(place);
             }
             let captures = if summary.leaks { Captures::ANYWHERE } else { Captures::NEVER };
-            call.arguments.push(Argument { captures, ..self.argument(Target::Pointer(id), how) });
+            call.arguments
+                .push(Argument { captures, ..self.argument(MemoryTarget::Pointer(id), how) });
         }
         call.arguments.extend(summary.globals.iter().map(|&(it, how)| self.argument(it, how)));
         finish(call, qualifiers, summary.untraced | shared)
     }
 
-    fn argument(&mut self, target: Target, access: ModRef) -> Argument {
+    fn argument(&mut self, target: MemoryTarget, access: ModRef) -> Argument {
         Argument { access, captures: Captures::NEVER, ..Argument::new(self.target(target)) }
     }
 }

@@ -78,7 +78,7 @@ impl Place {
 
 /// How far one index of an access chain moves a pointer.
 #[derive(Clone, Copy, Debug)]
-pub enum Step {
+pub enum ChainStep {
     /// To the member at this offset.
     Member(u64),
     /// By this many bytes, times the index.
@@ -236,9 +236,14 @@ impl Layouts {
     }
 
     /// Follows one index of an access chain, whose value is `constant` if that is known.
-    pub fn step(&self, program: &Program, from: Place, constant: Option<i64>) -> (Place, Step) {
+    pub fn step(
+        &self,
+        program: &Program,
+        from: Place,
+        constant: Option<i64>,
+    ) -> (Place, ChainStep) {
         let known = self.known_step(program, from, constant);
-        known.unwrap_or((from.with_type(0), Step::Unknown))
+        known.unwrap_or((from.with_type(0), ChainStep::Unknown))
     }
 
     fn known_step(
@@ -246,13 +251,13 @@ impl Layouts {
         program: &Program,
         from: Place,
         index: Option<i64>,
-    ) -> Option<(Place, Step)> {
+    ) -> Option<(Place, ChainStep)> {
         let (declaration, layout) = (program.definition(from.type_id)?, self.0.get(&from.type_id)?);
         if declaration.is(Opcode::TypeStruct) {
             let &(offset, mut member) = layout.members.get(usize::try_from(index?).ok()?)?;
             member.qualifiers |= from.qualifiers;
             member.read_only |= from.read_only;
-            return Some((member, offset.map_or(Step::Unknown, Step::Member)));
+            return Some((member, offset.map_or(ChainStep::Unknown, ChainStep::Member)));
         }
         let element = declaration.input(0)?;
         let stride = match declaration.opcode()? {
@@ -265,6 +270,6 @@ impl Layouts {
             Opcode::TypeVector => self.padded(element),
             _ => None,
         };
-        Some((from.with_type(element), stride.map_or(Step::Unknown, Step::Elements)))
+        Some((from.with_type(element), stride.map_or(ChainStep::Unknown, ChainStep::Elements)))
     }
 }

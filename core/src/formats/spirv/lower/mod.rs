@@ -19,7 +19,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use spirv::Op as Opcode;
 
-use self::action::Target;
+use self::action::MemoryTarget;
 use self::layout::{Layouts, Place};
 use self::sharing::Sharing;
 use self::summary::Summaries;
@@ -56,7 +56,7 @@ struct Lowering<'a> {
     values: FxHashMap<Id, Value>,
     blocks: FxHashMap<Id, Block>,
     /// The values that stand for memory without an id.
-    implied: FxHashMap<Target, Value>,
+    implied: FxHashMap<MemoryTarget, Value>,
     /// The values that stand for elements of descriptor arrays, by array and index.
     descriptors: FxHashMap<(Value, Id), Value>,
     /// What each pointer points to.

@@ -8,7 +8,7 @@
 use spirv::{Decoration, FunctionParameterAttribute, Op as Opcode, StorageClass};
 
 use super::Lowering;
-use super::action::Target;
+use super::action::MemoryTarget;
 use super::layout::Place;
 use super::sharing::{held_type, is_sampled, is_uniform_block};
 use crate::formats::spirv::ids::Id;
@@ -127,22 +127,22 @@ impl Lowering<'_> {
     }
 
     /// The value that stands for some memory.
-    pub(super) fn target(&mut self, target: Target) -> Value {
+    pub(super) fn target(&mut self, target: MemoryTarget) -> Value {
         if let Some(&known) = self.implied.get(&target) {
             return known;
         }
         let (name, class) = match target {
-            Target::Pointer(id) => return self.value(id),
-            Target::Outputs => ("the outputs".into(), StorageClass::Output),
-            Target::Texels(None) => ("any texel".into(), StorageClass::Image),
-            Target::Texels(Some(id)) => {
+            MemoryTarget::Pointer(id) => return self.value(id),
+            MemoryTarget::Outputs => ("the outputs".into(), StorageClass::Output),
+            MemoryTarget::Texels(None) => ("any texel".into(), StorageClass::Image),
+            MemoryTarget::Texels(Some(id)) => {
                 (format!("texels of {}", self.module.written(id)), StorageClass::Image)
             }
         };
         let value = self.code.ir.new_value(Name::Implied(name.into()));
         self.code.meaning.shapes[value] = Shape::Pointer(class as u32);
         self.code.meaning.origins[value] = match target {
-            Target::Texels(Some(id)) => {
+            MemoryTarget::Texels(Some(id)) => {
                 let read_only = is_sampled(self.program, id) || self.place(id).read_only;
                 Origin::Object(self.global(id, value, read_only))
             }

@@ -6,8 +6,8 @@ use rustc_hash::FxBuildHasher;
 use spirv::{AddressingModel, Decoration, Op as Opcode, StorageClass};
 
 use super::Lowering;
-use super::action::{Target, image_variable};
-use super::layout::{Place, Step};
+use super::action::{MemoryTarget, image_variable};
+use super::layout::{ChainStep, Place};
 use crate::formats::spirv::ids::Id;
 use crate::formats::spirv::instruction::Instruction;
 use crate::formats::spirv::program::{AccessChain, is_pointer_cast};
@@ -91,7 +91,7 @@ impl Lowering<'_> {
                 let place = self.place(image).with_type(self.place(id).type_id);
                 self.places.insert(id, place);
                 return Some(Origin::Within(
-                    self.target(Target::Texels(image_variable(self.program, image))),
+                    self.target(MemoryTarget::Texels(image_variable(self.program, image))),
                 ));
             }
             (Opcode::RawAccessChainNV, &[base, ..], ..) => {
@@ -148,7 +148,7 @@ impl Lowering<'_> {
         // A step over a whole buffer leads to another descriptor.
         let stride = declared.or(layouts.padded(place.type_id));
         let stride = stride.filter(|_| !self.is_buffer(id, place.type_id));
-        let whole = stride.map_or(Step::Unknown, Step::Elements);
+        let whole = stride.map_or(ChainStep::Unknown, ChainStep::Elements);
 
         let mut offset = Offset::new(self.value(chain.base), 0);
         offset.form =
@@ -180,16 +180,18 @@ impl Lowering<'_> {
     }
 
     /// Adds one step to an offset, if its length is known.
-    fn advance(&mut self, offset: &mut Offset, index: Id, step: Step) -> bool {
+    fn advance(&mut self, offset: &mut Offset, index: Id, step: ChainStep) -> bool {
         match (step, self.program.integer(index)) {
-            (Step::Member(bytes), _) => {
+            (ChainStep::Member(bytes), _) => {
                 offset.bytes = offset.bytes.wrapping_add(bytes as i64);
                 offset.field = true;
             }
-            (Step::Elements(stride), Some(count)) => {
+            (ChainStep::Elements(stride), Some(count)) => {
                 offset.bytes = offset.bytes.wrapping_add(count.wrapping_mul(stride as i64));
             }
-            (Step::Elements(stride), None) if matches!(self.shape(index), Shape::Integer(_)) => {
+            (ChainStep::Elements(stride), None)
+                if matches!(self.shape(index), Shape::Integer(_)) =>
+            {
                 offset.indices.push(Index { value: self.value(index), stride: stride as i64 });
             }
             _ => return false,

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{FunctionControl, Op as Opcode, StorageClass};
 
-use super::action::{Action, Target, image_variable};
+use super::action::{Action, MemoryTarget, image_variable};
 use super::layout::{Layouts, Place, Qualifiers};
 use crate::formats::spirv::function::Function;
 use crate::formats::spirv::ids::Id;
@@ -26,7 +26,7 @@ pub struct Summary {
     /// Through each of its parameters.
     pub parameters: Vec<ModRef>,
     /// To global variables and images.
-    pub globals: Vec<(Target, ModRef)>,
+    pub globals: Vec<(MemoryTarget, ModRef)>,
     /// Through pointers that could not be traced, and which may be its parameters.
     pub untraced: ModRef,
     /// It orders memory, or runs other shaders: any memory that others can see may change.
@@ -126,7 +126,7 @@ impl<'a> Survey<'a> {
             Action::Single(it) => {
                 self.summary.synchronises |= it.semantics.is_some_and(|it| it.ordering().is_some());
                 self.summary.qualifiers |= it.qualifiers;
-                self.touch(Target::Pointer(it.pointer), it.how);
+                self.touch(MemoryTarget::Pointer(it.pointer), it.how);
             }
             Action::Compound(it) => {
                 self.summary.synchronises |= !it.elsewhere.is_empty();
@@ -146,24 +146,25 @@ impl<'a> Survey<'a> {
         self.summary.leaks |= callee.leaks;
         self.summary.qualifiers |= callee.qualifiers;
         self.summary.unrepeatable |= callee.unrepeatable;
-        let passed = arguments.iter().map(|&id| Target::Pointer(id)).zip(callee.parameters.clone());
+        let passed =
+            arguments.iter().map(|&id| MemoryTarget::Pointer(id)).zip(callee.parameters.clone());
         let touches = passed.chain(callee.globals.iter().copied());
         touches.filter(|it| !it.1.is_empty()).for_each(|(target, how)| self.touch(target, how));
     }
 
-    fn touch(&mut self, target: Target, how: ModRef) {
-        let Target::Pointer(pointer) = target else { return self.touch_global(target, how) };
+    fn touch(&mut self, target: MemoryTarget, how: ModRef) {
+        let MemoryTarget::Pointer(pointer) = target else { return self.touch_global(target, how) };
         let base = self.program.base_address(pointer);
         self.take_qualifiers(base);
         let is_in = |id, class: StorageClass| self.program.storage_class(id) == Some(class as u32);
         if is_in(pointer, StorageClass::Image) {
-            self.touch_global(Target::Texels(image_variable(self.program, base)), how);
+            self.touch_global(MemoryTarget::Texels(image_variable(self.program, base)), how);
         } else if let Some(index) = self.parameters.iter().position(|&each| each == base) {
             self.summary.parameters[index] |= how;
         } else if !self.program.definition(base).is_some_and(Instruction::is_variable) {
             self.summary.untraced |= how;
         } else if !is_in(base, StorageClass::Function) {
-            self.touch_global(Target::Pointer(base), how);
+            self.touch_global(MemoryTarget::Pointer(base), how);
         }
     }
 
@@ -174,7 +175,7 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn touch_global(&mut self, target: Target, how: ModRef) {
+    fn touch_global(&mut self, target: MemoryTarget, how: ModRef) {
         let globals = &mut self.summary.globals;
         match globals.iter().position(|it| it.0 == target) {
             Some(index) => globals[index].1 |= how,

@@ -1,5 +1,22 @@
 //! Lists as they are written, whose elements may hold brackets and strings.
 
+use crate::formats::editing::point;
+use crate::text::Span;
+
+/// A list in brackets: where it is written with them, and its text without.
+pub type List<'a> = (Span, &'a str);
+
+/// The list that this bracket opens at an offset. One that is not there is empty.
+pub fn list_at(text: &str, at: u32, bracket: char) -> List<'_> {
+    let inside = text[at as usize..].strip_prefix(bracket).and_then(|rest| {
+        let closes =
+            |&(at, mark): &(usize, char)| ")]>".contains(mark) && !rest[..at].ends_with('-');
+        outermost(rest).find(closes).map(|(length, _)| &rest[..length])
+    });
+    inside
+        .map_or((point(at), ""), |list| (Span { start: at, end: at + list.len() as u32 + 2 }, list))
+}
+
 /// Where the marks of `text` are that stand outside all brackets and strings. A bracket that closes
 /// nothing is one of them, and so is one that opens.
 pub fn outermost(text: &str) -> impl Iterator<Item = (usize, char)> {

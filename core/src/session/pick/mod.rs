@@ -1,0 +1,100 @@
+//! From a place in an editor to a selection.
+
+mod function;
+mod operation;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Place, Request, Session};
+use crate::text::Span;
+use crate::view::format;
+use crate::view::function::FunctionState;
+
+/// Which text a place is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Pane {
+    /// The file that the module was compiled from.
+    Source,
+    /// The module's own text.
+    Ir,
+}
+
+/// Says which file the editor holds now, for all that is linked to its lines.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Relink(pub String);
+
+impl Request for Relink {
+    type Reply = ();
+
+    fn answer(self, session: &mut Session) {
+        let documents = session.document.iter_mut().chain(&mut session.passes.parked);
+        let subject = session.subject.as_mut().map(|subject| &mut subject.source);
+        for source in documents.map(|document| &mut document.source).chain(subject) {
+            *source = Some(self.0.clone());
+        }
+    }
+}
+
+/// Selects what is at a place, turning to its function if need be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pick {
+    /// The text.
+    pub pane: Pane,
+    /// The line, from 1.
+    pub line: u32,
+    /// The column in bytes, from 1.
+    pub column: u32,
+}
+
+impl Request for Pick {
+    /// Nothing, if no function has anything there.
+    type Reply = Option<Place>;
+
+    fn answer(self, session: &mut Session) -> Option<Place> {
+        let caret = Caret { line: self.line, column: self.column };
+        let document = session.document.as_ref()?;
+        let span = match self.pane {
+            Pane::Source => {
+                session.turn_to(function::choose(document, session.subject.as_ref(), caret)?)?;
+                let subject = session.subject.as_ref()?;
+                operation::choose(subject, caret).map(|op| subject.function.code.ir.op_span(op))
+            }
+            Pane::Ir => {
+                let line = document.lines().span(self.line)?;
+                let around = [line.start, line.end.saturating_sub(2)];
+                let instruction = format::of(&*document.module).instruction_span(line);
+                match around.into_iter().rev().find_map(|at| document.function_at(at)) {
+                    Some(index) => session.turn_to(index)?,
+                    None if instruction.is_none() => return None,
+                    None => {}
+                }
+                caret.written_on(line, session.subject.as_ref()?).or(instruction)
+            }
+        };
+        session.place(span.into_iter().collect())
+    }
+}
+
+/// A line and a column, from 1.
+#[derive(Clone, Copy)]
+struct Caret {
+    line: u32,
+    column: u32,
+}
+
+impl Caret {
+    /// Orders the columns of its line: the closest before the caret first, then those after it.
+    fn distance(self, column: u32) -> (bool, u32) {
+        (column > self.column, column.abs_diff(self.column))
+    }
+
+    /// What starts on a line of the IR, closest to the caret; or else the innermost thing that goes
+    /// on over that line.
+    fn written_on(self, line: Span, subject: &FunctionState) -> Option<Span> {
+        let spans = subject.targets().iter().map(|&target| subject.span(target));
+        let starting = spans.filter(|span| line.contains(span.start) && !span.is_empty());
+        starting
+            .min_by_key(|span| self.distance(span.start - line.start + 1))
+            .or_else(|| subject.span_around(line.start))
+    }
+}
