@@ -5,15 +5,15 @@ use std::fmt::{self, Write};
 
 use super::arrow::Curve;
 use super::line::printable;
-use super::metrics::{HEADER, PADDING, ROW};
+use super::metrics::{HEADER, PADDING, ROW, label_width, row_width};
 use super::overlay::Mark;
 use super::path::Path;
 use super::scene::{Action, Frame, FrameKind, Node, Row, Scene, Wire};
 use crate::layout::Rect;
 
 const STYLE: &str = include_str!("svg.css");
-/// How far a row's tag reaches beyond its block. Blocks are further apart than this.
-const TAG_OVERHANG: i32 = 30;
+/// From the end of a row's text to its tag.
+const TAG_GAP: i32 = 7;
 const MARGIN: i32 = 16;
 
 /// What is drawn on a scene, or left off it, when it is exported.
@@ -34,9 +34,8 @@ impl Scene {
     pub fn page(&self, dressing: Dressing) -> Rect {
         let curves = dressing.curves.iter().map(|curve| curve.bounds);
         let mut bounds = self.bounds();
-        if dressing.marks.iter().any(|mark| !mark.tag.is_empty()) {
-            bounds.width += TAG_OVERHANG;
-        }
+        let tags = dressing.marks.iter().map(|mark| label_width(&mark.tag));
+        bounds.width += tags.max().unwrap_or(0);
         dressing.crop.unwrap_or_else(|| curves.fold(bounds, Rect::union).grown(MARGIN))
     }
 
@@ -64,21 +63,24 @@ impl Scene {
             let mut nodes = self.nodes.iter().zip(&shades).filter(|(node, _)| node.level == level);
             nodes.try_for_each(|(node, shades)| write_node(out, node, shades))?;
         }
-        self.wires.iter().try_for_each(|wire| write_wire(out, wire))?;
         self.write_tags(out, dressing.marks)?;
+        self.wires.iter().try_for_each(|wire| write_wire(out, wire))?;
         dressing.curves.iter().try_for_each(|curve| write_curve(out, curve))?;
         writeln!(out, "</svg>")
     }
 
-    /// The tag of each row, across its right end, and of each header, above it.
+    /// The tag of each row, after its text, and of each header, above it.
     fn write_tags(&self, out: &mut impl Write, marks: &[Mark]) -> fmt::Result {
         for (spot, mark) in BTreeMap::from_iter(self.shading(marks)) {
             let rect = self.rect(spot);
-            let end = match spot.row {
-                Some(_) => (rect.right() + TAG_OVERHANG, rect.y + 13),
-                None => (rect.right(), rect.y - 4),
+            let (class, at) = match spot.row {
+                Some(row) => {
+                    let text = row_width(self.nodes[spot.node].rows[row].line.columns());
+                    ("tag", (rect.x + PADDING + text + TAG_GAP, rect.y + 13))
+                }
+                None => ("tag above", (rect.right(), rect.y - 4)),
             };
-            write_text(out, "tag", end, &mark.tag)?;
+            write_text(out, class, at, &mark.tag)?;
         }
         Ok(())
     }
