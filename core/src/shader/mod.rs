@@ -17,13 +17,7 @@ pub const ENTRY: &str = "entry";
 /// The option that holds flags for `spirv-opt`, which then runs after the compiler.
 pub const OPTIMISE: &str = "spirv-opt";
 /// The option that asks for a module to be validated although it is not compiled.
-pub const VALIDATE: &str = "validate";
-
-/// How the names of GLSL files end: with the language, or with a [`Stage::id`].
-pub const GLSL_EXTENSIONS: &[&str] = &[
-    "glsl", "vert", "frag", "comp", "geom", "tesc", "tese", "task", "mesh", "rgen", "rint",
-    "rahit", "rchit", "rmiss", "rcall",
-];
+pub const VALIDATE: &str = Input::VALIDATE_OPTION;
 
 /// A stage of a pipeline.
 #[derive(Debug, PartialEq, Eq)]
@@ -127,6 +121,15 @@ impl Target {
         }
         let stage = stage.or_else(|| Stage::shown_by(&code, Language::Glsl));
         Self { stage: stage.unwrap_or(FRAGMENT), entry: "main".into() }
+    }
+}
+
+impl Language {
+    /// The language of a file, given its text too: HLSL files are often named for their stage, as
+    /// GLSL's are.
+    pub fn of_source(name: &str, text: &str) -> Option<Self> {
+        let named = Self::of_file(name)?;
+        Some(if named == Self::Glsl && hlsl::is_hlsl(text) { Self::Hlsl } else { named })
     }
 }
 

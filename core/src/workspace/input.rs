@@ -28,6 +28,9 @@ pub struct Input {
 }
 
 impl Input {
+    /// The option that asks for a module to be validated although it is not compiled.
+    pub const VALIDATE_OPTION: &str = "validate";
+
     /// One file with the language's usual name, for the default compiler.
     pub fn new(language: Language, source: impl Into<String>, flags: impl Into<String>) -> Self {
         Self {
@@ -44,7 +47,7 @@ impl Input {
         let is_binary = self.files.first().is_some_and(|file| file.encoding != Encoding::Utf8);
         self.language.needs_compiler()
             || (self.language == Language::Llvm && is_binary)
-            || self.options.contains_key(crate::shader::VALIDATE)
+            || self.options.contains_key(Self::VALIDATE_OPTION)
             || !self.flags.trim().is_empty()
     }
 }

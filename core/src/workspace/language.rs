@@ -3,7 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::formats::Format;
-use crate::shader;
+/// How the names of GLSL files end: with the language, or with a stage's id.
+const GLSL_EXTENSIONS: &[&str] = &[
+    "glsl", "vert", "frag", "comp", "geom", "tesc", "tese", "task", "mesh", "rgen", "rint",
+    "rahit", "rchit", "rmiss", "rcall",
+];
 
 /// What the source is written in. Links hold its [`id`](Self::id), which therefore never changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -80,7 +84,7 @@ impl Language {
             Self::Cpp => source("c++", "C++", "example.cpp", &["cpp", "cc", "cxx", "hpp", "ii"]),
             Self::Cuda => source("cuda", "CUDA", "example.cu", &["cu", "cuh"]),
             Self::Hip => source("hip", "HIP", "example.hip", &["hip"]),
-            Self::Glsl => source("glsl", "GLSL", "example.glsl", shader::GLSL_EXTENSIONS),
+            Self::Glsl => source("glsl", "GLSL", "example.glsl", GLSL_EXTENSIONS),
             Self::Hlsl => source("hlsl", "HLSL", "example.hlsl", &["hlsl", "fx"]),
             Self::Wgsl => source("wgsl", "WGSL", "example.wgsl", &["wgsl"]),
             Self::OpenCl => source("opencl", "OpenCL C", "example.cl", &["cl"]),
@@ -143,12 +147,6 @@ impl Language {
     pub fn of_file(name: &str) -> Option<Self> {
         let (_, extension) = name.rsplit_once('.')?;
         Self::ALL.iter().copied().find(|language| language.extensions().contains(&extension))
-    }
-
-    /// Likewise, given its text: HLSL files are often named for their stage, as GLSL's are.
-    pub fn of_source(name: &str, text: &str) -> Option<Self> {
-        let named = Self::of_file(name)?;
-        Some(if named == Self::Glsl && shader::hlsl::is_hlsl(text) { Self::Hlsl } else { named })
     }
 
     /// Whether its IR is SPIR-V.
