@@ -1,5 +1,8 @@
 //! What the server says that it can do, against what it does when it is asked.
 
+use std::collections::HashSet;
+use std::process::Command;
+
 use cutaway_core::driver::printed::phases;
 use cutaway_core::passes::Timeline;
 use cutaway_core::protocol::{self, route};
@@ -65,6 +68,15 @@ fn with_option(mut input: Input, key: &str, value: &str) -> Input {
     input
 }
 
+fn bitcode() -> Input {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.bc");
+    let ran = finish(Command::new("llvm-as").arg("-o").arg(&path), LLVM.as_bytes());
+    assert_eq!(ran.status, 0, "{}", ran.stderr);
+    let file = File::from_bytes("a.bc", std::fs::read(path).unwrap());
+    Input { files: vec![file], ..Input::new(Language::Llvm, "", "") }
+}
+
 /// Inputs for each family, with and without its pipeline, and the function that each has.
 fn inputs() -> Vec<(Input, &'static str)> {
     let mut all = vec![
@@ -74,7 +86,7 @@ fn inputs() -> Vec<(Input, &'static str)> {
         (Input::new(Language::Hip, KERNEL, "-O2 --offload-device-only"), "f"),
         (Input::new(Language::Rust, RUST, "-O"), "f"),
         (Input::new(Language::Llvm, LLVM, "-passes=gvn"), "f"),
-        (Input::new(Language::Llvm, LLVM, ""), "f"),
+        (bitcode(), "f"),
         (Input::new(Language::Mlir, MLIR, "--convert-to-llvm"), "f"),
         (Input::new(Language::Mlir, MLIR, "--convert-func-to-llvm --mlir-to-llvmir"), "f"),
         (Input::new(Language::Mlir, MLIR.replace("-> f32", "-> i32"), "--cse"), "f"),
@@ -135,7 +147,12 @@ fn without_capabilities(compilation: &Compilation) -> Compilation {
 fn what_is_offered_is_given_and_the_rest_is_refused() {
     let server = Server::with(&[("compile_seconds", "600")]);
     let listed: protocol::Server = server.get(route::SERVER).json();
-    for compiler in listed.compilers {
+    // The first of each program is the pinned one. The machine may have others, of any age.
+    let mut programs = HashSet::new();
+    let is_first = |compiler: &protocol::Compiler| {
+        programs.insert(compiler.identity.name.split(' ').next().map(str::to_owned))
+    };
+    for compiler in listed.compilers.into_iter().filter(is_first) {
         let mut most = Capabilities::default();
         let taken = inputs().into_iter().filter(|it| compiler.languages.contains(&it.0.language));
         for (mut input, function) in taken {
@@ -155,7 +172,7 @@ fn what_is_offered_is_given_and_the_rest_is_refused() {
 
 #[test]
 fn side_b_says_what_it_offers() {
-    let (server, input) = (Server::start(), Input::new(Language::Llvm, LLVM, "-passes=gvn"));
+    let (server, input) = (Server::start(), Input { flags: "-passes=gvn".into(), ..bitcode() });
     for (flags, has_timeline) in [("-passes=dce", true), ("", false)] {
         let name = format!("module ir -- {flags}");
         let made = server.compile(&with_option(input.clone(), "extra", &name));
@@ -187,7 +204,7 @@ fn the_extras_of_an_actions_ir_are_those_of_its_side_and_unit() {
 fn a_tool_analysis_is_what_opt_prints() {
     let server = Server::start();
     for &analysis in ToolAnalysis::ALL {
-        let mut opt = std::process::Command::new("opt");
+        let mut opt = Command::new("opt");
         opt.args([&format!("-passes=print<{}>", analysis.name()), "-disable-output"]);
         let expected = finish(&mut opt, LLVM.as_bytes()).stderr;
         assert!(expected.contains("for function"), "{expected}");
