@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::formats::Format;
+
 /// How the names of GLSL files end: with the language, or with a stage's id.
 const GLSL_EXTENSIONS: &[&str] = &[
     "glsl", "vert", "frag", "comp", "geom", "tesc", "tese", "task", "mesh", "rgen", "rint",
