@@ -6,11 +6,11 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Caret;
 use crate::analysis::{Cfg, flatten};
-use crate::graph::Node;
+use crate::graph::{LoopId, Node};
 use crate::ir::{Code, Op};
 use crate::view::function::{FunctionState, is_source};
 
@@ -19,7 +19,8 @@ struct Candidate {
     op: Op,
     column: u32,
     node: Option<Node>,
-    around: LoopRank,
+    innermost: Option<LoopId>,
+    rank: LoopRank,
 }
 
 /// How much a loop is the main one for a line. Outside loops, all is zero.
@@ -28,8 +29,8 @@ struct LoopRank {
     depth: usize,
     /// The most bytes that one access takes. A vector loop beats its scalar remainder by this.
     width: u64,
-    /// How many operations of the line it has. An unrolled loop beats its remainder by this.
-    copies: usize,
+    /// How many operations it has. An unrolled loop beats its remainder by this.
+    size: usize,
 }
 
 pub fn choose(function: &FunctionState, caret: Caret) -> Option<Op> {
@@ -43,19 +44,23 @@ pub fn choose(function: &FunctionState, caret: Caret) -> Option<Op> {
     // Where all else is equal, one that touches memory has most to tell.
     let key = |candidate: &&Candidate| {
         let touches_memory = function.function.code.meaning.effects[candidate.op].touches_memory();
-        (caret.distance(candidate.column), Reverse(candidate.around), !touches_memory)
+        (caret.distance(candidate.column), Reverse(candidate.rank), !touches_memory)
     };
 
     let mut chosen = candidates.iter().min_by_key(key)?;
-    // Code that is left only before its loop is chosen just if the caret is right on it.
+    // Code that is only outside the main loop is chosen just if the caret is right on it.
     while chosen.column != caret.column {
-        let follows = |other: &&Candidate| {
+        let beside = candidates.iter().filter(|other| other.innermost == chosen.innermost);
+        let columns: FxHashSet<u32> = beside.map(|other| other.column).collect();
+        let is_better = |other: &&Candidate| {
             let ends = chosen.node.zip(other.node);
-            other.around.depth > chosen.around.depth
-                && ends.is_some_and(|(high, low)| cfg.dominators().dominates(high, low))
+            let follows = ends.is_some_and(|(high, low)| cfg.dominators().dominates(high, low));
+            let is_deeper = other.rank.depth > chosen.rank.depth;
+            let is_copy = chosen.innermost.is_some() && columns.contains(&other.column);
+            other.rank > chosen.rank && (is_deeper && follows || is_copy)
         };
-        let Some(deeper) = candidates.iter().filter(follows).min_by_key(key) else { break };
-        chosen = deeper;
+        let Some(better) = candidates.iter().filter(is_better).min_by_key(key) else { break };
+        chosen = better;
     }
     Some(chosen.op)
 }
@@ -77,21 +82,18 @@ fn ops_of_line(function: &FunctionState, line: u32) -> Vec<(Op, u32)> {
 
 fn candidates(code: &Code, cfg: &Cfg, ops: &[(Op, u32)]) -> Vec<Candidate> {
     let loops = cfg.loops();
-    let node_of = |op: Op| cfg.node(code.ir.block_of(op)?);
-    let width = |id| {
-        let all = loops.nodes(id).iter().flat_map(|&node| code.ir.ops(cfg.block(node)));
-        let accesses = all.filter_map(|op| code.meaning.effects[op].access());
-        accesses.map(|access| access.location.size.lower_bound()).max().unwrap_or(0)
+    let rank_of = |&id: &LoopId| {
+        let all = || loops.nodes(id).iter().flat_map(|&node| code.ir.ops(cfg.block(node)));
+        let accesses = all().filter_map(|op| code.meaning.effects[op].access());
+        let width = accesses.map(|access| access.location.size.lower_bound()).max().unwrap_or(0);
+        LoopRank { depth: loops.depth(id), width, size: all().count() }
     };
     let mut ranks = FxHashMap::default();
-    for id in ops.iter().filter_map(|&(op, _)| loops.innermost(node_of(op)?)) {
-        let unseen = || LoopRank { depth: loops.depth(id), width: width(id), copies: 0 };
-        ranks.entry(id).or_insert_with(unseen).copies += 1;
-    }
     let candidate = |&(op, column): &(Op, u32)| {
-        let node = node_of(op);
-        let around = node.and_then(|node| ranks.get(&loops.innermost(node)?).copied());
-        Candidate { op, column, node, around: around.unwrap_or_default() }
+        let node = code.ir.block_of(op).and_then(|block| cfg.node(block));
+        let innermost = node.and_then(|node| loops.innermost(node));
+        let rank = innermost.map(|id| *ranks.entry(id).or_insert_with_key(rank_of));
+        Candidate { op, column, node, innermost, rank: rank.unwrap_or_default() }
     };
     ops.iter().map(candidate).collect()
 }
