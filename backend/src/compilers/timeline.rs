@@ -6,7 +6,7 @@
 use std::io::{self, Write};
 
 use cutaway_core::passes::log::Entry;
-use cutaway_core::passes::{Gaps, Recorder, Remark, Step, Timeline};
+use cutaway_core::passes::{Gaps, Recorder, Remark, Timeline, TimelineStep};
 use cutaway_core::workspace::{Capabilities, CompileRequest, Encoding, Output, OutputKind, Want};
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +25,7 @@ const LABEL: &str = "passes";
 #[derive(Serialize, Deserialize)]
 enum Progress {
     Command(String),
-    Step(Step),
+    TimelineStep(TimelineStep),
     /// The compiler has ended.
     End {
         cut_short: String,
@@ -85,7 +85,9 @@ fn record(
     let take = |entry: Entry| {
         let known = recorder.steps().len();
         recorder.take(entry);
-        let note = |step: &Step| journal.note(|| Progress::Step(portable(job, step.clone())));
+        let note = |step: &TimelineStep| {
+            journal.note(|| Progress::TimelineStep(portable(job, step.clone())))
+        };
         recorder.steps()[known..].iter().try_for_each(note)
     };
     let complaints = dumping::read(&mut compiler.stderr, take)?;
@@ -112,8 +114,8 @@ fn record(
     Ok((Timeline { function: function.to_owned(), steps, remarks, cut_short }, gaps))
 }
 
-fn portable(job: &Job, step: Step) -> Step {
-    Step { delta: job.portable_ir(&step.delta), ..step }
+fn portable(job: &Job, step: TimelineStep) -> TimelineStep {
+    TimelineStep { delta: job.portable_ir(&step.delta), ..step }
 }
 
 /// The timeline in the journal of a job that was stopped for this reason, if it has a step.
@@ -125,7 +127,7 @@ pub fn salvage(journal: &str, request: &CompileRequest, reason: &str) -> Option<
     for progress in serde_json::Deserializer::from_str(journal).into_iter().map_while(Result::ok) {
         match progress {
             Progress::Command(line) => command = line,
-            Progress::Step(step) => timeline.steps.push(step),
+            Progress::TimelineStep(step) => timeline.steps.push(step),
             Progress::End { cut_short, remarks } => {
                 (timeline.cut_short, timeline.remarks) = (cut_short, remarks);
             }

@@ -1,7 +1,7 @@
 //! Which pass a change is given to, for each way in which a log can leave something out.
 
 use super::log::{Event, Header};
-use super::{Replay, Step, Timeline, final_state};
+use super::{Replay, Timeline, TimelineStep, final_state};
 
 const LOOP: &str = "define i32 @f(ptr %0, i1 %1) {
   br label %3
@@ -44,7 +44,7 @@ const DELETION: &str = "*** IR Dump After LCSSAPass on f omitted because no chan
 
 /// The steps after the first. Several names in one are its candidates.
 fn check(log: &str, expected: &[&str]) {
-    let name = |step: &Step| match &step.candidates {
+    let name = |step: &TimelineStep| match &step.candidates {
         Some(candidates) => format!("? {}", candidates.join(" | ")),
         None => step.pass.clone(),
     };
@@ -87,7 +87,7 @@ fn a_pass_that_invalidates_its_loop_has_the_dump_under_its_name() {
     );
     check(&log, &["LoopDeletionPass", "GVNPass"]);
     let numbers = Vec::from_iter(Timeline::record(&log, "f").steps.iter().map(|step| step.dump));
-    assert_eq!(numbers, [0, 1 + Step::BETWEEN, 1], "links hold the numbers of plain dumps");
+    assert_eq!(numbers, [0, 1 + TimelineStep::BETWEEN, 1], "links hold the numbers of plain dumps");
 }
 
 #[test]

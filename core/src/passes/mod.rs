@@ -34,7 +34,7 @@ pub use self::outcome::final_state;
 pub use self::record::{Gaps, Recorder};
 pub use self::remark::Remark;
 pub use self::stop::Stop;
-pub use self::timeline::{Replay, Step, Timeline};
+pub use self::timeline::{Replay, Timeline, TimelineStep};
 pub use self::version::{Version, definition};
 
 fn hash(value: impl std::hash::Hash) -> u64 {

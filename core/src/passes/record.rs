@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::attribution::{Attribution, Author, Run};
 use super::diff::{self, Line};
 use super::log::{Entry, Event, Header, entries};
-use super::{Comparison, Step, Tally, Timeline, Version, delta, evidence, excerpt, splice};
+use super::{Comparison, Tally, Timeline, TimelineStep, Version, delta, evidence, excerpt, splice};
 
 /// The most that a timeline's deltas may take, in bytes.
 const MAX_BYTES: usize = 12 << 20;
@@ -64,7 +64,7 @@ impl Recorder {
     }
 
     /// The steps so far.
-    pub fn steps(&self) -> &[Step] {
+    pub fn steps(&self) -> &[TimelineStep] {
         &self.timeline.steps
     }
 
@@ -212,7 +212,7 @@ impl Recorder {
         self.is_full = self.bytes > MAX_BYTES || self.timeline.steps.len() == MAX_STEPS;
         if !self.is_full {
             let dump = self.number(header);
-            self.timeline.steps.push(Step {
+            self.timeline.steps.push(TimelineStep {
                 dump,
                 pass,
                 unit,
@@ -237,13 +237,13 @@ impl Recorder {
         }
     }
 
-    /// See [`Step::dump`].
+    /// See [`TimelineStep::dump`].
     fn number(&self, header: Header) -> u32 {
         if is_numbered(header) {
             return self.dumps;
         }
         let last = self.timeline.steps.last().filter(|last| last.next_dump() == self.dumps);
-        last.map_or(self.dumps, |last| last.dump) + Step::BETWEEN
+        last.map_or(self.dumps, |last| last.dump) + TimelineStep::BETWEEN
     }
 
     fn is_in_machine_code(&self) -> bool {

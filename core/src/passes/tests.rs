@@ -59,7 +59,7 @@ exit:
 ";
 
 fn steps(timeline: &Timeline) -> Vec<String> {
-    let line = |Step { pass, tally, .. }: &Step| {
+    let line = |TimelineStep { pass, tally, .. }: &TimelineStep| {
         format!("{pass} +{} -{} ~{}", tally.added, tally.removed, tally.changed)
     };
     timeline.steps.iter().map(line).collect()

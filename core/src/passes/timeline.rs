@@ -16,7 +16,7 @@ pub struct Timeline {
     /// Its symbol.
     pub function: String,
     /// The first dump that has it, and then each in which it changed. Machine code comes last.
-    pub steps: Vec<Step>,
+    pub steps: Vec<TimelineStep>,
     /// What the optimiser said of it.
     pub remarks: Vec<Remark>,
     /// Why the steps end before the pipeline does; empty if they do not.
@@ -26,9 +26,9 @@ pub struct Timeline {
 /// One run of a pass, and the function as it left it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Step {
+pub struct TimelineStep {
     /// Where it is in the log, which links hold. The plain dumps are counted from 0. A step at any
-    /// other entry has the number of the next plain dump, plus a multiple of [`Step::BETWEEN`].
+    /// other entry has the number of the next plain dump, plus a multiple of [`TimelineStep::BETWEEN`].
     pub dump: u32,
     /// The pass; empty for the pipeline's input, and where there are [`Self::candidates`].
     pub pass: String,
@@ -48,7 +48,7 @@ pub struct Step {
     pub delta: String,
 }
 
-impl Step {
+impl TimelineStep {
     /// See [`Self::dump`].
     pub const BETWEEN: u32 = 1_000_000;
 

@@ -54,8 +54,8 @@ impl<'a> Version<'a> {
     }
 
     fn traits(self, target: Target) -> Traits<'a> {
-        let Self(module, subject) = self;
-        let code = &subject.function.code;
+        let Self(module, function) = self;
+        let code = &function.function.code;
         let op = match target {
             Target::Op(op) => op,
             Target::Block(block) => {
@@ -63,7 +63,7 @@ impl<'a> Version<'a> {
                 return Traits { shape: vec![unnumbered(block)], block, ..Traits::default() };
             }
         };
-        let start = subject.span(target).start as usize;
+        let start = function.span(target).start as usize;
         let head = Span::new(start, start + code.op_text(op).lines().next().map_or(0, str::len));
         let tokens = module.tokens(head).into_iter().filter(|token| !token.detail);
         let shape = tokens.map(|token| match token.kind {
@@ -74,7 +74,7 @@ impl<'a> Version<'a> {
             shape: shape.collect(),
             operands: code.ir.operands(op).map(|value| code.value_name(value)).collect(),
             block: code.ir.block_of(op).map_or("", |block| code.block_name(block)),
-            position: subject.source_position(op).map(|at| (at.line, at.column)),
+            position: function.source_position(op).map(|at| (at.line, at.column)),
         }
     }
 

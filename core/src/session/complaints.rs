@@ -31,31 +31,31 @@ impl Document {
     }
 
     /// Adds to a function's problems those that the tool has with it.
-    pub(super) fn complain_of(&self, subject: &mut FunctionState) {
+    pub(super) fn complain_of(&self, function: &mut FunctionState) {
         if self.complaints.refused {
-            self.link_to_itself(subject);
+            self.link_to_itself(function);
         }
         for Message { severity, message, position } in
             self.complaints.messages.iter().take(problem::MOST)
         {
-            let spans = position.iter().flat_map(|at| self.ops_at(subject, at));
+            let spans = position.iter().flat_map(|at| self.ops_at(function, at));
             let about = |span| Diagnostic { severity: *severity, span, message: message.clone() };
             let problems: Vec<_> = spans.take(problem::MOST).map(about).collect();
-            subject.problems.extend(problems);
+            function.problems.extend(problems);
         }
     }
 
-    fn ops_at(&self, subject: &FunctionState, at: &Position) -> Vec<Span> {
+    fn ops_at(&self, function: &FunctionState, at: &Position) -> Vec<Span> {
         if let Some(offset) = self.offset_of(at) {
-            return Vec::from_iter(subject.span_around(offset));
+            return Vec::from_iter(function.span_around(offset));
         }
         let is_there = |from: &SourcePosition| {
             (base_name(&from.file), from.line, from.column)
                 == (base_name(&at.file), at.line, at.column)
         };
         let comes_from_there =
-            |op: &_| subject.notes.positions.get(op).is_some_and(|all| all.iter().any(is_there));
-        subject.ops().filter(comes_from_there).map(|op| subject.span(Target::Op(op))).collect()
+            |op: &_| function.notes.positions.get(op).is_some_and(|all| all.iter().any(is_there));
+        function.ops().filter(comes_from_there).map(|op| function.span(Target::Op(op))).collect()
     }
 
     /// Where a place in the source is in the module's text, if that is the source.
@@ -67,15 +67,15 @@ impl Document {
     }
 
     /// Says of each operation without a location that it comes from where it is written.
-    fn link_to_itself(&self, subject: &mut FunctionState) {
+    fn link_to_itself(&self, function: &mut FunctionState) {
         let Some(file) = self.source.as_deref().map(Into::into) else { return };
         let position = SourcePosition { file, line: 0, column: 0 };
-        for op in subject.ops().collect::<Vec<_>>() {
-            let span = subject.span(Target::Op(op));
+        for op in function.ops().collect::<Vec<_>>() {
+            let span = function.span(Target::Op(op));
             let (line, column) = self.lines().position(span.start);
             if !span.is_empty() {
                 let own = || vec![SourcePosition { line, column, ..position.clone() }];
-                subject.notes.positions.entry(op).or_insert_with(own);
+                function.notes.positions.entry(op).or_insert_with(own);
             }
         }
     }

@@ -21,10 +21,7 @@ impl Request for Draw {
     type Reply = Scene;
 
     fn answer(self, session: &mut Session) -> Scene {
-        session
-            .material()
-            .map(|(material, calls)| material.draw(&self.0, calls))
-            .unwrap_or_default()
+        session.context().map(|(context, calls)| context.draw(&self.0, calls)).unwrap_or_default()
     }
 }
 
@@ -52,12 +49,12 @@ impl Request for ComputeOverlay {
 
     fn answer(self, session: &mut Session) -> Annotations {
         let mut marks = session.pass_marks().unwrap_or_default();
-        let (Some(document), Some(subject)) = (&session.document, &session.subject) else {
+        let (Some(document), Some(function)) = (&session.document, &session.subject) else {
             return Annotations::default();
         };
-        marks.extend(problem::marks(subject));
+        marks.extend(problem::marks(function));
         let context = Context {
-            function: FunctionContext { module: &*document.module, subject },
+            function: FunctionContext { module: &*document.module, subject: function },
             selected: self.selection.first,
             picture: self.picture,
             aliasing: self.aliasing,
@@ -86,7 +83,7 @@ impl Request for Search {
     type Reply = Matches;
 
     fn answer(self, session: &mut Session) -> Matches {
-        let spans = session.material().map(|(material, _)| search::search(material, &self.0));
+        let spans = session.context().map(|(context, _)| search::search(context, &self.0));
         Matches { query: self.0, spans: spans.unwrap_or_default() }
     }
 }

@@ -53,32 +53,32 @@ impl Document {
     /// The function that the selection was inlined from; without a selection, all such.
     pub(super) fn inlined_section(
         &self,
-        subject: &FunctionState,
+        function: &FunctionState,
         selected: Option<Span>,
     ) -> Option<Section> {
         let ops = match selected {
-            Some(span) => vec![subject.target(span)?.op()?],
-            None => Vec::from_iter(subject.ops()),
+            Some(span) => vec![function.target(span)?.op()?],
+            None => Vec::from_iter(function.ops()),
         };
-        if !ops.iter().any(|op| subject.notes.positions.get(op).is_some_and(|all| all.len() > 1)) {
+        if !ops.iter().any(|op| function.notes.positions.get(op).is_some_and(|all| all.len() > 1)) {
             return None;
         }
         let item = |inlined: &Inlined| {
-            let &first = ops.iter().find(|&&op| is_from(op, inlined, subject))?;
+            let &first = ops.iter().find(|&&op| is_from(op, inlined, function))?;
             let line = format!("line {}", inlined.lines.start());
-            let line = Piece::Anchor(subject.span(Target::Op(first)), line);
+            let line = Piece::Anchor(function.span(Target::Op(first)), line);
             let words = ", was inlined here and has no body of its own.";
             Some(Item::Line(prose![code(&*inlined.name), ", from ", line, words]))
         };
-        let here = self.own_inlined().filter(|inlined| inlined.hosts.contains(&subject.index));
+        let here = self.own_inlined().filter(|inlined| inlined.hosts.contains(&function.index));
         let items = Vec::from_iter(here.filter_map(item).take(LISTED));
         (!items.is_empty()).then(|| Section::new("Inlined", items))
     }
 }
 
 /// An operation's last position is in the function that holds it, and the others in its callees.
-fn is_from(op: Op, inlined: &Inlined, subject: &FunctionState) -> bool {
-    let positions = subject.notes.positions.get(&op).and_then(|all| all.split_last());
+fn is_from(op: Op, inlined: &Inlined, function: &FunctionState) -> bool {
+    let positions = function.notes.positions.get(&op).and_then(|all| all.split_last());
     positions.is_some_and(|(_, in_callees)| {
         in_callees.iter().any(|at| *at.file == *inlined.file && inlined.lines.contains(&at.line))
     })

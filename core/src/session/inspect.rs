@@ -44,14 +44,14 @@ impl Request for Inspect {
     type Reply = Inspection;
 
     fn answer(self, session: &mut Session) -> Inspection {
-        let (Some(document), Some(subject)) = (&session.document, &session.subject) else {
+        let (Some(document), Some(function)) = (&session.document, &session.subject) else {
             return Inspection::default();
         };
-        let mut inspection = self.inspection(document, subject);
-        let material = FunctionContext { module: &*document.module, subject };
+        let mut inspection = self.inspection(document, function);
+        let context = FunctionContext { module: &*document.module, subject: function };
         let after_the_first = inspection.sections.len().min(1);
-        let problems = problem::section(material, self.selection.first);
-        let inlined = document.inlined_section(subject, self.selection.first);
+        let problems = problem::section(context, self.selection.first);
+        let inlined = document.inlined_section(function, self.selection.first);
         inspection.sections.splice(after_the_first..after_the_first, problems);
         inspection.sections.extend(inlined);
         inspection
@@ -59,56 +59,56 @@ impl Request for Inspect {
 }
 
 impl Inspect {
-    fn inspection(&self, document: &Document, subject: &FunctionState) -> Inspection {
+    fn inspection(&self, document: &Document, function: &FunctionState) -> Inspection {
         let view = format::of(&*document.module);
-        let targets: Vec<_> = self.selection.spans().filter_map(|it| subject.target(it)).collect();
+        let targets: Vec<_> = self.selection.spans().filter_map(|it| function.target(it)).collect();
         let Some(first) = self.selection.first.filter(|_| !targets.is_empty()) else {
-            let mut sections = describe_function(document, subject);
-            view.inspect(subject, self.selection.first, &mut sections);
+            let mut sections = describe_function(document, function);
+            view.inspect(function, self.selection.first, &mut sections);
             let selected = self.selection.first.and_then(|span| view.instruction_span(span));
             let ir_lines =
                 selected.iter().map(|it| document.lines().position(it.start).0).collect();
             return Inspection { sections, ir_lines, ..Inspection::default() };
         };
-        let material = FunctionContext { module: &*document.module, subject };
-        let mut sections = inspect::sections(material, first, self.selection.second);
-        let dependences = memory::explain(material, self.aliasing, self.selection);
+        let context = FunctionContext { module: &*document.module, subject: function };
+        let mut sections = inspect::sections(context, first, self.selection.second);
+        let dependences = memory::explain(context, self.aliasing, self.selection);
         let about_memory = !dependences.is_empty();
         if let Some(selected) = sections.first_mut() {
-            selected.items.splice(1..1, memory::summary(material, self.aliasing, first));
+            selected.items.splice(1..1, memory::summary(context, self.aliasing, first));
             sections.splice(1..1, dependences);
         }
-        view.inspect(subject, Some(first), &mut sections);
-        Inspection { sections, about_memory, ..self.lines(document, subject, &targets) }
+        view.inspect(function, Some(first), &mut sections);
+        Inspection { sections, about_memory, ..self.lines(document, function, &targets) }
     }
 
     fn lines(
         &self,
         document: &Document,
-        subject: &FunctionState,
+        function: &FunctionState,
         targets: &[Target],
     ) -> Inspection {
         let line_of = |span: Span| document.lines().position(span.start).0;
-        let positions = targets.iter().filter_map(|target| subject.source_position(target.op()?));
+        let positions = targets.iter().filter_map(|target| function.source_position(target.op()?));
         let source_lines: Vec<_> = positions.map(|at| at.line).collect();
         let echoes: Vec<_> = (source_lines.iter().take(1))
-            .flat_map(|&line| subject.ops_of_line(line))
-            .map(|(op, _)| subject.span(Target::Op(op)))
+            .flat_map(|&line| function.ops_of_line(line))
+            .map(|(op, _)| function.span(Target::Op(op)))
             .filter(|&span| self.selection.spans().all(|selected| selected != span))
             .collect();
         Inspection {
             sections: Vec::new(),
             about_memory: false,
             source_lines,
-            ir_lines: targets.iter().map(|&target| line_of(subject.span(target))).collect(),
+            ir_lines: targets.iter().map(|&target| line_of(function.span(target))).collect(),
             echo_lines: echoes.iter().copied().map(line_of).collect(),
             echoes,
         }
     }
 }
 
-fn describe_function(document: &Document, subject: &FunctionState) -> Vec<Section> {
-    let symbol = document.module.symbols().get(subject.index).map_or("", |symbol| &symbol.name);
+fn describe_function(document: &Document, function: &FunctionState) -> Vec<Section> {
+    let symbol = document.module.symbols().get(function.index).map_or("", |symbol| &symbol.name);
     let label = demangle(symbol);
     let mangled = (label != symbol).then(|| Item::Aside(code(symbol).into()));
     let hints = [

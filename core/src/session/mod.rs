@@ -91,14 +91,14 @@ impl Document {
     }
 
     fn read(&self, index: usize) -> Option<FunctionState> {
-        let mut subject = FunctionState::read(&*self.module, index, self.source.as_deref())?;
+        let mut function = FunctionState::read(&*self.module, index, self.source.as_deref())?;
         if let Some(changes) = self.changes() {
-            subject.notes.changed = changes.edges(index, &subject.function);
+            function.notes.changed = changes.edges(index, &function.function);
         }
         if !self.complaints.messages.is_empty() {
-            self.complain_of(&mut subject);
+            self.complain_of(&mut function);
         }
-        Some(subject)
+        Some(function)
     }
 
     /// The function that is written around this offset.
@@ -147,7 +147,7 @@ impl Session {
     }
 
     /// The same, as the Graph view takes them.
-    fn material(&mut self) -> Option<(FunctionContext<'_>, &mut CallGraph)> {
+    fn context(&mut self) -> Option<(FunctionContext<'_>, &mut CallGraph)> {
         let Document { module, calls, .. } = self.document.as_mut()?;
         Some((FunctionContext { module: &**module, subject: self.subject.as_ref()? }, calls))
     }
@@ -174,7 +174,7 @@ impl Session {
 
     /// Puts a function on screen, unless it is there.
     fn turn_to(&mut self, index: usize) -> Option<()> {
-        if self.subject.as_ref().is_none_or(|subject| subject.index != index) {
+        if self.subject.as_ref().is_none_or(|function| function.index != index) {
             self.subject = Some(self.document.as_ref()?.read(index)?);
             self.serial += 1;
         }
@@ -182,18 +182,18 @@ impl Session {
     }
 
     fn place(&self, selection: Selection) -> Option<Place> {
-        let (document, subject) = (self.document.as_ref()?, self.subject.as_ref()?);
-        let symbol = document.module.symbols().get(subject.index)?;
-        let diagnostics = subject.function.code.diagnostics.iter().take(problem::MOST);
-        let subject = Summary {
+        let (document, function) = (self.document.as_ref()?, self.subject.as_ref()?);
+        let symbol = document.module.symbols().get(function.index)?;
+        let diagnostics = function.function.code.diagnostics.iter().take(problem::MOST);
+        let summary = Summary {
             serial: self.serial,
-            index: subject.index,
+            index: function.index,
             name: symbol.name.clone(),
             label: demangle(&symbol.name).into_owned(),
             line: document.lines().position(symbol.span.start).0,
             problems: diagnostics.map(|each| Problem::read(each, document.lines())).collect(),
             stop: self.passes.stop,
         };
-        Some(Place { subject, selection })
+        Some(Place { subject: summary, selection })
     }
 }

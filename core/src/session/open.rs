@@ -94,11 +94,11 @@ impl Request for Open {
         let document =
             Document { log, edited: Some(edited), complaints, ..Document::new(module, source) };
 
-        let index = self.function_in(&document, old.as_ref().map(|(_, subject)| subject.index));
+        let index = self.function_in(&document, old.as_ref().map(|(_, function)| function.index));
         session.subject = if self.bare { None } else { document.read(index) };
         session.serial += 1;
-        let selection = session.subject.as_ref().map_or_else(Selection::default, |subject| {
-            self.selection_in(Version(&*document.module, subject), old.as_ref())
+        let selection = session.subject.as_ref().map_or_else(Selection::default, |function| {
+            self.selection_in(Version(&*document.module, function), old.as_ref())
         });
 
         let diagnostics = document.module.diagnostics().iter().take(problem::MOST);
@@ -188,9 +188,9 @@ impl Open {
 
     fn selection_in(&self, new: Version<'_>, old: Option<&(Document, FunctionState)>) -> Selection {
         let found = self.selection.spans().filter_map(|span| match old {
-            Some((document, subject)) => format::of(&*document.module)
+            Some((document, function)) => format::of(&*document.module)
                 .same_instruction(span, new.0)
-                .or_else(|| carry(span, Version(&*document.module, subject), new)),
+                .or_else(|| carry(span, Version(&*document.module, function), new)),
             None if new.1.target(span).is_some() => Some(span),
             None => format::of(new.0).instruction_span(span),
         });

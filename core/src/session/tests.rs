@@ -61,9 +61,9 @@ fn span_of(text: &str, part: &str) -> Span {
 
 /// The function's symbol, and the first line of what is selected in it.
 fn told(session: &Session, place: Option<Place>) -> String {
-    let Some(Place { subject, selection }) = place else { return "nothing".into() };
+    let Some(Place { subject: function, selection }) = place else { return "nothing".into() };
     let text = selection.first.unwrap_or_default().of(session.module().unwrap().text());
-    format!("{}: {}", subject.name, text.lines().next().unwrap_or("-"))
+    format!("{}: {}", function.name, text.lines().next().unwrap_or("-"))
 }
 
 fn picked(text: &str, pane: Pane, line: u32, column: u32) -> String {

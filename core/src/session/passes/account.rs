@@ -76,11 +76,11 @@ impl Request for Account {
 
 impl Account {
     fn remarks(self, session: &Session) -> Option<Section> {
-        let (document, subject) = (session.document.as_ref()?, session.subject.as_ref()?);
+        let (document, function) = (session.document.as_ref()?, session.subject.as_ref()?);
         let said = &session.passes.replay.as_ref()?.timeline().remarks;
         remarks::section(
             said,
-            FunctionContext { module: &*document.module, subject },
+            FunctionContext { module: &*document.module, subject: function },
             self.selected,
         )
     }

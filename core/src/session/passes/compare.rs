@@ -1,4 +1,4 @@
-//! The function on screen beside its [rival](super::side), with their differences marked.
+//! The function on screen beside [side B](super::side), with their differences marked.
 //!
 //! A is wherever its timeline is, and B keeps step with it.
 
@@ -58,13 +58,13 @@ impl Request for Compare {
         let own_caption = session.replay().and_then(|(replay, _)| {
             Some(after(name(replay.timeline().steps[..replay.end()].get(moment?)?)))
         });
-        let rival = session.passes.rival.as_mut()?;
-        let line = self.line_at(&rival.lines, moment);
+        let side_b = session.passes.side_b.as_mut()?;
+        let line = self.line_at(&side_b.lines, moment);
         let snapshot =
-            line.and_then(|line| rival.replay.as_mut()?.open(rival.lines[line].moments[1]));
+            line.and_then(|line| side_b.replay.as_mut()?.open(side_b.lines[line].moments[1]));
         let (module, index) = match &snapshot {
             Some((module, index)) => (&**module, *index),
-            None => (&*rival.module, rival.index),
+            None => (&*side_b.module, side_b.index),
         };
         let sides = [
             FunctionContext {
@@ -74,7 +74,7 @@ impl Request for Compare {
             FunctionContext { module, subject: &FunctionState::read(module, index, None)? },
         ];
         let mut compared = Compared { line, ..self.compare(sides)? };
-        let passed = line.map_or(&[][..], |line| &rival.lines[..=line]);
+        let passed = line.map_or(&[][..], |line| &side_b.lines[..=line]);
         let last_pass = passed.iter().rev().find_map(|line| line.passes[1].as_deref());
         for (side, caption) in compared.sides.iter_mut().zip([own_caption, last_pass.map(after)]) {
             side.caption = caption.unwrap_or("result".into());

@@ -31,7 +31,7 @@ use crate::view::selection::Selection;
 #[derive(Default)]
 pub(super) struct Passes {
     replay: Option<TimelineReplay>,
-    rival: Option<side::ComparisonSide>,
+    side_b: Option<side::ComparisonSide>,
     pub stop: Option<Stop>,
     /// How to write the ids of snapshots, which are dumped as bare numbers.
     pub naming: Option<Naming>,
@@ -68,10 +68,10 @@ impl Session {
 
     /// The timeline and the function on screen, if the one is of the other.
     fn replay(&mut self) -> Option<(&mut TimelineReplay, &FunctionState)> {
-        let (subject, document) = (self.subject.as_ref()?, self.document.as_ref()?);
-        let name = &document.module.symbols().get(subject.index)?.name;
+        let (function, document) = (self.subject.as_ref()?, self.document.as_ref()?);
+        let name = &document.module.symbols().get(function.index)?.name;
         let replay = self.passes.replay.as_mut().filter(|it| it.timeline().function == *name)?;
-        Some((replay, subject))
+        Some((replay, function))
     }
 
     /// What of a selection is in the function on screen.
@@ -84,9 +84,9 @@ impl Session {
     /// the optimiser missed something.
     pub(crate) fn pass_marks(&mut self) -> Option<Vec<Mark>> {
         let stop = self.passes.stop;
-        let (replay, subject) = self.replay()?;
+        let (replay, function) = self.replay()?;
         let Some(stop) = stop else {
-            return Some(remarks::marks(&replay.timeline().remarks, subject));
+            return Some(remarks::marks(&replay.timeline().remarks, function));
         };
         let comparison =
             replay.comparison(replay.step_of(stop).filter(|&it| it < replay.end())?)?;

@@ -69,12 +69,12 @@ pub(super) fn markers(remarks: &[Remark]) -> Vec<Marker> {
 struct Places<'a>(FxHashMap<(&'a str, u32, u32), Op>);
 
 impl<'a> Places<'a> {
-    fn of(subject: &'a FunctionState) -> Self {
-        let code = &subject.function.code;
+    fn of(function: &'a FunctionState) -> Self {
+        let code = &function.function.code;
         let rank = |op| (code.meaning.effects[op].touches_memory(), code.ir.next_op(op).is_none());
         let mut places = FxHashMap::default();
-        for op in subject.ops() {
-            let Some(at) = subject.notes.positions.get(&op).and_then(|all| all.first()) else {
+        for op in function.ops() {
+            let Some(at) = function.notes.positions.get(&op).and_then(|all| all.first()) else {
                 continue;
             };
             let best = places.entry((base_name(&at.file), at.line, at.column)).or_insert(op);
@@ -91,10 +91,10 @@ impl<'a> Places<'a> {
 }
 
 /// Flags each operation at which something was missed.
-pub(super) fn marks(remarks: &[Remark], subject: &FunctionState) -> Vec<Mark> {
-    let places = Places::of(subject);
+pub(super) fn marks(remarks: &[Remark], function: &FunctionState) -> Vec<Mark> {
+    let places = Places::of(function);
     let ops = remarks.iter().filter(|it| is_missed(it)).filter_map(|it| places.op(it));
-    let spans = ops.map(|op| subject.span(Target::Op(op)));
+    let spans = ops.map(|op| function.span(Target::Op(op)));
     spans.map(|span| Mark { span, shade: Shade::Remarked, tag: "!".into() }).collect()
 }
 
@@ -102,22 +102,22 @@ pub(super) fn marks(remarks: &[Remark], subject: &FunctionState) -> Vec<Mark> {
 /// those at its very column.
 pub(super) fn section(
     remarks: &[Remark],
-    material: FunctionContext,
+    context: FunctionContext,
     selected: Option<Span>,
 ) -> Option<Section> {
-    let subject = material.subject;
+    let function = context.subject;
     let (mut chosen, mut own) = (Vec::from_iter(remarks), None);
     if let Some(span) = selected {
-        let op = subject.target(span)?.op()?;
-        let at = subject.notes.positions.get(&op)?.first()?;
+        let op = function.target(span)?.op()?;
+        let at = function.notes.positions.get(&op)?.first()?;
         chosen.retain(|remark| line_of(remark) == (base_name(&at.file), at.line));
         own = Some((op, at.column));
     }
     let own_op = |remark: &Remark| own.filter(|it| it.1 == remark.column).map(|it| it.0);
-    let is_in_editor = |remark: &Remark| is_source(subject.source.as_deref(), &remark.file);
+    let is_in_editor = |remark: &Remark| is_source(function.source.as_deref(), &remark.file);
     chosen.sort_by_key(|it| (own_op(it).is_none(), !is_in_editor(it), !is_missed(it)));
 
-    let (places, mut items) = (Places::of(subject), Vec::new());
+    let (places, mut items) = (Places::of(function), Vec::new());
     for remark in chosen.iter().take(LISTED) {
         let (tone, badge) = verdict(remark);
         let said = prose![Piece::Badge(tone, badge), " ", remark.message.as_str()];
@@ -125,12 +125,12 @@ pub(super) fn section(
         items.push(match places.op(remark) {
             _ if own_op(remark).is_some() => Item::Line(said),
             Some(op) => {
-                Item::Aside(prose![said, " ", Piece::Anchor(subject.span(Target::Op(op)), place)])
+                Item::Aside(prose![said, " ", Piece::Anchor(function.span(Target::Op(op)), place)])
             }
             None => Item::Aside(prose![said, " ", code(place)]),
         });
         if let Some(op) = own_op(remark).filter(|_| is_missed(remark)) {
-            items.extend(memory::blockers(material, op, &remark.pass).into_iter().map(Item::Aside));
+            items.extend(memory::blockers(context, op, &remark.pass).into_iter().map(Item::Aside));
         }
     }
     if let Some(more @ 1..) = chosen.len().checked_sub(LISTED) {

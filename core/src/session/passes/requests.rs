@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::remarks::{Marker, markers};
 use super::{Stop, TimelineReplay};
-use crate::passes::{Link, Step, Tally, Timeline, Version, diff, glossary};
+use crate::passes::{Link, Tally, Timeline, TimelineStep, Version, diff, glossary};
 use crate::session::graph::Draw;
 use crate::session::{Place, Request, Session};
 use crate::view::graph::{Lineage, Options, Picture, Scene};
@@ -67,7 +67,7 @@ impl Bar {
     }
 }
 
-pub(super) fn name(step: &Step) -> &str {
+pub(super) fn name(step: &TimelineStep) -> &str {
     match &*step.pass {
         _ if step.candidates.is_some() => UNKNOWN,
         "" => START,
@@ -125,7 +125,7 @@ fn step_that_shows(stop: Stop, timeline: &Timeline) -> Option<Stop> {
 fn bars(replay: &TimelineReplay) -> Vec<Bar> {
     let steps = &replay.timeline().steps;
     let largest = steps.iter().map(|step| step.tally.total()).max().unwrap_or(0).max(1);
-    let bar = |step: &Step| Bar {
+    let bar = |step: &TimelineStep| Bar {
         dump: Some(step.dump),
         name: name(step).to_owned(),
         size: size(step.tally),

@@ -64,14 +64,14 @@ impl Request for SetComparison {
     type Reply = Result<ComparisonPlan, String>;
 
     fn answer(self, session: &mut Session) -> Self::Reply {
-        session.passes.rival = None;
+        session.passes.side_b = None;
         let naming = session.passes.naming;
         let log = log::is_log(&self.text).then(|| self.text.replace("\r\n", "\n"));
         let text = log.as_deref().map_or(self.text, final_state);
         let bytes = self.encoding.decode(&text).ok_or("its encoding is damaged")?;
         let module = open(bytes.into_owned(), naming).map_err(|error| error.to_string())?;
-        let (ours, subject) = session.subject().ok_or("there is no function")?;
-        let index = counterpart(&ours.symbols()[subject.index].name, &*module)?;
+        let (ours, function) = session.subject().ok_or("there is no function")?;
+        let index = counterpart(&ours.symbols()[function.index].name, &*module)?;
         let function = module.symbols()[index].name.clone();
 
         let timeline = match log {
@@ -85,7 +85,7 @@ impl Request for SetComparison {
         if let Some(((ours, _), theirs)) = session.replay().zip(replay.as_mut()) {
             opposed.line_up([ours, theirs]);
         }
-        session.passes.rival =
+        session.passes.side_b =
             Some(ComparisonSide { module, index, replay, lines: opposed.lines.clone() });
         Ok(opposed)
     }

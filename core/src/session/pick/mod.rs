@@ -28,8 +28,8 @@ impl Request for Relink {
 
     fn answer(self, session: &mut Session) {
         let documents = session.document.iter_mut().chain(&mut session.passes.parked);
-        let subject = session.subject.as_mut().map(|subject| &mut subject.source);
-        for source in documents.map(|document| &mut document.source).chain(subject) {
+        let function = session.subject.as_mut().map(|function| &mut function.source);
+        for source in documents.map(|document| &mut document.source).chain(function) {
             *source = Some(self.0.clone());
         }
     }
@@ -56,8 +56,8 @@ impl Request for Pick {
         let span = match self.pane {
             Pane::Source => {
                 session.turn_to(function::choose(document, session.subject.as_ref(), caret)?)?;
-                let subject = session.subject.as_ref()?;
-                operation::choose(subject, caret).map(|op| subject.function.code.ir.op_span(op))
+                let function = session.subject.as_ref()?;
+                operation::choose(function, caret).map(|op| function.function.code.ir.op_span(op))
             }
             Pane::Ir => {
                 let line = document.lines().span(self.line)?;
@@ -90,11 +90,11 @@ impl Caret {
 
     /// What starts on a line of the IR, closest to the caret; or else the innermost thing that goes
     /// on over that line.
-    fn written_on(self, line: Span, subject: &FunctionState) -> Option<Span> {
-        let spans = subject.targets().iter().map(|&target| subject.span(target));
+    fn written_on(self, line: Span, function: &FunctionState) -> Option<Span> {
+        let spans = function.targets().iter().map(|&target| function.span(target));
         let starting = spans.filter(|span| line.contains(span.start) && !span.is_empty());
         starting
             .min_by_key(|span| self.distance(span.start - line.start + 1))
-            .or_else(|| subject.span_around(line.start))
+            .or_else(|| function.span_around(line.start))
     }
 }

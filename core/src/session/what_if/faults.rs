@@ -10,23 +10,23 @@ use crate::view::panel::{Item, Piece, Prose, Tone, code, count};
 pub const LISTED: usize = 12;
 
 /// The rules of structure that a function breaks as it came.
-pub fn of_unedited(material: FunctionContext) -> Vec<Item> {
+pub fn of_unedited(context: FunctionContext) -> Vec<Item> {
     let badge = Piece::Badge(Tone::Bad, "Broken".into());
-    sentences(material).map(|words| Item::Line(prose![badge.clone(), " ", words, "."])).collect()
+    sentences(context).map(|words| Item::Line(prose![badge.clone(), " ", words, "."])).collect()
 }
 
 /// The first rules of structure that a function breaks, each without its full stop.
-pub fn sentences(material: FunctionContext) -> impl Iterator<Item = Prose> {
-    let faults = verify(&material.subject.function).into_iter().take(LISTED);
-    faults.map(move |fault| sentence(material, fault))
+pub fn sentences(context: FunctionContext) -> impl Iterator<Item = Prose> {
+    let faults = verify(&context.subject.function).into_iter().take(LISTED);
+    faults.map(move |fault| sentence(context, fault))
 }
 
-fn sentence(material: FunctionContext, fault: Fault) -> Prose {
-    let function = &*material.subject.function.code;
+fn sentence(context: FunctionContext, fault: Fault) -> Prose {
+    let function = &*context.subject.function.code;
     let ir = &function.ir;
-    let op = |op: Op| Piece::Anchor(ir.op_span(op), material.line(op, false).text().to_owned());
+    let op = |op: Op| Piece::Anchor(ir.op_span(op), context.line(op, false).text().to_owned());
     let block =
-        |block: Block| Piece::Anchor(ir.block_span(block), material.block_name(block).to_owned());
+        |block: Block| Piece::Anchor(ir.block_span(block), context.block_name(block).to_owned());
     let value = |value: Value| code(function.value_name(value));
     let branch = |edge: Edge| op(ir.edge_terminator(edge));
     match fault {

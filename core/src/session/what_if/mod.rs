@@ -73,8 +73,8 @@ impl Request for WhatIf {
     type Reply = Choices;
 
     fn answer(self, session: &mut Session) -> Choices {
-        let Some((material, edited)) = session.edited() else { return Choices::default() };
-        let sections = self.sections(material, edited);
+        let Some((context, edited)) = session.edited() else { return Choices::default() };
+        let sections = self.sections(context, edited);
         let Some(Edited { history, naming, .. }) = edited else {
             return Choices { sections, ..Choices::default() };
         };
@@ -82,7 +82,7 @@ impl Request for WhatIf {
             let label = edit.title.clone();
             history.followed_by(RecordedEdit { edit, naming: *naming }).choice(label)
         };
-        let edits = self.edits(material).into_iter().map(choice).collect();
+        let edits = self.edits(context).into_iter().map(choice).collect();
         Choices { edits, steps: history.steps(), sections }
     }
 }
@@ -103,21 +103,21 @@ impl History {
 }
 
 impl WhatIf {
-    fn edits(self, FunctionContext { module, subject }: FunctionContext) -> Vec<Edit> {
-        let [first, second] = [self.0.first, self.0.second].map(|span| subject.target(span?));
+    fn edits(self, FunctionContext { module, subject: function }: FunctionContext) -> Vec<Edit> {
+        let [first, second] = [self.0.first, self.0.second].map(|span| function.target(span?));
         match first {
             Some(Target::Op(op)) => {
-                edit::of_op(module, &subject.function, op, second.and_then(Target::op))
+                edit::of_op(module, &function.function, op, second.and_then(Target::op))
             }
-            Some(Target::Block(block)) => edit::of_block(module, &subject.function, block),
+            Some(Target::Block(block)) => edit::of_block(module, &function.function, block),
             None => Vec::new(),
         }
     }
 
-    fn sections(self, material: FunctionContext, edited: Option<&Edited>) -> Vec<Section> {
+    fn sections(self, context: FunctionContext, edited: Option<&Edited>) -> Vec<Section> {
         let Some(Edited { history, changes: Some(changes), .. }) = edited else {
             // A function that was broken from the start says so while nothing is selected.
-            let faults = self.0.first.is_none().then(|| faults::of_unedited(material));
+            let faults = self.0.first.is_none().then(|| faults::of_unedited(context));
             let faults = faults.filter(|faults| !faults.is_empty());
             return faults.map(|faults| Section::new(VERIFIER, faults)).into_iter().collect();
         };

@@ -33,8 +33,8 @@ fn erased(functions: &[&str]) -> (Session, Summary) {
     let mut history = None;
     for function in functions {
         open(&mut session, function, history);
-        let subject = session.subject().unwrap().1;
-        let span = subject.span(Target::Op(subject.ops().next().unwrap()));
+        let function = session.subject().unwrap().1;
+        let span = function.span(Target::Op(function.ops().next().unwrap()));
         let edits = WhatIf([span].into_iter().collect()).answer(&mut session).edits;
         history = edits.into_iter().find(|choice| choice.label == "Erase").unwrap().history;
     }

@@ -32,8 +32,8 @@ impl Request for Verify {
     type Reply = Option<Report>;
 
     fn answer(self, session: &mut Session) -> Option<Report> {
-        let (material, edited) = session.edited()?;
-        Some(report(&self, material, edited?.changes.as_ref()?, session.serial()))
+        let (context, edited) = session.edited()?;
+        Some(report(&self, context, edited?.changes.as_ref()?, session.serial()))
     }
 }
 
@@ -53,11 +53,11 @@ fn report(request: &Verify, shown: FunctionContext, changes: &Changes, serial: u
         if report.faults.len() >= LISTED {
             break;
         }
-        let Some(subject) = FunctionState::read(module, index, None) else { continue };
+        let Some(function) = FunctionState::read(module, index, None) else { continue };
         let before = original.function(index);
         let before = before.as_ref().map_or(&[][..], |function| &function.code.diagnostics);
-        let said = report.sift(&subject.function.code.diagnostics, before);
-        let found = faults::sentences(FunctionContext { module, subject: &subject }).chain(said);
+        let said = report.sift(&function.function.code.diagnostics, before);
+        let found = faults::sentences(FunctionContext { module, subject: &function }).chain(said);
         if index == shown.subject.index {
             report.faults.extend(found);
         } else {

@@ -23,18 +23,18 @@ const LAST_ROWS: usize = 10;
 const MAX_LEVEL: usize = 32;
 
 /// Draws a function, or the neighbourhood that the options ask for.
-pub fn draw(material: FunctionContext, options: &Options) -> Scene {
-    let ir = material.ir();
-    let centre = options.around.and_then(|span| material.block_at(span));
-    let region = centre.and_then(|block| ir.region_of(block)).unwrap_or(material.body());
+pub fn draw(context: FunctionContext, options: &Options) -> Scene {
+    let ir = context.ir();
+    let centre = options.around.and_then(|span| context.block_at(span));
+    let region = centre.and_then(|block| ir.region_of(block)).unwrap_or(context.body());
     let cfg = Cfg::new(ir, region);
-    let painter = Painter { material, options, cfg: &cfg, scope: String::new(), level: 0 };
+    let painter = Painter { context, options, cfg: &cfg, scope: String::new(), level: 0 };
     let mut scene = painter.region(centre.and_then(|block| cfg.node(block)));
 
-    let blocks = material.blocks().len();
-    let effects = &material.code().meaning.effects;
-    let memory = material.subject.ops().filter(|&op| effects[op].touches_memory()).count();
-    let flows = material.subject.ops().filter_map(|op| implicit::flow_of(material, op));
+    let blocks = context.blocks().len();
+    let effects = &context.code().meaning.effects;
+    let memory = context.subject.ops().filter(|&op| effects[op].touches_memory()).count();
+    let flows = context.subject.ops().filter_map(|op| implicit::flow_of(context, op));
     let implied_loops = flows.filter(|flow| flow.repeats).count();
     let shown = centre.map(|_| format!("{} of ", scene.nodes.len())).unwrap_or_default();
     scene.summary = format!(
@@ -48,7 +48,7 @@ pub fn draw(material: FunctionContext, options: &Options) -> Scene {
 
 /// Draws one region.
 struct Painter<'a> {
-    material: FunctionContext<'a>,
+    context: FunctionContext<'a>,
     options: &'a Options,
     cfg: &'a Cfg,
     /// Tells this region's folds from those of others, whose blocks may have the same names.
@@ -59,7 +59,7 @@ struct Painter<'a> {
 impl Painter<'_> {
     fn region(&self, centre: Option<Node>) -> Scene {
         let graph = self.cfg.graph();
-        let clusters = folds::clusters(self.material, self.cfg, |node| self.scoped(node));
+        let clusters = folds::clusters(self.context, self.cfg, |node| self.scoped(node));
         let plan = match centre {
             Some(centre) => Plan::around(graph, centre),
             None => Plan::folded(graph, &clusters, self.options),
@@ -69,7 +69,7 @@ impl Painter<'_> {
             Part::Folded(index) => self.folded(&clusters[index]),
         };
         let cards = plan.parts.iter().map(card).collect();
-        let links = wires::links(self.material, self.cfg, &plan);
+        let links = wires::links(self.context, self.cfg, &plan);
         // A neighbourhood has only parts of loops, so it has no frames.
         let framed = if centre.is_some() { &[] } else { &clusters[..] };
         let loops: FxHashMap<Node, &Cluster> =
@@ -90,11 +90,11 @@ impl Painter<'_> {
     }
 
     fn scoped(&self, node: Node) -> String {
-        format!("{}{}", self.scope, self.material.block_name(self.cfg.block(node)))
+        format!("{}{}", self.scope, self.context.block_name(self.cfg.block(node)))
     }
 
     fn block(&self, node: Node, plan: &Plan, centre: Option<Node>) -> Card {
-        let (ir, block) = (self.material.ir(), self.cfg.block(node));
+        let (ir, block) = (self.context.ir(), self.cfg.block(node));
         let (kind, note) = if !self.cfg.dominators().is_reachable(node) {
             (NodeKind::Faint, "unreachable".to_owned())
         } else if let Some(centre) = centre {
@@ -125,9 +125,9 @@ impl Painter<'_> {
 
     /// A block's name and arguments. The only block of a nested region may need neither.
     fn title(&self, block: Block) -> String {
-        let (code, ir) = (self.material.code(), self.material.ir());
-        let name = self.material.block_name(block);
-        let shows_arguments = self.material.module.conventions().shows_block_arguments;
+        let (code, ir) = (self.context.code(), self.context.ir());
+        let name = self.context.block_name(block);
+        let shows_arguments = self.context.module.conventions().shows_block_arguments;
         if ir.arguments(block).is_empty() || !shows_arguments {
             let alone = self.level > 0 && self.cfg.graph().len() == 1;
             return if alone && code.block_name(block).is_empty() { "" } else { name }.to_owned();
@@ -137,7 +137,7 @@ impl Painter<'_> {
     }
 
     fn rows(&self, card: &mut Card, node: Node) {
-        let ir = self.material.ir();
+        let ir = self.context.ir();
         let ops: Vec<Op> = ir.ops(self.cfg.block(node)).collect();
         let add = |card: &mut Card, range: std::ops::Range<usize>| {
             range.for_each(|position| self.row(card, node, position, ops[position]));
@@ -160,15 +160,15 @@ impl Painter<'_> {
     }
 
     fn row(&self, card: &mut Card, node: Node, position: usize, op: Op) {
-        let ir = self.material.ir();
-        card.add_row(self.material.line(op, self.options.details), Action::Select(ir.op_span(op)));
+        let ir = self.context.ir();
+        card.add_row(self.context.line(op, self.options.details), Action::Select(ir.op_span(op)));
         let scope = |index| format!("{}.{position}.{index}/", self.scoped(node));
-        if let Some(flow) = implicit::flow_of(self.material, op) {
+        if let Some(flow) = implicit::flow_of(self.context, op) {
             let block = |index, region| {
                 let cfg = Cfg::new(ir, region);
                 self.inside(&cfg, scope(index)).block(0, &Plan::around(cfg.graph(), 0), None)
             };
-            let draw = || implicit::draw(self.material, op, flow, block);
+            let draw = || implicit::draw(self.context, op, flow, block);
             return self.nested(card, ir.regions(op), ir.op_name(op).to_owned(), &scope(0), draw);
         }
         for (index, &region) in ir.regions(op).iter().enumerate() {
@@ -196,11 +196,11 @@ impl Painter<'_> {
         scope: &str,
         draw: impl FnOnce() -> Scene,
     ) {
-        let ir = self.material.ir();
+        let ir = self.context.ir();
         let fold = format!("region {scope}");
         let too_deep = self.level >= MAX_LEVEL;
         let is_definition =
-            |&region| self.material.traits(ir.owner(region)).contains(Traits::ISOLATED);
+            |&region| self.context.traits(ir.owner(region)).contains(Traits::ISOLATED);
         let is_implied = regions.iter().all(|&region| ir.is_implied(region));
         let starts_folded = is_implied || regions.iter().any(is_definition);
         if too_deep || starts_folded != self.options.toggled.contains(&fold) {
@@ -214,9 +214,9 @@ impl Painter<'_> {
     }
 
     fn folded(&self, cluster: &Cluster) -> Card {
-        let ir = self.material.ir();
+        let ir = self.context.ir();
         let blocks = with_nested(ir, cluster.nodes.iter().map(|&at| self.cfg.block(at)).collect());
-        let header = self.material.block_name(self.cfg.block(cluster.header()));
+        let header = self.context.block_name(self.cfg.block(cluster.header()));
         let unfold = Action::Toggle(cluster.caption.fold.clone());
         let title = format!("{}: {header}", cluster.caption.title);
         let mut card = Card::new(NodeKind::Folded, &title, "", unfold.clone());

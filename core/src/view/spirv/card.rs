@@ -2,7 +2,7 @@
 
 use spirv::FunctionControl;
 
-use super::{Describer, LISTED, joined, line, table, types};
+use super::{LISTED, SpirvDescriber, joined, line, table, types};
 use crate::formats::spirv::debug::{self, Binding};
 use crate::formats::spirv::function::{Function, Returns};
 use crate::formats::spirv::grammar::enumerant;
@@ -11,7 +11,7 @@ use crate::prose;
 use crate::view::names::demangle;
 use crate::view::panel::{Item, Piece, Prose, Section, Tone, code};
 
-impl Describer<'_> {
+impl SpirvDescriber<'_> {
     /// All that is known of a function.
     pub(super) fn card(self, function: Function<'_>) -> Vec<Section> {
         let bindings: Vec<_> = debug::bindings(self.program(), function).collect();

@@ -2,7 +2,7 @@
 
 use spirv::Op as Opcode;
 
-use super::{Describer, LISTED, line, operands, table, types};
+use super::{LISTED, SpirvDescriber, line, operands, table, types};
 use crate::formats::TokenKind;
 use crate::formats::spirv::debug::{self, Attached, Record};
 use crate::formats::spirv::grammar::{OperandKind, TableId, enumerant};
@@ -16,7 +16,7 @@ const SPECIFICATIONS: &str = "https://registry.khronos.org/SPIR-V/specs/unified1
 /// How many words of one operand are written out.
 const WORDS: usize = 4;
 
-impl Describer<'_> {
+impl SpirvDescriber<'_> {
     /// The sections that every instruction has, inside a function or not.
     pub(super) fn instruction(self, at: At) -> Vec<Section> {
         let instruction = &self.program().instructions()[at];

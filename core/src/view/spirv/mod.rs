@@ -31,14 +31,14 @@ const ROWS: usize = 500;
 /// that is not in the graph, it replaces them.
 pub fn inspect(
     module: &SpirvModule,
-    subject: &FunctionState,
+    function: &FunctionState,
     selected: Option<Span>,
     sections: &mut Vec<Section>,
 ) {
-    let describer = Describer { module };
+    let describer = SpirvDescriber { module };
     let Some((span, at)) = selected.and_then(|span| Some((span, module.instruction_at(span)?)))
     else {
-        let header = module.instruction_at(subject.function.code.ir.op_span(subject.function.op));
+        let header = module.instruction_at(function.function.code.ir.op_span(function.function.op));
         let function = header.and_then(|at| module.program().function_at(at));
         sections.splice(
             ..sections.len().min(1),
@@ -46,9 +46,9 @@ pub fn inspect(
         );
         return sections.retain(|section| !section.items.is_empty());
     };
-    match subject.target(span) {
+    match function.target(span) {
         Some(target) => {
-            sections.push(Section::new("Constructs", describer.constructs(subject, target)))
+            sections.push(Section::new("Constructs", describer.constructs(function, target)))
         }
         None => {
             let text = shorten(span.of(module.text()), 400);
@@ -65,11 +65,11 @@ pub fn inspect(
 
 /// Puts a module into words.
 #[derive(Clone, Copy)]
-struct Describer<'a> {
+struct SpirvDescriber<'a> {
     module: &'a SpirvModule,
 }
 
-impl<'a> Describer<'a> {
+impl<'a> SpirvDescriber<'a> {
     fn program(self) -> &'a Program {
         self.module.program()
     }
@@ -103,15 +103,15 @@ impl<'a> Describer<'a> {
     }
 
     /// The constructs that a block, or an operation's block, is in or ends.
-    fn constructs(self, subject: &FunctionState, target: Target) -> Vec<Item> {
-        let (code, ir) = (&subject.function.code, &subject.function.code.ir);
+    fn constructs(self, function: &FunctionState, target: Target) -> Vec<Item> {
+        let (code, ir) = (&function.function.code, &function.function.code.ir);
         let block = match target {
             Target::Block(block) => Some(block),
             Target::Op(op) => {
-                ir.block_of(op).filter(|_| subject.notes.merges.iter().any(|it| it.op == op))
+                ir.block_of(op).filter(|_| function.notes.merges.iter().any(|it| it.op == op))
             }
         };
-        let cfg = Cfg::new(ir, subject.function.body);
+        let cfg = Cfg::new(ir, function.function.body);
         let Some(node) = block.and_then(|block| cfg.node(block)) else { return Vec::new() };
         let anchor = |block| Piece::Anchor(ir.block_span(block), code.block_name(block).into());
         let tell = |it: &Construct| {
@@ -134,7 +134,7 @@ impl<'a> Describer<'a> {
                 return None;
             }))
         };
-        constructs(ir, &cfg, &subject.notes.merges).iter().rev().filter_map(tell).collect()
+        constructs(ir, &cfg, &function.notes.merges).iter().rev().filter_map(tell).collect()
     }
 }
 

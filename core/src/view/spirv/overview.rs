@@ -3,7 +3,7 @@
 use spirv::{Decoration, Op as Opcode, StorageClass};
 
 use super::card::badges;
-use super::{Describer, joined, line, table};
+use super::{SpirvDescriber, joined, line, table};
 use crate::formats::spirv::SpirvModule;
 use crate::formats::spirv::disassemble::{generator_name, version_name};
 use crate::formats::spirv::grammar::enumerant;
@@ -31,10 +31,10 @@ const SECTIONS: [&str; 12] = [
 
 /// The sections of the Module view.
 pub fn overview(module: &SpirvModule) -> Vec<Section> {
-    Describer { module }.overview()
+    SpirvDescriber { module }.overview()
 }
 
-impl Describer<'_> {
+impl SpirvDescriber<'_> {
     fn overview(self) -> Vec<Section> {
         let functions = self.program().functions().map(|function| {
             let signature = function.function_type().map(|id| self.spelled(id));

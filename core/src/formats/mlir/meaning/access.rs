@@ -2,7 +2,7 @@
 
 use super::affine::{Linear, Term};
 use super::types::{Extent, Layout};
-use super::{Describer, Subject};
+use super::{Describer, Operation};
 use crate::formats::mlir::lexer::{Cursor, MlirToken};
 use crate::formats::mlir::syntax::Shaped;
 use crate::ir::meaning::{Access, Effect, Location, ModRef, Ordering, Origin, Shape, Size};
@@ -12,23 +12,23 @@ impl<'a> Describer<'a> {
     /// An access to the element, or the vector, that the indices after operand `at` pick.
     pub(super) fn access(
         &mut self,
-        subject: Subject<'a>,
+        operation: Operation<'a>,
         at: usize,
         how: ModRef,
     ) -> Option<Effect> {
-        let op = subject.op;
-        let Some(layout) = self.first_layout(subject) else { return self.on_tensors(subject) };
+        let op = operation.op;
+        let Some(layout) = self.first_layout(operation) else { return self.on_tensors(operation) };
         let base = self.pointer(op, at)?;
-        let indices = self.indices(subject, at + 1, layout.sizes.len());
+        let indices = self.indices(operation, at + 1, layout.sizes.len());
         let pointer = match indices.and_then(|indices| self.element(base, &layout, indices)) {
             Some(Origin::Copy(base)) => base,
-            origin => self.implied_address(subject, origin.unwrap_or(Origin::Within(base))),
+            origin => self.implied_address(operation, origin.unwrap_or(Origin::Within(base))),
         };
         if let Some(result) = self.ir.result(op) {
             self.meaning.origins[result] = Origin::Foreign;
         }
-        let size = match subject.name.contains("vector") {
-            true => self.size_of_vector(subject, &layout).unwrap_or(Size::Anywhere),
+        let size = match operation.name.contains("vector") {
+            true => self.size_of_vector(operation, &layout).unwrap_or(Size::Anywhere),
             false => Size::Exact(layout.stored),
         };
         let stored = self.operand(op, 0).filter(|_| at > 0);
@@ -41,15 +41,20 @@ impl<'a> Describer<'a> {
     }
 
     /// An access's indices, which are made of its operands from `first` on.
-    fn indices(&mut self, subject: Subject<'a>, first: usize, rank: usize) -> Option<Vec<Linear>> {
-        let Subject { op, name, syntax } = subject;
+    fn indices(
+        &mut self,
+        operation: Operation<'a>,
+        first: usize,
+        rank: usize,
+    ) -> Option<Vec<Linear>> {
+        let Operation { op, name, syntax } = operation;
         if !name.starts_with("affine.") {
             let index = |position| self.operand(op, position).map(|index| self.linear(index));
             (first..first + rank).map(index).collect()
         } else if syntax.is_generic() {
             self.apply(syntax.attribute("map")?, op, first)
         } else {
-            self.written_indices(subject)
+            self.written_indices(operation)
         }
     }
 
@@ -76,10 +81,10 @@ impl<'a> Describer<'a> {
     }
 
     /// An address that is called as its access spells it: `%a[%i, %j]`.
-    fn implied_address(&mut self, subject: Subject<'a>, origin: Origin) -> Value {
-        let address = self.implied(Definition::Result(subject.op), Shape::Pointer(0), origin);
+    fn implied_address(&mut self, operation: Operation<'a>, origin: Origin) -> Value {
+        let address = self.implied(Definition::Result(operation.op), Shape::Pointer(0), origin);
         let is_indexed = |at: &Cursor<'_>| at.kind() == MlirToken::Value && at.ahead().at(b'[');
-        let name = match subject.syntax.find(is_indexed) {
+        let name = match operation.syntax.find(is_indexed) {
             Some(mut at) => {
                 let base = at.bump().span;
                 at.skip();
@@ -91,20 +96,20 @@ impl<'a> Describer<'a> {
         address
     }
 
-    fn size_of_vector(&self, subject: Subject<'a>, layout: &Layout) -> Option<Size> {
-        let map = subject.syntax.attribute("permutation_map");
+    fn size_of_vector(&self, operation: Operation<'a>, layout: &Layout) -> Option<Size> {
+        let map = operation.syntax.attribute("permutation_map");
         (layout.holds_scalars && map.is_none_or(|map| self.is_minor_identity(map))).then_some(())?;
-        let written = self.types(subject).find(|at| at.written() == "vector")?;
+        let written = self.types(operation).find(|at| at.written() == "vector")?;
         let vector = Shaped::read(written, "vector")?;
         let bytes = layout.reach(&vector.sizes)?;
         // Lanes that are not whole bytes are packed in a vector, and not in a memref.
         let packed = Extent::of(written, self.aliases).map(|extent| extent.stored);
         let is_dense = vector.count()?.checked_mul(layout.element) == Some(bytes)
             && packed.is_none_or(|packed| packed >= bytes);
-        let is_masked = self.ir.op_name(self.parent(subject.op)?) == "vector.mask";
-        let is_whole = match subject.name.rsplit(['.', '_']).next() {
+        let is_masked = self.ir.op_name(self.parent(operation.op)?) == "vector.mask";
+        let is_whole = match operation.name.rsplit(['.', '_']).next() {
             Some("load" | "store") => true,
-            Some("read" | "write") => self.transfers_every_lane(subject, layout),
+            Some("read" | "write") => self.transfers_every_lane(operation, layout),
             _ => false,
         };
         Some(if is_dense && is_whole && !is_masked {
@@ -115,9 +120,9 @@ impl<'a> Describer<'a> {
     }
 
     /// Whether a transfer has no mask, and is promised to stay in bounds.
-    fn transfers_every_lane(&self, subject: Subject<'a>, layout: &Layout) -> bool {
-        self.ir.operands(subject.op).len() == layout.sizes.len() + 2
-            && subject.syntax.attribute("in_bounds").is_some_and(|mut at| {
+    fn transfers_every_lane(&self, operation: Operation<'a>, layout: &Layout) -> bool {
+        self.ir.operands(operation.op).len() == layout.sizes.len() + 2
+            && operation.syntax.attribute("in_bounds").is_some_and(|mut at| {
                 while at.eat(b'[') || at.eat_word("true") || at.eat(b',') {}
                 at.at(b']')
             })

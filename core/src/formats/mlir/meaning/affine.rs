@@ -1,6 +1,6 @@
 //! Affine expressions, as sums that two addresses can be compared by.
 
-use super::{Describer, Subject};
+use super::{Describer, Operation};
 use crate::formats::mlir::lexer::{Cursor, MlirToken};
 use crate::ir::meaning::{Index, Offset, Origin, Shape};
 use crate::ir::{Definition, Op, Value};
@@ -142,14 +142,14 @@ impl<'a> Describer<'a> {
     }
 
     /// The indices between an operation's first square brackets.
-    pub(super) fn written_indices(&mut self, subject: Subject<'a>) -> Option<Vec<Linear>> {
-        self.expressions(subject.syntax.find(|at| at.at(b'['))?, &[])
+    pub(super) fn written_indices(&mut self, operation: Operation<'a>) -> Option<Vec<Linear>> {
+        self.expressions(operation.syntax.find(|at| at.at(b'['))?, &[])
     }
 
-    pub(super) fn describe_apply(&mut self, subject: Subject<'a>) -> Option<()> {
+    pub(super) fn describe_apply(&mut self, operation: Operation<'a>) -> Option<()> {
         let is_map = |at: &Cursor<'_>| at.kind() == MlirToken::Hash || at.written() == "affine_map";
-        let sum = self.apply(subject.syntax.find(is_map)?, subject.op, 0)?.pop()?;
-        self.sums.insert(self.ir.result(subject.op)?, sum);
+        let sum = self.apply(operation.syntax.find(is_map)?, operation.op, 0)?.pop()?;
+        self.sums.insert(self.ir.result(operation.op)?, sum);
         Some(())
     }
 

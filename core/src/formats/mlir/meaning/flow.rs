@@ -3,7 +3,7 @@
 //! A parallel loop is taken to run its iterations one after another. The regions of an operation
 //! that is not known may run any number of times, in any order.
 
-use super::{Describer, Subject};
+use super::{Describer, Operation};
 use crate::formats::mlir::lexer::{Cursor, MlirToken};
 use crate::formats::mlir::syntax::{Syntax, numbers};
 use crate::ir::meaning::{Arithmetic, Destination, Flow, Jump, NoWrap, Origin, Promises, Shape};
@@ -90,19 +90,19 @@ fn exits(ir: &Ir, region: Region) -> impl Iterator<Item = Op> {
 }
 
 impl<'a> Describer<'a> {
-    pub(super) fn flow(&mut self, subject: Subject<'a>) -> Flow {
-        let counter = self.counter(subject);
+    pub(super) fn flow(&mut self, operation: Operation<'a>) -> Flow {
+        let counter = self.counter(operation);
         let range = counter.as_ref().and_then(|each| self.constant(each.start).zip(each.limit));
         let range = range.filter(|(start, limit)| start < limit);
-        let mut flow = jumps(self.ir, subject, range.is_none());
+        let mut flow = jumps(self.ir, operation, range.is_none());
         if let Some(counter) = counter {
-            self.count(subject.op, &counter, range, &mut flow);
+            self.count(operation.op, &counter, range, &mut flow);
         }
         flow
     }
 
     /// Calls the blocks that have no label after their part in the flow: `for.i`, `if.else`.
-    pub(super) fn name_entries(&mut self, Subject { name, .. }: Subject<'a>, flow: &Flow) {
+    pub(super) fn name_entries(&mut self, Operation { name, .. }: Operation<'a>, flow: &Flow) {
         let verb = name.rsplit(['.', '_']).next().unwrap_or(name);
         for jump in &flow.jumps {
             let Destination::Region(region) = jump.to else { continue };
@@ -128,8 +128,8 @@ impl<'a> Describer<'a> {
         }
     }
 
-    fn counter(&mut self, subject: Subject<'a>) -> Option<Counter> {
-        let Subject { op, name, syntax } = subject;
+    fn counter(&mut self, operation: Operation<'a>) -> Option<Counter> {
+        let Operation { op, name, syntax } = operation;
         if name == "scf.for" {
             let limit = self.constant(self.operand(op, 1)?);
             return Some(Counter {
@@ -198,7 +198,7 @@ impl<'a> Describer<'a> {
 }
 
 /// The jumps of an operation. A counted loop `may_skip` its body, unless its bounds say otherwise.
-fn jumps(ir: &Ir, Subject { op, name, syntax }: Subject<'_>, may_skip: bool) -> Flow {
+fn jumps(ir: &Ir, Operation { op, name, syntax }: Operation<'_>, may_skip: bool) -> Flow {
     let mut jumps = Jumps { ir, owner: op, flow: Flow::default() };
     let operands: Vec<Value> = ir.operands(op).collect();
     match (name, ir.regions(op)) {

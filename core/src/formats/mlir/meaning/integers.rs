@@ -1,17 +1,18 @@
 //! The integer arithmetic of `arith`, `index` and `llvm`, as far as addresses are made of it.
 
-use super::{Describer, Subject, promises, types};
+use super::{Describer, Operation, promises, types};
 use crate::formats::mlir::syntax::Syntax;
 use crate::ir::meaning::{Arithmetic, Cast, Effect, NoWrap, Origin, Shape, signed};
 
 impl<'a> Describer<'a> {
     /// Records where the result of an operation without effects comes from.
-    pub(super) fn compute(&mut self, subject: Subject<'a>, verb: &str) -> Option<Effect> {
-        if let Some((result, origin)) = self.ir.result(subject.op).zip(self.formula(subject, verb))
+    pub(super) fn compute(&mut self, operation: Operation<'a>, verb: &str) -> Option<Effect> {
+        if let Some((result, origin)) =
+            self.ir.result(operation.op).zip(self.formula(operation, verb))
         {
-            let shape = match self.types(subject).last() {
+            let shape = match self.types(operation).last() {
                 Some(written) => types::shape(written),
-                None if subject.name.starts_with("index.") => Shape::Integer(64),
+                None if operation.name.starts_with("index.") => Shape::Integer(64),
                 None => Shape::Other,
             };
             self.meaning.shapes[result] = shape;
@@ -20,7 +21,7 @@ impl<'a> Describer<'a> {
         Some(Effect::None)
     }
 
-    fn formula(&self, Subject { op, syntax, .. }: Subject<'a>, verb: &str) -> Option<Origin> {
+    fn formula(&self, Operation { op, syntax, .. }: Operation<'a>, verb: &str) -> Option<Origin> {
         let operand = |index| self.operand(op, index);
         Some(match verb {
             "constant" | "mlir.constant" => Origin::Integer(constant(syntax)?.into()),

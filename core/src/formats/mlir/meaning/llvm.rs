@@ -3,7 +3,7 @@
 use super::affine::Linear;
 use super::globals::Qualifiers;
 use super::types::{self, Extent};
-use super::{Describer, Subject, promises, touches};
+use super::{Describer, Operation, promises, touches};
 use crate::formats::mlir::lexer::Cursor;
 use crate::formats::mlir::syntax::{Syntax, integers};
 use crate::ir::Value;
@@ -62,53 +62,53 @@ const SPIRV_ADDRESS_OPERATIONS: [&str; 10] = [
 ];
 
 impl<'a> Describer<'a> {
-    pub(super) fn llvm(&mut self, subject: Subject<'a>, verb: &str) -> Option<Effect> {
-        let op = subject.op;
+    pub(super) fn llvm(&mut self, operation: Operation<'a>, verb: &str) -> Option<Effect> {
+        let op = operation.op;
         match verb {
-            "load" => self.load(subject),
+            "load" => self.load(operation),
             "store" => {
-                let access = self.pointer_access(subject, 1, self.types(subject).next()?)?;
+                let access = self.pointer_access(operation, 1, self.types(operation).next()?)?;
                 Some(Effect::Store(Access { stored: self.operand(op, 0), ..access }))
             }
             "atomicrmw" | "cmpxchg" => {
-                let access = self.pointer_access(subject, 0, self.types(subject).nth(1)?)?;
+                let access = self.pointer_access(operation, 0, self.types(operation).nth(1)?)?;
                 Some(Effect::Update(Access { stored: self.ir.operands(op).last(), ..access }))
             }
-            "fence" => Some(Effect::Fence(ordering(subject.syntax))),
+            "fence" => Some(Effect::Fence(ordering(operation.syntax))),
             "alloca" => self.gives_pointer(op, on_stack()),
             "getelementptr" => {
                 let base = self.pointer(op, 0)?;
-                let origin = self.element_pointer(subject, base);
+                let origin = self.element_pointer(operation, base);
                 self.gives_pointer(op, origin.unwrap_or(Origin::Within(base)))
             }
-            "mlir.addressof" => self.gives_global(subject),
+            "mlir.addressof" => self.gives_global(operation),
             "addrspacecast" => self.derives_pointer(op, Origin::Copy),
             "inttoptr" => self.gives_pointer(op, Origin::Foreign),
-            "intr.memcpy" | "intr.memmove" => self.fill(subject, &[ModRef::WRITE, ModRef::READ]),
-            "intr.memset" => self.fill(subject, &[ModRef::WRITE]),
-            "intr.lifetime.start" => self.lifetime(subject, Role::LifetimeStart(0)),
-            "intr.lifetime.end" => self.lifetime(subject, Role::LifetimeEnd(0)),
+            "intr.memcpy" | "intr.memmove" => self.fill(operation, &[ModRef::WRITE, ModRef::READ]),
+            "intr.memset" => self.fill(operation, &[ModRef::WRITE]),
+            "intr.lifetime.start" => self.lifetime(operation, Role::LifetimeStart(0)),
+            "intr.lifetime.end" => self.lifetime(operation, Role::LifetimeEnd(0)),
             _ if verb.starts_with("intr.mem") => None,
             _ if LLVM_SIGNS.iter().any(|sign| verb.contains(sign)) => None,
             _ if verb.starts_with("intr.")
                 && !ADDRESS_INTRINSICS.iter().any(|it| verb.contains(it)) =>
             {
-                self.unlisted(subject)
+                self.unlisted(operation)
             }
-            _ => self.compute(subject, verb),
+            _ => self.compute(operation, verb),
         }
     }
 
-    pub(super) fn spirv(&mut self, subject: Subject<'a>, verb: &str) -> Option<Effect> {
-        let op = subject.op;
+    pub(super) fn spirv(&mut self, operation: Operation<'a>, verb: &str) -> Option<Effect> {
+        let op = operation.op;
         match verb {
-            "Load" => self.load(subject),
+            "Load" => self.load(operation),
             "Store" => {
-                let access = self.pointer_access(subject, 0, self.types(subject).last()?)?;
+                let access = self.pointer_access(operation, 0, self.types(operation).last()?)?;
                 Some(Effect::Store(Access { stored: self.operand(op, 1), ..access }))
             }
             "Variable" => self.gives_pointer(op, on_stack()),
-            "mlir.addressof" => self.gives_global(subject),
+            "mlir.addressof" => self.gives_global(operation),
             "ControlBarrier" | "MemoryBarrier" => Some(Effect::Fence(Ordering::AcquireRelease)),
             _ if verb.ends_with("AccessChain") => {
                 if let Some(&qualifiers) = self.qualifiers.get(&self.operand(op, 0)?) {
@@ -118,31 +118,31 @@ impl<'a> Describer<'a> {
             }
             _ if SPIRV_SIGNS.iter().any(|sign| verb.contains(sign)) => None,
             _ if SPIRV_ADDRESS_OPERATIONS.contains(&verb) => Some(Effect::None),
-            _ => self.unlisted(subject),
+            _ => self.unlisted(operation),
         }
     }
 
-    fn load(&mut self, subject: Subject<'a>) -> Option<Effect> {
-        let written = self.types(subject).last()?;
-        if let Some(result) = self.ir.result(subject.op) {
+    fn load(&mut self, operation: Operation<'a>) -> Option<Effect> {
+        let written = self.types(operation).last()?;
+        if let Some(result) = self.ir.result(operation.op) {
             self.meaning.shapes[result] = types::shape(written);
             self.meaning.origins[result] = Origin::Foreign;
         }
-        self.pointer_access(subject, 0, written).map(Effect::Load)
+        self.pointer_access(operation, 0, written).map(Effect::Load)
     }
 
     /// An access through the operand at `index`, to a value of the type that is `written`.
     fn pointer_access(
         &mut self,
-        subject: Subject<'a>,
+        operation: Operation<'a>,
         index: usize,
         written: Cursor<'a>,
     ) -> Option<Access> {
-        let Subject { op, syntax, .. } = subject;
+        let Operation { op, syntax, .. } = operation;
         let extent = Extent::of(written, self.aliases);
         let size = extent.map_or(Size::Onward, |extent| Size::Exact(extent.stored));
         let pointer = self.pointer(op, index)?;
-        let Qualifiers { volatile, coherent } = if subject.name.starts_with("spirv.") {
+        let Qualifiers { volatile, coherent } = if operation.name.starts_with("spirv.") {
             Qualifiers::of(syntax).union(self.qualifiers.get(&pointer).copied().unwrap_or_default())
         } else {
             Qualifiers {
@@ -161,7 +161,7 @@ impl<'a> Describer<'a> {
     }
 
     /// A copy or a fill, whose third operand is its length.
-    fn fill(&mut self, Subject { op, .. }: Subject<'a>, accesses: &[ModRef]) -> Option<Effect> {
+    fn fill(&mut self, Operation { op, .. }: Operation<'a>, accesses: &[ModRef]) -> Option<Effect> {
         let length = self.constant(self.operand(op, 2)?).and_then(|bytes| bytes.try_into().ok());
         let size = length.map_or(Size::Onward, Size::Exact);
         let part = |(index, &how)| Some((self.pointer(op, index)?, how, size));
@@ -169,17 +169,17 @@ impl<'a> Describer<'a> {
         touches(op, &parts, Role::Ordinary)
     }
 
-    fn lifetime(&mut self, Subject { op, .. }: Subject<'a>, role: Role) -> Option<Effect> {
+    fn lifetime(&mut self, Operation { op, .. }: Operation<'a>, role: Role) -> Option<Effect> {
         touches(op, &[(self.pointer(op, 0)?, ModRef::all(), Size::Onward)], role)
     }
 
-    fn element_pointer(&mut self, subject: Subject<'a>, base: Value) -> Option<Origin> {
-        let syntax = subject.syntax;
+    fn element_pointer(&mut self, operation: Operation<'a>, base: Value) -> Option<Origin> {
+        let syntax = operation.syntax;
         let (indices, element) = if syntax.is_generic() {
             let written = integers(syntax.attribute("rawConstantIndices")?);
-            (self.mixed_indices(subject.op, written, DYNAMIC)?, syntax.attribute("elem_type")?)
+            (self.mixed_indices(operation.op, written, DYNAMIC)?, syntax.attribute("elem_type")?)
         } else {
-            (self.written_indices(subject)?, self.types(subject).last()?)
+            (self.written_indices(operation)?, self.types(operation).last()?)
         };
         let mut bytes = Linear::default();
         let mut extent = Extent::array_of(element);

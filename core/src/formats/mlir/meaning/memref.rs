@@ -1,7 +1,7 @@
 //! The dialects that work on memrefs: `memref`, `affine`, `vector`, `linalg` and `gpu`.
 
 use super::types::{Extent, Layout};
-use super::{Describer, Subject, touches};
+use super::{Describer, Operation, touches};
 use crate::formats::mlir::lexer::Cursor;
 use crate::formats::mlir::syntax::{Shaped, integers};
 use crate::ir::Value;
@@ -14,31 +14,31 @@ const WRITE: ModRef = ModRef::WRITE;
 const DYNAMIC: i64 = i64::MIN;
 
 impl<'a> Describer<'a> {
-    pub(super) fn memref(&mut self, subject: Subject<'a>, verb: &str) -> Option<Effect> {
-        let op = subject.op;
+    pub(super) fn memref(&mut self, operation: Operation<'a>, verb: &str) -> Option<Effect> {
+        let op = operation.op;
         match verb {
             "load" | "vector_load" | "transfer_read" | "maskedload" | "expandload" => {
-                self.access(subject, 0, READ)
+                self.access(operation, 0, READ)
             }
-            "store" | "vector_store" | "transfer_write" => self.access(subject, 1, WRITE),
-            "maskedstore" | "compressstore" => self.access(subject, 0, WRITE),
-            "atomic_rmw" => self.access(subject, 1, READ | WRITE),
-            "generic_atomic_rmw" => self.access(subject, 0, READ | WRITE),
-            "gather" => self.whole(subject, &[(0, READ)]),
-            "scatter" => self.whole(subject, &[(0, WRITE)]),
-            "copy" => self.whole(subject, &[(0, READ), (1, WRITE)]),
-            "alloca" => self.allocate(subject, ObjectKind::Stack),
-            "alloc" => self.allocate(subject, ObjectKind::Heap),
+            "store" | "vector_store" | "transfer_write" => self.access(operation, 1, WRITE),
+            "maskedstore" | "compressstore" => self.access(operation, 0, WRITE),
+            "atomic_rmw" => self.access(operation, 1, READ | WRITE),
+            "generic_atomic_rmw" => self.access(operation, 0, READ | WRITE),
+            "gather" => self.whole(operation, &[(0, READ)]),
+            "scatter" => self.whole(operation, &[(0, WRITE)]),
+            "copy" => self.whole(operation, &[(0, READ), (1, WRITE)]),
+            "alloca" => self.allocate(operation, ObjectKind::Stack),
+            "alloc" => self.allocate(operation, ObjectKind::Heap),
             "dealloc" => {
                 touches(op, &[(self.pointer(op, 0)?, READ | WRITE, Size::Anywhere)], Role::Free(0))
             }
-            "get_global" => self.gives_global(subject),
+            "get_global" => self.gives_global(operation),
             "subview" | "view" => {
                 let base = self.pointer(op, 0)?;
-                let start = self.start_of_view(subject, base);
+                let start = self.start_of_view(operation, base);
                 self.gives_pointer(op, start.unwrap_or(Origin::Within(base)))
             }
-            "transpose" if subject.name.starts_with("vector.") => Some(Effect::None),
+            "transpose" if operation.name.starts_with("vector.") => Some(Effect::None),
             "cast" | "memory_space_cast" | "transpose" | "assume_alignment" | "expand_shape"
             | "collapse_shape" | "type_cast" => self.derives_pointer(op, Origin::Copy),
             "reinterpret_cast" | "extract_strided_metadata" => {
@@ -47,25 +47,25 @@ impl<'a> Describer<'a> {
             // These look at a memref, which does not let it escape.
             "dim" | "rank" | "prefetch" => touches(op, &[], Role::Ordinary),
             "apply" => {
-                self.describe_apply(subject);
+                self.describe_apply(operation);
                 Some(Effect::None)
             }
             "extract_aligned_pointer_as_index" | "global" => Some(Effect::None),
             _ if !self.ir.regions(op).is_empty() => Some(Effect::None),
-            _ => self.unlisted(subject),
+            _ => self.unlisted(operation),
         }
     }
 
-    pub(super) fn gpu(&mut self, subject: Subject<'a>, verb: &str) -> Option<Effect> {
-        let is_synchronous = self.ir.operands(subject.op).len() == 2;
+    pub(super) fn gpu(&mut self, operation: Operation<'a>, verb: &str) -> Option<Effect> {
+        let is_synchronous = self.ir.operands(operation.op).len() == 2;
         let queries = ["_id", "_dim", "group_size", "_blocks", "_subgroups", "_reduce"];
         match verb {
-            "alloc" => self.allocate(subject, ObjectKind::Heap),
+            "alloc" => self.allocate(operation, ObjectKind::Heap),
             "barrier" => Some(Effect::Fence(Ordering::AcquireRelease)),
-            "subgroup_mma_load_matrix" => self.whole(subject, &[(0, READ)]),
-            "subgroup_mma_store_matrix" => self.whole(subject, &[(1, WRITE)]),
-            "memcpy" if is_synchronous => self.whole(subject, &[(0, WRITE), (1, READ)]),
-            "memset" if is_synchronous => self.whole(subject, &[(0, WRITE)]),
+            "subgroup_mma_load_matrix" => self.whole(operation, &[(0, READ)]),
+            "subgroup_mma_store_matrix" => self.whole(operation, &[(1, WRITE)]),
+            "memcpy" if is_synchronous => self.whole(operation, &[(0, WRITE), (1, READ)]),
+            "memset" if is_synchronous => self.whole(operation, &[(0, WRITE)]),
             "shuffle" | "rotate" | "launch" | "warp_execute_on_lane_0" => Some(Effect::None),
             _ if verb.starts_with("subgroup_mma_") => Some(Effect::None),
             _ => queries.iter().any(|ending| verb.ends_with(ending)).then_some(Effect::None),
@@ -73,8 +73,8 @@ impl<'a> Describer<'a> {
     }
 
     /// A structured operation reads the memrefs among its `ins`, and writes those among its `outs`.
-    pub(super) fn linalg(&mut self, subject: Subject<'a>) -> Option<Effect> {
-        let Subject { op, name, syntax } = subject;
+    pub(super) fn linalg(&mut self, operation: Operation<'a>) -> Option<Effect> {
+        let Operation { op, name, syntax } = operation;
         let (types, inputs): (Vec<Cursor<'a>>, _) = if syntax.is_generic() {
             let segments = syntax.attribute("operandSegmentSizes").map(integers);
             let operands = self.ir.operand_uses(op).len();
@@ -83,7 +83,7 @@ impl<'a> Describer<'a> {
                 "linalg.reduce" => Some(operands / 2),
                 _ => segments.and_then(|sizes| usize::try_from(*sizes.first()?).ok()),
             };
-            (self.types(subject).collect(), inputs)
+            (self.types(operation).collect(), inputs)
         } else {
             let inputs = syntax.types_in("ins");
             ([inputs.as_slice(), &syntax.types_in("outs")].concat(), Some(inputs.len()))
@@ -105,49 +105,55 @@ impl<'a> Describer<'a> {
     }
 
     /// The types in the operation's signature, with their aliases followed.
-    pub(super) fn types(&self, subject: Subject<'a>) -> impl Iterator<Item = Cursor<'a>> + use<'a> {
+    pub(super) fn types(
+        &self,
+        operation: Operation<'a>,
+    ) -> impl Iterator<Item = Cursor<'a>> + use<'a> {
         let aliases = self.aliases;
-        subject.syntax.signature().types.into_iter().map(move |at| aliases.follow(at))
+        operation.syntax.signature().types.into_iter().map(move |at| aliases.follow(at))
     }
 
-    pub(super) fn first_layout(&self, subject: Subject<'a>) -> Option<Layout> {
-        Layout::of(self.types(subject).find(|at| at.written() == "memref")?, self.aliases)
+    pub(super) fn first_layout(&self, operation: Operation<'a>) -> Option<Layout> {
+        Layout::of(self.types(operation).find(|at| at.written() == "memref")?, self.aliases)
     }
 
     /// No effect, if an operation that takes either is given a tensor and not a memref.
-    pub(super) fn on_tensors(&self, subject: Subject<'a>) -> Option<Effect> {
-        self.types(subject).any(|at| at.written() == "tensor").then_some(Effect::None)
+    pub(super) fn on_tensors(&self, operation: Operation<'a>) -> Option<Effect> {
+        self.types(operation).any(|at| at.written() == "tensor").then_some(Effect::None)
     }
 
-    fn allocate(&mut self, subject: Subject<'a>, kind: ObjectKind) -> Option<Effect> {
+    fn allocate(&mut self, operation: Operation<'a>, kind: ObjectKind) -> Option<Effect> {
         // Its size is left out, since a vector access may reach past the end and still touch it.
-        self.gives_pointer(subject.op, Origin::Object(Object::new(kind, None)))
+        self.gives_pointer(operation.op, Origin::Object(Object::new(kind, None)))
     }
 
-    fn start_of_view(&mut self, subject: Subject<'a>, base: Value) -> Option<Origin> {
-        if subject.name == "memref.view" {
+    fn start_of_view(&mut self, operation: Operation<'a>, base: Value) -> Option<Origin> {
+        if operation.name == "memref.view" {
             // Views are compared by bytes, so the size of their elements has to be known.
-            Extent::of(Shaped::read(self.types(subject).last()?, "memref")?.element, self.aliases)?;
-            return Some(self.linear(self.operand(subject.op, 1)?).bytes_from(base));
+            Extent::of(
+                Shaped::read(self.types(operation).last()?, "memref")?.element,
+                self.aliases,
+            )?;
+            return Some(self.linear(self.operand(operation.op, 1)?).bytes_from(base));
         }
-        let offsets = if subject.syntax.is_generic() {
-            let written = integers(subject.syntax.attribute("static_offsets")?);
-            self.mixed_indices(subject.op, written, DYNAMIC)?
+        let offsets = if operation.syntax.is_generic() {
+            let written = integers(operation.syntax.attribute("static_offsets")?);
+            self.mixed_indices(operation.op, written, DYNAMIC)?
         } else {
-            self.written_indices(subject)?
+            self.written_indices(operation)?
         };
-        self.element(base, &self.first_layout(subject)?, offsets)
+        self.element(base, &self.first_layout(operation)?, offsets)
     }
 
     /// An effect on any part of the memrefs that are the operands at these positions.
-    fn whole(&mut self, subject: Subject<'a>, accesses: &[(usize, ModRef)]) -> Option<Effect> {
-        let mut memrefs = self.types(subject).filter(|at| at.written() == "memref");
+    fn whole(&mut self, operation: Operation<'a>, accesses: &[(usize, ModRef)]) -> Option<Effect> {
+        let mut memrefs = self.types(operation).filter(|at| at.written() == "memref");
         let mut parts = Vec::new();
         for &(index, how) in accesses {
-            let Some(written) = memrefs.next() else { return self.on_tensors(subject) };
-            parts.push((self.pointer(subject.op, index)?, how, self.size_of_all(written)));
+            let Some(written) = memrefs.next() else { return self.on_tensors(operation) };
+            parts.push((self.pointer(operation.op, index)?, how, self.size_of_all(written)));
         }
-        touches(subject.op, &parts, Role::Ordinary)
+        touches(operation.op, &parts, Role::Ordinary)
     }
 
     fn size_of_all(&self, memref: Cursor<'a>) -> Size {

@@ -82,7 +82,7 @@ struct Describer<'a> {
 
 /// The operation that is being described.
 #[derive(Clone, Copy)]
-struct Subject<'a> {
+struct Operation<'a> {
     op: Op,
     name: &'a str,
     syntax: Syntax<'a>,
@@ -92,10 +92,10 @@ impl<'a> Describer<'a> {
     fn describe(&mut self, op: Op) {
         let syntax = Syntax::new(self.aliases.text, self.ir, op);
         let written = bare(syntax.name().written());
-        let subject =
-            Subject { op, name: dialects::short_name(written).unwrap_or(written), syntax };
-        if let Some(mut effect) = self.effect(subject) {
-            if let Some(tags) = effect.tags_mut().filter(|_| subject.name.starts_with("llvm.")) {
+        let operation =
+            Operation { op, name: dialects::short_name(written).unwrap_or(written), syntax };
+        if let Some(mut effect) = self.effect(operation) {
+            if let Some(tags) = effect.tags_mut().filter(|_| operation.name.starts_with("llvm.")) {
                 *tags = self.tags.tags(syntax);
             }
             self.meaning.effects[op] = effect;
@@ -112,16 +112,16 @@ impl<'a> Describer<'a> {
             self.describe(child);
         }
         let stands_apart = self.meaning.traits[op].intersects(Traits::ISOLATED | Traits::GRAPH);
-        if !stands_apart && !self.is_pure_payload(subject) {
-            let flow = self.flow(subject);
-            self.name_entries(subject, &flow);
+        if !stands_apart && !self.is_pure_payload(operation) {
+            let flow = self.flow(operation);
+            self.name_entries(operation, &flow);
             self.meaning.flows.insert(op, flow);
         }
     }
 
     /// Whether it is a `linalg` operation whose region only computes an element. It then touches
     /// memory once, as a whole, and the analyses need not go round its region.
-    fn is_pure_payload(&self, Subject { op, name, .. }: Subject<'a>) -> bool {
+    fn is_pure_payload(&self, Operation { op, name, .. }: Operation<'a>) -> bool {
         let is_pure = |inner| self.meaning.effects[inner] == Effect::None;
         dialects::dialect(name) == "linalg" && self.ir.pre_order(op).skip(1).all(is_pure)
     }
@@ -135,26 +135,26 @@ impl<'a> Describer<'a> {
     }
 
     /// What an operation does to memory, apart from its regions. Records its results' origins too.
-    fn effect(&mut self, subject: Subject<'a>) -> Option<Effect> {
-        let traits = self.meaning.traits[subject.op];
+    fn effect(&mut self, operation: Operation<'a>) -> Option<Effect> {
+        let traits = self.meaning.traits[operation.op];
         if traits.contains(Traits::FOREIGN) {
             return None;
         }
         if traits.intersects(Traits::IMPLICIT | Traits::ISOLATED) {
             return Some(Effect::None);
         }
-        match subject.name.split_once('.')? {
+        match operation.name.split_once('.')? {
             ("func" | "llvm" | "gpu", "return") | (_, "Return" | "ReturnValue") => {
                 Some(Effect::Return)
             }
-            (_, "call" | "call_indirect" | "invoke" | "FunctionCall") => Some(self.call(subject)),
+            (_, "call" | "call_indirect" | "invoke" | "FunctionCall") => Some(self.call(operation)),
             _ if traits.contains(Traits::TERMINATOR) => Some(Effect::None),
-            ("arith" | "index", verb) => self.compute(subject, verb),
-            ("llvm", verb) => self.llvm(subject, verb),
-            ("spirv", verb) => self.spirv(subject, verb),
-            ("linalg", _) => self.linalg(subject),
-            ("gpu", verb) => self.gpu(subject, verb),
-            ("memref" | "affine" | "vector", verb) => self.memref(subject, verb),
+            ("arith" | "index", verb) => self.compute(operation, verb),
+            ("llvm", verb) => self.llvm(operation, verb),
+            ("spirv", verb) => self.spirv(operation, verb),
+            ("linalg", _) => self.linalg(operation),
+            ("gpu", verb) => self.gpu(operation, verb),
+            ("memref" | "affine" | "vector", verb) => self.memref(operation, verb),
             ("bufferization", _) => None,
             _ => Some(Effect::None),
         }
@@ -233,7 +233,7 @@ impl<'a> Describer<'a> {
     }
 
     /// The same, for the address of the global that the operation names.
-    fn gives_global(&mut self, Subject { op, syntax, .. }: Subject<'a>) -> Option<Effect> {
+    fn gives_global(&mut self, Operation { op, syntax, .. }: Operation<'a>) -> Option<Effect> {
         let written = syntax.find(|at| at.kind() == MlirToken::Symbol)?;
         let (name, span) = (globals::symbol(written.written()), written.token.span);
         let declaration = self.globals.declaration(&name, span.start);
@@ -261,23 +261,27 @@ impl<'a> Describer<'a> {
 
     /// No effect, for an operation that is not listed but is given no pointer either. What one
     /// does with a pointer is not known.
-    fn unlisted(&self, subject: Subject<'a>) -> Option<Effect> {
+    fn unlisted(&self, operation: Operation<'a>) -> Option<Effect> {
         let is_pointer = |shape| matches!(shape, Shape::Pointer(_));
         let is_given_one =
-            self.ir.operands(subject.op).any(|it| is_pointer(self.meaning.shapes[it]))
-                || self.types(subject).map(types::shape).any(is_pointer);
+            self.ir.operands(operation.op).any(|it| is_pointer(self.meaning.shapes[it]))
+                || self.types(operation).map(types::shape).any(is_pointer);
         (!is_given_one).then_some(Effect::None)
     }
 
-    fn call(&mut self, subject: Subject<'a>) -> Effect {
-        let signature = subject.syntax.signature();
+    fn call(&mut self, operation: Operation<'a>) -> Effect {
+        let signature = operation.syntax.signature();
         let results = signature.types.iter().skip(signature.inputs.unwrap_or(usize::MAX));
-        for (&result, &written) in self.ir.results(subject.op).iter().zip(results) {
+        for (&result, &written) in self.ir.results(operation.op).iter().zip(results) {
             self.meaning.shapes[result] = types::shape(self.aliases.follow(written));
             self.meaning.origins[result] = Origin::Foreign;
         }
-        let arguments = self.ir.operands(subject.op).map(Argument::new).collect();
-        Effect::Call(Box::new(Call { arguments, form: unique_form(subject.op), ..Call::default() }))
+        let arguments = self.ir.operands(operation.op).map(Argument::new).collect();
+        Effect::Call(Box::new(Call {
+            arguments,
+            form: unique_form(operation.op),
+            ..Call::default()
+        }))
     }
 }
 
