@@ -30,7 +30,7 @@ pub fn index(folder: &Path) -> io::Result<Vec<Entry>> {
         Ok(lesson) => lesson.entry(&name),
         Err(why) => {
             let summary = format!("This cannot be read: {why}.");
-            Entry { title: format!("{name}.md"), name, summary, questions: 0 }
+            Entry { title: format!("{name}.md"), name, summary, ..Entry::default() }
         }
     };
     Ok(files(folder)?.into_iter().map(entry).collect())

@@ -3,9 +3,6 @@
 //! The crate does no I/O, reads no clock and starts no thread, so the same code runs natively and
 //! as wasm.
 //!
-//! What these pages document is promised for good. The hidden modules serve Cutaway's own backend
-//! and frontend, and change freely.
-//!
 //! ```
 //! let ir = "define i32 @f(ptr %p) {
 //!             store i32 1, ptr %p
@@ -19,6 +16,22 @@
 //! assert_eq!((load.on[0].kind, load.on[0].op), ("def", Some(0)));
 //! # Ok::<(), cutaway_core::OpenError>(())
 //! ```
+//!
+//! # Stability
+//!
+//! A program that follows Cutaway's user docs keeps working in later releases. If a release has to
+//! break one, `CHANGELOG.md` gives the step to upgrade it. Of this crate, those docs show
+//! [`analyze`] and the types in its result, which are named at the top level.
+//!
+//! The modules are internals. They are public for Cutaway's own crates and documented for readers,
+//! and they change freely in any release.
+//!
+//! # Reading the internals
+//!
+//! [`formats`] reads each format into the one [`ir`], and [`analysis`] works on that. [`view`] turns
+//! the results into pictures and sentences, with the help of [`layout`]. [`driver`] models clang's
+//! driver, and needs no IR. `cargo doc --document-private-items` adds the private modules, each of
+//! which starts with its algorithm.
 
 #![warn(missing_docs)]
 #![cfg_attr(
@@ -32,55 +45,23 @@
     )
 )]
 
-#[doc(hidden)]
 pub mod analysis;
-
-#[doc(hidden)]
 pub mod driver;
-
-#[doc(hidden)]
 pub mod edit;
-
-#[doc(hidden)]
 pub mod facts;
-
-#[doc(hidden)]
 pub mod formats;
-
-#[doc(hidden)]
 pub mod graph;
-
-#[doc(hidden)]
 pub mod ir;
-
-#[doc(hidden)]
-pub mod lesson;
-
-#[doc(hidden)]
-pub mod overlays;
-
-#[doc(hidden)]
-pub mod passes;
-
-#[doc(hidden)]
-pub mod protocol;
-
-#[doc(hidden)]
 pub mod layout;
-
-#[doc(hidden)]
+pub mod lesson;
+pub mod overlays;
+pub mod passes;
+pub mod protocol;
 pub mod session;
-
-#[doc(hidden)]
+pub mod settings;
 pub mod shader;
-
-#[doc(hidden)]
 pub mod text;
-
-#[doc(hidden)]
 pub mod view;
-
-#[doc(hidden)]
 pub mod workspace;
 
 #[doc(inline)]
@@ -92,7 +73,7 @@ pub use self::{
 
 /// Reads LLVM IR, MLIR or SPIR-V, and finds each function's control flow and memory dependences.
 ///
-/// The format is known from the content. A fault in the input is no error here: it is among the
+/// The format is known from the content. An error in the input does not fail the call: it is in the
 /// [diagnostics](Facts::diagnostics), beside the facts of all that could be read.
 pub fn analyze(input: impl Into<Vec<u8>>) -> Result<Facts, OpenError> {
     match formats::open(input.into()) {

@@ -1,13 +1,14 @@
 //! `cutaway lessons`: checks lessons with the real compilers, and records their outputs.
 
+use std::fmt::Display;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use cutaway_core::lesson::{self, Fault, Lesson};
-use cutaway_core::workspace::{Compilation, CompileRequest, Input, Recorded};
+use cutaway_core::lesson::{self, Lesson, LessonError};
+use cutaway_core::workspace::{Compilation, CompileRequest, Recorded, Want};
 
 use super::settings::Settings;
 use super::source::Source;
@@ -25,7 +26,7 @@ pub struct Lessons {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Compiles each step, and checks its claims and that its question can be answered.
+    /// Compiles each step, and checks its names, its claims, and that its question can be answered.
     Check {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<Source>,
@@ -40,9 +41,9 @@ impl Lessons {
         match self.action {
             Action::Check { files } => {
                 let outcomes = files.iter().map(|file| check(&runner, file, out));
-                let faults: Vec<_> =
+                let errors: Vec<_> =
                     outcomes.filter_map(|it| Some(format!("{:#}", it.err()?))).collect();
-                ensure!(faults.is_empty(), faults.join("\n"));
+                ensure!(errors.is_empty(), errors.join("\n"));
                 Ok(())
             }
             Action::Record { folder } => record(&runner, &folder, out),
@@ -50,36 +51,35 @@ impl Lessons {
     }
 }
 
-/// Gives the lesson's outputs if all that it says is true.
+/// Compiles and audits a lesson, and returns its outputs if it has no error.
 fn check(runner: &Runner, file: &Source, out: &mut dyn Write) -> Result<Vec<Recorded>> {
     let text = String::from_utf8(file.read()?).with_context(|| format!("{file} is not UTF-8"))?;
-    let placed = |Fault { line, message }| format!("{file}:{line}: {message}");
-    let lesson = Lesson::read(&text).map_err(|fault| anyhow!(placed(fault)))?;
+    let lesson = Lesson::read(&text).map_err(|error| anyhow!(located(file, &error)))?;
     let outputs = compile_scenes(runner, &lesson).with_context(|| file.to_string())?;
-    let faults: Vec<_> = lesson.audit(&outputs).into_iter().map(placed).collect();
-    ensure!(faults.is_empty(), faults.join("\n"));
+    let errors: Vec<_> = lesson.audit(&outputs).iter().map(|error| located(file, error)).collect();
+    ensure!(errors.is_empty(), errors.join("\n"));
     let claims: usize = lesson.scenes().map(|scene| scene.claims.len()).sum();
     let (steps, questions) = (lesson.steps.len(), lesson.questions().count());
     writeln!(out, "{file}: sound (steps: {steps}, claims: {claims}, questions: {questions})")?;
     Ok(outputs)
 }
 
+fn located(file: &Source, error: &LessonError<impl Display>) -> String {
+    format!("{file}:{}: {}", error.line, error.cause)
+}
+
 fn compile_scenes(runner: &Runner, lesson: &Lesson) -> Result<Vec<Recorded>> {
-    let compile = |input: Input| -> Result<Compilation> {
-        Ok(runner
-            .run(&runner.prepare(CompileRequest::decode(input)?)?, Arc::default())?
-            .compilation()?)
+    let compile = |request: CompileRequest| -> Result<Compilation> {
+        Ok(runner.run(&runner.prepare(request)?, Arc::default())?.compilation()?)
     };
     let mut outputs = Vec::new();
     for scene in lesson.scenes().filter(|scene| scene.input.needs_compiler()) {
         let mut compilation = match Recorded::find(&outputs, &scene.input) {
             Some(known) => known.clone(),
-            None => compile(scene.input.clone())?,
+            None => compile(CompileRequest::new(scene.input.clone(), Want::Compile))?,
         };
         if let Some(extra) = scene.missing(&compilation) {
-            compilation
-                .outputs
-                .extend(compile(extra.request(&scene.input).encode())?.take_extras());
+            compilation.outputs.extend(compile(extra.request(&scene.input))?.take_extras());
         }
         Recorded::keep(&mut outputs, &scene.input, compilation);
     }

@@ -55,6 +55,40 @@ fn an_untrue_claim_fails_the_check_at_its_line() {
 }
 
 #[test]
+fn unknown_names_fail_the_check_and_the_recording() {
+    let text = OWN.replace("claim: 2 job", "view: cfg\nset: driver.levels jobs");
+    let ran = run(&["lessons", "check", "-"], &text);
+    assert_eq!((ran.status, ran.stdout.as_str()), (1, ""));
+    assert!(
+        ran.stderr.contains("<stdin>:12: there is no view `cfg` here; the valid name is `driver`")
+    );
+    assert!(ran.stderr.contains("<stdin>:13: there is no setting `driver.levels`"), "{ran:?}");
+
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("mine.md"), text).unwrap();
+    assert_eq!(run(&["lessons", "record", folder.path().to_str().unwrap()], "").status, 1);
+    assert!(!folder.path().join(lesson::INDEX).exists());
+}
+
+#[cfg(feature = "toolchain-tests")]
+#[test]
+fn outputs_functions_and_passes_are_those_of_the_real_compiler() {
+    for (directive, name, valid) in [
+        ("output: asm", "output `asm`", "`ir`"),
+        ("function: g", "function `g`", "`f`"),
+        ("at: sroa", "step of the timeline `sroa`", "`SROAPass`"),
+    ] {
+        let text = format!(
+            "# T\n## A\n```c a.c\nint f(int a) {{ return a; }}\n```\n\
+             ```cutaway\nflags: -O1\n{directive}\n```\n"
+        );
+        let ran = run(&["lessons", "check", "-"], text);
+        let error = format!("<stdin>:8: there is no {name} here");
+        assert!(ran.stderr.contains(&error) && ran.stderr.contains(valid), "{ran:?}");
+    }
+}
+
+#[test]
 fn a_folder_is_served_as_it_is_now_and_as_it_is_recorded() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().to_str().unwrap();

@@ -1,56 +1,82 @@
 //! Checks a lesson against what a compiler made of it, as `cutaway lessons check` does.
 
-use super::{Fault, Lesson, Question, Scene, Step};
+use super::error::{AuditError, LessonError};
+use super::evaluator::Evaluator;
+use super::{Condition, Lesson, Scene, Step};
 use crate::view::panel::{Section, Tone};
 use crate::workspace::{Recorded, Workspace};
 
+type Errors = Vec<LessonError<AuditError>>;
+
 impl Lesson {
-    /// What is untrue in it, given the outputs of its [scenes](Self::scenes).
+    /// Its errors in the order of their lines, given the outputs of its [scenes](Self::scenes).
     ///
-    /// Each scene must compile and bear out its claims. Each question must be open at first, and be
-    /// answered by its solution.
-    pub fn audit(&self, outputs: &[Recorded]) -> Vec<Fault> {
-        self.steps.iter().flat_map(|step| audit(step, outputs)).collect()
-    }
-}
-
-fn audit(step: &Step, outputs: &[Recorded]) -> Vec<Fault> {
-    let mut faults = Vec::new();
-    let start = try_out(&step.scene, outputs, &mut faults);
-    if let Some((question, start)) = step.question.as_ref().zip(start) {
-        if question.judge(&start).tone == Tone::Good {
-            faults.push(Fault::new(step.scene.line, "the question starts out answered"));
+    /// Each scene must use only names that exist, compile, and satisfy its claims. Each question
+    /// must be open at first, and be answered by its solution.
+    pub fn audit(&self, outputs: &[Recorded]) -> Vec<LessonError<AuditError>> {
+        let mut errors: Errors = self.scenes().flat_map(Scene::check_directives).collect();
+        for step in &self.steps {
+            if let Err(error) = audit_step(step, outputs, &mut errors) {
+                errors.push(error);
+            }
         }
-        let solved = try_out(&question.solution, outputs, &mut faults);
-        faults.extend(solved.and_then(|solved| fault_of_solution(question, &solved)));
+        errors.sort_by_key(|error| error.line);
+        errors
     }
-    faults
 }
 
-fn fault_of_solution(question: &Question, solved: &Workspace) -> Option<Fault> {
-    let verdict = question.judge(solved);
-    let said = Section::new("the solution does not answer the question", verdict.reasons);
-    let fault = Fault::new(question.solution.line, said.to_string().trim_end());
-    (verdict.tone != Tone::Good).then_some(fault)
+/// Adds to `errors`, and returns an error after which the rest of the step cannot be checked.
+fn audit_step(
+    step: &Step,
+    outputs: &[Recorded],
+    errors: &mut Errors,
+) -> Result<(), LessonError<AuditError>> {
+    let start = audit_scene(&step.scene, outputs, errors)?;
+    let Some(question) = &step.question else { return Ok(()) };
+    if question.judge(&start).tone == Tone::Good {
+        errors.push(LessonError::new(step.scene.line, AuditError::StartsAnswered));
+    }
+    let verdict = question.judge(&audit_scene(&question.solution, outputs, errors)?);
+    if verdict.tone != Tone::Good {
+        let reasons = Section::new("", verdict.reasons).to_string().trim_end().to_owned();
+        errors
+            .push(LessonError::new(question.solution.line, AuditError::WrongSolution { reasons }));
+    }
+    Ok(())
 }
 
-/// The workspace of a scene, if it can be set up.
-fn try_out(scene: &Scene, outputs: &[Recorded], faults: &mut Vec<Fault>) -> Option<Workspace> {
+/// Checks a scene's claims, and returns its workspace.
+fn audit_scene(
+    scene: &Scene,
+    outputs: &[Recorded],
+    errors: &mut Errors,
+) -> Result<Workspace, LessonError<AuditError>> {
     let compilation = Recorded::find(outputs, &scene.input);
-    if scene.input.needs_compiler() && compilation.is_none_or(|it| !it.succeeded) {
-        let log = compilation.map(|it| format!("this does not compile:\n{}", it.log.trim_end()));
-        faults.push(Fault::new(scene.line, log.unwrap_or("this has no outputs".into())));
-        return None;
+    if scene.input.needs_compiler() {
+        let compilation = compilation.ok_or(LessonError::new(scene.line, AuditError::NoOutputs))?;
+        if !compilation.succeeded {
+            let log = compilation.log.trim_end().to_owned();
+            return Err(LessonError::new(scene.line, AuditError::CompileFailed { log }));
+        }
     }
-    let (mut stage, focus) = scene.set_up(compilation).map_err(|it| faults.push(it)).ok()?;
+    scene.check_output(compilation)?;
+    let mut evaluator = Evaluator::new(&scene.input, compilation, &scene.focus);
+    scene.check_functions(&evaluator.symbols())?;
+    let focus = scene.set_up(&mut evaluator).map_err(|it| LessonError::new(it.line, it.cause))?;
     for claim in &scene.claims {
-        let obstacle = stage.obstacle(claim.query.finds, scene.focus.function.as_deref());
-        let instead = || claim.check(&mut stage).err().map(|it| format!("this is untrue. {it}"));
-        faults.extend(obstacle.or_else(instead).map(|why| Fault::new(claim.query.line, why)));
+        if let Err(cause) = audit_claim(claim, scene, &mut evaluator) {
+            errors.push(LessonError::new(claim.query.line, cause));
+        }
     }
-    Some(Workspace {
-        compilation: compilation.cloned(),
-        focus,
-        ..Workspace::new(scene.input.clone())
-    })
+    let compilation = compilation.cloned();
+    Ok(Workspace { compilation, focus, ..Workspace::new(scene.input.clone()) })
+}
+
+fn audit_claim(
+    claim: &Condition,
+    scene: &Scene,
+    evaluator: &mut Evaluator,
+) -> Result<(), AuditError> {
+    evaluator.require(claim.query.finds, scene.focus.function.as_deref())?;
+    claim.check(evaluator).map_err(|found| AuditError::UntrueClaim { found })
 }

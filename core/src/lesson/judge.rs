@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::query::Kind;
-use super::stage::Stage;
+use super::error::EvaluationError;
+use super::evaluator::Evaluator;
+use super::query::SelectableKind;
 use super::{Condition, Lesson, Query, Question, Task};
 use crate::prose;
 use crate::session::what_if;
@@ -15,7 +16,7 @@ use crate::workspace::{Focus, Workspace};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Judge(pub String);
 
-/// What the analyses make of an answer.
+/// Whether an answer is right.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Verdict {
     /// Good if it is right, bad if it is wrong, and unsure if it is no answer at all.
@@ -42,57 +43,56 @@ impl Question {
             Task::Click(answer) => self.judge_click(answer, workspace),
             Task::Change(goals) => self.judge_change(goals, workspace),
         };
-        match judged {
-            Ok((true, reasons)) => Verdict { tone: Tone::Good, reasons },
-            Ok((false, reasons)) => Verdict { tone: Tone::Bad, reasons },
-            Err(why) => {
-                let reasons = vec![Item::Line(format!("Nothing was checked: {why}.").into())];
-                Verdict { tone: Tone::Unsure, reasons }
-            }
-        }
+        judged.unwrap_or_else(|error| {
+            let reasons = vec![Item::Line(format!("Nothing was checked: {error}.").into())];
+            Verdict { tone: Tone::Unsure, reasons }
+        })
     }
 
-    fn judge_click(&self, answer: &Query, given: &Workspace) -> Result<(bool, Vec<Item>), String> {
-        let mut stage = Stage::new(&given.input, given.compilation.as_ref(), &given.focus);
-        let function = self.solution.focus.function.as_deref();
-        stage.obstacle(answer.finds, function).map_or(Ok(()), Err)?;
-        let pointed = stage.pointed_at(&given.focus, answer.finds).ok_or(match answer.finds {
-            Kind::Code => "first select a row of the graph, or a block by its name",
-            Kind::Driver => "first select a card of the Driver view",
-            Kind::Pass => "first go to a step of the timeline",
-        })?;
+    fn judge_click(&self, answer: &Query, given: &Workspace) -> Result<Verdict, EvaluationError> {
+        let mut evaluator = Evaluator::new(&given.input, given.compilation.as_ref(), &given.focus);
+        evaluator.require(answer.finds, self.solution.focus.function.as_deref())?;
+        let selected =
+            evaluator.selected(&given.focus, answer.finds).ok_or(match answer.finds {
+                SelectableKind::Code => EvaluationError::NoCodeSelected,
+                SelectableKind::Driver => EvaluationError::NoCardSelected,
+                SelectableKind::Pass => EvaluationError::NoPassSelected,
+            })?;
         if answer.finds_passes() {
-            stage.go(self.solution.at.as_deref())?;
+            evaluator.seek(self.solution.at.as_deref())?;
         }
-        if answer.find(&mut stage).is_empty() {
-            return Err("what the question is about is not on screen. Restart the step".into());
+        if answer.find(&mut evaluator).is_empty() {
+            return Err(EvaluationError::AnswerNotOnScreen);
         }
-        let (is_right, why) = answer.explain(&mut stage, pointed);
-        Ok((is_right, vec![Item::Line(why)]))
+        let (is_right, why) = answer.explain(&mut evaluator, selected);
+        let tone = if is_right { Tone::Good } else { Tone::Bad };
+        Ok(Verdict { tone, reasons: vec![Item::Line(why)] })
     }
 
-    /// The goals are about the lesson's function, wherever the learner happens to be looking.
+    /// The goals are about the lesson's function, whichever function the learner is looking at.
     fn judge_change(
         &self,
         goals: &[Condition],
         given: &Workspace,
-    ) -> Result<(bool, Vec<Item>), String> {
+    ) -> Result<Verdict, EvaluationError> {
         let edits = given.focus.settings.get_key_value(what_if::SETTING);
         let settings = edits.map(|(key, value)| (key.clone(), value.clone())).into_iter().collect();
         let focus = Focus { settings, ..self.solution.focus.clone() };
-        let mut stage = Stage::new(&given.input, given.compilation.as_ref(), &focus);
-        stage.go(self.solution.at.as_deref())?;
-        let (mut all_met, mut reasons) = (true, Vec::new());
+        let mut evaluator = Evaluator::new(&given.input, given.compilation.as_ref(), &focus);
+        evaluator.seek(self.solution.at.as_deref())?;
+        let mut verdict = Verdict { tone: Tone::Good, reasons: Vec::new() };
         for goal in goals {
-            stage.obstacle(goal.query.finds, focus.function.as_deref()).map_or(Ok(()), Err)?;
-            let (tone, word, instead) = match goal.check(&mut stage) {
-                Ok(()) => (Tone::Good, "Met", Prose::default()),
-                Err(instead) => (Tone::Bad, "Not met", instead),
+            evaluator.require(goal.query.finds, focus.function.as_deref())?;
+            let (badge, found) = match goal.check(&mut evaluator) {
+                Ok(()) => (Piece::Badge(Tone::Good, "Met".into()), Prose::default()),
+                Err(found) => {
+                    verdict.tone = Tone::Bad;
+                    (Piece::Badge(Tone::Bad, "Not met".into()), found)
+                }
             };
-            all_met &= tone == Tone::Good;
             let label = format!(" {}. ", goal.label.trim_end_matches('.'));
-            reasons.push(Item::Line(prose![Piece::Badge(tone, word.into()), label, instead]));
+            verdict.reasons.push(Item::Line(prose![badge, label, found]));
         }
-        Ok((all_met, reasons))
+        Ok(verdict)
     }
 }

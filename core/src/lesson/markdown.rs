@@ -1,6 +1,6 @@
-//! Markdown, as a flat list of the few kinds of part that a lesson has.
+//! Markdown, as a flat list of the few kinds of element that a lesson has.
 //!
-//! No markup gets through: HTML stays text, an image is its description, and only an address on the
+//! No markup is passed on: HTML stays text, an image is its description, and only an address on the
 //! web becomes a link.
 
 use std::mem::take;
@@ -10,7 +10,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use crate::text::Lines;
 use crate::view::panel::{Item, Piece, Prose};
 
-pub enum Part {
+pub enum Element {
     /// With its level, from 1 to 3.
     Heading(usize, String),
     /// A paragraph, or an item of a list.
@@ -19,8 +19,8 @@ pub enum Part {
     Code(String, String),
 }
 
-/// Each part, with the line on which it starts. How the text was saved or copied makes no difference.
-pub fn parts(text: &str) -> Vec<(u32, Part)> {
+/// Each element, with the line on which it starts. How the text was saved or copied makes no difference.
+pub fn elements(text: &str) -> Vec<(u32, Element)> {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let text: String =
         text.replace('\u{a0}', " ").lines().flat_map(|it| [it.trim_end(), "\n"]).collect();
@@ -28,12 +28,12 @@ pub fn parts(text: &str) -> Vec<(u32, Part)> {
     for (event, range) in Parser::new(&text).into_offset_iter() {
         reader.take(event, lines.position(range.start as u32).0);
     }
-    reader.parts
+    reader.elements
 }
 
 #[derive(Default)]
 struct Reader {
-    parts: Vec<(u32, Part)>,
+    elements: Vec<(u32, Element)>,
     /// The words of the heading or the paragraph so far.
     pieces: Vec<Piece>,
     /// The words after the open code block's fence, and its text so far.
@@ -96,15 +96,15 @@ impl Reader {
         match tag {
             TagEnd::Heading(level) => {
                 let words = Prose(take(&mut self.pieces)).plain();
-                let part = match level as usize {
-                    level @ ..=3 => Part::Heading(level, words),
-                    _ => Part::Text(Item::Line(Piece::Strong(words).into())),
+                let element = match level as usize {
+                    level @ ..=3 => Element::Heading(level, words),
+                    _ => Element::Text(Item::Line(Piece::Strong(words).into())),
                 };
-                self.parts.push((line, part));
+                self.elements.push((line, element));
             }
             TagEnd::CodeBlock => {
                 let (words, code) = self.code.take().unwrap_or_default();
-                self.parts.push((line, Part::Code(words, code)));
+                self.elements.push((line, Element::Code(words, code)));
             }
             TagEnd::Paragraph | TagEnd::Item | TagEnd::HtmlBlock => self.end_paragraph(line),
             TagEnd::List(_) => drop(self.lists.pop()),
@@ -130,7 +130,7 @@ impl Reader {
         if !self.pieces.is_empty() {
             let prose = Prose(take(&mut self.pieces));
             let item = if self.quotes > 0 { Item::Aside(prose) } else { Item::Line(prose) };
-            self.parts.push((line, Part::Text(item)));
+            self.elements.push((line, Element::Text(item)));
         }
     }
 }

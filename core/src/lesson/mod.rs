@@ -2,23 +2,33 @@
 //!
 //! A lesson is one Markdown file, which `docs/lessons.md` specifies. It holds no answers, only
 //! [queries](Query) that the analyses evaluate on whatever is on screen. So an answer cannot
-//! disagree with the picture, and a learner's own way to a goal counts as much as the teacher's.
+//! disagree with the picture, and any change that meets a goal is accepted.
 
 mod audit;
+mod directive;
+mod error;
+mod evaluator;
 mod judge;
 mod markdown;
+mod names;
+mod progress;
 mod query;
 mod read;
-mod stage;
+mod requests;
 #[cfg(test)]
 mod tests;
 
 use serde::{Deserialize, Serialize};
 
+use self::directive::{Directive, DirectiveKey};
+pub use self::error::{
+    AuditError, EvaluationError, LessonError, QueryError, SyntaxError, UnknownName,
+};
 pub use self::judge::{Judge, Verdict};
+pub use self::progress::{Progress, QuestionId};
 pub use self::query::{Condition, Query};
 pub use self::read::{MAX_BYTES, is_file_name};
-pub use self::stage::SetUp;
+pub use self::requests::{FindMissing, SetUp};
 use crate::view::panel::Item;
 use crate::workspace::{Focus, Input};
 
@@ -47,28 +57,12 @@ pub fn is_name(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_".contains(&it))
 }
 
-/// Something in a lesson that cannot be read, or is untrue.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {message}")]
-pub struct Fault {
-    /// The line of its file, from 1.
-    pub line: u32,
-    /// What is the matter, as a phrase.
-    pub message: String,
-}
-
-impl Fault {
-    fn new(line: u32, message: impl Into<String>) -> Self {
-        Self { line, message: message.into() }
-    }
-}
-
 /// A whole lesson.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lesson {
     /// Its first heading.
     pub title: String,
-    /// What stands between that and the first step.
+    /// The text between the title and the first step.
     pub summary: String,
     /// At least one.
     pub steps: Vec<Step>,
@@ -79,11 +73,11 @@ pub struct Lesson {
 pub struct Step {
     /// Its heading.
     pub title: String,
-    /// What to read.
+    /// Its text.
     pub text: Vec<Item>,
-    /// What to look at.
+    /// The workspace that it shows.
     pub scene: Scene,
-    /// What to find out.
+    /// What it asks, if anything.
     pub question: Option<Question>,
 }
 
@@ -102,6 +96,15 @@ pub struct Scene {
     pub select: Option<Query>,
     /// What the text says of it, in a form that can be checked.
     pub claims: Vec<Condition>,
+    /// Those that are written under its own heading.
+    directives: Vec<Directive>,
+}
+
+impl Scene {
+    /// The line of its last directive with this key, or else that of its heading.
+    fn line_of(&self, key: DirectiveKey) -> u32 {
+        self.directives.iter().rfind(|it| it.key == key).map_or(self.line, |it| it.line)
+    }
 }
 
 /// What the learner is asked.
@@ -122,14 +125,14 @@ pub struct Question {
 /// How a question is answered.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Task {
-    /// By selecting any one of the things that this finds.
+    /// By selecting any one result of this query.
     Click(Query),
     /// By changing the code or the flags until all of these hold.
     Change(Vec<Condition>),
 }
 
 /// A lesson in a list of them.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Entry {
     /// The name of its file, without `.md`.
@@ -140,6 +143,9 @@ pub struct Entry {
     pub summary: String,
     /// How many questions it asks.
     pub questions: usize,
+    /// What a learner's progress knows each of them by.
+    #[serde(default)]
+    pub question_ids: Vec<QuestionId>,
 }
 
 impl Lesson {
@@ -150,7 +156,7 @@ impl Lesson {
         })
     }
 
-    /// The places of the steps that ask something.
+    /// The indices of the steps that ask something.
     pub fn questions(&self) -> impl Iterator<Item = usize> {
         (0..self.steps.len()).filter(|&step| self.steps[step].question.is_some())
     }
@@ -158,6 +164,7 @@ impl Lesson {
     /// How it is listed, if its file is `name.md`.
     pub fn entry(&self, name: &str) -> Entry {
         let (title, summary) = (self.title.clone(), self.summary.clone());
-        Entry { name: name.to_owned(), title, summary, questions: self.questions().count() }
+        let question_ids = self.question_ids();
+        Entry { name: name.to_owned(), title, summary, questions: question_ids.len(), question_ids }
     }
 }

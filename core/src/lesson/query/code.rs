@@ -2,27 +2,27 @@
 //!
 //! Control flow is that of the flattened function, so `in-loop` also means inside an `scf.for`.
 
-use super::term::Act::{KeepsCode as Keeps, MovesCode as Moves};
-use super::term::{Word, fits, word};
+use super::term::WordKind::{KeepsCode as Keeps, MovesCode as Moves};
+use super::term::{QueryWord, fits, word};
 use crate::analysis::memdep::{Dependence, Dependences, MemoryDependence};
 use crate::analysis::{Body, Cfg, Fault, flatten, verify};
 use crate::formats::spirv::SpirvModule;
 use crate::formats::spirv::instruction::Instruction;
 use crate::graph::Node;
 use crate::ir::{Block, Definition, Function, Ir, Merge, Op, Value};
-use crate::lesson::stage::Stage;
+use crate::lesson::evaluator::Evaluator;
 use crate::text::Diagnostic;
 use crate::view::graph::FunctionContext;
 use crate::view::selection::Target;
 
 #[rustfmt::skip]
-pub(super) const WORDS: &[Word] = &[
+pub(super) const WORDS: &[QueryWord] = &[
     word("op [NAME]", "an operation {}", Keeps(|code, it, name| it.op().is_some_and(|op| fits(code.ir().op_name(op), name)))),
     word("block [NAME]", "a block {}", Keeps(|code, it, name| it.op().is_none() && fits(code.written(it), name))),
     word("with TEXT", "written with {}", Keeps(|code, it, text| code.written(it).contains(text))),
     word("line N", "from line {} of the source", Keeps(|code, it, line| code.line(it) == line.parse().ok())),
     word("invalid", "invalid", Keeps(|code, it, _| code.is_invalid(it))),
-    word("refused", "in a module that is refused", Keeps(|code, _, _| code.material.module.diagnostics().iter().any(Diagnostic::is_error))),
+    word("refused", "in a module that is refused", Keeps(|code, _, _| code.context.module.diagnostics().iter().any(Diagnostic::is_error))),
     word("in-loop", "in a loop", Keeps(|code, it, _| code.depth(it) > 0)),
     word("depth N", "at loop depth {}", Keeps(|code, it, depth| Ok(code.depth(it)) == depth.parse())),
     word("loop-header", "a loop's header", Keeps(|code, it, _| code.test(it, |cfg, node| cfg.loops().headed_by(node).is_some()))),
@@ -53,13 +53,13 @@ pub(super) const WORDS: &[Word] = &[
     word("loop-writers", "a write in the loop that may change the value of", Moves(|code, it, _| code.loop_writers(it))),
 ];
 
-/// What to call a block or an operation.
-pub(super) fn name(stage: &mut Stage, target: Target) -> String {
-    let name = |material: FunctionContext| match target {
-        Target::Op(op) => material.line(op, false).text().to_owned(),
-        Target::Block(block) => material.block_name(block).to_owned(),
+/// The name of a block, or the text of an operation.
+pub(super) fn name(evaluator: &mut Evaluator, target: Target) -> String {
+    let name = |context: FunctionContext| match target {
+        Target::Op(op) => context.line(op, false).text().to_owned(),
+        Target::Block(block) => context.block_name(block).to_owned(),
     };
-    stage.material().map(name).unwrap_or_default()
+    evaluator.context().map(name).unwrap_or_default()
 }
 
 fn ops(ops: impl IntoIterator<Item = Op>) -> Vec<Target> {
@@ -67,36 +67,36 @@ fn ops(ops: impl IntoIterator<Item = Op>) -> Vec<Target> {
 }
 
 /// A function, with its analyses.
-pub(super) struct Code<'a> {
-    material: FunctionContext<'a>,
+pub(super) struct AnalysedFunction<'a> {
+    context: FunctionContext<'a>,
     flat: Function,
     cfg: Cfg,
     memory: MemoryDependence,
-    /// What the verifier finds fault with.
+    /// What the verifier reports errors in.
     faulty: Vec<Target>,
 }
 
-impl<'a> Code<'a> {
-    pub(super) fn of(stage: &'a mut Stage) -> Option<Self> {
-        let material = stage.material()?;
-        let function = &material.subject.function;
+impl<'a> AnalysedFunction<'a> {
+    pub(super) fn of(evaluator: &'a mut Evaluator) -> Option<Self> {
+        let context = evaluator.context()?;
+        let function = &context.subject.function;
         let flat = flatten(function);
         let cfg = Cfg::new(&flat.code.ir, flat.body);
         let faults = verify(function).into_iter();
         let faulty = faults.map(|fault| at_fault(fault, &function.code.ir)).collect();
-        Some(Self { material, flat, cfg, memory: MemoryDependence::default(), faulty })
+        Some(Self { context, flat, cfg, memory: MemoryDependence::default(), faulty })
     }
 
     fn ir(&self) -> &'a Ir {
-        &self.material.subject.function.code.ir
+        &self.context.subject.function.code.ir
     }
 
     /// A block's name, or an operation's text up to its regions.
     fn written(&self, target: Target) -> &'a str {
         match target {
-            Target::Block(block) => self.material.block_name(block),
+            Target::Block(block) => self.context.block_name(block),
             Target::Op(op) => {
-                let text = self.material.subject.function.code.op_text(op);
+                let text = self.context.subject.function.code.op_text(op);
                 let has_regions = !self.ir().regions(op).is_empty();
                 text.lines().next().filter(|_| has_regions).unwrap_or(text)
             }
@@ -104,12 +104,12 @@ impl<'a> Code<'a> {
     }
 
     fn line(&self, target: Target) -> Option<u32> {
-        Some(self.material.subject.source_position(target.op()?)?.line)
+        Some(self.context.subject.source_position(target.op()?)?.line)
     }
 
     /// Whether the verifier, the reader or an outside validator complains of it.
     fn is_invalid(&self, target: Target) -> bool {
-        let FunctionContext { module, subject } = self.material;
+        let FunctionContext { module, subject } = self.context;
         let mut said = module.diagnostics().iter().chain(&subject.function.code.diagnostics);
         self.faulty.contains(&target)
             || said.any(|it| it.is_error() && subject.span(target).contains(it.span.start))
@@ -150,7 +150,7 @@ impl<'a> Code<'a> {
         let mut nodes = self.node(target).map(|node| find(&self.cfg, node)).unwrap_or_default();
         nodes.sort_unstable();
         let span = |node| self.flat.code.ir.block_span(self.cfg.block(node));
-        let all = || self.material.subject.targets().iter().copied().filter(|it| it.op().is_none());
+        let all = || self.context.subject.targets().iter().copied().filter(|it| it.op().is_none());
         nodes
             .into_iter()
             .filter_map(|node| all().find(|it| it.span(self.ir()) == span(node)))
@@ -158,7 +158,7 @@ impl<'a> Code<'a> {
     }
 
     fn declared(&self, target: Target, part: fn(&Merge) -> Option<Block>) -> Vec<Target> {
-        let merges = self.material.subject.notes.merges.iter();
+        let merges = self.context.subject.notes.merges.iter();
         let own = merges.filter(|merge| self.ir().block_of(merge.op) == self.block(target));
         own.filter_map(part).map(Target::Block).collect()
     }
@@ -185,16 +185,16 @@ impl<'a> Code<'a> {
     }
 
     fn instruction(&self, target: Target) -> Option<&'a Instruction> {
-        let module = self.material.module.downcast::<SpirvModule>()?;
+        let module = self.context.module.downcast::<SpirvModule>()?;
         module.program().instructions().get(module.instruction_at(target.span(self.ir()))?)
     }
 
     fn named_in_word(&self, target: Target, number: &str) -> Option<Target> {
         let (module, instruction) =
-            (self.material.module.downcast::<SpirvModule>()?, self.instruction(target)?);
+            (self.context.module.downcast::<SpirvModule>()?, self.instruction(target)?);
         let word = *instruction.words().get(number.parse::<usize>().ok()?)?;
         let at = module.program().defined_at(instruction.ids().find(|&id| id == word)?)?;
-        let mut all = self.material.subject.targets().iter().copied();
+        let mut all = self.context.subject.targets().iter().copied();
         all.find(|it| module.instruction_at(it.span(self.ir())) == Some(at))
     }
 
@@ -210,7 +210,7 @@ impl<'a> Code<'a> {
     }
 
     fn dependents(&mut self, target: Target) -> Vec<Target> {
-        let all = self.material.subject.targets().iter().copied();
+        let all = self.context.subject.targets().iter().copied();
         all.filter(|&asker| self.dependences(asker, |_| true).contains(&target)).collect()
     }
 
@@ -241,7 +241,8 @@ fn strictly_dominated(cfg: &Cfg, node: Node) -> Vec<Node> {
     cfg.graph().nodes().filter(is_below).collect()
 }
 
-/// Where a block's dominance ends: what it does not strictly dominate, but leads straight to.
+/// The dominance frontier: the nodes that `node` does not strictly dominate, but that have a
+/// predecessor which it dominates.
 fn frontier(cfg: &Cfg, node: Node) -> Vec<Node> {
     let dominates = |other| cfg.dominators().dominates(node, other);
     let leaving =

@@ -1,12 +1,12 @@
 //! The words for the driver's actions and jobs. What is said of a job is said of its last action.
 
-use super::term::Act::{KeepsDriver as Keeps, MovesDriver as Moves};
-use super::term::{Word, fits, word};
+use super::term::WordKind::{KeepsDriver as Keeps, MovesDriver as Moves};
+use super::term::{QueryWord, fits, word};
 use crate::driver::action::Action;
 use crate::view::driver::{Level, Pick, Run};
 
 #[rustfmt::skip]
-pub(super) const WORDS: &[Word] = &[
+pub(super) const WORDS: &[QueryWord] = &[
     word("action [NAME]", "an action {}", Keeps(|run, it, name| it.level == Level::Actions && fits(title(run, it), name))),
     word("job [TOOL]", "a job {}", Keeps(|run, it, tool| it.level == Level::Jobs && fits(title(run, it), tool))),
     word("makes TYPE", "a step that makes {}", Keeps(|run, it, name| action(run, it).is_some_and(|it| fits(it.output_name(), name)))),

@@ -1,8 +1,11 @@
 //! One word of a query: how it is read, what it does to a set, and how that is put in a sentence.
 
-use super::code::{self, Code};
-use super::{Kind, Thing, driver, names};
-use crate::lesson::stage::Stage;
+use std::fmt;
+
+use super::code::{self, AnalysedFunction};
+use super::{Selectable, SelectableKind, driver, names};
+use crate::lesson::error::QueryError;
+use crate::lesson::evaluator::Evaluator;
 use crate::prose;
 use crate::view::driver::{Pick, Run};
 use crate::view::panel::{Prose, code};
@@ -10,59 +13,62 @@ use crate::view::selection::Target;
 
 /// One word of the language.
 #[derive(Debug)]
-pub(super) struct Word {
+pub(super) struct QueryWord {
     /// Its name, and then its argument if it takes one, in brackets if that is optional.
     usage: &'static str,
     /// What follows "is" or "is not" in a sentence about one of its results. `{}` is the argument.
-    /// For a move, the things that it started from follow.
+    /// For a move, the items that it started from follow.
     phrase: &'static str,
-    act: Act,
+    kind: WordKind,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Act {
-    KeepsCode(fn(&Code, Target, &str) -> bool),
-    MovesCode(fn(&mut Code, Target, &str) -> Vec<Target>),
+pub(super) enum WordKind {
+    KeepsCode(fn(&AnalysedFunction, Target, &str) -> bool),
+    MovesCode(fn(&mut AnalysedFunction, Target, &str) -> Vec<Target>),
     KeepsDriver(fn(&Run, Pick, &str) -> bool),
     MovesDriver(fn(&Run, Pick) -> Vec<Pick>),
-    /// To the passes that did this to it, in the word of its history.
+    /// Moves to the passes whose event in an item's history has this verb.
     History(&'static str),
     First,
     Last,
 }
 
-pub(super) const fn word(usage: &'static str, phrase: &'static str, act: Act) -> Word {
-    Word { usage, phrase, act }
+pub(super) const fn word(usage: &'static str, phrase: &'static str, kind: WordKind) -> QueryWord {
+    QueryWord { usage, phrase, kind }
 }
 
-/// The words for code that need more than the function, and those for any kind of thing.
-const GENERAL: &[Word] = &[
-    word("created-by", "the pass that created", Act::History("created")),
-    word("changed-by", "a pass that changed", Act::History("changed")),
-    word("moved-by", "a pass that moved", Act::History("moved")),
-    word("removed-by", "the pass that removed", Act::History("removed")),
-    word("first", "the first such", Act::First),
-    word("last", "the last such", Act::Last),
+/// The words for code that need more than the function, and those for any kind of item.
+const GENERAL: &[QueryWord] = &[
+    word("created-by", "the pass that created", WordKind::History("created")),
+    word("changed-by", "a pass that changed", WordKind::History("changed")),
+    word("moved-by", "a pass that moved", WordKind::History("moved")),
+    word("removed-by", "the pass that removed", WordKind::History("removed")),
+    word("first", "the first such", WordKind::First),
+    word("last", "the last such", WordKind::Last),
 ];
 
-impl Word {
+impl QueryWord {
     fn name(&self) -> &'static str {
         self.usage.split(' ').next().unwrap_or_default()
     }
 
-    /// The kind of thing that it gives, if it takes this kind.
-    fn gives(&self, taken: Kind) -> Option<Kind> {
-        match (self.act, taken) {
-            (Act::KeepsCode(_) | Act::MovesCode(_), Kind::Code)
-            | (Act::KeepsDriver(_) | Act::MovesDriver(_), Kind::Driver)
-            | (Act::First | Act::Last, _) => Some(taken),
-            (Act::History(_), Kind::Code) => Some(Kind::Pass),
+    /// The kind of item that it gives, if it takes this kind.
+    fn gives(&self, taken: SelectableKind) -> Option<SelectableKind> {
+        match (self.kind, taken) {
+            (WordKind::KeepsCode(_) | WordKind::MovesCode(_), SelectableKind::Code)
+            | (WordKind::KeepsDriver(_) | WordKind::MovesDriver(_), SelectableKind::Driver)
+            | (WordKind::First | WordKind::Last, _) => Some(taken),
+            (WordKind::History(_), SelectableKind::Code) => Some(SelectableKind::Pass),
             _ => None,
         }
     }
 
     fn moves(&self) -> bool {
-        matches!(self.act, Act::MovesCode(_) | Act::MovesDriver(_) | Act::History(_))
+        matches!(
+            self.kind,
+            WordKind::MovesCode(_) | WordKind::MovesDriver(_) | WordKind::History(_)
+        )
     }
 
     fn accepts(&self, arguments: &[String]) -> bool {
@@ -79,7 +85,7 @@ impl Word {
 /// A word, as it is used.
 #[derive(Clone, Debug)]
 pub(super) struct Term {
-    word: &'static Word,
+    word: &'static QueryWord,
     argument: String,
     /// It is a filter with `not` before it.
     negated: bool,
@@ -92,80 +98,105 @@ impl PartialEq for Term {
     }
 }
 
+impl fmt::Display for Term {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let not = if self.negated { "not " } else { "" };
+        let space = if self.argument.is_empty() { "" } else { " " };
+        write!(f, "{not}{}{space}{}", self.word.name(), self.argument)
+    }
+}
+
 impl Term {
-    pub fn read(words: &[String], taken: Kind) -> Result<(Self, Kind), String> {
+    pub fn read(
+        words: &[String],
+        taken: SelectableKind,
+    ) -> Result<(Self, SelectableKind), QueryError> {
         let negated = words.first().is_some_and(|first| first == "not");
         let [name, arguments @ ..] = &words[negated.into()..] else {
-            return Err("a `|` or a `not` has no word after it".into());
+            return Err(QueryError::MissingWord);
         };
         let all = code::WORDS.iter().chain(driver::WORDS).chain(GENERAL);
         let fitting = all.filter_map(|word| Some((word, word.gives(taken)?)));
         let Some((word, gives)) = fitting.clone().find(|(word, _)| word.name() == name) else {
-            let names: Vec<_> = fitting.map(|(word, _)| word.name()).collect();
-            return Err(format!(
-                "`{name}` is none of the words that fit here: {}",
-                names.join(", ")
-            ));
+            let valid = fitting.map(|(word, _)| word.name()).collect();
+            return Err(QueryError::UnknownWord { word: name.clone(), valid });
         };
-        match () {
-            _ if !word.accepts(arguments) => Err(format!("this is written `{}`", word.usage)),
-            _ if negated && word.moves() => Err(format!("`{name}` moves, so it takes no `not`")),
-            _ => Ok((Self { word, argument: arguments.concat(), negated }, gives)),
+        if !word.accepts(arguments) {
+            return Err(QueryError::BadArguments { usage: word.usage });
         }
+        if negated && word.moves() {
+            return Err(QueryError::NegatedMove { word: word.name() });
+        }
+        Ok((Self { word, argument: arguments.concat(), negated }, gives))
     }
 
     pub fn moves(&self) -> bool {
         self.word.moves()
     }
 
-    pub fn apply(&self, stage: &mut Stage, things: &[Thing]) -> Vec<Thing> {
-        let given = self.results(stage, things);
+    pub fn apply(&self, evaluator: &mut Evaluator, items: &[Selectable]) -> Vec<Selectable> {
+        let given = self.results(evaluator, items);
         if self.negated {
-            return things.iter().copied().filter(|thing| !given.contains(thing)).collect();
+            return items.iter().copied().filter(|item| !given.contains(item)).collect();
         }
-        let firsts = given.iter().enumerate().filter(|&(at, thing)| !given[..at].contains(thing));
-        firsts.map(|(_, &thing)| thing).collect()
+        let firsts = given.iter().enumerate().filter(|&(at, item)| !given[..at].contains(item));
+        firsts.map(|(_, &item)| item).collect()
     }
 
-    fn results(&self, stage: &mut Stage, things: &[Thing]) -> Vec<Thing> {
+    fn results(&self, evaluator: &mut Evaluator, items: &[Selectable]) -> Vec<Selectable> {
         let argument = &*self.argument;
-        let targets = things.iter().filter_map(|thing| match thing {
-            Thing::Code(target) => Some(*target),
+        let targets = items.iter().filter_map(|item| match item {
+            Selectable::Code(target) => Some(*target),
             _ => None,
         });
-        let picks = things.iter().filter_map(|thing| match thing {
-            Thing::Driver(pick) => Some(*pick),
+        let picks = items.iter().filter_map(|item| match item {
+            Selectable::Driver(pick) => Some(*pick),
             _ => None,
         });
-        match self.word.act {
-            Act::KeepsCode(keeps) => Code::of(stage).map_or(Vec::new(), |code| {
-                targets.filter(|&it| keeps(&code, it, argument)).map(Thing::Code).collect()
-            }),
-            Act::MovesCode(moves) => Code::of(stage).map_or(Vec::new(), |mut code| {
-                targets.flat_map(|it| moves(&mut code, it, argument)).map(Thing::Code).collect()
-            }),
-            Act::KeepsDriver(keeps) => {
-                picks.filter(|&it| keeps(stage.run(), it, argument)).map(Thing::Driver).collect()
+        match self.word.kind {
+            WordKind::KeepsCode(keeps) => {
+                AnalysedFunction::of(evaluator).map_or(Vec::new(), |code| {
+                    targets.filter(|&it| keeps(&code, it, argument)).map(Selectable::Code).collect()
+                })
             }
-            Act::MovesDriver(moves) => {
-                picks.flat_map(|it| moves(stage.run(), it)).map(Thing::Driver).collect()
+            WordKind::MovesCode(moves) => {
+                AnalysedFunction::of(evaluator).map_or(Vec::new(), |mut code| {
+                    targets
+                        .flat_map(|it| moves(&mut code, it, argument))
+                        .map(Selectable::Code)
+                        .collect()
+                })
             }
-            Act::History(what) => {
-                targets.flat_map(|it| stage.passes_that(what, it)).map(Thing::Pass).collect()
+            WordKind::KeepsDriver(keeps) => picks
+                .filter(|&it| keeps(evaluator.run(), it, argument))
+                .map(Selectable::Driver)
+                .collect(),
+            WordKind::MovesDriver(moves) => {
+                picks.flat_map(|it| moves(evaluator.run(), it)).map(Selectable::Driver).collect()
             }
-            Act::First => things.first().into_iter().copied().collect(),
-            Act::Last => things.last().into_iter().copied().collect(),
+            WordKind::History(what) => targets
+                .flat_map(|it| evaluator.passes_that(what, it))
+                .map(Selectable::Pass)
+                .collect(),
+            WordKind::First => items.first().into_iter().copied().collect(),
+            WordKind::Last => items.last().into_iter().copied().collect(),
         }
     }
 
-    /// That `thing` is among its results, or is not. It was applied to `sources`.
-    pub fn sentence(&self, stage: &mut Stage, thing: Thing, is: bool, sources: &[Thing]) -> Prose {
-        let verb = if is == self.negated { " is not " } else { " is " };
+    /// That `item` is among its results, or is not. It was applied to `sources`.
+    pub fn sentence(
+        &self,
+        evaluator: &mut Evaluator,
+        item: Selectable,
+        is_found: bool,
+        sources: &[Selectable],
+    ) -> Prose {
+        let verb = if is_found == self.negated { " is not " } else { " is " };
         let (before, after) = self.word.phrase.split_once("{}").unwrap_or((self.word.phrase, ""));
         let argument = Some(&self.argument).filter(|it| !it.is_empty());
         let argument = argument.map(|it| prose![" ", code(it)]).unwrap_or_default();
-        let sources = self.word.moves().then(|| prose![" ", names(stage, sources, " or ")]);
-        let subject = names(stage, &[thing], "");
+        let sources = self.word.moves().then(|| prose![" ", names(evaluator, sources, " or ")]);
+        let subject = names(evaluator, &[item], "");
         prose![subject, verb, before.trim_end(), argument, after, sources.unwrap_or_default(), "."]
     }
 }

@@ -27,6 +27,11 @@ use crate::view::selection::{Selection, Target};
 /// The key of the history among a workspace's settings.
 pub const SETTING: &str = "what-if";
 
+/// Whether a text has the form of that setting's value.
+pub fn is_history(json: &str) -> bool {
+    serde_json::from_str::<History>(json).is_ok()
+}
+
 /// The title of the section that says whether the text is valid.
 const VERIFIER: &str = "Verifier";
 

@@ -1,4 +1,7 @@
-use super::stage::Stage;
+mod audit;
+mod progress;
+
+use super::evaluator::Evaluator;
 use super::*;
 use crate::text::Span;
 use crate::view::panel::{Piece, Section, Tone};
@@ -22,9 +25,9 @@ done:
 /// What a query finds in a text, as the sentence of a condition that there is nothing.
 #[track_caller]
 fn finds(language: Language, text: &str, query: &str, expected: &str) {
-    let mut stage = Stage::new(&Input::new(language, text, ""), None, &Focus::default());
+    let mut evaluator = Evaluator::new(&Input::new(language, text, ""), None, &Focus::default());
     let condition = Condition::read(1, &format!("no {query}")).unwrap();
-    let said = condition.check(&mut stage).err().unwrap_or_default();
+    let said = condition.check(&mut evaluator).err().unwrap_or_default();
     let names = said.0.iter().filter_map(|piece| match piece {
         Piece::Code(name) => Some(name.as_str()),
         _ => None,
@@ -137,21 +140,18 @@ fn any_way_to_a_goal_counts() {
 }
 
 #[test]
-fn an_audit_finds_what_is_untrue() {
-    let faults = |text: String| -> Vec<_> {
-        Lesson::read(&text).unwrap().audit(&[]).into_iter().map(|it| it.message).collect()
+fn code_that_no_compiler_has_seen_is_not_said_to_be_broken() {
+    let lesson = Lesson::read(&lesson(CHANGE)).unwrap();
+    let said = |compilation| {
+        let input = Input::new(Language::C, "int a;", "");
+        let workspace = Workspace { compilation, ..Workspace::new(input) };
+        let verdict = lesson.steps[0].question.as_ref().unwrap().judge(&workspace);
+        assert_eq!(verdict.tone, Tone::Unsure);
+        Section::new("", verdict.reasons).to_string()
     };
-    assert_eq!(faults(lesson(CHANGE)), [""; 0]);
-    assert_eq!(faults(lesson(&CLICK.replace("in-loop", "depth 2"))), ["this finds nothing"]);
-    assert_eq!(
-        faults(lesson(&CHANGE.replace("no op", "some op")))[0],
-        "the question starts out answered"
-    );
-    let claim = "```cutaway\nclaim: 1 op call\n```\n### Question";
-    assert_eq!(
-        faults(lesson(CLICK).replace("### Question", claim)),
-        ["this is untrue. There is none."]
-    );
+    let refused = r#"{"compiler": {"id": "", "name": "", "version": ""}, "succeeded": false}"#;
+    assert!(said(serde_json::from_str(refused).unwrap()).contains("does not compile"));
+    assert!(said(None).contains("no compiler has run on this code"));
 }
 
 #[test]
@@ -187,30 +187,33 @@ fn markup_stays_text() {
 }
 
 #[test]
-fn a_fault_is_named_with_its_line() {
+fn an_error_is_named_with_its_line() {
     let step = |rest: &str| format!("# T\n## A\n```c a.c\n```\n{rest}");
-    let setting = |line: &str| step(&format!("```cutaway\nflags: -O1\n{line}\n```"));
+    let directive = |line: &str| step(&format!("```cutaway\nflags: -O1\n{line}\n```"));
     for (text, expected) in [
         ("text".into(), "line 1: a lesson starts with its title"),
         ("# T\n".into(), "line 1: a lesson needs a step"),
         ("# T\n\n## A\n".into(), "line 3: the first step needs a file"),
-        ("# T\n## A\n```cobol a.cob\n```".into(), "line 3: this release has no language `cobol`"),
+        (
+            "# T\n## A\n```cobol a.cob\n```".into(),
+            "line 3: there is no language `cobol` here; the valid",
+        ),
         (step("### Hint\n"), "line 5: this step has no `### Question`"),
         (step("### Question\n"), "line 5: a question has one `answer`"),
         (
             step("### Question\n```cutaway\ngoal: no op\n```"),
             "line 5: a goal needs a `### Solution`",
         ),
-        (setting("colour: red"), "line 7: there is no setting `colour`"),
-        (setting("answer: op"), "line 7: `answer` has no use"),
-        (setting("replace: x y"), "line 7: no file has `x`"),
-        (setting("select: idom"), "line 7: a query starts with"),
-        (setting("select: job | idom"), "line 7: `idom` is none of the words that fit here"),
-        (setting("select: op | line x"), "line 7: this is written `line N`"),
-        (setting("select: op | not idom"), "line 7: `idom` moves"),
-        (setting("select: op |"), "line 7: a `|` or a `not` has no word"),
-        (setting("select: op | removed-by"), "line 7: a query about passes needs an `at`"),
-        (setting("claim: many op"), "line 7: this starts with `some`"),
+        (directive("colour: red"), "line 7: there is no directive `colour`"),
+        (directive("answer: op"), "line 7: `answer` has no use"),
+        (directive("replace: x y"), "line 7: no file has `x`"),
+        (directive("select: idom"), "line 7: a query starts with"),
+        (directive("select: job | idom"), "line 7: `idom` is none of the words that fit here"),
+        (directive("select: op | line x"), "line 7: this is written `line N`"),
+        (directive("select: op | not idom"), "line 7: `idom` is not a filter"),
+        (directive("select: op |"), "line 7: a `|` or a `not` has no word"),
+        (directive("select: op | removed-by"), "line 7: a query about passes needs an `at`"),
+        (directive("claim: many op"), "line 7: this starts with `some`"),
         (step(&"## B\n".repeat(64)), "line 68: a lesson may have up to 64 steps"),
         (step(&"x".repeat(MAX_BYTES)), "line 1: a lesson may have up to 256 KB"),
     ] {

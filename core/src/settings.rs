@@ -1,0 +1,189 @@
+//! The keys of a workspace's [settings](crate::workspace::Focus::settings), and the values that
+//! each takes.
+//!
+//! Links and lessons hold these, so a key never changes its meaning. A setting that is absent has
+//! its default. The page ignores a key that it does not know, and `cutaway lessons check` refuses it.
+
+use crate::analysis::alias::Analysis;
+use crate::formats::Naming;
+use crate::overlays;
+use crate::passes::Stop;
+use crate::session::what_if;
+use crate::view::driver::Pick;
+use crate::view::graph::Picture;
+use crate::workspace::File;
+
+/// Which [`Picture`] the Graph view draws.
+pub const GRAPH_PICTURE: &str = "graph.picture";
+/// Whether loops are framed.
+pub const GRAPH_LOOPS: &str = "graph.loops";
+/// Whether the control flow shows only the blocks near the selection.
+pub const GRAPH_FOCUS: &str = "graph.focus";
+/// Whether the data flow shows only the operations near the selection.
+pub const GRAPH_DATA_FOCUS: &str = "graph.data-focus";
+/// Whether rows show attributes, alignment and metadata.
+pub const GRAPH_DETAILS: &str = "graph.details";
+/// Whether long blocks start with all of their rows shown.
+pub const GRAPH_WHOLE_BLOCKS: &str = "graph.whole-blocks";
+/// Whether loops start folded.
+pub const GRAPH_FOLDED_LOOPS: &str = "graph.folded-loops";
+/// Whether the Driver view draws jobs instead of actions.
+pub const DRIVER_LEVEL: &str = "driver.level";
+/// Which repeated steps the Driver view draws once.
+pub const DRIVER_FOLD: &str = "driver.fold";
+/// Which command of a pasted log or database is shown, from 0.
+pub const DRIVER_ENTRY: &str = "driver.entry";
+/// The flags or the command line that the Driver view compares with.
+pub const DRIVER_COMPARE: &str = "driver.compare";
+/// Whether the whole output of the selected action is shown over the Driver view.
+pub const DRIVER_OUTPUT: &str = "driver.output";
+/// The flags of side B of a comparison. Without it, B has A's.
+pub const COMPARE_FLAGS: &str = "compare.flags";
+/// The id of side B's compiler. Without it, B has A's.
+pub const COMPARE_COMPILER: &str = "compare.compiler";
+/// The chosen line of the two aligned pipelines, from 0.
+pub const COMPARE_LINE: &str = "compare.line";
+/// Whether the two sides are compared as text instead of graphs.
+pub const COMPARE_TEXT: &str = "compare.text";
+/// Whether the timeline continues through the code generator.
+pub const PASSES_MACHINE: &str = "passes.machine";
+
+const FOLDS_PREFIX: &str = "graph.folds.";
+/// How the table spells the key that each function has for its folds.
+const FOLDS: &str = "graph.folds.FUNCTION";
+
+/// The key under which a function keeps the names of its toggled folds, one to a line.
+pub fn folds(function: &str) -> String {
+    format!("{FOLDS_PREFIX}{function}")
+}
+
+/// The function whose [`folds`] a key holds.
+pub fn function_of_folds(key: &str) -> Option<&str> {
+    key.strip_prefix(FOLDS_PREFIX)
+}
+
+/// The key that switches an alias analysis off.
+pub fn alias(analysis: Analysis) -> String {
+    format!("alias.{}", analysis.name())
+}
+
+/// The values that a key takes. It displays as a description of them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Values {
+    /// One of these words.
+    OneOf(Vec<&'static str>),
+    /// A whole number, from 0.
+    Number,
+    /// A [`Stop`] of the timeline.
+    Stop,
+    /// A [`Pick`] of the Driver view.
+    Pick,
+    /// A history of [edits](what_if).
+    Edits,
+    /// Any text.
+    Text,
+}
+
+impl Values {
+    /// Whether `value` is one of them.
+    pub fn contains(&self, value: &str) -> bool {
+        match self {
+            Self::OneOf(words) => words.contains(&value),
+            Self::Number => value.parse::<usize>().is_ok(),
+            Self::Stop => Stop::read(value).is_some(),
+            Self::Pick => {
+                value.parse::<Pick>().is_ok_and(|pick| pick.run <= 1 && pick.to_string() == value)
+            }
+            Self::Edits => what_if::is_history(value),
+            Self::Text => true,
+        }
+    }
+}
+
+impl std::fmt::Display for Values {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::OneOf(words) => write!(f, "`{}`", words.join("`, `")),
+            Self::Number => f.write_str("a number"),
+            Self::Stop => f.write_str("`N` or `before N`"),
+            Self::Pick => f.write_str("`0.action.N` or `0.job.N`, with 1 for the compared run"),
+            Self::Edits => f.write_str("the edits, as a link holds them"),
+            Self::Text => f.write_str("any text"),
+        }
+    }
+}
+
+/// Every key, with the values that it takes.
+pub fn table() -> Vec<(String, Values)> {
+    let one_of = |words: &[&'static str]| Values::OneOf(words.to_vec());
+    let switch = || one_of(&["on", "off"]);
+    let plain = [
+        (GRAPH_PICTURE, one_of(&Picture::ALL.map(|(_, name, _)| name))),
+        (GRAPH_LOOPS, switch()),
+        (GRAPH_FOCUS, switch()),
+        (GRAPH_DATA_FOCUS, switch()),
+        (GRAPH_DETAILS, switch()),
+        (GRAPH_WHOLE_BLOCKS, switch()),
+        (GRAPH_FOLDED_LOOPS, switch()),
+        (FOLDS, Values::Text),
+        (DRIVER_LEVEL, one_of(&["jobs"])),
+        (DRIVER_FOLD, one_of(&["inputs", "devices", "inputs,devices"])),
+        (DRIVER_ENTRY, Values::Number),
+        (DRIVER_COMPARE, Values::Text),
+        (DRIVER_OUTPUT, switch()),
+        (Pick::SETTING, Values::Pick),
+        (COMPARE_FLAGS, Values::Text),
+        (COMPARE_COMPILER, Values::Text),
+        (COMPARE_LINE, Values::Number),
+        (COMPARE_TEXT, switch()),
+        (PASSES_MACHINE, switch()),
+        (Stop::SETTING, Values::Stop),
+        (Naming::SETTING, one_of(&[Naming::Friendly.id(), Naming::Raw.id()])),
+        (File::SETTING, Values::Text),
+        (what_if::SETTING, Values::Edits),
+    ];
+    let mut table = Vec::from(plain.map(|(key, values)| (key.to_owned(), values)));
+    table.extend(overlays::settings().map(|key| (key.to_owned(), switch())));
+    table.extend(Analysis::ALL.map(|analysis| (alias(analysis), one_of(&["off"]))));
+    table.sort_by(|a, b| a.0.cmp(&b.0));
+    table
+}
+
+/// The values that a key takes, if there is such a key.
+pub fn values(key: &str) -> Option<Values> {
+    let key = if function_of_folds(key).is_some() { FOLDS } else { key };
+    table().into_iter().find(|(known, _)| known == key).map(|(_, values)| values)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_key_is_in_the_table_once_and_in_the_manual() {
+        let manual = include_str!("../../docs/lessons.md");
+        assert!(table().is_sorted_by(|a, b| a.0 < b.0));
+        for (key, _) in table() {
+            assert!(manual.contains(&format!("`{key}`")), "docs/lessons.md lacks `{key}`");
+        }
+    }
+
+    #[test]
+    fn a_key_takes_only_its_own_values() {
+        for (key, good, bad) in [
+            (GRAPH_PICTURE, "data-flow", "cfg"),
+            ("graph.dominators", "on", "true"),
+            (&alias(Analysis::Types), "off", "no"),
+            (DRIVER_ENTRY, "2", "-1"),
+            (Pick::SETTING, "1.job.3", "0.jobs.3"),
+            (Pick::SETTING, "0.action.3", "2.action.3"),
+            (Stop::SETTING, "before 4", "LICMPass"),
+            (what_if::SETTING, r#"{"length":9,"edits":[],"done":0}"#, "on"),
+        ] {
+            let values = values(key).unwrap();
+            assert!(values.contains(good) && !values.contains(bad), "{key}");
+        }
+        assert_eq!(values(&folds("a.b")), Some(Values::Text));
+        assert_eq!(values("graph.dominator"), None);
+    }
+}
