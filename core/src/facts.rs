@@ -59,7 +59,7 @@ pub struct OpFacts {
     pub block: usize,
     /// Its place in that block.
     pub op: usize,
-    /// Whether its own block settles the question.
+    /// Whether the answer was found in its own block.
     pub local: bool,
     /// Where each path back from it ends.
     pub on: Vec<FindingFacts>,
@@ -107,7 +107,7 @@ pub fn of_module(module: &dyn Module) -> Facts {
                 facts.regions.len() - 1
             });
         let body = Body::new(&flat.code.ir, &flat.code.meaning, &cfg);
-        add_dependences(&mut facts.regions, body, &Places::new(&function, first));
+        add_dependences(&mut facts.regions, body, &Numbering::new(&function, first));
     }
     // A module that has code of its own is read together with its functions, and they again alone.
     let mut seen = FxHashSet::default();
@@ -129,39 +129,41 @@ fn of_region(name: Option<&String>, ir: &Ir, cfg: &Cfg) -> RegionFacts {
 
 /// The numbers of a function's blocks and operations.
 #[derive(Default)]
-struct Places {
+struct Numbering {
     /// Each block's region and number. The pieces of a flattened block are known by their span.
     blocks: FxHashMap<Span, (usize, usize)>,
     /// Each operation's region, block and number.
     ops: SecondaryMap<Op, (usize, usize, usize)>,
 }
 
-impl Places {
+impl Numbering {
     fn new(function: &Function, first_region: usize) -> Self {
         let ir = &function.code.ir;
-        let mut places = Self::default();
+        let mut numbering = Self::default();
         for (each, region) in ir.nested_regions(function.op).zip(first_region..) {
             for (node, block) in ir.blocks(each).enumerate() {
-                places.blocks.insert(ir.block_span(block), (region, node));
-                ir.ops(block).enumerate().for_each(|(at, op)| places.ops[op] = (region, node, at));
+                numbering.blocks.insert(ir.block_span(block), (region, node));
+                ir.ops(block)
+                    .enumerate()
+                    .for_each(|(at, op)| numbering.ops[op] = (region, node, at));
             }
         }
-        places
+        numbering
     }
 }
 
-fn add_dependences(regions: &mut [RegionFacts], body: Body<'_>, places: &Places) {
+fn add_dependences(regions: &mut [RegionFacts], body: Body<'_>, numbering: &Numbering) {
     let mut analysis = MemoryDependence::default();
     for query in Dependences::queries(body) {
-        let (home, block, op) = places.ops[query];
+        let (home, block, op) = numbering.ops[query];
         let finding = |found: &Finding| {
-            let place = places.blocks.get(&body.ir.block_span(found.block));
+            let place = numbering.blocks.get(&body.ir.block_span(found.block));
             let (region, block) = place.copied().unwrap_or((home, 0));
             FindingFacts {
                 kind: kind(found.dependence),
                 region: (region != home).then_some(region),
                 block,
-                op: found.dependence.op().map(|op| places.ops[op].2),
+                op: found.dependence.op().map(|op| numbering.ops[op].2),
             }
         };
         let answer = analysis.on(body).of(query);

@@ -54,7 +54,7 @@ impl Span {
 #[serde(rename_all = "snake_case")]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub enum Severity {
-    /// Worth knowing.
+    /// Information that needs no action.
     Note,
     /// The input was read, but a part of it was not understood.
     Warning,
@@ -80,12 +80,12 @@ pub struct Diagnostic {
     pub severity: Severity,
     /// Where it is.
     pub span: Span,
-    /// What is the matter, as a phrase without a full stop.
+    /// What is wrong, as a phrase without a full stop.
     pub message: String,
 }
 
 impl Diagnostic {
-    /// A fault in the input.
+    /// An error in the input.
     pub fn error(span: Span, message: impl Into<String>) -> Self {
         Self { severity: Severity::Error, span, message: message.into() }
     }
@@ -145,7 +145,9 @@ impl Lines {
     }
 }
 
-/// A text in a language like C without its comments, for a rough look at it. Strings are not spared.
+/// A text in a language like C without its comments, for heuristics.
+///
+/// String literals are not recognised.
 pub fn without_c_comments(text: &str) -> String {
     let lines: Vec<_> = text.lines().filter_map(|line| line.split("//").next()).collect();
     let text = lines.join("\n");

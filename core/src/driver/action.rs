@@ -138,9 +138,9 @@ pub struct Action {
     pub output: FileType,
     /// The name of an output whose type is [`FileType::Unknown`].
     pub unknown_output: Option<Name>,
-    /// Whom it works for.
+    /// The host or the device that it is built for.
     pub side: Side,
-    /// The device architecture that it works for.
+    /// The device architecture that it is built for.
     pub arch: Option<Name>,
     /// Whether host and device both read its output, which therefore has to be a file.
     pub is_shared: bool,
@@ -202,8 +202,8 @@ impl ActionGraph {
         self.actions.len() - 1
     }
 
-    /// Says that an action and all that it needs do the host's part for `kinds` too. The news
-    /// stops at an offload action, which has told its own inputs whom they work for.
+    /// Marks an action and all that it needs as the host's part for `kinds` too. The marking
+    /// stops at an offload action, which has already marked its own inputs.
     pub(super) fn mark_host(&mut self, id: ActionId, kinds: Kinds, arch: Option<&Name>) {
         let action = &mut self.actions[id];
         let (Side::Host(known), false) = (action.side, matches!(action.class, Class::Offload(_)))

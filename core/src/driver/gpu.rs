@@ -29,10 +29,10 @@ impl Vendor {
     /// The maker of the processor that an `--offload-arch` value names.
     pub fn of(arch: &str) -> Option<Self> {
         let is_nvidias = |model| NVIDIA.split(' ').any(|known| known == model);
-        match arch.strip_prefix("sm_").is_some_and(is_nvidias) {
-            true => Some(Self::Nvidia),
-            false => features(processor(arch)).map(|_| Self::Amd),
+        if arch.strip_prefix("sm_").is_some_and(is_nvidias) {
+            return Some(Self::Nvidia);
         }
+        features(processor(arch)).map(|_| Self::Amd)
     }
 }
 

@@ -8,8 +8,8 @@
 //! 3. [`jobs`] picks a tool for each action, lets one process do neighbouring actions where it can,
 //!    and names the files in between.
 //!
-//! Every decision is recorded as it is made, as a [`Reason`]: a rule and the argument that set it
-//! off. [`printed`] writes and reads the forms in which clang itself shows these steps.
+//! Every decision is recorded as it is made, as a [`Reason`]: a rule and the argument that
+//! triggered it. [`printed`] writes and reads the forms in which clang itself shows these steps.
 //!
 //! The model sees no file and no machine. It assumes that every input exists, that no
 //! configuration file applies, that no GPU is plugged in, and that the default target is x86-64
@@ -52,8 +52,8 @@ pub type Name = Arc<str>;
 pub struct Plan {
     /// The steps, as `-ccc-print-phases` shows them.
     pub graph: ActionGraph,
-    /// The processes, in the order that they run. Some faults, such as one `-o` for two outputs,
-    /// come to light only at this step.
+    /// The processes, in the order that they run. Some errors, such as one `-o` for two outputs,
+    /// are found only at this step.
     pub jobs: Result<Vec<Job>, Diagnostic>,
     /// The host's triple.
     pub host: Name,

@@ -1,4 +1,4 @@
-//! Whom an action works for, when one program has code for a host and for devices.
+//! Whether an action is built for the host or for a device, when one program has code for both.
 //!
 //! A device action serves exactly one programming model. A host action may serve several at once,
 //! as when CUDA and OpenMP are in one file, so it has a set of them.
@@ -71,7 +71,7 @@ impl From<Kind> for Kinds {
     }
 }
 
-/// The side that an action works for.
+/// The host or the device that an action is built for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
     /// The host, of these models. With none, the action has nothing to do with offloading.

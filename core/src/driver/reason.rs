@@ -1,4 +1,4 @@
-//! The driver's rules, each with the sentence that tells of it.
+//! The driver's rules, each with the sentence that explains it.
 
 use super::args::ArgId;
 
@@ -80,12 +80,12 @@ rules! {
 }
 
 impl Rule {
-    /// This rule, set off by `arg`.
+    /// This rule, triggered by `arg`.
     pub fn by(self, arg: impl Into<Option<ArgId>>) -> Reason {
         Reason { rule: self, arg: arg.into() }
     }
 
-    /// This rule, if there is an argument that sets it off.
+    /// This rule, if there is an argument that triggers it.
     pub fn given(self, arg: Option<ArgId>) -> Option<Reason> {
         arg.map(|arg| self.by(arg))
     }

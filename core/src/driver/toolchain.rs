@@ -29,35 +29,46 @@ impl Toolchain {
         let or = |tool| Integrated(Some(tool));
         let gnu = or("GNU::Assembler");
         let (os, arch) = (|names| triple.os_is(names), |names| triple.arch_is(names));
-        let (assembler, linker, archiver) = match () {
-            _ if triple.is_apple() => {
-                (or("darwin::Assembler"), "darwin::Linker", Some("darwin::StaticLibTool"))
-            }
-            _ if os("linux hurd") => (gnu, "GNU::Linker", Some("GNU::StaticLibTool")),
-            _ if triple.is_msvc() => (Integrated(None), "visualstudio::Linker", None),
-            _ if triple.is_mingw() => (or("MinGW::Assemble"), "MinGW::Linker", None),
-            _ if os("freebsd") => (or("freebsd::Assembler"), "freebsd::Linker", None),
-            _ if os("netbsd") => (or("netbsd::Assembler"), "netbsd::Linker", None),
-            _ if os("openbsd") => (or("openbsd::Assembler"), "openbsd::Linker", None),
-            _ if os("solaris") => (gnu, "solaris::Linker", None),
-            _ if os("aix") => (ForFiles("aix::Assembler"), "aix::Linker", None),
-            _ if os("fuchsia") => {
-                (or("clang::as"), "fuchsia::Linker", Some("fuchsia::StaticLibTool"))
-            }
-            _ if os("cuda") => (Outside("NVPTX::Assembler"), "NVPTX::Linker", None),
-            _ if device == Some(Kind::Hip) => (gnu, "AMDGCN::Linker", None),
-            _ if os("amdhsa amdpal mesa3d") => (gnu, "amdgpu::Linker", None),
-            _ if arch("nvptx") => (Outside("GNU::Assembler"), "gcc::Linker", None),
-            _ if arch("wasm") => (or("clang::as"), "wasm::Linker", None),
-            _ if arch("spirv") => (ForFiles("SPIR-V::Assembler"), "SPIR-V::Linker", None),
-            _ if arch("avr") => (gnu, "AVR::Linker", None),
-            _ if arch("hexagon") => {
-                (or("hexagon::Assembler"), "hexagon::Linker", Some("GNU::StaticLibTool"))
-            }
-            _ if triple.is_bare() && arch("arm thumb aarch64 riscv") => {
-                (gnu, "baremetal::Linker", Some("baremetal::StaticLibTool"))
-            }
-            _ => (gnu, "gcc::Linker", None),
+        let (assembler, linker, archiver) = if triple.is_apple() {
+            (or("darwin::Assembler"), "darwin::Linker", Some("darwin::StaticLibTool"))
+        } else if os("linux hurd") {
+            (gnu, "GNU::Linker", Some("GNU::StaticLibTool"))
+        } else if triple.is_msvc() {
+            (Integrated(None), "visualstudio::Linker", None)
+        } else if triple.is_mingw() {
+            (or("MinGW::Assemble"), "MinGW::Linker", None)
+        } else if os("freebsd") {
+            (or("freebsd::Assembler"), "freebsd::Linker", None)
+        } else if os("netbsd") {
+            (or("netbsd::Assembler"), "netbsd::Linker", None)
+        } else if os("openbsd") {
+            (or("openbsd::Assembler"), "openbsd::Linker", None)
+        } else if os("solaris") {
+            (gnu, "solaris::Linker", None)
+        } else if os("aix") {
+            (ForFiles("aix::Assembler"), "aix::Linker", None)
+        } else if os("fuchsia") {
+            (or("clang::as"), "fuchsia::Linker", Some("fuchsia::StaticLibTool"))
+        } else if os("cuda") {
+            (Outside("NVPTX::Assembler"), "NVPTX::Linker", None)
+        } else if device == Some(Kind::Hip) {
+            (gnu, "AMDGCN::Linker", None)
+        } else if os("amdhsa amdpal mesa3d") {
+            (gnu, "amdgpu::Linker", None)
+        } else if arch("nvptx") {
+            (Outside("GNU::Assembler"), "gcc::Linker", None)
+        } else if arch("wasm") {
+            (or("clang::as"), "wasm::Linker", None)
+        } else if arch("spirv") {
+            (ForFiles("SPIR-V::Assembler"), "SPIR-V::Linker", None)
+        } else if arch("avr") {
+            (gnu, "AVR::Linker", None)
+        } else if arch("hexagon") {
+            (or("hexagon::Assembler"), "hexagon::Linker", Some("GNU::StaticLibTool"))
+        } else if triple.is_bare() && arch("arm thumb aarch64 riscv") {
+            (gnu, "baremetal::Linker", Some("baremetal::StaticLibTool"))
+        } else {
+            (gnu, "gcc::Linker", None)
         };
         Self { assembler, linker, archiver }
     }

@@ -13,7 +13,7 @@ pub(crate) struct Lists {
 impl Lists {
     /// Sorts `(key, item)` pairs into `len` lists. Each list keeps its items' order.
     pub fn new(len: usize, pairs: impl Iterator<Item = (usize, usize)> + Clone) -> Self {
-        // Counts sit two places late, so that filling moves each start into its own place.
+        // Counts are stored at an offset of two, so that filling moves each start into its own place.
         let mut starts = vec![0; len + 2];
         for (key, _) in pairs.clone() {
             starts[key + 2] += 1;

@@ -35,7 +35,7 @@ impl Loops {
             innermost[header] = Some(id);
         }
 
-        // Inner loops come first, and each then stands as its header for all its nodes.
+        // Inner loops come first, and each is then represented by its header.
         let mut parents = vec![None; graph.len()];
         let mut outermost = Sets::new(graph.len());
         let mut work = Vec::new();

@@ -1,7 +1,7 @@
 //! Plain directed graphs, and the structure that control flow has: orders, dominators and loops.
 //!
 //! Nodes are the numbers `0..len`, and node 0 is the entry. Nothing here recurses, and everything
-//! takes close to linear time, so a chain of 100,000 nodes is as safe as a diamond.
+//! takes close to linear time, so very large graphs neither overflow the stack nor hang.
 
 mod dominators;
 mod lists;

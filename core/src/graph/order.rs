@@ -7,7 +7,7 @@ use super::{Graph, Node};
 pub struct DepthFirst {
     /// The nodes reached, as they are first met.
     pub preorder: Vec<Node>,
-    /// The nodes reached, as they are left for good.
+    /// The nodes reached, in the order in which the walk finishes them.
     pub postorder: Vec<Node>,
     /// For each node of the graph, the node that it was first met from.
     pub parents: Vec<Option<Node>>,

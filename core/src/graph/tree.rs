@@ -7,13 +7,13 @@ use super::Lists;
 /// Trees over some of the numbers `0..len`.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Forest {
-    places: Vec<Place>,
+    places: Vec<TreeNode>,
     children: Lists,
     preorder: Vec<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
-struct Place {
+struct TreeNode {
     parent: Option<usize>,
     depth: usize,
     /// An ancestor, at such a distance that any other is a logarithmic number of hops away.
@@ -27,12 +27,12 @@ impl Forest {
     pub fn new(parents: &[Option<usize>], roots: &[usize]) -> Self {
         let links = parents.iter().enumerate().filter_map(|(child, &up)| Some((up?, child)));
         let children = Lists::new(parents.len(), links);
-        let mut places = vec![Place::default(); parents.len()];
+        let mut places = vec![TreeNode::default(); parents.len()];
         let mut preorder = Vec::with_capacity(parents.len());
         let mut work: Vec<usize> = roots.iter().rev().copied().collect();
         while let Some(node) = work.pop() {
             let parent = parents[node];
-            places[node] = Place {
+            places[node] = TreeNode {
                 parent,
                 depth: parent.map_or(0, |parent| places[parent].depth + 1),
                 jump: parent.map_or(node, |parent| jump_below(&places, parent)),
@@ -97,7 +97,7 @@ impl Forest {
 }
 
 /// Skew-binary jumps: two jumps of one length above the parent merge into one.
-fn jump_below(places: &[Place], parent: usize) -> usize {
+fn jump_below(places: &[TreeNode], parent: usize) -> usize {
     let near = places[parent].jump;
     let far = places[near].jump;
     let [parent_depth, near_depth, far_depth] = [parent, near, far].map(|node| places[node].depth);

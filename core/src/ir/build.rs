@@ -1,4 +1,4 @@
-//! Making entities and tying them together, as readers do.
+//! Making entities and connecting them, as readers do.
 //!
 //! Values and blocks can be made at their first mention and defined later, so a forward reference
 //! needs no placeholder.
@@ -30,7 +30,7 @@ impl Ir {
         ir
     }
 
-    /// An operation that has nothing yet and sits nowhere.
+    /// An operation without operands or results, which is in no block yet.
     pub fn new_op(&mut self, name: impl Into<Cow<'static, str>>, span: Span) -> Op {
         self.ops.push(OpData {
             name: name.into(),
@@ -42,7 +42,7 @@ impl Ir {
         })
     }
 
-    /// An empty block that sits nowhere.
+    /// An empty block that is in no region yet.
     pub fn new_block(&mut self, name: Name, span: Span) -> Block {
         self.blocks.push(BlockData { name, span, arguments: EntityList::new() })
     }
@@ -53,7 +53,7 @@ impl Ir {
     }
 
     /// A value that the text only implies, such as the address that a load computes from its
-    /// indices. It comes into being at `definition`, but is none of the results or arguments there.
+    /// indices. It is defined at `definition`, but is none of the results or arguments there.
     pub fn new_implied_value(&mut self, name: Name, definition: Definition) -> Value {
         self.values.push(ValueData { name, definition })
     }

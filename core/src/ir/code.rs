@@ -8,7 +8,7 @@ use super::meaning::{Origin, Traits};
 use super::{Block, Edge, Ir, Meaning, Op, Region, Value};
 use crate::text::Diagnostic;
 
-/// What a reader makes of a piece of text.
+/// The result of reading a piece of text.
 #[derive(Clone, Debug, Default)]
 pub struct Code {
     /// The whole input, which every span points into.
@@ -73,7 +73,7 @@ pub struct SourcePosition {
     pub column: u32,
 }
 
-/// A block's promise of where the selection or the loop that it starts will end.
+/// A block's declaration of where the selection or the loop that it starts will end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Merge {
     /// The operation that makes it, in the header block.

@@ -5,7 +5,7 @@
 //! in one piece. Where that says nothing, nodes keep the order of their numbers.
 
 use super::Diagram;
-use super::flow::{Link, Side};
+use super::flow::{Direction, Link};
 use crate::graph::{Graph, Node, Sets};
 
 /// A bus with more edges than this is wrapped into rows, about as many as each has edges.
@@ -15,7 +15,7 @@ const WIDEST_SINGLE_ROW: usize = 12;
 pub struct Tap {
     pub link: Link,
     /// The side of the stem on which it is in order.
-    pub side: Side,
+    pub side: Direction,
     pub starts_row: bool,
 }
 
@@ -80,8 +80,9 @@ impl Cases {
         let mut taps = Vec::with_capacity(count);
         for start in (0..count).step_by(per_row) {
             let stem = if start == last_row { straight } else { start };
-            let left = (start..stem).map(|index| (index, Side::Left));
-            let right = (stem..count.min(start + per_row)).rev().map(|index| (index, Side::Right));
+            let left = (start..stem).map(|index| (index, Direction::Left));
+            let right =
+                (stem..count.min(start + per_row)).rev().map(|index| (index, Direction::Right));
             for (index, side) in left.chain(right) {
                 taps.push(Tap { link: links[index], side, starts_row: taps.len() == start });
             }

@@ -3,11 +3,11 @@
 //! This is a linear programme, and has a physical reading. A *separation* is a rigid strut that can
 //! only push. A *pull* is a spring of constant force, which costs its strength times the length of
 //! the run that it stands for. Columns start packed to the left, and the springs are attached one
-//! at a time. Each drags its younger column, and all that this pushes or tows, until it is at rest
-//! or the struts and springs in the way take up its force. That is the out-of-kilter method for
-//! the dual minimum-cost flow, with Dijkstra's algorithm to find what has to move.
+//! at a time. Each drags the later of its two columns, and all that this pushes or pulls, until it
+//! is at rest or the struts and springs in the way take up its force. That is the out-of-kilter
+//! method for the dual minimum-cost flow, with Dijkstra's algorithm to find what has to move.
 //!
-//! Each spring has a fixed allowance of work, so the whole takes linear time. One that runs out
+//! Each spring has a fixed amount of work, so the whole takes linear time. One that runs out
 //! stops where it is, which leaves a longer run but never an overlap.
 
 use std::cmp::Reverse;
@@ -18,9 +18,9 @@ use crate::graph::Lists;
 pub type Column = usize;
 
 /// How many ties one spring may look at.
-const ALLOWANCE: usize = 400;
+const WORK_LIMIT: usize = 400;
 
-/// The columns, and what they need of each other.
+/// The columns, and the constraints between them.
 #[derive(Default)]
 pub struct Columns {
     struts: Vec<Tie>,
@@ -44,7 +44,7 @@ impl Columns {
         self.latest.len() - 1
     }
 
-    /// Demands that `right` be at least `gap` to the right of `left`. There must be no cycle.
+    /// Requires that `right` be at least `gap` to the right of `left`. There must be no cycle.
     pub fn separate(&mut self, left: Column, right: Column, gap: i32) {
         match self.latest[left].map(|index| &mut self.struts[index]) {
             Some(strut) if strut.ends[1] == right => strut.length = strut.length.max(gap),
@@ -55,7 +55,7 @@ impl Columns {
         }
     }
 
-    /// Wishes that `column` were `offset` to the right of `anchor`.
+    /// Adds a cost for the distance of `column` from `offset` to the right of `anchor`.
     pub fn pull(&mut self, anchor: Column, column: Column, offset: i32, strength: i32) {
         let spring = Tie { ends: [anchor, column], length: offset, reserve: [0, 0] };
         self.springs.push((spring, strength));
@@ -133,19 +133,19 @@ impl Solver {
     fn attach(&mut self, id: usize, strength: i32) {
         let spring = self.ties[id];
         let stretched = self.slack(&spring) > 0;
-        let younger = usize::from(spring.ends[1] > spring.ends[0]);
-        let (dragged, anchor) = (spring.ends[younger], spring.ends[1 - younger]);
-        let rightward = stretched == (younger == 0);
-        let (mut force, mut allowance) = (0, ALLOWANCE);
+        let later = usize::from(spring.ends[1] > spring.ends[0]);
+        let (dragged, anchor) = (spring.ends[later], spring.ends[1 - later]);
+        let rightward = stretched == (later == 0);
+        let (mut force, mut work_left) = (0, WORK_LIMIT);
         while force < strength && self.slack(&spring) != 0 {
             let distance = self.slack(&spring).abs();
-            match self.drag(dragged, anchor, rightward, distance, &mut allowance) {
-                Stop::Arrived => {}
-                Stop::Held => force += self.load(dragged, anchor, rightward, strength - force),
-                Stop::Exhausted => break,
+            match self.drag(dragged, anchor, rightward, distance, &mut work_left) {
+                DragEnd::Arrived => {}
+                DragEnd::Held => force += self.load(dragged, anchor, rightward, strength - force),
+                DragEnd::Exhausted => break,
             }
         }
-        // A spring that gave up short of its length must not claim to hold it.
+        // A spring that stopped short of its length has no spare force.
         let spare = if self.slack(&spring) == 0 { strength - force } else { 0 };
         self.ties[id].reserve =
             if stretched { [spare, strength + force] } else { [strength + force, spare] };
@@ -158,24 +158,24 @@ impl Solver {
         anchor: Column,
         rightward: bool,
         distance: i32,
-        allowance: &mut usize,
-    ) -> Stop {
+        work_left: &mut usize,
+    ) -> DragEnd {
         for column in self.visited.drain(..) {
             self.visits[column] = UNVISITED;
         }
         self.queue.clear();
         self.visit(column, Visit { play: 0, from: 0 });
-        let (mut moved, mut stop) = (distance, Stop::Arrived);
+        let (mut moved, mut stop) = (distance, DragEnd::Arrived);
         while let Some(Reverse((play, next))) = self.queue.pop() {
             if play > self.visits[next].play {
                 continue;
             }
             let is_held = self.visits[anchor].play == play;
-            if is_held || self.ends[next].len() > *allowance {
-                (moved, stop) = (play, if is_held { Stop::Held } else { Stop::Exhausted });
+            if is_held || self.ends[next].len() > *work_left {
+                (moved, stop) = (play, if is_held { DragEnd::Held } else { DragEnd::Exhausted });
                 break;
             }
-            *allowance -= self.ends[next].len();
+            *work_left -= self.ends[next].len();
             self.spread(next, rightward, distance);
         }
         for &column in &self.visited {
@@ -228,7 +228,7 @@ impl Solver {
     }
 }
 
-enum Stop {
+enum DragEnd {
     Arrived,
     /// To go further it would have to move the anchor.
     Held,

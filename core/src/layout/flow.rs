@@ -15,7 +15,7 @@ use crate::graph::{DepthFirst, Dominators, Graph, Lists, Node};
 pub type StepId = usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum StepKind {
     Node(Node),
     /// Where one edge leaves a bus. The first tap of a further row names that of the row above.
     Tap {
@@ -30,26 +30,26 @@ pub enum Kind {
 const CLEARLY_LONGER: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Side {
+pub enum Direction {
     Left,
     #[default]
     Right,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Step {
-    pub kind: Kind,
+pub struct FlowStep {
+    pub kind: StepKind,
     pub frame: FrameId,
     pub straight: Option<Link>,
     pub side: Option<Link>,
     /// Where the side link goes, all else being equal. Branches go right, like indented code,
     /// but exits go left, away from the lanes.
-    pub leans: Side,
+    pub preferred_side: Direction,
     /// The number of steps on the longest way down from here.
     pub height: usize,
 }
 
-impl Step {
+impl FlowStep {
     pub fn links(&self) -> impl Iterator<Item = Link> + Clone + use<> {
         self.straight.into_iter().chain(self.side)
     }
@@ -60,7 +60,7 @@ pub struct Link {
     pub to: StepId,
     /// The diagram's edge, or none for the stem of a bus.
     pub edge: Option<usize>,
-    /// Whether it comes from an unreachable node, and breaks into a frame through the wall.
+    /// Whether it comes from an unreachable node, and enters a frame through its side.
     pub stray: bool,
 }
 
@@ -75,7 +75,7 @@ pub enum Flank {
 
 /// The steps, in an order in which every link leads forward and every frame is in one piece.
 pub struct Flow<'a> {
-    pub steps: Vec<Step>,
+    pub steps: Vec<FlowStep>,
     pub nesting: &'a Nesting,
     /// For each node, the turns of its lanes.
     turns: Lists,
@@ -91,7 +91,7 @@ impl<'a> Flow<'a> {
         let steps = Builder::new(diagram, graph, dominators, nesting).build();
         let steps = sequence::reorder(&steps, nesting);
         let turns = steps.iter().enumerate().filter_map(|(id, step)| match step.kind {
-            Kind::Turn(node) => Some((node, id)),
+            StepKind::Turn(node) => Some((node, id)),
             _ => None,
         });
         Self { turns: Lists::new(graph.len(), turns), steps, nesting }
@@ -99,7 +99,7 @@ impl<'a> Flow<'a> {
 
     /// The lanes and walls that start at a step, from the inside out.
     pub fn flanks(&self, step: StepId) -> Vec<Flank> {
-        let Kind::Node(node) = self.steps[step].kind else { return Vec::new() };
+        let StepKind::Node(node) = self.steps[step].kind else { return Vec::new() };
         // An inner frame's steps all come first, so the turns are in this order already.
         let mut turns = self.turns[node].iter().copied().peekable();
         let mut flanks = Vec::new();
@@ -126,7 +126,7 @@ struct Builder<'a> {
     graph: &'a Graph,
     dominators: &'a Dominators,
     nesting: &'a Nesting,
-    steps: Vec<Step>,
+    steps: Vec<FlowStep>,
     turns: FxHashMap<(Node, FrameId), StepId>,
 }
 
@@ -141,9 +141,9 @@ impl<'a> Builder<'a> {
         Self { diagram, graph, dominators, nesting, steps, turns: FxHashMap::default() }
     }
 
-    fn build(mut self) -> Vec<Step> {
+    fn build(mut self) -> Vec<FlowStep> {
         for node in self.graph.nodes() {
-            self.add(Kind::Node(node), self.nesting.innermost[node]);
+            self.add(StepKind::Node(node), self.nesting.innermost[node]);
         }
         let sources = self.diagram.edges.iter().enumerate().map(|(id, edge)| (edge.from, id));
         let edges = Lists::new(self.graph.len(), sources);
@@ -155,7 +155,7 @@ impl<'a> Builder<'a> {
             match links[..] {
                 [] => self.connect(node, None, None),
                 [only] => self.connect(node, Some(only), None),
-                [a, b] if self.outranks(node, b, a) => self.connect(node, Some(b), Some(a)),
+                [a, b] if self.prefers(node, b, a) => self.connect(node, Some(b), Some(a)),
                 [a, b] => self.connect(node, Some(a), Some(b)),
                 _ => {
                     let cases = cases.get_or_insert_with(|| Cases::new(self.graph, &postorder));
@@ -167,9 +167,16 @@ impl<'a> Builder<'a> {
         self.steps
     }
 
-    fn add(&mut self, kind: Kind, frame: FrameId) -> StepId {
-        let leans = Side::default();
-        self.steps.push(Step { kind, frame, straight: None, side: None, leans, height: 0 });
+    fn add(&mut self, kind: StepKind, frame: FrameId) -> StepId {
+        let preferred_side = Direction::default();
+        self.steps.push(FlowStep {
+            kind,
+            frame,
+            straight: None,
+            side: None,
+            preferred_side,
+            height: 0,
+        });
         self.steps.len() - 1
     }
 
@@ -178,8 +185,8 @@ impl<'a> Builder<'a> {
         let height = 1 + heights.max().unwrap_or(0);
         let step = self.steps[id];
         let exits = side.is_some_and(|link| !self.stays_in(step.frame, link));
-        let leans = if exits { Side::Left } else { step.leans };
-        self.steps[id] = Step { straight, side, leans, height, ..step };
+        let preferred_side = if exits { Direction::Left } else { step.preferred_side };
+        self.steps[id] = FlowStep { straight, side, preferred_side, height, ..step };
     }
 
     fn stays_in(&self, frame: FrameId, link: Link) -> bool {
@@ -197,39 +204,39 @@ impl<'a> Builder<'a> {
         let [from, to] = [edge.from, edge.to].map(|node| self.nesting.innermost[node]);
         let frame = self.nesting.tree.common_ancestor(from, to).unwrap_or(WHOLE);
         let known = self.turns.get(&(edge.to, frame)).copied();
-        let turn = known.unwrap_or_else(|| self.add(Kind::Turn(edge.to), frame));
+        let turn = known.unwrap_or_else(|| self.add(StepKind::Turn(edge.to), frame));
         self.turns.insert((edge.to, frame), turn);
         Link { to: turn, edge: Some(id), stray: false }
     }
 
-    /// Whether a node's second link has the better claim to run straight.
-    /// Failing any other reason, the longer way wins.
-    fn outranks(&self, node: Node, second: Link, first: Link) -> bool {
-        let claim = |link: Link| {
-            let goes_down = !matches!(self.steps[link.to].kind, Kind::Turn(_));
+    /// Whether a node's second link should run straight rather than its first. If nothing else
+    /// decides, the longer path does.
+    fn prefers(&self, node: Node, second: Link, first: Link) -> bool {
+        let priority = |link: Link| {
+            let goes_down = !matches!(self.steps[link.to].kind, StepKind::Turn(_));
             let likely = link.edge.is_some_and(|edge| self.diagram.edges[edge].likely);
             (goes_down, self.stays_in(self.steps[node].frame, link), likely)
         };
-        if claim(first) != claim(second) {
-            return claim(second) > claim(first);
+        if priority(first) != priority(second) {
+            return priority(second) > priority(first);
         }
         let [first_height, second_height] = [first, second].map(|link| self.steps[link.to].height);
         let is_arm = first_height > 1 && self.graph.predecessors(first.to).len() == 1;
         second_height >= first_height + if is_arm { CLEARLY_LONGER } else { 1 }
     }
 
-    /// The index of the link with the best claim to run straight.
+    /// The index of the link that should run straight.
     fn best(&self, node: Node, links: &[Link]) -> usize {
-        let outranks = |next: usize, best: usize| self.outranks(node, links[next], links[best]);
-        (1..links.len()).fold(0, |best, next| if outranks(next, best) { next } else { best })
+        let prefers = |next: usize, best: usize| self.prefers(node, links[next], links[best]);
+        (1..links.len()).fold(0, |best, next| if prefers(next, best) { next } else { best })
     }
 
     fn add_bus(&mut self, node: Node, taps: &[Tap]) {
         let (first, mut row_above) = (self.steps.len(), None);
         for tap in taps {
             let below = if tap.starts_row { row_above.replace(self.steps.len()) } else { None };
-            let id = self.add(Kind::Tap { below }, self.steps[node].frame);
-            self.steps[id].leans = tap.side;
+            let id = self.add(StepKind::Tap { below }, self.steps[node].frame);
+            self.steps[id].preferred_side = tap.side;
         }
         let mut stem = None;
         for (index, &Tap { link, .. }) in taps.iter().enumerate().rev() {

@@ -1,13 +1,13 @@
 //! The open wires at one height of the drawing, from left to right.
 
 use super::columns::{Column, Columns};
-use super::flow::Side;
+use super::flow::Direction;
 use super::metrics::WIRE_MARGIN;
 use super::plan::WireId;
 
-/// The seniority of a lane, which no other wire takes over.
+/// The rank of a lane, which no other wire takes over.
 pub const LANE: usize = 0;
-/// The seniority of the line through the entry.
+/// The rank of the line through the entry.
 pub const MAIN_LINE: usize = 1;
 
 const MOST_DETOURS: usize = 3;
@@ -16,14 +16,14 @@ pub struct Wire {
     pub column: Column,
     /// What it leads to: see [`super::flow::Flow::mark`].
     pub mark: usize,
-    /// The lower this is, the longer its line has run straight, and the more it should go on.
-    pub seniority: usize,
+    /// The lower this is, the longer its line has run straight. In a merge the lowest continues.
+    pub rank: usize,
     /// Whether no node sits on its line.
     pub is_bare: bool,
     /// Whether it has come out of a frame.
     pub is_exit: bool,
     /// The row that started it.
-    pub born: usize,
+    pub start_row: usize,
     /// The most runs that any of its edges has taken to get here.
     pub detours: usize,
     /// The wire of the same mark that was started before it.
@@ -36,11 +36,11 @@ pub struct Wire {
 
 impl Wire {
     pub fn is_lane(&self) -> bool {
-        self.seniority == LANE
+        self.rank == LANE
     }
 
     /// Whether it should not bend again unless it must. This bounds the length of every path.
-    pub fn is_weary(&self) -> bool {
+    pub fn is_at_detour_limit(&self) -> bool {
         self.detours >= MOST_DETOURS
     }
 }
@@ -56,17 +56,17 @@ pub struct Front {
 
 impl Front {
     /// A wire on a new column, next to `beside` if there is one.
-    pub fn insert(&mut self, mark: usize, beside: Option<WireId>, side: Side) -> WireId {
+    pub fn insert(&mut self, mark: usize, beside: Option<WireId>, side: Direction) -> WireId {
         let column = self.columns.add();
         let beyond = beside.and_then(|wire| self.neighbour(wire, side));
-        let neighbours = if side == Side::Right { [beside, beyond] } else { [beyond, beside] };
+        let neighbours = if side == Direction::Right { [beside, beyond] } else { [beyond, beside] };
         self.push(column, mark, MAIN_LINE + column, neighbours)
     }
 
     /// Ends a wire, and starts another in its place that continues its line on `column`.
     pub fn replace(&mut self, old: WireId, mark: usize, column: Column) -> WireId {
         self.wires[old].is_open = false;
-        let new = self.push(column, mark, self.wires[old].seniority, self.wires[old].neighbours);
+        let new = self.push(column, mark, self.wires[old].rank, self.wires[old].neighbours);
         self.wires[new].is_bare = self.wires[old].is_bare;
         new
     }
@@ -79,12 +79,12 @@ impl Front {
         left
     }
 
-    pub fn neighbour(&self, id: WireId, side: Side) -> Option<WireId> {
+    pub fn neighbour(&self, id: WireId, side: Direction) -> Option<WireId> {
         self.wires[id].neighbours[side as usize]
     }
 
     /// The wires to one side of `id`, nearest first.
-    pub fn beyond(&self, id: WireId, side: Side) -> impl Iterator<Item = WireId> + '_ {
+    pub fn beyond(&self, id: WireId, side: Direction) -> impl Iterator<Item = WireId> + '_ {
         std::iter::successors(self.neighbour(id, side), move |&wire| self.neighbour(wire, side))
     }
 
@@ -108,17 +108,17 @@ impl Front {
         &mut self,
         column: Column,
         mark: usize,
-        seniority: usize,
+        rank: usize,
         neighbours: [Option<WireId>; 2],
     ) -> WireId {
         let id = self.wires.len();
         self.wires.push(Wire {
             column,
             mark,
-            seniority,
+            rank,
             is_bare: true,
             is_exit: false,
-            born: self.row,
+            start_row: self.row,
             detours: 0,
             earlier: None,
             room: [WIRE_MARGIN; 2],

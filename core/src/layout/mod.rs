@@ -1,6 +1,6 @@
 //! Draws a flow graph so that it reads like code: sized boxes and edges in, geometry out.
 //!
-//! Picture the drawing being made from the top down. At any height there is a row of open *wires*,
+//! The drawing is made from the top down. At any height there is a row of open *wires*,
 //! each on its way to a node. A node takes in its wires and starts new ones. Wires are vertical
 //! and never swap places, so edges cross only where a horizontal *run* carries one wire over to
 //! another with the same target. Nothing is kept for a wire on the way past other nodes, which is

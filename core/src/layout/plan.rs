@@ -9,9 +9,9 @@ use crate::graph::Node;
 pub type WireId = usize;
 
 #[derive(Default)]
-pub struct Plan {
+pub struct WiringPlan {
     /// Of two parts that overlap from left to right, the earlier is above the later.
-    pub parts: Vec<Part>,
+    pub parts: Vec<PlanPart>,
     /// The column of each wire.
     pub columns: Vec<Column>,
     /// For each edge, the wire on which it starts.
@@ -24,7 +24,7 @@ pub struct Plan {
     pub walls: Vec<[WireId; 2]>,
 }
 
-pub enum Part {
+pub enum PlanPart {
     FrameTop(FrameId),
     FrameBottom(FrameId),
     Node {
@@ -40,7 +40,7 @@ pub enum Part {
         edge: usize,
         port: i32,
     },
-    /// A run from a stem to the wires of these [`Plan::taps`].
+    /// A run from a stem to the wires of these [`WiringPlan::taps`].
     Bus {
         stem: WireId,
         taps: Range<usize>,

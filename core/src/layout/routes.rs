@@ -1,11 +1,11 @@
 //! Reads each edge's path off the stacked plan, and moves the drawing to the origin.
 
 use super::metrics::{ARROW_GAP, CORNER, PORT_INSET, SIDE_ENTRY, label_room};
-use super::plan::{Plan, WireId};
+use super::plan::{WireId, WiringPlan};
 use super::stacking::Stack;
 use super::{Diagram, Layout, Point, Rect, Route, Size};
 
-pub fn finish(diagram: &Diagram, plan: &Plan, stack: Stack) -> Layout {
+pub fn finish(diagram: &Diagram, plan: &WiringPlan, stack: Stack) -> Layout {
     let router = Router::new(diagram, plan, &stack);
     let edges = (0..diagram.edges.len()).map(|edge| router.route(edge)).collect();
     let Stack { nodes, mut frames, .. } = stack;
@@ -17,7 +17,7 @@ pub fn finish(diagram: &Diagram, plan: &Plan, stack: Stack) -> Layout {
 
 struct Router<'a> {
     diagram: &'a Diagram,
-    plan: &'a Plan,
+    plan: &'a WiringPlan,
     stack: &'a Stack,
     /// For each wire, the run that is drawn at its end.
     endings: Vec<Option<usize>>,
@@ -26,7 +26,7 @@ struct Router<'a> {
 }
 
 impl<'a> Router<'a> {
-    fn new(diagram: &'a Diagram, plan: &'a Plan, stack: &'a Stack) -> Self {
+    fn new(diagram: &'a Diagram, plan: &'a WiringPlan, stack: &'a Stack) -> Self {
         let mut drawn: Vec<usize> = (0..stack.runs.len()).collect();
         for (id, run) in stack.runs.iter().enumerate().rev() {
             drawn[id] = run.sunk_into.map_or(id, |later| drawn[later]);

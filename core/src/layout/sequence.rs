@@ -1,15 +1,15 @@
-//! Which steps may be drawn next, and the one sequence that settles who waits for whom.
+//! Which steps may be drawn next, and the one sequence in which they are ordered.
 //!
 //! A step is ready when all links into it have been started, and the frames that they leave have
 //! been closed. That is what puts a join below its arms and a loop's exits below its body.
 
-use super::flow::{Kind, Link, Step, StepId};
+use super::flow::{FlowStep, Link, StepId, StepKind};
 use super::nesting::{FrameId, Nesting, WHOLE};
 use crate::graph::Lists;
 
-/// Follows a walk through the steps.
-pub struct Progress<'a> {
-    steps: &'a [Step],
+/// Tracks which steps are ready during a walk through them.
+pub struct Readiness<'a> {
+    steps: &'a [FlowStep],
     nesting: &'a Nesting,
     /// Whether stray links hold their targets back.
     strays_count: bool,
@@ -17,7 +17,7 @@ pub struct Progress<'a> {
     awaited: Vec<usize>,
     /// For each frame, its steps and inner frames that are not done.
     unfinished: Vec<usize>,
-    /// For each frame, the target of each link that it is the last to let go of.
+    /// For each frame, the target of each link that leaves it and no frame around it.
     exits: Lists,
     /// The steps that have become ready. The walker takes them from here.
     pub ready: Vec<StepId>,
@@ -25,8 +25,8 @@ pub struct Progress<'a> {
     pub closed: Vec<FrameId>,
 }
 
-impl<'a> Progress<'a> {
-    pub fn new(steps: &'a [Step], nesting: &'a Nesting, strays_count: bool) -> Self {
+impl<'a> Readiness<'a> {
+    pub fn new(steps: &'a [FlowStep], nesting: &'a Nesting, strays_count: bool) -> Self {
         let frames = nesting.frames.len();
         let mut unfinished: Vec<_> = (0..frames).map(|f| nesting.tree.children(f).len()).collect();
         let (mut awaited, mut exits) = (vec![0; steps.len()], Vec::new());
@@ -85,27 +85,27 @@ fn release(awaited: &mut [usize], ready: &mut Vec<StepId>, step: StepId) {
 ///
 /// Few wires are open at any point of this order, and whatever ends by itself has done so before
 /// the wires around it meet.
-pub fn reorder(steps: &[Step], nesting: &Nesting) -> Vec<Step> {
-    let mut progress = Progress::new(steps, nesting, false);
-    progress.ready.reverse();
+pub fn reorder(steps: &[FlowStep], nesting: &Nesting) -> Vec<FlowStep> {
+    let mut readiness = Readiness::new(steps, nesting, false);
+    readiness.ready.reverse();
     let mut order = Vec::with_capacity(steps.len());
     let mut places = vec![0; steps.len()];
-    while let Some(id) = progress.ready.pop() {
+    while let Some(id) = readiness.ready.pop() {
         places[id] = order.len();
         order.push(id);
-        let older = progress.ready.len();
-        progress.finish(id);
-        let left_a_frame = progress.closed.drain(..).count() > 0;
-        progress.ready[older..].sort_by_key(|&next| match steps[next].kind {
-            Kind::Turn(_) => usize::MAX,
+        let older = readiness.ready.len();
+        readiness.finish(id);
+        let left_a_frame = readiness.closed.drain(..).count() > 0;
+        readiness.ready[older..].sort_by_key(|&next| match steps[next].kind {
+            StepKind::Turn(_) => usize::MAX,
             _ if left_a_frame => usize::MAX - 1 - steps[next].height,
             _ => 0,
         });
     }
     let moved = |link: Link| Link { to: places[link.to], ..link };
-    let renumbered = |step: Step| Step {
+    let renumbered = |step: FlowStep| FlowStep {
         kind: match step.kind {
-            Kind::Tap { below } => Kind::Tap { below: below.map(|tap| places[tap]) },
+            StepKind::Tap { below } => StepKind::Tap { below: below.map(|tap| places[tap]) },
             other => other,
         },
         straight: step.straight.map(moved),

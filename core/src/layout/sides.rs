@@ -1,15 +1,15 @@
 //! Decides on which side each branch leaves, and where each join sits, so that few edges cross.
 //!
-//! The steps are taken in sequence. All that the future needs to know of the past is the order of
-//! the open wires, so two ways of drawing that leave the same order are rivals, and only the cheaper
-//! one matters. A beam search keeps the best few orders. In structured code they keep collapsing
-//! into one, which makes the search exact there, and keeps the effect of an edit local.
+//! The steps are taken in sequence. Later steps depend only on the order of the open wires, so of
+//! two partial drawings that leave the same order, only the cheaper one is kept. A beam search keeps
+//! the best few orders. In structured code they soon become one again, which makes the search exact
+//! there, and keeps the effect of an edit local.
 //!
-//! The result is only advice: any choices give a valid drawing.
+//! The choices affect only the number of crossings: any of them gives a valid drawing.
 
-use super::flow::{Flank, Flow, Kind, Link, Side, StepId};
+use super::flow::{Direction, Flank, Flow, Link, StepId, StepKind};
 use super::nesting::FrameId;
-use super::sequence::Progress;
+use super::sequence::Readiness;
 
 /// How many orders are kept.
 const BEAM: usize = 24;
@@ -23,30 +23,30 @@ const CROSSING: u32 = 100;
 const CROSSING_A_STEM: u32 = 250;
 /// For a join that does not continue the oldest of its lines.
 const LEAVING_THE_LINE: u32 = 30;
-/// For a branch that does not leave on the side that it leans to.
+/// For a branch that does not leave on its preferred side.
 const CHANGING_SIDES: u32 = 4;
 /// In comparing orders: an extra wire is one that failed to merge, and may well cross later.
 const OPEN_WIRE: u32 = 40;
 /// An order this much worse than the best is dropped.
-const HOPELESS: u32 = 250;
+const PRUNING_MARGIN: u32 = 250;
 
 /// What was decided for one step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Choice {
     /// Where its side link leaves.
-    pub side: Side,
+    pub side: Direction,
     /// Which of its wires it sits on, if not the one that continues the oldest line.
-    pub seat: Option<Side>,
+    pub seat: Option<Direction>,
 }
 
 /// The choice for each step.
 pub fn choose(flow: &Flow) -> Vec<Choice> {
     let mut search = Search::new(flow);
-    let mut progress = Progress::new(&flow.steps, flow.nesting, false);
+    let mut readiness = Readiness::new(&flow.steps, flow.nesting, false);
     for step in 0..flow.steps.len() {
-        progress.finish(step);
-        search.advance(step, &progress.closed);
-        progress.closed.clear();
+        readiness.finish(step);
+        search.advance(step, &readiness.closed);
+        readiness.closed.clear();
     }
     let mut choices = vec![Choice::default(); flow.steps.len()];
     let mut latest = search.beam.first().and_then(|best| best.history);
@@ -81,13 +81,13 @@ struct Order {
 }
 
 impl Order {
-    fn promise(&self) -> u32 {
+    fn score(&self) -> u32 {
         self.cost + OPEN_WIRE * (self.end - self.start) as u32
     }
 }
 
 /// A value for [`Choice::seat`], and the place among the wires that it means.
-type Seat = (Option<Side>, usize);
+type Seat = (Option<Direction>, usize);
 
 struct Decision {
     step: StepId,
@@ -98,7 +98,7 @@ struct Decision {
 struct Search<'a> {
     flow: &'a Flow<'a>,
     /// What it costs to cross a wire of each mark.
-    tolls: Vec<u32>,
+    crossing_costs: Vec<u32>,
     /// For each step, the links into it that have not been started.
     unstarted: Vec<usize>,
     beam: Vec<Order>,
@@ -112,16 +112,16 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn new(flow: &'a Flow<'a>) -> Self {
-        let mut tolls = vec![CROSSING; flow.mark(0)];
+        let mut crossing_costs = vec![CROSSING; flow.mark(0)];
         let mut unstarted = vec![0; flow.steps.len()];
         for step in &flow.steps {
-            let is_stem = matches!(step.kind, Kind::Tap { .. });
-            tolls.push(if is_stem { CROSSING_A_STEM } else { CROSSING });
+            let is_stem = matches!(step.kind, StepKind::Tap { .. });
+            crossing_costs.push(if is_stem { CROSSING_A_STEM } else { CROSSING });
             step.links().filter(|link| !link.stray).for_each(|link| unstarted[link.to] += 1);
         }
         Self {
             flow,
-            tolls,
+            crossing_costs,
             unstarted,
             beam: vec![Order::default()],
             wires: Vec::new(),
@@ -137,16 +137,19 @@ impl<'a> Search<'a> {
         let step = &self.flow.steps[id];
         step.links().filter(|link| !link.stray).for_each(|link| self.unstarted[link.to] -= 1);
         let flanks = self.flow.flanks(id);
-        let sides =
-            if step.side.is_some() { &[Side::Right, Side::Left][..] } else { &[Side::Right] };
+        let sides = if step.side.is_some() {
+            &[Direction::Right, Direction::Left][..]
+        } else {
+            &[Direction::Right]
+        };
         for index in 0..self.beam.len() {
             let order = self.beam[index];
-            let (toll, seats) = self.seats(id, &self.wires[order.start..order.end]);
+            let (gathering, seats) = self.seats(id, &self.wires[order.start..order.end]);
             for (seat, at) in seats.into_iter().flatten() {
                 for &side in sides {
                     let choice = Choice { side, seat };
                     let (middle, crossed) = self.draw(order, id, at, side, &flanks);
-                    let cost = order.cost + toll + crossed + choice.cost(step.leans);
+                    let cost = order.cost + gathering + crossed + choice.cost(step.preferred_side);
                     self.propose(Order { cost, choice, ..order }, middle, closed);
                 }
             }
@@ -160,17 +163,17 @@ impl<'a> Search<'a> {
         let Some(first) = wires.iter().position(|wire| wire.mark == mark) else {
             return (0, [Some((None, wires.len())), None, None]);
         };
-        let (mut last, mut oldest, mut toll, mut passed) = (first, first, 0, 0);
+        let (mut last, mut oldest, mut cost, mut passed) = (first, first, 0, 0);
         for (at, wire) in wires.iter().enumerate().skip(first + 1) {
             if wire.mark == mark {
-                (last, toll) = (at, passed);
+                (last, cost) = (at, passed);
                 oldest = if wire.since < wires[oldest].since { at } else { oldest };
             } else {
-                passed += self.tolls[wire.mark as usize];
+                passed += self.crossing_costs[wire.mark as usize];
             }
         }
         let other = |side, at| (at != oldest).then_some((Some(side), at));
-        (toll, [Some((None, oldest)), other(Side::Left, first), other(Side::Right, last)])
+        (cost, [Some((None, oldest)), other(Direction::Left, first), other(Direction::Right, last)])
     }
 
     /// Makes `row` what `order` becomes when the step sits at `at`. Returns about where the step's
@@ -180,7 +183,7 @@ impl<'a> Search<'a> {
         order: Order,
         id: StepId,
         at: usize,
-        side: Side,
+        side: Direction,
         flanks: &[Flank],
     ) -> (usize, u32) {
         let (flow, step) = (self.flow, &self.flow.steps[id]);
@@ -197,7 +200,7 @@ impl<'a> Search<'a> {
         let middle = self.row.len();
         let line = after.first().map_or(id as u32, |seat| seat.since & !BARE);
         let mut links = [(step.straight, line), (step.side, id as u32 | BARE)];
-        if side == Side::Left {
+        if side == Direction::Left {
             links.reverse();
         }
         let mut started = [None; 2];
@@ -222,23 +225,23 @@ impl<'a> Search<'a> {
             return 0;
         }
         let mark = self.row[at].mark;
-        let toll_to_trunk = |wires: &mut dyn Iterator<Item = &Wire>| {
-            let mut toll = 0;
+        let cost_to_trunk = |wires: &mut dyn Iterator<Item = &Wire>| {
+            let mut cost = 0;
             for wire in wires {
                 if wire.mark <= mark {
-                    return (wire.mark == mark).then_some(toll);
+                    return (wire.mark == mark).then_some(cost);
                 }
-                toll += self.tolls[wire.mark as usize];
+                cost += self.crossing_costs[wire.mark as usize];
             }
             None
         };
-        let left = toll_to_trunk(&mut self.row[..at].iter().rev());
-        let right = toll_to_trunk(&mut self.row[at + 1..].iter());
-        let toll = left.into_iter().chain(right).min().unwrap_or(0);
-        if toll > 0 {
+        let left = cost_to_trunk(&mut self.row[..at].iter().rev());
+        let right = cost_to_trunk(&mut self.row[at + 1..].iter());
+        let cost = left.into_iter().chain(right).min().unwrap_or(0);
+        if cost > 0 {
             self.row.remove(at);
         }
-        toll
+        cost
     }
 
     /// Adds `row` as a candidate, without the walls of closed frames and with neighbours merged.
@@ -266,12 +269,12 @@ impl<'a> Search<'a> {
 
     /// Makes the best distinct candidates the beam.
     fn select(&mut self, step: StepId) {
-        self.candidates.sort_by_key(Order::promise);
-        let limit = self.candidates.first().map_or(0, |best| best.promise() + HOPELESS);
+        self.candidates.sort_by_key(Order::score);
+        let limit = self.candidates.first().map_or(0, |best| best.score() + PRUNING_MARGIN);
         let least = self.candidates.iter().map(|order| order.cost).min().unwrap_or(0);
         self.beam.clear();
         let mut wires = 0;
-        for mut order in self.candidates.drain(..).take_while(|order| order.promise() <= limit) {
+        for mut order in self.candidates.drain(..).take_while(|order| order.score() <= limit) {
             let has_room = self.beam.len() < BEAM && wires < BEAM_WIRES;
             if has_room && self.beam.iter().all(|kept| kept.hash != order.hash) {
                 wires += order.end - order.start;
@@ -288,8 +291,8 @@ impl<'a> Search<'a> {
 }
 
 impl Choice {
-    fn cost(self, leans: Side) -> u32 {
-        let side = if self.side == leans { 0 } else { CHANGING_SIDES };
+    fn cost(self, preferred_side: Direction) -> u32 {
+        let side = if self.side == preferred_side { 0 } else { CHANGING_SIDES };
         side + self.seat.map_or(0, |_| LEAVING_THE_LINE)
     }
 }

@@ -1,8 +1,8 @@
-//! Gives every part its y, by letting each in turn rise until it meets what is above it.
+//! Gives every part its y, by placing each in turn as high as the parts above it allow.
 //!
 //! Parts that overlap from left to right keep their order, so the plan's topology is kept, but
 //! rows are not: a tall node does not push down what is beside it. A merge with nothing below it
-//! sinks into the next merge of its wire, which turns a staircase of runs into one.
+//! is moved down into the next merge of its wire, which turns a staircase of runs into one.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use super::metrics::{
     ROW_BREAK, TITLE, TRACK, WIRE_MARGIN, label_room,
 };
 use super::nesting::{FrameId, Nesting};
-use super::plan::{Part, Plan, Shape, WireId};
+use super::plan::{PlanPart, Shape, WireId, WiringPlan};
 use super::skyline::{Level, Skyline};
 use super::{Diagram, Frame, Point, Rect};
 use crate::graph::Node;
@@ -50,7 +50,7 @@ pub struct Run {
     span: Range<i32>,
 }
 
-pub fn stack(diagram: &Diagram, nesting: &Nesting, plan: &Plan, columns: &[i32]) -> Stack {
+pub fn stack(diagram: &Diagram, nesting: &Nesting, plan: &WiringPlan, columns: &[i32]) -> Stack {
     let frames = nesting.frames.iter().enumerate().map(|(id, &(header, kind))| {
         let depth = nesting.tree.depth(id).saturating_sub(1);
         Frame { rect: Rect::default(), header, kind, depth }
@@ -74,15 +74,15 @@ pub fn stack(diagram: &Diagram, nesting: &Nesting, plan: &Plan, columns: &[i32])
     };
     for part in &plan.parts {
         match *part {
-            Part::FrameTop(frame) => stacker.open(frame),
-            Part::FrameBottom(frame) => stacker.close(frame),
-            Part::Node { node, seat, shape, lane } => stacker.node(node, seat, shape, lane),
-            Part::Jog { edge, port } => stacker.jog(edge, port),
-            Part::Bus { stem, ref taps, is_wrapped } => {
+            PlanPart::FrameTop(frame) => stacker.open(frame),
+            PlanPart::FrameBottom(frame) => stacker.close(frame),
+            PlanPart::Node { node, seat, shape, lane } => stacker.node(node, seat, shape, lane),
+            PlanPart::Jog { edge, port } => stacker.jog(edge, port),
+            PlanPart::Bus { stem, ref taps, is_wrapped } => {
                 stacker.bus(stem, &plan.taps[taps.clone()], is_wrapped)
             }
-            Part::Merge { from, into } => stacker.merge(from, into),
-            Part::Shifts(ref shifts) => stacker.shift(shifts),
+            PlanPart::Merge { from, into } => stacker.merge(from, into),
+            PlanPart::Shifts(ref shifts) => stacker.shift(shifts),
         }
     }
     stacker.stack
@@ -90,7 +90,7 @@ pub fn stack(diagram: &Diagram, nesting: &Nesting, plan: &Plan, columns: &[i32])
 
 struct Stacker<'a> {
     diagram: &'a Diagram,
-    plan: &'a Plan,
+    plan: &'a WiringPlan,
     stack: Stack,
     skyline: Skyline,
     /// For each wire, the last run that joined it.

@@ -1,4 +1,4 @@
-//! The compiler's own name, which is its first argument in all but form.
+//! The compiler's own name, which affects the plan as an argument does.
 //!
 //! `clang++` reads `.c` files as C++, and `aarch64-linux-gnu-clang` has another default target.
 
@@ -72,9 +72,10 @@ impl Program {
         })?;
         let prefix = prefix.trim_end_matches('-');
         let is_apples = ["Xcode", "CommandLineTools"].iter().any(|part| word.text.contains(part));
-        let target = match Triple::parse(prefix).is_known() {
-            true => Some(prefix),
-            false => is_apples.then_some("arm64-apple-darwin"),
+        let target = if Triple::parse(prefix).is_known() {
+            Some(prefix)
+        } else {
+            is_apples.then_some("arm64-apple-darwin")
         };
         let target = target.map(str::to_owned);
         let is_option = word.text.starts_with('-') || word.text.contains('=');

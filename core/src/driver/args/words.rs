@@ -82,9 +82,12 @@ pub fn is_diagnostic(line: &str) -> bool {
 /// Writes words so that [`commands`] and a shell read them back as they are.
 pub fn join<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "-_=+,.:/@%".contains(c);
-    let quote = |word: &str| match !word.is_empty() && word.chars().all(is_plain) {
-        true => word.to_owned(),
-        false => format!("'{}'", word.replace('\'', r"'\''")),
+    let quote = |word: &str| {
+        if !word.is_empty() && word.chars().all(is_plain) {
+            word.to_owned()
+        } else {
+            format!("'{}'", word.replace('\'', r"'\''"))
+        }
     };
     words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
 }

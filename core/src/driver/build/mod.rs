@@ -141,7 +141,7 @@ impl<'a> Builder<'a> {
         pipeline.head = self.add(class, vec![pipeline.head], output, reasons);
     }
 
-    /// An offload action over device actions, each of which learns whom it works for.
+    /// An offload action over device actions, each of which is marked with its device.
     fn offload(
         &mut self,
         dependences: Vec<(ActionId, Target)>,

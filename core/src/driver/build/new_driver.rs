@@ -65,20 +65,20 @@ fn offload(b: &mut Builder, input: &Input, host: &mut Pipeline) {
     if let Some(flag) = settings.device_only {
         let are_images = devices.iter().all(|device| b.output(device) == FileType::Image);
         let bundles = b.devices.kinds.contains(Kind::Hip) && settings.relocatable.is_none();
-        let results = match bundles && are_images && settings.no_bundle.is_none() {
-            true if devices.is_empty() => return,
-            true => Vec::from_iter(gather(b, &devices)),
-            false => each,
+        let results = if bundles && are_images && settings.no_bundle.is_none() {
+            let Some(gathered) = gather(b, &devices) else { return };
+            vec![gathered]
+        } else {
+            each
         };
         host.head = b.offload(results, FileType::Nothing, [Rule::DeviceOnly.by(flag)]);
     } else if let Some(gathered) = gather(b, &devices) {
         let has_outputs = devices.iter().all(|device| b.output(device) != FileType::Nothing);
-        match has_outputs && b.graph[host.head].class == Class::Compile {
-            true => {
-                b.graph.mark_host(host.head, b.devices.kinds, None);
-                b.join(host, vec![gathered], Rule::Embed);
-            }
-            false => b.join(host, each, Rule::AlsoBuild),
+        if has_outputs && b.graph[host.head].class == Class::Compile {
+            b.graph.mark_host(host.head, b.devices.kinds, None);
+            b.join(host, vec![gathered], Rule::Embed);
+        } else {
+            b.join(host, each, Rule::AlsoBuild);
         }
     }
 }
@@ -124,10 +124,12 @@ fn gather(b: &mut Builder, devices: &[Pipeline]) -> Option<(ActionId, Target)> {
     let settings = b.settings;
     let (first, last) = (devices.first()?.device?, devices.last()?.device?);
     let is_complete = |kind| b.devices.kinds.contains(kind) && settings.relocatable.is_none();
-    let fatbin = match () {
-        _ if is_complete(Kind::Cuda) => Some(FileType::CudaFatbin),
-        _ if is_complete(Kind::Hip) && settings.device_only.is_some() => Some(FileType::HipFatbin),
-        _ => None,
+    let fatbin = if is_complete(Kind::Cuda) {
+        Some(FileType::CudaFatbin)
+    } else if is_complete(Kind::Hip) && settings.device_only.is_some() {
+        Some(FileType::HipFatbin)
+    } else {
+        None
     };
     let parts = devices.iter().map(|device| bind(b, device)).collect();
     let asked = Rule::NewDriver.given(settings.new_driver);
@@ -145,7 +147,7 @@ fn gather(b: &mut Builder, devices: &[Pipeline]) -> Option<(ActionId, Target)> {
     })
 }
 
-/// Ties a pipeline's output to its device. A complete cubin brings its PTX along.
+/// Ties a pipeline's output to its device. The PTX of a complete cubin is included too.
 fn bind(b: &mut Builder, pipeline: &Pipeline) -> ActionId {
     let has_ptx = b.output(pipeline) == FileType::Object && b.settings.relocatable.is_none();
     let Some(device) = pipeline.device.filter(|device| device.kind == Kind::Cuda && has_ptx) else {

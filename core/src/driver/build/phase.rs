@@ -70,7 +70,7 @@ impl Builder<'_> {
         (class, chosen(output, flag))
     }
 
-    /// The backend makes assembly, unless someone later on wants IR.
+    /// The backend makes assembly, unless a later step needs IR.
     fn generated(&self, pipeline: &Pipeline) -> Output {
         let (settings, device) = (self.settings, pipeline.device);
         let as_text = settings.text_output.is_some();

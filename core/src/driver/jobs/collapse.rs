@@ -2,7 +2,7 @@
 //!
 //! `clang -cc1` can go from source to object file without writing anything in between. So a job
 //! reaches back from its last action for as long as the phases follow each other, the tool can do
-//! them, and nobody needs the file that would have come between.
+//! them, and nothing else needs the file that would have come between.
 
 use crate::driver::action::{ActionGraph, ActionId, Class};
 use crate::driver::args::CommandLine;

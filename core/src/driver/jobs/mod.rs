@@ -150,7 +150,7 @@ impl Binder<'_> {
         Ok(products)
     }
 
-    /// An offload action is no work. With devices alone it stands for their files. Between host
+    /// An offload action makes no job. With devices alone it stands for their files. Between host
     /// and device it stands for the side that asks, whose job also reads the other side's files.
     fn through_offload(&mut self, id: ActionId, context: &Context) -> Products {
         let on_device = context.target.device.is_some();

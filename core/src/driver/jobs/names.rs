@@ -108,7 +108,7 @@ impl<'a> Namer<'a> {
         }
     }
 
-    /// The name that a flag or a custom dictates. `-` is standard output.
+    /// The name that a flag or a convention fixes. `-` is standard output.
     fn dictated(&self, action: &Action, origin: &str, is_result: bool) -> Option<String> {
         let is_module = action.output == FileType::ModuleFile;
         if let Some(output) = self.output.filter(|_| is_result && action.class != Class::Dsymutil) {
@@ -140,7 +140,7 @@ impl<'a> Namer<'a> {
         }
     }
 
-    /// The name of a file that outlasts the run. `tag` tells its side and architecture.
+    /// The name of a file that is kept after the run. `tag` tells its side and architecture.
     fn lasting(&self, action: &Action, origin: &str, tag: &str, is_result: bool) -> String {
         let (folder, file) = split_folder(origin);
         let (stem, suffix) = (without_extension(file), action.output.suffix());

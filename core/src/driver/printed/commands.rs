@@ -38,7 +38,7 @@ pub fn read(text: &str) -> Result<Vec<Job>, Diagnostic> {
     Ok(jobs)
 }
 
-/// Deals a run's commands out to its jobs. One job may take several commands, and ends with the
+/// Assigns a run's commands to its jobs. One job may take several commands, and ends with the
 /// one that writes its output. None if they do not fit.
 pub fn deal(jobs: &[Job], commands: Vec<Job>) -> Option<Vec<Vec<Vec<String>>>> {
     let name = |job: &Job| match job.outputs.first() {

@@ -1,6 +1,6 @@
 //! The forms in which clang shows its plan, written and read.
 //!
-//! The readers take what people paste: they pass over the prompt, the warnings and the version
+//! The readers take what people paste: they skip the prompt, the warnings and the version
 //! banner around the lines that they know.
 
 pub mod bindings;
@@ -21,7 +21,7 @@ fn lines(text: &str) -> impl Iterator<Item = (Span, &str)> {
     })
 }
 
-/// Has each job need the jobs that last wrote its inputs.
+/// Makes each job depend on the jobs that last wrote its inputs.
 fn connect(jobs: &mut [Job]) {
     let paths = |files: &[File]| -> Vec<_> {
         let path =

@@ -29,7 +29,7 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// The tree lies on its side: inputs come first, further in.
+    /// An action is printed after its inputs, which are indented further.
     fn tree(&mut self, id: ActionId, margin: &str, (branch, below): (&str, &str)) {
         if id < self.written {
             return;
@@ -167,7 +167,7 @@ fn numbers(text: &str) -> Option<Vec<ActionId>> {
     list.split_terminator(',').map(|number| number.trim().parse().ok()).collect()
 }
 
-/// Clang prints neither which actions are results, nor whom an offload action itself works for.
+/// Clang prints neither which actions are results, nor which side an offload action itself is on.
 /// One between host and device works for the side of the action that reads it.
 fn recover_unprinted(graph: &mut ActionGraph) {
     let mut readers = vec![None; graph.actions.len()];

@@ -130,11 +130,11 @@ pub enum Role {
     Ordinary,
     /// Returns a new object, and touches no other memory that the caller can see.
     Allocate,
-    /// Gives back the object that this argument points to.
+    /// Frees the object that this argument points to.
     Free(u8),
-    /// The object's life begins, with undefined contents.
+    /// The object's lifetime begins, with undefined contents.
     LifetimeStart(u8),
-    /// The object's life ends.
+    /// The object's lifetime ends.
     LifetimeEnd(u8),
     /// The bytes stay as they are from here on.
     InvariantStart(u8),
@@ -171,11 +171,11 @@ pub struct Call {
     pub form: u64,
     /// It cannot touch the caller's stack objects, as the caller's frame may be gone.
     pub tail: bool,
-    /// It may come back a second time, as `setjmp` does.
+    /// It may return a second time, as `setjmp` does.
     pub returns_twice: bool,
     /// It must happen as written, in order with other volatile operations.
     pub volatile: bool,
-    /// Its result can change although its arguments and the memory in sight do not: it reads
+    /// Its result can change although its arguments and the memory that the caller can see do not: it reads
     /// coherent memory, a clock, or the values of other invocations.
     pub unrepeatable: bool,
     /// It always goes on to the next operation: it neither throws nor loops forever.

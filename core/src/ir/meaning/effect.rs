@@ -165,7 +165,7 @@ pub enum Effect {
     Advance(Access),
     /// Orders the accesses around it.
     Fence(Ordering),
-    /// Runs code that is not in sight, and may be any memory's reader or writer: a catch handler.
+    /// Runs unknown code, which may read or write any memory: a catch handler.
     Handler,
     /// Calls a function, or does something that is best described as a call.
     Call(Box<Call>),

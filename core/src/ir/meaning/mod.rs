@@ -1,8 +1,8 @@
 //! The vocabulary in which a format tells the analyses what its operations mean.
 //!
 //! There are two questions: what does this operation do to memory (an [`Effect`]), and where does
-//! this value come from (an [`Origin`])? Silence is safe. An operation that a format says nothing
-//! of may read and write anything, and a value that it says nothing of may point anywhere.
+//! this value come from (an [`Origin`])? The defaults are conservative. An operation that a format
+//! does not describe may read and write anything, and such a value may point anywhere.
 
 mod call;
 mod effect;

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::ir::{Block, Value};
 
-/// The little that the analyses need of a value's type.
+/// What the analyses need of a value's type.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Shape {
     /// A pointer into this address space.
@@ -39,7 +39,7 @@ pub enum Origin {
     Integer(i128),
     /// The null pointer.
     Null,
-    /// Any value that suits the compiler.
+    /// `undef` or `poison`: the compiler may choose any value.
     Undefined,
     /// Some other constant.
     Constant,
@@ -66,7 +66,7 @@ pub enum Origin {
     Phi(Box<[(Block, Value)]>),
 }
 
-/// Who made an object.
+/// What allocated an object.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum ObjectKind {
     /// This function, in its frame.
@@ -77,7 +77,7 @@ pub enum ObjectKind {
     Heap,
     /// The program, as it is loaded.
     Global,
-    /// The caller, or nobody knows.
+    /// The caller, or something unknown.
     #[default]
     Argument,
 }
@@ -85,7 +85,7 @@ pub enum ObjectKind {
 /// A piece of memory that a pointer is known to start at.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Object {
-    /// Who made it.
+    /// What allocated it.
     pub kind: ObjectKind,
     /// No other distinct object overlaps it. An argument is distinct only if it is `restrict`.
     pub distinct: bool,
@@ -202,17 +202,17 @@ pub struct Predicate {
     pub equal: bool,
     /// It holds if the first is the greater.
     pub greater: bool,
-    /// The numbers have signs.
+    /// The operands are signed.
     pub signed: bool,
 }
 
 impl Predicate {
-    /// The question with the opposite answer.
+    /// The negated comparison.
     pub fn negated(self) -> Self {
         Self { less: !self.less, equal: !self.equal, greater: !self.greater, ..self }
     }
 
-    /// The same question, with the operands in the other order.
+    /// The same comparison, with the operands in the other order.
     pub fn swapped(self) -> Self {
         Self { less: self.greater, greater: self.less, ..self }
     }

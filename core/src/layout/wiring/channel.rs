@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::{REACH, Stage, Sweep};
-use crate::layout::flow::{Kind, Side, StepId};
+use super::{REACH, StepState, Sweep};
+use crate::layout::flow::{Direction, StepId, StepKind};
 use crate::layout::nesting::FrameId;
-use crate::layout::plan::{Part, WireId};
+use crate::layout::plan::{PlanPart, WireId};
 
 type Wires = SmallVec<[WireId; 4]>;
 
@@ -16,12 +16,12 @@ impl Sweep<'_> {
         let mut row = Vec::new();
         loop {
             self.merge_neighbours();
-            if !self.progress.closed.is_empty() {
+            if !self.readiness.closed.is_empty() {
                 self.commit_merges();
-                for frame in std::mem::take(&mut self.progress.closed) {
+                for frame in std::mem::take(&mut self.readiness.closed) {
                     self.close(frame);
                 }
-            } else if let Some(step) = self.progress.ready.pop() {
+            } else if let Some(step) = self.readiness.ready.pop() {
                 self.admit(step, &mut row);
             } else if let Some(step) = row.is_empty().then(|| self.first_blocked()).flatten() {
                 // Only stray links can make steps wait for each other in a ring.
@@ -39,7 +39,7 @@ impl Sweep<'_> {
         for wall in self.plan.walls[frame] {
             self.seams.extend(self.front.remove(wall));
         }
-        self.plan.parts.push(Part::FrameBottom(frame));
+        self.plan.parts.push(PlanPart::FrameBottom(frame));
         self.unblock(frame);
         if let Some(exit) = exit {
             self.return_to_line(exit, self.entrances[frame]);
@@ -48,13 +48,13 @@ impl Sweep<'_> {
 
     /// Gathers a ready step for the next row, unless it has to wait for something in its way.
     fn admit(&mut self, step: StepId, row: &mut Vec<StepId>) {
-        if matches!(self.stages[step], Stage::Gathered | Stage::Drawn) {
+        if matches!(self.states[step], StepState::Gathered | StepState::Drawn) {
             return;
         }
         match self.unfinished_row_above(step).map_or_else(|| self.find_wires(step), Err) {
             Ok(wires) => self.gather(step, &wires, row),
             Err(obstacle) => {
-                self.stages[step] = Stage::Blocked;
+                self.states[step] = StepState::Blocked;
                 self.blocked.entry(obstacle).or_default().push(step);
             }
         }
@@ -63,32 +63,32 @@ impl Sweep<'_> {
     /// Merges a step's wires into its seat. A turn ends there, and any other step joins the row.
     fn gather(&mut self, step: StepId, wires: &[WireId], row: &mut Vec<StepId>) {
         let kind = self.flow.steps[step].kind;
-        let seat = match self.choices[step].seat.filter(|_| !matches!(kind, Kind::Turn(_))) {
-            Some(Side::Left) => wires.first(),
-            Some(Side::Right) => wires.last(),
-            None => wires.iter().min_by_key(|&&wire| self.claim(wire)),
+        let seat = match self.choices[step].seat.filter(|_| !matches!(kind, StepKind::Turn(_))) {
+            Some(Direction::Left) => wires.first(),
+            Some(Direction::Right) => wires.last(),
+            None => wires.iter().min_by_key(|&&wire| self.priority(wire)),
         };
         let Some(&seat) = seat else { return };
         let strays = self.open_wires(self.stray_mark(step));
         for &wire in wires.iter().chain(&strays).filter(|&&wire| wire != seat) {
             self.merge(wire, seat);
         }
-        if let Kind::Turn(_) = kind {
+        if let StepKind::Turn(_) = kind {
             self.seams.extend(self.front.remove(seat));
             self.finish(step);
             return;
         }
-        if let Kind::Tap { .. } = kind {
+        if let StepKind::Tap { .. } = kind {
             self.tidy_beside(seat);
         }
-        self.stages[step] = Stage::Gathered;
+        self.states[step] = StepState::Gathered;
         row.push(step);
     }
 
     /// For the first tap of a wrapped row, the mark of a step of the row above that is not drawn.
     fn unfinished_row_above(&self, step: StepId) -> Option<usize> {
-        let Kind::Tap { below: Some(first) } = self.flow.steps[step].kind else { return None };
-        let undrawn = (first..step).rfind(|&above| self.stages[above] != Stage::Drawn);
+        let StepKind::Tap { below: Some(first) } = self.flow.steps[step].kind else { return None };
+        let undrawn = (first..step).rfind(|&above| self.states[above] != StepState::Drawn);
         undrawn.map(|above| self.flow.mark(above))
     }
 
@@ -109,7 +109,7 @@ impl Sweep<'_> {
             if ends == [None; 2] {
                 break;
             }
-            for side in [Side::Left, Side::Right] {
+            for side in [Direction::Left, Direction::Right] {
                 let end = &mut ends[side as usize];
                 *end = end.and_then(|wire| self.front.neighbour(wire, side));
                 let Some(wire) = *end else { continue };
@@ -132,10 +132,11 @@ impl Sweep<'_> {
     }
 
     fn first_blocked(&mut self) -> Option<StepId> {
-        while self.stages.get(self.first_undrawn) == Some(&Stage::Drawn) {
+        while self.states.get(self.first_undrawn) == Some(&StepState::Drawn) {
             self.first_undrawn += 1;
         }
-        (self.first_undrawn..self.stages.len()).find(|&step| self.stages[step] == Stage::Blocked)
+        (self.first_undrawn..self.states.len())
+            .find(|&step| self.states[step] == StepState::Blocked)
     }
 
     /// Whether the mark `obstacle` can end before `step` is drawn: the walls around it cannot.

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{REACH, Sweep, strength};
-use crate::layout::flow::Side;
-use crate::layout::plan::{Part, WireId};
+use crate::layout::flow::Direction;
+use crate::layout::plan::{PlanPart, WireId};
 
 /// How many wires on each side of its stem a wrapped bus tidies up.
 const WIDEST_TIDYING: usize = 8 * REACH;
@@ -13,7 +13,8 @@ impl Sweep<'_> {
     /// Merges each new wire into a trunk that it can reach, if more are to follow it.
     pub(super) fn join_trunks(&mut self) {
         for &wire in &self.fresh {
-            self.seams.extend(self.front.neighbour(wire, Side::Left).into_iter().chain([wire]));
+            self.seams
+                .extend(self.front.neighbour(wire, Direction::Left).into_iter().chain([wire]));
         }
         self.merge_neighbours();
         while let Some(wire) = self.fresh.pop() {
@@ -22,7 +23,7 @@ impl Sweep<'_> {
             if !self.front.wires[wire].is_open || bundle.count == 1 || bundle.unstarted == 0 {
                 continue;
             }
-            let trunks = [Side::Left, Side::Right].into_iter().filter_map(|side| {
+            let trunks = [Direction::Left, Direction::Right].into_iter().filter_map(|side| {
                 let mut wires = self.front.beyond(wire, side).take(REACH).enumerate();
                 let found = wires.find(|&(_, other)| self.front.wires[other].mark <= mark);
                 found.filter(|&(_, other)| self.front.wires[other].mark == mark)
@@ -37,10 +38,10 @@ impl Sweep<'_> {
     /// Merges wires that have come to lie side by side and lead to the same step.
     pub(super) fn merge_neighbours(&mut self) {
         while let Some(left) = self.seams.pop() {
-            let Some(right) = self.front.neighbour(left, Side::Right) else { continue };
+            let Some(right) = self.front.neighbour(left, Direction::Right) else { continue };
             let (a, b) = (&self.front.wires[left], &self.front.wires[right]);
             if a.is_open && a.mark == b.mark && a.mark >= self.flow.mark(0) {
-                if self.claim(left) < self.claim(right) {
+                if self.priority(left) < self.priority(right) {
                     self.join(right, left);
                 } else {
                     self.join(left, right);
@@ -51,7 +52,7 @@ impl Sweep<'_> {
 
     /// Leaves one trunk for each target on each side of a stem, before its next row of taps.
     pub(super) fn tidy_beside(&mut self, stem: WireId) {
-        for side in [Side::Left, Side::Right] {
+        for side in [Direction::Left, Direction::Right] {
             let wires: Vec<WireId> = self.passing(stem, side).collect();
             let mut trunks = FxHashMap::default();
             for &wire in wires.iter().rev() {
@@ -64,7 +65,7 @@ impl Sweep<'_> {
     }
 
     /// The wires on one side of a stem that lead past its taps, nearest first.
-    pub(super) fn passing(&self, stem: WireId, side: Side) -> impl Iterator<Item = WireId> {
+    pub(super) fn passing(&self, stem: WireId, side: Direction) -> impl Iterator<Item = WireId> {
         let mark = self.front.wires[stem].mark;
         let wires = self.front.beyond(stem, side).take(WIDEST_TIDYING);
         wires.take_while(move |&wire| self.front.wires[wire].mark > mark)
@@ -72,9 +73,9 @@ impl Sweep<'_> {
 
     /// Of two wires that merge, the one for which this is less goes on. While more are to come that
     /// is the older. In the end it is rather one that continues a column of nodes.
-    pub(super) fn claim(&self, wire: WireId) -> (bool, usize) {
+    pub(super) fn priority(&self, wire: WireId) -> (bool, usize) {
         let wire = &self.front.wires[wire];
-        (wire.is_bare && !wire.is_lane() && self.bundles[wire.mark].unstarted == 0, wire.seniority)
+        (wire.is_bare && !wire.is_lane() && self.bundles[wire.mark].unstarted == 0, wire.rank)
     }
 
     /// Merges `wire` into `trunk`, or the other way if it must not bend. Returns what goes on.
@@ -82,7 +83,7 @@ impl Sweep<'_> {
         let (a, b) = (&self.front.wires[wire], &self.front.wires[trunk]);
         let bundle = self.bundles[a.mark];
         let is_last = bundle.unstarted == 0 && bundle.count == 2;
-        let holds_its_course = a.is_weary() && a.detours > b.detours && !is_last;
+        let holds_its_course = a.is_at_detour_limit() && a.detours > b.detours && !is_last;
         let turned = a.is_lane() || holds_its_course && !b.is_lane();
         let (from, into) = if turned { (trunk, wire) } else { (wire, trunk) };
         self.merge(from, into);
@@ -104,7 +105,7 @@ impl Sweep<'_> {
     /// Adds the merges to the plan. Those of one bundle stay together, to share a run.
     pub(super) fn commit_merges(&mut self) {
         self.merges.sort_by_key(|&(_, into)| self.bundles[self.front.wires[into].mark].merged_at);
-        let merges = self.merges.drain(..).map(|(from, into)| Part::Merge { from, into });
+        let merges = self.merges.drain(..).map(|(from, into)| PlanPart::Merge { from, into });
         self.plan.parts.extend(merges);
     }
 }

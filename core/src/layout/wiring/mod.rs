@@ -17,10 +17,10 @@ use rustc_hash::FxHashMap;
 
 use super::Diagram;
 use super::columns::Columns;
-use super::flow::{Flow, Side, Step, StepId};
+use super::flow::{Direction, Flow, FlowStep, StepId};
 use super::front::Front;
-use super::plan::{Plan, WireId};
-use super::sequence::Progress;
+use super::plan::{WireId, WiringPlan};
+use super::sequence::Readiness;
 use super::sides::Choice;
 
 /// How many wires away a search goes, for each wire that it is after.
@@ -35,8 +35,8 @@ mod strength {
     pub const RETURN: i32 = 6;
 }
 
-/// The plan, and what its columns need of each other.
-pub fn wire(diagram: &Diagram, flow: &Flow, choices: &[Choice]) -> (Plan, Columns) {
+/// The plan, and the constraints between its columns.
+pub fn wire(diagram: &Diagram, flow: &Flow, choices: &[Choice]) -> (WiringPlan, Columns) {
     let mut sweep = Sweep::new(diagram, flow, choices);
     loop {
         let row = sweep.cross_channel();
@@ -65,7 +65,7 @@ struct Bundle {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
+enum StepState {
     Early,
     /// Ready, but something that will end is in the way.
     Blocked,
@@ -79,14 +79,14 @@ struct Sweep<'a> {
     choices: &'a [Choice],
     /// From a node's left border to its column, unless a label needs more.
     axis: i32,
-    progress: Progress<'a>,
+    readiness: Readiness<'a>,
     front: Front,
-    plan: Plan,
+    plan: WiringPlan,
     bundles: Vec<Bundle>,
-    stages: Vec<Stage>,
+    states: Vec<StepState>,
     /// No step before this one is still to be drawn.
     first_undrawn: StepId,
-    /// The blocked steps, by the mark that they wait to see the end of.
+    /// The blocked steps, by the mark whose wires have to end first.
     blocked: FxHashMap<usize, Vec<StepId>>,
     /// For each frame, the wire on which its header sat.
     entrances: Vec<WireId>,
@@ -111,16 +111,16 @@ impl<'a> Sweep<'a> {
             flow,
             choices,
             axis: 0,
-            progress: Progress::new(&flow.steps, flow.nesting, true),
+            readiness: Readiness::new(&flow.steps, flow.nesting, true),
             front: Front::default(),
-            plan: Plan {
+            plan: WiringPlan {
                 starts: vec![0; edges],
                 upward: vec![false; edges],
                 walls: vec![[0; 2]; frames],
-                ..Plan::default()
+                ..WiringPlan::default()
             },
             bundles: Vec::new(),
-            stages: vec![Stage::Early; steps],
+            states: vec![StepState::Early; steps],
             first_undrawn: 0,
             blocked: FxHashMap::default(),
             entrances: vec![0; frames],
@@ -145,8 +145,8 @@ impl<'a> Sweep<'a> {
             self.bundles[flow.mark(link.to)].unstarted += usize::from(!link.stray);
         }
         let mut last = None;
-        for root in self.progress.ready.clone() {
-            let wire = self.front.insert(flow.mark(root), last, Side::Right);
+        for root in self.readiness.ready.clone() {
+            let wire = self.front.insert(flow.mark(root), last, Direction::Right);
             self.count(wire);
             if let Some(last) = last {
                 self.front.pull(last, wire, 0, strength::MERGE);
@@ -174,17 +174,17 @@ impl<'a> Sweep<'a> {
     }
 
     /// The step that a wire leads to, unless it is a wall or a stray.
-    fn target(&self, wire: WireId) -> Option<&Step> {
+    fn target(&self, wire: WireId) -> Option<&FlowStep> {
         self.flow.steps.get(self.front.wires[wire].mark.checked_sub(self.flow.mark(0))?)
     }
 
     fn finish(&mut self, step: StepId) {
-        self.stages[step] = Stage::Drawn;
-        self.progress.finish(step);
+        self.states[step] = StepState::Drawn;
+        self.readiness.finish(step);
         self.unblock(self.flow.mark(step));
     }
 
     fn unblock(&mut self, mark: usize) {
-        self.progress.ready.extend(self.blocked.remove(&mark).into_iter().flatten());
+        self.readiness.ready.extend(self.blocked.remove(&mark).into_iter().flatten());
     }
 }

@@ -2,17 +2,17 @@
 
 use super::{Sweep, strength};
 use crate::graph::Node;
-use crate::layout::flow::{Flank, Kind, Link, Side, StepId};
+use crate::layout::flow::{Direction, Flank, Link, StepId, StepKind};
 use crate::layout::front::LANE;
 use crate::layout::metrics::{
     AXIS, CORNER, FRAME_MARGIN, NODE_MARGIN, PORT_INSET, WIRE_MARGIN, label_room,
 };
-use crate::layout::plan::{Part, Shape, WireId};
+use crate::layout::plan::{PlanPart, Shape, WireId};
 
 impl Sweep<'_> {
     pub(super) fn draw_row(&mut self, row: &[StepId]) {
         for &step in row {
-            if let Kind::Node(node) = self.flow.steps[step].kind {
+            if let StepKind::Node(node) = self.flow.steps[step].kind {
                 self.place(step, node);
             }
         }
@@ -45,25 +45,25 @@ impl Sweep<'_> {
         for flank in self.flow.flanks(step) {
             match flank {
                 Flank::Lane(turn) => {
-                    right = self.add_flank(self.flow.mark(turn), seat, right, Side::Right);
-                    self.front.wires[right].seniority = LANE;
+                    right = self.add_flank(self.flow.mark(turn), seat, right, Direction::Right);
+                    self.front.wires[right].rank = LANE;
                     self.count(right);
                     lane = Some(right);
                 }
                 Flank::Wall(frame) => {
-                    left = self.add_flank(frame, seat, left, Side::Left);
-                    right = self.add_flank(frame, seat, right, Side::Right);
+                    left = self.add_flank(frame, seat, left, Direction::Left);
+                    right = self.add_flank(frame, seat, right, Direction::Right);
                     self.plan.walls[frame] = [left, right];
                     self.entrances[frame] = seat;
-                    self.plan.parts.push(Part::FrameTop(frame));
+                    self.plan.parts.push(PlanPart::FrameTop(frame));
                 }
             }
         }
         self.plan.parts[tops..].reverse();
-        self.plan.parts.push(Part::Node { node, seat, shape, lane });
+        self.plan.parts.push(PlanPart::Node { node, seat, shape, lane });
     }
 
-    fn add_flank(&mut self, mark: usize, seat: WireId, beside: WireId, side: Side) -> WireId {
+    fn add_flank(&mut self, mark: usize, seat: WireId, beside: WireId, side: Direction) -> WireId {
         let wire = self.front.insert(mark, Some(beside), side);
         self.front.wires[wire].room = [FRAME_MARGIN; 2];
         self.front.pull(seat, wire, 0, strength::FLANK);
@@ -79,7 +79,7 @@ impl Sweep<'_> {
         let asked = self.diagram.nodes[node].width;
         if step.side.is_none() {
             Shape { axis: self.axis, width: asked.max(self.axis + straight + CORNER), port: 0 }
-        } else if self.choices[id].side == Side::Left {
+        } else if self.choices[id].side == Direction::Left {
             let axis = self.axis.max(PORT_INSET + side);
             Shape { axis, width: asked.max(axis + straight + CORNER), port: PORT_INSET - axis }
         } else {
@@ -94,7 +94,7 @@ impl Sweep<'_> {
         let steps = self.flow.steps.iter().zip(self.choices);
         steps
             .filter(|(step, choice)| {
-                matches!(step.kind, Kind::Node(_)) && choice.side == Side::Left
+                matches!(step.kind, StepKind::Node(_)) && choice.side == Direction::Left
             })
             .map(|(step, _)| PORT_INSET + self.label_room(step.side) + 2 * WIRE_MARGIN)
             .filter(|&axis| axis <= 2 * AXIS)
@@ -109,7 +109,7 @@ impl Sweep<'_> {
     /// Starts the links of a step, and of the taps that share a bus with it.
     fn branch(&mut self, mut id: StepId) {
         let (stem, first_tap) = (self.seat(id), self.plan.taps.len());
-        let is_wrapped = matches!(self.flow.steps[id].kind, Kind::Tap { .. });
+        let is_wrapped = matches!(self.flow.steps[id].kind, StepKind::Tap { .. });
         loop {
             let step = self.flow.steps[id];
             let seat = self.seat(id);
@@ -125,7 +125,7 @@ impl Sweep<'_> {
             let wire = self.front.replace(seat, self.link_mark(link), column);
             self.start(id, wire, link);
             self.trailing.extend(link.edge.map(|_| wire));
-            if self.flow.steps[link.to].kind != (Kind::Tap { below: None }) {
+            if self.flow.steps[link.to].kind != (StepKind::Tap { below: None }) {
                 break;
             }
             self.fresh.pop();
@@ -133,16 +133,16 @@ impl Sweep<'_> {
         }
         if self.plan.taps.len() > first_tap {
             let taps = first_tap..self.plan.taps.len();
-            self.plan.parts.push(Part::Bus { stem, taps, is_wrapped });
+            self.plan.parts.push(PlanPart::Bus { stem, taps, is_wrapped });
         }
     }
 
     fn start_side(&mut self, id: StepId, seat: WireId, link: Link) {
         let wire = self.front.insert(self.link_mark(link), Some(seat), self.choices[id].side);
         let mut port = 0;
-        if let (Kind::Node(node), Some(edge)) = (self.flow.steps[id].kind, link.edge) {
+        if let (StepKind::Node(node), Some(edge)) = (self.flow.steps[id].kind, link.edge) {
             port = self.shape(id, node).port;
-            self.plan.parts.push(Part::Jog { edge, port });
+            self.plan.parts.push(PlanPart::Jog { edge, port });
         }
         self.front.pull(seat, wire, port, strength::BRANCH);
         self.start(id, wire, link);
@@ -155,8 +155,8 @@ impl Sweep<'_> {
         self.fresh.push(wire);
         if let Some(edge) = link.edge {
             self.plan.starts[edge] = wire;
-            self.plan.upward[edge] = matches!(self.flow.steps[link.to].kind, Kind::Turn(_));
-            if matches!(self.flow.steps[from].kind, Kind::Tap { .. }) {
+            self.plan.upward[edge] = matches!(self.flow.steps[link.to].kind, StepKind::Turn(_));
+            if matches!(self.flow.steps[from].kind, StepKind::Tap { .. }) {
                 self.plan.taps.push(edge);
             }
         }
