@@ -1,4 +1,6 @@
-//! Writes rspirv's grammar as the table that core reads, and fails if that had to change.
+//! Checks that the table which core reads is rspirv's grammar.
+//!
+//! After upgrading rspirv, run this test with `CUTAWAY_UPDATE_GRAMMAR=1` to write the table again.
 
 use std::collections::BTreeMap;
 use std::fmt::{Debug, Write};
@@ -8,16 +10,20 @@ use rspirv::dr::Operand;
 use rspirv::grammar::{self, LogicalOperand, OperandQuantifier};
 
 const TABLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/formats/spirv/grammar/rspirv.txt");
+const UPDATE: &str = "CUTAWAY_UPDATE_GRAMMAR";
 
 #[test]
 fn the_table_is_rspirvs() {
     let mut table = String::from("# Generated from rspirv by core/tests/it/spirv/grammar.rs.\n");
     write_instructions(&mut table);
     write_operand_kinds(&mut table);
-    if std::fs::read_to_string(TABLE).ok().as_ref() != Some(&table) {
-        std::fs::write(TABLE, table).unwrap();
-        panic!("rspirv's grammar has changed; the table is rewritten, so commit it");
+    if std::env::var(UPDATE).is_ok_and(|value| value == "1") {
+        std::fs::write(TABLE, &table).unwrap();
     }
+    assert!(
+        std::fs::read_to_string(TABLE).unwrap() == table,
+        "{TABLE} differs from rspirv's grammar. To write it again, run this test with {UPDATE}=1"
+    );
 }
 
 fn write_instructions(out: &mut String) {
