@@ -8,7 +8,7 @@
 //! stored apart, so moving one never changes its index. What operations *do* is stored apart too,
 //! in a [`Meaning`].
 
-mod block;
+pub mod block;
 mod build;
 mod chain;
 mod code;
@@ -313,7 +313,7 @@ impl Ir {
 
 /// Values, uses and edges.
 impl Ir {
-    /// Every value, in the order of their making.
+    /// Every value, in the order in which they were made.
     pub fn values(&self) -> impl Iterator<Item = Value> + use<> {
         self.values.keys()
     }

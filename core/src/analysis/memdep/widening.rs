@@ -12,6 +12,30 @@ impl Dependences<'_> {
     /// The size, in bytes, of the narrowest wider load at the same address that covers `other`.
     ///
     /// It cannot fault, as it stays within the load's alignment, and it has to fit a register.
+    ///
+    /// ```
+    /// use cutaway_core::analysis::memdep::{Dependences, MemoryDependence};
+    /// use cutaway_core::analysis::{Body, Cfg};
+    ///
+    /// let text = r#"target datalayout = "n8:16:32:64"
+    ///     define void @f(ptr %p) {
+    ///       %first = load i8, ptr %p, align 4
+    ///       %q = getelementptr i8, ptr %p, i64 2
+    ///       %third = load i8, ptr %q
+    ///       ret void
+    ///     }"#;
+    /// let function = cutaway_core::formats::open(text.into())?.function(0).unwrap();
+    /// let cfg = Cfg::new(&function.code.ir, function.body);
+    /// let body = Body::new(&function.code.ir, &function.code.meaning, &cfg);
+    /// let [first, third] = Dependences::queries(body).collect::<Vec<_>>()[..] else { panic!() };
+    /// let location = |load| body.effect(load).access().unwrap().location;
+    ///
+    /// // One load of four bytes would read both. A load cannot be widened backward.
+    /// let mut analysis = MemoryDependence::default();
+    /// assert_eq!(analysis.on(body).widened_size(first, &location(third)), Some(4));
+    /// assert_eq!(analysis.on(body).widened_size(third, &location(first)), None);
+    /// # Ok::<(), cutaway_core::OpenError>(())
+    /// ```
     pub fn widened_size(&self, load: Op, other: &Location) -> Option<u64> {
         let body = self.body;
         let Effect::Load(access) = body.effect(load) else { return None };

@@ -3,6 +3,32 @@
 //! A logical operand is one thing, however many words it takes: a string, a 64-bit constant. The
 //! result type and the result id are what an instruction puts out; all the others are its
 //! *in-operands*.
+//!
+//! An instruction can be built and edited, and its word count stays right:
+//!
+//! ```
+//! use cutaway_core::formats::spirv::grammar::Kind;
+//! use cutaway_core::formats::spirv::instruction::{Instruction, Operand};
+//!
+//! // %5 = OpIAdd %1 %3 %4
+//! let result_type = Operand { kind: Kind::ResultType, words: &[1] };
+//! let result = Operand { kind: Kind::Result, words: &[5] };
+//! let operands = [result_type, result, Operand::of_id(&3), Operand::of_id(&4)];
+//! let mut add = Instruction::new(spirv::Op::IAdd, &operands)?;
+//! assert_eq!(add.words(), [5 << 16 | 128, 1, 5, 3, 4]);
+//!
+//! // The in-operands change, and the result type and the result id stay.
+//! add.set_in_operand(1, Operand::of_id(&3))?;
+//! add.in_ids_mut().for_each(|id| *id += 10);
+//! assert!(add.ids().eq([1, 5, 13, 13]));
+//! add.set_in_operands(&[Operand::of_id(&7), Operand::of_id(&8)])?;
+//! assert_eq!((add.result(), add.in_words()), (Some(5), &[7, 8][..]));
+//!
+//! // Deleting it this way does not move the instructions after it.
+//! add.make_nop();
+//! assert_eq!((add.name(), add.words()), ("OpNop", &[1 << 16][..]));
+//! # Ok::<(), cutaway_core::formats::spirv::instruction::TooLong>(())
+//! ```
 
 use smallvec::SmallVec;
 use spirv::Op as Opcode;

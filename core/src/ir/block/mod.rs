@@ -1,7 +1,7 @@
-//! What can be asked of a block, and done to it.
+//! Queries and edits of blocks. They are methods of [`Ir`].
 //!
-//! Every edit keeps the use lists and the order right. None checks that the code still makes
-//! sense: that is for [`verify`](crate::analysis::verify).
+//! Every edit keeps the use lists and the order consistent. None checks that the code is still
+//! valid: [`verify`](crate::analysis::verify) does that.
 //!
 //! ```
 //! use std::ops::ControlFlow;
@@ -32,7 +32,7 @@
 //! assert_eq!(ir.ancestor_in(join, print), Some(branch));
 //! assert!(ir.precedes(branch, ir.terminator(join).unwrap()));
 //!
-//! // Its arguments. The edges into it follow along.
+//! // Its arguments. The edges into it are updated to match.
 //! let c = ir.arguments(entry)[0];
 //! ir.erase_argument(join, 0, true);
 //! ir.append_argument(join, Name::Implied("%flag".into()), |_, _| Some(c));
@@ -54,6 +54,39 @@
 //! let printed = |block| code.display_block(block).to_string();
 //! assert!(printed(entry).ends_with("cf.cond_br(%c) ^join(%c) ^join(%c)\n"));
 //! assert_eq!(printed(join), "^join(%flag):\n  %sum = arith.addi(%x, %x)\n  cf.br ^rest\n");
+//! # Ok::<(), cutaway_core::formats::OpenError>(())
+//! ```
+//!
+//! This removes a block from a function, as a pass would:
+//!
+//! ```
+//! use cutaway_core::ir::Code;
+//!
+//! let text = "func.func @f(%c: i1, %x: i32) {
+//!     cf.cond_br %c, ^exit, ^side
+//!   ^side:
+//!     %sum = arith.addi %x, %x : i32
+//!     cf.br ^exit
+//!   ^exit:
+//!     return
+//! }";
+//! let function = cutaway_core::formats::open(text.into())?.function(0).unwrap();
+//! let mut ir = Code::clone(&function.code).ir;
+//! let [entry, side, exit] = ir.blocks(function.body).collect::<Vec<_>>()[..] else { panic!() };
+//!
+//! // Its only edge is the branch's second. Make that edge skip it.
+//! let edge = ir.edges_into(side).next().unwrap();
+//! assert_eq!(ir.successor_index(edge), Some(1));
+//! ir.retarget(edge, exit);
+//!
+//! // Drop what it uses, and any use of what it defines.
+//! ir.drop_references(side);
+//! ir.drop_defined_value_uses(side);
+//! assert_eq!(ir.uses(ir.arguments(entry)[1]).count(), 0);
+//! assert!(ir.predecessors(exit).eq([entry, entry]));
+//!
+//! ir.erase_block(side);
+//! assert!(ir.blocks(function.body).eq([entry, exit]));
 //! # Ok::<(), cutaway_core::formats::OpenError>(())
 //! ```
 
@@ -82,7 +115,7 @@ impl Ir {
         self.region_blocks.next(block)
     }
 
-    /// Inserts or moves `block` to just before `next`. If `next` sits nowhere, nothing happens.
+    /// Inserts or moves `block` to just before `next`. If `next` is in no region, nothing happens.
     pub fn place_block_before(&mut self, block: Block, next: Block) {
         if let Some(region) = self.region_of(next) {
             self.place_block(block, region, Some(next));
@@ -96,7 +129,7 @@ impl Ir {
         }
     }
 
-    /// Clears the block and takes it out of its region. Edges into it stay, and lead nowhere.
+    /// Clears the block and takes it out of its region. Edges into it are left dangling.
     pub fn erase_block(&mut self, block: Block) {
         self.clear_block(block);
         self.region_blocks.remove(block);
@@ -184,7 +217,7 @@ impl Ir {
         self.ancestors(op).find(|&ancestor| self.block_of(ancestor) == Some(block))
     }
 
-    /// Makes every operation in the block, however deep, give up its operands and successors.
+    /// Makes every operation in the block, however deep, drop its operands and successors.
     /// Operations that use each other can then be erased in any order.
     pub fn drop_references(&mut self, block: Block) {
         for op in self.nested_ops(block) {
@@ -210,7 +243,7 @@ impl Ir {
         defined.into_iter().for_each(|value| self.replace_uses(value, nothing));
     }
 
-    /// Makes all that take `old` take `new`.
+    /// Replaces every use of `old` with `new`.
     pub fn replace_uses(&mut self, old: Value, new: Value) {
         for place in self.uses(old).collect::<Vec<_>>() {
             self.uses[place].value = new;
@@ -236,7 +269,7 @@ impl Ir {
         self.edges(self.edge_terminator(edge)).iter().position(|&each| each == edge)
     }
 
-    /// The block from which its only edge comes. Two edges from one block are not one.
+    /// The block from which its only edge comes. With two edges from one block, there is none.
     pub fn single_predecessor(&self, block: Block) -> Option<Block> {
         let mut predecessors = self.predecessors(block);
         predecessors.next().filter(|_| predecessors.next().is_none())
