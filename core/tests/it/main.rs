@@ -2,5 +2,6 @@
 
 mod format_seam;
 mod llvm;
+mod modules;
 mod pasting;
 mod spirv;
