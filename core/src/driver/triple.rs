@@ -29,6 +29,7 @@ pub fn named_in(words: &[impl AsRef<str>]) -> impl Iterator<Item = (Range<usize>
 /// A triple with each part in its place. A part that was left out is empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Triple {
+    /// The architecture, such as `x86_64`.
     pub arch: String,
     vendor: String,
     os: String,

@@ -45,7 +45,8 @@ impl Evaluator {
         let opened = Open::of(&self.input, compilation, focus)?.answer(&mut self.session).ok()?;
         let function = opened.place?.subject.name;
         let module = ModuleId::of(compilation?.shown(focus.text.as_deref())?);
-        let timeline = Extra::new(Want::Timeline { module, function: function.clone(), machine: false });
+        let timeline =
+            Extra::new(Want::Timeline { module, function: function.clone(), machine: false });
         let recorded = compilation?.output(&self.timeline.insert(timeline).to_string())?;
         let stop = focus.settings.get(Stop::SETTING).and_then(|stop| Stop::read(stop));
         let (recorded, selection) = (Some(recorded.text.clone()), Selection::default());

@@ -52,7 +52,10 @@ impl Lesson {
 }
 
 /// What comes before the first heading of a level, and each such heading with what follows it.
-fn sections(elements: Elements, level: usize) -> (Elements, Vec<(u32, &str, Elements)>) {
+fn sections(
+    elements: Elements<'_>,
+    level: usize,
+) -> (Elements<'_>, Vec<(u32, &str, Elements<'_>)>) {
     let is_heading =
         |(_, element): &(u32, Element)| matches!(element, Element::Heading(it, _) if *it == level);
     let first = elements.iter().position(is_heading).unwrap_or(elements.len());
