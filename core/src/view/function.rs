@@ -7,9 +7,11 @@ use rustc_hash::FxHashMap;
 use crate::formats::Module;
 use crate::ir::{Function, Notes, Op, SourcePosition};
 use crate::text::{Diagnostic, Span};
-use crate::view::memory::Memory;
-use crate::view::problem;
+use crate::view::memory_cache::Memory;
 use crate::view::selection::Target;
+
+/// How many problems are shown. A text of the wrong kind has one on every line.
+pub const MAX_PROBLEMS: usize = 200;
 
 /// One function, with all that has been worked out about it.
 pub struct FunctionState {
@@ -50,7 +52,7 @@ impl FunctionState {
             span: subject.span_around(said.span.start).unwrap_or(said.span),
             ..said.clone()
         };
-        subject.problems = said.take(problem::MOST).map(placed).collect();
+        subject.problems = said.take(MAX_PROBLEMS).map(placed).collect();
         Some(subject)
     }
 

@@ -10,6 +10,7 @@ pub mod graph;
 pub mod keep;
 pub mod lowering;
 pub mod memory;
+mod memory_cache;
 pub mod names;
 pub mod panel;
 pub mod problem;

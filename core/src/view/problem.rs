@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+pub use super::function::MAX_PROBLEMS as MOST;
 use super::graph::FunctionContext;
 use super::graph::overlay::{Mark, Shade};
 use super::panel::{Item, Piece, Section, Tone, line};
@@ -11,9 +12,7 @@ use crate::text::{Diagnostic, Lines, Severity, Span};
 use crate::view::function::FunctionState;
 use crate::workspace::Message;
 
-/// How many are shown. A text of the wrong kind has one on every line.
-pub const MOST: usize = 200;
-/// How many of them the inspector lists.
+/// How many problems the inspector lists.
 const LISTED: usize = 8;
 
 /// A message about a place in one text.

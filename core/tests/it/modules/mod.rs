@@ -17,11 +17,11 @@ const CRATES: &[&str] = &["core", "backend"];
 /// The modules of `core`, lowest layer first. A module may import only from lower layers.
 const LAYERS: &[&[&str]] = &[
     &["graph", "text"],
-    &["driver", "ir", "layout", "shader"],
+    &["driver", "ir", "layout"],
     &["analysis", "formats"],
     &["edit", "facts", "passes"],
     &["workspace"],
-    &["protocol"],
+    &["protocol", "shader"],
     &["view"],
     &["overlays"],
     &["session"],
