@@ -1,10 +1,11 @@
 //! What a click in the source selects, in what the real compilers make of it. LLVM's own loop
 //! analysis says where the selected operation is.
 
+use std::path::Path;
 use std::process::Command;
 
 use cutaway_core::session::{Choose, Open, Pane, Pick, Place, Request, Session};
-use cutaway_core::workspace::{Input, Language};
+use cutaway_core::workspace::{File, Focus, Input, Language};
 
 use crate::support::finish;
 use crate::support::server::Server;
@@ -168,4 +169,47 @@ fn a_line_of_a_function_without_a_body_selects_one_that_holds_its_code() {
     assert!(page.click("x * x", 1).subject.name.contains("caller"));
     // A closure is part of the function around it.
     assert!(page.click("value / 7", 1).subject.name.contains("total"));
+}
+
+#[derive(serde::Deserialize)]
+struct Example {
+    language: Language,
+    file: String,
+    #[serde(default)]
+    flags: String,
+    #[serde(default)]
+    focus: Focus,
+    select: Option<(u32, u32)>,
+}
+
+#[test]
+fn each_compiled_example_opens_on_what_its_description_speaks_of() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../static/examples");
+    let read = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap();
+    let examples: Vec<Example> = serde_json::from_str(&read("index.json")).unwrap();
+    let (server, mut misses) = (Server::start(), Vec::new());
+    for (name, expected) in [
+        ("scale.c", "load i32, ptr %k"),
+        ("fields.c", "load i32, ptr %hits"),
+        ("matmul.c", "store float"),
+        ("virtual.cpp", "load ptr, ptr %this"),
+        ("reverse.hip", "load float, ptr addrspace(3)"),
+        ("reduce.comp", "OpControlBarrier"),
+        ("tint.hlsl", "OpLoad %float"),
+        ("count.wgsl", "OpAtomicLoad"),
+    ] {
+        let example = examples.iter().find(|example| example.file == name).unwrap();
+        let files = vec![File::new(name, read(name))];
+        let input = Input { files, ..Input::new(example.language, "", &*example.flags) };
+        let mut session = Session::default();
+        let open = Open::of(&input, Some(&server.compile(&input)), &example.focus).unwrap();
+        open.answer(&mut session).unwrap();
+        let (line, column) = example.select.unwrap();
+        let place = Pick { pane: Pane::Source, line, column }.answer(&mut session).unwrap();
+        let selected = place.selection.first.unwrap().of(session.module().unwrap().text());
+        if !selected.contains(expected) {
+            misses.push(format!("{name}: {selected}"));
+        }
+    }
+    assert!(misses.is_empty(), "{misses:#?}");
 }
