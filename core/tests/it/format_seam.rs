@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const FOLDERS: [&str; 5] = ["edit", "session", "view/graph", "view/memory", "passes"];
+const FOLDERS: [&str; 6] = ["edit", "session", "view/graph", "view/memory", "passes", "lesson"];
 const FORBIDDEN: [&str; 6] =
     ["Format::", "downcast", "spirv::", "mlir::", "SpirvModule", "MlirModule"];
 

@@ -6,12 +6,11 @@ use super::term::WordKind::{KeepsCode as Keeps, MovesCode as Moves};
 use super::term::{QueryWord, fits, word};
 use crate::analysis::memdep::{Dependence, Dependences, MemoryDependence};
 use crate::analysis::{Body, Cfg, Fault, flatten, verify};
-use crate::formats::spirv::SpirvModule;
-use crate::formats::spirv::instruction::Instruction;
 use crate::graph::Node;
 use crate::ir::{Block, Definition, Function, Ir, Merge, Op, Value};
 use crate::lesson::evaluator::Evaluator;
 use crate::text::Diagnostic;
+use crate::view::format;
 use crate::view::graph::FunctionContext;
 use crate::view::selection::Target;
 
@@ -27,7 +26,7 @@ pub(super) const WORDS: &[QueryWord] = &[
     word("depth N", "at loop depth {}", Keeps(|code, it, depth| Ok(code.depth(it)) == depth.parse())),
     word("loop-header", "a loop's header", Keeps(|code, it, _| code.test(it, |cfg, node| cfg.loops().headed_by(node).is_some()))),
     word("irreducible", "a way into an irreducible cycle", Keeps(|code, it, _| code.test(it, enters_irreducibly))),
-    word("words N", "{} words long", Keeps(|code, it, count| code.instruction(it).map(|it| it.words().len()) == count.parse().ok())),
+    word("words N", "{} words long", Keeps(|code, it, count| code.word_count(it) == count.parse().ok())),
 
     word("its-block", "the block of", Moves(|code, it, _| code.block(it).map(Target::Block).into_iter().collect())),
     word("its-ops", "an operation of", Moves(|code, it, _| code.contents(it))),
@@ -184,18 +183,15 @@ impl<'a> AnalysedFunction<'a> {
         ops(values.iter().flat_map(|&value| self.ir().uses(value)).map(|it| self.ir().user(it)))
     }
 
-    fn instruction(&self, target: Target) -> Option<&'a Instruction> {
-        let module = self.context.module.downcast::<SpirvModule>()?;
-        module.program().instructions().get(module.instruction_at(target.span(self.ir()))?)
+    fn word_count(&self, target: Target) -> Option<usize> {
+        Some(format::of(self.context.module).encoding(target.span(self.ir()))?.len())
     }
 
     fn named_in_word(&self, target: Target, number: &str) -> Option<Target> {
-        let (module, instruction) =
-            (self.context.module.downcast::<SpirvModule>()?, self.instruction(target)?);
-        let word = *instruction.words().get(number.parse::<usize>().ok()?)?;
-        let at = module.program().defined_at(instruction.ids().find(|&id| id == word)?)?;
+        let view = format::of(self.context.module);
+        let definition = view.definition_in_word(target.span(self.ir()), number.parse().ok()?)?;
         let mut all = self.context.subject.targets().iter().copied();
-        all.find(|it| module.instruction_at(it.span(self.ir())) == Some(at))
+        all.find(|it| definition.contains(it.span(self.ir()).start))
     }
 
     fn analysis(&mut self) -> Dependences<'_> {

@@ -1,6 +1,6 @@
 //! What the views show of one format alone.
 //!
-//! [`of`] is the only place above the readers that asks which format a module has. A format with
+//! [`of`] is the one place where the views and the session ask which format a module has. A format with
 //! nothing of its own to show needs no code here.
 
 mod presentation;
