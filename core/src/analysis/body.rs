@@ -96,7 +96,7 @@ impl<'a> Body<'a> {
     }
 
     pub(super) fn defining_op(self, value: Value) -> Option<Op> {
-        self.has(value).then(|| self.ir.defining_op(value))?
+        if self.has(value) { self.ir.defining_op(value) } else { None }
     }
 
     /// The block that computes a value. The function's parameters have none.
@@ -139,7 +139,7 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// The pointer that this one is only another spelling of.
+    /// The pointer that this one is a cast or a copy of, and so has the address of.
     pub(super) fn same_address(self, pointer: Value) -> Option<Value> {
         match self.origin(pointer) {
             Origin::Copy(source) | Origin::Cast(Cast::Pointer, source) => Some(*source),
@@ -151,7 +151,7 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// The first spelling of a pointer's address. Unreachable code can spell one in a circle.
+    /// A pointer without its casts and copies. In unreachable code, casts can form a cycle.
     pub(super) fn strip(self, pointer: Value) -> Value {
         let spellings = std::iter::successors(Some(pointer), |&each| self.same_address(each));
         spellings.take(8 * MAX_LOOKUP).last().unwrap_or(pointer)

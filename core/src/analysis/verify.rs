@@ -2,7 +2,7 @@
 //!
 //! Each block ends in its one terminator, each use is dominated by its definition, and each edge
 //! gives its target's arguments and phis their values. Types are not checked, nor the rules of any
-//! one operation. An operation that the format does not know gets the benefit of the doubt.
+//! one operation. An operation that the format does not know is taken to be valid.
 
 use super::Dominance;
 use crate::ir::meaning::{Destination, Traits};

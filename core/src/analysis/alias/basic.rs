@@ -1,5 +1,6 @@
 //! Telling pointers apart by the objects that they point into.
 
+use super::assumes::Assumes;
 use super::{Alias, Aliasing, Place, Reason, Verdict};
 use crate::ir::meaning::{Cast, Object, ObjectKind, Origin, Size, Storage};
 use crate::ir::{Op, Value};
@@ -132,7 +133,9 @@ impl Aliasing<'_> {
 
     /// What a shader's declarations say of two objects that its caller provides.
     fn by_declarations(&self, a: Value, b: Value) -> Option<Verdict> {
-        self.body.meaning.machine.declared_aliasing.then_some(())?;
+        if !self.body.meaning.machine.declared_aliasing {
+            return None;
+        }
         let provided = |root| self.body.object(root).filter(|object| !object.is_on_stack());
         let (first, second) = (provided(a)?, provided(b)?);
         Some(match self.apart_by_space(a, b) {
@@ -178,30 +181,11 @@ impl Aliasing<'_> {
             Some(op) => body.ir.block_of(op) == body.ir.block_of(assume),
             None => body.node_of(assume) == Some(0),
         };
-        let separates = |&assume: &Op| {
-            let pairs =
-                body.effect(assume).call().map(|call| call.separate.as_slice()).unwrap_or_default();
-            let mut pairs = pairs.iter().map(|pair| pair.map(|pointer| body.root(pointer)));
-            pairs.any(|[a, b]| [a, b] == roots || [b, a] == roots)
-                && roots.iter().any(|&root| is_known_at(assume, root))
-        };
-        let separations = self.memo.separations.get_or_insert_with(|| {
-            let ops = body.cfg.blocks().iter().flat_map(|&block| body.ir.ops(block));
-            let has_pairs =
-                |op| body.effect(op).call().is_some_and(|call| !call.separate.is_empty());
-            ops.filter(|&op| body.effect(op).states_a_fact() && has_pairs(op)).collect()
+        let assumes = self.memo.assumes.get_or_insert_with(|| Assumes::new(body));
+        let is_stated = assumes.separations(roots).iter().any(|&assume| {
+            self.memo.steps += 1;
+            roots.iter().any(|&root| is_known_at(assume, root))
         });
-        self.memo.steps += separations.len();
-        separations.iter().any(separates).then_some(Reason::Assumed(roots[0], roots[1]))
-    }
-
-    pub(super) fn assumes(&mut self) -> &[Op] {
-        let body = self.body;
-        let assumes = self.memo.assumes.get_or_insert_with(|| {
-            let ops = body.cfg.blocks().iter().flat_map(|&block| body.ir.ops(block));
-            ops.filter(|&op| body.effect(op).states_a_fact()).collect()
-        });
-        self.memo.steps += assumes.len();
-        assumes
+        is_stated.then_some(Reason::Assumed(roots[0], roots[1]))
     }
 }

@@ -1,6 +1,6 @@
 //! Which bits of an integer are the same on every run.
 
-use super::integers::{Interval, MAX_DEPTH};
+use super::integers::{Integers, Interval, MAX_DEPTH};
 use crate::analysis::Body;
 use crate::ir::Value;
 use crate::ir::meaning::{Arithmetic, Cast, NoWrap, Origin, signed};
@@ -19,8 +19,8 @@ fn low_bits(count: u32) -> u64 {
 }
 
 impl Bits {
-    pub fn of(body: Body<'_>, value: Value) -> Self {
-        Self::at_depth(body, value, 0)
+    pub fn of(integers: Integers<'_>, value: Value) -> Self {
+        Self::at_depth(integers, value, 0)
     }
 
     fn new(zeros: u64, ones: u64, width: u32) -> Self {
@@ -36,10 +36,11 @@ impl Bits {
         )
     }
 
-    pub fn at_depth(body: Body<'_>, value: Value, depth: u32) -> Self {
+    pub fn at_depth(integers: Integers<'_>, value: Value, depth: u32) -> Self {
+        let body = integers.body;
         let width = body.bits(value);
         let unknown = Self::new(0, 0, width.clamp(1, 64));
-        let operand = |operand| Self::at_depth(body, operand, depth + 1);
+        let operand = |operand| Self::at_depth(integers, operand, depth + 1);
         let computed = match *body.origin(value) {
             _ if !(1..=64).contains(&width) => unknown,
             Origin::Integer(number) => Self::new(!number as u64, number as u64, width),
@@ -52,13 +53,14 @@ impl Bits {
             Origin::Arithmetic(how, a, b, no_wrap) => {
                 Self::compute(how, operand(a), operand(b), no_wrap)
             }
-            Origin::Phi(ref incoming) => match Self::of_counter(body, value, depth) {
+            Origin::Phi(ref incoming) => match Self::of_counter(integers, value, depth) {
                 Some(bits) if bits.zeros | bits.ones != 0 => bits,
                 _ if depth + 1 >= MAX_DEPTH => unknown,
                 _ => {
+                    integers.count_steps(incoming.len());
                     let others = incoming.iter().filter(|entry| entry.1 != value);
                     others
-                        .map(|entry| Self::at_depth(body, entry.1, MAX_DEPTH - 1))
+                        .map(|entry| Self::at_depth(integers, entry.1, MAX_DEPTH - 1))
                         .reduce(Self::either)
                         .unwrap_or(unknown)
                 }
@@ -75,10 +77,10 @@ impl Bits {
     }
 
     /// What stays true of a loop counter from one step to the next.
-    fn of_counter(body: Body<'_>, phi: Value, depth: u32) -> Option<Self> {
+    fn of_counter(integers: Integers<'_>, phi: Value, depth: u32) -> Option<Self> {
         use Arithmetic::*;
-        let (start, how, step, no_wrap) = recurrence(body, phi)?;
-        let [start, step] = [start, step].map(|value| Self::at_depth(body, value, depth + 1));
+        let (start, how, step, no_wrap) = recurrence(integers.body, phi)?;
+        let [start, step] = [start, step].map(|value| Self::at_depth(integers, value, depth + 1));
         let alignment = start.trailing_zeros().min(step.trailing_zeros());
         let keeps_sign =
             no_wrap.contains(NoWrap::SIGNED) && start.is_non_negative() && step.is_non_negative();

@@ -1,11 +1,13 @@
 //! Pointers that are a choice between others: phis and selects.
 //!
 //! A phi in a loop leads back to itself, so the proof is by induction. Two places are assumed to be
-//! apart while they are being compared; if they turn out not to be, all that rested on that goes.
+//! apart while they are being compared; if they turn out not to be, each result that used the
+//! assumption is discarded.
 
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::{Alias, Aliasing, Place, Reason, Verdict};
 use crate::analysis::Body;
@@ -57,7 +59,7 @@ pub(super) struct PhiSources {
 }
 
 impl PhiSources {
-    /// A phi that mixes another phi with anything else is not followed, as webs of them take too
+    /// A phi that mixes another phi with anything else is not followed, as cycles of phis take too
     /// long.
     fn of(body: Body<'_>, phi: Value, incoming: &[(Block, Value)]) -> Option<Self> {
         let (mut pointers, mut advances, mut inner_phi) = (Vec::new(), false, None);
@@ -77,6 +79,18 @@ impl PhiSources {
         let is_followed = pointers.len() == 1 || pointers.len() > 1 && inner_phi.is_none();
         is_followed.then(|| Self { pointers: pointers.into(), advances })
     }
+}
+
+/// For each entry of one phi, the value that another phi of its block takes from the same edge.
+pub(super) fn partners(
+    entries: &[(Block, Value)],
+    others: &[(Block, Value)],
+) -> SmallVec<[Option<Value>; 4]> {
+    if entries.iter().map(|entry| entry.0).eq(others.iter().map(|entry| entry.0)) {
+        return others.iter().map(|entry| Some(entry.1)).collect();
+    }
+    let by_block: FxHashMap<Block, Value> = others.iter().copied().collect();
+    entries.iter().map(|entry| by_block.get(&entry.0).copied()).collect()
 }
 
 impl Aliasing<'_> {
@@ -135,9 +149,9 @@ impl Aliasing<'_> {
             if !verdict.is_some_and(Verdict::is_no) {
                 let undecided = verdict.filter(|verdict| !verdict.decides());
                 verdict = undecided.or(Some(Verdict::may(Reason::SomeChoice(pair.0.pointer))));
-                open.provisional
-                    .drain(provisional_before..)
-                    .for_each(|pair| _ = open.states.remove(&pair));
+                for pair in open.provisional.drain(provisional_before..) {
+                    open.states.remove(&pair);
+                }
             }
         }
         if open.reliance != reliance_before && verdict.is_some_and(Verdict::decides) {
@@ -174,14 +188,9 @@ impl Aliasing<'_> {
             && body.home(phi.pointer) == body.home(other.pointer)
             && !self.across_iterations
         {
-            let partner = |index: usize, block: Block| {
-                let mut from_here = others.iter().skip(index).chain(others);
-                from_here.find(|entry| entry.0 == block).map_or(other.pointer, |entry| entry.1)
-            };
-            let pairs = incoming
-                .iter()
-                .enumerate()
-                .map(|(index, &(block, value))| (value, partner(index, block)));
+            self.memo.steps += incoming.len();
+            let pairs = incoming.iter().zip(partners(incoming, others));
+            let pairs = pairs.map(|(entry, partner)| (entry.1, partner.unwrap_or(other.pointer)));
             return self.every_choice(phi, other.size, pairs);
         }
         let known = self.memo.phi_sources.entry(phi.pointer);

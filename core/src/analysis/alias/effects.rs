@@ -60,7 +60,9 @@ impl Aliasing<'_> {
 
     /// Why `fence` has no bearing on `call`, if all that the call touches is in other spaces.
     pub fn spares(&self, fence: Op, call: &Call) -> Option<Touch> {
-        call.footprint.elsewhere().is_empty().then_some(())?;
+        if !call.footprint.elsewhere().is_empty() {
+            return None;
+        }
         let touched = call.arguments.iter().filter(|argument| !argument.access.is_empty());
         let spaces = touched.map(|argument| self.unordered_space(fence, argument.value));
         let space = spaces.reduce(Option::and)??;
@@ -167,7 +169,7 @@ impl Aliasing<'_> {
                 _ => Cause::OtherArguments,
             });
         }
-        // When `setjmp` returns again, only the stack is excused from having changed since.
+        // When `setjmp` returns again, anything but the stack may have changed since.
         let is_private = self.body.object(root).is_some_and(|object| {
             object.is_local() && (object.is_on_stack() || !call.returns_twice)
         });

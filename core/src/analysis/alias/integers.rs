@@ -1,6 +1,11 @@
 //! What is known of an index: its range, whether it is zero, and whether it differs from another.
 
+use std::cell::Cell;
+
+use super::Aliasing;
+use super::assumes::Assumes;
 use super::bits::Bits;
+use super::choices::partners;
 use super::linear::Term;
 use crate::analysis::Body;
 use crate::ir::meaning::{Arithmetic, Cast, NoWrap, Origin, Predicate, signed, unsigned};
@@ -49,14 +54,24 @@ impl Interval {
 /// Questions about integers, as they are at one operation.
 #[derive(Clone, Copy)]
 pub(super) struct Integers<'a> {
-    body: Body<'a>,
-    assumes: &'a [Op],
+    pub body: Body<'a>,
+    assumes: &'a Assumes,
+    steps: &'a Cell<usize>,
     context: Option<Op>,
 }
 
-impl<'a> Integers<'a> {
-    pub fn new(body: Body<'a>, assumes: &'a [Op]) -> Self {
-        Self { body, assumes, context: None }
+impl Aliasing<'_> {
+    pub(super) fn integers(&mut self) -> Integers<'_> {
+        let body = self.body;
+        let assumes = self.memo.assumes.get_or_insert_with(|| Assumes::new(body));
+        Integers { body, assumes, steps: Cell::from_mut(&mut self.memo.steps), context: None }
+    }
+}
+
+impl Integers<'_> {
+    /// Counts the steps of going through a list that may be as long as the function.
+    pub fn count_steps(self, steps: usize) {
+        self.steps.set(self.steps.get() + steps);
     }
 
     pub fn at(self, context: Option<Op>) -> Self {
@@ -86,10 +101,10 @@ impl<'a> Integers<'a> {
 
     fn range(self, value: Value) -> Interval {
         let bits = self.body.bits(value);
-        let by_bits = Bits::of(self.body, value).interval();
+        let by_bits = Bits::of(self, value).interval();
         let by_operation = self.limits(value, bits).unwrap_or(by_bits);
         let assumed = self.assumed(value).filter_map(|(predicate, other)| {
-            allowed(predicate, Bits::of(self.body, other).interval(), bits)
+            allowed(predicate, Bits::of(self, other).interval(), bits)
         });
         assumed.fold(by_bits.intersect(by_operation), Interval::intersect)
     }
@@ -136,10 +151,9 @@ impl<'a> Integers<'a> {
             body.dominates(assume, context)
                 || between.find(|&op| op == assume || may_leave(op)) == Some(assume)
         };
-        self.assumes.iter().filter_map(move |&assume| {
-            let condition = body.effect(assume).call()?.arguments.first()?.value;
-            comparison_of(body, condition, value).filter(|_| holds_here(assume))
-        })
+        let stated = self.assumes.comparisons(value);
+        self.count_steps(stated.len());
+        stated.iter().filter(move |it| holds_here(it.assume)).map(|it| (it.predicate, it.other))
     }
 
     /// The comparisons of `value` that are true here because a branch on them led here.
@@ -151,6 +165,7 @@ impl<'a> Integers<'a> {
             let target = ir.target(edge);
             let mut other_ways_in = ir
                 .edges_into(target)
+                .inspect(|_| self.count_steps(1))
                 .filter(|&other| other != edge)
                 .filter_map(|other| ir.source(other));
             context
@@ -163,6 +178,7 @@ impl<'a> Integers<'a> {
             .filter_map(move |condition| Some((condition, comparison_of(body, condition, value)?)));
         comparisons.flat_map(move |(condition, (predicate, other))| {
             let edges = users(condition)
+                .inspect(move |_| self.count_steps(1))
                 .flat_map(|branch| ir.edges(branch))
                 .filter(move |&&edge| leads_here(edge));
             edges.filter_map(move |&edge| match ir.condition(edge) {
@@ -200,7 +216,7 @@ impl<'a> Integers<'a> {
         use Arithmetic::*;
         let body = self.body;
         let nonzero = |operand| self.is_nonzero_at(operand, depth);
-        let non_negative = |operand| Bits::of(body, operand).interval().low >= 0;
+        let non_negative = |operand| Bits::of(self, operand).interval().low >= 0;
         let by_operands = match *body.origin(value) {
             Origin::Copy(source)
             | Origin::Cast(Cast::ZeroExtend { .. } | Cast::SignExtend, source) => nonzero(source),
@@ -224,6 +240,7 @@ impl<'a> Integers<'a> {
                 }
             }
             Origin::Phi(ref incoming) => {
+                self.count_steps(incoming.len());
                 let each_is_nonzero = |&(block, each)| {
                     each == value
                         || self
@@ -234,7 +251,7 @@ impl<'a> Integers<'a> {
             }
             _ => false,
         };
-        by_operands || Bits::at_depth(body, value, depth).ones != 0
+        by_operands || Bits::at_depth(self, value, depth).ones != 0
     }
 
     /// Whether a loop counter starts off zero and cannot step onto it.
@@ -284,7 +301,7 @@ impl<'a> Integers<'a> {
         self.operands_differ(a, b, depth + 1)
             || is_change_of(a, b)
             || is_change_of(b, a)
-            || Bits::of(body, a).contradicts(Bits::of(body, b))
+            || Bits::of(self, a).contradicts(Bits::of(self, b))
             || self.assumed(a).any(is_stated)
     }
 
@@ -335,8 +352,9 @@ impl<'a> Integers<'a> {
                 }
                 // Beside pairs of constants, one pair is worth following.
                 let mut followed = 0;
-                first.iter().all(|&(block, x)| {
-                    second.iter().find(|entry| entry.0 == block).is_some_and(|&(_, y)| {
+                self.count_steps(first.len());
+                first.iter().zip(partners(first, second)).all(|(&(block, x), partner)| {
+                    partner.is_some_and(|y| {
                         followed += usize::from(body.integer(x).zip(body.integer(y)).is_none());
                         followed <= 1 && self.at(body.ir.terminator(block)).differ_at(x, y, depth)
                     })

@@ -11,6 +11,7 @@
 //! would promise an optimisation that does not happen. Unless said otherwise, an answer is about two
 //! accesses in the same iteration of any loop around them.
 
+mod assumes;
 mod basic;
 mod bits;
 mod choices;
@@ -26,13 +27,14 @@ mod verdict;
 
 use rustc_hash::FxHashMap;
 
+use self::assumes::Assumes;
 use self::choices::{Assumptions, PhiSources};
 use self::escape::Escapes;
 pub use self::switches::{Analysis, Switches};
 pub use self::verdict::{Alias, Cause, Escape, Reason, Touch, Verdict};
 use super::Body;
 use crate::ir::meaning::{Location, ScopeList, Size};
-use crate::ir::{Op, Value};
+use crate::ir::Value;
 
 /// How carefully it is asked whether an object has escaped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -73,10 +75,8 @@ pub(super) struct Memo {
     repeats: FxHashMap<Value, bool>,
     /// Whether an access that is declared apart from the first list is apart from one in the second.
     excluded_scopes: FxHashMap<(ScopeList, ScopeList), bool>,
-    /// The operations that state assumptions, once they have been looked for.
-    assumes: Option<Vec<Op>>,
-    /// Those of them that state pointers to be in separate allocations.
-    separations: Option<Vec<Op>>,
+    /// What the function assumes, once that has been needed.
+    assumes: Option<Assumes>,
 }
 
 impl Memo {
@@ -85,7 +85,7 @@ impl Memo {
     }
 }
 
-/// The alias analyses, at work on one body.
+/// The alias analyses of one body.
 pub struct Aliasing<'a> {
     body: Body<'a>,
     memo: &'a mut Memo,

@@ -3,7 +3,7 @@
 //! Each address is written as a [`Sum`], and one is subtracted from the other. The places overlap
 //! only if the difference can fall between minus the first's size and the second's size.
 
-use super::integers::{Integers, Interval};
+use super::integers::Interval;
 use super::linear::{Linear, Sum, Term, Variable};
 use super::{Alias, Aliasing, Place, Reason, Verdict};
 use crate::ir::Value;
@@ -118,8 +118,7 @@ impl Aliasing<'_> {
             return Some(Reason::Interleaved { base, stride: stride as u64 });
         }
 
-        let body = self.body;
-        let integers = Integers::new(body, self.assumes());
+        let integers = self.integers();
         let add = |sum: Interval, term: &Term| sum.plus(integers.product(term, bits));
         let reach = difference.terms.iter().fold(Interval::point(constant), add);
         if !reach.meets(Interval { low: 1 - size, high: other_size - 1 }, bits) {
@@ -133,10 +132,10 @@ impl Aliasing<'_> {
 
     /// How far from zero the varying part of a difference is sure to be.
     fn least_gap(&mut self, difference: &Sum) -> Option<i128> {
-        let (body, across_iterations) = (self.body, self.across_iterations);
+        let across_iterations = self.across_iterations;
         match *difference.terms {
             [term] => {
-                let is_nonzero = Integers::new(body, self.assumes())
+                let is_nonzero = self.integers()
                     .at(term.context)
                     .is_nonzero(term.variable.value);
                 (term.variable.truncated == 0 && keeps_magnitude(&term) && is_nonzero)
@@ -150,7 +149,7 @@ impl Aliasing<'_> {
                 let by_constants =
                     self.steps_between(a.variable, b.variable).filter(|&steps| steps > 0);
                 let differ = |this: &mut Self| {
-                    let integers = Integers::new(body, this.assumes()).at(a.context.or(b.context));
+                    let integers = this.integers().at(a.context.or(b.context));
                     !across_iterations && integers.differ(a.variable.value, b.variable.value)
                 };
                 let steps = by_constants.or_else(|| differ(self).then_some(1))?;

@@ -20,9 +20,10 @@ impl Aliasing<'_> {
             (is_hidden && is_sure && body.promises(pointer).from_host)
                 .then_some(Reason::FromHost { pointer, space })
         };
-        let is_mixed = first.number != second.number;
-        is_mixed
-            .then(|| from_host(a, second.number, b).or_else(|| from_host(b, first.number, a)))?
+        if first.number == second.number {
+            return None;
+        }
+        from_host(a, second.number, b).or_else(|| from_host(b, first.number, a))
     }
 
     /// Whether a pointer points into a space that the code cannot write.

@@ -52,6 +52,17 @@ impl Cache {
         })
     }
 
+    /// Forgets all scans, if there are more than `most`. No walk may be in progress.
+    pub fn clear_if_over(&mut self, most: usize) {
+        if self.entries.len() > most {
+            self.questions.clear();
+            self.numbers.clear();
+            self.entries.clear();
+            self.waiting_on.clear();
+            self.fragile.clear();
+        }
+    }
+
     fn remember(&mut self, body: Body<'_>, key: Key, dependence: Dependence) {
         self.entries.insert(key, Entry::Clean(dependence));
         if let Some(op) = dependence.op() {
@@ -120,6 +131,7 @@ impl MemoryDependence {
     ) -> Invalidated {
         let (block, next) = (ir.block_of(op), ir.next_op(op));
         ir.erase_op(op);
+        self.leaders = None;
         if meaning.effects[op].states_a_fact()
             || !self.memo.escapes_still_hold(Body::new(ir, meaning, cfg))
         {
@@ -134,7 +146,9 @@ impl MemoryDependence {
                 || *entry == Entry::Dirty(Some(op))
             {
                 *entry = Entry::Dirty(next);
-                next.inspect(|&next| cache.waiting_on.entry(next).or_default().push(key));
+                if let Some(next) = next {
+                    cache.waiting_on.entry(next).or_default().push(key);
+                }
                 dirty.push((cache.questions[key.0 as usize], key.1));
             }
         }
@@ -148,6 +162,7 @@ impl MemoryDependence {
 
     /// Forgets the scans of a block that an operation was put into or taken out of.
     pub fn invalidate_block(&mut self, body: Body<'_>, block: Block) {
+        self.leaders = None;
         let states_a_fact = |op| body.effect(op).states_a_fact();
         if self.memo.escapes_still_hold(body) && !body.ir.ops(block).any(states_a_fact) {
             self.cache.entries.retain(|key, _| key.1 != block);
@@ -158,8 +173,12 @@ impl MemoryDependence {
 
     /// Forgets the scans that looked for an address, so that they are made again.
     pub fn invalidate_pointer(&mut self, pointer: Value) {
+        self.leaders = None;
         let Cache { questions, entries, .. } = &mut self.cache;
-        entries.retain(|key, _| !matches!(questions[key.0 as usize], Question::Location(probe) if probe.location.pointer == pointer));
+        entries.retain(|key, _| match questions[key.0 as usize] {
+            Question::Location(probe) => probe.location.pointer != pointer,
+            Question::Call(_) | Question::CallAboveArguments(_) => true,
+        });
     }
 
     /// Forgets everything, as a change to the edges or to what a value means requires.

@@ -3,12 +3,52 @@
 //! All accesses in the group that go through one pointer see one value. So a load depends on the
 //! nearest that dominates it, whatever lies between.
 
-use super::{Dependence, Dependences, Event, Question, Why};
-use crate::ir::meaning::Effect;
-use crate::ir::{Block, Definition, Op};
+use rustc_hash::FxHashMap;
 
-/// How many operations above a load are tried first.
-const NEARBY: usize = 32;
+use super::{Dependence, Dependences, Event, Question, Why};
+use crate::analysis::Body;
+use crate::ir::meaning::Effect;
+use crate::ir::{Block, Definition, Op, Value};
+
+/// How many casts of a pointer are looked through.
+const MAX_CASTS: usize = 64;
+
+/// For each load in a group, its *leader*: the nearest access of that group that dominates it.
+#[derive(Clone, Debug)]
+pub(super) struct Leaders(FxHashMap<Op, Op>);
+
+impl Leaders {
+    /// Goes down the dominator tree once, with a stack of the accesses through each pointer.
+    fn new(body: Body<'_>) -> Self {
+        let dominators = body.cfg.dominators();
+        let unreachable = body.cfg.graph().nodes().filter(|&node| !dominators.is_reachable(node));
+        let nodes = dominators.preorder().iter().copied().chain(unreachable);
+        let mut stacks: FxHashMap<Value, Vec<Op>> = FxHashMap::default();
+        let mut leaders = FxHashMap::default();
+        for op in nodes.flat_map(|node| body.ir.ops(body.cfg.block(node))) {
+            let Some(access) = body.effect(op).access().filter(|it| it.grouped) else { continue };
+            if let Some(pointer) = group_pointer(body, access.location.pointer)
+                && let Some(stack) = stacks.get_mut(&pointer)
+            {
+                while stack.pop_if(|above| !body.dominates(*above, op)).is_some() {}
+                leaders.extend(stack.last().map(|&leader| (op, leader)));
+            }
+            stacks.entry(access.location.pointer).or_default().push(op);
+        }
+        Self(leaders)
+    }
+}
+
+/// The pointer that names the group of an access through `pointer`. A constant names none.
+fn group_pointer(body: Body<'_>, pointer: Value) -> Option<Value> {
+    // A call that returns its argument starts a new group; a cast does not.
+    let is_cast =
+        |pointer| body.defining_op(pointer).is_some_and(|op| body.effect(op).call().is_none());
+    let spellings = std::iter::successors(Some(pointer), |&each| {
+        body.same_address(each).filter(|_| is_cast(each))
+    });
+    spellings.take(MAX_CASTS).last().filter(|&first| body.definition(first) != Definition::Outside)
+}
 
 impl Dependences<'_> {
     /// Scans above `op` in its block, unless its group has a better answer.
@@ -38,35 +78,9 @@ impl Dependences<'_> {
     /// The nearest access of `load`'s group that dominates it.
     pub(super) fn group_leader(&mut self, load: Op) -> Option<Op> {
         let body = self.body;
-        let Effect::Load(access) = body.effect(load) else { return None };
-        if !access.grouped {
+        if !matches!(body.effect(load), Effect::Load(access) if access.grouped) {
             return None;
         }
-        // A call that returns its argument starts a new group; a cast does not.
-        let is_cast =
-            |pointer| body.defining_op(pointer).is_some_and(|op| body.effect(op).call().is_none());
-        let spellings = std::iter::successors(Some(access.location.pointer), |&each| {
-            body.same_address(each).filter(|_| is_cast(each))
-        });
-        let pointer = spellings
-            .take(64)
-            .last()
-            .filter(|&pointer| body.definition(pointer) != Definition::Outside)?;
-        let is_member = |&op: &Op| {
-            body.effect(op)
-                .access()
-                .is_some_and(|access| access.grouped && access.location.pointer == pointer)
-        };
-        // It is usually just above, which spares a look at every use of the pointer.
-        let above = std::iter::successors(body.ir.previous_op(load), |&op| body.ir.previous_op(op));
-        if let Some(near) = above.take(NEARBY).find(is_member) {
-            return Some(near);
-        }
-        let users = body.ir.uses(pointer).map(|place| body.ir.user(place));
-        users
-            .inspect(|_| self.state.memo.steps += 1)
-            .filter(is_member)
-            .filter(|&op| body.dominates(op, load))
-            .reduce(|a, b| if body.dominates(a, b) { b } else { a })
+        self.state.leaders.get_or_insert_with(|| Leaders::new(body)).0.get(&load).copied()
     }
 }

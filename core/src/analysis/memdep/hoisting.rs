@@ -23,6 +23,8 @@ pub struct LoopWriters {
     pub writers: Vec<(Op, Touch)>,
     /// How many of the loop's operations write memory, but not this location.
     pub ruled_out: usize,
+    /// How many more write memory, but were not compared with it since the search had to stop.
+    pub not_asked: usize,
 }
 
 impl Dependences<'_> {
@@ -35,21 +37,28 @@ impl Dependences<'_> {
         let mut nodes = loops.nodes(id).to_vec();
         nodes.sort_unstable();
         let varies_with = varying_input(body, id, load);
-        let mut aliasing = self.aliasing(Timing::Ever);
-        if varies_with.is_some() {
-            aliasing = aliasing.across_iterations();
-        }
         let ops = nodes.into_iter().flat_map(|node| body.ir.ops(body.cfg.block(node)));
-        let candidates = ops.filter(|&op| op != load && writes(body.effect(op)));
-        let touches = candidates.map(|op| (op, aliasing.touch(op, &access.location)));
-        let (writers, others): (Vec<_>, Vec<_>) =
-            touches.partition(|(_, touch)| touch.access.writes() && !access.invariant);
-        Some(LoopWriters {
-            header: body.cfg.block(loops.header(id)),
-            varies_with,
-            writers,
-            ruled_out: others.len(),
-        })
+        let mut candidates: Vec<Op> = ops.collect();
+        let limit = self.step_limit(candidates.len());
+        candidates.retain(|&op| op != load && writes(body.effect(op)));
+        let mut candidates = candidates.into_iter();
+        let (mut writers, mut ruled_out) = (Vec::new(), 0);
+        while self.steps() < limit
+            && let Some(op) = candidates.next()
+        {
+            let mut aliasing = self.aliasing(Timing::Ever);
+            if varies_with.is_some() {
+                aliasing = aliasing.across_iterations();
+            }
+            let touch = aliasing.touch(op, &access.location);
+            if touch.access.writes() && !access.invariant {
+                writers.push((op, touch));
+            } else {
+                ruled_out += 1;
+            }
+        }
+        let header = body.cfg.block(loops.header(id));
+        Some(LoopWriters { header, varies_with, writers, ruled_out, not_asked: candidates.len() })
     }
 }
 

@@ -6,17 +6,18 @@
 //! [translates](translate) the address where it passes a phi. Each path gives one [`Finding`].
 //!
 //! Other formats have no reason to share LLVM's limits. Their scans are longer, and their walk goes
-//! around loops in [laps], with addresses that the function need not compute.
+//! back through a loop's [iterations], with addresses that the function need not compute.
 //!
 //! Nothing is computed until it is asked for, and each scan is [remembered](cache). A remembered
 //! answer is always the answer that a fresh analysis would give.
 
+mod budget;
 mod cache;
 mod dependents;
 mod findings;
 mod groups;
 mod hoisting;
-mod laps;
+mod iterations;
 mod phis;
 mod question;
 mod scan;
@@ -28,6 +29,7 @@ mod widening;
 use self::cache::Cache;
 pub use self::cache::Invalidated;
 pub use self::dependents::Dependents;
+use self::groups::Leaders;
 pub use self::hoisting::LoopWriters;
 use self::phis::Phis;
 pub use self::question::Question;
@@ -35,7 +37,7 @@ pub use self::story::{Event, Obstacle, Why};
 use super::Body;
 use super::alias::{Aliasing, Memo, Switches, Timing};
 use super::body::Derived;
-use crate::ir::meaning::{Effect, Location};
+use crate::ir::meaning::{Call, Effect, Location};
 use crate::ir::{Block, Op, Value};
 
 /// What a scan of one block found.
@@ -90,6 +92,8 @@ pub struct MemoryDependence {
     memo: Memo,
     derived: Derived,
     phis: Phis,
+    /// The leaders in invariant groups, once one has been needed.
+    leaders: Option<Leaders>,
     cache: Cache,
 }
 
@@ -104,13 +108,13 @@ impl MemoryDependence {
         self.memo.switches
     }
 
-    /// Puts it to work. It must be given the same body each time, or be told of the edits.
+    /// The analysis of `body`. It must be given the same body each time, or be told of the edits.
     pub fn on<'a>(&'a mut self, body: Body<'a>) -> Dependences<'a> {
         Dependences { body, state: self, story: None }
     }
 }
 
-/// The analysis at work on its body.
+/// The analysis, together with its body.
 pub struct Dependences<'a> {
     body: Body<'a>,
     state: &'a mut MemoryDependence,
@@ -154,10 +158,8 @@ impl Dependences<'_> {
         let dependence = self.local(op);
         let findings = match effect {
             _ if dependence != Dependence::NonLocal => None,
-            Effect::Call(call)
-                if self.body.meaning.structured && call.footprint.elsewhere().is_empty() =>
-            {
-                Some(self.walk_arguments_in_laps(call, block))
+            Effect::Call(call) if self.follows_arguments(call) => {
+                Some(self.walk_arguments(call, block))
             }
             Effect::Call(call) => Some(self.walk_for_call(op, call, block)),
             Effect::Load(access) | Effect::Store(access) | Effect::Advance(access) => {
@@ -190,6 +192,11 @@ impl Dependences<'_> {
         self.story = Some(Vec::new());
         let answer = self.of(op);
         (answer, self.story.take().unwrap_or_default())
+    }
+
+    /// Whether a call is followed out of its block as one access for each of its arguments.
+    fn follows_arguments(&self, call: &Call) -> bool {
+        self.body.meaning.structured && call.footprint.elsewhere().is_empty()
     }
 
     fn tell(&mut self, event: Event) {

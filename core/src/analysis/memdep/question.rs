@@ -79,12 +79,12 @@ pub(super) fn location_of(effect: &Effect) -> Option<Location> {
             || access.ordering == Ordering::Monotonic)
             .then_some(access.location),
         Effect::Advance(access) => Some(access.location),
-        Effect::Call(call) => subject_of(call),
+        Effect::Call(call) => location_of_call(call),
         _ => None,
     }
 }
 
-fn subject_of(call: &Call) -> Option<Location> {
+fn location_of_call(call: &Call) -> Option<Location> {
     match call.role {
         Role::Free(index) => {
             Some(Location::new(call.location(index.into())?.pointer, Size::Onward))

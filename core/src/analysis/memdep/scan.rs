@@ -45,7 +45,9 @@ impl Dependences<'_> {
             let (dependence, why) = match step {
                 None => continue,
                 Some(Step::Pass(why)) => {
-                    self.story.iter_mut().for_each(|story| story.push(Event::Passed(op, why)));
+                    if let Some(story) = &mut self.story {
+                        story.push(Event::Passed(op, why));
+                    }
                     continue;
                 }
                 Some(Step::Def(why)) => (Dependence::Def(op), why),
@@ -244,7 +246,10 @@ impl<'a> Judge<'a> {
     /// What `op` means for a call that comes after it. With `same_values`, the names of the call's
     /// arguments stand for the same values in both places.
     fn for_call(&mut self, asker: Op, op: Op, same_values: bool) -> Option<Step> {
-        let effect = Some(self.body.effect(op)).filter(|effect| effect.touches_memory())?;
+        let effect = self.body.effect(op);
+        if !effect.touches_memory() {
+            return None;
+        }
         let call = self.body.effect(asker).call()?;
         let touch = match (location_of(effect), effect) {
             (Some(location), _) => self.aliasing.touch(asker, &location),

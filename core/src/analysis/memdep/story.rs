@@ -21,12 +21,12 @@ pub enum Event {
         /// The address in the predecessor.
         after: Value,
     },
-    /// The walk went around a loop in laps, and the address changed with it.
-    Lapped {
+    /// The walk went back around a loop, and the address changed with it.
+    TookBackEdge {
         /// The loop's header.
         header: Block,
         /// It now looks at the iteration just before, rather than at all before that one.
-        first: bool,
+        to_previous: bool,
     },
     /// The scan went past this operation, though it touches memory.
     Passed(Op, Why),

@@ -69,9 +69,10 @@ impl Dependences<'_> {
         block: Block,
         predecessor: Block,
     ) -> Option<Address> {
-        self.body
-            .is_reachable(predecessor)
-            .then(|| self.translate_part(address, Crossing { block, predecessor }, 0))?
+        if !self.body.is_reachable(predecessor) {
+            return None;
+        }
+        self.translate_part(address, Crossing { block, predecessor }, 0)
     }
 
     fn translate_part(
@@ -124,11 +125,10 @@ impl Dependences<'_> {
         is_it: impl Fn(&Origin) -> bool,
     ) -> Option<Value> {
         let (body, ir) = (self.body.with(&self.state.derived), self.body.ir);
-        let mut users = body
-            .has(operand)
-            .then(|| ir.uses(operand))?
-            .rev()
-            .filter_map(|place| ir.result(ir.user(place)));
+        if !body.has(operand) {
+            return None;
+        }
+        let mut users = ir.uses(operand).rev().filter_map(|place| ir.result(ir.user(place)));
         users.find(|&user| {
             self.state.memo.steps += 1;
             is_it(body.origin(user))
@@ -182,7 +182,10 @@ impl Dependences<'_> {
             }
             _ => {
                 let kind = std::mem::discriminant(&cast);
-                let is_it = |origin: &Origin| matches!(origin, Origin::Cast(other, _) if std::mem::discriminant(other) == kind);
+                let is_it = |origin: &Origin| match origin {
+                    Origin::Cast(other, _) => std::mem::discriminant(other) == kind,
+                    _ => false,
+                };
                 Some(Address::Computed(self.find(model, value, crossing, is_it)?, vec![source]))
             }
         }
@@ -215,7 +218,12 @@ impl Dependences<'_> {
             _ => {
                 // An operation of the IR has only the IR's own values as operands.
                 let plain = self.body;
-                let is_it = |origin: &Origin| matches!(*origin, Origin::Arithmetic(Arithmetic::Add, a, b, _) if a == value && plain.integer(b) == Some(number));
+                let is_it = |origin: &Origin| match *origin {
+                    Origin::Arithmetic(Arithmetic::Add, a, b, _) => {
+                        a == value && plain.integer(b) == Some(number)
+                    }
+                    _ => false,
+                };
                 let same = is_it(body.origin(model)).then_some(model);
                 Some(Address::Computed(
                     same.or_else(|| self.find(model, value, crossing, is_it))?,
@@ -259,7 +267,13 @@ impl Dependences<'_> {
             }
             (true, Definition::Outside) => self.constant(Origin::Offset(Box::new(wanted)), model),
             _ => {
-                let is_it = |origin: &Origin| matches!(origin, Origin::Offset(found) if (found.base, found.form, found.bytes, &found.indices) == (base, wanted.form, wanted.bytes, &wanted.indices));
+                let is_it = |origin: &Origin| match origin {
+                    Origin::Offset(found) => {
+                        (found.base, found.form, found.bytes, &found.indices)
+                            == (base, wanted.form, wanted.bytes, &wanted.indices)
+                    }
+                    _ => false,
+                };
                 // It uses its base and its indices alike, so the shorter list of uses will do.
                 let uses = |value| self.body.ir.uses(value);
                 let is_rarer = |&index: &Value| {

@@ -9,6 +9,7 @@ use super::findings::Findings;
 use super::question::Probe;
 use super::translate::Address;
 use super::{Dependence, Dependences, Event, Finding, Obstacle, Question};
+use crate::analysis::Body;
 use crate::ir::meaning::{Access, Call, Effect};
 use crate::ir::{Block, Op, Value};
 
@@ -49,7 +50,35 @@ impl Walk {
     }
 
     fn release(&mut self, blocks: &[Block]) {
-        blocks.iter().for_each(|block| _ = self.visited.remove(block));
+        for block in blocks {
+            self.visited.remove(block);
+        }
+    }
+}
+
+/// What a call asks in the predecessors of a block.
+pub(super) struct CallQuestions {
+    call: Op,
+    /// The blocks that define its arguments. LLVM's walk takes no notice of them.
+    argument_blocks: FxHashSet<Block>,
+}
+
+impl CallQuestions {
+    pub fn new(body: Body<'_>, op: Op, call: &Call) -> Self {
+        let mut argument_blocks = FxHashSet::default();
+        if !body.meaning.mirrors_llvm {
+            argument_blocks.extend(call.arguments.iter().filter_map(|it| body.home(it.value)));
+        }
+        Self { call: op, argument_blocks }
+    }
+
+    /// The question above `block`, given the one that was asked in it.
+    pub fn above(&self, block: Block, asked: Question) -> Question {
+        if self.argument_blocks.contains(&block) {
+            Question::CallAboveArguments(self.call)
+        } else {
+            asked
+        }
     }
 }
 
@@ -63,11 +92,9 @@ impl<'a> Dependences<'a> {
     /// arguments to be the same in every iteration, and leaves it to GVN to see that they are not.
     pub(super) fn walk_for_call(&mut self, op: Op, call: &Call, start: Block) -> Vec<Finding> {
         let body = self.body;
-        let homes = call.arguments.iter().filter_map(|argument| body.home(argument.value));
-        let homes: FxHashSet<Block> = homes.filter(|_| !body.meaning.mirrors_llvm).collect();
-        let above = |block, question| {
-            let question =
-                if homes.contains(&block) { Question::CallAboveArguments(op) } else { question };
+        let questions = CallQuestions::new(body, op, call);
+        let above = |block, asked| {
+            let question = questions.above(block, asked);
             body.ir.predecessors(block).rev().map(move |predecessor| (predecessor, question))
         };
         let mut work: Vec<_> = above(start, Question::Call(op)).collect();
@@ -113,7 +140,7 @@ impl<'a> Dependences<'a> {
     pub(super) fn walk(&mut self, question: Question, block: Block) -> Vec<Finding> {
         let Question::Location(probe) = question else { return Vec::new() };
         if !self.body.meaning.mirrors_llvm {
-            return self.walk_in_laps(probe, block);
+            return self.walk_iterations(probe, block);
         }
         let mut walk =
             Walk { probe, visited: FxHashMap::default(), findings: Vec::new(), translations: 0 };

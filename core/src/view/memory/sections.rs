@@ -183,7 +183,8 @@ fn describe(
 ) -> Prose {
     let body = words.body;
     let own = body.effect(asker).access().map(|access| access.location.pointer);
-    // Only in LLVM's walk does the address on another path have a name, and is there just one lap.
+    // Only in LLVM's walk does the address on another path have a name, and only that walk
+    // stops after one iteration.
     let is_llvm = body.meaning.mirrors_llvm;
     let iteration = if is_llvm { "in the previous iteration" } else { "in an earlier iteration" };
     let is_other = |&address: &_| is_llvm && own.is_some_and(|own| own != address);
@@ -241,6 +242,11 @@ fn hoisting(words: Words<'_>, load: Op, found: &LoopWriters) -> Vec<Item> {
             "Varies",
             prose!["its address changes with ", words.value(value), ", so it cannot be hoisted"],
         ),
+        (None, 0) if found.not_asked > 0 => (
+            Tone::Unsure,
+            "Unknown",
+            prose!["not all of the loop at ", words.block(found.header), " was searched"],
+        ),
         (None, 0) => (
             Tone::Good,
             "Invariant",
@@ -271,8 +277,14 @@ fn hoisting(words: Words<'_>, load: Op, found: &LoopWriters) -> Vec<Item> {
     if found.writers.len() > LISTED {
         items.push(Item::Aside(format!("and {} more", found.writers.len() - LISTED).into()));
     }
-    let asker =
-        if words.material.subject.function.code.meaning.mirrors_llvm { "LICM" } else { "hoisting" };
+    if found.not_asked > 0 {
+        let left = count(found.not_asked, "write");
+        items.push(Item::Aside(
+            format!("The search stopped before the loop's last {left}, so there may be more.")
+                .into(),
+        ));
+    }
+    let asker = if words.body.meaning.mirrors_llvm { "LICM" } else { "hoisting" };
     let ruled_out = match found.ruled_out {
         0 => String::new(),
         others => format!(" {} ruled out.", count(others, "other write")),

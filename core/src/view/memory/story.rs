@@ -59,7 +59,7 @@ impl Teller<'_> {
             Event::Passed(..)
             | Event::ReachedTop(_)
             | Event::Translated { .. }
-            | Event::Lapped { .. }
+            | Event::TookBackEdge { .. }
                 if self.steps.len() >= LONG =>
             {
                 self.left_out += 1;
@@ -79,12 +79,12 @@ impl Teller<'_> {
                 why: prose!["it depends on a phi of ", words.block(from)],
                 places: vec![ir.block_span(to), ir.block_span(from)],
             },
-            Event::Lapped { header, first } => Step {
+            Event::TookBackEdge { header, to_previous } => Step {
                 tone: Tone::Plain,
                 what: prose![
                     "Around the loop at ",
                     words.block(header),
-                    if first {
+                    if to_previous {
                         ", into the previous iteration"
                     } else {
                         " again, into all before that"

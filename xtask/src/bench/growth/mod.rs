@@ -40,7 +40,7 @@ impl Growth {
         let file = folder.path().join("input");
         let path = file.to_str().context("the temporary folder's name is not UTF-8")?;
 
-        println!("{:<20}{:<16}{:>10}{:>10}{:>8}{:>8}", "", "", "ms", "ms at 10×", "time", "memory");
+        println!("{:<22}{:<16}{:>10}{:>10}{:>8}{:>8}", "", "", "ms", "ms at 10×", "time", "memory");
         let mut worst: f64 = 0.0;
         for (name, shape) in shapes::ALL {
             let costs = |size| -> Result<Vec<(String, Cost)>> {
@@ -63,7 +63,7 @@ impl Growth {
                 let (time, memory) =
                     (large.seconds / small.seconds, large.megabytes / small.megabytes);
                 let [small, large] = [small, large].map(|cost| cost.seconds * 1e3);
-                println!("{name:<20}{job:<16}{small:>10.1}{large:>10.1}{time:>7.1}×{memory:>7.1}×");
+                println!("{name:<22}{job:<16}{small:>10.1}{large:>10.1}{time:>7.1}×{memory:>7.1}×");
                 worst = worst.max(time).max(memory);
             }
         }

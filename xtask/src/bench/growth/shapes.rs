@@ -3,12 +3,17 @@
 
 type Shape = fn(usize) -> String;
 
-pub const ALL: [(&str, Shape); 9] = [
+pub const ALL: [(&str, Shape); 14] = [
     ("dispatch loop", dispatch_loop),
     ("calls in a loop", calls_in_a_loop),
     ("chain of readers", chain_of_readers),
     ("wide pointer phi", wide_pointer_phi),
+    ("wide phi in a loop", wide_phi_in_a_loop),
     ("wide index phi", wide_index_phi),
+    ("two wide phis", two_wide_phis),
+    ("chain of fields", chain_of_fields),
+    ("many assumes", many_assumes),
+    ("assumes of one index", assumes_of_one_index),
     ("long scope lists", long_scope_lists),
     ("invariant group", invariant_group),
     ("MLIR conditionals", mlir_conditionals),
@@ -32,6 +37,7 @@ fn llvm(body: &str, last: &str) -> String {
 ret i32 %last
 }}
 declare void @handle(i32)
+declare void @llvm.assume(i1)
 declare i32 @look(i32) memory(read)
 !0 = !{{}}
 "
@@ -75,6 +81,73 @@ fn wide_index_phi(count: usize) -> String {
     let switch = switch(count, "case0", "join", |k| format!("store i32 {k}, ptr %out"));
     let element = "%element = getelementptr i32, ptr %in, i32 %index";
     llvm(&format!("{switch}join:\n%index = phi i32 {phi}\n{element}"), "ptr %element")
+}
+
+/// Every choice of the phi has to be compared with every store, to find that none is written.
+fn wide_phi_in_a_loop(count: usize) -> String {
+    let field = |k| format!("%field{k} = getelementptr i32, ptr %in, i32 {k}");
+    let phi = listed(count, |k| format!("[%field{k}, %case{k}]"));
+    let switch = switch(count, "case0", "join", field);
+    let stores = each(count, |k| format!("store i32 {k}, ptr %local"));
+    format!(
+        "define void @shape(ptr %in, i32 %code) {{
+%local = alloca i32
+%first = load i32, ptr %local
+{switch}join:
+%chosen = phi ptr {phi}
+br label %top
+top:
+{stores}%last = load i32, ptr %chosen
+br label %top
+}}"
+    )
+}
+
+/// Two indices that differ on every edge. Their phis list the edges in opposite orders.
+fn two_wide_phis(count: usize) -> String {
+    let indices = listed(count, |k| format!("[{}, %case{k}]", 3 * k));
+    let successors = listed(count, |k| format!("[{}, %case{}]", 3 * (count - k) - 2, count - 1 - k));
+    let switch = switch(count, "case0", "join", |_| String::new());
+    let uses = each(count, |k| format!("store i32 {k}, ptr %next\n%read{k} = load i32, ptr %this"));
+    let body = format!(
+        "{switch}join:
+%index = phi i32 {indices}
+%successor = phi i32 {successors}
+%this = getelementptr i32, ptr %in, i32 %index
+%next = getelementptr i32, ptr %in, i32 %successor
+{uses}"
+    );
+    llvm(&body, "ptr %this")
+}
+
+/// Each store has an address of its own, so no two searches share a scan.
+fn chain_of_fields(count: usize) -> String {
+    let fields = each(count, |k| format!("%field{k} = getelementptr i32, ptr %out, i32 {k}"));
+    let link = |k| format!("store i32 {k}, ptr %field{k}\nbr label %link{k}\nlink{k}:");
+    llvm(&(fields + &each(count, link)), "ptr %in")
+}
+
+/// Stores to elements of `%in`, each after an assumption about the index that `index` names.
+fn assumed_indices(count: usize, index: impl Fn(usize) -> String) -> String {
+    let part = |k| {
+        let index = index(k);
+        format!(
+            "%index{k} = load i32, ptr %out
+%holds{k} = icmp sgt i32 {index}, {k}
+call void @llvm.assume(i1 %holds{k})
+%element{k} = getelementptr inbounds i32, ptr %in, i32 {index}
+store i32 {k}, ptr %element{k}"
+        )
+    };
+    llvm(&each(count, part), "ptr %in")
+}
+
+fn many_assumes(count: usize) -> String {
+    assumed_indices(count, |k| format!("%index{k}"))
+}
+
+fn assumes_of_one_index(count: usize) -> String {
+    assumed_indices(count, |_| "%code".to_owned())
 }
 
 fn long_scope_lists(count: usize) -> String {

@@ -2,8 +2,8 @@
 //!
 //! LLVM's [walk](super::walk) gives up on an address that the function does not compute, which here
 //! would be nearly all. This one makes up the addresses that it needs, and goes around each loop
-//! twice. On the first lap it looks at the iteration just before, where `a[i]` is `a[i + step]`,
-//! so a match is exact. The second stands for all earlier ones: `a[i + step + k]`, for any `k > 0`.
+//! twice. The first time it looks at the previous iteration, where `a[i]` is `a[i + step]`, so a
+//! match is exact. The second time stands for all earlier ones: `a[i + step + k]`, for any `k > 0`.
 //!
 //! Above its definition, a value is replaced by a *twin*: some value that it takes at some time,
 //! with its range. If the walk comes back into that code, the two are then not taken for one. So
@@ -24,43 +24,52 @@ const SCAN_LIMIT: usize = 2000;
 /// How many values of one address are looked into.
 const PART_LIMIT: usize = 64;
 
-/// The header whose back edge last changed the address, and how many times it has.
-type Laps = Option<(Block, u8)>;
+/// The back edge that last changed the address.
+#[derive(Clone, Copy)]
+struct BackEdge {
+    header: Block,
+    /// It led to the previous iteration, rather than to all before that one.
+    to_previous: bool,
+}
 
 /// An edge, taken backwards.
 #[derive(Clone, Copy)]
 struct Crossing {
     block: Block,
     predecessor: Block,
-    kind: Kind,
+    kind: CrossingKind,
 }
 
-/// One address on its way over a crossing.
+/// The state of translating one address over a crossing.
 struct Carry {
     crossing: Crossing,
-    /// The twins that it holds already. They are of other times than any that is made now.
+    /// The twins that it holds already. They stand for other iterations than any that is made now.
     older_twins: Vec<Value>,
     /// How many more of its values are looked into.
     budget: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum CrossingKind {
+    /// An edge into a block that heads no loop.
     Forward,
+    /// An edge into a loop's header from outside.
     OutOfLoop,
-    FirstLap,
-    SecondLap,
+    /// A back edge, taken for the first time.
+    PreviousIteration,
+    /// A back edge, taken again.
+    EarlierIterations,
 }
 
 impl Dependences<'_> {
     /// Follows a probe from the top of `start`.
-    pub(super) fn walk_in_laps(&mut self, probe: Probe, start: Block) -> Vec<Finding> {
+    pub(super) fn walk_iterations(&mut self, probe: Probe, start: Block) -> Vec<Finding> {
         let mut findings = Findings::default();
         let mut visited = FxHashSet::default();
         let mut work = vec![(start, probe.location.pointer, None)];
-        while let Some((block, before, laps)) = work.pop() {
+        while let Some((block, before, taken)) = work.pop() {
             for predecessor in self.body.ir.predecessors(block).rev() {
-                let Some((after, laps)) = self.cross(before, laps, block, predecessor) else {
+                let Some((after, taken)) = self.cross(before, taken, block, predecessor) else {
                     continue;
                 };
                 if !visited.insert((predecessor, after)) {
@@ -70,14 +79,17 @@ impl Dependences<'_> {
                     let dependence = self.give_up(start, Obstacle::BlockLimit(SCAN_LIMIT));
                     return vec![Finding { block: start, dependence, address: None }];
                 }
-                if let Some((_, lap)) = laps.filter(|laps| laps.0 == block && after != before) {
-                    self.tell(Event::Lapped { header: block, first: lap == 1 });
+                if let Some(BackEdge { header, to_previous }) = taken
+                    && header == block
+                    && after != before
+                {
+                    self.tell(Event::TookBackEdge { header, to_previous });
                 }
                 let mut probe = probe;
                 probe.location.pointer = after;
                 self.tell(Event::Entered(predecessor, Some(after)));
                 match self.scan(Question::Location(probe), predecessor, None) {
-                    Dependence::NonLocal => work.push((predecessor, after, laps)),
+                    Dependence::NonLocal => work.push((predecessor, after, taken)),
                     dependence => {
                         findings.add(Finding {
                             block: predecessor,
@@ -92,7 +104,7 @@ impl Dependences<'_> {
     }
 
     /// Follows each argument of a call that touches memory through its arguments alone.
-    pub(super) fn walk_arguments_in_laps(&mut self, call: &Call, start: Block) -> Vec<Finding> {
+    pub(super) fn walk_arguments(&mut self, call: &Call, start: Block) -> Vec<Finding> {
         let mut findings = Findings::default();
         for (index, argument) in call.arguments.iter().enumerate() {
             let Some(location) = call.location(index) else { continue };
@@ -102,34 +114,42 @@ impl Dependences<'_> {
         findings.into_list()
     }
 
-    /// What `address` is at the end of `predecessor`, unless that way has nothing new to show.
+    /// What `address` is at the end of `predecessor`, unless that edge need not be followed.
     fn cross(
         &mut self,
         address: Value,
-        laps: Laps,
+        taken: Option<BackEdge>,
         block: Block,
         predecessor: Block,
-    ) -> Option<(Value, Laps)> {
+    ) -> Option<(Value, Option<BackEdge>)> {
         let body = self.body;
         let is_header = body.cfg.loops().headed_by(body.cfg.node(block)?).is_some();
-        let lap = laps.filter(|laps| laps.0 == block).map_or(0, |laps| laps.1);
-        let kind = match (body.block_dominates(block, predecessor), lap) {
+        let of_this_loop = taken.filter(|edge| edge.header == block);
+        let kind = match (body.block_dominates(block, predecessor), of_this_loop) {
             _ if !body.is_reachable(predecessor) => return None,
-            (false, _) if !is_header => Kind::Forward,
-            (false, 0) => Kind::OutOfLoop,
-            (true, 0) => Kind::FirstLap,
-            (true, 1) => Kind::SecondLap,
-            // It is one address on every lap, and it has left the loop before the first.
+            (false, _) if !is_header => CrossingKind::Forward,
+            (false, None) => CrossingKind::OutOfLoop,
+            (true, None) => CrossingKind::PreviousIteration,
+            (true, Some(edge)) if edge.to_previous => CrossingKind::EarlierIterations,
+            // All iterations are covered, and the loop's entry was followed before its back edge.
             _ => return None,
         };
         let crossing = Crossing { block, predecessor, kind };
-        let swept = (kind == Kind::SecondLap).then(|| self.sweep(address, crossing)).flatten();
-        let carried = swept.unwrap_or_else(|| {
+        let carried = if kind == CrossingKind::EarlierIterations
+            && let Some(swept) = self.sweep(address, crossing)
+        {
+            swept
+        } else {
             let older_twins = twins_in(self.body(), address);
             self.carry(address, &mut Carry { crossing, older_twins, budget: PART_LIMIT })
-        });
-        let has_lapped = carried != address && matches!(kind, Kind::FirstLap | Kind::SecondLap);
-        Some((carried, if has_lapped { Some((block, lap + 1)) } else { laps }))
+        };
+        let taken = match kind {
+            _ if carried == address => taken,
+            CrossingKind::Forward | CrossingKind::OutOfLoop => taken,
+            CrossingKind::PreviousIteration => Some(BackEdge { header: block, to_previous: true }),
+            CrossingKind::EarlierIterations => Some(BackEdge { header: block, to_previous: false }),
+        };
+        Some((carried, taken))
     }
 
     /// A value on the other side of a crossing.
@@ -143,7 +163,7 @@ impl Dependences<'_> {
             if !is_left_behind {
                 return value;
             }
-            return self.given(value, carry.crossing).unwrap_or_else(|| self.twin(value, carry));
+            return self.incoming(value, carry.crossing).unwrap_or_else(|| self.twin(value, carry));
         }
         let (before, shape) = (body.origin(value).clone(), body.shape(value));
         let mut origin = before.clone();
@@ -168,12 +188,12 @@ impl Dependences<'_> {
         }
     }
 
-    /// The one value that a phi is known to have come over a crossing with.
-    fn given(&mut self, phi: Value, crossing: Crossing) -> Option<Value> {
-        let mut given = self.state.phis.taken(self.body, phi, crossing.predecessor);
+    /// The value that a phi takes over a crossing, if there is exactly one.
+    fn incoming(&mut self, phi: Value, crossing: Crossing) -> Option<Value> {
+        let mut values = self.state.phis.taken(self.body, phi, crossing.predecessor);
         // Two edges from one block may pass different values.
-        let only = given.next().filter(|&first| given.all(|other| other == first));
-        only.filter(|_| matches!(crossing.kind, Kind::Forward | Kind::FirstLap))
+        let only = values.next().filter(|&first| values.all(|other| other == first));
+        only.filter(|_| matches!(crossing.kind, CrossingKind::Forward | CrossingKind::PreviousIteration))
     }
 
     /// `address` in all iterations before this one, if each moves it by the same number of bytes.
@@ -214,6 +234,9 @@ fn is_twin(body: Body<'_>, value: Value) -> bool {
 
 /// The twins that an address is made of.
 fn twins_in(body: Body<'_>, address: Value) -> Vec<Value> {
+    if body.has(address) {
+        return Vec::new();
+    }
     let mut parts = vec![address];
     let mut next = 0;
     while let Some(&value) = parts.get(next) {
