@@ -11,15 +11,10 @@ use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs, io};
 
+use cutaway_core::workspace::File;
 use serde::{Deserialize, Serialize};
 
 use self::flags::Flags;
-
-/// The endings of the files that come along with a header that the build needs.
-const HEADERS: [&str; 14] = [
-    "cuh", "def", "glsl", "h", "h++", "hh", "hlsl", "hlsli", "hpp", "hxx", "inc", "inl", "ipp",
-    "tcc",
-];
 
 /// The most headers that a compile is given beyond those that the build needs.
 const MAX_NEIGHBOURS: usize = 500;
@@ -107,7 +102,8 @@ impl Project {
             let is_named = self.flags.searched.iter().any(|named| folder.starts_with(named));
             for path in self.entries(&folder).into_iter().filter(|path| self.may_give(path)) {
                 let Ok(metadata) = self.folder.join(&path).metadata() else { continue };
-                let is_header = HEADERS.iter().any(|it| path.extension().is_some_and(|e| e == *it));
+                let extension = path.extension().and_then(|extension| extension.to_str());
+                let is_header = extension.is_some_and(File::is_include_extension);
                 if metadata.is_dir() && is_named && self.clang.is_none() {
                     folders.push(path);
                 } else if metadata.is_file() && is_header && metadata.len() <= MAX_NEIGHBOUR {

@@ -8,7 +8,10 @@ use super::{File, Input, Language};
 /// How a variant's name goes on from that of its file.
 const VARIANT: &str = " (B)";
 const UNIT_EXTENSIONS: [&str; 6] = ["c", "cc", "cpp", "cxx", "cu", "hip"];
-const HEADER_EXTENSIONS: [&str; 5] = ["h", "hh", "hpp", "cuh", "inc"];
+const HEADER_EXTENSIONS: [&str; 11] =
+    ["cuh", "def", "h", "h++", "hh", "hpp", "hxx", "inc", "inl", "ipp", "tcc"];
+/// Shaders include files with these endings too, though most such files are whole shaders.
+const SHADER_INCLUDE_EXTENSIONS: [&str; 3] = ["glsl", "hlsl", "hlsli"];
 
 impl File {
     /// The setting that names the file in the editor, unless that is the first.
@@ -32,6 +35,11 @@ impl File {
     /// Whether it is named as a header of C or its kin.
     pub fn is_header(&self) -> bool {
         self.name.rsplit_once('.').is_some_and(|it| HEADER_EXTENSIONS.contains(&it.1))
+    }
+
+    /// Whether files with this ending are commonly included by others, in any language.
+    pub fn is_include_extension(extension: &str) -> bool {
+        HEADER_EXTENSIONS.contains(&extension) || SHADER_INCLUDE_EXTENSIONS.contains(&extension)
     }
 
     fn includes(&self, other: &Self) -> bool {
