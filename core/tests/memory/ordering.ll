@@ -39,6 +39,24 @@ define void @invariants(ptr %p, ptr %q) {
   ret void
 }
 
+define void @group_across_blocks(ptr %p, i1 %c) {
+entry:
+  store ptr null, ptr %p, !invariant.group !0  ; [first]
+  br i1 %c, label %left, label %right
+left:
+  call void @unknown()
+  %a = load ptr, ptr %p, !invariant.group !0   ; => def first | one invariant group
+  br label %join
+right:
+  call void @unknown()
+  %b = load ptr, ptr %p, !invariant.group !0   ; => def first | one invariant group
+  br label %join
+join:
+  call void @unknown()
+  %d = load ptr, ptr %p, !invariant.group !0   ; => def first | one invariant group
+  ret void
+}
+
 define void @written_back(ptr %p, ptr %q) {
   %x = load i32, ptr %p, align 4 ; [x]
   store i32 %x, ptr %q, align 4

@@ -33,8 +33,8 @@ use self::escape::Escapes;
 pub use self::switches::{Analysis, Switches};
 pub use self::verdict::{Alias, Cause, Escape, Reason, Touch, Verdict};
 use super::Body;
-use crate::ir::meaning::{Location, ScopeList, Size};
 use crate::ir::Value;
+use crate::ir::meaning::{Location, ScopeList, Size};
 
 /// How carefully it is asked whether an object has escaped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -135,9 +135,7 @@ impl Aliasing<'_> {
         let across_iterations = self.across_iterations;
         match *difference.terms {
             [term] => {
-                let is_nonzero = self.integers()
-                    .at(term.context)
-                    .is_nonzero(term.variable.value);
+                let is_nonzero = self.integers().at(term.context).is_nonzero(term.variable.value);
                 (term.variable.truncated == 0 && keeps_magnitude(&term) && is_nonzero)
                     .then(|| term.scale.abs())
             }

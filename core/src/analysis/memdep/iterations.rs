@@ -193,7 +193,9 @@ impl Dependences<'_> {
         let mut values = self.state.phis.taken(self.body, phi, crossing.predecessor);
         // Two edges from one block may pass different values.
         let only = values.next().filter(|&first| values.all(|other| other == first));
-        only.filter(|_| matches!(crossing.kind, CrossingKind::Forward | CrossingKind::PreviousIteration))
+        only.filter(|_| {
+            matches!(crossing.kind, CrossingKind::Forward | CrossingKind::PreviousIteration)
+        })
     }
 
     /// `address` in all iterations before this one, if each moves it by the same number of bytes.
