@@ -71,6 +71,10 @@ pub struct Config {
     pub compiles_per_minute: NonZeroU32,
     /// New links from one address.
     pub links_per_minute: NonZeroU32,
+
+    /// The file that these settings were read from.
+    #[serde(skip)]
+    pub file: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -109,6 +113,7 @@ impl Default for Config {
             // A class of a hundred behind one address, each compiling every two seconds.
             compiles_per_minute: const { NonZeroU32::new(3000).unwrap() },
             links_per_minute: const { NonZeroU32::new(300).unwrap() },
+            file: None,
         }
     }
 }
@@ -124,7 +129,8 @@ impl Config {
             }
             None => Self::default(),
         };
-        config.overridden(|name| env::var(name).ok())?.tidied()
+        let config = config.overridden(|name| env::var(name).ok())?.tidied()?;
+        Ok(Self { file: file.map(Path::to_owned), ..config })
     }
 
     fn overridden(mut self, variable: impl Fn(&str) -> Option<String>) -> Result<Self> {

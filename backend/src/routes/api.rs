@@ -71,10 +71,10 @@ pub async fn share(
     app: State,
     client: Client,
     owner: Owner,
-    Text(body): Text,
+    body: Text,
 ) -> Result<Json<NewLink>, Refused> {
     client.spend(&app.link_rate)?;
-    let workspace = Workspace::from_json(&body)?;
+    let workspace = Workspace::from_json(body.bounded_json()?)?;
     drop(body);
     if workspace.input.files.len() > MAX_FILES {
         return Err(Refused::bad(format!("a link holds {MAX_FILES} files at most")));

@@ -15,6 +15,9 @@ use crate::server::{App, Busy, CompileError};
 
 const RETRY_SECONDS: u64 = 2;
 
+/// The most values in a body of JSON. One of a few bytes can take hundreds once it is read.
+const MAX_VALUES: usize = 50_000;
+
 #[derive(Debug)]
 pub struct Refused {
     pub status: StatusCode,
@@ -112,7 +115,39 @@ impl FromRequest<std::sync::Arc<App>> for Text {
 impl Text {
     /// Reads it as JSON, and frees it: the request may now have long to wait.
     pub fn json<T: DeserializeOwned>(self) -> Result<T, Refused> {
-        serde_json::from_str(&self.0)
+        serde_json::from_str(self.bounded_json()?)
             .map_err(|error| Refused::bad(format!("the request cannot be read: {error}")))
+    }
+
+    /// The text, unless reading it as JSON would take far more memory than the text does.
+    pub fn bounded_json(&self) -> Result<&str, Refused> {
+        if count_values(&self.0) > MAX_VALUES {
+            let reason = format!("a request holds {MAX_VALUES} JSON values at most");
+            return Err(Refused::new(StatusCode::PAYLOAD_TOO_LARGE, reason));
+        }
+        Ok(&self.0)
+    }
+}
+
+/// Counts the brackets and commas outside strings: one of them comes before each nested value.
+fn count_values(json: &str) -> usize {
+    let (mut count, mut in_string) = (0, false);
+    let mut bytes = json.bytes();
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => in_string = !in_string,
+            b'\\' if in_string => _ = bytes.next(),
+            b'[' | b'{' | b',' if !in_string => count += 1,
+            _ => {}
+        }
+    }
+    count
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn punctuation_in_strings_is_not_counted() {
+        assert_eq!(super::count_values(r#"{"a,[": ["\",{", "\\", 1]}"#), 4);
     }
 }

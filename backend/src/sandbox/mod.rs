@@ -13,14 +13,15 @@ mod watch;
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Seek};
+use std::os::fd::AsFd;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::fs::{MemfdFlags, Mode, fchmod, memfd_create};
 use rustix::process::{Signal, kill_current_process_group};
 
 use self::confine::Confinement;
@@ -56,7 +57,7 @@ impl fmt::Display for Breach {
             Self::Memory(limit) => write!(f, "it reached the memory limit of {} MB", limit >> 20),
             Self::Output(limit) => write!(f, "it reached the output limit of {} MB", limit >> 20),
             Self::Files => f.write_str("it reached the limit on temporary files"),
-            Self::Processes => f.write_str("it reached the limit on processes"),
+            Self::Processes => f.write_str("it reached the limit on processes and threads"),
             Self::Cancelled => f.write_str("nobody was waiting for it"),
         }
     }
@@ -160,7 +161,13 @@ impl Cell<'_> {
         let (stdout, stderr) = (stream()?, stream()?);
         command.current_dir(self.scratch.working_folder());
         // Nothing is written to this pipe. It closes if the server dies: see `end_with_the_server`.
-        command.stdin(Stdio::piped()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+        let (stdin, _held_by_the_server) = io::pipe()?;
+        // A compiler could otherwise open its job's streams through `/proc`: Landlock has no rules
+        // for pipes and files in memory.
+        for stream in [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()] {
+            fchmod(stream, Mode::empty())?;
+        }
+        command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
 
         let &Sandbox { limits, confined, .. } = self.sandbox;
         let confinement = confined.then(|| Confinement::new(readable, self.scratch.path()));
@@ -181,4 +188,21 @@ fn contents(mut stream: File) -> io::Result<Vec<u8>> {
     stream.rewind()?;
     stream.read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_jobs_streams_cannot_be_opened_again() {
+        let limits = Limits { time: Duration::from_secs(60), memory: 1 << 30, output: 1 << 20 };
+        let sandbox = Sandbox::new(limits, None, true);
+        let script = "for n in 0 1 2; do echo forged >> /proc/self/fd/$n || echo refused; done";
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", script]);
+        let readable = ["/bin", "/lib", "/lib64", "/usr"].map(PathBuf::from);
+        let ran = sandbox.cell(Arc::default()).unwrap().run(shell, &readable).unwrap();
+        assert_eq!(String::from_utf8_lossy(&ran.stdout), "refused\n".repeat(3), "{}", ran.stderr);
+    }
 }

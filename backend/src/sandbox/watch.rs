@@ -17,6 +17,8 @@ use super::{Breach, Cell};
 const INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 40_000_000 };
 /// The job's own process, and 16 others.
 const MAX_PROCESSES: usize = 17;
+/// Over all of its processes. A tool may start one for each processor.
+const MAX_THREADS: usize = 2000;
 const MAX_FILES: usize = 1000;
 /// The scratch folder may hold this many files of the largest size.
 const FULL_FILES: u64 = 4;
@@ -48,7 +50,7 @@ fn breach(group: Pid, cell: &Cell) -> Option<Breach> {
         Some(Breach::Cancelled)
     } else if Instant::now() > cell.deadline {
         Some(Breach::Time(limits.time))
-    } else if members.len() > MAX_PROCESSES {
+    } else if members.len() > MAX_PROCESSES || threads(&members) > MAX_THREADS {
         Some(Breach::Processes)
     } else if members.into_iter().filter_map(resident_bytes).sum::<u64>() > limits.memory {
         Some(Breach::Memory(limits.memory))
@@ -67,6 +69,13 @@ fn members(group: Pid) -> Vec<i32> {
     // SAFETY: the call takes a number and touches no memory.
     let is_member = |&pid: &i32| unsafe { libc::getpgid(pid) } == group.as_raw_nonzero().get();
     processes.filter(is_member).take(MAX_PROCESSES + 1).collect()
+}
+
+/// How many threads the processes have, up to one more than they may.
+fn threads(processes: &[i32]) -> usize {
+    let listings =
+        processes.iter().filter_map(|pid| fs::read_dir(format!("/proc/{pid}/task")).ok());
+    listings.flatten().take(MAX_THREADS + 1).count()
 }
 
 /// Asks the threads in turn, since the first says nothing once it has ended.

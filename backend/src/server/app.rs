@@ -42,8 +42,13 @@ impl App {
         let location = Location::parse(config.database.as_deref())?;
         let runner = runner(&config)?;
         keep_private(&runner, runner.sandbox.scratch_parent(), "the scratch folder")?;
-        if let Location::Sqlite(path) = &location {
-            keep_private(&runner, path, "the database")?;
+        match (&location, &config.file) {
+            (Location::Sqlite(path), _) => keep_private(&runner, path, "the database")?,
+            // It may hold the database's password.
+            (Location::Postgres(_), Some(file)) => {
+                keep_private(&runner, file, "the settings file")?
+            }
+            (Location::Postgres(_), None) => {}
         }
         let metrics = Metrics::new();
         Ok(Self {

@@ -277,7 +277,8 @@ fn a_link_is_held_to_its_limits_as_it_is_stored() {
     let server = Server::with(&[("request_mb", "1")]);
     let document = |files: usize, outputs: usize| {
         let files = vec![r#"{"name":"a","text":""}"#; files].join(",");
-        let outputs = vec![r#"{"name":"","label":"","kind":"ir","text":""}"#; outputs].join(",");
+        let output = format!(r#"{{"name":"","label":"","kind":"ir","text":"{:60}"}}"#, "");
+        let outputs = vec![output; outputs].join(",");
         let compiler = r#"{"id":"","name":"","version":""}"#;
         let made = format!(r#"{{"compiler":{compiler},"succeeded":true,"outputs":[{outputs}]}}"#);
         format!(
@@ -286,7 +287,7 @@ fn a_link_is_held_to_its_limits_as_it_is_stored() {
     };
     assert_eq!(server.post(route::LINKS, &document(64, 10)).status, 200);
     server.post(route::LINKS, &document(65, 10)).assert_refused(400, "64 files");
-    let swelling = document(1, 20_000);
+    let swelling = document(1, 9_000);
     assert!(swelling.len() < 1 << 20);
     server.post(route::LINKS, &swelling).assert_refused(413, "a link holds 1 MB");
 }

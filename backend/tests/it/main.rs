@@ -11,6 +11,8 @@ mod capabilities;
 mod cli;
 #[cfg(feature = "toolchain-tests")]
 mod compiling;
+#[cfg(feature = "toolchain-tests")]
+mod costly;
 mod driver;
 #[cfg(feature = "toolchain-tests")]
 mod edits;

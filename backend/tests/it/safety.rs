@@ -209,6 +209,7 @@ fn no_process_or_folder_outlives_a_plug_in() {
     let scene = Scene::new(&[]);
     assert!(scene.plug_in("orphan", 0).succeeded);
     assert_stopped(&scene.plug_in("processes", 0), "limit on processes");
+    assert_stopped(&scene.plug_in("threads", 0), "limit on processes and threads");
     assert_stopped(&scene.plug_in("folders", 0), "limit on temporary files");
     scene.assert_nothing_left();
 }
@@ -262,6 +263,18 @@ fn a_database_that_compilers_could_read_is_refused() {
 }
 
 #[test]
+fn a_database_password_that_compilers_could_read_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("cutaway.toml");
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let database = format!("postgres://user:{SECRET}@{}/links", listener.local_addr().unwrap());
+    fs::write(&file, format!("database = {database:?}\nreadable = [{:?}]", folder.path())).unwrap();
+    let ran =
+        finish(cutaway().args(["serve", "--listen", "127.0.0.1:0", "--config"]).arg(file), b"");
+    assert!(ran.status == 1 && ran.stderr.contains("the settings file is inside"), "{ran:?}");
+}
+
+#[test]
 fn no_output_has_the_toolchains_path() {
     let resources = finish(Command::new("clang").arg("-print-resource-dir"), b"").stdout;
     let toolchain = resources.split("/lib/clang").next().unwrap();
@@ -304,8 +317,5 @@ fn the_server_stays_small_whatever_a_job_has_to_read() {
     let reply =
         server.send(&format!("api/compiler/c_{id}/compile"), &json, Some(&lines.to_string()));
     assert!(reply.body.matches(".byte").count() >= 200_000, "{}", &reply.body[..200]);
-
-    let status = fs::read_to_string(format!("/proc/{}/status", server.pid())).unwrap();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-    assert!(peak.trim_end_matches("kB").trim().parse::<u32>().unwrap() < 100_000, "{peak}");
+    server.assert_stayed_small();
 }

@@ -203,6 +203,14 @@ impl Server {
         folders.filter(|folder| folder.starts_with(self.path("scratch"))).count()
     }
 
+    /// Checks that the server's own process has never had 100 MB.
+    #[track_caller]
+    pub fn assert_stayed_small(&self) {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.pid())).unwrap();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+        assert!(peak.trim_end_matches("kB").trim().parse::<u32>().unwrap() < 100_000, "{peak}");
+    }
+
     pub fn pid(&self) -> u32 {
         self.process.id()
     }

@@ -106,7 +106,8 @@ br label %top
 /// Two indices that differ on every edge. Their phis list the edges in opposite orders.
 fn two_wide_phis(count: usize) -> String {
     let indices = listed(count, |k| format!("[{}, %case{k}]", 3 * k));
-    let successors = listed(count, |k| format!("[{}, %case{}]", 3 * (count - k) - 2, count - 1 - k));
+    let successors =
+        listed(count, |k| format!("[{}, %case{}]", 3 * (count - k) - 2, count - 1 - k));
     let switch = switch(count, "case0", "join", |_| String::new());
     let uses = each(count, |k| format!("store i32 {k}, ptr %next\n%read{k} = load i32, ptr %this"));
     let body = format!(
