@@ -18,8 +18,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let text = std::fs::read_to_string(file)?;
     let line = Lines::new(&text).span(line.parse()?).ok_or("there is no such line")?;
     let module = formats::open(text.clone().into()).map_err(|_| "the file cannot be read")?;
-    let subject = FunctionState::read(&*module, 0, None).ok_or("there is no function")?;
-    let selection = Selection { first: subject.span_around(line.start), second: None };
+    let state = FunctionState::read(&*module, 0, None).ok_or("there is no function")?;
+    let selection = Selection { first: state.span_around(line.start), second: None };
 
     let mut session = Session::default();
     Open { text, ..Open::default() }.answer(&mut session)?;

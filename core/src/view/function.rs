@@ -37,7 +37,7 @@ impl FunctionState {
     /// Reads the function at `index` of a module, which was compiled from the file `source`.
     pub fn read(module: &dyn Module, index: usize, source: Option<&str>) -> Option<Self> {
         let function = module.function(index)?;
-        let mut subject = Self {
+        let mut state = Self {
             index,
             problems: Vec::new(),
             notes: module.notes(&function),
@@ -47,13 +47,13 @@ impl FunctionState {
             by_span: OnceCell::new(),
             function,
         };
-        let said = subject.function.code.diagnostics.iter().chain(module.diagnostics());
+        let said = state.function.code.diagnostics.iter().chain(module.diagnostics());
         let placed = |said: &Diagnostic| Diagnostic {
-            span: subject.span_around(said.span.start).unwrap_or(said.span),
+            span: state.span_around(said.span.start).unwrap_or(said.span),
             ..said.clone()
         };
-        subject.problems = said.take(MAX_PROBLEMS).map(placed).collect();
-        Some(subject)
+        state.problems = said.take(MAX_PROBLEMS).map(placed).collect();
+        Some(state)
     }
 
     /// What is written at exactly this span.

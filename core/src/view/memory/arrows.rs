@@ -10,15 +10,15 @@ use crate::view::graph::{Arrow, FunctionContext};
 
 /// The arrows into and out of the selected operation and, with `all`, those between any others.
 pub fn arrows(
-    material: FunctionContext,
+    context: FunctionContext,
     switches: Switches,
     selected: Option<Span>,
     all: bool,
 ) -> Vec<Arrow> {
-    let mut memory = Memory::of(material, switches);
+    let mut memory = Memory::of(context, switches);
     let function = memory.function.clone();
     let ir = &function.code.ir;
-    let selected = selected.and_then(|span| material.subject.target(span)?.op());
+    let selected = selected.and_then(|span| context.subject.target(span)?.op());
     let mut arrows = Vec::new();
     if all {
         for (asker, answer) in memory.answers() {

@@ -13,9 +13,9 @@ const NAMED: usize = 3;
 
 /// For the load `op`, the clobbers that GVN meets or the writers in its loop that LICM does, by the
 /// short name of the pass. Any other pass has none.
-pub fn blockers(material: FunctionContext, op: Op, pass: &str) -> Vec<Prose> {
-    let switches = material.subject.memory.borrow().as_ref().map(|it| it.analysis.switches());
-    let mut memory = Memory::of(material, switches.unwrap_or_default());
+pub fn blockers(context: FunctionContext, op: Op, pass: &str) -> Vec<Prose> {
+    let switches = context.subject.memory.borrow().as_ref().map(|it| it.analysis.switches());
+    let mut memory = Memory::of(context, switches.unwrap_or_default());
     let is_reachable = memory.has_answer(op);
     let mut analysis = memory.dependences();
     let (lead, mut found): (_, Vec<Op>) = match pass {
@@ -31,6 +31,6 @@ pub fn blockers(material: FunctionContext, op: Op, pass: &str) -> Vec<Prose> {
         _ => return Vec::new(),
     };
     found.dedup();
-    let words = Words { material, body: analysis.body() };
+    let words = Words { context, body: analysis.body() };
     found.into_iter().take(NAMED).map(|blocker| prose![lead, words.place(blocker)]).collect()
 }

@@ -194,7 +194,7 @@ impl Words<'_> {
     }
 
     fn terms(self) -> &'static MemoryTerms {
-        format::of(self.material.module).memory_terms()
+        format::of(self.context.module).memory_terms()
     }
 
     /// "`a` is a global and `b` is an argument".

@@ -19,15 +19,15 @@ const LISTED: usize = 40;
 const SHORT_STORY: usize = 6;
 
 /// What the operation at `span` does to memory, in a sentence.
-pub fn summary(material: FunctionContext, switches: Switches, span: Span) -> Option<Item> {
-    let memory = Memory::of(material, switches);
-    let op = memory.access_at(material, span)?;
-    let words = Words { material, body: memory.body() };
+pub fn summary(context: FunctionContext, switches: Switches, span: Span) -> Option<Item> {
+    let memory = Memory::of(context, switches);
+    let op = memory.access_at(context, span)?;
+    let words = Words { context, body: memory.body() };
     let effect = words.body.effect(op);
     let Some(access) = effect.access() else {
         return Some(Item::Line(match effect {
             Effect::Call(call)
-                if format::of(material.module).memory_terms().lists_touched
+                if format::of(context.module).memory_terms().lists_touched
                     && call.footprint.elsewhere().is_empty() =>
             {
                 words.touched(call)
@@ -82,27 +82,23 @@ fn reach_of_call(footprint: Footprint) -> String {
 
 /// The sections on memory for a selection: of two operations, how they alias; of the first, what
 /// it depends on and why, what keeps it in its loop, and what depends on it.
-pub fn explain(
-    material: FunctionContext,
-    switches: Switches,
-    selection: Selection,
-) -> Vec<Section> {
-    let mut memory = Memory::of(material, switches);
-    let Some(op) = selection.first.and_then(|span| material.subject.target(span)?.op()) else {
+pub fn explain(context: FunctionContext, switches: Switches, selection: Selection) -> Vec<Section> {
+    let mut memory = Memory::of(context, switches);
+    let Some(op) = selection.first.and_then(|span| context.subject.target(span)?.op()) else {
         return Vec::new();
     };
     let dependents = memory.dependents(op);
-    let other = selection.second.and_then(|span| memory.access_at(material, span));
+    let other = selection.second.and_then(|span| memory.access_at(context, span));
     let is_access = memory.body().effect(op).touches_memory();
     let is_reachable = memory.has_answer(op);
     let mut sections = Vec::new();
     if let Some(other) = other.filter(|_| is_access) {
-        sections.push(Section::new("Alias", alias(&mut memory, material, op, other)));
+        sections.push(Section::new("Alias", alias(&mut memory, context, op, other)));
     }
     let mut analysis = memory.dependences();
     let explained = is_reachable.then(|| analysis.explain(op));
     let writers = analysis.loop_writers(op);
-    let words = Words { material, body: analysis.body() };
+    let words = Words { context, body: analysis.body() };
     let mut in_loop = writers.map(|it| Section::new("In its loop", hoisting(words, op, &it)));
     match explained {
         Some((answer, events)) => {
@@ -164,7 +160,7 @@ fn findings(words: Words<'_>, op: Op, answer: &Answer, events: &[Event]) -> Vec<
         ])
     };
     let mut items = listed(&sorted, line);
-    items.push(Item::Aside(match words.material.subject.function.code.meaning.mirrors_llvm {
+    items.push(Item::Aside(match words.body.meaning.mirrors_llvm {
         true => {
             "This is what GVN sees: the nearest access on each path, by Cutaway's model of LLVM 21."
                 .into()
@@ -297,15 +293,15 @@ fn hoisting(words: Words<'_>, load: Op, found: &LoopWriters) -> Vec<Item> {
 }
 
 /// How the memory of two operations lies.
-fn alias(memory: &mut Memory, material: FunctionContext, a: Op, b: Op) -> Vec<Item> {
+fn alias(memory: &mut Memory, context: FunctionContext, a: Op, b: Op) -> Vec<Item> {
     let code = memory.function.code.clone();
     let [first, second] = [a, b].map(|op| &code.meaning.effects[op]);
     let mut analysis = memory.dependences();
     let mut aliasing = analysis.aliasing(Timing::Before);
-    let (subject, object, touch) = match (first.access(), second.access()) {
+    let (actor, other, touch) = match (first.access(), second.access()) {
         (Some(x), Some(y)) => {
             let verdict = aliasing.alias(&x.location, &y.location);
-            let words = Words { material, body: analysis.body() };
+            let words = Words { context, body: analysis.body() };
             let (tone, word) = match verdict.alias {
                 Alias::No => (Tone::Good, "No alias"),
                 Alias::May => (Tone::Bad, "May alias"),
@@ -323,7 +319,7 @@ fn alias(memory: &mut Memory, material: FunctionContext, a: Op, b: Op) -> Vec<It
             None => return vec![Item::Line("Neither has a location to compare.".into())],
         },
     };
-    let words = Words { material, body: analysis.body() };
+    let words = Words { context, body: analysis.body() };
     let (tone, word, does) = match touch.access.is_empty() {
         true => (Tone::Good, "No conflict", "does not affect".to_owned()),
         false => (Tone::Bad, "May conflict", format!("may {}", verb(touch.access))),
@@ -331,9 +327,9 @@ fn alias(memory: &mut Memory, material: FunctionContext, a: Op, b: Op) -> Vec<It
     let headline = prose![
         Piece::Badge(tone, word.to_owned()),
         " ",
-        words.op(subject),
+        words.op(actor),
         format!(" {does} the memory of "),
-        words.op(object)
+        words.op(other)
     ];
     vec![Item::Line(headline), Item::Aside(words.cause(touch.cause))]
 }

@@ -15,34 +15,34 @@ use crate::view::selection::Target;
 
 #[derive(Clone, Copy)]
 pub(super) struct Words<'a> {
-    pub material: FunctionContext<'a>,
+    pub context: FunctionContext<'a>,
     pub body: Body<'a>,
 }
 
 impl<'a> Words<'a> {
     pub fn op(self, op: Op) -> Piece {
-        Piece::Anchor(self.body.ir.op_span(op), self.material.line(op, false).text().to_owned())
+        Piece::Anchor(self.body.ir.op_span(op), self.context.line(op, false).text().to_owned())
     }
 
     pub fn block(self, block: Block) -> Piece {
         let span = self.body.ir.block_span(block);
-        match self.material.subject.target(span) {
+        match self.context.subject.target(span) {
             Some(Target::Block(block)) => {
-                Piece::Anchor(span, self.material.block_name(block).to_owned())
+                Piece::Anchor(span, self.context.block_name(block).to_owned())
             }
             _ => code(self.body.ir.block_name(block).of(self.text())),
         }
     }
 
     fn text(self) -> &'a str {
-        &self.material.subject.function.code.text
+        &self.context.subject.function.code.text
     }
 
     /// The line of the source that an operation comes from.
     pub fn line(self, op: Op) -> Option<u32> {
-        let subject = self.material.subject;
+        let function = self.context.subject;
         let position =
-            subject.source_position(op).or_else(|| subject.notes.positions.get(&op)?.first())?;
+            function.source_position(op).or_else(|| function.notes.positions.get(&op)?.first())?;
         Some(position.line)
     }
 
@@ -64,7 +64,7 @@ impl<'a> Words<'a> {
 
     /// The variable that a value is, or is the address of, or was just loaded from.
     fn source_name(self, value: Value) -> Option<String> {
-        let notes = &self.material.subject.notes;
+        let notes = &self.context.subject.notes;
         let loaded_from = || {
             let Definition::Result(op) = self.body.definition(value) else { return None };
             let Effect::Load(access) = self.body.effect(op) else { return None };
