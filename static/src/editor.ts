@@ -1,7 +1,7 @@
 // CodeMirror, behind the few calls that the app needs. Places cross this boundary as compilers
 // count them: a line from 1, and a column from 1 in UTF-8 bytes.
 
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
@@ -47,6 +47,8 @@ export class Editor {
   private readonly view: EditorView;
   private readonly language = new Compartment();
   private syntax: Extension = [];
+  /** The user has clicked or typed here since the focus came. Until then, Tab moves the focus on. */
+  private tabIndents = false;
   private unreported: ReturnType<typeof setTimeout> | undefined;
   /** The states that have been left for another file's, by the name of their own. */
   private readonly left = new Map<string, EditorState>();
@@ -64,7 +66,12 @@ export class Editor {
     this.view = new EditorView({ root, parent: root, state: this.stateOf("") });
     const { signal } = this.listening;
     addEventListener("beforeunload", () => this.flush(), { signal, capture: true });
-    parent.addEventListener("focusout", () => this.flush());
+    parent.addEventListener("pointerdown", () => (this.tabIndents = true));
+    parent.addEventListener("focusout", () => {
+      // Turning to another window is not leaving the editor.
+      if (document.hasFocus()) this.tabIndents = false;
+      this.flush();
+    });
   }
 
   /** Shows another text. With `fresh`, it starts at the top; otherwise it keeps its scroll. */
@@ -136,7 +143,11 @@ export class Editor {
       indentOnInput(),
       typingOverSelection,
       placeholder("Type code, paste IR, or drop a file."),
-      keymap.of([...historyKeymap, indentWithTab]),
+      keymap.of(historyKeymap),
+      keymap.of([
+        { key: "Tab", run: (view) => this.tabIndents && indentMore(view) },
+        { key: "Shift-Tab", run: (view) => this.tabIndents && indentLess(view) },
+      ]),
     ];
     return EditorState.create({
       doc: Text.of(text.split(/\r?\n/)),
@@ -157,6 +168,7 @@ export class Editor {
   private updated({ docChanged, transactions, state, changes }: ViewUpdate): void {
     const by = (event: string) => transactions.some((each) => each.isUserEvent(event));
     if (docChanged) {
+      this.tabIndents = true;
       let pasted: string | undefined;
       if (by("input.paste")) changes.iterChanges((...change) => (pasted = change[4].toString()));
       clearTimeout(this.unreported);
