@@ -1,7 +1,7 @@
 // How quickly the page draws. $SQLITE_IR names the large module, and $CUTAWAY the server.
 
 import { execFileSync } from "node:child_process";
-import type { Page, Request } from "@playwright/test";
+import type { Page } from "@playwright/test";
 import { Graph, ladder } from "../support/graph.ts";
 import { PROGRAM } from "../support/hosts.ts";
 import { expect, Explorer, test } from "../support/index.ts";
@@ -54,26 +54,6 @@ async function drop(app: Explorer, path: string): Promise<void> {
   });
   await app.source.dispatchEvent("drop", { dataTransfer });
 }
-
-test("bytes before the first graph", async ({ app, server }) => {
-  const finished: Request[] = [];
-  app.page.on("requestfinished", (request) => finished.push(request));
-  await app.page.addInitScript(() => {
-    const watcher = new MutationObserver(() => {
-      if (!document.querySelector(".scene .node")) return;
-      watcher.disconnect();
-      document.documentElement.dataset.drawn = `${performance.timeOrigin + performance.now()}`;
-    });
-    watcher.observe(document, { childList: true, subtree: true });
-  });
-  await app.page.goto(server.url);
-  await expect(new Graph(app).titles.first()).toBeVisible();
-  const drawn = Number(await app.page.locator("html").getAttribute("data-drawn"));
-  const before = finished.filter((request) => request.timing().startTime < drawn);
-  const all = await Promise.all(before.map((request) => request.sizes()));
-  const bytes = all.reduce((sum, it) => sum + it.responseBodySize + it.responseHeadersSize, 0);
-  console.log(`\nTransferred before the first graph: ${(bytes / 1000).toFixed(0)} KB (${all.length} requests)`);
-});
 
 test("an edit of 200 blocks", async ({ app, server }) => {
   const { page } = app;

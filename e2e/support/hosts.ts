@@ -2,7 +2,7 @@
 
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -61,14 +61,20 @@ const TYPES: Record<string, string> = {
   ".svg": "image/svg+xml",
 };
 
-/** Serves the static build (`cargo xtask web`) from a folder below the root, as file hosts do. */
-export async function fileHost(): Promise<{ url: string; close(): void }> {
+/**
+ * Serves the static build (`cargo xtask web`) from a folder below the root, as file hosts do. With
+ * `compressed` it sends the build's Brotli copies.
+ */
+export async function fileHost({ compressed = false } = {}): Promise<{ url: string; close(): void }> {
   const prefix = "/some/folder/";
   const host = createServer((request, response) => {
     const { pathname } = new URL(request.url ?? "", "http://host");
     const name = pathname.startsWith(prefix) ? pathname.slice(prefix.length) || "index.html" : "-";
     const type = TYPES[extname(name)] ?? "application/octet-stream";
-    readFile(join(ROOT, "static/dist", name)).then(
+    const path = join(ROOT, "static/dist", name);
+    const hasCopy = compressed && existsSync(`${path}.br`);
+    if (hasCopy) response.setHeader("content-encoding", "br");
+    readFile(hasCopy ? `${path}.br` : path).then(
       (content) => response.writeHead(200, { "content-type": type }).end(content),
       () => response.writeHead(404).end("Not found"),
     );

@@ -1,23 +1,33 @@
 //! How quickly the page loads, draws and pans. The measuring is in e2e/bench/.
 
+use std::env;
 use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::project::{command, cutaway, run};
+use crate::project::{command, cutaway, run, target};
 
-/// Time the Graph view in Chromium, beside opt.
+/// Time the first graph on a slow network, and the Graph view beside opt, in Chromium.
 #[derive(clap::Args)]
 pub struct Browser {
     /// SQLite's amalgamation, from `clang -O1 -S -emit-llvm -fno-discard-value-names sqlite3.c`.
-    sqlite: PathBuf,
+    /// Without it, only the first graph is timed.
+    sqlite: Option<PathBuf>,
 }
 
 impl Browser {
     pub fn run(self) -> Result<()> {
-        run(command("npx")
-            .args(["playwright", "test", "--config", "e2e/bench", "graph"])
-            .env("CUTAWAY", cutaway()?)
-            .env("SQLITE_IR", self.sqlite.canonicalize()?))
+        let program = cutaway()?;
+        // The static site. The release build has just made its wasm in this folder.
+        run(command(env::current_exe()?)
+            .args(["web", "--release"])
+            .env("CARGO_TARGET_DIR", target().join("web")))?;
+
+        let mut playwright = command("npx");
+        playwright.args(["playwright", "test", "--config", "e2e/bench", "load.bench"]);
+        if let Some(sqlite) = self.sqlite {
+            playwright.arg("graph.bench").env("SQLITE_IR", sqlite.canonicalize()?);
+        }
+        run(playwright.env("CUTAWAY", program))
     }
 }
