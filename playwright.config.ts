@@ -2,12 +2,16 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 
+/** The first of these programs that is on PATH. */
+export function findProgram(...names: string[]): string | undefined {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const places = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  return places.find((place) => existsSync(place));
+}
+
 /** $CHROMIUM, or the system's. Without either, Playwright looks for a download of its own. */
 export function chromium(): string | undefined {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const places = names.flatMap((name) => folders.map((folder) => join(folder, name)));
-  return process.env.CHROMIUM ?? places.find((place) => existsSync(place));
+  return process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome");
 }
 
 export default defineConfig({

@@ -1,5 +1,6 @@
 // The app as a user sees it.
 
+import { pathToFileURL } from "node:url";
 import { expect, type Locator, type Page } from "@playwright/test";
 
 /** Also outside the test runner, whose settings scripts do not get. */
@@ -17,6 +18,8 @@ export class Explorer {
   readonly picker: Locator;
   readonly notice: Locator;
   readonly dialog: Locator;
+  readonly timeline: Locator;
+  readonly editBar: Locator;
 
   constructor(page: Page) {
     this.page = page;
@@ -30,12 +33,19 @@ export class Explorer {
     this.picker = page.getByTitle("Choose a function");
     this.notice = page.locator(".notice");
     this.dialog = page.getByRole("dialog");
+    this.timeline = page.getByRole("slider", { name: "Pass" });
+    this.editBar = page.getByRole("group", { name: "Edits" });
   }
 
   /** Goes to an address, and waits for a function to be on screen. */
   async visit(url: string): Promise<void> {
     await this.page.goto(url);
     await expect(this.inspector.getByRole("heading").first()).toBeVisible(PATIENTLY);
+    await this.settled();
+  }
+
+  /** Waits until everything on screen is final. */
+  async settled(): Promise<void> {
     await expect(this.view).toHaveAttribute("aria-busy", "false", PATIENTLY);
   }
 
@@ -98,6 +108,12 @@ export class Explorer {
     await this.page.keyboard.insertText(text);
   }
 
+  /** Types at the end of the source. */
+  async append(text: string): Promise<void> {
+    await this.source.press("ControlOrMeta+End");
+    await this.page.keyboard.insertText(text);
+  }
+
   /** Replaces the source from the clipboard. */
   async paste(text: string): Promise<void> {
     await this.source.press("ControlOrMeta+a");
@@ -107,9 +123,15 @@ export class Explorer {
 
   /** Opens a file with the Open… button. */
   async open(name: string, content: string | Uint8Array): Promise<void> {
+    await this.openAll({ [name]: content });
+  }
+
+  /** Opens files together, by their names. */
+  async openAll(contents: Record<string, string | Uint8Array>): Promise<void> {
+    const files = Object.entries(contents).map(([name, content]) => ({ name, mimeType: "", buffer: Buffer.from(content) }));
     const chooser = this.page.waitForEvent("filechooser");
     await this.page.getByRole("button", { name: "Open…" }).click();
-    await (await chooser).setFiles({ name, mimeType: "", buffer: Buffer.from(content) });
+    await (await chooser).setFiles(files);
   }
 
   /** Drops a file on the editor. */
@@ -134,5 +156,15 @@ export class Explorer {
     const link = await field.inputValue();
     await this.page.keyboard.press("Escape");
     return link;
+  }
+
+  /** Saves the page as one HTML file, and gives that file's address. */
+  async saveAsPage(path: string): Promise<string> {
+    await this.page.getByRole("button", { name: "Share" }).click();
+    const download = this.page.waitForEvent("download");
+    await this.page.getByRole("button", { name: "Save as one HTML file" }).click();
+    await (await download).saveAs(path);
+    await this.page.keyboard.press("Escape");
+    return pathToFileURL(path).href;
   }
 }
