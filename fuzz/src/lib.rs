@@ -20,17 +20,17 @@ pub fn exercise(bytes: Vec<u8>) {
         assert!(module.text().get(diagnostic.span.range()).is_some(), "{diagnostic:?} is nowhere");
     }
     let Some(subject) = FunctionState::read(&*module, 0, None) else { return };
-    let material = FunctionContext { module: &*module, subject: &subject };
-    let scene = material.draw(&Options::default(), &mut CallGraph::default());
+    let context = FunctionContext { module: &*module, subject: &subject };
+    let scene = context.draw(&Options::default(), &mut CallGraph::default());
     verify(&subject.function);
     let all = subject.targets();
     let some: Vec<_> = all.iter().cycle().skip(pick % all.len().max(1)).take(6).copied().collect();
     for &[other, target] in some.array_windows() {
         let (first, second) = (subject.span(target), subject.span(other));
-        inspect::sections(material, first, Some(second));
-        memory::explain(material, Switches::default(), [first, second].into_iter().collect());
+        inspect::sections(context, first, Some(second));
+        memory::explain(context, Switches::default(), [first, second].into_iter().collect());
         scene
-            .route(&memory::arrows(material, Switches::default(), Some(first), false), Some(first));
+            .route(&memory::arrows(context, Switches::default(), Some(first), false), Some(first));
         let edits = match target {
             Target::Op(op) => edit::of_op(&*module, &subject.function, op, other.op()),
             Target::Block(block) => edit::of_block(&*module, &subject.function, block),

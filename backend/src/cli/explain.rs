@@ -69,12 +69,12 @@ impl Explain {
         };
         let first = op_on(*number)?;
         let selection = Selection { first: Some(first), second: self.with.map(op_on).transpose()? };
-        let (material, switches) =
+        let (context, switches) =
             (FunctionContext { module, subject: &subject }, Switches::without(self.without));
-        let sections = memory::explain(material, switches, selection);
+        let sections = memory::explain(context, switches, selection);
         let written = first.of(module.text());
         ensure!(!sections.is_empty(), "`{written}` neither reads nor writes memory");
-        let summary = memory::summary(material, switches, first);
+        let summary = memory::summary(context, switches, first);
         write!(
             out,
             "{}",

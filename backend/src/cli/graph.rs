@@ -69,8 +69,8 @@ impl Graph {
         let Self { picture, details, .. } = self;
         let options = Options { picture, details, whole_blocks: true, ..Options::default() };
         let start = Instant::now();
-        let material = FunctionContext { module, subject: &subject };
-        let scene = material.draw(&options, &mut CallGraph::default());
+        let context = FunctionContext { module, subject: &subject };
+        let scene = context.draw(&options, &mut CallGraph::default());
         let seconds = start.elapsed().as_secs_f64();
 
         Ok(match self.format {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::{env, io};
 
-use cutaway_core::driver::offload::Kind;
+use cutaway_core::driver::offload::OffloadKind;
 use cutaway_core::workspace::{Input, Language, Message};
 
 use super::{Call, Job, JobError, action, stand_ins};
@@ -172,9 +172,9 @@ pub(super) fn excuses(call: &Call) -> Vec<&'static str> {
     let has_sdk = all().filter_map(Sdk::flag).any(|flag| has(&flag));
     let actions = action::planned(call).map(|plan| plan.graph.actions).unwrap_or_default();
     let uses = |kind| actions.iter().any(|action| action.side.serves(kind));
-    let needs_headers = !has_sdk && (uses(Kind::Cuda) || uses(Kind::Hip));
+    let needs_headers = !has_sdk && (uses(OffloadKind::Cuda) || uses(OffloadKind::Hip));
     let excuses =
-        [("-nogpuinc", needs_headers), ("-nogpulib", needs_headers || uses(Kind::OpenMp))];
+        [("-nogpuinc", needs_headers), ("-nogpulib", needs_headers || uses(OffloadKind::OpenMp))];
     excuses
         .into_iter()
         .filter(|&(flag, needed)| needed && !has(flag))

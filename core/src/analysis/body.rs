@@ -1,4 +1,4 @@
-//! The code that the memory analyses look at, and the small questions that they all ask of it.
+//! The code that the memory analyses look at, and the queries that they share.
 
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;

@@ -36,7 +36,7 @@ impl ConstructKind {
     }
 }
 
-/// Blocks that are entered at one of them, and left by rule.
+/// Blocks with one entry, whose exits SPIR-V restricts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Construct {
     /// What it is for.

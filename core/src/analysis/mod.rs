@@ -1,4 +1,4 @@
-//! Analyses of the shared IR. They know nothing of formats.
+//! Analyses of the shared IR. They do not depend on any format.
 
 pub mod alias;
 mod body;

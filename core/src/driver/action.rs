@@ -7,7 +7,7 @@
 
 use super::Name;
 use super::file_type::FileType;
-use super::offload::{Kind, Kinds, Side, Target};
+use super::offload::{HostOrDevice, OffloadKind, OffloadKinds, OffloadTarget};
 use super::reason::Reason;
 
 /// An action's position in its graph. In a finished graph it is the number that clang prints.
@@ -26,7 +26,7 @@ pub enum Class {
     /// Has its input built for one architecture of a universal binary.
     BindArch(Name),
     /// Says what each of its inputs, the host's first, is built for.
-    Offload(Vec<Target>),
+    Offload(Vec<OffloadTarget>),
     /// Expands macros and includes.
     Preprocess,
     /// Saves a header or a module interface in binary form.
@@ -56,7 +56,7 @@ pub enum Class {
     /// Puts host and device files into one.
     Bundle,
     /// Takes a bundle apart, into one file for each of these dependents.
-    Unbundle(Vec<Target>),
+    Unbundle(Vec<OffloadTarget>),
     /// Wraps device images, with their targets, for embedding in the host's object.
     Package,
     /// Links the device code that is embedded in objects, then runs the host's linker.
@@ -139,7 +139,7 @@ pub struct Action {
     /// The name of an output whose type is [`FileType::Unknown`].
     pub unknown_output: Option<Name>,
     /// The host or the device that it is built for.
-    pub side: Side,
+    pub side: HostOrDevice,
     /// The device architecture that it is built for.
     pub arch: Option<Name>,
     /// Whether host and device both read its output, which therefore has to be a file.
@@ -156,7 +156,7 @@ impl Action {
             inputs,
             output,
             unknown_output: None,
-            side: Side::default(),
+            side: HostOrDevice::default(),
             arch: None,
             is_shared: false,
             reasons: Vec::new(),
@@ -169,7 +169,7 @@ impl Action {
     }
 
     /// An offload action's inputs, each with what it is built for. Other actions have none.
-    pub fn dependences(&self) -> impl Iterator<Item = (ActionId, &Target)> {
+    pub fn dependences(&self) -> impl Iterator<Item = (ActionId, &OffloadTarget)> {
         let targets = match &self.class {
             Class::Offload(targets) => targets.as_slice(),
             _ => &[],
@@ -204,14 +204,15 @@ impl ActionGraph {
 
     /// Marks an action and all that it needs as the host's part for `kinds` too. The marking
     /// stops at an offload action, which has already marked its own inputs.
-    pub(super) fn mark_host(&mut self, id: ActionId, kinds: Kinds, arch: Option<&Name>) {
+    pub(super) fn mark_host(&mut self, id: ActionId, kinds: OffloadKinds, arch: Option<&Name>) {
         let action = &mut self.actions[id];
-        let (Side::Host(known), false) = (action.side, matches!(action.class, Class::Offload(_)))
+        let (HostOrDevice::Host(known), false) =
+            (action.side, matches!(action.class, Class::Offload(_)))
         else {
             return;
         };
         let kinds = known.with(kinds);
-        (action.side, action.arch) = (Side::Host(kinds), arch.cloned());
+        (action.side, action.arch) = (HostOrDevice::Host(kinds), arch.cloned());
         for at in 0..action.inputs.len() {
             self.mark_host(self[id].inputs[at], kinds, arch);
         }
@@ -219,12 +220,12 @@ impl ActionGraph {
 
     /// The same for a device. This also stops at an unbundling action, which runs on behalf of the
     /// host however many devices use its outputs.
-    pub(super) fn mark_device(&mut self, id: ActionId, kind: Kind, arch: Option<&Name>) {
+    pub(super) fn mark_device(&mut self, id: ActionId, kind: OffloadKind, arch: Option<&Name>) {
         let action = &mut self.actions[id];
         if matches!(action.class, Class::Offload(_) | Class::Unbundle(_)) {
             return;
         }
-        (action.side, action.arch) = (Side::Device(kind), arch.cloned());
+        (action.side, action.arch) = (HostOrDevice::Device(kind), arch.cloned());
         for at in 0..action.inputs.len() {
             self.mark_device(self[id].inputs[at], kind, arch);
         }

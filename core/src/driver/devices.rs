@@ -10,7 +10,7 @@ use super::args::{Arg, ArgId, CommandLine};
 use super::file_type::FileType;
 use super::gpu::{self, Vendor};
 use super::inputs::Input;
-use super::offload::{Kind, Kinds, Target};
+use super::offload::{OffloadKind, OffloadKinds, OffloadTarget};
 use super::reason::{Reason, Rule};
 use super::settings::{Flag, Settings, bad_value};
 use super::triple::Triple;
@@ -23,8 +23,8 @@ const AMD_TRIPLE: &str = "amdgcn-amd-amdhsa";
 /// One toolchain and architecture that gets a pipeline for each input.
 #[derive(Clone, Debug)]
 pub struct Device {
-    pub kind: Kind,
-    pub target: Target,
+    pub kind: OffloadKind,
+    pub target: OffloadTarget,
     pub reasons: Vec<Reason>,
 }
 
@@ -32,7 +32,7 @@ pub struct Device {
 #[derive(Debug, Default)]
 pub struct Devices {
     /// The models in use.
-    pub kinds: Kinds,
+    pub kinds: OffloadKinds,
     pub all: Vec<Device>,
     pub uses_new_driver: bool,
     pub warnings: Vec<Diagnostic>,
@@ -47,8 +47,8 @@ pub fn of(
     inputs: &[Input],
 ) -> Result<Devices, Diagnostic> {
     let first = |kind| inputs.iter().find(|input| language(input.file_type) == Some(kind));
-    let cuda = first(Kind::Cuda).map(|input| input.arg);
-    let hip = first(Kind::Hip).map(|input| input.arg);
+    let cuda = first(OffloadKind::Cuda).map(|input| input.arg);
+    let hip = first(OffloadKind::Hip).map(|input| input.arg);
     let hip_asked = settings.hip_link.or(line.last(&["--hipstdpar"])).filter(|_| hip.is_none());
     let hip = hip.or(hip_asked);
     let targets = line.last(&["--offload-targets="]);
@@ -61,13 +61,13 @@ pub fn of(
         (None, Some(_)) if targets.is_some() => {
             return Err(line.refuse(targets, "'-fopenmp-targets=' is not supported for HIP"));
         }
-        _ => cuda.map(|_| Kind::Cuda).or(hip.map(|_| Kind::Hip)),
+        _ => cuda.map(|_| OffloadKind::Cuda).or(hip.map(|_| OffloadKind::Hip)),
     };
     let mut chooser = Chooser { line, settings, devices: Devices::default() };
     chooser.openmp(targets, gpu.is_some())?;
     chooser.devices.uses_new_driver = !chooser.devices.all.is_empty()
         || settings.new_driver.is_some()
-        || (gpu == Some(Kind::Cuda) && settings.old_driver.is_none());
+        || (gpu == Some(OffloadKind::Cuda) && settings.old_driver.is_none());
     if let Some(kind) = gpu {
         // Only the old driver looks at the host.
         if settings.host.is_gpu() && !chooser.devices.uses_new_driver {
@@ -81,10 +81,10 @@ pub fn of(
 }
 
 /// The model that a type of file is written in.
-pub fn language(file: FileType) -> Option<Kind> {
+pub fn language(file: FileType) -> Option<OffloadKind> {
     match file {
-        FileType::Cuda | FileType::ExpandedCuda => Some(Kind::Cuda),
-        FileType::Hip | FileType::ExpandedHip => Some(Kind::Hip),
+        FileType::Cuda | FileType::ExpandedCuda => Some(OffloadKind::Cuda),
+        FileType::Hip | FileType::ExpandedHip => Some(OffloadKind::Hip),
         _ => None,
     }
 }
@@ -96,10 +96,10 @@ struct Chooser<'a> {
 }
 
 impl Chooser<'_> {
-    fn gpu(&mut self, kind: Kind, asked: Option<Reason>) -> Result<(), Diagnostic> {
+    fn gpu(&mut self, kind: OffloadKind, asked: Option<Reason>) -> Result<(), Diagnostic> {
         let (triple, default) = match kind {
-            Kind::Cuda if self.settings.host.is_64_bit() => (NVIDIA_TRIPLE, "sm_52"),
-            Kind::Cuda => ("nvptx-nvidia-cuda", "sm_52"),
+            OffloadKind::Cuda if self.settings.host.is_64_bit() => (NVIDIA_TRIPLE, "sm_52"),
+            OffloadKind::Cuda => ("nvptx-nvidia-cuda", "sm_52"),
             _ => (AMD_TRIPLE, "gfx906"),
         };
         let reads_lists = self.devices.uses_new_driver;
@@ -161,7 +161,7 @@ impl Chooser<'_> {
             let mut own = archs.clone();
             own.retain(|arch, _| Vendor::of(arch) == Some(vendor));
             for (arch, arg) in self.checked(triple, own)? {
-                self.add(Kind::OpenMp, triple, Some(arch), &[Rule::Device.by(arg), why]);
+                self.add(OffloadKind::OpenMp, triple, Some(arch), &[Rule::Device.by(arg), why]);
             }
         }
         Ok(())
@@ -204,11 +204,11 @@ impl Chooser<'_> {
             if triple.is_gpu() {
                 return Err(self.line.refuse(arg, undetermined(&triple.arch)));
             }
-            self.add(Kind::OpenMp, &name, None, &[Rule::Device.by(arg), why]);
+            self.add(OffloadKind::OpenMp, &name, None, &[Rule::Device.by(arg), why]);
         }
         for (arch, by) in archs {
             let reasons = [Rule::Device.by(by), Rule::Toolchain.by(arg), why];
-            self.add(Kind::OpenMp, &name, Some(arch), &reasons);
+            self.add(OffloadKind::OpenMp, &name, Some(arch), &reasons);
         }
         Ok(())
     }
@@ -282,8 +282,8 @@ impl Chooser<'_> {
         fault.map_or(Ok(archs), |(arg, why)| Err(self.line.refuse(arg, why)))
     }
 
-    fn add(&mut self, kind: Kind, triple: &str, arch: Option<Name>, reasons: &[Reason]) {
-        let target = Target { device: Some(kind), triple: triple.into(), arch };
+    fn add(&mut self, kind: OffloadKind, triple: &str, arch: Option<Name>, reasons: &[Reason]) {
+        let target = OffloadTarget { device: Some(kind), triple: triple.into(), arch };
         self.devices.kinds = self.devices.kinds.with(kind.into());
         self.devices.all.push(Device { kind, target, reasons: reasons.to_vec() });
     }

@@ -2,8 +2,8 @@
 //!
 //! The driver compiles nothing. It plans, in three steps, and so do we:
 //!
-//! 1. [`args`] turns words into options and inputs, and [`settings`] says what they ask for.
-//! 2. [`build`] makes the graph of [`action`]s: for each input the phases that its type goes
+//! 1. [`args`] turns words into options and inputs, and `settings` says what they ask for.
+//! 2. `build` makes the graph of [`action`]s: for each input the phases that its type goes
 //!    through, once for the host and once for each device, and the steps that join them.
 //! 3. [`jobs`] picks a tool for each action, lets one process do neighbouring actions where it can,
 //!    and names the files in between.

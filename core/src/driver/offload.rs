@@ -7,7 +7,7 @@ use super::Name;
 
 /// A programming model that offloads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Kind {
+pub enum OffloadKind {
     /// NVIDIA's CUDA.
     Cuda,
     /// AMD's HIP.
@@ -18,7 +18,7 @@ pub enum Kind {
     Sycl,
 }
 
-impl Kind {
+impl OffloadKind {
     /// All, in the order that clang names them.
     pub const ALL: [Self; 4] = [Self::Cuda, Self::Hip, Self::OpenMp, Self::Sycl];
 
@@ -33,13 +33,13 @@ impl Kind {
     }
 }
 
-/// A set of [`Kind`]s: a host's mask.
+/// A set of [`OffloadKind`]s: a host's mask.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Kinds(u8);
+pub struct OffloadKinds(u8);
 
-impl Kinds {
+impl OffloadKinds {
     /// Whether `kind` is in it.
-    pub fn contains(self, kind: Kind) -> bool {
+    pub fn contains(self, kind: OffloadKind) -> bool {
         self.0 & 1 << kind as u8 != 0
     }
 
@@ -49,8 +49,8 @@ impl Kinds {
     }
 
     /// Its members.
-    pub fn iter(self) -> impl Iterator<Item = Kind> {
-        Kind::ALL.into_iter().filter(move |&kind| self.contains(kind))
+    pub fn iter(self) -> impl Iterator<Item = OffloadKind> {
+        OffloadKind::ALL.into_iter().filter(move |&kind| self.contains(kind))
     }
 
     /// The members of both.
@@ -59,36 +59,36 @@ impl Kinds {
     }
 }
 
-impl FromIterator<Kind> for Kinds {
-    fn from_iter<T: IntoIterator<Item = Kind>>(kinds: T) -> Self {
+impl FromIterator<OffloadKind> for OffloadKinds {
+    fn from_iter<T: IntoIterator<Item = OffloadKind>>(kinds: T) -> Self {
         Self(kinds.into_iter().fold(0, |mask, kind| mask | 1 << kind as u8))
     }
 }
 
-impl From<Kind> for Kinds {
-    fn from(kind: Kind) -> Self {
+impl From<OffloadKind> for OffloadKinds {
+    fn from(kind: OffloadKind) -> Self {
         Self::from_iter([kind])
     }
 }
 
 /// The host or the device that an action is built for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Side {
+pub enum HostOrDevice {
     /// The host, of these models. With none, the action has nothing to do with offloading.
-    Host(Kinds),
+    Host(OffloadKinds),
     /// A device of this model.
-    Device(Kind),
+    Device(OffloadKind),
 }
 
-impl Default for Side {
+impl Default for HostOrDevice {
     fn default() -> Self {
-        Self::Host(Kinds::default())
+        Self::Host(OffloadKinds::default())
     }
 }
 
-impl Side {
+impl HostOrDevice {
     /// The model, if this is a device.
-    pub fn device(self) -> Option<Kind> {
+    pub fn device(self) -> Option<OffloadKind> {
         match self {
             Self::Host(_) => None,
             Self::Device(kind) => Some(kind),
@@ -96,7 +96,7 @@ impl Side {
     }
 
     /// Whether it does the host's or a device's part for this model.
-    pub fn serves(self, kind: Kind) -> bool {
+    pub fn serves(self, kind: OffloadKind) -> bool {
         match self {
             Self::Host(kinds) => kinds.contains(kind),
             Self::Device(own) => own == kind,
@@ -114,7 +114,7 @@ impl Side {
 
     /// The side that has this [`prefix`](Self::prefix).
     pub fn from_prefix(prefix: &str) -> Option<Self> {
-        let kind = |name: &str| Kind::ALL.into_iter().find(|kind| kind.name() == name);
+        let kind = |name: &str| OffloadKind::ALL.into_iter().find(|kind| kind.name() == name);
         match prefix.split_once('-') {
             Some(("device", name)) => kind(name).map(Self::Device),
             Some(("host", names)) => {
@@ -127,16 +127,16 @@ impl Side {
     /// What a file's name gains so that host and devices do not overwrite each other's files:
     /// `-cuda-nvptx64-nvidia-cuda`.
     pub fn file_prefix(self, triple: &str) -> String {
-        format!("-{}-{triple}", self.device().map_or("host", Kind::name))
+        format!("-{}-{triple}", self.device().map_or("host", OffloadKind::name))
     }
 }
 
 /// The toolchain and architecture that one input of an offload action is made for, or that one
 /// output of an unbundling action is meant for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Target {
+pub struct OffloadTarget {
     /// The device's model, or none for the host.
-    pub device: Option<Kind>,
+    pub device: Option<OffloadKind>,
     /// The toolchain's triple.
     pub triple: Name,
     /// The bound architecture, such as `sm_80`.

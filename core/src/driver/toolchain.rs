@@ -1,6 +1,6 @@
 //! The tools of each target, by the names that `-ccc-print-bindings` gives them.
 
-use super::offload::Kind;
+use super::offload::OffloadKind;
 use super::triple::Triple;
 
 /// Who turns assembly into an object file.
@@ -24,7 +24,7 @@ pub struct Toolchain {
 
 impl Toolchain {
     /// The toolchain for a triple, as a host or as a device of some model.
-    pub fn of(triple: &Triple, device: Option<Kind>) -> Self {
+    pub fn of(triple: &Triple, device: Option<OffloadKind>) -> Self {
         use Assembler::{ForFiles, Integrated, Outside};
         let or = |tool| Integrated(Some(tool));
         let gnu = or("GNU::Assembler");
@@ -51,7 +51,7 @@ impl Toolchain {
             (or("clang::as"), "fuchsia::Linker", Some("fuchsia::StaticLibTool"))
         } else if os("cuda") {
             (Outside("NVPTX::Assembler"), "NVPTX::Linker", None)
-        } else if device == Some(Kind::Hip) {
+        } else if device == Some(OffloadKind::Hip) {
             (gnu, "AMDGCN::Linker", None)
         } else if os("amdhsa amdpal mesa3d") {
             (gnu, "amdgpu::Linker", None)

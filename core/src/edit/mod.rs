@@ -1,7 +1,7 @@
 //! "What if": edits of a function, in any format that has an
 //! [`EditSyntax`](formats::editing::EditSyntax).
 //!
-//! An edit is made on the text, which is then read again, so the text and the graph cannot part.
+//! An edit is made on the text, which is then read again, so the text and the graph always agree.
 //! It is kept as the pieces of text that it replaces. A link that holds edits therefore shows the
 //! same text in every later release, however readers and editors change.
 //!

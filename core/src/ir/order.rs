@@ -1,8 +1,8 @@
 //! Where operations and blocks sit, and which comes first.
 //!
 //! Each operation has a sequence number that rises along its block. Numbers start far apart, and a
-//! new operation takes the middle of its gap, so a block is renumbered only after some thirty insertions
-//! at one spot.
+//! new operation takes the middle of its gap, so a block is renumbered only after some thirty
+//! insertions at one spot.
 
 use super::{Block, Ir, Op, Region};
 

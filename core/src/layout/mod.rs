@@ -8,12 +8,12 @@
 //!
 //! The phases, of which only the last three look at sizes:
 //!
-//! 1. [`nesting`] finds the loops, and nests the caller's groups among them.
-//! 2. [`flow`] makes the graph acyclic, splits wide branches, and puts it in one sequence.
-//! 3. [`sides`] searches for the side on which each branch crosses least.
-//! 4. [`wiring`] sweeps down row by row, merging wires into trunks.
-//! 5. [`columns`] gives each column its x.
-//! 6. [`stacking`] gives everything its y, and [`routes`] reads off each edge's path.
+//! 1. `nesting` finds the loops, and nests the caller's groups among them.
+//! 2. `flow` makes the graph acyclic, splits wide branches, and puts it in one sequence.
+//! 3. `sides` searches for the side on which each branch crosses least.
+//! 4. `wiring` sweeps down row by row, merging wires into trunks.
+//! 5. `columns` gives each column its x.
+//! 6. `stacking` gives everything its y, and `routes` reads off each edge's path.
 
 mod cases;
 mod columns;

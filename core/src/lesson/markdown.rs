@@ -19,7 +19,8 @@ pub enum Element {
     Code(String, String),
 }
 
-/// Each element, with the line on which it starts. How the text was saved or copied makes no difference.
+/// Each element, with the line on which it starts. How the text was saved or copied makes no
+/// difference.
 pub fn elements(text: &str) -> Vec<(u32, Element)> {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let text: String =

@@ -1,4 +1,4 @@
-//! Two pipelines side by side, so that a pass that both run stands on one line.
+//! Two pipelines side by side, so that a pass that both run is on one line.
 
 /// For each line, the step that each pipeline takes there. As many lines as can be have two.
 pub fn align(passes: [&[&str]; 2]) -> Vec<[Option<usize>; 2]> {
@@ -7,9 +7,10 @@ pub fn align(passes: [&[&str]; 2]) -> Vec<[Option<usize>; 2]> {
     let mut shared = vec![vec![0_u16; right.len() + 1]; left.len() + 1];
     for a in (0..left.len()).rev() {
         for b in (0..right.len()).rev() {
-            shared[a][b] = match left[a] == right[b] {
-                true => shared[a + 1][b + 1] + 1,
-                false => shared[a + 1][b].max(shared[a][b + 1]),
+            shared[a][b] = if left[a] == right[b] {
+                shared[a + 1][b + 1] + 1
+            } else {
+                shared[a + 1][b].max(shared[a][b + 1])
             };
         }
     }

@@ -96,7 +96,7 @@ impl Attribution {
         self.unseen.is_empty() && self.open.last().is_none_or(|run| run.unit.starts_with("loop "))
     }
 
-    /// Who turned the function's text `old` into `new`, which is the dump under `header`.
+    /// Which pass turned the function's text `old` into `new`, which is the dump under `header`.
     pub fn author(&self, header: Header, function: &str, old: &str, new: &str) -> Author {
         let is_after = matches!(header.event, Event::After | Event::AfterInvalidating);
         let own = if is_after { Some(Run::from(header)) } else { self.open.last().cloned() };

@@ -1,4 +1,4 @@
-//! The traces that passes leave in a function of LLVM IR when they leave none in the log.
+//! Signs in a function of LLVM IR of which pass changed it, for when the log does not say.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

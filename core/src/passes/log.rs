@@ -115,7 +115,7 @@ fn moment(words: &str) -> Option<(Event, &str)> {
     }
 }
 
-/// The event that LLVM tells of after `*** IR`, and the words that name its pass and unit.
+/// The event that LLVM reports after `*** IR`, and the words that name its pass and unit.
 fn llvm_event(words: &str) -> Option<(Event, &str)> {
     const ENDINGS: [(&str, Event); 5] = [
         (" omitted because no change", Event::Skipped),
@@ -170,7 +170,7 @@ impl<'a> Entry<'a> {
             && (body.starts_with([' ', '+', '-', '\x1b']) || body.starts_with(DIFF_OF))
     }
 
-    /// Parts it from the compiler's output, where both streams went to one file.
+    /// Separates it from the compiler's output, where both streams went to one file.
     fn without_output(self) -> (Self, Option<Self>) {
         let is_dump = self.header.event.has_dump();
         let starts_another = |&at: &usize| {

@@ -1,7 +1,7 @@
 //! What a pipeline of passes did to one function.
 //!
 //! A compiler prints its IR between passes. [`log`] splits that into entries, and a [`Recorder`]
-//! keeps the dumps in which the function changed, each as a [`delta`] from the one before and with
+//! keeps the dumps in which the function changed, each as a `delta` from the one before and with
 //! the pass that made the change. A [`Comparison`] says which block or operation of one version is
 //! which of the next. It works on the shared IR, and so for every format; [`diff`] does the same for
 //! lines of text.

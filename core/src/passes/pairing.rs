@@ -1,9 +1,9 @@
-//! Pairs the members of an old list with those of a new one, in rounds of weakening evidence. Each
-//! round takes linear time, and never undoes an earlier one.
+//! Pairs the members of an old list with those of a new one, in rounds, strongest evidence first.
+//! Each round takes linear time, and never undoes an earlier one.
 
 use rustc_hash::FxHashMap;
 
-/// What a member is known by in one round. Without a key, it sits the round out.
+/// What a member is known by in one round. Without a key, it is not paired in that round.
 pub type Key = Option<u64>;
 
 /// Each member's partner in the other list.

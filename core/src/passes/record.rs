@@ -47,7 +47,7 @@ pub struct Recorder {
     /// Most dumps repeat the one before, and need no reading.
     latest_dump: String,
     latest_dump_shows_function: bool,
-    /// Whether the passes are at work on this function, as far as the log tells.
+    /// Whether the passes are running on this function, as far as the log tells.
     is_running: bool,
     /// Whether the log has diffs in place of dumps.
     has_diffs: bool,
@@ -167,10 +167,12 @@ impl Recorder {
     /// Adds a step if the function has changed, and says whether the dump shows it at all.
     fn read_dump(&mut self, dump: Entry) -> bool {
         let machine = dump.is_machine();
-        let text = match dump.is_loop() {
-            _ if self.is_in_machine_code() && !machine => None,
-            true => self.with_loop(dump.body).map(Cow::Owned),
-            false => snapshot(dump, &self.timeline.function),
+        let text = if self.is_in_machine_code() && !machine {
+            None
+        } else if dump.is_loop() {
+            self.with_loop(dump.body).map(Cow::Owned)
+        } else {
+            snapshot(dump, &self.timeline.function)
         };
         let Some(text) = text else { return false };
         if text != self.latest {

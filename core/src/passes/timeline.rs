@@ -28,7 +28,8 @@ pub struct Timeline {
 #[serde(default)]
 pub struct TimelineStep {
     /// Where it is in the log, which links hold. The plain dumps are counted from 0. A step at any
-    /// other entry has the number of the next plain dump, plus a multiple of [`TimelineStep::BETWEEN`].
+    /// other entry has the number of the next plain dump, plus a multiple of
+    /// [`TimelineStep::BETWEEN`].
     pub dump: u32,
     /// The pass; empty for the pipeline's input, and where there are [`Self::candidates`].
     pub pass: String,
@@ -40,7 +41,7 @@ pub struct TimelineStep {
     /// Whether the log has only the pass's loop, so that the other blocks are from an earlier dump.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub only_loop: bool,
-    /// Whether the snapshot is machine code, which is only text to us.
+    /// Whether the snapshot is machine code, which no reader parses.
     pub machine: bool,
     /// The size of the change.
     pub tally: Tally,

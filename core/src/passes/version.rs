@@ -1,4 +1,4 @@
-//! One version of a function, boiled down to what can identify its parts in another.
+//! One version of a function, reduced to what can identify its parts in another.
 
 use cranelift_entity::SecondaryMap;
 

@@ -1,6 +1,6 @@
 //! Finds what was selected again, in the next version of its function.
 //!
-//! Nothing identifies an operation from one compile to the next, so this is a likeness: of the
+//! Nothing identifies an operation from one compile to the next, so this is a heuristic: of the
 //! operations with the same name, the one whose text and source position agree best. Where several
 //! agree equally, their order decides. If none agrees at all, the selection ends. An edit of the
 //! selected operation alone needs no guess.
@@ -28,7 +28,7 @@ struct Traits<'a> {
     position: Option<(u32, u32)>,
 }
 
-/// The least likeness that counts: the same shape, or the same line and column.
+/// The lowest similarity that counts: the same shape, or the same line and column.
 const ALIKE: u32 = 4;
 
 impl Traits<'_> {

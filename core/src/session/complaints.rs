@@ -1,4 +1,4 @@
-//! Puts what a tool said of its input on the operations that it is about.
+//! Attaches a tool's diagnostics to the operations that they are about.
 //!
 //! A tool names a place in the source. If it refused the source, that very text is the module, and
 //! the place is in it. Otherwise an operation's location says that it comes from there.

@@ -1,6 +1,6 @@
 //! What the web worker keeps between questions: one module, and one function of it.
 //!
-//! The page holds the truth, which is a workspace. A session only holds what was worked out from
+//! The page holds the state, which is a workspace. A session only holds what was worked out from
 //! it, so a crashed one is replaced by opening the same text again. Each kind of question is a
 //! type that implements [`Request`], and is about the module and function that are current.
 

@@ -88,7 +88,7 @@ impl Request for Open {
         let view = format::of(&*opened);
         let (embedded_source, namings) = (view.embedded_source(), view.namings());
         let source = self.source.take().or_else(|| Some(embedded_source.as_ref()?.0.clone()));
-        // What was said of a text is not said of what edits have made of it.
+        // A tool's messages do not apply to the text once it is edited.
         let complaints =
             if is_edited { Complaints::default() } else { std::mem::take(&mut self.complaints) };
         let document =

@@ -1,11 +1,11 @@
-//! Assembly as LLVM prints it for any target, made fit to read: demangled, without the directives
+//! Assembly as LLVM prints it for any target, made readable: demangled, without the directives
 //! and labels that only tools need, and with each line's place in the source.
 
 use rustc_hash::FxHashSet;
 
 use super::names::demangle;
 
-/// Directives that hold data or declare storage. All others are noise.
+/// Directives that hold data or declare storage. All others are hidden.
 const KEPT: &str = ".ascii .asciz .string .byte .short .hword .half .word .long .quad .xword .dword \
     .zero .comm .visible .entry .func .param .reg .local .shared .global .const .extern .pragma";
 
@@ -144,11 +144,12 @@ fn file_number<'a>(line: &'a str, source: &str) -> Option<&'a str> {
 /// From a `.loc`, its place in the source; for a header's code, the call that its comment gives.
 fn place(directive: &str, files: &[&str], source: &str) -> Option<(u32, u32)> {
     let (file, own) = directive.trim_start()[4..].trim_start().split_once(' ')?;
-    let text = match files.contains(&file) {
-        true => own,
-        false => (directive.split("@[ ").skip(1)).find_map(|call| {
+    let text = if files.contains(&file) {
+        own
+    } else {
+        (directive.split("@[ ").skip(1)).find_map(|call| {
             call.trim_start_matches("./").strip_prefix(source)?.strip_prefix(':')
-        })?,
+        })?
     };
     let mut numbers = text.split([' ', ':', ',']).map(str::parse);
     Some((numbers.next()?.ok().filter(|&line| line > 0)?, numbers.next()?.ok()?))

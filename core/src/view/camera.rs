@@ -112,9 +112,10 @@ impl Camera {
             return whole;
         }
         let across = (self.width - 2.0 * MARGIN) / f64::from(picture.width.max(1));
-        let camera = match across >= LEGIBLE {
-            true => Self { scale: across.min(1.0), ..self }.centred(picture),
-            false => Self { scale: 1.0, ..self }.centred(start),
+        let camera = if across >= LEGIBLE {
+            Self { scale: across.min(1.0), ..self }.centred(picture)
+        } else {
+            Self { scale: 1.0, ..self }.centred(start)
         };
         let from_top = camera.topped(picture);
         let window = from_top.window();

@@ -1,4 +1,4 @@
-//! What a function takes of a GPU, read from its assembly. Nothing here is estimated.
+//! The GPU resources that a function uses, read from its assembly. Nothing here is estimated.
 //!
 //! The AMDGPU back end reports its own figures. PTX has only virtual registers, so its real figures
 //! come from `ptxas`, whose report a server adds as comments if it has that program.

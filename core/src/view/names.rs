@@ -1,4 +1,4 @@
-//! Symbols as their programmers wrote them.
+//! Demangles symbols.
 
 use std::borrow::Cow;
 use std::fmt;

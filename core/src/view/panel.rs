@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::formats::TokenKind;
 use crate::text::Span;
 
-/// What kind of news something is. The frontend gives each a colour, and always a second cue.
+/// Whether something is good, bad or unknown. The frontend gives each a colour, and always a second
+/// cue.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Tone {
     /// Nothing special.

@@ -60,7 +60,7 @@ fn tone(severity: Severity) -> Tone {
     }
 }
 
-/// A mark on each row that has a problem. The gravest come last, and so are the ones that show.
+/// A mark on each row that has a problem. The most severe come last, and so are the ones that show.
 pub(crate) fn marks(subject: &FunctionState) -> impl Iterator<Item = Mark> {
     [Severity::Note, Severity::Warning, Severity::Error].into_iter().flat_map(|severity| {
         let problems = subject.problems.iter().filter(move |it| it.severity == severity);
@@ -70,15 +70,15 @@ pub(crate) fn marks(subject: &FunctionState) -> impl Iterator<Item = Mark> {
 }
 
 /// The problems of what is selected. With no selection, those of any of the function's rows.
-pub(crate) fn section(material: FunctionContext, selected: Option<Span>) -> Option<Section> {
+pub(crate) fn section(context: FunctionContext, selected: Option<Span>) -> Option<Section> {
     let mut items = Vec::new();
-    for Diagnostic { severity, span, message } in &material.subject.problems {
+    for Diagnostic { severity, span, message } in &context.subject.problems {
         let badge = Piece::Badge(tone(*severity), severity.to_string());
         let said = line(prose![badge, " ", message.as_str()]);
         if selected == Some(*span) {
             items.push(said);
-        } else if let (None, Some(Target::Op(op))) = (selected, material.subject.target(*span)) {
-            let anchor = Piece::Anchor(*span, material.line(op, false).text().to_owned());
+        } else if let (None, Some(Target::Op(op))) = (selected, context.subject.target(*span)) {
+            let anchor = Piece::Anchor(*span, context.line(op, false).text().to_owned());
             items.extend([said, Item::Aside(anchor.into())]);
         }
         if items.len() >= 2 * LISTED {

@@ -5,7 +5,7 @@ use crate::driver::args::words::{self, Word};
 use crate::driver::triple::{self, Triple};
 
 /// A machine to compile for.
-pub struct Target {
+pub struct TargetChoice {
     /// Its name in the picker.
     pub label: &'static str,
     triple: &'static str,
@@ -17,18 +17,26 @@ pub struct Target {
 pub const DEFAULT: &str = "Host";
 
 /// In the picker's order. RISC-V gets its vector extension, as the other processors have theirs.
-pub const TARGETS: [Target; 5] = [
-    Target { label: "x86-64", triple: "x86_64-unknown-linux-gnu", flags: &[] },
-    Target { label: "AArch64", triple: "aarch64-unknown-linux-gnu", flags: &[] },
-    Target { label: "RISC-V", triple: "riscv64-unknown-linux-gnu", flags: &["-march=rv64gcv"] },
-    Target { label: "PTX", triple: "nvptx64-nvidia-cuda", flags: &["-march=sm_70"] },
-    Target { label: "AMDGPU", triple: "amdgcn-amd-amdhsa", flags: &["-mcpu=gfx90a", "-nogpulib"] },
+pub const TARGETS: [TargetChoice; 5] = [
+    TargetChoice { label: "x86-64", triple: "x86_64-unknown-linux-gnu", flags: &[] },
+    TargetChoice { label: "AArch64", triple: "aarch64-unknown-linux-gnu", flags: &[] },
+    TargetChoice {
+        label: "RISC-V",
+        triple: "riscv64-unknown-linux-gnu",
+        flags: &["-march=rv64gcv"],
+    },
+    TargetChoice { label: "PTX", triple: "nvptx64-nvidia-cuda", flags: &["-march=sm_70"] },
+    TargetChoice {
+        label: "AMDGPU",
+        triple: "amdgcn-amd-amdhsa",
+        flags: &["-mcpu=gfx90a", "-nogpulib"],
+    },
 ];
 
 /// The options whose values belong to one architecture, and are errors on any other.
 const PROCESSOR_OPTIONS: [&str; 4] = ["-march=", "-mcpu=", "-mtune=", "-mabi="];
 
-impl Target {
+impl TargetChoice {
     /// Its triple.
     pub fn triple(&self) -> Triple {
         Triple::parse(self.triple)
@@ -46,11 +54,10 @@ impl Target {
 }
 
 /// The label of the target that the flags name; for one that is not in the picker, its triple.
-#[inline(never)] // The first screen needs it, though the rest of `driver` is fetched later.
 pub fn chosen(flags: &str) -> String {
     let words = words_of(flags);
     let Some((_, triple)) = triple::named_in(&words).last() else { return DEFAULT.into() };
-    Target::of(triple).map_or(triple, |target| target.label).into()
+    TargetChoice::of(triple).map_or(triple, |target| target.label).into()
 }
 
 /// The flags, with another target in place of theirs.
@@ -66,7 +73,7 @@ pub fn choose(flags: &str, label: &str) -> String {
         == Triple::parse(new.map_or(DEFAULT_TARGET, |target| target.triple)).machine();
     let goes = |at: usize, word: &str| {
         named.iter().any(|(words, _)| words.contains(&at))
-            || Target::of(old).is_some_and(|target| target.flags.contains(&word))
+            || TargetChoice::of(old).is_some_and(|target| target.flags.contains(&word))
             || !same_machine && PROCESSOR_OPTIONS.iter().any(|option| word.starts_with(option))
     };
     let (mut kept, mut from) = (String::new(), 0);
@@ -75,7 +82,7 @@ pub fn choose(flags: &str, label: &str) -> String {
         from = word.span.end as usize;
     }
     kept.push_str(flags[from..].trim_end());
-    if let Some(Target { triple, flags, .. }) = new {
+    if let Some(TargetChoice { triple, flags, .. }) = new {
         kept = format!("{kept} --target={triple} {}", flags.join(" "));
     }
     kept.trim().into()

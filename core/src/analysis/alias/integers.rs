@@ -254,7 +254,7 @@ impl Integers<'_> {
         by_operands || Bits::at_depth(self, value, depth).ones != 0
     }
 
-    /// Whether a loop counter starts off zero and cannot step onto it.
+    /// Whether a loop counter starts non-zero and can never become zero.
     fn moves_away_from_zero(self, phi: Value) -> bool {
         let Some((start, arithmetic, step, no_wrap)) = super::bits::recurrence(self.body, phi)
         else {

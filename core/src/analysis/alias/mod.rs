@@ -2,10 +2,10 @@
 //!
 //! Four analyses are asked in turn, and the first that knows decides:
 //!
-//! 1. [basic] follows how the pointers are computed, to objects and [offsets] in them.
-//! 2. [Scopes](tags) use what is left of `restrict` after inlining.
-//! 3. [Types](tags) use the source language's rules on which types may overlap.
-//! 4. [Address spaces](spaces) use the memories of a GPU.
+//! 1. The basic analysis follows how the pointers are computed, to objects and offsets in them.
+//! 2. Scopes use what is left of `restrict` after inlining.
+//! 3. Types use the source language's rules on which types may overlap.
+//! 4. Address spaces use the memories of a GPU.
 //!
 //! On LLVM IR they are meant to be exactly as strong as LLVM 21's, limits included: proving more
 //! would promise an optimisation that does not happen. Unless said otherwise, an answer is about two

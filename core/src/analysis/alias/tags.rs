@@ -44,7 +44,7 @@ fn excludes(apart_from: &[Scope], scopes: &[Scope]) -> bool {
 fn by_types(table: &TagTable, a: TagId, b: TagId) -> Option<Reason> {
     let (first, second) = (table.accesses[a], table.accesses[b]);
     let ancestors = |ty| std::iter::successors(Some(ty), |&ty: &TypeId| table.types[ty].parent);
-    // Types of different languages have no common ancestor, and say nothing of each other.
+    // Types of different languages have no common ancestor, so they may alias.
     let common = ancestors(first.accessed)
         .find(|&ty| ancestors(second.accessed).any(|other| other == ty))?;
     match is_part(table, second, first, common).or_else(|| is_part(table, first, second, common)) {

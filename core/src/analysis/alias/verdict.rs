@@ -104,7 +104,7 @@ impl Reason {
 /// How a local object's address became known to others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Escape {
-    /// This operation let it out. If several do, this is the first.
+    /// It escaped at this operation. If several do, this is the first.
     At(Op),
     /// It has too many uses to follow.
     TooManyUses,

@@ -1,14 +1,14 @@
 //! Memory dependence: which earlier operation does this one depend on through memory?
 //!
 //! The answer is the one that LLVM 21's `MemoryDependenceAnalysis` gives, which is what GVN sees.
-//! From the operation, a [scan] goes up its block, asking [alias analysis](super::alias) about each
-//! operation until one stops it. If none does, a [walk] goes on into every predecessor, and
-//! [translates](translate) the address where it passes a phi. Each path gives one [`Finding`].
+//! From the operation, a scan goes up its block, asking [alias analysis](super::alias) about each
+//! operation until one stops it. If none does, a walk goes on into every predecessor, and
+//! translates the address where it passes a phi. Each path gives one [`Finding`].
 //!
 //! Other formats have no reason to share LLVM's limits. Their scans are longer, and their walk goes
-//! back through a loop's [iterations], with addresses that the function need not compute.
+//! back through a loop's iterations, with addresses that the function need not compute.
 //!
-//! Nothing is computed until it is asked for, and each scan is [remembered](cache). A remembered
+//! Nothing is computed until it is asked for, and each scan is remembered. A remembered
 //! answer is always the answer that a fresh analysis would give.
 
 mod budget;

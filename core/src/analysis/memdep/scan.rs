@@ -14,8 +14,8 @@ const LLVM_SCAN_LIMIT: usize = 100;
 /// The same for other formats. It only keeps the work on a huge block from growing quadratically.
 const SCAN_LIMIT: usize = 2000;
 
-/// What a scan does at an operation that it has to think about.
-enum Step {
+/// What a scan does at an operation that may affect it.
+enum ScanStep {
     Pass(Why),
     Def(Why),
     Clobber(Why),
@@ -44,14 +44,14 @@ impl Dependences<'_> {
             let step = judge.step(&question, op, limit - count);
             let (dependence, why) = match step {
                 None => continue,
-                Some(Step::Pass(why)) => {
+                Some(ScanStep::Pass(why)) => {
                     if let Some(story) = &mut self.story {
                         story.push(Event::Passed(op, why));
                     }
                     continue;
                 }
-                Some(Step::Def(why)) => (Dependence::Def(op), why),
-                Some(Step::Clobber(why)) => (Dependence::Clobber(op), why),
+                Some(ScanStep::Def(why)) => (Dependence::Def(op), why),
+                Some(ScanStep::Clobber(why)) => (Dependence::Clobber(op), why),
             };
             self.tell(Event::Stopped(op, dependence, why));
             return dependence;
@@ -63,7 +63,7 @@ impl Dependences<'_> {
     pub(super) fn passes(&mut self, question: Question, op: Op) -> bool {
         self.state.cache.examined += 1;
         let mut judge = Judge::new(self.body, &mut self.state.memo, question);
-        matches!(judge.step(&question, op, 0), None | Some(Step::Pass(_)))
+        matches!(judge.step(&question, op, 0), None | Some(ScanStep::Pass(_)))
     }
 }
 
@@ -85,7 +85,7 @@ impl<'a> Judge<'a> {
     }
 
     /// What a scan does at `op`, if it may look at `budget` more operations.
-    fn step(&mut self, question: &Question, op: Op, budget: usize) -> Option<Step> {
+    fn step(&mut self, question: &Question, op: Op, budget: usize) -> Option<ScanStep> {
         match question {
             Question::Location(probe) => self.for_location(probe, op, budget),
             Question::Call(call) => self.for_call(*call, op, true),
@@ -94,7 +94,7 @@ impl<'a> Judge<'a> {
     }
 
     /// What `op` means for an access that comes after it. `None` if it has no bearing on memory.
-    fn for_location(&mut self, probe: &Probe, op: Op, budget: usize) -> Option<Step> {
+    fn for_location(&mut self, probe: &Probe, op: Op, budget: usize) -> Option<ScanStep> {
         let effect = self.body.effect(op);
         match effect {
             Effect::Load(load) => return Some(self.load(probe, op, load)),
@@ -103,66 +103,68 @@ impl<'a> Judge<'a> {
             _ => {}
         }
         if let Some(why) = self.makes_address(probe, op) {
-            return Some(Step::Def(why));
+            return Some(ScanStep::Def(why));
         }
         Some(match effect {
             _ if !effect.touches_memory() => return None,
-            _ if probe.invariant => Step::Pass(Why::Invariant),
-            Effect::Fence(Ordering::Release) if probe.reads => Step::Pass(Why::ReleaseFence),
+            _ if probe.invariant => ScanStep::Pass(Why::Invariant),
+            Effect::Fence(Ordering::Release) if probe.reads => ScanStep::Pass(Why::ReleaseFence),
             _ => match self.aliasing.touch(op, &probe.location) {
-                touch if touch.access.is_empty() => Step::Pass(Why::Touches(touch)),
-                touch if probe.reads && !touch.access.writes() => Step::Pass(Why::BothRead),
-                touch => Step::Clobber(Why::Touches(touch)),
+                touch if touch.access.is_empty() => ScanStep::Pass(Why::Touches(touch)),
+                touch if probe.reads && !touch.access.writes() => ScanStep::Pass(Why::BothRead),
+                touch => ScanStep::Clobber(Why::Touches(touch)),
             },
         })
     }
 
-    fn load(&mut self, probe: &Probe, op: Op, load: &Access) -> Step {
+    fn load(&mut self, probe: &Probe, op: Op, load: &Access) -> ScanStep {
         if load.volatile && probe.volatile {
-            return Step::Clobber(Why::Volatile);
+            return ScanStep::Clobber(Why::Volatile);
         }
         let is_plain = probe.ordering == Ordering::Plain && !probe.volatile;
         let weak = if is_plain { Ordering::Monotonic } else { Ordering::Unordered };
         if load.ordering > weak
             && self.aliasing.unordered_space(op, probe.location.pointer).is_none()
         {
-            return Step::Clobber(Why::Atomic(load.ordering));
+            return ScanStep::Clobber(Why::Atomic(load.ordering));
         }
         let verdict = self.aliasing.alias(&load.location, &probe.location);
         let why = Why::Access(verdict);
         match verdict.alias {
-            Alias::No => Step::Pass(why),
+            Alias::No => ScanStep::Pass(why),
             Alias::Must if probe.reads && self.supplies(load, probe) => defines(probe, why),
-            // One load's value can be cut out of the other's.
-            Alias::Partial if probe.reads && verdict.nested => Step::Clobber(why),
-            _ if probe.reads => Step::Pass(Why::BothRead),
-            _ if !self.aliasing.possible(&load.location).writes() => Step::Pass(Why::ReadsConstant),
+            // One load's value can be extracted from the other's.
+            Alias::Partial if probe.reads && verdict.nested => ScanStep::Clobber(why),
+            _ if probe.reads => ScanStep::Pass(Why::BothRead),
+            _ if !self.aliasing.possible(&load.location).writes() => {
+                ScanStep::Pass(Why::ReadsConstant)
+            }
             _ => defines(probe, why),
         }
     }
 
-    fn store(&mut self, probe: &Probe, op: Op, store: &Access, budget: usize) -> Step {
+    fn store(&mut self, probe: &Probe, op: Op, store: &Access, budget: usize) -> ScanStep {
         let is_ordered = !store.is_unordered() && store.ordering != Ordering::Plain;
         if is_ordered && (probe.volatile || probe.ordering > Ordering::Unordered) {
-            return Step::Clobber(Why::Atomic(store.ordering));
+            return ScanStep::Clobber(Why::Atomic(store.ordering));
         }
         if store.volatile && probe.volatile {
-            return Step::Clobber(Why::Volatile);
+            return ScanStep::Clobber(Why::Volatile);
         }
         let verdict = match self.aliasing.touch(op, &probe.location) {
             Touch { cause: Cause::Access(verdict), .. } => verdict,
-            touch if touch.access.is_empty() => return Step::Pass(Why::Touches(touch)),
+            touch if touch.access.is_empty() => return ScanStep::Pass(Why::Touches(touch)),
             _ => self.aliasing.alias(&store.location, &probe.location),
         };
         match verdict.alias {
-            Alias::No => Step::Pass(Why::Access(verdict)),
+            Alias::No => ScanStep::Pass(Why::Access(verdict)),
             Alias::Must if self.supplies(store, probe) => defines(probe, Why::Access(verdict)),
-            _ if probe.invariant => Step::Pass(Why::Invariant),
-            Alias::Must => Step::Clobber(Why::Partly),
+            _ if probe.invariant => ScanStep::Pass(Why::Invariant),
+            Alias::Must => ScanStep::Clobber(Why::Partly),
             _ if let Some(load) = self.writes_back(probe, op, store, budget) => {
-                Step::Pass(Why::WritesBack(load))
+                ScanStep::Pass(Why::WritesBack(load))
             }
-            _ => Step::Clobber(Why::Access(verdict)),
+            _ => ScanStep::Clobber(Why::Access(verdict)),
         }
     }
 
@@ -175,7 +177,7 @@ impl<'a> Judge<'a> {
         access.is_whole() && (covers || self.body.meaning.mirrors_llvm)
     }
 
-    /// If the store puts down what a load has just read from the location, that load. Then it
+    /// If the store writes what a load has just read from the location, that load. Then it
     /// either misses the location or, both being aligned, leaves it as it was.
     fn writes_back(&mut self, probe: &Probe, op: Op, store: &Access, budget: usize) -> Option<Op> {
         let ir = self.body.ir;
@@ -201,23 +203,25 @@ impl<'a> Judge<'a> {
     }
 
     /// A call that starts a lifetime, or that is a load or a store of some lanes.
-    fn marker(&mut self, probe: &Probe, call: &Call) -> Option<Step> {
+    fn marker(&mut self, probe: &Probe, call: &Call) -> Option<ScanStep> {
         match call.role {
             Role::LifetimeStart(index) => {
                 let object = Location::new(call.location(index.into())?.pointer, Size::Onward);
                 let is_it = self.aliasing.alias(&object, &probe.location).alias == Alias::Must;
                 Some(if is_it {
-                    Step::Def(Why::StartsLifetime)
+                    ScanStep::Def(Why::StartsLifetime)
                 } else {
-                    Step::Pass(Why::OtherLifetime)
+                    ScanStep::Pass(Why::OtherLifetime)
                 })
             }
             Role::MaskedLoad(index) | Role::MaskedStore(index) => {
                 let verdict = self.aliasing.alias(&call.location(index.into())?, &probe.location);
                 Some(match (verdict.alias, call.role) {
-                    (Alias::Must, _) => Step::Def(Why::Access(verdict)),
-                    (Alias::No, _) | (_, Role::MaskedLoad(_)) => Step::Pass(Why::Access(verdict)),
-                    _ => Step::Clobber(Why::Access(verdict)),
+                    (Alias::Must, _) => ScanStep::Def(Why::Access(verdict)),
+                    (Alias::No, _) | (_, Role::MaskedLoad(_)) => {
+                        ScanStep::Pass(Why::Access(verdict))
+                    }
+                    _ => ScanStep::Clobber(Why::Access(verdict)),
                 })
             }
             _ => None,
@@ -245,7 +249,7 @@ impl<'a> Judge<'a> {
 
     /// What `op` means for a call that comes after it. With `same_values`, the names of the call's
     /// arguments stand for the same values in both places.
-    fn for_call(&mut self, asker: Op, op: Op, same_values: bool) -> Option<Step> {
+    fn for_call(&mut self, asker: Op, op: Op, same_values: bool) -> Option<ScanStep> {
         let effect = self.body.effect(op);
         if !effect.touches_memory() {
             return None;
@@ -272,19 +276,24 @@ impl<'a> Judge<'a> {
             {
                 self.aliasing.touch(asker, &access.location)
             }
-            (None, _) => return Some(Step::Clobber(why_opaque(effect))),
+            (None, _) => return Some(ScanStep::Clobber(why_opaque(effect))),
         };
         Some(if touch.access.is_empty() {
-            Step::Pass(Why::Conflicts(touch))
+            ScanStep::Pass(Why::Conflicts(touch))
         } else {
-            Step::Clobber(Why::Conflicts(touch))
+            ScanStep::Clobber(Why::Conflicts(touch))
         })
     }
 
     /// What `earlier` means for `call`, if anything, though neither writes what the other touches.
-    fn unconflicting_call(&self, call: &Call, earlier: &Call, same_values: bool) -> Option<Step> {
+    fn unconflicting_call(
+        &self,
+        call: &Call,
+        earlier: &Call,
+        same_values: bool,
+    ) -> Option<ScanStep> {
         if call.volatile && earlier.volatile && !self.body.meaning.mirrors_llvm {
-            return Some(Step::Clobber(Why::Volatile));
+            return Some(ScanStep::Clobber(Why::Volatile));
         }
         let is_repeat = !earlier.footprint.any().writes()
             && (call.callee, call.form, &call.arguments)
@@ -292,18 +301,18 @@ impl<'a> Judge<'a> {
         if !is_repeat {
             None
         } else if call.unrepeatable {
-            Some(Step::Clobber(Why::Unrepeatable))
+            Some(ScanStep::Clobber(Why::Unrepeatable))
         } else if same_values {
-            Some(Step::Def(Why::SameCall))
+            Some(ScanStep::Def(Why::SameCall))
         } else {
-            Some(Step::Pass(Why::OtherArguments))
+            Some(ScanStep::Pass(Why::OtherArguments))
         }
     }
 }
 
 /// The step at an access that is a def, unless another invocation can write in between.
-fn defines(probe: &Probe, why: Why) -> Step {
-    if probe.coherent { Step::Clobber(Why::Coherent) } else { Step::Def(why) }
+fn defines(probe: &Probe, why: Why) -> ScanStep {
+    if probe.coherent { ScanStep::Clobber(Why::Coherent) } else { ScanStep::Def(why) }
 }
 
 /// Why no call is moved above an operation that has no one location.

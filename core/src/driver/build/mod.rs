@@ -16,7 +16,7 @@ use super::args::CommandLine;
 use super::devices::{Device, Devices};
 use super::file_type::{FileType, Phase};
 use super::inputs::Input;
-use super::offload::{Kinds, Side, Target};
+use super::offload::{HostOrDevice, OffloadKinds, OffloadTarget};
 use super::reason::{Reason, Rule};
 use super::settings::Settings;
 use crate::text::Diagnostic;
@@ -36,7 +36,7 @@ pub fn actions(
             format!("too many inputs and devices: at most {MOST_PIPELINES} pairs are planned");
         return Err(line.refuse(None, why));
     }
-    let host = Target { device: None, triple: settings.host.normalized(), arch: None };
+    let host = OffloadTarget { device: None, triple: settings.host.normalized(), arch: None };
     let mut builder = Builder { line, settings, devices, host, graph: ActionGraph::default() };
     builder.check_link()?;
     let inputs = inputs.iter().filter(|input| !settings.phases(input.file_type).is_empty());
@@ -66,7 +66,7 @@ struct Builder<'a> {
     line: &'a CommandLine,
     settings: &'a Settings,
     devices: &'a Devices,
-    host: Target,
+    host: OffloadTarget,
     graph: ActionGraph,
 }
 
@@ -144,15 +144,15 @@ impl<'a> Builder<'a> {
     /// An offload action over device actions, each of which is marked with its device.
     fn offload(
         &mut self,
-        dependences: Vec<(ActionId, Target)>,
+        dependences: Vec<(ActionId, OffloadTarget)>,
         output: FileType,
         reasons: impl IntoIterator<Item = Reason>,
     ) -> ActionId {
-        let mut side = Side::default();
+        let mut side = HostOrDevice::default();
         for (id, target) in &dependences {
             if let Some(kind) = target.device {
                 self.graph.mark_device(*id, kind, target.arch.as_ref());
-                side = Side::Device(kind);
+                side = HostOrDevice::Device(kind);
             }
         }
         let (inputs, targets) = dependences.into_iter().unzip();
@@ -169,13 +169,13 @@ impl<'a> Builder<'a> {
     }
 
     /// Makes the rest of the host's pipeline wait for device actions.
-    fn join(&mut self, host: &mut Pipeline, devices: Vec<(ActionId, Target)>, rule: Rule) {
-        let kinds: Kinds = devices.iter().filter_map(|(_, target)| target.device).collect();
+    fn join(&mut self, host: &mut Pipeline, devices: Vec<(ActionId, OffloadTarget)>, rule: Rule) {
+        let kinds: OffloadKinds = devices.iter().filter_map(|(_, target)| target.device).collect();
         self.graph.mark_host(host.head, kinds, None);
         let dependences = [(host.head, self.host.clone())].into_iter().chain(devices).collect();
         let reasons = [rule.into()].into_iter().chain(host.reasons.iter().copied());
         host.head = self.offload(dependences, self.output(host), reasons);
-        self.graph.actions[host.head].side = Side::Host(kinds);
+        self.graph.actions[host.head].side = HostOrDevice::Host(kinds);
     }
 
     /// The run's one link action.
@@ -202,6 +202,6 @@ impl<'a> Builder<'a> {
 }
 
 /// What an action that serves all of a toolchain's architectures is built for.
-fn any_arch(device: &Device) -> Target {
-    Target { arch: None, ..device.target.clone() }
+fn any_arch(device: &Device) -> OffloadTarget {
+    OffloadTarget { arch: None, ..device.target.clone() }
 }

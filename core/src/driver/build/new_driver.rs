@@ -9,12 +9,12 @@ use crate::driver::action::{ActionId, Class};
 use crate::driver::devices::{Device, language};
 use crate::driver::file_type::{FileType, Phase};
 use crate::driver::inputs::Input;
-use crate::driver::offload::{Kind, Target};
+use crate::driver::offload::{OffloadKind, OffloadTarget};
 use crate::driver::reason::Rule;
 
 pub fn build<'i>(b: &mut Builder, inputs: impl Iterator<Item = &'i Input>) {
     let (settings, kinds) = (b.settings, b.devices.kinds);
-    let links_each_object = kinds.contains(Kind::Hip) && settings.relocatable.is_none();
+    let links_each_object = kinds.contains(OffloadKind::Hip) && settings.relocatable.is_none();
     let mut objects = Vec::new();
     for input in inputs {
         let phases = settings.phases(input.file_type);
@@ -57,14 +57,14 @@ pub fn build<'i>(b: &mut Builder, inputs: impl Iterator<Item = &'i Input>) {
 /// Compiles an input for every device, and joins the outputs to the host's pipeline.
 fn offload(b: &mut Builder, input: &Input, host: &mut Pipeline) {
     let settings = b.settings;
-    let kinds = [Some(Kind::OpenMp), language(input.file_type)];
+    let kinds = [Some(OffloadKind::OpenMp), language(input.file_type)];
     let devices = b.devices.all.iter().filter(|device| kinds.contains(&Some(device.kind)));
     let devices: Vec<_> = devices.map(|device| compile(b, input, host, device)).collect();
     let each = devices.iter().filter_map(|one| Some((one.head, one.device?.target.clone())));
-    let each: Vec<(ActionId, Target)> = each.collect();
+    let each: Vec<(ActionId, OffloadTarget)> = each.collect();
     if let Some(flag) = settings.device_only {
         let are_images = devices.iter().all(|device| b.output(device) == FileType::Image);
-        let bundles = b.devices.kinds.contains(Kind::Hip) && settings.relocatable.is_none();
+        let bundles = b.devices.kinds.contains(OffloadKind::Hip) && settings.relocatable.is_none();
         let results = if bundles && are_images && settings.no_bundle.is_none() {
             let Some(gathered) = gather(b, &devices) else { return };
             vec![gathered]
@@ -96,11 +96,11 @@ fn compile<'a>(
     let mut pipeline = b.start(input, Some(device));
     for &phase in settings.phases(input.file_type) {
         b.advance(&mut pipeline, phase);
-        if phase == Phase::Compile && device.kind == Kind::OpenMp && has_host_ir {
+        if phase == Phase::Compile && device.kind == OffloadKind::OpenMp && has_host_ir {
             read_host_ir(b, host, &mut pipeline, device);
         }
     }
-    let is_hip_result = device.kind == Kind::Hip && settings.device_only.is_some();
+    let is_hip_result = device.kind == OffloadKind::Hip && settings.device_only.is_some();
     let stays_unlinked = settings.relocatable.or(settings.unlinked_devices).is_some();
     let is_linkable = matches!(b.output(&pipeline), FileType::Object | FileType::LtoBitcode);
     if is_hip_result && is_linkable && !stays_unlinked {
@@ -112,7 +112,7 @@ fn compile<'a>(
 /// The one place where a device waits for the host.
 fn read_host_ir(b: &mut Builder, host: &Pipeline, pipeline: &mut Pipeline, device: &Device) {
     b.graph.actions[host.head].is_shared = true;
-    b.graph.mark_host(host.head, Kind::OpenMp.into(), device.target.arch.as_ref());
+    b.graph.mark_host(host.head, OffloadKind::OpenMp.into(), device.target.arch.as_ref());
     let dependences = vec![(host.head, b.host.clone()), (pipeline.head, device.target.clone())];
     let why = [Rule::HostIr.into()].into_iter().chain(pipeline.reasons.iter().copied());
     pipeline.head = b.offload(dependences, b.output(host), why);
@@ -120,13 +120,13 @@ fn read_host_ir(b: &mut Builder, host: &Pipeline, pipeline: &mut Pipeline, devic
 
 /// The one file that holds every device's output: a fat binary if the code is complete, and
 /// otherwise a package for the linker wrapper.
-fn gather(b: &mut Builder, devices: &[Pipeline]) -> Option<(ActionId, Target)> {
+fn gather(b: &mut Builder, devices: &[Pipeline]) -> Option<(ActionId, OffloadTarget)> {
     let settings = b.settings;
     let (first, last) = (devices.first()?.device?, devices.last()?.device?);
     let is_complete = |kind| b.devices.kinds.contains(kind) && settings.relocatable.is_none();
-    let fatbin = if is_complete(Kind::Cuda) {
+    let fatbin = if is_complete(OffloadKind::Cuda) {
         Some(FileType::CudaFatbin)
-    } else if is_complete(Kind::Hip) && settings.device_only.is_some() {
+    } else if is_complete(OffloadKind::Hip) && settings.device_only.is_some() {
         Some(FileType::HipFatbin)
     } else {
         None
@@ -141,7 +141,7 @@ fn gather(b: &mut Builder, devices: &[Pipeline]) -> Option<(ActionId, Target)> {
         None => {
             let why = [Rule::Package.into()].into_iter().chain(asked);
             let why = why.chain(Rule::Relocatable.given(settings.relocatable));
-            let target = Target { device: Some(first.kind), ..b.host.clone() };
+            let target = OffloadTarget { device: Some(first.kind), ..b.host.clone() };
             (b.add(Class::Package, parts, FileType::Image, why), target)
         }
     })
@@ -150,7 +150,8 @@ fn gather(b: &mut Builder, devices: &[Pipeline]) -> Option<(ActionId, Target)> {
 /// Ties a pipeline's output to its device. The PTX of a complete cubin is included too.
 fn bind(b: &mut Builder, pipeline: &Pipeline) -> ActionId {
     let has_ptx = b.output(pipeline) == FileType::Object && b.settings.relocatable.is_none();
-    let Some(device) = pipeline.device.filter(|device| device.kind == Kind::Cuda && has_ptx) else {
+    let Some(device) = pipeline.device.filter(|device| device.kind == OffloadKind::Cuda && has_ptx)
+    else {
         return b.bind(pipeline, Rule::BindDevice);
     };
     let both = [pipeline.head, b.graph[pipeline.head].inputs[0]];

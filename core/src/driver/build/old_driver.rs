@@ -10,7 +10,7 @@ use crate::driver::devices::Device;
 use crate::driver::file_type::{FileType, Phase};
 use crate::driver::gpu::AMD_SPIRV;
 use crate::driver::inputs::Input;
-use crate::driver::offload::{Kind, Kinds, Side, Target};
+use crate::driver::offload::{HostOrDevice, OffloadKind, OffloadKinds, OffloadTarget};
 use crate::driver::reason::{Reason, Rule};
 
 pub fn build<'i>(builder: &mut Builder, inputs: impl Iterator<Item = &'i Input>) {
@@ -22,7 +22,7 @@ pub fn build<'i>(builder: &mut Builder, inputs: impl Iterator<Item = &'i Input>)
         kind,
         devices,
         host_objects: Vec::new(),
-        served: Kinds::default(),
+        served: OffloadKinds::default(),
         is_offloading: false,
     };
     inputs.for_each(|input| driver.compile(input));
@@ -31,13 +31,13 @@ pub fn build<'i>(builder: &mut Builder, inputs: impl Iterator<Item = &'i Input>)
 
 struct OldDriver<'b, 'a> {
     b: &'b mut Builder<'a>,
-    kind: Option<Kind>,
+    kind: Option<OffloadKind>,
     devices: &'a [Device],
     host_objects: Vec<ActionId>,
     /// For each device, what it has to link.
     device_objects: Vec<Vec<ActionId>>,
     /// The models that any input has used.
-    served: Kinds,
+    served: OffloadKinds,
     /// Whether the current input counts as offloading. An object file that HIP does not unbundle
     /// inherits this from the input before it.
     is_offloading: bool,
@@ -55,12 +55,12 @@ impl<'a> OldDriver<'_, 'a> {
         devices.iter_mut().for_each(|device| self.b.run(device, front));
         let results = match self.kind {
             _ if devices.is_empty() => Vec::new(),
-            Some(Kind::Cuda) => self.finish_cuda(&mut host, devices, back),
+            Some(OffloadKind::Cuda) => self.finish_cuda(&mut host, devices, back),
             _ => self.finish_hip(&mut host, devices, back),
         };
         self.b.run(&mut host, back);
 
-        let kinds: Kinds = self.kind.filter(|_| self.is_offloading).into_iter().collect();
+        let kinds: OffloadKinds = self.kind.filter(|_| self.is_offloading).into_iter().collect();
         self.served = self.served.with(kinds);
         if !keeps_host {
             let why = Rule::DeviceOnly.given(settings.device_only);
@@ -79,7 +79,7 @@ impl<'a> OldDriver<'_, 'a> {
     /// Starts an input's device pipelines: from its source, or from the parts of a bundle.
     fn fork(&mut self, input: &Input, host: &mut Pipeline<'a>) -> Vec<Pipeline<'a>> {
         let file = input.file_type;
-        if self.kind != Some(Kind::Hip) || !input.is_file || file.is_source() {
+        if self.kind != Some(OffloadKind::Hip) || !input.is_file || file.is_source() {
             self.is_offloading = matches!(file, FileType::Cuda | FileType::Hip);
             if !self.is_offloading || self.b.settings.host_only.is_some() {
                 return Vec::new();
@@ -196,14 +196,15 @@ impl<'a> OldDriver<'_, 'a> {
 
     /// Makes a result of a file for all architectures. Clang binds it to one with an empty name.
     fn device_result(&mut self, id: ActionId) -> ActionId {
-        let target = Target { arch: Some("".into()), ..any_arch(&self.devices[0]) };
+        let target = OffloadTarget { arch: Some("".into()), ..any_arch(&self.devices[0]) };
         self.b.offload(vec![(id, target)], self.b.graph[id].output, [Rule::DeviceResult.into()])
     }
 
     /// Makes results of an input that is not linked. HIP bundles them into one file.
-    fn deliver(&mut self, host: &Pipeline, mut results: Vec<ActionId>, kinds: Kinds) {
+    fn deliver(&mut self, host: &Pipeline, mut results: Vec<ActionId>, kinds: OffloadKinds) {
         let (settings, output) = (self.b.settings, self.b.output(host));
-        if self.kind != Some(Kind::Hip) || results.is_empty() || output == FileType::Nothing {
+        if self.kind != Some(OffloadKind::Hip) || results.is_empty() || output == FileType::Nothing
+        {
             return self.b.graph.roots.extend([host.head].into_iter().chain(results));
         }
         results.push(host.head);
@@ -221,7 +222,7 @@ impl<'a> OldDriver<'_, 'a> {
         }
         self.host_objects.extend(linked_devices.pop());
         let link = self.b.link(self.host_objects, false);
-        self.b.graph.actions[link].side = Side::Host(self.served);
+        self.b.graph.actions[link].side = HostOrDevice::Host(self.served);
         self.b.graph.roots.push(link);
     }
 

@@ -3,7 +3,7 @@
 use super::{Builder, Pipeline};
 use crate::driver::action::Class;
 use crate::driver::file_type::{FileType, Phase};
-use crate::driver::offload::Kind;
+use crate::driver::offload::OffloadKind;
 use crate::driver::reason::{Reason, Rule};
 
 /// An output's type, and the reason if it is not the usual one.
@@ -88,7 +88,7 @@ impl Builder<'_> {
         };
         // IR that is about to be embedded in the host's output is binary even with `-S`.
         let is_result = device.is_none_or(|device| {
-            let is_old_hip = device.kind == Kind::Hip && settings.new_driver.is_none();
+            let is_old_hip = device.kind == OffloadKind::Hip && settings.new_driver.is_none();
             settings.device_only.is_some() || is_old_hip
         });
         (if as_text && is_result { FileType::IrText } else { FileType::Bitcode }, Some(reason))
@@ -104,7 +104,7 @@ impl Builder<'_> {
             (None, Class::Offload(joined)) => joined.last()?,
             (None, _) => return None,
         };
-        let is_openmp = pipeline.device.is_some_and(|device| device.kind == Kind::OpenMp);
+        let is_openmp = pipeline.device.is_some_and(|device| device.kind == OffloadKind::OpenMp);
         if !target.triple.starts_with("amdgcn") {
             return None;
         }

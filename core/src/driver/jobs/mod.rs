@@ -1,9 +1,9 @@
 //! From actions to jobs: the processes that run, and the files between them.
 //!
-//! The walk starts at the results and asks for each action's files. It carries a [`Context`], since
+//! The walk starts at the results and asks for each action's files. It carries a `Context`, since
 //! an action does not know its toolchain: bind-arch and offload actions set that for everything
 //! below them. So one action can become several jobs, one for each architecture, and several
-//! actions one job, where a tool can do them all ([`collapse`]).
+//! actions one job, where a tool can do them all (`collapse`).
 
 mod collapse;
 mod names;
@@ -16,7 +16,7 @@ use super::Name;
 use super::action::{ActionGraph, ActionId, Class};
 use super::args::CommandLine;
 use super::file_type::FileType;
-use super::offload::{Kind, Target};
+use super::offload::{OffloadKind, OffloadTarget};
 use super::reason::Reason;
 use super::settings::Settings;
 use super::toolchain::Toolchain;
@@ -83,7 +83,7 @@ pub(super) fn bind(
         jobs: Vec::new(),
         made: FxHashMap::default(),
     };
-    let target = Target { device: None, triple: settings.host.normalized(), arch: None };
+    let target = OffloadTarget { device: None, triple: settings.host.normalized(), arch: None };
     let context = Context { target, is_result: true, names_arch: is_universal };
     for &root in &graph.roots {
         binder.products(root, &context)?;
@@ -94,7 +94,7 @@ pub(super) fn bind(
 /// What an action is being built for.
 #[derive(Clone)]
 struct Context {
-    target: Target,
+    target: OffloadTarget,
     /// Whether the user gets the output, which then has a proper name.
     is_result: bool,
     /// Whether file names tell the architecture.
@@ -117,10 +117,10 @@ struct Binder<'a> {
     graph: &'a ActionGraph,
     limits: Limits,
     namer: Namer<'a>,
-    toolchains: FxHashMap<(Name, Option<Kind>), Toolchain>,
+    toolchains: FxHashMap<(Name, Option<OffloadKind>), Toolchain>,
     jobs: Vec<Job>,
     /// No action is done twice for one target.
-    made: FxHashMap<(ActionId, Target), Vec<Product>>,
+    made: FxHashMap<(ActionId, OffloadTarget), Vec<Product>>,
 }
 
 impl Binder<'_> {
@@ -139,8 +139,11 @@ impl Binder<'_> {
             Class::BindArch(arch) => {
                 let mut triple = Triple::parse(&context.target.triple);
                 triple.arch = arch.to_string();
-                let target =
-                    Target { device: None, triple: triple.normalized(), arch: Some(arch.clone()) };
+                let target = OffloadTarget {
+                    device: None,
+                    triple: triple.normalized(),
+                    arch: Some(arch.clone()),
+                };
                 self.products(action.inputs[0], &Context { target, ..*context })?
             }
             Class::Offload(_) => self.through_offload(id, context)?,
@@ -174,7 +177,7 @@ impl Binder<'_> {
         for (input, target) in graph[id].dependences() {
             if target.device.is_some() == of_devices {
                 let arch = if of_devices { &target.arch } else { &graph[input].arch };
-                let target = Target { arch: arch.clone(), ..target.clone() };
+                let target = OffloadTarget { arch: arch.clone(), ..target.clone() };
                 let context = Context { target, is_result, names_arch: arch.is_some() };
                 products.extend(self.products(input, &context)?);
             }
@@ -182,7 +185,7 @@ impl Binder<'_> {
         Ok(products)
     }
 
-    fn toolchain(&mut self, Target { triple, device, .. }: &Target) -> Toolchain {
+    fn toolchain(&mut self, OffloadTarget { triple, device, .. }: &OffloadTarget) -> Toolchain {
         let known = self.toolchains.entry((triple.clone(), *device));
         *known.or_insert_with(|| Toolchain::of(&Triple::parse(triple), *device))
     }
@@ -200,7 +203,7 @@ impl Binder<'_> {
         // A program stays a result when later steps only look at it.
         let only_looks = matches!(action.class, Class::Dsymutil | Class::VerifyDebugInfo);
         let below = Context {
-            target: Target { device: action.side.device(), ..context.target.clone() },
+            target: OffloadTarget { device: action.side.device(), ..context.target.clone() },
             is_result: context.is_result && only_looks,
             names_arch: context.names_arch,
         };

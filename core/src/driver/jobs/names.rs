@@ -7,7 +7,7 @@ use super::{Context, File};
 use crate::driver::action::{Action, ActionGraph, ActionId, Class};
 use crate::driver::args::CommandLine;
 use crate::driver::file_type::{FileType, Phase};
-use crate::driver::offload::{Kind, Side, Target};
+use crate::driver::offload::{HostOrDevice, OffloadKind, OffloadTarget};
 use crate::driver::settings::Settings;
 use crate::text::Diagnostic;
 
@@ -60,20 +60,20 @@ impl<'a> Namer<'a> {
     /// The files that the job ending with this action writes. `origin` is its source's path.
     pub fn outputs(&self, id: ActionId, origin: &str, context: &Context) -> Vec<File> {
         let action = &self.graph[id];
-        let file = |context: &Context, side: Option<Side>| {
+        let file = |context: &Context, side: Option<HostOrDevice>| {
             File::Path(self.path(action, origin, context, side).into())
         };
         if let Class::Unbundle(dependents) = &action.class {
-            let part = |target: &Target| {
+            let part = |target: &OffloadTarget| {
                 let context =
                     Context { target: target.clone(), is_result: false, names_arch: true };
-                file(&context, Some(target.device.map(Side::Device).unwrap_or_default()))
+                file(&context, Some(target.device.map(HostOrDevice::Device).unwrap_or_default()))
             };
             return dependents.iter().map(part).collect();
         }
         let needs_prefix = match action.side {
-            Side::Device(_) => true,
-            Side::Host(kinds) => !kinds.is_empty() && !context.is_result,
+            HostOrDevice::Device(_) => true,
+            HostOrDevice::Host(kinds) => !kinds.is_empty() && !context.is_result,
         };
         vec![match action.output {
             FileType::Nothing => File::Nothing,
@@ -81,7 +81,13 @@ impl<'a> Namer<'a> {
         }]
     }
 
-    fn path(&self, action: &Action, origin: &str, context: &Context, side: Option<Side>) -> String {
+    fn path(
+        &self,
+        action: &Action,
+        origin: &str,
+        context: &Context,
+        side: Option<HostOrDevice>,
+    ) -> String {
         let arch =
             context.target.arch.as_deref().filter(|arch| context.names_arch && !arch.is_empty());
         let (dash, arch) = arch.map_or(("", ""), |arch| ("-", arch));
@@ -144,7 +150,7 @@ impl<'a> Namer<'a> {
     fn lasting(&self, action: &Action, origin: &str, tag: &str, is_result: bool) -> String {
         let (folder, file) = split_folder(origin);
         let (stem, suffix) = (without_extension(file), action.output.suffix());
-        let is_hip = action.side == Side::Device(Kind::Hip);
+        let is_hip = action.side == HostOrDevice::Device(OffloadKind::Hip);
         let is_one_sources = is_hip && self.settings.relocatable.is_none();
         match action.output {
             FileType::Image if is_one_sources || action.class == Class::Package => {
@@ -168,7 +174,7 @@ impl<'a> Namer<'a> {
     /// Whether the backend's output would have the same name as this bitcode.
     fn is_followed_by_bitcode(&self, action: &Action, tag: &str) -> bool {
         let stays_ir = match action.side {
-            Side::Device(Kind::Hip) => self.settings.relocatable.is_some(),
+            HostOrDevice::Device(OffloadKind::Hip) => self.settings.relocatable.is_some(),
             _ => tag.starts_with("-openmp-amdgcn"),
         };
         self.settings.emit_llvm.is_some() || (action.class == Class::Compile && stays_ir)

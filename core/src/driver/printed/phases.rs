@@ -11,7 +11,7 @@
 use crate::driver::Name;
 use crate::driver::action::{Action, ActionGraph, ActionId, Class};
 use crate::driver::file_type::FileType;
-use crate::driver::offload::{Side, Target};
+use crate::driver::offload::{HostOrDevice, OffloadTarget};
 use crate::text::Diagnostic;
 
 /// A planned graph, as clang prints it.
@@ -69,12 +69,14 @@ pub fn line(graph: &ActionGraph, id: ActionId) -> String {
     format!("{}, {inputs}, {}{side}", action.class.name(), action.output_name())
 }
 
-fn dependence(action: &Action, id: ActionId, target: &Target) -> String {
+fn dependence(action: &Action, id: ActionId, target: &OffloadTarget) -> String {
     let arch = if target.device.is_some() { &target.arch } else { &action.arch };
     let arch = arch.as_ref().map(|arch| format!(":{arch}")).unwrap_or_default();
     // Clang counts every offload action that has a host dependence as the host's.
     let side = match (action.side, action.dependences().next()) {
-        (Side::Device(kind), Some((_, Target { device: None, .. }))) => Side::Host(kind.into()),
+        (HostOrDevice::Device(kind), Some((_, OffloadTarget { device: None, .. }))) => {
+            HostOrDevice::Host(kind.into())
+        }
         (side, _) => side,
     };
     format!("\"{} ({}{arch})\" {{{id}}}", side.prefix(), target.triple)
@@ -138,19 +140,23 @@ fn action(class: &str, rest: &str) -> Option<Action> {
     let (side, arch) = split_optional(offloading, ", ");
     Some(Action {
         unknown_output: known.is_none().then(|| output.into()),
-        side: Side::from_prefix(side)?,
+        side: HostOrDevice::from_prefix(side)?,
         arch,
         ..Action::new(class, inputs, known.unwrap_or(FileType::Unknown))
     })
 }
 
 /// `"device-hip (amdgcn-amd-amdhsa:gfx90a:xnack+)" {7}`
-fn read_dependence(text: &str) -> Option<(ActionId, Target)> {
+fn read_dependence(text: &str) -> Option<(ActionId, OffloadTarget)> {
     let (description, input) =
         text.trim_start_matches(", ").strip_prefix('"')?.split_once(")\" ")?;
     let (side, toolchain) = description.split_once(" (")?;
     let (triple, arch) = split_optional(toolchain, ":");
-    let target = Target { device: Side::from_prefix(side)?.device(), triple: triple.into(), arch };
+    let target = OffloadTarget {
+        device: HostOrDevice::from_prefix(side)?.device(),
+        triple: triple.into(),
+        arch,
+    };
     Some((*numbers(input)?.first()?, target))
 }
 
@@ -178,7 +184,8 @@ fn recover_unprinted(graph: &mut ActionGraph) {
     for (id, reader) in readers.into_iter().enumerate() {
         let action = &graph[id];
         let Some((first, target)) = action.dependences().next() else { continue };
-        let device = action.dependences().find_map(|(_, target)| target.device).map(Side::Device);
+        let device =
+            action.dependences().find_map(|(_, target)| target.device).map(HostOrDevice::Device);
         let for_device = reader.is_some_and(|reader| match &graph[reader].class {
             Class::Offload(targets) => targets.iter().all(|target| target.device.is_some()),
             _ => graph[reader].side.device().is_some(),

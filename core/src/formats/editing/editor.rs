@@ -112,9 +112,10 @@ impl<'a> Editor<'a> {
         let first = self.ir.ops(block).next()?;
         let start = self.ir.op_span(first).start;
         let below = self.line_end(self.ir.block_span(block).end) as u32;
-        Some(match below <= start {
-            true => (point(below), format!("{}{line}\n", self.indent(start))),
-            false => self.insert_before(first, line),
+        Some(if below <= start {
+            (point(below), format!("{}{line}\n", self.indent(start)))
+        } else {
+            self.insert_before(first, line)
         })
     }
 

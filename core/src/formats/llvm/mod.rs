@@ -1,6 +1,6 @@
 //! LLVM IR as text, from version 3.7 to 22.
 //!
-//! Opening a module only [outlines](outline) it. A function is read when it is asked for, and reads
+//! Opening a module only outlines it. A function is read when it is asked for, and reads
 //! in turn just the types, globals and metadata that it mentions. There is no syntax tree: each
 //! instruction goes straight into the shared IR and the memory vocabulary.
 

@@ -120,7 +120,9 @@ impl<'a> NoteReader<'a> {
     /// The variable of `(ptr %p, !12, !DIExpression(), …)`, and the local name in each argument. A
     /// value that is only a part or a function of the variable has an expression, and gives nothing.
     fn record(&self, mut lexer: Lexer<'a>) -> Option<(String, Vec<&'a str>)> {
-        lexer.eat(b'(').then_some(())?;
+        if !lexer.eat(b'(') {
+            return None;
+        }
         let (mut locals, mut nodes) = (vec![""], Vec::new());
         while lexer.nesting() >= 0 && !lexer.starts_line() {
             match lexer.kind {
@@ -133,7 +135,9 @@ impl<'a> NoteReader<'a> {
             }
         }
         let &[variable, expression] = nodes.first_chunk()?;
-        (self.node(expression).len() == 0).then_some(())?;
+        if self.node(expression).len() != 0 {
+            return None;
+        }
         Some((self.node(variable).field("name").string()?, locals))
     }
 }

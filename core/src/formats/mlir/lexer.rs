@@ -192,7 +192,7 @@ impl<'a> Cursor<'a> {
 
 /// The brackets that are open.
 ///
-/// Angle brackets are also comparisons, so they are held lightly: `>` closes only a `<`, and any
+/// Angle brackets are also comparisons, so they are matched loosely: `>` closes only a `<`, and any
 /// other closing bracket forgets the `<` in its way.
 #[derive(Default)]
 pub struct Brackets(SmallVec<[Token; 6]>);

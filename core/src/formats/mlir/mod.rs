@@ -113,7 +113,7 @@ impl MlirModule {
     }
 }
 
-/// Leaves to the functions what is wrong inside them.
+/// Leaves out the diagnostics that are inside functions, which report their own.
 fn drop_inside(diagnostics: &mut Vec<Diagnostic>, functions: &[Symbol]) {
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     let mut spans = functions.iter().map(|function| function.span).peekable();

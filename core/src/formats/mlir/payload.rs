@@ -111,7 +111,9 @@ impl<'a> Payload<'a> {
     fn of(syntax: Syntax<'a>, aliases: Aliases<'a>) -> Option<Self> {
         let verb = syntax.name().written().strip_prefix("linalg.")?;
         let (inputs, outputs) = (syntax.types_in("ins"), syntax.types_in("outs"));
-        (!inputs.is_empty() && outputs.len() == 1).then_some(())?;
+        if inputs.is_empty() || outputs.len() != 1 {
+            return None;
+        }
         let types = inputs.iter().chain(&outputs).map(|&operand| Element::of(operand, aliases));
         let mut payload = Self {
             arguments: types.collect::<Option<_>>()?,

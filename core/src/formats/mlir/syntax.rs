@@ -92,7 +92,9 @@ impl<'a> Syntax<'a> {
     /// What follows a keyword, or an attribute without a value.
     pub fn after(self, word: &str) -> Option<Cursor<'a>> {
         // Most words that are looked for are not there, and that is quick to see.
-        [self.head, self.tail].iter().any(|span| span.of(self.text).contains(word)).then_some(())?;
+        if ![self.head, self.tail].iter().any(|span| span.of(self.text).contains(word)) {
+            return None;
+        }
         let is_name = |kind| matches!(kind, MlirToken::Word | MlirToken::String);
         self.find(|at| is_name(at.kind()) && bare(at.written()) == word).map(Cursor::ahead)
     }
@@ -191,7 +193,9 @@ impl<'a> Shaped<'a> {
     /// Reads the type at the cursor, if it is of this kind and has a rank.
     pub fn read(at: Cursor<'a>, kind: &str) -> Option<Self> {
         let mut inside = at.ahead();
-        (at.written() == kind && inside.eat(b'<') && !inside.at(b'*')).then_some(())?;
+        if at.written() != kind || !inside.eat(b'<') || inside.at(b'*') {
+            return None;
+        }
         // Sizes and their `x` are no tokens of their own.
         let mut rest = inside.rest();
         let mut sizes = Vec::new();

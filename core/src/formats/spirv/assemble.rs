@@ -16,7 +16,7 @@ use crate::text::{Diagnostic, Span};
 
 const NEWEST_VERSION: u32 = 0x0001_0600;
 
-/// Past this many faults, more would tell nothing.
+/// The most errors that are reported.
 const MAX_DIAGNOSTICS: usize = 1000;
 
 /// What became of a text.

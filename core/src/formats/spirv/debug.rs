@@ -181,7 +181,9 @@ pub fn bindings<'a>(program: &'a Program, function: Function<'a>) -> impl Iterat
         let record = Record::of(instruction)?;
         let is_address = record.name == "DebugDeclare";
         // With indexes, a value is only a part of the variable.
-        (is_address || record.name == "DebugValue" && record.id(3).is_none()).then_some(())?;
+        if !(is_address || record.name == "DebugValue" && record.id(3).is_none()) {
+            return None;
+        }
         let name = Record::defining(program, record.id(0)?)?.source_name(program)?;
         Some(Binding { at, name, id: record.id(1)?, is_address })
     })

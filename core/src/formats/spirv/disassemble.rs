@@ -95,7 +95,7 @@ fn write_instruction(instruction: &Instruction, names: &Names, out: &mut String)
         instruction.in_words().iter().for_each(|word| _ = write!(out, " {word}"));
         return;
     }
-    // After a raw word, an assembler knows ids and strings by their looks, and nothing else.
+    // After a raw word, an assembler recognises only ids and strings, by their spelling.
     let mut raw = false;
     for operand in instruction.operands().filter(|operand| operand.kind != OperandKind::Result) {
         raw |= operand.kind == OperandKind::Raw;

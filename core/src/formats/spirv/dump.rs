@@ -35,7 +35,8 @@ pub fn read(text: &str) -> Option<Binary> {
     Some(binary)
 }
 
-/// The text without comments, fences and preprocessor lines, or without `xxd`'s offsets and characters.
+/// The text without comments, fences and preprocessor lines, or without `xxd`'s offsets and
+/// characters.
 fn code_of(text: &str) -> String {
     if text.trim_start_matches('\u{feff}').starts_with("00000000: ") {
         let columns = text.lines().filter_map(|line| line.split_once(": ")?.1.split("  ").next());
@@ -71,7 +72,9 @@ impl Notation {
             Self::Literal(size) => {
                 let unsuffixed = digits.unwrap_or(number).split(['u', 'U']).next()?;
                 let value = u64::from_str_radix(unsuffixed, digits.map_or(10, |_| 16)).ok()?;
-                (value >> (8 * size) == 0).then_some(())?;
+                if value >> (8 * size) != 0 {
+                    return None;
+                }
                 bytes.extend(&value.to_le_bytes()[..size]);
             }
             Self::Digits => {

@@ -7,12 +7,12 @@
 //! An instruction can be built and edited, and its word count stays right:
 //!
 //! ```
-//! use cutaway_core::formats::spirv::grammar::Kind;
+//! use cutaway_core::formats::spirv::grammar::OperandKind;
 //! use cutaway_core::formats::spirv::instruction::{Instruction, Operand};
 //!
 //! // %5 = OpIAdd %1 %3 %4
-//! let result_type = Operand { kind: Kind::ResultType, words: &[1] };
-//! let result = Operand { kind: Kind::Result, words: &[5] };
+//! let result_type = Operand { kind: OperandKind::ResultType, words: &[1] };
+//! let result = Operand { kind: OperandKind::Result, words: &[5] };
 //! let operands = [result_type, result, Operand::of_id(&3), Operand::of_id(&4)];
 //! let mut add = Instruction::new(spirv::Op::IAdd, &operands)?;
 //! assert_eq!(add.words(), [5 << 16 | 128, 1, 5, 3, 4]);

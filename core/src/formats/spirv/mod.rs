@@ -1,8 +1,8 @@
 //! SPIR-V 1.0 to 1.6, as a binary, as words written out, or as assembly.
 //!
 //! Every form first becomes words, and [framing](binary) turns those into instructions, knowing
-//! only the [grammar]. A [`Program`] indexes them. Only [`lower`] knows what they mean. A module
-//! that came as words gets its text from the [disassembler](disassemble).
+//! only the [grammar]. A [`Program`] indexes them. Only `lower` knows what they mean. A module
+//! that came as words gets its text from the [disassembler](mod@disassemble).
 
 pub mod assemble;
 pub mod binary;

@@ -112,7 +112,7 @@ impl Signatures {
         }
     }
 
-    /// Meets an unknown word. If it may bring operands, nothing is known of the words after it.
+    /// Handles an unknown word. If it may bring operands, nothing is known of the words after it.
     fn lose_track(&mut self, for_good: bool) -> OperandKind {
         if for_good {
             self.pending.clear();

@@ -59,7 +59,8 @@ fn prose_after(text: &str) -> Vec<Span> {
     prose(text, lines(text, Span::new(last.end as usize, text.len())))
 }
 
-/// Of lines that lead away from the assembly, those that cannot be part of it. Past a fence, none can.
+/// Of lines that lead away from the assembly, those that cannot be part of it. Past a fence, none
+/// can.
 fn prose(text: &str, lines: impl Iterator<Item = Span>) -> Vec<Span> {
     let mut is_outside = false;
     let is_prose = |line: &Span| {
@@ -69,7 +70,7 @@ fn prose(text: &str, lines: impl Iterator<Item = Span>) -> Vec<Span> {
     lines.filter(is_prose).collect()
 }
 
-/// Whether no single slip could have made this line of an instruction.
+/// Whether this line differs from an instruction by more than one typing error.
 fn is_prose(line: &str) -> bool {
     let words: Vec<&str> = Lexer::new(line).map(|word| word.of(line)).collect();
     let [first, rest @ ..] = words.as_slice() else { return false };

@@ -175,8 +175,8 @@ pub struct Call {
     pub returns_twice: bool,
     /// It must happen as written, in order with other volatile operations.
     pub volatile: bool,
-    /// Its result can change although its arguments and the memory that the caller can see do not: it reads
-    /// coherent memory, a clock, or the values of other invocations.
+    /// Its result can change although its arguments and the memory that the caller can see do not:
+    /// it reads coherent memory, a clock, or the values of other invocations.
     pub unrepeatable: bool,
     /// It always goes on to the next operation: it neither throws nor loops forever.
     pub completes: bool,

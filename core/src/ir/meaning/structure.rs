@@ -14,7 +14,8 @@ bitflags::bitflags! {
         /// The format does not know it. It may be a terminator, its regions may be graphs, and its
         /// edges may pass values that are not listed.
         const FOREIGN = 1 << 1;
-        /// Its operands and results were guessed from their spelling, since the reader does not know its syntax.
+        /// Its operands and results were guessed from their spelling, since the reader does not
+        /// know its syntax.
         const INFERRED = 1 << 2;
         /// It is not written, but implied by the operation around it. Its span is empty.
         const IMPLICIT = 1 << 3;

@@ -169,7 +169,7 @@ fn first_line(text: &str, span: Span) -> &str {
     line.split(", !dbg ").next().and_then(|line| line.split(" loc(").next()).unwrap_or(line)
 }
 
-/// The life of what is written at `span` at a moment.
+/// The history of what is written at `span` at a moment.
 fn history(replay: &mut TimelineReplay, moment: usize, span: Span) -> Vec<Event> {
     let (born, mut span) = replay.follow(span, moment, 0);
     let mut news = vec![(born, Tone::Good, if born == 0 { "present" } else { "created" })];

@@ -76,7 +76,7 @@ impl TimelineReplay {
         self.replay.snapshot(step)
     }
 
-    /// Whether reading every snapshot takes no time to speak of.
+    /// Whether reading every snapshot is quick.
     pub fn is_light(&self) -> bool {
         self.last.size() * self.end() <= LIGHT
     }
@@ -139,7 +139,7 @@ impl TimelineReplay {
         pairs.map(|(old, new)| if from <= to { (old, new) } else { (new, old) }).collect()
     }
 
-    /// Like [`Self::follow`], but in one leap where the steps between would take long to read.
+    /// Like [`Self::follow`], but directly where the steps between would take long to read.
     fn reach(&mut self, span: Span, from: usize, to: usize) -> (usize, Span) {
         if self.is_light() || from.abs_diff(to) <= FEW_STEPS {
             return self.follow(span, from, to);

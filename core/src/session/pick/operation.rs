@@ -41,7 +41,7 @@ pub fn choose(function: &FunctionState, caret: Caret) -> Option<Op> {
     let flat = flatten(&function.function);
     let cfg = Cfg::new(&flat.code.ir, flat.body);
     let candidates = candidates(&flat.code, &cfg, &ops);
-    // Where all else is equal, one that touches memory has most to tell.
+    // Where all else is equal, one that touches memory is preferred.
     let key = |candidate: &&Candidate| {
         let touches_memory = function.function.code.meaning.effects[candidate.op].touches_memory();
         (caret.distance(candidate.column), Reverse(candidate.rank), !touches_memory)

@@ -91,9 +91,10 @@ fn tell_cache(
 }
 
 fn rescan(flat: &Code, op: Op, was: &Answer, now: &Answer, examined: usize) -> Prose {
-    let verdict = match was == now {
-        true => prose!["still ", findings(flat, now)],
-        false => prose!["was ", findings(flat, was), ", and is now ", findings(flat, now)],
+    let verdict = if was == now {
+        prose!["still ", findings(flat, now)]
+    } else {
+        prose!["was ", findings(flat, was), ", and is now ", findings(flat, now)]
     };
     let badge = Piece::Badge(Tone::Unsure, "Rescanned".into());
     prose![

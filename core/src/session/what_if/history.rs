@@ -123,9 +123,12 @@ impl History {
 
     /// The module after the edits that are made, of which there has to be one.
     fn replay(&self, opened: &Rc<dyn Module>, shown: &Listed) -> Option<(Listed, Changes)> {
-        let unedited = |naming: Option<Naming>| match naming == shown.naming {
-            true => shown.clone(),
-            false => Presentation::with(naming).apply(opened),
+        let unedited = |naming: Option<Naming>| {
+            if naming == shown.naming {
+                shown.clone()
+            } else {
+                Presentation::with(naming).apply(opened)
+            }
         };
         let spelled = |current: Option<Listed>, naming: Option<Naming>| match current {
             None => Some(unedited(naming)),

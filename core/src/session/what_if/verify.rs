@@ -24,7 +24,7 @@ use crate::workspace::{CompileRequest, File, Input, Language, Want};
 pub struct Verify {
     /// The server's compilers, if there is a server.
     pub compilers: Vec<Compiler>,
-    /// The id of the one that the user chose. It is the judge, if it takes the module's format.
+    /// The id of the one that the user chose. It verifies the text, if it takes the module's format.
     pub chosen: Option<String>,
 }
 

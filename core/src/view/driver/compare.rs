@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Run;
 use crate::driver::args::{Arg, CommandLine, words};
-use crate::driver::offload::Kind;
+use crate::driver::offload::OffloadKind;
 
 impl Run {
     /// The one command that was read from `written`, on one line. Reading it gives the same plan.
@@ -56,7 +56,7 @@ pub fn variation(run: &Run) -> &'static str {
     let asks =
         |flag, other| run.line.as_ref().and_then(|line| line.switch(flag, &[other])).is_some();
     let (new, old) = ("--offload-new-driver", "--no-offload-new-driver");
-    match (device(Kind::Cuda), device(Kind::Hip)) {
+    match (device(OffloadKind::Cuda), device(OffloadKind::Hip)) {
         (true, _) if asks(old, new) => new,
         (true, _) => old,
         (_, true) if asks(new, old) => old,

@@ -1,4 +1,4 @@
-//! Draws once what happens many times.
+//! Draws repeated steps once.
 //!
 //! Two steps are alike if they do the same to inputs that are alike. Folding inputs overlooks the
 //! names of the user's files, and folding devices overlooks which GPU of a vendor a step is for.
@@ -55,9 +55,10 @@ pub fn groups(steps: &[PlanStep], fold: Fold) -> Vec<Group> {
             sources: if fold.inputs { &[] } else { &step.sources },
             inputs: inputs.clone(),
         };
-        let group = match fold == Fold::default() {
-            true => groups.len(),
-            false => *known.entry(likeness).or_insert(groups.len()),
+        let group = if fold == Fold::default() {
+            groups.len()
+        } else {
+            *known.entry(likeness).or_insert(groups.len())
         };
         if group == groups.len() {
             groups.push(Group { members: Vec::new(), owner, inputs });

@@ -7,7 +7,7 @@ use crate::driver::action::{Action, ActionId, Class};
 use crate::driver::args::words;
 use crate::driver::file_type::FileType;
 use crate::driver::jobs::{File, Job};
-use crate::driver::offload::Target;
+use crate::driver::offload::OffloadTarget;
 use crate::driver::printed::phases;
 use crate::driver::reason::Reason;
 use crate::prose;
@@ -175,7 +175,7 @@ fn purpose(run: &Run, action: &Action) -> Prose {
     })
 }
 
-fn describe(target: &Target) -> Prose {
+fn describe(target: &OffloadTarget) -> Prose {
     let side = target.device.map_or("The host".into(), |kind| format!("{} device", kind.title()));
     let arch = target.arch.as_deref().filter(|arch| !arch.is_empty());
     let arch = arch.map(|arch| prose![", ", code(arch)]).unwrap_or_default();

@@ -1,7 +1,7 @@
 //! The Driver view: what to draw and say of a run of clang's driver.
 //!
-//! A [`Run`] is read from what the user wrote. Its actions or its jobs become [`steps`], which are
-//! [`fold`]ed where they repeat and set out in [`lanes`]; that gives a [`Picture`]. [`inspect`]
+//! A [`Run`] is read from what the user wrote. Its actions or its jobs become `steps`, which are
+//! `fold`ed where they repeat and set out in `lanes`; that gives a [`Picture`]. [`inspect`]
 //! tells of one step.
 
 mod compare;

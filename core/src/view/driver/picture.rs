@@ -35,7 +35,7 @@ pub enum Side {
     Device,
 }
 
-/// How a step stands to the other run, when two are compared.
+/// Whether the other run has the same step, when two are compared.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Change {
     /// Both have it.

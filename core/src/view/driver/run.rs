@@ -106,7 +106,7 @@ impl Run {
         let refuses = self.graph.actions.is_empty() && self.problems.iter().any(|p| p.is_error());
         let refusal = printed.lines().find_map(|line| line.split_once(": error: "));
         let theirs = match refusal {
-            // The model takes it that every file exists, so this is no verdict on it.
+            // The model assumes that every file exists, so this does not show it to be wrong.
             Some((_, why)) if why.starts_with("no such file") => return self,
             Some((_, why)) => Err(Diagnostic::error(Span::default(), why)),
             None => phases::read(printed),
@@ -133,7 +133,7 @@ impl Run {
         self.graph.actions.is_empty() && self.jobs.is_empty()
     }
 
-    /// The arguments that some action or job is owed to, in order, and how many others pass
+    /// The arguments that cause some action or job, in order, and how many others pass
     /// quietly.
     pub fn flags(&self) -> (Vec<Flag>, usize) {
         let Some(line) = &self.line else { return (Vec::new(), 0) };
@@ -177,9 +177,11 @@ pub(super) fn is_printed(text: &str) -> bool {
 
 /// The command lines to choose from, if a text is a compilation database or a log with several.
 pub fn choices(text: &str) -> Result<Vec<Entry>, Diagnostic> {
-    match () {
-        _ if database::is_in(text) => database::read(text),
-        _ if is_printed(text) => Ok(Vec::new()),
-        _ => Ok(Some(database::of_log(text)).filter(|all| all.len() > 1).unwrap_or_default()),
+    if database::is_in(text) {
+        return database::read(text);
     }
+    if is_printed(text) {
+        return Ok(Vec::new());
+    }
+    Ok(Some(database::of_log(text)).filter(|all| all.len() > 1).unwrap_or_default())
 }

@@ -8,7 +8,7 @@ use crate::driver::Name;
 use crate::driver::action::{Action, ActionId, Class};
 use crate::driver::file_type::FileType;
 use crate::driver::jobs::{File, Job};
-use crate::driver::offload::{Kind, Side};
+use crate::driver::offload::{HostOrDevice, OffloadKind};
 use crate::driver::printed::short_name;
 use crate::driver::reason::Reason;
 use crate::text::Span;
@@ -141,8 +141,8 @@ fn action_steps(run: &Run) -> Vec<PlanStep> {
         };
         steps.push(PlanStep {
             owner: match action.side {
-                Side::Host(_) => Some(host.clone()),
-                Side::Device(kind) => device_of(action, kind, &steps),
+                HostOrDevice::Host(_) => Some(host.clone()),
+                HostOrDevice::Device(kind) => device_of(action, kind, &steps),
             },
             is_device: action.side.device().is_some(),
             title: action.class.name().trim_start_matches("clang-").to_owned(),
@@ -157,7 +157,7 @@ fn action_steps(run: &Run) -> Vec<PlanStep> {
 }
 
 /// A device action is in its architecture's lane. One for all architectures is in none.
-fn device_of(action: &Action, kind: Kind, earlier: &[PlanStep]) -> Option<Owner> {
+fn device_of(action: &Action, kind: OffloadKind, earlier: &[PlanStep]) -> Option<Owner> {
     let owner = |name: &Name| Some(Owner { is_device: true, name: name.clone() });
     let devices = action.dependences().filter(|(_, target)| target.device.is_some());
     let mut lanes = devices.map(|(input, _)| &earlier[input].owner);
@@ -217,7 +217,7 @@ fn job_step(run: &Run, job: &Job, actions: &[PlanStep]) -> PlanStep {
     }
 }
 
-/// Printed jobs do not say whom they work for, but a GPU's name is in their files' names.
+/// Printed jobs do not name their device, but a GPU's name is in their files' names.
 fn pasted_owner(run: &Run, job: &Job) -> Option<Owner> {
     let gpu = |job: &Job| -> Option<Name> {
         let [File::Path(output)] = job.outputs.as_slice() else { return None };

@@ -75,14 +75,14 @@ fn plan(grid: &Grid, centres: &[i32], source: usize, target: usize) -> Route {
     let side = if start <= end { -1 } else { 1 };
     let across = |row, from, to| Crossing { row, from, to, track: 0 };
     let port = end + side * PORT;
-    let crossings = match grid.is_clear_below(cell, row) {
-        true if start == end => Vec::new(),
-        true => vec![across(row, start, port)],
-        false => {
-            let gutter = start - side * (CARD_WIDTH / 2 + GUTTER);
-            let port = end + (gutter - end).clamp(-PORT, PORT);
-            vec![across(cell.row + 1, start, gutter), across(row, gutter, port)]
-        }
+    let crossings = if !grid.is_clear_below(cell, row) {
+        let gutter = start - side * (CARD_WIDTH / 2 + GUTTER);
+        let port = end + (gutter - end).clamp(-PORT, PORT);
+        vec![across(cell.row + 1, start, gutter), across(row, gutter, port)]
+    } else if start == end {
+        Vec::new()
+    } else {
+        vec![across(row, start, port)]
     };
     Route { source, target, crossings }
 }

@@ -18,7 +18,7 @@ use crate::view::panel::Tone;
 const LABEL_REACH: f64 = 170.0;
 /// How many of the arrows before it a label keeps clear of.
 const RECALLED: usize = 300;
-/// Among so many labels there is no free place to be found.
+/// With more labels than this, no free place is searched for.
 const CROWD: usize = 16;
 /// How many ever wider bows are tried.
 const LANES: i32 = 4;
@@ -283,9 +283,10 @@ fn label_places(mut points: [Point; 4], width: i32, from_end: bool) -> [Rect; 6]
         let (x, y) = along(points, (best.unwrap_or(0.0) * stretch).min(0.85));
         let centred = x as i32 - width / 2;
         // It never covers the row that it belongs to.
-        let x = match points[1].x < points[0].x {
-            true => centred.min(points[0].x - width - 6),
-            false => centred.max(points[0].x + 6),
+        let x = if points[1].x < points[0].x {
+            centred.min(points[0].x - width - 6)
+        } else {
+            centred.max(points[0].x + 6)
         };
         Rect { x, y: y as i32 - ROW / 2, width, height: ROW }
     };

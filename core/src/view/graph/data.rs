@@ -25,13 +25,13 @@ enum Item {
 }
 
 /// Draws what flows into and out of the selection; with none, the whole function.
-pub fn draw(material: FunctionContext, options: &Options) -> Scene {
-    let ir = material.ir();
-    let centres = options.around.map(|span| centres(material, span)).unwrap_or_default();
+pub fn draw(context: FunctionContext, options: &Options) -> Scene {
+    let ir = context.ir();
+    let centres = options.around.map(|span| centres(context, span)).unwrap_or_default();
     let mut items = if centres.is_empty() {
         let is_written = |&op: &Op| !ir.op_span(op).is_empty();
         let ops: Vec<_> =
-            material.subject.ops().filter(is_written).take(WHOLE).map(Item::Op).collect();
+            context.subject.ops().filter(is_written).take(WHOLE).map(Item::Op).collect();
         let arguments = ops.iter().flat_map(|&op| sources(ir, op));
         let arguments: Vec<_> =
             arguments.filter(|item| matches!(item, Item::Argument(..))).collect();
@@ -52,7 +52,7 @@ pub fn draw(material: FunctionContext, options: &Options) -> Scene {
         let shown: Vec<usize> = inputs.iter().filter_map(|each| cards.get(each).copied()).collect();
         let unseen = sinks(ir, item).iter().filter(|each| !cards.contains_key(each)).count();
         let kind = if centres.contains(&item) { NodeKind::Centre } else { NodeKind::Plain };
-        let mut card = card(material, item, kind, options.details);
+        let mut card = card(context, item, kind, options.details);
         if let Some(words) = omitted(inputs.len() - shown.len(), unseen) {
             card.add_row(Line::plain(&words), Action::None);
         }
@@ -60,21 +60,21 @@ pub fn draw(material: FunctionContext, options: &Options) -> Scene {
         draft.links.extend(shown.into_iter().map(|from| Link::new(from, to)));
     }
     let ops = items.iter().filter(|item| matches!(item, Item::Op(_))).count();
-    let summary = format!("{ops} of {}", count(material.subject.ops().count(), "operation"));
+    let summary = format!("{ops} of {}", count(context.subject.ops().count(), "operation"));
     Scene { summary, ..draft.finish() }
 }
 
-fn card(material: FunctionContext, item: Item, kind: NodeKind, details: bool) -> Card {
-    let select = Action::Select(span_of(material.ir(), item));
+fn card(context: FunctionContext, item: Item, kind: NodeKind, details: bool) -> Card {
+    let select = Action::Select(span_of(context.ir(), item));
     match item {
         Item::Op(op) => {
             let mut card = Card::new(kind, "", "", Action::None);
-            let line = material.line(op, details);
+            let line = context.line(op, details);
             card.add_row(if details { line } else { line.narrowed(COLUMNS) }, select);
             card
         }
         Item::Argument(_, value) => {
-            Card::new(kind, material.code().value_name(value), "argument", select)
+            Card::new(kind, context.code().value_name(value), "argument", select)
         }
     }
 }
@@ -87,9 +87,9 @@ fn omitted(inputs: usize, users: usize) -> Option<String> {
 }
 
 /// The selected operation, or the arguments of the selected block.
-fn centres(material: FunctionContext, span: Span) -> Vec<Item> {
-    let ir = material.ir();
-    let Some(block) = material.block_at(span) else { return Vec::new() };
+fn centres(context: FunctionContext, span: Span) -> Vec<Item> {
+    let ir = context.ir();
+    let Some(block) = context.block_at(span) else { return Vec::new() };
     match ir.ops(block).find(|&op| ir.op_span(op) == span) {
         Some(op) => vec![Item::Op(op)],
         None => ir.arguments(block).iter().map(|&value| Item::Argument(block, value)).collect(),

@@ -23,7 +23,6 @@ const LABEL_STEP: usize = 12;
 const LABEL_STEPS: usize = 40;
 
 /// The corners of a way from a side of `from` to a side of `to`, for the arrow of this number.
-#[inline(never)] // The web app fetches this late.
 pub fn find(from: Rect, to: Rect, obstacles: &[Rect], number: usize) -> Option<Vec<Point>> {
     let margin = MARGINS[number % MARGINS.len()];
     let apart = if from == to { 5 } else { 0 };
@@ -48,7 +47,6 @@ fn corners(way: &[Point]) -> Vec<Point> {
 
 /// Where a label goes on a way: where it covers least, near the middle of a short way or the start
 /// of a long one.
-#[inline(never)]
 pub fn label(way: &[Point], width: i32, obstacles: &[Rect]) -> Rect {
     let stretches = way.array_windows().flat_map(|&[a, b]| {
         let (dx, dy) = ((b.x - a.x).signum(), (b.y - a.y).signum());

@@ -34,7 +34,7 @@ impl Cluster<'_> {
 /// The loops of a region, numbered in file order, and its structured constructs. A loop construct
 /// takes the place of the natural loop in it. `name` gives a block's part of a fold's name.
 pub fn clusters<'a>(
-    material: FunctionContext,
+    context: FunctionContext,
     cfg: &'a Cfg,
     name: impl Fn(Node) -> String,
 ) -> Vec<Cluster<'a>> {
@@ -48,7 +48,7 @@ pub fn clusters<'a>(
         loops.insert(cfg.loops().header(id), Cow::from(cfg.loops().nodes(id)));
     }
     let mut clusters = Vec::new();
-    for Construct { kind, nodes, .. } in declared_constructs(material, cfg) {
+    for Construct { kind, nodes, .. } in declared_constructs(context, cfg) {
         if kind != ConstructKind::Loop {
             let caption = caption(FrameKind::Region, kind.name(), nodes[0]);
             clusters.push(Cluster { caption, nodes: nodes.into(), natural: false });
@@ -64,10 +64,10 @@ pub fn clusters<'a>(
     clusters
 }
 
-fn declared_constructs(material: FunctionContext, cfg: &Cfg) -> Vec<Construct> {
-    match &material.notes().merges[..] {
+fn declared_constructs(context: FunctionContext, cfg: &Cfg) -> Vec<Construct> {
+    match &context.notes().merges[..] {
         [] => Vec::new(),
-        merges => constructs(material.ir(), cfg, merges),
+        merges => constructs(context.ir(), cfg, merges),
     }
 }
 

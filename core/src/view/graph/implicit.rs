@@ -13,9 +13,9 @@ use crate::prose;
 use crate::view::panel::{Item, Piece, Prose, Section, code};
 
 /// The flow of `owner`, if it is known and each of its regions is at most one block.
-pub fn flow_of<'a>(material: FunctionContext<'a>, owner: Op) -> Option<&'a Flow> {
-    let ir = material.ir();
-    let flow = material.code().meaning.flows.get(&owner)?;
+pub fn flow_of<'a>(context: FunctionContext<'a>, owner: Op) -> Option<&'a Flow> {
+    let ir = context.ir();
+    let flow = context.code().meaning.flows.get(&owner)?;
     let is_simple = ir.regions(owner).iter().all(|&region| ir.blocks(region).nth(1).is_none());
     let is_known = flow.jumps.iter().all(|jump| jump.to != Destination::Owner);
     let chooses = flow.jumps.iter().any(|jump| jump.condition != Condition::Always);
@@ -24,12 +24,12 @@ pub fn flow_of<'a>(material: FunctionContext<'a>, owner: Op) -> Option<&'a Flow>
 
 /// Draws the flow, with the card that `card` makes for each region.
 pub fn draw(
-    material: FunctionContext,
+    context: FunctionContext,
     owner: Op,
     flow: &Flow,
     card: impl Fn(usize, Region) -> Card,
 ) -> Scene {
-    let ir = material.ir();
+    let ir = context.ir();
     let has_start = flow.jumps.iter().filter(|jump| jump.from == owner).count() > 1;
     let has_end = has_start || !ir.results(owner).is_empty() || ir.regions(owner).len() > 1;
     let marker = |title: &str| Card::new(NodeKind::Faint, title, "", Action::None);
@@ -42,21 +42,22 @@ pub fn draw(
     draft.cards.extend(regions.iter().map(|&(index, &region)| card(index, region)));
     let end = has_end.then_some(draft.cards.len());
     let results =
-        wires::port_label(material.code(), std::iter::empty(), ir.results(owner).iter().copied());
+        wires::port_label(context.code(), std::iter::empty(), ir.results(owner).iter().copied());
     draft.cards.extend(end.map(|_| marker(format!("end {results}").trim_end())));
 
     let card_of = |region| Some(first + regions.iter().position(|each| *each.1 == region)?);
     let link = |jump: &Jump| {
-        let from = match jump.from == owner {
-            true => has_start.then_some(0)?,
-            false => card_of(ir.region_of(ir.block_of(jump.from)?)?)?,
+        let from = if jump.from == owner {
+            has_start.then_some(0)?
+        } else {
+            card_of(ir.region_of(ir.block_of(jump.from)?)?)?
         };
         let (to, target) = match jump.to {
             Destination::Region(region) => (card_of(region)?, ir.entry(region)),
             Destination::After | Destination::Owner => (end?, None),
         };
         let ends = target.map(|block| (ir.op_span(jump.from), ir.block_span(block)));
-        Some(Link { label: label(material.code(), owner, flow, jump), ends, ..Link::new(from, to) })
+        Some(Link { label: label(context.code(), owner, flow, jump), ends, ..Link::new(from, to) })
     };
     draft.links = flow.jumps.iter().filter_map(link).collect();
     draft.finish()
@@ -81,26 +82,26 @@ fn label(code: &Code, owner: Op, flow: &Flow, jump: &Jump) -> String {
 }
 
 /// What the inspector says of an operation's place in nested code, and of how it stands to `other`.
-pub fn sections(material: FunctionContext, op: Op, other: Option<Op>) -> Vec<Section> {
-    if !material.code().meaning.structured {
+pub fn sections(context: FunctionContext, op: Op, other: Option<Op>) -> Vec<Section> {
+    if !context.code().meaning.structured {
         return Vec::new();
     }
     vec![
-        Section::new("Implicit flow", jumps(material, op)),
-        Section::new("Dominance", other.map(|other| dominance(material, op, other))),
-        Section::new("Inferred", inferred(material.traits(op))),
+        Section::new("Implicit flow", jumps(context, op)),
+        Section::new("Dominance", other.map(|other| dominance(context, op, other))),
+        Section::new("Inferred", inferred(context.traits(op))),
     ]
 }
 
-fn anchor(material: FunctionContext, op: Op) -> Piece {
-    Piece::Anchor(material.ir().op_span(op), material.line(op, false).text().to_owned())
+fn anchor(context: FunctionContext, op: Op) -> Piece {
+    Piece::Anchor(context.ir().op_span(op), context.line(op, false).text().to_owned())
 }
 
 /// Where control goes from `op`: into its own regions, or out of the one that it ends.
-fn jumps(material: FunctionContext, op: Op) -> Vec<Item> {
-    let Code { ir, meaning, .. } = material.code();
+fn jumps(context: FunctionContext, op: Op) -> Vec<Item> {
+    let Code { ir, meaning, .. } = context.code();
     let block =
-        |block: Block| Piece::Anchor(ir.block_span(block), material.block_name(block).to_owned());
+        |block: Block| Piece::Anchor(ir.block_span(block), context.block_name(block).to_owned());
     let mut items = Vec::new();
     for owner in ir.ancestors(op).take(2) {
         let jumps = meaning.flows.get(&owner).into_iter().flat_map(|flow| &flow.jumps);
@@ -114,11 +115,11 @@ fn jumps(material: FunctionContext, op: Op) -> Vec<Item> {
                         ir.entry(region).map(block).map(Prose::from).unwrap_or_default()
                     ]
                 }
-                Destination::Owner => prose![may, "back to ", anchor(material, owner)],
+                Destination::Owner => prose![may, "back to ", anchor(context, owner)],
                 Destination::After => prose![may, "on after ", code(ir.op_name(owner))],
             };
-            for (receiver, value) in named(material.code(), jump) {
-                let name = |value| code(material.code().value_name(value));
+            for (receiver, value) in named(context.code(), jump) {
+                let name = |value| code(context.code().value_name(value));
                 sentence.0.extend([", ".into(), name(value), " becomes ".into(), name(receiver)]);
             }
             items.push(Item::Line(prose![sentence, "."]));
@@ -134,14 +135,14 @@ fn jumps(material: FunctionContext, op: Op) -> Vec<Item> {
     items
 }
 
-fn dominance(material: FunctionContext, a: Op, b: Op) -> Item {
-    let mut dominance = Dominance::new(material.code());
+fn dominance(context: FunctionContext, a: Op, b: Op) -> Item {
+    let mut dominance = Dominance::new(context.code());
     let pair = [(a, b), (b, a)].into_iter().find(|&(high, low)| dominance.op_dominates(high, low));
     Item::Line(match pair {
         Some((high, low)) => prose![
-            anchor(material, high),
+            anchor(context, high),
             " dominates ",
-            anchor(material, low),
+            anchor(context, low),
             ", which may therefore use its results."
         ],
         None => "Neither dominates the other, so neither may use the other's results.".into(),

@@ -17,33 +17,33 @@ const MAX_TEXT: usize = 20_000;
 /// The sections for a selection. The first one, "Selected", says what it is.
 ///
 /// A terminator together with one of its successors selects the edges between them.
-pub fn sections(material: FunctionContext, first: Span, second: Option<Span>) -> Vec<Section> {
-    let (ir, inspector) = (material.ir(), Inspector { material });
-    let sections = match material.op_at(first) {
+pub fn sections(context: FunctionContext, first: Span, second: Option<Span>) -> Vec<Section> {
+    let (ir, inspector) = (context.ir(), Inspector { context });
+    let sections = match context.op_at(first) {
         Some(op) => {
             let chosen = |edge: &Edge| Some(ir.block_span(ir.target(*edge))) == second;
             let edges: Vec<_> = ir.edges(op).iter().copied().filter(chosen).collect();
             let nested =
-                || implicit::sections(material, op, second.and_then(|it| material.op_at(it)));
+                || implicit::sections(context, op, second.and_then(|it| context.op_at(it)));
             if edges.is_empty() {
                 Some([inspector.op(op), nested()].concat())
             } else {
                 inspector.edges(&edges)
             }
         }
-        None => material.block_at(first).and_then(|block| inspector.block(block)),
+        None => context.block_at(first).and_then(|block| inspector.block(block)),
     };
     sections.into_iter().flatten().filter(|section| !section.items.is_empty()).collect()
 }
 
 struct Inspector<'a> {
-    material: FunctionContext<'a>,
+    context: FunctionContext<'a>,
 }
 
 impl Inspector<'_> {
     fn op(&self, op: Op) -> Vec<Section> {
-        let (ir, notes) = (self.material.ir(), self.material.notes());
-        let text = self.material.code().op_text(op);
+        let (ir, notes) = (self.context.ir(), self.context.notes());
+        let text = self.context.code().op_text(op);
         let mut selected = vec![match text {
             "" => line(prose![code(ir.op_name(op)), " is implied, not written."]),
             _ if text.contains('\n') => {
@@ -54,7 +54,7 @@ impl Inspector<'_> {
         let origin = notes.positions.get(&op).map(|all| source(all)).unwrap_or_default();
         let place = |block| Item::Aside(prose!["In ", self.block_anchor(block), origin, "."]);
         selected.extend(ir.block_of(op).map(place));
-        selected.push(Item::Term(self.material.line(op, true).text().to_owned()));
+        selected.push(Item::Term(self.context.line(op, true).text().to_owned()));
 
         let mut taken = inputs(ir, op);
         taken.retain(|&value| defined_at(ir, value).is_some());
@@ -67,7 +67,7 @@ impl Inspector<'_> {
 
     /// What a value is in the source, and the operations that take it.
     fn uses(&self, value: Value) -> Vec<Item> {
-        let (ir, notes) = (self.material.ir(), self.material.notes());
+        let (ir, notes) = (self.context.ir(), self.context.notes());
         let mut users: Vec<_> = ir.uses(value).map(|place| ir.user(place)).collect();
         users.sort_by_key(|&user| ir.op_span(user));
         users.dedup();
@@ -81,10 +81,10 @@ impl Inspector<'_> {
             number => format!(" has {}:", count(number, "user")),
         };
         let user = |&user: &Op| {
-            line(Piece::Anchor(ir.op_span(user), self.material.line(user, false).text().to_owned()))
+            line(Piece::Anchor(ir.op_span(user), self.context.line(user, false).text().to_owned()))
         };
         let mut items =
-            vec![line(prose![code(self.material.code().value_name(value)), meaning, used])];
+            vec![line(prose![code(self.context.code().value_name(value)), meaning, used])];
         items.extend(users.iter().take(LISTED).map(user));
         if users.len() > LISTED {
             items.push(Item::Aside(format!("and {} more", users.len() - LISTED).into()));
@@ -93,11 +93,10 @@ impl Inspector<'_> {
     }
 
     fn block(&self, block: Block) -> Option<Vec<Section>> {
-        let ir = self.material.ir();
-        let (cfg, node) = self.material.flow_around(block)?;
+        let ir = self.context.ir();
+        let (cfg, node) = self.context.flow_around(block)?;
         let size = format!(", with {}.", count(ir.ops(block).count(), "operation"));
-        let mut selected =
-            vec![line(prose!["Block ", code(self.material.block_name(block)), size])];
+        let mut selected = vec![line(prose!["Block ", code(self.context.block_name(block)), size])];
         if !cfg.dominators().is_reachable(node) {
             selected.push(line("No path from the entry leads here, so it never runs."));
         }
@@ -132,7 +131,7 @@ impl Inspector<'_> {
                 "That is the first block that every path from here to an exit passes.".into(),
             ));
         }
-        let ir = self.material.ir();
+        let ir = self.context.ir();
         if let (0, Some(owner)) = (node, ir.parent_op(cfg.block(node)))
             && let Some(outer) = ir.block_of(owner)
         {
@@ -156,9 +155,10 @@ impl Inspector<'_> {
         let anchor = |node| self.block_anchor(cfg.block(node));
         let what =
             format!("a loop of {}, at depth {}", count(body.len(), "block"), loops.depth(id));
-        let mut items = vec![match node == header {
-            true => line(format!("It is the header of {what}.")),
-            false => line(prose!["It is in ", what, ", whose header is ", anchor(header), "."]),
+        let mut items = vec![if node == header {
+            line(format!("It is the header of {what}."))
+        } else {
+            line(prose!["It is in ", what, ", whose header is ", anchor(header), "."])
         }];
         let sorted = |mut nodes: Vec<Node>| {
             nodes.sort_unstable();
@@ -175,9 +175,9 @@ impl Inspector<'_> {
 
     /// Parallel edges, which are drawn as one.
     fn edges(&self, edges: &[Edge]) -> Option<Vec<Section>> {
-        let ir = self.material.ir();
+        let ir = self.context.ir();
         let (source, target) = (ir.source(edges[0])?, ir.target(edges[0]));
-        let (cfg, from) = self.material.flow_around(source)?;
+        let (cfg, from) = self.context.flow_around(source)?;
         let mut selected = vec![line(prose![
             "The edge from ",
             self.block_anchor(source),
@@ -186,7 +186,7 @@ impl Inspector<'_> {
             "."
         ])];
         selected.extend(self.conditions(edges));
-        if edges.iter().any(|edge| self.material.notes().likely.contains(edge)) {
+        if edges.iter().any(|edge| self.context.notes().likely.contains(edge)) {
             selected.push(line("Branch weights make it the likely way."));
         }
         let passed =
@@ -202,7 +202,7 @@ impl Inspector<'_> {
     }
 
     fn conditions(&self, edges: &[Edge]) -> Vec<Item> {
-        let (ir, text) = (self.material.ir(), &self.material.code().text);
+        let (ir, text) = (self.context.ir(), &self.context.code().text);
         let tested = ir.operands(ir.edge_terminator(edges[0])).next();
         let subject =
             || tested.map_or_else(|| "the condition".into(), |value| self.value_anchor(value));
@@ -231,14 +231,14 @@ impl Inspector<'_> {
 
     fn block_anchor(&self, block: Block) -> Piece {
         Piece::Anchor(
-            self.material.ir().block_span(block),
-            self.material.block_name(block).to_owned(),
+            self.context.ir().block_span(block),
+            self.context.block_name(block).to_owned(),
         )
     }
 
     fn value_anchor(&self, value: Value) -> Piece {
-        let name = self.material.code().value_name(value).to_owned();
-        match defined_at(self.material.ir(), value) {
+        let name = self.context.code().value_name(value).to_owned();
+        match defined_at(self.context.ir(), value) {
             Some(span) => Piece::Anchor(span, name),
             None => Piece::Code(name),
         }

@@ -1,4 +1,4 @@
-//! The Graph view: pictures of a function, and all that can be done with one short of painting it.
+//! The Graph view: pictures of a function, and everything that is done with one except painting it.
 //!
 //! Each kind of [`Picture`] fills a draft with cards and links, and the layout turns that into a
 //! [`Scene`]. A scene refers to the IR by spans alone, so it can leave the worker. What needs the

@@ -21,7 +21,7 @@ pub enum Shade {
     Found,
     /// The inspector's current step is about it.
     Lit,
-    /// An analysis has news of it, such as that it is at the far end of a dependence.
+    /// An analysis has a result for it, such as that it is at the far end of a dependence.
     Toned(Tone),
     /// An analysis has a tag for it, and no colour.
     Tagged,

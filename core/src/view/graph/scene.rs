@@ -54,7 +54,7 @@ pub enum NodeKind {
     Plain,
     /// A loop or a construct that is folded.
     Folded,
-    /// Something at the margin of the story: an unreachable block, a function with no body.
+    /// Something of little importance: an unreachable block, a function with no body.
     Faint,
     /// What the picture was drawn around.
     Centre,

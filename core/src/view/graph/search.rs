@@ -18,33 +18,33 @@ enum Match {
 }
 
 /// The spans of what matches: `%sum`, `for.body`, `store`, `line 12` or `:12`, or any text.
-pub fn search(material: FunctionContext, query: &str) -> Vec<Span> {
+pub fn search(context: FunctionContext, query: &str) -> Vec<Span> {
     let query = query.trim();
     if query.is_empty() {
         return Vec::new();
     }
     let line = query.strip_prefix(':').or_else(|| query.strip_prefix("line "));
     match line.and_then(|line| line.trim().parse().ok()) {
-        Some(line) => from_line(material, line),
-        None => Search { material, query, lowered: query.to_ascii_lowercase() }.run(),
+        Some(line) => from_line(context, line),
+        None => Search { context, query, lowered: query.to_ascii_lowercase() }.run(),
     }
 }
 
-fn from_line(material: FunctionContext, line: u32) -> Vec<Span> {
-    let positions = |op| material.notes().positions.get(&op).into_iter().flatten();
-    let ops = material.subject.ops().filter(|&op| positions(op).any(|at| at.line == line));
-    ops.map(|op| material.ir().op_span(op)).collect()
+fn from_line(context: FunctionContext, line: u32) -> Vec<Span> {
+    let positions = |op| context.notes().positions.get(&op).into_iter().flatten();
+    let ops = context.subject.ops().filter(|&op| positions(op).any(|at| at.line == line));
+    ops.map(|op| context.ir().op_span(op)).collect()
 }
 
 struct Search<'a> {
-    material: FunctionContext<'a>,
+    context: FunctionContext<'a>,
     query: &'a str,
     lowered: String,
 }
 
 impl Search<'_> {
     fn run(&self) -> Vec<Span> {
-        let subject = self.material.subject;
+        let subject = self.context.subject;
         let rank = |&target: &Target| {
             let rank = match target {
                 Target::Block(block) => self.block(block),
@@ -54,7 +54,7 @@ impl Search<'_> {
         };
         let mut found: Vec<_> = subject.targets().iter().filter_map(rank).collect();
         found.sort_unstable();
-        // Whoever finds `%1` does not want `%10` to `%199` too.
+        // A search for `%1` must not match `%10` to `%199` too.
         if found.first().is_some_and(|best| best.0 <= Match::Use) {
             found.retain(|each| each.0 <= Match::Use);
         }
@@ -62,9 +62,9 @@ impl Search<'_> {
     }
 
     fn block(&self, block: Block) -> Option<Match> {
-        let name = self.material.block_name(block);
+        let name = self.context.block_name(block);
         if self.is_name(name)
-            || self.material.ir().arguments(block).iter().any(|&each| self.is(each))
+            || self.context.ir().arguments(block).iter().any(|&each| self.is(each))
         {
             return Some(Match::Exact);
         }
@@ -72,7 +72,7 @@ impl Search<'_> {
     }
 
     fn op(&self, op: Op) -> Option<Match> {
-        let ir = self.material.ir();
+        let ir = self.context.ir();
         if ir.op_name(op).eq_ignore_ascii_case(self.query)
             || ir.results(op).iter().any(|&each| self.is(each))
         {
@@ -80,16 +80,16 @@ impl Search<'_> {
         } else if ir.operands(op).any(|each| self.is(each)) {
             Some(Match::Use)
         } else {
-            let row = self.material.line(op, false);
-            let written = ir.regions(op).is_empty() && self.is_in(self.material.code().op_text(op));
+            let row = self.context.line(op, false);
+            let written = ir.regions(op).is_empty() && self.is_in(self.context.code().op_text(op));
             (written || self.is_in(row.text())).then_some(Match::PartOfRow)
         }
     }
 
     fn is(&self, value: Value) -> bool {
-        let notes = self.material.notes();
+        let notes = self.context.notes();
         let variable = notes.variables.get(&value).or_else(|| notes.addresses.get(&value));
-        let name = self.material.code().value_name(value);
+        let name = self.context.code().value_name(value);
         (name.starts_with(['%', '@']) && self.is_name(name))
             || variable.is_some_and(|name| name == self.query)
     }

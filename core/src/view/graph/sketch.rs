@@ -1,7 +1,8 @@
 //! The part of a scene that a window shows, in as few pieces as a browser can be given.
 //!
-//! All wires of a kind are one path. From afar all nodes are one path too, and only the names that
-//! fit them are written. So the page holds about the same number of elements at any size and zoom.
+//! All wires of a kind are one path. When zoomed out, all nodes are one path too, and only the
+//! names that fit them are written. So the page holds about the same number of elements at any size
+//! and zoom.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -87,7 +88,7 @@ impl Node {
         above(window.y).saturating_sub(1)..above(window.bottom())
     }
 
-    /// What to write on it from afar, in letters that keep their size on the screen.
+    /// Its label when zoomed out, in letters that keep their size on the screen.
     fn name(&self, scale: f64) -> Option<Label> {
         let columns = (f64::from(self.rect.width) * scale / 6.6) as usize;
         let row =
@@ -158,7 +159,7 @@ impl Scene {
         (line, heads)
     }
 
-    /// The outlines of the marked nodes, as one path for each shade: how marks look from afar.
+    /// The outlines of the marked nodes, as one path for each shade: how marks look when zoomed out.
     pub fn tints(&self, marks: &[Mark]) -> Vec<(Shade, Path)> {
         let mut tints: Vec<(Shade, Path)> = Vec::new();
         let coloured = marks.iter().filter(|mark| mark.shade != Shade::Tagged);

@@ -7,27 +7,27 @@ use crate::analysis::Cfg;
 use crate::graph::Dominators;
 use crate::view::panel::count;
 
-pub fn dominators(material: FunctionContext) -> Scene {
-    let cfg = Cfg::new(material.ir(), material.body());
-    tree(material, &cfg, cfg.dominators(), Draft::default())
+pub fn dominators(context: FunctionContext) -> Scene {
+    let cfg = Cfg::new(context.ir(), context.body());
+    tree(context, &cfg, cfg.dominators(), Draft::default())
 }
 
 /// The root is the virtual exit, which every way out of the function leads to.
-pub fn post_dominators(material: FunctionContext) -> Scene {
-    let cfg = Cfg::new(material.ir(), material.body());
+pub fn post_dominators(context: FunctionContext) -> Scene {
+    let cfg = Cfg::new(context.ir(), context.body());
     let exit = Card::new(NodeKind::Faint, "any exit", "", Action::None);
-    tree(material, &cfg, cfg.post_dominators(), Draft { cards: vec![exit], ..Draft::default() })
+    tree(context, &cfg, cfg.post_dominators(), Draft { cards: vec![exit], ..Draft::default() })
 }
 
 /// Adds a tree to a draft. If that has a card already, the tree's roots go under it.
-fn tree(material: FunctionContext, cfg: &Cfg, tree: &Dominators, mut draft: Draft) -> Scene {
-    let ir = material.ir();
+fn tree(context: FunctionContext, cfg: &Cfg, tree: &Dominators, mut draft: Draft) -> Scene {
+    let ir = context.ir();
     let root = draft.cards.first().map(|_| 0);
     let mut cards = vec![0; cfg.graph().len()];
     for &node in tree.preorder() {
         let block = cfg.block(node);
         let select = Action::Select(ir.block_span(block));
-        let mut card = Card::new(NodeKind::Plain, material.block_name(block), "", select);
+        let mut card = Card::new(NodeKind::Plain, context.block_name(block), "", select);
         card.stand_in_for(ir.ops(block).map(|op| ir.op_span(op)));
         cards[node] = draft.cards.len();
         draft.cards.push(card);

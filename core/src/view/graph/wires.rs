@@ -14,8 +14,8 @@ use crate::ir::{Code, Condition, Edge, Value};
 const PORT_COLUMNS: usize = 18;
 
 /// One link for each set of edges that join the same cards and pass the same values.
-pub fn links(material: FunctionContext, cfg: &Cfg, plan: &Plan) -> Vec<Link> {
-    let ir = material.ir();
+pub fn links(context: FunctionContext, cfg: &Cfg, plan: &Plan) -> Vec<Link> {
+    let ir = context.ir();
     let is_folded = |card: usize| matches!(plan.parts[card], Part::Folded(_));
     let mut bundles: Vec<(usize, usize, Vec<Edge>)> = Vec::new();
     let mut known = FxHashMap::default();
@@ -37,26 +37,26 @@ pub fn links(material: FunctionContext, cfg: &Cfg, plan: &Plan) -> Vec<Link> {
     let link = |(from, to, edges): (usize, usize, Vec<Edge>)| Link {
         from,
         to,
-        label: if is_folded(from) { String::new() } else { port(material.code(), &edges) },
-        likely: edges.iter().any(|&edge| is_likely(material, edge)),
-        kind: match edges.iter().all(|&edge| ir.condition(edge) == Condition::Unwind) {
-            _ if edges.iter().any(|edge| material.notes().changed.contains(edge)) => {
-                WireKind::Changed
-            }
-            true => WireKind::Unwind,
-            false => WireKind::Forward,
+        label: if is_folded(from) { String::new() } else { port(context.code(), &edges) },
+        likely: edges.iter().any(|&edge| is_likely(context, edge)),
+        kind: if edges.iter().any(|edge| context.notes().changed.contains(edge)) {
+            WireKind::Changed
+        } else if edges.iter().all(|&edge| ir.condition(edge) == Condition::Unwind) {
+            WireKind::Unwind
+        } else {
+            WireKind::Forward
         },
         ends: Some((ir.op_span(ir.edge_terminator(edges[0])), ir.block_span(ir.target(edges[0])))),
     };
     let mut links = bundles.into_iter().map(link).collect();
-    add_declared(material, cfg, plan, &mut links);
+    add_declared(context, cfg, plan, &mut links);
     links
 }
 
 /// Links each structured header to its merge block and continue target. Where it also branches
 /// there, the branch's port says so instead.
-fn add_declared(material: FunctionContext, cfg: &Cfg, plan: &Plan, links: &mut Vec<Link>) {
-    let (ir, merges) = (material.ir(), &material.notes().merges);
+fn add_declared(context: FunctionContext, cfg: &Cfg, plan: &Plan, links: &mut Vec<Link>) {
+    let (ir, merges) = (context.ir(), &context.notes().merges);
     if merges.is_empty() {
         return;
     }
@@ -87,12 +87,12 @@ fn add_declared(material: FunctionContext, cfg: &Cfg, plan: &Plan, links: &mut V
 }
 
 /// Branch weights favour it, or it is how a call that may throw goes on when it does not.
-fn is_likely(material: FunctionContext, edge: Edge) -> bool {
-    let ir = material.ir();
+fn is_likely(context: FunctionContext, edge: Edge) -> bool {
+    let ir = context.ir();
     let is_dead_end = |op| ir.op_name(op) == "unreachable";
     let goes_on = ir.condition(edge) == Condition::Return
         && !ir.terminator(ir.target(edge)).is_some_and(is_dead_end);
-    goes_on || material.notes().likely.contains(&edge)
+    goes_on || context.notes().likely.contains(&edge)
 }
 
 /// When parallel edges are taken, and the values that they pass: `T`, `1, 2 +5`, `F (%x)`.

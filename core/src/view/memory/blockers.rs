@@ -1,4 +1,4 @@
-//! What stands in the way of an optimisation that the compiler says that it missed.
+//! What prevents an optimisation that the compiler reports as missed.
 
 use super::Memory;
 use super::words::Words;

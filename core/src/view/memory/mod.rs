@@ -1,6 +1,6 @@
 //! Memory dependences, as arrows and in words.
 //!
-//! Nothing is worked out here. Each sentence puts into words a reason that the analysis recorded.
+//! Nothing is analysed here. Each sentence describes a reason that the analysis recorded.
 
 mod arrows;
 mod blockers;

@@ -160,13 +160,12 @@ fn findings(words: Words<'_>, op: Op, answer: &Answer, events: &[Event]) -> Vec<
         ])
     };
     let mut items = listed(&sorted, line);
-    items.push(Item::Aside(match words.body.meaning.mirrors_llvm {
-        true => {
-            "This is what GVN sees: the nearest access on each path, by Cutaway's model of LLVM 21."
-                .into()
-        }
-        false => "The nearest access on each path, by Cutaway's own analysis.".into(),
-    }));
+    let source = if words.body.meaning.mirrors_llvm {
+        "This is what GVN sees: the nearest access on each path, by Cutaway's model of LLVM 21."
+    } else {
+        "The nearest access on each path, by Cutaway's own analysis."
+    };
+    items.push(Item::Aside(source.into()));
     items
 }
 
@@ -320,9 +319,10 @@ fn alias(memory: &mut Memory, context: FunctionContext, a: Op, b: Op) -> Vec<Ite
         },
     };
     let words = Words { context, body: analysis.body() };
-    let (tone, word, does) = match touch.access.is_empty() {
-        true => (Tone::Good, "No conflict", "does not affect".to_owned()),
-        false => (Tone::Bad, "May conflict", format!("may {}", verb(touch.access))),
+    let (tone, word, does) = if touch.access.is_empty() {
+        (Tone::Good, "No conflict", "does not affect".to_owned())
+    } else {
+        (Tone::Bad, "May conflict", format!("may {}", verb(touch.access)))
     };
     let headline = prose![
         Piece::Badge(tone, word.to_owned()),

@@ -16,26 +16,26 @@ const LONGEST: usize = 600;
 const NAMED: usize = 6;
 
 pub(super) fn tell(words: Words<'_>, asker: Op, events: &[Event]) -> Vec<Step> {
-    let mut teller =
-        Teller { words, asker, steps: Vec::new(), transparent: Vec::new(), left_out: 0 };
+    let mut writer =
+        StoryWriter { words, asker, steps: Vec::new(), transparent: Vec::new(), left_out: 0 };
     let mut told = 0;
-    while told < events.len() && teller.steps.len() < LONGEST {
-        teller.take(events[told], &events[..told]);
+    while told < events.len() && writer.steps.len() < LONGEST {
+        writer.take(events[told], &events[..told]);
         told += 1;
     }
-    teller.flush();
+    writer.flush();
     let what = if told < events.len() {
         Some("and more steps, which are too many to list".to_owned())
-    } else if teller.left_out > 0 {
-        Some(format!("and {} in which nothing was found", count(teller.left_out, "more step")))
+    } else if writer.left_out > 0 {
+        Some(format!("and {} in which nothing was found", count(writer.left_out, "more step")))
     } else {
         None
     };
-    teller.steps.extend(what.map(|what| Step { what: what.into(), ..Step::default() }));
-    teller.steps
+    writer.steps.extend(what.map(|what| Step { what: what.into(), ..Step::default() }));
+    writer.steps
 }
 
-struct Teller<'a> {
+struct StoryWriter<'a> {
     words: Words<'a>,
     asker: Op,
     steps: Vec<Step>,
@@ -44,7 +44,7 @@ struct Teller<'a> {
     left_out: usize,
 }
 
-impl Teller<'_> {
+impl StoryWriter<'_> {
     fn take(&mut self, event: Event, earlier: &[Event]) {
         let (words, ir) = (self.words, self.words.body.ir);
         let step = match event {

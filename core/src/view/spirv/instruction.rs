@@ -122,7 +122,7 @@ impl SpirvDescriber<'_> {
         vec![table(&[], [first].into_iter().chain(rows)), Item::Aside(prose![place, link])]
     }
 
-    /// An operand as it is written. A scope or semantics hides in a constant, and is named too.
+    /// An operand as it is written. A scope or semantics is held in a constant, and is named too.
     fn meaning(self, operand: Operand<'_>, written: &str, name: &str) -> Prose {
         if !operand.kind.is_id() || self.program().defined_at(operand.word()).is_none() {
             return code(super::shorten(written, 60)).into();

@@ -108,9 +108,9 @@ fn arrows_go_both_ways_from_the_selection() {
     let subject = FunctionState::read(&*module, 0, None).unwrap();
     let spans: Vec<_> = subject.ops().map(|op| subject.function.code.ir.op_span(op)).collect();
     let arrows = |selected: Option<usize>, all| {
-        let material = FunctionContext { module: &*module, subject: &subject };
+        let context = FunctionContext { module: &*module, subject: &subject };
         let arrows =
-            memory::arrows(material, Switches::default(), selected.map(|index| spans[index]), all);
+            memory::arrows(context, Switches::default(), selected.map(|index| spans[index]), all);
         let place = |span| {
             spans
                 .iter()

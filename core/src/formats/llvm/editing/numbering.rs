@@ -1,4 +1,4 @@
-//! Keeps LLVM's numbered values and blocks what they are.
+//! Keeps each number of an LLVM value or block on the same value or block.
 //!
 //! Numbers have to rise through a function, and may have gaps. A result or a block that is written
 //! without a name takes the number after the last one.

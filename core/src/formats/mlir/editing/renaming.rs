@@ -33,9 +33,10 @@ pub fn rename_for_move(editor: &Editor, op: Op, anchor: Op) -> Vec<Replacement> 
     let taken: FxHashSet<Value> =
         ir.pre_order(op).flat_map(|op| ir.all_uses_by(op)).map(|it| ir.used(it)).collect();
     // Within a block, only the definitions that it passes can get in the way.
-    let passed = match ir.block_of(op) == ir.block_of(anchor) {
-        true => Span { start: moved.start.min(at), end: moved.end.max(at) },
-        false => editor.scope(),
+    let passed = if ir.block_of(op) == ir.block_of(anchor) {
+        Span { start: moved.start.min(at), end: moved.end.max(at) }
+    } else {
+        editor.scope()
     };
     rename(editor, |binding, namesakes| {
         let mut others = namesakes.iter().filter(|other| other.span != binding.span);

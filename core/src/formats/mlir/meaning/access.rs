@@ -27,9 +27,10 @@ impl<'a> Describer<'a> {
         if let Some(result) = self.ir.result(op) {
             self.meaning.origins[result] = Origin::Foreign;
         }
-        let size = match operation.name.contains("vector") {
-            true => self.size_of_vector(operation, &layout).unwrap_or(Size::Anywhere),
-            false => Size::Exact(layout.stored),
+        let size = if operation.name.contains("vector") {
+            self.size_of_vector(operation, &layout).unwrap_or(Size::Anywhere)
+        } else {
+            Size::Exact(layout.stored)
         };
         let stored = self.operand(op, 0).filter(|_| at > 0);
         let access = Access { stored, ..Access::new(Location::new(pointer, size)) };
@@ -65,7 +66,9 @@ impl<'a> Describer<'a> {
         layout: &Layout,
         indices: Vec<Linear>,
     ) -> Option<Origin> {
-        (indices.len() == layout.strides.len()).then_some(())?;
+        if indices.len() != layout.strides.len() {
+            return None;
+        }
         let mut bytes = Linear::default();
         for (dimension, (index, stride)) in indices.into_iter().zip(&layout.strides).enumerate() {
             bytes = match *stride {
@@ -98,7 +101,9 @@ impl<'a> Describer<'a> {
 
     fn size_of_vector(&self, operation: Operation<'a>, layout: &Layout) -> Option<Size> {
         let map = operation.syntax.attribute("permutation_map");
-        (layout.holds_scalars && map.is_none_or(|map| self.is_minor_identity(map))).then_some(())?;
+        if !layout.holds_scalars || map.is_some_and(|map| !self.is_minor_identity(map)) {
+            return None;
+        }
         let written = self.types(operation).find(|at| at.written() == "vector")?;
         let vector = Shaped::read(written, "vector")?;
         let bytes = layout.reach(&vector.sizes)?;

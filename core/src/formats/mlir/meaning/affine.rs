@@ -134,9 +134,12 @@ impl<'a> Describer<'a> {
         marker: i64,
     ) -> Option<Vec<Linear>> {
         let mut operands = 1..;
-        let index = |written| match written == marker {
-            true => self.operand(op, operands.next()?).map(|value| self.linear(value)),
-            false => Some(Linear::constant(written)),
+        let index = |written| {
+            if written == marker {
+                self.operand(op, operands.next()?).map(|value| self.linear(value))
+            } else {
+                Some(Linear::constant(written))
+            }
         };
         list.into_iter().map(index).collect()
     }
@@ -156,13 +159,17 @@ impl<'a> Describer<'a> {
     /// The results of the map at the cursor, on the operands from `first` on.
     pub(super) fn apply(&mut self, map: Cursor<'a>, op: Op, first: usize) -> Option<Vec<Linear>> {
         let mut at = self.aliases.follow(map);
-        at.eat_word("affine_map").then_some(())?;
+        if !at.eat_word("affine_map") {
+            return None;
+        }
         let mut bindings = Vec::new();
         while !at.eat_kind(MlirToken::Arrow) {
             if at.kind() == MlirToken::Word {
                 bindings.push((at.written(), self.operand(op, first + bindings.len())?));
             }
-            (at.bump().kind != MlirToken::End).then_some(())?;
+            if at.bump().kind == MlirToken::End {
+                return None;
+            }
         }
         self.expressions(at, &bindings)
     }
@@ -212,7 +219,9 @@ impl<'a> Describer<'a> {
         names: &Bindings<'_>,
         depth: usize,
     ) -> Option<Linear> {
-        (depth < MAX_DEPTH).then_some(())?;
+        if depth >= MAX_DEPTH {
+            return None;
+        }
         if let Some(constant) = at.integer() {
             return Some(Linear::constant(constant));
         }

@@ -138,7 +138,9 @@ impl<'a> Describer<'a> {
                 limit,
             });
         }
-        (name == "affine.for").then_some(())?;
+        if name != "affine.for" {
+            return None;
+        }
         let (start, limit) = if syntax.is_generic() {
             let bound = |name| self.constant_map(syntax.attribute(name)?);
             (bound("lowerBoundMap"), bound("upperBoundMap"))
@@ -185,9 +187,10 @@ impl<'a> Describer<'a> {
         self.meaning.shapes[variable] = shape;
         for jump in flow.jumps.iter_mut().filter(|jump| jump.to == Destination::Region(body)) {
             let next = Origin::Arithmetic(Arithmetic::Add, variable, counter.step, NoWrap::SIGNED);
-            let value = match jump.from == op {
-                true => counter.start,
-                false => self.implied(Definition::Result(jump.from), shape, next),
+            let value = if jump.from == op {
+                counter.start
+            } else {
+                self.implied(Definition::Result(jump.from), shape, next)
             };
             jump.passes.retain(|pass| pass.0 != variable);
             jump.passes.insert(0, (variable, value));

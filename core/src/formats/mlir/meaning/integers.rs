@@ -37,7 +37,7 @@ impl<'a> Describer<'a> {
         })
     }
 
-    /// What a formula comes to, in a result of this shape.
+    /// The value of a formula, in a result of this shape.
     fn fitted(&self, origin: Origin, shape: Shape) -> Origin {
         match (origin, shape) {
             (Origin::Cast(cast, from), Shape::Integer(bits)) => match self.meaning.shapes[from] {

@@ -70,8 +70,9 @@ impl<'a> TagReader<'a> {
             return known;
         }
         self.types_at.insert(start, None);
-        (depth < MAX_DEPTH && (at.at(b'<') || at.written().starts_with("#llvm.tbaa")))
-            .then_some(())?;
+        if depth >= MAX_DEPTH || !(at.at(b'<') || at.written().starts_with("#llvm.tbaa")) {
+            return None;
+        }
         let name = self.parameter(at, "id").map_or("", |id| bare(id.written()));
         let mut fields = Vec::new();
         for member in self.parameter(at, "members").map(|it| self.elements(it)).unwrap_or_default()
@@ -89,7 +90,8 @@ impl<'a> TagReader<'a> {
     }
 
     fn scope_list(&mut self, list: Cursor<'a>) -> Option<ScopeList> {
-        let written = { list }.skip_named();
+        let mut ahead = list;
+        let written = ahead.skip_named();
         if let Some(&known) = self.scope_lists.get(written) {
             return Some(known);
         }

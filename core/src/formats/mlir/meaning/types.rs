@@ -105,7 +105,8 @@ pub struct Extent<'a> {
 
 impl<'a> Extent<'a> {
     pub fn of(at: Cursor<'a>, aliases: Aliases<'a>) -> Option<Self> {
-        Self::within(at, aliases, &mut { MAX_PARTS })
+        let mut parts_left = MAX_PARTS;
+        Self::within(at, aliases, &mut parts_left)
     }
 
     /// What a pointer to `element` is indexed as.
@@ -157,7 +158,9 @@ impl<'a> Extent<'a> {
             at.eat(b',');
         }
         let packed = at.eat_word("packed");
-        at.eat(b'(').then_some(())?;
+        if !at.eat(b'(') {
+            return None;
+        }
         let mut whole = Self { align: 1, ..Self::default() };
         while !at.at(b')') {
             let field = Self::within(at, aliases, budget)?;

@@ -149,11 +149,14 @@ impl<'a> Parser<'a> {
             self.skip();
         }
         let typed = self.cursor.at(b':') && seen.brackets.depth() > 0;
-        let mention = match () {
-            () if renamed || self.cursor.at(b'=') => Mention::Bound,
-            () if typed && seen.group.1 => Mention::Listed,
-            () if typed => Mention::Typed,
-            () => Mention::Plain,
+        let mention = if renamed || self.cursor.at(b'=') {
+            Mention::Bound
+        } else if typed && seen.group.1 {
+            Mention::Listed
+        } else if typed {
+            Mention::Typed
+        } else {
+            Mention::Plain
         };
         seen.mentions.push((span, mention));
     }

@@ -64,7 +64,7 @@ impl Parser<'_> {
         match at.kind() {
             MlirToken::End => true,
             MlirToken::Mark(b'}') => !open.is_some_and(|open| open.is(b'{')),
-            // A bracket that is left open must not swallow the rest of the region.
+            // A bracket that is left open must not consume the rest of the region.
             _ if open.is_some() => lookahead::interrupts(at, self.frame.prefix),
             MlirToken::Mark(_) if lookahead::is_foreign(at.token) => true,
             MlirToken::Value if at.previous.is(b',') && !at.token.starts_line => false,

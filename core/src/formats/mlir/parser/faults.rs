@@ -88,7 +88,7 @@ impl Parser<'_> {
         }
         let reported = self.out.diagnostics.len();
         self.skip();
-        // An invisible character costs no more than itself.
+        // An invisible character is skipped alone.
         if first.written().is_ascii() {
             while !self.cursor.token.starts_line
                 && !matches!(self.cursor.kind(), MlirToken::End | MlirToken::Mark(b'}'))

@@ -107,7 +107,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Makes room for about so many operations. One long constant is no reason to make much.
+    /// Makes room for about so many operations. The estimate is capped, since a long text may be
+    /// one constant.
     fn reserve(&mut self, ops: usize) {
         let ops = ops.min(1 << 12);
         self.out.ir = Ir::with_capacity(ops);

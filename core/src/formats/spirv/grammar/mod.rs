@@ -5,7 +5,7 @@
 //!
 //! The tables are rspirv's, written out as text by a test, which costs the page a tenth of what
 //! rspirv's generated code would. `enum NAME` or `mask NAME` starts a table, and each line after it
-//! is a value, its name, and its operands as [`slot`] reads them.
+//! is a value, its name, and its operands as `slot` reads them.
 
 use std::sync::LazyLock;
 

@@ -227,7 +227,9 @@ impl Layouts {
         let (stride, outer) = (place.matrix_stride?, program.definition(place.type_id)?);
         let is_matrix = outer.is(Opcode::TypeMatrix);
         let column = if is_matrix { program.definition(outer.input(0)?)? } else { outer };
-        (column.is(Opcode::TypeVector) && (is_matrix || place.row_major)).then_some(())?;
+        if !(column.is(Opcode::TypeVector) && (is_matrix || place.row_major)) {
+            return None;
+        }
         let (rows, columns) = (column.input(1)?, if is_matrix { outer.input(1)? } else { 1 });
         let (major, minor) = if place.row_major { (rows, columns) } else { (columns, rows) };
         let last = self.0.get(&column.input(0)?)?.size?.checked_mul(minor.into())?;

@@ -172,7 +172,7 @@ impl Lowering<'_> {
         self.code.diagnostics.push(Diagnostic::warning(self.module.spans[at], message));
     }
 
-    /// Meets an id that nothing defines. This mention is all that tells its name.
+    /// Records an id that nothing defines. Only this mention gives its name.
     fn undefined(&mut self, user: At, id: Id) {
         let (value, name) = (self.value(id), self.module.written_at(user, id));
         self.warn(user, format!("nothing defines {name}"));

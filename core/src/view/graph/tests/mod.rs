@@ -45,12 +45,12 @@ impl Sample {
         Self { subject: FunctionState::read(&*module, 0, None).unwrap(), module }
     }
 
-    fn material(&self) -> FunctionContext<'_> {
+    fn context(&self) -> FunctionContext<'_> {
         FunctionContext { module: &*self.module, subject: &self.subject }
     }
 
     fn draw(&self, options: Options) -> Scene {
-        self.material().draw(&options, &mut CallGraph::default())
+        self.context().draw(&options, &mut CallGraph::default())
     }
 
     fn scene(&self) -> Scene {

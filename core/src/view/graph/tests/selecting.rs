@@ -84,7 +84,7 @@ fn points_on(path: &Path) -> Vec<Point> {
 fn search_puts_exact_matches_first() {
     let sample = Sample::new(NEST);
     let found = |query| {
-        Vec::from_iter(search::search(sample.material(), query).iter().map(|&it| sample.word(it)))
+        Vec::from_iter(search::search(sample.context(), query).iter().map(|&it| sample.word(it)))
     };
     assert_eq!(found("%i"), ["%i", "%more", "%i.next"]);
     assert_eq!(found("latch"), ["latch"]);
@@ -101,7 +101,7 @@ fn search_finds_source_lines() {
          !2 = !DILocation(line: 8, scope: !0)\n!3 = !DIFile(filename: \"f.c\", directory: \"\")",
     );
     for query in [":7", "line 7"] {
-        assert_eq!(search::search(sample.material(), query), [sample.span("fence")]);
+        assert_eq!(search::search(sample.context(), query), [sample.span("fence")]);
     }
 }
 
@@ -109,7 +109,7 @@ fn search_finds_source_lines() {
 fn check(first: &str, second: Option<&str>, expected: &[&str]) {
     let sample = Sample::new(NEST);
     let sections =
-        inspect::sections(sample.material(), sample.span(first), second.map(|it| sample.span(it)));
+        inspect::sections(sample.context(), sample.span(first), second.map(|it| sample.span(it)));
     let text: String = sections.iter().map(ToString::to_string).collect();
     for line in expected {
         assert!(text.contains(line), "no {line:?} in\n{text}");
