@@ -17,7 +17,9 @@ const SOURCES: &[&str] = &[
     "core/src",
     "frontend",
     "package-lock.json",
-    "xtask/src/web",
+    "page",
+    "worker",
+    "xtask/src/web.rs",
 ];
 
 fn main() -> io::Result<()> {

@@ -44,6 +44,7 @@ test("a refusal gives its reason, and the last plan stays", async ({ app, page }
 test("the old and the new driver are compared", async ({ app, page }) => {
   await app.paste("clang++ -c k.hip --offload-arch=gfx90a");
   await chip(page, "Compare").click();
+  await page.getByRole("button", { name: "Try --offload-new-driver" }).click();
   await expect(page.getByRole("textbox", { name: "Compare with" })).toHaveValue(/new-driver$/);
   await expect(app.section("Only in A")).toContainText("hip-fatbin");
   await expect(app.section("Only in B")).toContainText("offload-packager");

@@ -28,7 +28,8 @@ function readableRows(app: Explorer): Promise<number> {
 }
 
 async function expectReadable(app: Explorer): Promise<void> {
-  await expect(new Graph(app).selected).toBeInViewport({ ratio: 0.7 });
+  // A row is as wide as its block, which may be wider than the screen. Its text has to be in sight.
+  await expectAllInSight(new Graph(app).selected.locator("span"));
   await expect.poll(() => controlsOver(app)).toEqual([]);
   await expect.poll(() => readableRows(app)).toBeGreaterThanOrEqual(4);
 }

@@ -16,7 +16,7 @@ entry:
 `;
 
 async function press(app: Explorer, label: string | RegExp): Promise<void> {
-  await app.inspector.getByRole("button", { name: label, exact: true }).click();
+  await app.inspector.or(app.editBar).getByRole("button", { name: label, exact: true }).click();
 }
 
 /** Makes an edit, expects no fault, and undoes it once `shown` has seen its effect. */
@@ -99,7 +99,7 @@ test("the verifier explains a move, which a link keeps with its undo and redo", 
   await press(other, "Redo");
   await expect(other.section("Edits")).toContainText("1. Move up");
   await press(other, "Drop the edits");
-  await expect(other.section("Edited")).toBeHidden();
+  await expect(other.editBar).toBeHidden();
 });
 
 const TAIL = `define i32 @f(ptr %p) {

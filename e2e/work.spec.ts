@@ -90,13 +90,13 @@ test.describe("with IR on screen", () => {
   test("a panic in the worker is reported and recovered from", async ({ app, page }) => {
     await page.keyboard.insertText("; mine");
     await expect(app.view).toHaveAttribute("aria-busy", "false");
-    // No request is of this kind, so the Rust code really panics.
+    // No request starts with this byte, so the Rust code really panics.
     await page.workers()[0]!.evaluate(() => {
       const hear = onmessage as (event: unknown) => void;
-      onmessage = ({ data }) => hear({ data: { ...data, kind: 9999 } });
+      onmessage = () => hear({ data: Uint8Array.of(99) });
     });
     await app.source.getByText("store").click();
-    await expect(app.notice).toContainText(/Your text is safe.*index out of bounds/s);
+    await expect(app.notice).toContainText(/Your text is safe.*request is readable/s);
     await expect(app.source).toContainText("; mine");
     await app.source.getByText("load").click();
     await expect(app.section("Selected")).toContainText("%v = load");
@@ -116,7 +116,7 @@ test.describe("with IR on screen", () => {
 test("each state with nothing to draw says what to do next", async ({ app, server }) => {
   await app.visit(server.url);
   for (const [name, text, advice] of [
-    ["a.c", "int broken(", "Mend the errors"],
+    ["a.c", "int broken(", "Fix the errors"],
     ["b.c", "static int unused(void) { return 0; }", "Keep inline and static functions"],
     ["c.ll", "declare void @f()", "Paste or drop some IR"],
     ["d.c", "\n", "Type code, paste IR or drop a file"],

@@ -1,7 +1,7 @@
 // Bundles the scripts, styles and fonts. `cargo xtask web` runs it:
 //   node static/bundle.ts BINDINGS OUT [--release]
 
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build, type Plugin } from "esbuild";
 import subset from "subset-font";
@@ -40,7 +40,8 @@ const { metafile } = await build({
   format: "iife",
   target: "es2022",
   minify: release !== undefined,
-  alias: { "cutaway-wasm": bindings },
+  alias: { "cutaway-frontend": join(bindings, "cutaway.js"), "cutaway-worker": join(bindings, "worker.js") },
+  define: { PAGE_PROGRAM_BYTES: String(statSync(join(outdir, "cutaway.wasm")).size) },
   assetNames: "[name]",
   plugins: [smallFonts],
   metafile: true,

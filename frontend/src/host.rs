@@ -1,34 +1,39 @@
 //! What the page's TypeScript lends to the app. Each item is documented in static/src/.
 
-use js_sys::Uint8Array;
+use js_sys::{Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::{AbortSignal, Blob, HtmlElement, KeyboardEvent};
 
 #[wasm_bindgen(js_namespace = cutawayHost)]
 extern "C" {
-    #[wasm_bindgen(catch)]
-    pub async fn ask(kind: u32, request: Uint8Array) -> Result<JsValue, JsValue>;
-
+    pub fn ask(request: Uint8Array) -> Promise;
     #[wasm_bindgen(js_name = stopWorker)]
     pub fn stop_worker();
 
-    pub async fn prefetch();
+    pub fn prefetch();
 
-    pub async fn request(url: &str, body: Option<String>, signal: Option<AbortSignal>) -> JsValue;
-
+    pub fn request(
+        url: &str,
+        body: Option<String>,
+        with_secret: bool,
+        delay: u32,
+        signal: AbortSignal,
+    ) -> Promise;
     #[wasm_bindgen(js_name = hasSecret)]
     pub fn has_secret() -> bool;
-    #[wasm_bindgen(js_name = allowLocalFiles)]
-    pub fn allow_local_files(allowed: bool);
 
     #[wasm_bindgen(js_name = saveDraft)]
-    pub fn save_draft(key: &str, text: &str) -> js_sys::Promise;
+    pub fn save_draft(key: &str, text: &str, is_pristine: bool) -> Promise;
     #[wasm_bindgen(js_name = loadDraft)]
-    pub async fn load_draft(key: &str) -> JsValue;
+    pub fn load_draft(key: &str) -> Promise;
+    #[wasm_bindgen(js_name = listDrafts)]
+    pub fn list_drafts() -> Promise;
+    #[wasm_bindgen(js_name = deleteDraft)]
+    pub fn delete_draft(key: &str) -> Promise;
     #[wasm_bindgen(js_name = isDraftAtRisk)]
     pub fn is_draft_at_risk() -> bool;
-    #[wasm_bindgen(js_name = newDraftKey)]
-    pub fn new_draft_key() -> String;
+    #[wasm_bindgen(js_name = randomSeed)]
+    pub fn random_seed() -> u64;
 
     pub fn download(name: &str, content: &Blob);
     pub async fn copy(text: &str) -> JsValue;
@@ -47,8 +52,8 @@ extern "C" {
 
     #[wasm_bindgen(js_name = savedWorkspace)]
     pub fn saved_workspace() -> Option<String>;
-    #[wasm_bindgen(catch, js_name = standalonePage)]
-    pub async fn standalone_page(title: &str, workspace: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = standalonePage)]
+    pub fn standalone_page(title: &str, workspace: &str) -> Promise;
 
     #[derive(Clone)]
     pub type Editor;

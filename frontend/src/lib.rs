@@ -1,19 +1,21 @@
-//! The web app. One wasm module runs twice: in the page as a Leptos app, and in a worker as a
-//! [`Session`](cutaway_core::session::Session) that reads, analyses and lays out.
+//! The web app's Leptos components. They paint the state that `cutaway-page` keeps, and send it
+//! events.
 //!
-//! `app` is the state and what changes it, `shell` the frame around the views, and each view has a
-//! module of its own. What can be decided without a browser is decided in `cutaway-core`.
+//! `page` connects that state to the browser, `widgets` are shared by the views, each view has a
+//! module of its own, and `shell` is the frame around them. A component keeps only what no link
+//! holds: a camera, what the pointer is on, an open menu.
 
-mod app;
 mod commands;
+mod compare;
 mod driver;
 mod graph;
 mod host;
+mod inspector;
 mod lesson;
+mod page;
 mod passes;
 mod shell;
-mod viewport;
-mod worker;
+mod widgets;
 
 use wasm_bindgen::prelude::wasm_bindgen;
 

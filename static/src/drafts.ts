@@ -1,12 +1,29 @@
 // Drafts, by key. IndexedDB holds any size, but may not finish a write while the page unloads.
 // So the newest draft also goes to sessionStorage, which writes at once; if it does not fit there,
 // leaving the page asks first until IndexedDB has it.
+//
+// A draft with something that the user wrote stays until the user deletes it. A pristine one, such
+// as an example, is kept only for Back and for reloading. Its time is stored as a negative number,
+// so that the index by age has the two kinds in ranges of their own.
 
 const STORE = "drafts";
-const DRAFTS_KEPT = 100;
-const CHARACTERS_KEPT = 300 << 20;
+const PRISTINE_KEPT = { drafts: 100, characters: 100 << 20 };
+/** How much of a draft's text the list searches. */
+const CHARACTERS_LISTED = 256 << 10;
 const NEWEST = "cutaway.draft";
 const FITS_AT_ONCE = 2 << 20;
+
+interface Stored {
+  key: string;
+  time: number;
+  size: number;
+  text: string;
+}
+
+/** The first line of a draft's text, as far as the list needs it. */
+interface Workspace {
+  input: { flags?: string; files: { name: string; text: string; encoding?: string }[] };
+}
 
 let database: Promise<IDBDatabase> | undefined;
 let writesAtRisk = 0;
@@ -45,52 +62,83 @@ function keepAtOnce(key: string, text: string): boolean {
   }
 }
 
-function forgetOldest(drafts: IDBObjectStore): void {
-  const newestFirst = drafts.index("age").openKeyCursor(null, "prev");
+function finished({ transaction }: IDBObjectStore): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    transaction.oncomplete = resolve;
+    transaction.onabort = reject;
+  });
+}
+
+function forgetOldPristine(drafts: IDBObjectStore): void {
+  const newestFirst = drafts.index("age").openKeyCursor(IDBKeyRange.upperBound([0]));
   let [count, characters] = [0, 0];
   newestFirst.onsuccess = () => {
     const cursor = newestFirst.result;
     if (!cursor) return;
-    if (count >= DRAFTS_KEPT || characters >= CHARACTERS_KEPT) drafts.delete(cursor.primaryKey);
+    if (count >= PRISTINE_KEPT.drafts || characters >= PRISTINE_KEPT.characters) drafts.delete(cursor.primaryKey);
     count += 1;
     characters += (cursor.key as [number, number])[1];
     cursor.continue();
   };
 }
 
-/** Stores a draft, forgets the oldest ones, and says whether a reload would find it. */
-export async function saveDraft(key: string, text: string): Promise<boolean> {
+/** It rejects if a reload would not find the draft. */
+export async function saveDraft(key: string, text: string, isPristine: boolean): Promise<void> {
   const risk = keepAtOnce(key, text) ? 0 : 1;
   writesAtRisk += risk;
   try {
     const drafts = await store("readwrite");
-    drafts.put({ key, time: Date.now(), size: text.length, text });
-    forgetOldest(drafts);
-    await new Promise((resolve, reject) => {
-      drafts.transaction.oncomplete = resolve;
-      drafts.transaction.onabort = reject;
-    });
-    return true;
-  } catch {
-    return risk === 0;
+    drafts.put({ key, time: isPristine ? -Date.now() : Date.now(), size: text.length, text } satisfies Stored);
+    forgetOldPristine(drafts);
+    await finished(drafts);
+  } catch (error) {
+    if (risk) throw error;
   } finally {
     writesAtRisk -= risk;
   }
 }
 
 export async function loadDraft(key: string): Promise<string | undefined> {
-  try {
-    const newest = sessionStorage.getItem(NEWEST);
-    if (newest?.startsWith(key)) return newest.slice(key.length);
-    const found = await outcome<{ text: string } | undefined>((await store("readonly")).get(key));
-    return found?.text;
-  } catch {
-    return undefined;
-  }
+  const newest = sessionStorage.getItem(NEWEST);
+  if (newest?.startsWith(key)) return newest.slice(key.length);
+  return (await outcome<Stored | undefined>((await store("readonly")).get(key)))?.text;
 }
 
-/** All keys are equally long, so that none starts with another. */
-export function newDraftKey(): string {
-  const words = crypto.getRandomValues(new Uint32Array(2));
-  return Array.from(words, (word) => word.toString(16).padStart(8, "0")).join("");
+export async function deleteDraft(key: string): Promise<void> {
+  if (sessionStorage.getItem(NEWEST)?.startsWith(key)) sessionStorage.removeItem(NEWEST);
+  const drafts = await store("readwrite");
+  drafts.delete(key);
+  await finished(drafts);
+}
+
+/** `DraftSummary` in page/src/state/draft.rs. */
+function summary({ key, time, text }: Stored): object {
+  const { files, flags = "" } = (JSON.parse(text.split("\n", 1)[0] ?? "") as Workspace).input;
+  const texts = files.filter((file) => file.encoding !== "base64").map((file) => file.text);
+  return {
+    key,
+    date: new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
+    names: files.map((file) => file.name),
+    flags,
+    text: texts.join("\n").slice(0, CHARACTERS_LISTED).toWellFormed(),
+  };
+}
+
+/** The drafts that are not pristine, newest first, as JSON. */
+export async function listDrafts(): Promise<string> {
+  const drafts = await store("readonly");
+  const newestFirst = drafts.index("age").openCursor(IDBKeyRange.lowerBound([0]), "prev");
+  const summaries: object[] = [];
+  newestFirst.onsuccess = () => {
+    if (!newestFirst.result) return;
+    summaries.push(summary(newestFirst.result.value as Stored));
+    newestFirst.result.continue();
+  };
+  await finished(drafts);
+  return JSON.stringify(summaries);
+}
+
+/** From which the page makes the keys of its drafts. */
+export function randomSeed(): bigint {
+  return crypto.getRandomValues(new BigUint64Array(1))[0] ?? 0n;
 }

@@ -1,63 +1,64 @@
 // The page's end of the worker. A worker that crashes or is stopped is replaced by an empty one.
 
-import type { Program } from "./program.ts";
-
-export interface Question {
-  kind: number;
-  bytes: Uint8Array;
-}
+import { addressOf, compile } from "./standalone.ts";
 
 export type Answer = { bytes: Uint8Array } | { crash: string };
 
-interface Waiter {
-  resolve(bytes: Uint8Array): void;
-  reject(reason: string): void;
-}
-
 export class Engine {
-  private worker: Worker | undefined;
-  private rest: WebAssembly.Module | undefined;
-  private waiting: Waiter[] = [];
+  private program: WebAssembly.Module | undefined;
+  private worker: Promise<Worker> | undefined;
+  /** There is one request at a time. */
+  private waiting: { resolve(bytes: Uint8Array): void; reject(reason: string): void } | undefined;
+  /** Why the worker ended between two requests. The page learns it from the next. */
+  private loss: string | undefined;
 
-  constructor(
-    private readonly program: Program,
-    private readonly url: string,
-  ) {
-    this.worker = this.spawn();
+  /** Starts the worker ahead of its first request. */
+  prepare(): void {
+    if (this.loss === undefined) this.start().catch(() => undefined);
   }
 
-  /** A crash rejects the question that caused it with the reason, and later ones with "". */
-  ask(kind: number, bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
-    this.worker ??= this.spawn();
-    this.worker.postMessage({ kind, bytes } satisfies Question, [bytes.buffer]);
-    return new Promise((resolve, reject) => this.waiting.push({ resolve, reject }));
+  /** It rejects with the reason if the worker crashes or is stopped. */
+  ask(bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
+    return new Promise((resolve, reject) => {
+      const loss = this.loss;
+      this.loss = undefined;
+      if (loss !== undefined) return reject(loss);
+      this.waiting = { resolve, reject };
+      this.start().then((worker) => worker.postMessage(bytes, [bytes.buffer]), () => undefined);
+    });
   }
 
-  /** Saves the worker from fetching the rest of the program itself. */
-  complete(rest: WebAssembly.Module): void {
-    this.rest = rest;
-    this.worker?.postMessage({ rest });
+  /** Ends the worker, whatever it is doing. The next request starts another. */
+  stop(reason: string): void {
+    this.worker?.then((worker) => worker.terminate(), () => undefined);
+    this.waiting?.reject(reason);
+    this.worker = this.waiting = undefined;
   }
 
-  private spawn(): Worker {
-    const worker = new Worker(this.url);
+  private start(): Promise<Worker> {
+    if (this.worker) return this.worker;
+    const fail = (reason: string) => {
+      if (this.worker !== own) return;
+      if (!this.waiting) this.loss = reason;
+      this.stop(reason);
+    };
+    const own = (this.worker = this.spawn(fail));
+    own.catch((error: unknown) => fail(`the worker did not load (${String(error)})`));
+    return own;
+  }
+
+  private async spawn(fail: (reason: string) => void): Promise<Worker> {
+    const worker = new Worker(await addressOf("worker.js"));
     worker.onmessage = ({ data }: MessageEvent<Answer>) => {
-      if ("crash" in data) this.stop(data.crash);
-      else this.waiting.shift()?.resolve(data.bytes);
+      if ("crash" in data) return fail(data.crash);
+      this.waiting?.resolve(data.bytes);
+      this.waiting = undefined;
     };
     worker.onerror = (event) => {
       event.preventDefault();
-      this.stop(event.message || "the worker did not load");
+      fail(event.message || "the worker did not load");
     };
-    worker.postMessage(this.program);
-    if (this.rest) worker.postMessage({ rest: this.rest });
+    worker.postMessage((this.program ??= await compile("worker.wasm")));
     return worker;
-  }
-
-  /** Ends the worker, whatever it is doing. The next question starts another. */
-  stop(reason: string): void {
-    this.worker?.terminate();
-    this.worker = undefined;
-    this.waiting.splice(0).forEach((waiter, place) => waiter.reject(place === 0 ? reason : ""));
   }
 }

@@ -8,7 +8,6 @@ export interface Reply {
 const SECRET = "cutaway.secret";
 
 let secret: string | null = null;
-let mayReadLocalFiles = false;
 
 /** Moves the secret of `cutaway open` out of the address, into storage that only this port has. */
 export function takeSecret(): void {
@@ -30,16 +29,18 @@ export function hasSecret(): boolean {
   return secret !== null;
 }
 
-/** Whether the secret goes with requests that carry code, and so lets it read local files. */
-export function allowLocalFiles(allowed: boolean): void {
-  mayReadLocalFiles = allowed;
-}
-
-/** A GET, or a POST if there is a body, which is JSON. It never rejects. */
-export async function request(url: string, body?: string, signal?: AbortSignal): Promise<Reply> {
+/** A GET, or a POST if there is a body, which is JSON. It is sent after `delay` ms, and never rejects. */
+export async function request(
+  url: string,
+  body: string | undefined,
+  withSecret: boolean,
+  delay: number,
+  signal: AbortSignal,
+): Promise<Reply> {
   const headers = new Headers(body ? { "content-type": "application/json" } : {});
-  if (secret && (!body || mayReadLocalFiles)) headers.set("authorization", `Bearer ${secret}`);
+  if (secret && withSecret) headers.set("authorization", `Bearer ${secret}`);
   const post = body && { method: "POST", body };
+  if (delay > 0) await new Promise((resolve) => setTimeout(resolve, delay));
   try {
     const response = await fetch(url, { signal, headers, ...post });
     const header = (name: string) => response.headers.get(name);

@@ -18,8 +18,20 @@ export function savedWorkspace(): string | undefined {
   return embedded("workspace");
 }
 
-export async function compile(name: string): Promise<WebAssembly.Module> {
-  return WebAssembly.compile(await (await load(name)).arrayBuffer());
+/**
+ * Compiles a program while it arrives, and tells `arrived` how many bytes have. Not every file host
+ * knows the media type that this needs.
+ */
+export async function compile(name: string, arrived?: (bytes: number) => void): Promise<WebAssembly.Module> {
+  let bytes = 0;
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, output) {
+      arrived?.((bytes += chunk.length));
+      output.enqueue(chunk);
+    },
+  });
+  const body = (await load(name)).body?.pipeThrough(counter);
+  return WebAssembly.compileStreaming(new Response(body, { headers: { "content-type": "application/wasm" } }));
 }
 
 /** Where one of the app's files can be fetched from. */
@@ -49,11 +61,7 @@ async function styleWithFonts(): Promise<string> {
 }
 
 /** This app and `workspace`, which is JSON, as one HTML file that needs no network. */
-export async function standalonePage(
-  isSplit: boolean,
-  title: string,
-  workspace: string,
-): Promise<Blob> {
+export async function standalonePage(title: string, workspace: string): Promise<Blob> {
   const page = document.implementation.createHTMLDocument(title);
   const add = (parent: Element, tag: string, attributes: Record<string, string>, text = "") => {
     const element = parent.appendChild(page.createElement(tag));
@@ -76,8 +84,7 @@ export async function standalonePage(
   // With no `<` in it, the user's text cannot end its element.
   const inert = workspace.replaceAll("<", "\\u003c");
   add(page.body, "script", { id: "workspace", type: "application/json" }, inert);
-  const scripts = ["editor.js", "glossary.js", "worker.js"];
-  for (const id of [...scripts, "cutaway.wasm", ...(isSplit ? ["rest.wasm"] : [])]) {
+  for (const id of ["editor.js", "glossary.js", "worker.js", "cutaway.wasm", "worker.wasm"]) {
     add(page.body, "script", { id, type: "text/plain" }, await pack(id));
   }
   add(page.body, "script", { src: script });

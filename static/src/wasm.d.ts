@@ -1,9 +1,13 @@
-/** What frontend/src/lib.rs exports. `cargo xtask web` points this name at the bindings. */
-declare module "cutaway-wasm" {
-  /** What the wasm imports. */
-  export function imports(): WebAssembly.Imports;
-  /** Makes the functions below call this instance. */
-  export function adopt(instance: WebAssembly.Instance, module: WebAssembly.Module): void;
+// What the two wasm programs export. `cargo xtask web` points these names at their bindings.
+
+/** frontend/src/lib.rs */
+declare module "cutaway-frontend" {
+  export default function instantiate(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   export function start(): void;
-  export function answer(kind: number, request: Uint8Array): Uint8Array<ArrayBuffer>;
+}
+
+/** worker/src/lib.rs */
+declare module "cutaway-worker" {
+  export default function instantiate(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+  export function answer(request: Uint8Array): Uint8Array<ArrayBuffer>;
 }

@@ -1,10 +1,9 @@
-// The worker: it is sent the program, and then answers questions in order.
+// The worker: it is sent its program, and then answers requests in order.
 
-import { answer } from "cutaway-wasm";
-import type { Answer, Question } from "./engine.ts";
-import { launch, type Program } from "./program.ts";
+import instantiate, { answer } from "cutaway-worker";
+import type { Answer } from "./engine.ts";
 
-let launched: ReturnType<typeof launch> | undefined;
+let ready: Promise<unknown> | undefined;
 let panic: string | undefined;
 Object.assign(globalThis, { cutawayPanicked: (message: string) => (panic = message) });
 
@@ -12,15 +11,15 @@ function reply(message: Answer, transfer: Transferable[] = []): void {
   postMessage(message, { transfer });
 }
 
-onmessage = async ({ data }: MessageEvent<Program | { rest: WebAssembly.Module } | Question>) => {
+onmessage = async ({ data }: MessageEvent<WebAssembly.Module | Uint8Array>) => {
+  if (data instanceof WebAssembly.Module) {
+    ready = instantiate({ module_or_path: data });
+    return;
+  }
   try {
-    if ("first" in data) launched = launch(data);
-    const complete = await launched;
-    if ("rest" in data) complete?.(data.rest);
-    if ("kind" in data) {
-      const bytes = answer(data.kind, data.bytes);
-      reply({ bytes }, [bytes.buffer]);
-    }
+    await ready;
+    const bytes = answer(data as Uint8Array);
+    reply({ bytes }, [bytes.buffer]);
   } catch (error) {
     reply({ crash: panic ?? String(error) });
   }

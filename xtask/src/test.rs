@@ -113,7 +113,7 @@ fn clippy() -> Result<()> {
     let each = [
         "--all-targets --features toolchain-tests",
         "--package xtask --all-targets",
-        "--package cutaway-frontend --target wasm32-unknown-unknown",
+        "--package cutaway-frontend --package cutaway-worker --target wasm32-unknown-unknown",
         "--manifest-path fuzz/Cargo.toml",
     ];
     each.iter().try_for_each(|which| cargo(&format!("clippy --locked {which} -- -D warnings")))

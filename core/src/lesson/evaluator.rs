@@ -51,7 +51,7 @@ impl Evaluator {
         let stop = focus.settings.get(Stop::SETTING).and_then(|stop| Stop::read(stop));
         let (recorded, selection) = (Some(recorded.text.clone()), Selection::default());
         self.bars =
-            Follow { function, recorded, stop, selection }.answer(&mut self.session)?.0.bars;
+            Follow { function, recorded, stop, selection }.answer(&mut self.session).ok()?.0.bars;
         Some(())
     }
 

@@ -25,6 +25,14 @@ pub struct Verdict {
     pub reasons: Vec<Item>,
 }
 
+impl Verdict {
+    /// What is said when the answer cannot be checked, for a reason that is a phrase.
+    pub fn unchecked(reason: impl std::fmt::Display) -> Self {
+        let reasons = vec![Item::Line(format!("Nothing was checked: {reason}.").into())];
+        Self { tone: Tone::Unsure, reasons }
+    }
+}
+
 impl Request for Judge {
     type Reply = Option<Verdict>;
 
@@ -43,10 +51,7 @@ impl Question {
             Task::Click(answer) => self.judge_click(answer, workspace),
             Task::Change(goals) => self.judge_change(goals, workspace),
         };
-        judged.unwrap_or_else(|error| {
-            let reasons = vec![Item::Line(format!("Nothing was checked: {error}.").into())];
-            Verdict { tone: Tone::Unsure, reasons }
-        })
+        judged.unwrap_or_else(Verdict::unchecked)
     }
 
     fn judge_click(&self, answer: &Query, given: &Workspace) -> Result<Verdict, EvaluationError> {

@@ -11,6 +11,7 @@ mod evaluator;
 mod judge;
 mod markdown;
 mod names;
+mod outline;
 mod progress;
 mod query;
 mod read;
@@ -25,6 +26,7 @@ pub use self::error::{
     AuditError, EvaluationError, LessonError, QueryError, SyntaxError, UnknownName,
 };
 pub use self::judge::{Judge, Verdict};
+pub use self::outline::{LessonOutline, QuestionOutline, ReadLesson, SceneOutline, StepOutline};
 pub use self::progress::{Progress, QuestionId};
 pub use self::query::{Condition, Query};
 pub use self::read::{MAX_BYTES, is_file_name};

@@ -149,23 +149,23 @@ impl Progress {
     }
 
     /// Notes that the question of a step has been answered.
-    pub fn record(&mut self, lesson: &Lesson, step: usize) {
+    pub fn record(&mut self, lesson: &Entry, step: usize) {
         self.migrate(lesson);
-        let answered = lesson.question_ids().into_iter().filter(|id| id.step == step);
+        let answered = lesson.question_ids.iter().copied().filter(|id| id.step == step);
         self.records.extend(answered.flat_map(QuestionId::records));
     }
 
     /// Ties each stored step number to the question that the step has now.
-    pub fn migrate(&mut self, lesson: &Lesson) {
+    pub fn migrate(&mut self, lesson: &Entry) {
         let steps: Vec<usize> = self.step_numbers().collect();
-        let answered = lesson.question_ids().into_iter().filter(|id| steps.contains(&id.step));
+        let answered = lesson.question_ids.iter().copied().filter(|id| steps.contains(&id.step));
         self.records.extend(answered.flat_map(QuestionId::records));
         self.records.extend(steps.into_iter().map(Record::Migrated));
     }
 
     /// Whether the step has a question, and it has been answered.
-    pub fn has_answered(&self, lesson: &Lesson, step: usize) -> bool {
-        lesson.question_ids().into_iter().any(|id| id.step == step && self.contains(id))
+    pub fn has_answered(&self, lesson: &Entry, step: usize) -> bool {
+        lesson.question_ids.iter().copied().any(|id| id.step == step && self.contains(id))
     }
 
     /// How many questions of a listed lesson have been answered.
@@ -180,9 +180,9 @@ impl Progress {
 
     /// The step at which to reopen the lesson: the one after the last answer before the first open
     /// question. A lesson with no open question starts again.
-    pub fn resuming(&self, lesson: &Lesson) -> usize {
+    pub fn resuming(&self, lesson: &Entry) -> usize {
         let mut step = 0;
-        for id in lesson.question_ids() {
+        for &id in &lesson.question_ids {
             if !self.contains(id) {
                 return step;
             }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::evaluator::Evaluator;
-use super::{Lesson, Scene};
+use super::{Lesson, SceneOutline};
 use crate::session::{Request, Session};
 use crate::workspace::{Compilation, Extra, Focus, Workspace};
 
@@ -29,11 +29,11 @@ impl Request for SetUp {
     }
 }
 
-/// Asks for the timeline that a scene needs and a compilation [lacks](Scene::missing).
+/// Asks for the timeline that a scene needs and a compilation [lacks](super::Scene::missing).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FindMissing {
     lesson: String,
-    /// The scene's [line](Scene::line).
+    /// The scene's [line](SceneOutline::line).
     line: u32,
     /// As JSON, since a compilation leaves out fields that a [`Request`] has to send.
     compilation: String,
@@ -41,7 +41,7 @@ pub struct FindMissing {
 
 impl FindMissing {
     /// The request for a scene of the lesson that has this text.
-    pub fn new(lesson: &str, scene: &Scene, compilation: &Compilation) -> Self {
+    pub fn new(lesson: &str, scene: &SceneOutline, compilation: &Compilation) -> Self {
         let compilation = serde_json::to_string(compilation).unwrap_or_default();
         Self { lesson: lesson.to_owned(), line: scene.line, compilation }
     }

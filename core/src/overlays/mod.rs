@@ -163,7 +163,7 @@ pub fn annotate(
         let layer = match &overlay.source {
             Source::Cutaway(analyse) => analyse(context),
             Source::Tool(tool) => {
-                let Some(query) = tool.query(context.function, answers, cache) else { continue };
+                let Some(query) = tool.query(context.function, cache) else { continue };
                 let layer = tool.layer(&query.key, context, answers, cache);
                 annotations.queries.push(query);
                 layer

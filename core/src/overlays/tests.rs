@@ -270,7 +270,8 @@ fn the_verdicts_in_a_link_of_the_first_release_still_show() {
     screen.reports = opened.reports;
     assert_eq!(screen.tags(""), ["%y: ≠"]);
     screen.assert_says("%y", &["[Divergent]", "parameters: `%x`", "came with this workspace"]);
-    assert_eq!(screen.select("").queries[0].key, screen.reports[0].key);
+    let wanted = screen.select("").queries.remove(0).key;
+    assert!(screen.reports[0].key.serves(&wanted));
 }
 
 #[test]

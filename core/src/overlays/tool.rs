@@ -49,7 +49,7 @@ pub struct ToolAnswers<'a> {
 
 impl ToolAnswers<'_> {
     fn report(&self, key: &ReportKey) -> Option<&ToolReport> {
-        self.reports.iter().find(|report| report.key == *key)
+        self.reports.iter().find(|report| report.key.serves(key))
     }
 
     fn why_missing(&self, key: &ReportKey) -> Prose {
@@ -66,18 +66,10 @@ impl ToolAnswers<'_> {
 }
 
 impl Tool {
-    pub fn query(
-        &self,
-        function: FunctionContext,
-        answers: &ToolAnswers,
-        cache: &Cache,
-    ) -> Option<ToolQuery> {
-        let exact = cache.key(self.analysis, function);
-        let of_any_module = ReportKey { module: None, ..exact.clone() };
-        let report = answers.report(&exact).or_else(|| answers.report(&of_any_module));
+    pub fn query(&self, function: FunctionContext, cache: &Cache) -> Option<ToolQuery> {
         let input = Input::new(Language::Llvm, cache.excerpt(function)?, "");
         Some(ToolQuery {
-            key: report.map_or(exact, |report| report.key.clone()),
+            key: cache.key(self.analysis, function),
             request: CompileRequest::new(input, Want::Analysis(self.analysis)),
         })
     }

@@ -94,7 +94,7 @@ impl Request for Choose {
     fn answer(self, session: &mut Session) -> Option<Place> {
         let whole = session.passes.parked.as_ref().or(session.document.as_ref())?;
         let index = match self {
-            Self::Index(index) => index,
+            Self::Index(index) => whole.module.symbols().get(index).map(|_| index)?,
             Self::Name(name) => whole.module.symbols().iter().position(|it| it.name == name)?,
         };
         session.leave_stop();

@@ -36,7 +36,7 @@ use crate::formats::{Inlined, Module};
 use crate::text::Lines;
 use crate::view::function::FunctionState;
 use crate::view::graph::{CallGraph, FunctionContext};
-use crate::view::names::demangle;
+use crate::view::names::{demangle, short_name};
 use crate::view::problem::{self, Problem};
 use crate::view::selection::Selection;
 
@@ -118,6 +118,8 @@ pub struct Summary {
     pub name: String,
     /// Its symbol, demangled.
     pub label: String,
+    /// The same, without parameters and generic arguments.
+    pub short_name: String,
     /// The line of the IR on which it starts.
     pub line: u32,
     /// What its reader found wrong.
@@ -190,6 +192,7 @@ impl Session {
             index: function.index,
             name: symbol.name.clone(),
             label: demangle(&symbol.name).into_owned(),
+            short_name: short_name(&symbol.name).into_owned(),
             line: document.lines().position(symbol.span.start).0,
             problems: diagnostics.map(|each| Problem::read(each, document.lines())).collect(),
             stop: self.passes.stop,

@@ -2,6 +2,7 @@
 //! and labels that only tools need, and with each line's place in the source.
 
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::names::demangle;
 
@@ -10,7 +11,7 @@ const KEPT: &str = ".ascii .asciz .string .byte .short .hword .half .word .long 
     .zero .comm .visible .entry .func .param .reg .local .shared .global .const .extern .pragma";
 
 /// A readable listing.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Assembly {
     /// The lines that are kept.
     pub text: String,
@@ -21,7 +22,7 @@ pub struct Assembly {
 }
 
 /// A function in a listing.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Routine {
     /// Its symbol.
     pub name: String,

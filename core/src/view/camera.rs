@@ -5,8 +5,6 @@ use crate::layout::{Point, Rect};
 const MAX_SCALE: f64 = 3.0;
 /// The space that is kept around what is fitted or revealed, in screen pixels.
 const MARGIN: f64 = 24.0;
-/// The strip at the top of the screen that a view's buttons cover.
-const TOOLBAR: f64 = 32.0;
 /// A picture is first shown whole if it can be read that way, at this scale or more.
 const LEGIBLE: f64 = 0.7;
 /// How far past the edges of the screen painting goes.
@@ -100,8 +98,7 @@ impl Camera {
     /// Showing all of `picture`, at no more than reading size.
     pub fn fitted(self, picture: Rect) -> Self {
         let across = (self.width - 2.0 * MARGIN).max(1.0) / f64::from(picture.width.max(1));
-        let down =
-            (self.height - 2.0 * MARGIN - TOOLBAR).max(1.0) / f64::from(picture.height.max(1));
+        let down = (self.height - 2.0 * MARGIN).max(1.0) / f64::from(picture.height.max(1));
         Self { scale: across.min(down).min(1.0), ..self }.centred(picture).topped(picture)
     }
 
@@ -155,11 +152,11 @@ impl Camera {
             origin.min(screen - MARGIN - end).max(near - start)
         };
         let x = nudge(self.x, rect.x, rect.right(), MARGIN, self.width);
-        Self { x, y: nudge(self.y, rect.y, rect.bottom(), MARGIN + TOOLBAR, self.height), ..self }
+        Self { x, y: nudge(self.y, rect.y, rect.bottom(), MARGIN, self.height), ..self }
     }
 
     fn topped(self, rect: Rect) -> Self {
-        Self { y: MARGIN + TOOLBAR - f64::from(rect.y) * self.scale, ..self }
+        Self { y: MARGIN - f64::from(rect.y) * self.scale, ..self }
     }
 }
 

@@ -23,6 +23,12 @@ pub struct ReportKey {
 }
 
 impl ReportKey {
+    /// Whether a report with this key serves where one with `wanted` is asked for.
+    pub fn serves(&self, wanted: &Self) -> bool {
+        (self.analysis, self.function) == (wanted.analysis, wanted.function)
+            && (self.module.is_none() || self.module == wanted.module)
+    }
+
     /// The FNV-1a hash of a text, which is the same in every release.
     pub fn digest(text: &str) -> u32 {
         let step = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);

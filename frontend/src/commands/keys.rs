@@ -16,9 +16,14 @@ impl Keys {
         let key = event.key();
         // Which signs need Shift depends on the keyboard's layout.
         let is_shifted = event.shift_key() && key.starts_with(char::is_alphabetic);
-        let prefix = if event.ctrl_key() || event.meta_key() { MOD } else { "" };
+        let prefix = match (event.ctrl_key() || event.meta_key(), is_shifted) {
+            (true, true) => "Mod+Shift+",
+            (true, false) => MOD,
+            (false, true) => return false,
+            (false, false) => "",
+        };
         let mut wanted = self.0.split_whitespace().filter_map(|it| it.strip_prefix(prefix));
-        !event.alt_key() && !is_shifted && wanted.any(|it| it.eq_ignore_ascii_case(&key))
+        !event.alt_key() && wanted.any(|it| it.eq_ignore_ascii_case(&key))
     }
 
     /// As they are written on this machine's keyboard.

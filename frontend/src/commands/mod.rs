@@ -17,7 +17,7 @@ pub use self::palette::Palette;
 pub use self::shortcuts::Shortcuts;
 use self::table::table;
 use crate::host;
-use crate::shell::desk::Desk;
+use crate::widgets::desk::Desk;
 
 /// One row of the table.
 #[derive(Clone)]
@@ -26,11 +26,18 @@ pub struct Command {
     keys: Keys,
     /// Nothing, if it cannot be done at present, or only by the control that has the focus.
     action: Option<Rc<dyn Fn()>>,
+    /// A text field has a use of its own for its keys.
+    yields_to_fields: bool,
 }
 
 impl Command {
     pub fn new(title: impl Into<String>, action: impl Fn() + 'static) -> Self {
-        Self { title: title.into(), keys: Keys(""), action: Some(Rc::new(action)) }
+        Self {
+            title: title.into(),
+            keys: Keys(""),
+            action: Some(Rc::new(action)),
+            yields_to_fields: false,
+        }
     }
 
     /// One that presses a button or enters a field, whenever that is on screen.
@@ -40,11 +47,15 @@ impl Command {
 
     /// Keys that a control handles itself. They are in the table to be listed.
     fn local(keys: &'static str, title: &str) -> Self {
-        Self { title: title.into(), keys: Keys(keys), action: None }
+        Self { title: title.into(), keys: Keys(keys), action: None, yields_to_fields: false }
     }
 
     pub fn keys(self, keys: &'static str) -> Self {
         Self { keys: Keys(keys), ..self }
+    }
+
+    fn outside_fields(self) -> Self {
+        Self { yields_to_fields: true, ..self }
     }
 
     pub fn when(self, is_possible: bool) -> Self {
@@ -56,7 +67,8 @@ impl Command {
 pub fn listen(desk: Desk) {
     let pressed = Closure::<dyn Fn(KeyboardEvent)>::new(move |event: KeyboardEvent| {
         let is_chord = event.ctrl_key() || event.meta_key();
-        if desk.dialog.get_untracked().is_none() && (is_chord || !host::is_typing(&event)) {
+        if desk.page.peek(|state| state.dialog.is_none()) && (is_chord || !host::is_typing(&event))
+        {
             untrack(|| obey(desk, &event));
         }
     });
@@ -68,10 +80,11 @@ pub fn listen(desk: Desk) {
     );
 }
 
-#[inline(never)] // See xtask/src/web/split.
 fn obey(desk: Desk, event: &KeyboardEvent) {
     let commands = table(desk).into_iter().flat_map(|(_, commands)| commands);
-    if let Some(action) = commands.filter(|it| it.keys.include(event)).find_map(|it| it.action) {
+    let is_meant =
+        |it: &Command| it.keys.include(event) && !(it.yields_to_fields && host::is_typing(event));
+    if let Some(action) = commands.filter(is_meant).find_map(|it| it.action) {
         event.prevent_default();
         event.stop_propagation();
         action();

@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 
 use super::{Command, table};
-use crate::shell::desk::Desk;
-use crate::shell::finder::{Finder, Row};
+use crate::widgets::desk::Desk;
+use crate::widgets::finder::{Finder, Row};
 
 #[component]
 pub fn Palette() -> impl IntoView {
@@ -28,7 +28,7 @@ pub fn Palette() -> impl IntoView {
         let advice = "No command has those words. Try fewer, or the start of one.";
         rows.with(Vec::is_empty).then(|| advice.to_owned())
     });
-    view! { <Finder label="Find a command" words rows active note chosen /> }
+    view! { <Finder label="Find a command" typed=Callback::new(move |it| words.set(it)) rows active note chosen /> }
 }
 
 /// The commands that have every word. Those in which the words start words of the title lead.

@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 
 use super::{Command, table};
-use crate::shell::desk::Desk;
-use crate::shell::finder::key_caps;
+use crate::widgets::desk::Desk;
+use crate::widgets::finder::key_caps;
 
 #[component]
 pub fn Shortcuts() -> impl IntoView {

@@ -1,52 +1,55 @@
 //! Every command, and every key. docs/keyboard.md lists the same keys.
 
-use cutaway_core::workspace::{Input, Language};
-use leptos::prelude::*;
-use leptos::task::spawn_local;
+use cutaway_core::session::what_if::{Choice, Choices};
+use cutaway_core::workspace::{Input, Language, View};
+use cutaway_page::Event;
+use cutaway_page::event::{Go, Setting};
+use cutaway_page::state::{Dialog, Example, Opening};
 
 use super::Command;
-use crate::app::{App, Example};
 use crate::host::{self, Control};
-use crate::shell::desk::{Desk, Dialog};
-use crate::shell::panes::Side;
-use crate::shell::views::VIEWS;
+use crate::page::Page;
+use crate::widgets::desk::Desk;
+use crate::widgets::panes::SidePanel;
+use crate::widgets::view_names;
 
 /// The commands as things stand, under their headings.
 pub fn table(desk: Desk) -> Vec<(&'static str, Vec<Command>)> {
-    let app = desk.app;
+    let page = desk.page;
     vec![
         ("General", general(desk)),
         ("Go to", places(desk)),
-        ("Views", views(app)),
+        ("Views", views(page)),
         ("Display", display(desk)),
         ("Graph", graph(desk)),
         ("Passes", passes()),
         ("Editors and inspector", editors()),
         ("On screen", host::controls_on_screen().into_iter().map(on_screen).collect()),
-        ("Files", files(app)),
+        ("Files", files(page)),
     ]
 }
 
 fn general(desk: Desk) -> Vec<Command> {
-    let app = desk.app;
+    let page = desk.page;
     vec![
         Command::new("Find a command", move || desk.open(Dialog::Palette)).keys("Mod+K"),
         Command::new("List the shortcuts", move || desk.open(Dialog::Shortcuts)).keys("?"),
         Command::control("Browse the examples", "#examples").keys("E"),
         Command::control("Browse the lessons", "#lessons").keys("L"),
+        Command::control("Browse your drafts", "#drafts"),
         Command::control("Open a file", "#open").keys("Mod+O"),
         Command::control("Share: copy a link, embed or save the page", "#share").keys("Mod+S"),
-        Command::new("Compile again", move || app.recompile())
+        Command::new("Compile again", move || page.send(Event::Recompile))
             .keys("Mod+Enter")
-            .when(app.can_compile()),
-        Command::new("Cancel the work in progress", move || app.cancel())
+            .when(page.peek(|state| state.can_compile())),
+        Command::new("Cancel the work in progress", move || page.send(Event::Cancel))
             .keys("Mod+.")
-            .when(app.work().is_some()),
+            .when(page.peek(|state| state.work().is_some())),
     ]
 }
 
 fn places(desk: Desk) -> Vec<Command> {
-    let enter = |side: Side, selector| {
+    let enter = |side: SidePanel, selector| {
         move || {
             side.show();
             host::enter(selector);
@@ -63,19 +66,26 @@ fn places(desk: Desk) -> Vec<Command> {
     ]
 }
 
-fn views(app: App) -> Vec<Command> {
-    let commands = VIEWS.iter().map(|view| {
+fn views(page: Page) -> Vec<Command> {
+    let command = |view: View| {
+        let (label, key) = view_names(view);
         let show = move || {
-            if app.view.get_untracked() != view.name {
-                app.set_view(view.name);
-            }
+            page.send(Go::View(view));
             host::enter(".view");
         };
-        Command::new(format!("Show the {} view", view.label), show)
-            .keys(view.key)
-            .when((view.applies_to)(app.language.get()))
-    });
-    commands.collect()
+        let is_offered = page.peek(|state| state.offers(view));
+        Command::new(format!("Show the {label} view"), show).keys(key).when(is_offered)
+    };
+    View::ALL.map(command).into()
+}
+
+/// Moves through the history of "What if" edits.
+fn edit_step(page: Page, title: &str, step: fn(&Choices) -> Option<&Choice>) -> Command {
+    let choice = page.peek(|state| step(state.screen.answers.what_if.as_deref()?).cloned());
+    let is_possible = choice.is_some() && !page.is_embedded;
+    let history = choice.and_then(|choice| choice.history);
+    let take = move || page.send(Setting::Edits(history.clone()));
+    Command::new(title, take).outside_fields().when(is_possible)
 }
 
 fn display(desk: Desk) -> Vec<Command> {
@@ -93,7 +103,9 @@ fn graph(desk: Desk) -> Vec<Command> {
     vec![
         Command::new("Pair two operations, to see whether they alias", move || desk.pair())
             .keys("X")
-            .when(desk.app.selection.get().first.is_some()),
+            .when(desk.page.peek(|state| state.screen.selection.first.is_some())),
+        edit_step(desk.page, "Undo an edit of the graph", Choices::undo).keys("Mod+Z"),
+        edit_step(desk.page, "Redo an edit of the graph", Choices::redo).keys("Mod+Shift+Z"),
         Command::control("Find in the graph", "#graph-search").keys("/"),
         Command::control(
             "Graph options, and saving as SVG, PNG or DOT",
@@ -136,18 +148,19 @@ fn on_screen(control: Control) -> Command {
     Command::new(control.title(), move || control.operate())
 }
 
-fn files(app: App) -> Vec<Command> {
+fn files(page: Page) -> Vec<Command> {
     let example = |example: Example| {
         let title = format!("Example in {}: {}", example.language.label(), example.title);
-        Command::new(title, move || spawn_local(app.open_example(example.clone())))
+        Command::new(title, move || page.send(Opening::Example(example.clone())))
     };
     let blank = |&language: &Language| {
         let title = format!("New file: {}", language.label());
         Command::new(title, move || {
-            app.open_input(Input::new(language, "", ""));
+            page.send(Opening::Input(Input::new(language, "", "").into()));
             host::enter("[aria-label=Source]");
         })
     };
-    let all = app.examples.get().into_iter().map(example).chain(Language::ALL.iter().map(blank));
-    all.map(|command| command.when(!app.embedded)).collect()
+    let examples = page.peek(|state| state.site.examples.clone());
+    let all = examples.iter().cloned().map(example).chain(Language::ALL.iter().map(blank));
+    all.map(|command| command.when(!page.is_embedded)).collect()
 }

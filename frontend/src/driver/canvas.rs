@@ -3,53 +3,52 @@
 use cutaway_core::layout::Rect;
 use cutaway_core::view::driver::{Card, Change, Lane, Picture, Side};
 use cutaway_core::view::graph::Path;
+use cutaway_page::event::Setting;
 use leptos::prelude::*;
 
-use super::Driver;
-use crate::viewport::{Lens, Viewport};
+use super::select;
+use crate::widgets::desk::Desk;
+use crate::widgets::viewport::{Lens, Viewport};
 
-/// The viewport keeps room for buttons above a picture. Ours are outside it, and we use that room.
-const SPARE_TOP: i32 = 40;
+/// The room beside a picture that is wider than the screen.
+const MARGIN: i32 = 40;
 
 #[component]
 pub fn Canvas() -> impl IntoView {
-    let driver = Driver::get();
-    let app = driver.app;
-    let picture = driver.picture;
+    let desk = Desk::get();
+    let picture = select(|driver| Some(driver.picture.clone()));
+    let is_compared = select(|driver| driver.plan.compared.is_some());
     let bounds = Memo::new(move |_| {
-        let whole = picture.read().as_ref().map(|it| it.bounds).unwrap_or_default();
-        Rect { y: SPARE_TOP, height: (whole.height - SPARE_TOP).max(0), ..whole }
+        picture.get().and_then(|it| Some(Result::as_ref(&it).ok()?.bounds)).unwrap_or_default()
     });
     let lens = Lens::new(bounds.into());
     Effect::new(move || {
         let whole = bounds.get();
         let screen = lens.camera.get_untracked().width as i32;
-        lens.open(Rect { width: whole.width.min(screen - 2 * SPARE_TOP), height: 1, ..whole });
-        if driver.compared.read_untracked().is_some() {
+        lens.open(Rect { width: whole.width.min(screen - 2 * MARGIN), height: 1, ..whole });
+        if is_compared.get_untracked() {
             lens.steer(|camera| camera.fitted(whole));
         }
     });
 
     let hovered = RwSignal::new(None::<usize>);
-    let selected = Memo::new(move |_| {
-        let pick = driver.pick.get()?;
-        picture.read().as_ref().ok()?.card(pick.run, pick.id)
+    let selected = select(|driver| {
+        let pick = driver.pick?;
+        Result::as_ref(&driver.picture).ok()?.card(pick.run, pick.id)
     });
+    let is_outdated = select(|driver| driver.run.is_empty());
     Effect::new(move || {
-        let picture = picture.read();
-        let card =
-            hovered.get().or(selected.get()).and_then(|at| picture.as_ref().ok()?.cards.get(at));
-        let card = card.filter(|card| card.pick.run == 0 && !driver.run.read().is_empty());
-        let marks = card.map(|card| card.causes.clone()).unwrap_or_default();
-        app.flag_marks.set(marks.clone());
-        driver.marks.set(marks);
+        let (picture, place) = (picture.get(), hovered.get().or(selected.get()));
+        let card = picture.as_deref().and_then(|it| it.as_ref().ok()?.cards.get(place?));
+        let card = card.filter(|card| card.pick.run == 0 && !is_outdated.get());
+        desk.lit_flags.set(card.map(|card| card.causes.clone()).unwrap_or_default());
     });
-    let pointed = Memo::new(move |_| driver.pointed.get().or(app.flag_pointed.get()));
-    let cards = Cards { driver, lens, hovered, selected, pointed };
-    let draw = move || picture.get().ok().map(|picture| drawing(picture, cards));
+    let cards = Cards { desk, lens, hovered, selected };
+    let draw = move || Some(drawing(Result::as_ref(&*picture.get()?).ok()?.clone(), cards));
+    let refusal = move || Result::as_ref(&*picture.get()?).err().cloned();
     view! {
         <Viewport lens label="Driver graph">{draw}</Viewport>
-        {move || picture.get().err().map(|why| view! { <p class="empty">{why}". Fold them above."</p> })}
+        {move || refusal().map(|why| view! { <p class="empty">{why}". Fold them above."</p> })}
     }
 }
 
@@ -96,11 +95,10 @@ fn side_class(side: Side) -> &'static str {
 /// What every card reacts to.
 #[derive(Clone, Copy)]
 struct Cards {
-    driver: Driver,
+    desk: Desk,
     lens: Lens,
     hovered: RwSignal<Option<usize>>,
     selected: Memo<Option<usize>>,
-    pointed: Memo<Option<u32>>,
 }
 
 impl Cards {
@@ -108,7 +106,7 @@ impl Cards {
         let Card { rect, pick, members, title, term, detail, side, change, causes } = card;
         let is_selected = move || self.selected.get() == Some(at);
         let is_lit = move || {
-            let pointed = self.pointed.get().filter(|_| pick.run == 0);
+            let pointed = self.desk.pointed_flag.get().filter(|_| pick.run == 0);
             pointed.is_some_and(|byte| causes.iter().any(|cause| cause.contains(byte)))
         };
         let (change, mark) = match change {
@@ -127,7 +125,7 @@ impl Cards {
                 data-term=term
                 class:lit=is_lit
                 aria-pressed=move || is_selected().to_string()
-                on:click=move |_| self.driver.select((!is_selected()).then_some(pick))
+                on:click=move |_| self.desk.page.send(Setting::DriverPick((!is_selected()).then_some(pick)))
                 on:keyup=move |_| self.lens.steer(|camera| camera.revealing(rect))
                 on:mouseenter=move |_| self.hovered.set(Some(at))
                 on:mouseleave=move |_| self.hovered.set(None)

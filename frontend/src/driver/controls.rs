@@ -1,35 +1,38 @@
 //! What stands above the picture: switches, the verdict, the arguments and their problems.
 
 use cutaway_core::text::{Diagnostic, Severity};
-use cutaway_core::view::driver::{Flag, Fold, Level, variation};
+use cutaway_core::view::driver::{Flag, Fold, Level, differing_flags, variation};
+use cutaway_page::event::Setting;
+use cutaway_page::state::{Missing, Switch, sentence};
 use leptos::prelude::*;
 
-use super::{COMPARED, Driver, ENTRY, FOLD, LEVEL};
-use crate::app::App;
-use crate::shell::inspector::tone_class;
-use crate::shell::menu::Select;
+use super::select;
+use crate::page::Page;
+use crate::widgets::desk::Desk;
+use crate::widgets::menu::Select;
+use crate::widgets::sections::tone_class;
 
 /// More arguments or problems than this are counted, not listed.
 const MOST_LISTED: usize = 60;
 
 #[component]
 pub fn Controls() -> impl IntoView {
-    let driver = Driver::get();
-    let app = driver.app;
+    let page = Page::get();
     let level = move |label: &'static str, level: Level| {
         view! {
             <button
                 class="chip"
-                aria-pressed=move || (driver.level.get() == level).to_string()
-                disabled=move || driver.drawn.read().level(level) != level
-                on:click=move |_| app.set_setting(LEVEL, (level == Level::Jobs).then(|| "jobs".into()))
+                aria-pressed=select(move |driver| (driver.level == level).to_string())
+                disabled=select(move |driver| driver.drawn.level(level) != level)
+                on:click=move |_| page.send(Setting::DriverLevel(level))
             >
                 {label}
             </button>
         }
     };
+    let badge = select(|driver| driver.run.origin.badge());
     let verdict = move || {
-        let (tone, words) = driver.run.read().origin.badge();
+        let (tone, words) = badge.get();
         view! { <span class=format!("verdict badge {}", tone_class(tone))>{words}</span> }
     };
     view! {
@@ -53,24 +56,22 @@ pub fn Controls() -> impl IntoView {
 
 #[component]
 fn FoldSwitch(label: &'static str, part: fn(&mut Fold) -> &mut bool) -> impl IntoView {
-    let driver = Driver::get();
+    let page = Page::get();
     // A picture that is too large to draw is one that has to be folded.
-    let folds = move || {
-        let all = Fold { inputs: true, devices: true };
-        driver.picture.read().as_ref().map_or((Fold::default(), all), |it| (it.fold, it.foldable))
-    };
+    let folds = select(|driver| match &*driver.picture {
+        Ok(picture) => (picture.fold, picture.foldable),
+        Err(_) => (Fold::default(), Fold { inputs: true, devices: true }),
+    });
     let toggle = move |_| {
-        let mut fold = folds().0;
+        let (mut fold, _) = folds.get();
         *part(&mut fold) ^= true;
-        let parts = [(fold.inputs, "inputs"), (fold.devices, "devices")];
-        let names: Vec<_> = parts.iter().filter(|(on, _)| *on).map(|&(_, name)| name).collect();
-        driver.app.set_setting(FOLD, names.join(","));
+        page.send(Setting::DriverFold(fold));
     };
     view! {
         <button
             class="chip"
-            hidden=move || !*part(&mut folds().1)
-            aria-pressed=move || part(&mut folds().0).to_string()
+            hidden=move || !*part(&mut folds.get().1)
+            aria-pressed=move || part(&mut folds.get().0).to_string()
             on:click=toggle
         >
             {label}
@@ -80,18 +81,17 @@ fn FoldSwitch(label: &'static str, part: fn(&mut Fold) -> &mut bool) -> impl Int
 
 #[component]
 fn CompareSwitch() -> impl IntoView {
-    let driver = Driver::get();
-    let is_on = move || driver.compared.read().is_some();
+    let page = Page::get();
+    let is_on = select(|driver| driver.plan.compared.is_some());
     let toggle = move |_| {
-        let line = driver.written.get().replace("\\\n", " ").replace('\n', " ");
-        let varied = format!("{} {}", line.trim(), variation(&driver.drawn.read()));
-        driver.app.set_setting(COMPARED, (!is_on()).then(|| varied.trim().to_owned()));
+        let first = page.peek(|state| Some(state.driver.as_ref()?.plan.first_b()));
+        page.send(Setting::DriverB(first.filter(|_| !is_on.get())));
     };
     view! {
         <button
             class="chip"
-            hidden=move || !is_on() && !driver.drawn.read().is_modelled()
-            aria-pressed=move || is_on().to_string()
+            hidden=select(|driver| driver.plan.compared.is_none() && !driver.drawn.is_modelled())
+            aria-pressed=move || is_on.get().to_string()
             on:click=toggle
         >
             "Compare"
@@ -99,12 +99,25 @@ fn CompareSwitch() -> impl IntoView {
     }
 }
 
+/// B's command line, and the flags in which it differs from A's.
 #[component]
 fn Comparison() -> impl IntoView {
-    let app = App::get();
-    let text = app.setting(COMPARED);
+    let page = Page::get();
+    let written = page.select(|state| state.settings().driver_b().map(str::to_owned));
+    let differing = select(|it| it.plan.compared.as_ref().map(|b| differing_flags(&it.drawn, b)));
+    let is_same = move || differing.read().iter().flatten().all(Vec::is_empty);
+    let only = move |side: usize, name: &'static str| {
+        let flags = differing.get().map(|all| all[side].clone()).filter(|it| !it.is_empty())?;
+        let flags = flags.into_iter().take(MOST_LISTED).map(|it| view! { <code>{it}</code> " " });
+        Some(view! { <span>"Only in " {name} ": "</span> {flags.collect_view()} })
+    };
+    let suggested = select(|driver| variation(&driver.drawn));
+    let try_suggested = move |_| {
+        let varied = format!("{} {}", written.get().unwrap_or_default().trim(), suggested.get());
+        page.send(Setting::DriverB(Some(varied.trim().to_owned())));
+    };
     view! {
-        <label class="row" hidden=move || text.read().is_none()>
+        <label class="row" hidden=move || written.read().is_none()>
             <strong>"B"</strong>
             <input
                 class="field mono"
@@ -112,99 +125,117 @@ fn Comparison() -> impl IntoView {
                 spellcheck="false"
                 autocapitalize="off"
                 autocomplete="off"
-                prop:value=move || text.get().unwrap_or_default()
-                on:input=move |event| app.set_setting(COMPARED, event_target_value(&event))
+                prop:value=move || written.get().unwrap_or_default()
+                on:input=move |event| page.send(Setting::DriverB(Some(event_target_value(&event))))
             />
         </label>
+        <div class="row" hidden=move || written.read().is_none()>
+            <p class="row differences" role="status" aria-label="Differences">
+                {move || is_same().then_some("B is the same as A.")}
+                {move || only(0, "A")}
+                {move || only(1, "B")}
+            </p>
+            <button class="chip" hidden=move || !is_same() on:click=try_suggested>"Try " {suggested}</button>
+        </div>
     }
 }
 
 /// Which of a database's or a log's command lines is drawn.
 #[component]
 fn EntryChoice() -> impl IntoView {
-    let driver = Driver::get();
-    let options = Signal::derive(move || {
-        let choices = driver.choices.read();
-        let entries = choices.iter().flatten().enumerate();
-        entries.map(|(at, entry)| (at.to_string(), entry.file.clone())).collect()
+    let page = Page::get();
+    let plan = select(|driver| Some(driver.plan.clone()));
+    let options = Memo::new(move |_| {
+        let plan = plan.read();
+        let entries = plan.iter().flat_map(|plan| &plan.entries).enumerate();
+        entries.map(|(place, entry)| (place.to_string(), entry.file.clone())).collect()
     });
-    let entry = driver.app.setting(ENTRY);
-    let value = Signal::derive(move || entry.get().unwrap_or_else(|| "0".into()));
-    let chosen = Callback::new(move |at: String| {
-        driver.select(None);
-        driver.app.set_setting(ENTRY, at);
-    });
+    let value = page.select(|state| state.settings().driver_entry().to_string());
+    let chosen = move |place: String| page.send(Setting::DriverEntry(place.parse().unwrap_or(0)));
     view! { <Select label="Command line" options value chosen /> }
 }
 
 /// The arguments of a pasted command line that matter. Other flags are lit in their own box.
 #[component]
 fn Arguments() -> impl IntoView {
-    let driver = Driver::get();
+    let Desk { lit_flags, pointed_flag, .. } = Desk::get();
     let flag = move |Flag { text, span }| {
         view! {
             <code
                 tabindex="0"
-                class:lit=move || driver.marks.read().contains(&span)
-                on:mouseenter=move |_| driver.pointed.set(Some(span.start))
-                on:focus=move |_| driver.pointed.set(Some(span.start))
-                on:mouseleave=move |_| driver.pointed.set(None)
-                on:blur=move |_| driver.pointed.set(None)
+                class:lit=move || lit_flags.read().contains(&span)
+                on:mouseenter=move |_| pointed_flag.set(Some(span.start))
+                on:focus=move |_| pointed_flag.set(Some(span.start))
+                on:mouseleave=move |_| pointed_flag.set(None)
+                on:blur=move |_| pointed_flag.set(None)
             >
                 {text}
             </code>
         }
     };
+    let arguments = select(|driver| driver.plan.is_pasted().then(|| driver.run.flags()));
     move || {
-        driver.pointed.set(None);
-        let (flags, quiet) = driver.is_pasted.get().then(|| driver.run.read().flags())?;
+        pointed_flag.set(None);
+        let (flags, quiet) = arguments.get().filter(|(flags, _)| !flags.is_empty())?;
         let more =
             flags.len().checked_sub(MOST_LISTED + 1).map(|more| format!("and {} more", more + 1));
         let quiet = (quiet > 0).then(|| format!("{quiet} more, causing no step"));
-        (!flags.is_empty()).then(|| {
-            view! {
-                <div class="row arguments" role="group" aria-label="Arguments">
-                    {flags.into_iter().take(MOST_LISTED).map(flag).collect_view()}
-                    <span class="muted">{more.or(quiet)}</span>
-                </div>
-            }
+        Some(view! {
+            <div class="row arguments" role="group" aria-label="Arguments">
+                {flags.into_iter().take(MOST_LISTED).map(flag).collect_view()}
+                <span class="muted">{more.or(quiet)}</span>
+            </div>
         })
     }
 }
 
 #[component]
 fn Problems() -> impl IntoView {
-    let driver = Driver::get();
-    let row = |prefix: &'static str, Diagnostic { severity, message, .. }: Diagnostic| {
+    let problems = select(|driver| {
+        let of_a = driver.run.problems.iter().map(|it| ("", it.clone()));
+        let of_b = driver.plan.compared.iter().flat_map(|run| &run.problems);
+        Vec::from_iter(of_a.chain(of_b.map(|it| ("B: ", it.clone()))).take(MOST_LISTED))
+    });
+    let row = |(prefix, Diagnostic { severity, message, .. }): (&'static str, Diagnostic)| {
         let (class, word) = match severity {
             Severity::Error => ("badge bad", "refused"),
             _ => ("badge unsure", "warning"),
         };
         view! { <p><span class=class>{prefix}{word}</span>" "{message}</p> }
     };
-    let rows = move || {
-        let first = driver.run.read().problems.clone().into_iter().map(|it| row("", it));
-        let second = driver.compared.get().map(|run| run.problems.clone()).unwrap_or_default();
-        first.chain(second.into_iter().map(|it| row("B: ", it))).take(MOST_LISTED).collect_view()
-    };
+    let rows = move || problems.get().into_iter().map(row).collect_view();
     view! { <div class="driver-problems" role="status" aria-label="Problems with the command line">{rows}</div> }
 }
 
-/// An action's whole output, over the picture.
+/// The selected action's whole output, over the picture.
 #[component]
-pub fn OpenedText() -> impl IntoView {
-    let opened = Driver::get().opened;
-    move || {
-        opened.get().map(|output| {
-            view! {
-                <section class="opened-output" aria-label="Action output">
-                    <div class="pane-bar">
-                        <code>{output.label}</code>
-                        <button class="button" on:click=move |_| opened.set(None)>"Back to the graph"</button>
-                    </div>
-                    <pre tabindex="0">{output.text}</pre>
-                </section>
-            }
-        })
-    }
+pub fn ActionOutput() -> impl IntoView {
+    let page = Page::get();
+    let is_open = page.select(|state| {
+        let has_action = state.driver.as_ref().is_some_and(|driver| driver.action.is_some());
+        has_action && state.settings().is_on(&Switch::ACTION_OUTPUT)
+    });
+    let panel = move || {
+        let label = select(|driver| driver.action_output().map(|output| output.label.clone()));
+        let text = select(|driver| {
+            Some(match (driver.action_output(), &driver.action.as_ref()?.1) {
+                (Some(output), _) => output.text.clone(),
+                (None, Ok(answer)) => answer.log.clone(),
+                (None, Err(Missing::Pending)) => "Running clang…".into(),
+                (None, Err(Missing::Failed(reason))) => sentence(reason),
+            })
+        });
+        view! {
+            <section class="opened-output" aria-label="Action output">
+                <div class="pane-bar">
+                    <code>{label}</code>
+                    <button class="button" on:click=move |_| page.send(Setting::Flip(Switch::ACTION_OUTPUT))>
+                        "Back to the graph"
+                    </button>
+                </div>
+                <pre tabindex="0">{text}</pre>
+            </section>
+        }
+    };
+    view! { <Show when=move || is_open.get()>{panel()}</Show> }
 }

@@ -1,24 +1,21 @@
 //! The state of the Graph view, and what the pointer and the keys do to it.
 
-use std::ops::Deref;
-use std::sync::Arc;
-
 use cutaway_core::layout::Rect;
-use cutaway_core::session::Choose;
-use cutaway_core::session::graph::ComputeOverlay;
-use cutaway_core::session::passes::Redraw;
 use cutaway_core::text::Span;
 use cutaway_core::view::camera::Camera;
 use cutaway_core::view::graph::overlay::{Mark, Shade};
 use cutaway_core::view::graph::{Action, Cursor, Curve, Motion, Picture, Scene};
 use cutaway_core::view::selection::Selection;
+use cutaway_page::Shared;
+use cutaway_page::event::{Go, Setting};
+use cutaway_page::state::Switch;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, MouseEvent, PointerEvent};
 
-use super::settings::Settings;
-use crate::app::App;
-use crate::viewport::Lens;
+use crate::page::Page;
+use crate::widgets::desk::Desk;
+use crate::widgets::viewport::Lens;
 
 /// How near a wire, in screen pixels, a pointer has to be.
 const WIRE_SLACK: f64 = 5.0;
@@ -27,33 +24,14 @@ const ARROW_ROOM: i32 = 90;
 const TRAIL: usize = 100;
 
 /// A scene that is cheap to share and to compare.
-#[derive(Clone, Default)]
-pub struct Shown(Arc<Scene>);
-
-impl PartialEq for Shown {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl From<Scene> for Shown {
-    fn from(scene: Scene) -> Self {
-        Self(Arc::new(scene))
-    }
-}
-
-impl Deref for Shown {
-    type Target = Scene;
-
-    fn deref(&self) -> &Scene {
-        &self.0
-    }
-}
+pub type Shown = Shared<Scene>;
 
 #[derive(Clone, Copy)]
 pub struct Canvas {
-    pub app: App,
-    pub settings: Settings,
+    pub page: Page,
+    pub selection: Memo<Selection>,
+    /// Whether loops have frames.
+    pub frames_loops: Memo<bool>,
     pub lens: Lens,
     pub scene: Memo<Option<Shown>>,
     /// All that is shaded. Of two marks in one place, the later shows.
@@ -63,8 +41,6 @@ pub struct Canvas {
     pub cursor: Memo<Option<Cursor>>,
     /// What a click would act on.
     pub hovered: RwSignal<Option<Cursor>>,
-    /// What the search found.
-    pub found: RwSignal<Vec<Span>>,
     /// Where each jump started.
     pub trail: RwSignal<Vec<(Camera, Selection)>>,
     /// The fold that was last opened or closed by hand, until its scene arrives.
@@ -74,44 +50,32 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    pub fn new(app: App) -> Self {
-        let settings = Settings(app);
-        let options = Memo::new(move |_| settings.options());
-        let stop_drawn = StoredValue::new(None);
-        let drawn = app.query(move || Some(Redraw(options.get(), stop_drawn.get_value())));
-        let scene = Memo::new(move |_| {
-            drawn.get().inspect(|scene| stop_drawn.set_value(scene.lineage.stop)).map(Shown)
-        });
-        let divergence = crate::passes::divergence();
-        let layers = Memo::new(move |_| settings.layers());
-        let overlay = app.query(move || Some(ComputeOverlay(app.selection.get(), layers.get())));
-        let found = RwSignal::<Vec<Span>>::default();
+    pub fn new(Desk { page, lit, .. }: Desk) -> Self {
+        let scene = page.select(|state| state.screen.answers.scene.clone());
+        let selection = page.select(|state| state.screen.selection);
+        let annotations = page.select(|state| state.screen.answers.annotations.clone());
+        let echoes = page.select_from(|it| &it.inspection, |it| it.echoes.clone());
+        let found = page.select_from(|it| &it.matches, |it| it.spans.clone());
         let pinned = RwSignal::<Option<(Shown, Selection, Cursor)>>::default();
 
         let marks = Memo::new(move |_| {
-            let mut marks = Vec::new();
             let shaded =
                 |spans: Vec<Span>, shade| spans.into_iter().map(move |it| Mark::new(it, shade));
-            marks.extend(shaded(app.echoes.get(), Shade::Echo));
-            let overlaid = overlay.get().map_or(Vec::new(), |overlay| overlay.marks.clone());
-            let (faint, strong): (Vec<_>, Vec<_>) =
-                overlaid.into_iter().partition(|mark| mark.shade == Shade::Remarked);
-            marks.extend(faint);
-            marks.extend(divergence.get().iter().flat_map(|it| it.marks.iter().cloned()));
+            let mut marks = Vec::from_iter(shaded(echoes.get(), Shade::Echo));
+            marks.extend(annotations.read().iter().flat_map(|it| it.marks.iter().cloned()));
             marks.extend(shaded(found.get(), Shade::Found));
-            marks.extend(strong);
-            marks.extend(shaded(app.selection.get().spans().collect(), Shade::Selected));
-            marks.extend(shaded(app.lit.get(), Shade::Lit));
+            marks.extend(shaded(selection.get().spans().collect(), Shade::Selected));
+            marks.extend(shaded(lit.get(), Shade::Lit));
             marks
         });
-        let curves = Memo::new(move |_| match (scene.get(), overlay.get()) {
-            (Some(scene), Some(overlay)) => {
-                scene.route(&overlay.arrows, app.selection.get_untracked().first)
+        let curves = Memo::new(move |_| match (scene.get(), annotations.get()) {
+            (Some(scene), Some(annotations)) => {
+                scene.route(&annotations.arrows, selection.get_untracked().first)
             }
             _ => Vec::new(),
         });
         let cursor = Memo::new(move |_| {
-            let (scene, selection) = (scene.get()?, app.selection.get());
+            let (scene, selection) = (scene.get()?, selection.get());
             match pinned.get() {
                 Some((on, with, cursor)) if on == scene && with == selection => Some(cursor),
                 _ => scene.locate(selection.first?, selection.second),
@@ -120,22 +84,22 @@ impl Canvas {
         let bounds =
             move || scene.get().map_or(Rect::default(), |scene| with_arrow_room(scene.bounds()));
         let lens = Lens::new(Signal::derive(bounds));
-        Self { lens, curves, cursor, found, pinned, ..Self::still(app, scene, marks) }
+        Self { selection, lens, curves, cursor, pinned, ..Self::still(page, scene, marks) }
     }
 
     /// One that shows a scene with marks, and has no cursor and no arrows.
-    pub fn still(app: App, scene: Memo<Option<Shown>>, marks: Memo<Vec<Mark>>) -> Self {
+    pub fn still(page: Page, scene: Memo<Option<Shown>>, marks: Memo<Vec<Mark>>) -> Self {
         let bounds = move || scene.get().map_or(Rect::default(), |scene| scene.bounds());
         Self {
-            app,
-            settings: Settings(app),
+            page,
+            selection: Memo::new(|_| Selection::default()),
+            frames_loops: page.select(|state| state.settings().is_on(&Switch::LOOPS)),
             lens: Lens::new(Signal::derive(bounds)),
             scene,
             marks,
             curves: Memo::new(|_| Vec::new()),
             cursor: Memo::new(|_| None),
             hovered: RwSignal::default(),
-            found: RwSignal::default(),
             trail: RwSignal::default(),
             last_fold: StoredValue::default(),
             pinned: RwSignal::default(),
@@ -149,19 +113,23 @@ impl Canvas {
 
     pub fn toggle_fold(self, fold: &str) {
         self.last_fold.set_value(Some(fold.to_owned()));
-        self.settings.toggle_fold(fold);
+        self.page.send(Setting::Fold(fold.to_owned()));
     }
 
     /// Selects something that may be far away, so that [`Self::go_back`] can return.
     pub fn jump_to(self, span: Span) {
         self.remember();
         self.pinned.set(None);
-        self.app.select(span);
+        self.select([span].into_iter().collect());
+    }
+
+    fn select(self, selection: Selection) {
+        self.page.send(Go::Select(selection));
     }
 
     pub fn go_back(self) {
         let Some((before, selection)) = self.trail.try_update(Vec::pop).flatten() else { return };
-        self.app.selection.set(selection);
+        self.select(selection);
         self.lens.steer(|now| Camera { width: now.width, height: now.height, ..before });
     }
 
@@ -179,12 +147,12 @@ impl Canvas {
             return;
         }
         let Some((scene, cursor)) = self.under(event) else {
-            return self.app.selection.set(Selection::default());
+            return self.select(Selection::default());
         };
         let on_same_wire =
             cursor.wire().is_some() && self.cursor.get().and_then(Cursor::wire) == cursor.wire();
         match scene.selection_at(cursor) {
-            Some((span, None)) if event.shift_key() => self.app.select_second(span),
+            Some((span, None)) if event.shift_key() => self.page.send(Go::Toggle(span)),
             _ if event.detail() > 1 && !on_same_wire => {}
             _ if on_same_wire => self.follow(&scene, cursor),
             None if cursor.wire().is_none() => self.activate(&scene, cursor),
@@ -223,8 +191,11 @@ impl Canvas {
             }
             " " => self.fold_here(&scene),
             "Backspace" => self.go_back(),
-            "Escape" => self.app.selection.set(Selection::default()),
-            "f" => self.settings.focus().into_iter().for_each(|switch| self.settings.flip(switch)),
+            "Escape" => self.select(Selection::default()),
+            "f" => {
+                let focus = self.page.peek(|state| state.settings().focus_switch());
+                focus.into_iter().for_each(|switch| self.page.send(Setting::Flip(switch)));
+            }
             _ => return,
         }
         event.prevent_default();
@@ -257,9 +228,9 @@ impl Canvas {
         let chosen = scene
             .selection_at(cursor)
             .map(|(first, second)| Selection { first: Some(first), second });
-        let selection = chosen.unwrap_or(self.app.selection.get());
+        let selection = chosen.unwrap_or(self.selection.get());
         self.pinned.set(Some((scene.clone(), selection, cursor)));
-        self.app.selection.set(selection);
+        self.select(selection);
     }
 
     fn move_to(self, scene: &Shown, cursor: Cursor) {
@@ -287,11 +258,13 @@ impl Canvas {
             Action::Toggle(fold) => self.toggle_fold(fold),
             // A second click on the function in the middle shows its blocks.
             Action::Open(index)
-                if self.app.subject.with(|it| it.as_ref().is_some_and(|it| it.index == *index)) =>
+                if self.page.peek(|it| {
+                    it.screen.function.as_ref().is_some_and(|it| it.index == *index)
+                }) =>
             {
-                self.settings.set_picture(Picture::ControlFlow);
+                self.page.send(Setting::Picture(Picture::ControlFlow));
             }
-            Action::Open(index) => self.app.choose(Choose::Index(*index)),
+            Action::Open(index) => self.page.send(Go::Function(*index)),
             Action::Select(span) => {
                 let far = self
                     .curves
@@ -315,7 +288,7 @@ impl Canvas {
     }
 
     fn remember(self) {
-        let place = (self.lens.camera.get_untracked(), self.app.selection.get_untracked());
+        let place = (self.lens.camera.get_untracked(), self.selection.get_untracked());
         self.trail.update(|trail| {
             trail.drain(..(trail.len() + 1).saturating_sub(TRAIL));
             trail.push(place);

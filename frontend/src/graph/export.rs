@@ -2,7 +2,7 @@
 
 use cutaway_core::layout::Rect;
 use cutaway_core::view::graph::Dressing;
-use cutaway_core::view::names::short_name;
+use cutaway_page::Event;
 use js_sys::{Array, Promise};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -13,7 +13,6 @@ use web_sys::{
 };
 
 use super::canvas::Canvas;
-use super::settings::Switch;
 use crate::host;
 
 /// The longest side, and the most pixels, of a canvas that every browser can make.
@@ -35,9 +34,10 @@ impl Format {
 pub fn save(canvas: Canvas, format: Format) {
     let Some(scene) = canvas.scene.get() else { return };
     let (marks, curves) = (canvas.marks.get(), canvas.curves.get());
-    let bare_loops = !canvas.settings.is_on(Switch::LOOPS);
+    let bare_loops = !canvas.frames_loops.get();
     let window = canvas.lens.camera.get().window();
-    let stem: String = short_name(&scene.name).chars().take(80).collect();
+    let name = canvas.page.peek(|state| Some(state.screen.function.as_ref()?.short_name.clone()));
+    let stem: String = name.unwrap_or_default().chars().take(80).collect();
     spawn_local(async move {
         let whole = Dressing { marks: &marks, curves: &curves, bare_loops, crop: None };
         let (file, extension) = match format {
@@ -52,7 +52,9 @@ pub fn save(canvas: Canvas, format: Format) {
         };
         match file {
             Ok(file) => host::download(&format!("{stem}.{extension}"), &file),
-            Err(_) => canvas.app.complain("The browser could not make that file."),
+            Err(_) => {
+                canvas.page.send(Event::Failed("The browser could not make that file.".into()))
+            }
         }
     });
 }

@@ -4,9 +4,11 @@ use cutaway_core::layout::{Point, Rect};
 use cutaway_core::text::Span;
 use cutaway_core::view::graph::{Morph, NodeKind, Scene};
 use cutaway_core::view::selection::Selection;
+use cutaway_page::event::Setting;
 use leptos::prelude::*;
 
 use super::canvas::{Canvas, Shown, with_arrow_room};
+use crate::widgets::desk::Desk;
 
 pub fn scenes_and_selections(canvas: Canvas) {
     // What has to be brought into sight, once the folds over it are open.
@@ -17,7 +19,7 @@ pub fn scenes_and_selections(canvas: Canvas) {
         let scene = canvas.scene.get()?;
         untrack(|| {
             canvas.hovered.set(None);
-            let Canvas { lens, app, .. } = canvas;
+            let Canvas { lens, selection, .. } = canvas;
             let fits = lens.camera.get().fitted(lens.picture.get()).is_legible();
             match &before.flatten() {
                 Some(before) if !is_same_picture(before, &scene) => {
@@ -26,7 +28,7 @@ pub fn scenes_and_selections(canvas: Canvas) {
                     // A click in an editor can turn to another function, and into a long block.
                     let is_in_long_block =
                         |span: &Span| scene.find(*span).is_some_and(|it| it.row.is_some());
-                    wanted.set(app.selection.get().first.filter(is_in_long_block));
+                    wanted.set(selection.get().first.filter(is_in_long_block));
                 }
                 Some(before) if let Some(morph) = Morph::between(before, &scene) => {
                     step(canvas, &morph, &scene);
@@ -50,22 +52,22 @@ pub fn scenes_and_selections(canvas: Canvas) {
     });
 
     // A selection that only follows an edit of the text does not pull the camera after it.
-    Effect::new(move |before: Option<(Option<_>, Selection)>| {
-        let subject =
-            canvas.app.subject.with(|it| it.as_ref().map(|it| (it.serial, it.name.clone())));
-        let selection = canvas.app.selection.get();
-        let is_news = before.is_some_and(|(earlier, selected)| match (&earlier, &subject) {
-            (Some(earlier), Some(now)) if earlier == now => selected.first != selection.first,
-            _ => false,
+    let serial = canvas.page.select(|state| state.screen.function.as_ref().map(|it| it.serial));
+    Effect::new(move |before: Option<(Option<u32>, Selection)>| {
+        let serial = serial.get();
+        let selection = canvas.selection.get();
+        let is_news = before.is_some_and(|(earlier, selected)| {
+            earlier == serial && selected.first != selection.first
         });
         if is_news && !canvas.made(selection) {
             wanted.set(selection.first);
         }
-        (subject, selection)
+        (serial, selection)
     });
 
+    let lit = Desk::get().lit;
     Effect::new(move || {
-        if let Some(&first) = canvas.app.lit.get().first() {
+        if let Some(&first) = lit.get().first() {
             wanted.set(Some(first));
         }
     });
@@ -74,7 +76,7 @@ pub fn scenes_and_selections(canvas: Canvas) {
         let (scene, span) = (canvas.scene.get()?, wanted.get()?);
         if let Some(fold) = scene.fold_over(span) {
             if opened_in.flatten().as_ref() != Some(&scene) {
-                untrack(|| canvas.settings.toggle_fold(fold));
+                canvas.page.send(Setting::Fold(fold.to_owned()));
             }
             return Some(scene);
         }
@@ -101,10 +103,9 @@ fn start(canvas: Canvas, scene: &Scene) -> Rect {
 
 /// Goes to another step of the timeline: one block keeps its place, the selection stays in sight,
 /// and the other blocks glide.
-#[inline(never)] // See xtask/src/web/split.
 fn step(canvas: Canvas, morph: &Morph, scene: &Scene) {
     let (lens, before) = (canvas.lens, canvas.lens.camera.get());
-    let drift = morph.drift(before.window(), canvas.app.selection.get().first);
+    let drift = morph.drift(before.window(), canvas.selection.get().first);
     lens.steer(|camera| camera.following(drift));
     if let Some(row) = canvas.cursor.get().map(|cursor| scene.extent(cursor))
         && !lens.camera.get().window().overlaps(row)
@@ -120,7 +121,7 @@ fn step(canvas: Canvas, morph: &Morph, scene: &Scene) {
 
 fn keep_place(canvas: Canvas, before: &Scene, scene: &Scene) {
     let window = canvas.lens.camera.get().window();
-    match scene.drift(before, window, canvas.app.selection.get().first) {
+    match scene.drift(before, window, canvas.selection.get().first) {
         Some(drift) => canvas.lens.steer(|camera| camera.following(drift)),
         None => canvas.lens.steer(|camera| camera),
     }

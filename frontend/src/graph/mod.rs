@@ -8,7 +8,6 @@ mod minimap;
 mod node;
 mod pane;
 mod search;
-mod settings;
 mod stage;
 mod toolbar;
 
@@ -16,22 +15,17 @@ use leptos::prelude::*;
 
 use self::canvas::Canvas;
 use self::minimap::Minimap;
-pub use self::pane::{GraphPane, pane_options};
+pub use self::pane::GraphPane;
 use self::stage::Stage;
 use self::toolbar::Toolbar;
-use crate::app::App;
-use crate::viewport::Viewport;
+use crate::widgets::desk::Desk;
+use crate::widgets::viewport::Viewport;
 
 /// The current function, as a picture.
 #[component]
 pub fn GraphView() -> impl IntoView {
-    let canvas = Canvas::new(App::get());
+    let canvas = Canvas::new(Desk::get());
     follow::scenes_and_selections(canvas);
-    Effect::new(move || {
-        if let Some(scene) = canvas.scene.get() {
-            canvas.app.status.set(scene.summary.clone());
-        }
-    });
     view! {
         <div class="graph" class:pointing=move || canvas.hovered.with(Option::is_some)>
             <Toolbar canvas />

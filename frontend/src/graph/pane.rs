@@ -3,22 +3,14 @@
 use cutaway_core::layout::Rect;
 use cutaway_core::text::Span;
 use cutaway_core::view::graph::overlay::{Mark, Shade};
-use cutaway_core::view::graph::{Action, Cursor, Options, Picture};
+use cutaway_core::view::graph::{Action, Cursor};
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
 use super::canvas::{Canvas, Shown, is_on_button};
-use super::settings::Settings;
 use super::stage::Stage;
-use crate::app::App;
-use crate::viewport::Viewport;
-
-/// The Graph view's options, as far as they suit a [`GraphPane`].
-pub fn pane_options(app: App) -> Options {
-    let Options { details, folded_loops, toggled, .. } = Settings(app).options();
-    let picture = Picture::ControlFlow;
-    Options { picture, details, whole_blocks: true, folded_loops, toggled, around: None }
-}
+use crate::page::Page;
+use crate::widgets::viewport::Viewport;
 
 #[component]
 pub fn GraphPane(
@@ -32,7 +24,7 @@ pub fn GraphPane(
 ) -> impl IntoView {
     let lit = move || selected.get().map(|span| Mark::new(span, Shade::Selected));
     let shaded = Memo::new(move |_| Vec::from_iter(marks.get().into_iter().chain(lit())));
-    let canvas = Canvas::still(App::get(), scene, shaded);
+    let canvas = Canvas::still(Page::get(), scene, shaded);
     let lens = canvas.lens;
     Effect::new(move |before: Option<Option<Shown>>| {
         let scene = scene.get()?;

@@ -1,6 +1,6 @@
 //! The search box. Matches are shaded as the user types, and Enter goes from one to the next.
 
-use cutaway_core::session::graph;
+use cutaway_page::event::Go;
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
@@ -8,16 +8,20 @@ use super::canvas::Canvas;
 
 #[component]
 pub fn Search(canvas: Canvas) -> impl IntoView {
-    let query = RwSignal::new(String::new());
-    let answer = canvas.app.query(move || Some(requests::Search(query.get())));
+    let page = canvas.page;
+    let query = page.select(|state| state.graph_search.clone());
+    let found = page.select_from(|it| &it.matches, |it| it.spans.clone());
+    let is_answered = page.select(|state| {
+        state.screen.answers.matches.as_ref().is_some_and(|it| it.query == state.graph_search)
+    });
     // Enter was pressed before the answer came.
     let waiting = StoredValue::new(false);
     let position = move || {
-        let selected = canvas.app.selection.get().first?;
-        canvas.found.read().iter().position(|&span| span == selected)
+        let selected = canvas.selection.get().first?;
+        found.read().iter().position(|&span| span == selected)
     };
     let advance = move |backward: bool| {
-        let found = canvas.found.get();
+        let found = found.get();
         let next = match (position(), backward) {
             (None, false) => 0,
             (Some(index), false) => index + 1,
@@ -29,24 +33,21 @@ pub fn Search(canvas: Canvas) -> impl IntoView {
             canvas.lens.steer(|camera| camera.reading(rect));
         }
     };
-    let is_answered =
-        move || answer.get().is_some_and(|answer| answer.query == query.get_untracked());
     Effect::new(move || {
-        canvas.found.set(answer.get().map(|answer| answer.spans.clone()).unwrap_or_default());
-        if is_answered() && waiting.try_update_value(std::mem::take) == Some(true) {
+        if is_answered.get() && waiting.try_update_value(std::mem::take) == Some(true) {
             untrack(|| advance(false));
         }
     });
     let key = move |event: KeyboardEvent| match event.key().as_str() {
-        "Enter" if is_answered() => advance(event.shift_key()),
+        "Enter" if is_answered.get() => advance(event.shift_key()),
         "Enter" => waiting.set_value(true),
         "Escape" => {
-            query.set(String::new());
+            page.send(Go::FindInGraph(String::new()));
             canvas.lens.focus();
         }
         _ => {}
     };
-    let tally = move || match (canvas.found.read().len(), position()) {
+    let tally = move || match (found.read().len(), position()) {
         _ if query.read().trim().is_empty() => String::new(),
         (0, _) => "none".to_owned(),
         (all, None) => all.to_string(),
@@ -64,7 +65,7 @@ pub fn Search(canvas: Canvas) -> impl IntoView {
                 autocomplete="off"
                 spellcheck="false"
                 prop:value=query
-                on:input=move |event| query.set(event_target_value(&event))
+                on:input=move |event| page.send(Go::FindInGraph(event_target_value(&event)))
                 on:keydown=key
             />
             <output>{tally}</output>

@@ -2,19 +2,13 @@
 //!
 //! An element lasts for as long as it looks the same, so an edit repaints only what it changed.
 
-use std::collections::HashMap;
-
 use cutaway_core::layout::Rect;
 use cutaway_core::view::camera::Cover;
-use cutaway_core::view::graph::overlay::{Mark, Shade};
-use cutaway_core::view::graph::{
-    Cursor, Curve, Frame, FrameKind, Label, Path, Sketch, Spot, WireKind,
-};
+use cutaway_core::view::graph::{Cursor, Curve, Frame, FrameKind, Label, Path, Sketch, WireKind};
 use leptos::prelude::*;
 
 use super::canvas::Canvas;
 use super::node::{Shading, node_box, px};
-use super::settings::Switch;
 
 /// The most arrows that are painted at once.
 const MAX_CURVES: usize = 300;
@@ -26,19 +20,9 @@ pub fn Stage(canvas: Canvas) -> impl IntoView {
     let scene = Memo::new(move |_| canvas.scene.get().unwrap_or_default());
     let sketch = Memo::new(move |_| scene.read().sketch(cover.get().rect, cover.get().scale));
     let far = Memo::new(move |_| sketch.read().far);
-    let shading: Shading = Memo::new(move |_| {
-        let (scene, marks) = (scene.get(), canvas.marks.read());
-        let mut placed = HashMap::<Spot, Mark>::new();
-        for (spot, mark) in marks.iter().filter_map(|mark| Some((scene.find(mark.span)?, mark))) {
-            // Selecting a row does not hide what a pass did to it.
-            let under = placed.remove(&spot).filter(|_| mark.shade == Shade::Selected);
-            let tag = under.map_or_else(|| mark.tag.clone(), |under| under.tag);
-            placed.insert(spot, Mark { tag, ..*mark });
-        }
-        placed
-    });
+    let shading: Shading = Memo::new(move |_| scene.read().shading(&canvas.marks.read()));
     let frames = move || {
-        let (scene, loops) = (scene.get(), canvas.settings.is_on(Switch::LOOPS));
+        let (scene, loops) = (scene.get(), canvas.frames_loops.get());
         let mut frames =
             sketch.with(|it| Vec::from_iter(it.frames.iter().map(|&at| scene.frames[at].clone())));
         frames.retain(|frame| loops || frame.kind != FrameKind::Loop);
@@ -147,7 +131,7 @@ fn pill(canvas: Canvas, curve: &Curve) -> Option<impl IntoView + use<>> {
     let arrow = Some(curve.arrow.clone()).filter(|_| curve.label.width > 0)?;
     let words = arrow.label.clone();
     let follow = move |_| {
-        canvas.jump_to(arrow.far_from(canvas.app.selection.get().first).unwrap_or(arrow.to));
+        canvas.jump_to(arrow.far_from(canvas.selection.get().first).unwrap_or(arrow.to));
         canvas.lens.focus();
     };
     Some(view! {

@@ -1,64 +1,46 @@
-//! The controls that float over the top of the graph.
+//! The controls above the graph.
 
+use cutaway_core::overlays::OverlaySwitch;
 use cutaway_core::view::graph::Picture;
+use cutaway_page::event::Setting;
+use cutaway_page::state::Switch;
 use leptos::prelude::*;
 
 use super::canvas::Canvas;
 use super::export::{self, Format};
 use super::search::Search;
-use super::settings::{Settings, Switch};
-use crate::passes::{self, DivergenceOverlay};
-use crate::shell::menu::{Menu, Select};
+use crate::page::Page;
+use crate::widgets::menu::{Menu, Select};
 
-const MEMORY: Chip = (Switch::MEMORY, "Memory", "The selection's memory dependences");
-const VALUES: Chip = (Switch::VALUES, "Values", "The definitions and uses of the selection");
-const DOMINATORS: Chip =
-    (Switch::DOMINATORS, "Dominators", "The selected block's dominators and post-dominators");
-const LOOPS: Chip = (Switch::LOOPS, "Loops", "A box around each loop");
-const DIVERGENCE: Chip =
-    (Switch::DIVERGENCE, "Divergence", "The values and branches that differ between threads");
 const FOCUS_HINT: &str = "Only what is near the selection (F)";
 
-const MENU: [(Switch, &str); 4] = [
-    (Switch::ALL_MEMORY, "All memory dependences"),
+const MENU: [(Switch, &str); 3] = [
     (Switch::DETAILS, "Attributes and metadata"),
     (Switch::WHOLE_BLOCKS, "Every row of long blocks"),
     (Switch::FOLDED_LOOPS, "Fold all loops"),
 ];
 
-/// A switch, its label and its hint.
-type Chip = (Switch, &'static str, &'static str);
-
 #[component]
 pub fn Toolbar(canvas: Canvas) -> impl IntoView {
-    let settings = canvas.settings;
-    let picture = Memo::new(move |_| settings.picture());
-    let is_for_gpu = Memo::new(move |_| passes::is_for_gpu(canvas.app));
-    let chips = move || {
-        let mut chips = match picture.get() {
-            Picture::ControlFlow => {
-                vec![MEMORY, VALUES, DOMINATORS, LOOPS, (Switch::FOCUS, "Focus", FOCUS_HINT)]
-            }
-            Picture::DataFlow => vec![MEMORY, (Switch::DATA_FOCUS, "Focus", FOCUS_HINT)],
-            _ => Vec::new(),
-        };
-        chips.extend((is_for_gpu.get() && !chips.is_empty()).then_some(DIVERGENCE));
-        chips.into_iter().map(|each| chip(settings, each)).collect_view()
+    let page = canvas.page;
+    let picture = page.select(|state| state.settings().picture());
+    let overlays = page.select_from(|it| &it.annotations, |it| it.switches.clone());
+    let overlays_in = move |menu| overlays.get().into_iter().filter(move |it| it.in_menu == menu);
+    let overlay_chip = move |it: OverlaySwitch| chip(page, (&it).into(), it.label, it.hint);
+    let loops = move || {
+        let hint = "A box around each loop";
+        (picture.get() == Picture::ControlFlow).then(|| chip(page, Switch::LOOPS, "Loops", hint))
     };
+    let focus = page.select(|state| state.settings().focus_switch());
     let pictures =
-        Signal::stored(Picture::ALL.map(|(_, name, title)| (name.into(), title.into())).into());
+        Vec::from(Picture::ALL.map(|(_, name, title)| (name.to_owned(), title.to_owned())));
     let value = Signal::derive(move || picture.get().name().to_owned());
-    let chosen = Callback::new(move |name: String| {
-        settings.set_picture(Picture::named(&name).unwrap_or_default())
-    });
+    let chosen =
+        move |name: String| page.send(Setting::Picture(Picture::named(&name).unwrap_or_default()));
     let open = RwSignal::new(false);
-    let setting = move |(switch, label): (Switch, &'static str)| {
-        view! {
-            <label class="menu-item">
-                <input type="checkbox" prop:checked=move || settings.is_on(switch) on:change=move |_| settings.flip(switch) />
-                {label}
-            </label>
-        }
+    let checkboxes = move || {
+        let overlays = overlays_in(true).map(|it| checkbox(page, (&it).into(), it.label));
+        overlays.chain(MENU.map(|(it, label)| checkbox(page, it, label.into()))).collect_view()
     };
     let saver = move |(format, label): (Format, &'static str)| {
         view! {
@@ -70,13 +52,14 @@ pub fn Toolbar(canvas: Canvas) -> impl IntoView {
     };
     view! {
         <div class="graph-tools">
-            <div class="chips" role="group" aria-label="Overlays">{chips}</div>
-            <Show when=move || is_for_gpu.get() && settings.is_on(Switch::DIVERGENCE)>
-                <DivergenceOverlay />
-            </Show>
+            <div class="chips" role="group" aria-label="Overlays">
+                <For each=move || overlays_in(false) key=|it| it.setting.clone() children=overlay_chip />
+                {loops}
+                {move || focus.get().map(|switch| chip(page, switch, "Focus", FOCUS_HINT))}
+            </div>
             <Search canvas />
             <Select label="Picture" options=pictures value chosen />
-            <Menu label="More" open>{MENU.map(setting)} <hr /> {Format::ALL.map(saver)}</Menu>
+            <Menu label="More" open toggled=move |it| open.set(it)>{checkboxes} <hr /> {Format::ALL.map(saver)}</Menu>
         </div>
         <button class="graph-back button" title="Backspace" hidden=move || canvas.trail.read().is_empty() on:click=move |_| {
             canvas.go_back();
@@ -85,15 +68,32 @@ pub fn Toolbar(canvas: Canvas) -> impl IntoView {
     }
 }
 
-fn chip(settings: Settings, (switch, label, hint): Chip) -> impl IntoView {
+fn is_on(page: Page, switch: &Switch) -> Memo<bool> {
+    let switch = switch.clone();
+    page.select(move |state| state.settings().is_on(&switch))
+}
+
+fn chip(page: Page, switch: Switch, label: impl Into<String>, hint: impl Into<String>) -> AnyView {
+    let is_on = is_on(page, &switch);
     view! {
         <button
             class="chip"
-            title=hint
-            aria-pressed=move || settings.is_on(switch).to_string()
-            on:click=move |_| settings.flip(switch)
+            title=hint.into()
+            aria-pressed=move || is_on.get().to_string()
+            on:click=move |_| page.send(Setting::Flip(switch.clone()))
         >
-            {label}
+            {label.into()}
         </button>
+    }
+    .into_any()
+}
+
+fn checkbox(page: Page, switch: Switch, label: String) -> impl IntoView {
+    let is_on = is_on(page, &switch);
+    view! {
+        <label class="menu-item">
+            <input type="checkbox" prop:checked=is_on on:change=move |_| page.send(Setting::Flip(switch.clone())) />
+            {label}
+        </label>
     }
 }

@@ -1,32 +1,29 @@
 //! The ways to the site's lessons.
 
 use cutaway_core::lesson::Entry;
+use cutaway_page::state::Opening;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
-use crate::app::{App, Progress, Tutor};
 use crate::host;
-use crate::shell::desk::Desk;
-use crate::shell::menu::MenuItem;
-
-/// The site's lessons, once they have been fetched.
-fn entries() -> RwSignal<Option<Vec<Entry>>> {
-    let entries = RwSignal::new(None);
-    spawn_local(async move { _ = entries.try_set(Some(Tutor::list().await)) });
-    entries
-}
+use crate::page::Page;
+use crate::widgets::desk::Desk;
+use crate::widgets::menu::MenuItem;
 
 #[component]
 pub fn LessonList() -> impl IntoView {
-    let (desk, entries) = (Desk::get(), entries());
-    let item = move |Entry { name, title, summary, questions }| {
-        let title = match Progress::of(&title).answered.len() {
+    let desk @ Desk { page, .. } = Desk::get();
+    let entries = page.select(|state| {
+        let count = |entry: &Entry| state.site.progress_in(&entry.title).count(entry);
+        Some(Vec::from_iter(state.lessons.as_ref()?.iter().map(|it| (it.clone(), count(it)))))
+    });
+    let item = move |(Entry { name, title, summary, questions, .. }, answered)| {
+        let title = match answered {
             0 => title,
             answered if answered < questions => format!("{title} · {answered} of {questions}"),
             _ => format!("{title} · ✓ done"),
         };
         let chosen = move || {
-            spawn_local(Tutor(desk.app).open_named(name.clone()));
+            page.send(Opening::Lesson(name.clone()));
             desk.close();
         };
         view! { <MenuItem title about=summary chosen /> }
@@ -48,13 +45,14 @@ pub fn LessonList() -> impl IntoView {
 /// Leads on from a lesson's last step, if the site has another after it.
 #[component]
 pub(super) fn NextLesson() -> impl IntoView {
-    let (app, entries) = (App::get(), entries());
-    let own = app.lesson.read_untracked().as_ref().and_then(|open| open.name.clone());
+    let page = Page::get();
+    let next = page.select(|state| {
+        let own = state.document.lesson.as_ref()?.open.name.as_ref()?;
+        state.lessons.as_ref()?.iter().skip_while(|entry| entry.name != *own).nth(1).cloned()
+    });
     move || {
-        let mut from_own =
-            entries.get()?.into_iter().skip_while(|it| Some(&it.name) != own.as_ref());
-        let Entry { name, title, .. } = from_own.nth(1)?;
-        let open = move |_| spawn_local(Tutor(app).open_named(name.clone()));
+        let Entry { name, title, .. } = next.get()?;
+        let open = move |_| page.send(Opening::Lesson(name.clone()));
         Some(view! { <button class="button" title=title on:click=open>"Next lesson"</button> })
     }
 }

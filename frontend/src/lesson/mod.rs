@@ -3,65 +3,44 @@
 mod list;
 mod question;
 
-use std::sync::Arc;
-
-use cutaway_core::lesson::{Lesson, Step};
+use cutaway_core::lesson::{LessonOutline, StepOutline};
+use cutaway_page::Shared;
+use cutaway_page::event::LessonEvent;
+use cutaway_page::state::Missing;
 use leptos::html;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 pub use self::list::LessonList;
 use self::list::NextLesson;
 use self::question::Asking;
-use crate::app::{App, Progress, Showing, Tutor};
-use crate::shell::inspector::items;
-
-/// What the parts of the panel share.
-#[derive(Clone, Copy)]
-struct Reading {
-    tutor: Tutor,
-    progress: RwSignal<Progress>,
-    /// Whether a step is being fetched or compiled.
-    turning: RwSignal<bool>,
-}
-
-impl Reading {
-    fn turn(self, step: usize, showing: Showing) {
-        if !self.turning.get_untracked() {
-            self.turning.set(true);
-            spawn_local(async move {
-                self.tutor.turn(step, showing).await;
-                self.turning.try_set(false);
-            });
-        }
-    }
-}
+use crate::page::Page;
+use crate::widgets::desk::Desk;
+use crate::widgets::sections::items;
 
 #[component]
-#[inline(never)] // See xtask/src/web/split.
 pub fn LessonPanel() -> impl IntoView {
-    let app = App::get();
-    let text = Memo::new(move |_| app.lesson.read().as_ref().map(|open| open.text.clone()));
-    let panel = move |text: String| match Lesson::read(&text) {
-        Ok(lesson) => view! { <Pages lesson=Arc::new(lesson) /> }.into_any(),
-        Err(why) => {
-            view! { <p class="refusal">"This lesson cannot be read: " {why.to_string()}</p> }
-                .into_any()
+    let outline = Page::get().select(|state| Some(state.document.lesson.as_ref()?.outline.clone()));
+    let panel = move || match outline.get()? {
+        Ok(lesson) => Some(view! { <Pages lesson /> }.into_any()),
+        Err(Missing::Failed(why)) => {
+            Some(view! { <p class="refusal">"This lesson cannot be read: " {why}</p> }.into_any())
         }
+        Err(Missing::Pending) => None,
     };
-    view! { <section class="lesson" aria-label="Lesson">{move || text.get().map(panel)}</section> }
+    view! { <section class="lesson" aria-label="Lesson">{panel}</section> }
 }
 
 #[component]
-fn Pages(lesson: Arc<Lesson>) -> impl IntoView {
-    let app = App::get();
-    let progress = RwSignal::new(Progress::of(&lesson.title));
-    let reading = Reading { tutor: Tutor(app), progress, turning: RwSignal::default() };
+fn Pages(lesson: Shared<LessonOutline>) -> impl IntoView {
+    let page = Page::get();
     let last = lesson.steps.len() - 1;
-    let place = Memo::new(move |_| app.lesson.read().as_ref().map_or(0, |it| it.step.min(last)));
+    let place =
+        page.select(move |it| it.document.lesson.as_ref().map_or(0, |it| it.step().min(last)));
+    let answered = page.select(|state| state.answered_steps());
+    let is_turning = page.select(|state| state.is_opening());
     let folded = RwSignal::new(false);
-    let dot = |(at, step): (usize, &Step)| {
-        let is_answered = move || progress.read().answered.contains(&at);
+    let dot = |(at, step): (usize, &StepOutline)| {
+        let is_answered = move || answered.read().get(at) == Some(&true);
         let name = format!("Step {}: {}", at + 1, step.title);
         view! {
             <button
@@ -70,23 +49,19 @@ fn Pages(lesson: Arc<Lesson>) -> impl IntoView {
                 title=name.clone()
                 aria-label=move || if is_answered() { format!("{name}, answered") } else { name.clone() }
                 aria-current=move || (place.get() == at).then_some("step")
-                on:click=move |_| reading.turn(at, Showing::Start)
+                on:click=move |_| page.send(LessonEvent::Turn(at))
             >
                 {move || if is_answered() { "✓".into() } else { (at + 1).to_string() }}
             </button>
         }
     };
     let (title, dots) =
-        (lesson.title.clone(), lesson.steps.iter().enumerate().map(dot).collect_view());
-    let page = move || {
-        let (at, step) = (place.get(), lesson.steps[place.get()].clone());
-        view! { <Page reading at step /> }
-    };
-    let onward = move || {
-        match place.get() {
-        at if at == last => view! { <NextLesson /> }.into_any(),
-        at => view! { <button class="button" on:click=move |_| reading.turn(at + 1, Showing::Start)>"Next"</button> }.into_any(),
-    }
+        (lesson.entry.title.clone(), lesson.steps.iter().enumerate().map(dot).collect_view());
+    let current = move || view! { <StepPage step=lesson.steps[place.get()].clone() /> };
+    let next = move |_| page.send(LessonEvent::Turn(place.get() + 1));
+    let onward = move || match place.get() == last {
+        true => view! { <NextLesson /> }.into_any(),
+        false => view! { <button class="button" on:click=next>"Next"</button> }.into_any(),
     };
     view! {
         <header>
@@ -99,11 +74,11 @@ fn Pages(lesson: Arc<Lesson>) -> impl IntoView {
             >
                 {move || if folded.get() { "+" } else { "−" }}
             </button>
-            <button class="icon-button" aria-label="Leave the lesson" on:click=move |_| reading.tutor.close()>"×"</button>
+            <button class="icon-button" aria-label="Leave the lesson" on:click=move |_| page.send(LessonEvent::Leave)>"×"</button>
         </header>
-        <div class="pages" hidden=folded aria-busy=move || reading.turning.get().to_string()>
-            <div class="progress" hidden=move || !reading.turning.get()></div>
-            {page}
+        <div class="pages" hidden=folded aria-busy=move || is_turning.get().to_string()>
+            <div class="progress" hidden=move || !is_turning.get()></div>
+            {current}
         </div>
         <nav aria-label="Steps" hidden=folded><div class="dots">{dots}</div>{onward}</nav>
     }
@@ -111,14 +86,14 @@ fn Pages(lesson: Arc<Lesson>) -> impl IntoView {
 
 /// One step. It takes the focus, so that a screen reader and the keyboard start from its top.
 #[component]
-fn Page(reading: Reading, at: usize, step: Step) -> impl IntoView {
-    let page = NodeRef::<html::Div>::new();
-    Effect::new(move |_| page.get().filter(|_| !reading.tutor.0.embedded).map(|page| page.focus()));
+fn StepPage(step: StepOutline) -> impl IntoView {
+    let (desk, element) = (Desk::get(), NodeRef::<html::Div>::new());
+    Effect::new(move |_| element.get().filter(|_| !desk.page.is_embedded).map(|it| it.focus()));
     view! {
-        <div class="page" tabindex="0" node_ref=page>
+        <div class="page" tabindex="0" node_ref=element>
             <h3>{step.title}</h3>
-            {items(reading.tutor.0, step.text)}
-            {step.question.map(|question| view! { <Asking reading at question /> })}
+            {items(desk, step.text)}
+            {step.question.map(|question| view! { <Asking question /> })}
         </div>
     }
 }

@@ -1,24 +1,19 @@
 //! The Diff view: what the current pass did to the function's text.
 
 use cutaway_core::passes::diff::Line;
-use cutaway_core::session::passes::Diff;
 use leptos::prelude::*;
 
-use super::Passes;
+use crate::page::Page;
 
 #[component]
 pub fn DiffView() -> impl IntoView {
-    let passes = Passes::get();
-    let app = passes.app;
-    let lines = app.query(move || passes.overview.get().map(|_| Diff));
-    Effect::new(move || {
-        let subject = if app.stop().is_some() { "this pass" } else { "all the passes" };
-        app.status.set(format!("What {subject} changed, apart from renumbering"));
-    });
+    let page = Page::get();
+    let lines = page.select(|state| state.screen.answers.diff.clone());
+    let has_timeline = page.select(|state| state.has_timeline());
     move || {
         let words = match lines.get().filter(|lines| !lines.is_empty()) {
             Some(lines) => return listing(&lines).into_any(),
-            None if passes.exists.get() => {
+            None if has_timeline.get() => {
                 "There are no passes to show yet. The timeline below says why."
             }
             None => "A diff needs passes: give a pipeline as the flags, or paste a log of dumps.",

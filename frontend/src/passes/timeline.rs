@@ -1,21 +1,27 @@
 //! The bars along the bottom: one for each pass that changed the function.
 
-use cutaway_core::session::passes::{Bar, Stop};
+use cutaway_core::passes::Stop;
+use cutaway_core::session::passes::{Bar, Overview};
+use cutaway_page::event::{Go, Setting};
+use cutaway_page::state::{Missing, Outcome, Switch};
+use cutaway_page::{Event, Shared};
 use leptos::ev::{self, KeyboardEvent, PointerEvent};
 use leptos::html;
 use leptos::prelude::*;
 
-use super::{MACHINE, Passes, reaches_assembly};
+use crate::page::Page;
 
 #[component]
 pub fn Timeline() -> impl IntoView {
-    let passes = Passes::get();
-    move || passes.exists.get().then(|| untrack(|| Strip::new(passes).view()))
+    let page = Page::get();
+    let exists = page.select(|state| state.has_timeline());
+    move || exists.get().then(|| untrack(|| Strip::new(page).view()))
 }
 
 #[derive(Clone, Copy)]
 struct Strip {
-    passes: Passes,
+    page: Page,
+    overview: Memo<Outcome<Shared<Overview>>>,
     bars: Memo<Vec<Bar>>,
     /// The place of the current bar.
     current: Memo<usize>,
@@ -25,25 +31,20 @@ struct Strip {
 }
 
 impl Strip {
-    fn new(passes: Passes) -> Self {
-        let bars = Memo::new(move |_| passes.overview.get().map_or(vec![], |it| it.bars.clone()));
-        let current = Memo::new(move |_| {
-            let dump = passes.stop().map(|stop| stop.dump);
-            bars.read().iter().position(|bar| bar.dump == dump).unwrap_or_default()
+    fn new(page: Page) -> Self {
+        let overview = page.select(|state| state.timeline());
+        let bars = Memo::new(move |_| overview.get().map_or(vec![], |it| it.bars.clone()));
+        let current = page.select(|state| {
+            let dump = state.heading().map(|stop| stop.dump);
+            let place = |it: Shared<Overview>| it.bars.iter().position(|bar| bar.dump == dump);
+            state.timeline().ok().and_then(place).unwrap_or_default()
         });
         let (hovered, query, track) = Default::default();
-        Self { passes, bars, current, hovered, query, track }
+        Self { page, overview, bars, current, hovered, query, track }
     }
 
-    /// Machine code has no graph, so its steps are shown as text.
     fn go(self, place: usize) {
-        let Some(bar) = self.bars.read().get(place).cloned() else { return };
-        if bar.machine && self.passes.app.view.get() != "diff" {
-            self.passes.app.set_view("diff");
-        }
-        if place != self.current.get() {
-            self.passes.go(bar.dump.map(|dump| Stop { dump, before: false }));
-        }
+        self.page.send(Go::Bar(place));
     }
 
     fn key(self, event: &KeyboardEvent) {
@@ -99,18 +100,16 @@ impl Strip {
     }
 
     fn caption(self, place: usize) -> String {
-        match (self.bars.read().get(place), self.passes.made.get().map(|made| made.0)) {
+        match (self.bars.read().get(place), self.overview.get()) {
             (Some(Bar { name, size, .. }), _) if size.is_empty() => name.clone(),
             (Some(Bar { name, size, .. }), _) => format!("{name}: {size}"),
-            (None, Some(Err(reason))) => reason,
-            (None, _) if self.passes.overview.read().is_some() => "they cannot be read".into(),
+            (None, Err(Missing::Failed(reason))) => reason,
             (None, _) => "on their way…".into(),
         }
     }
 
     fn view(self) -> impl IntoView {
-        let Self { passes, bars, current, hovered, query, track } = self;
-        let app = passes.app;
+        let Self { page, overview, bars, current, hovered, query, track } = self;
         let listener = window_event_listener(ev::keydown, move |it| self.key_anywhere(&it));
         on_cleanup(move || listener.remove());
         let bar = move |(place, bar): (usize, Bar)| {
@@ -123,7 +122,7 @@ impl Strip {
             view! { <span class=class data-machine=machine style:height=height></span> }
         };
         let cut_short = move || {
-            let reason = passes.overview.get()?.cut_short.clone();
+            let reason = overview.get().ok()?.cut_short.clone();
             (!reason.is_empty()).then(|| format!("The later passes are missing: {reason}."))
         };
         view! {
@@ -146,7 +145,7 @@ impl Strip {
                 </div>
                 <div
                     class="timeline-bars"
-                    class:stale=move || app.is_stale()
+                    class:stale=page.select(|state| state.is_stale())
                     node_ref=track
                     role="slider"
                     tabindex="0"
@@ -170,28 +169,35 @@ impl Strip {
     }
 
     fn switches(self) -> impl IntoView {
-        let Self { passes, bars, current, .. } = self;
-        let app = passes.app;
+        let Self { page, overview, bars, current, .. } = self;
+        let stop = page.select(|state| state.heading());
+        let has_failed = move || matches!(overview.get(), Err(Missing::Failed(_)));
+        let can_retry = page.select(|state| {
+            state.can_compile() || state.screen.opened().is_some_and(|it| it.is_log)
+        });
         let has_before = move || {
             let is_ir_step = |bar: &Bar| bar.dump.is_some() && !bar.machine;
             current.get() > 0 && bars.read().get(current.get()).is_some_and(is_ir_step)
         };
         view! {
+            <button class="chip" hidden=move || !(has_failed() && can_retry.get()) on:click=move |_| page.send(Event::Retry)>
+                "Fetch the passes"
+            </button>
             <button
                 class="chip"
                 title="Show what this pass was given, with what it removes"
                 hidden=move || !has_before()
-                aria-pressed=move || passes.stop().is_some_and(|stop| stop.before).to_string()
-                on:click=move |_| passes.go(passes.stop().map(|it| Stop { before: !it.before, ..it }))
+                aria-pressed=move || stop.get().is_some_and(|stop| stop.before).to_string()
+                on:click=move |_| page.send(Go::Stop(stop.get().map(|it| Stop { before: !it.before, ..it })))
             >
                 "Before"
             </button>
             <button
                 class="chip"
                 title="Go on through the code generator, as text"
-                hidden=move || !reaches_assembly(app.language.get()) || app.compilers().is_empty()
-                aria-pressed=move || passes.machine.get().to_string()
-                on:click=move |_| app.set_setting(MACHINE, (!passes.machine.get()).then(|| "on".into()))
+                hidden=page.select(|it| !it.capabilities().machine_timeline || it.compilers().is_empty())
+                aria-pressed=page.select(|it| it.settings().is_on(&Switch::MACHINE_PASSES).to_string())
+                on:click=move |_| page.send(Setting::Flip(Switch::MACHINE_PASSES))
             >
                 "Machine"
             </button>

@@ -1,12 +1,14 @@
 //! The frame of a dialog. The browser keeps the focus inside it, and closes it on Escape.
 
+use cutaway_page::state::Dialog;
 use leptos::ev::{Event, MouseEvent};
 use leptos::prelude::*;
 
-use super::desk::{Desk, Dialog};
+use super::drafts::Drafts;
 use super::gallery::Gallery;
 use crate::commands::{Palette, Shortcuts};
 use crate::lesson::LessonList;
+use crate::widgets::desk::Desk;
 
 #[component]
 pub fn DialogFrame(dialog: Dialog) -> impl IntoView {
@@ -16,6 +18,7 @@ pub fn DialogFrame(dialog: Dialog) -> impl IntoView {
         Dialog::Shortcuts => ("Shortcuts", "wide", Shortcuts().into_any()),
         Dialog::Gallery => ("Examples", "wide", Gallery().into_any()),
         Dialog::Lessons => ("Lessons", "", LessonList().into_any()),
+        Dialog::Drafts => ("Drafts", "", Drafts().into_any()),
     };
     let element = desk.dialog_element;
     Effect::new(move |_| element.get().filter(|it| !it.open()).map(|it| it.show_modal()));

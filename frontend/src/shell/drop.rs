@@ -1,15 +1,21 @@
-//! Files and text that are dropped or pasted on the page.
+//! Files and text that are opened, dropped or pasted on the page.
 
+use cutaway_core::formats::{MAX_INPUT, OpenError};
+use cutaway_core::workspace::File;
+use cutaway_page::Event;
+use cutaway_page::state::Opening;
+use js_sys::Uint8Array;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use wasm_bindgen_futures::JsFuture;
 
-use crate::app::App;
+use crate::page::Page;
 
 /// Opens a file that is dropped anywhere on the page, and IR that is pasted outside the fields.
 #[component]
 pub fn DropTarget() -> impl IntoView {
-    let app = App::get();
+    let page = Page::get();
     // Entering a child leaves its parent, so the page is left when these balance.
     let depth = RwSignal::new(0);
     let has_files = |event: &ev::DragEvent| {
@@ -27,7 +33,7 @@ pub fn DropTarget() -> impl IntoView {
         let files = event.data_transfer().and_then(|data| data.files());
         if let Some(files) = files.filter(|files| files.length() > 0) {
             event.prevent_default();
-            app.open_files(&files);
+            open_files(page, &files);
         }
     });
     window_event_listener(ev::paste, move |event| {
@@ -35,9 +41,39 @@ pub fn DropTarget() -> impl IntoView {
             event_target::<web_sys::Element>(&event).closest("input, textarea, .editor");
         let text = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok());
         if let (Ok(None), Some(text)) = (is_for_a_field, text) {
-            spawn_local(app.open_pasted(text));
+            page.send(Opening::Text(text.into()));
         }
     });
     let is_idle = move || depth.get() <= 0;
     view! { <div class="drop-target" hidden=is_idle>"Drop a source file or IR to open it"</div> }
+}
+
+/// Reads files, and opens them together.
+pub fn open_files(page: Page, list: &web_sys::FileList) {
+    let chosen = Vec::from_iter((0..list.length()).filter_map(|at| list.get(at)));
+    spawn_local(async move {
+        let mut files = Vec::new();
+        for file in chosen {
+            match read_file(&file).await {
+                Ok(file) => files.push(file),
+                Err(why) => {
+                    return page
+                        .send(Event::Failed(format!("{} was not opened: {why}.", file.name())));
+                }
+            }
+        }
+        page.send(Opening::Files(files.into()));
+    });
+}
+
+async fn read_file(file: &web_sys::File) -> Result<File, String> {
+    if file.size() > MAX_INPUT as f64 {
+        return Err(OpenError::TooLarge.to_string());
+    }
+    let buffer = JsFuture::from(file.array_buffer()).await.map_err(|_| "it cannot be read")?;
+    let mut file = File::from_bytes(file.name(), Uint8Array::new(&buffer).to_vec());
+    if file.text.starts_with('\u{feff}') {
+        file.text.remove(0);
+    }
+    Ok(file)
 }

@@ -1,28 +1,30 @@
 //! The field for the flags.
 
 use cutaway_core::text::Span;
+use cutaway_page::event::Edit;
 use leptos::ev::{Event, MouseEvent};
 use leptos::html;
 use leptos::prelude::*;
 use web_sys::HtmlInputElement;
 
-use crate::app::App;
+use crate::widgets::desk::Desk;
 
 /// A view can light parts of the flags, and is told which byte the pointer is over.
 #[component]
 pub fn Flags() -> impl IntoView {
-    let app = App::get();
+    let Desk { page, lit_flags, pointed_flag, .. } = Desk::get();
+    let flags = page.select(|state| state.document.input.flags.clone());
     let copy = NodeRef::<html::Span>::new();
     let scroll = RwSignal::new(0);
     // The font is monospaced, so the copy's width gives each character's place.
     let point = move |event: MouseEvent| {
         let Some(copy) = copy.get_untracked() else { return };
-        let (flags, bounds) = (app.flags.get_untracked(), copy.get_bounding_client_rect());
+        let (flags, bounds) = (flags.get_untracked(), copy.get_bounding_client_rect());
         let share = (f64::from(event.client_x()) - bounds.left()) / bounds.width();
         let character = flags.char_indices().nth((share * flags.chars().count() as f64) as usize);
         let pointed = character.map(|(at, _)| at as u32);
-        if app.flag_pointed.get_untracked() != pointed {
-            app.flag_pointed.set(pointed);
+        if pointed_flag.get_untracked() != pointed {
+            pointed_flag.set(pointed);
         }
     };
     let scrolled =
@@ -31,7 +33,7 @@ pub fn Flags() -> impl IntoView {
         <div class="flags">
             <div class="field flags-copy" aria-hidden="true">
                 <span node_ref=copy style:translate=move || format!("{}px", -scroll.get())>
-                    {move || marked(&app.flags.read(), app.flag_marks.get())}
+                    {move || marked(&flags.read(), lit_flags.get())}
                 </span>
             </div>
             <input
@@ -41,11 +43,11 @@ pub fn Flags() -> impl IntoView {
                 spellcheck="false"
                 autocapitalize="off"
                 autocomplete="off"
-                prop:value=move || app.flags.get()
-                on:input=move |event| app.edit(|input| input.flags = event_target_value(&event))
+                prop:value=move || flags.get()
+                on:input=move |event| page.send(Edit::Flags(event_target_value(&event)))
                 on:scroll=scrolled
                 on:mousemove=point
-                on:mouseleave=move |_| app.flag_pointed.set(None)
+                on:mouseleave=move |_| pointed_flag.set(None)
             />
         </div>
     }

@@ -1,29 +1,28 @@
 //! The examples, by language.
 
 use cutaway_core::workspace::Language;
+use cutaway_page::state::{Example, Opening};
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
-use super::desk::Desk;
-use super::menu::MenuItem;
-use crate::app::Example;
 use crate::host;
+use crate::widgets::desk::Desk;
+use crate::widgets::menu::MenuItem;
 
 #[component]
 pub fn Gallery() -> impl IntoView {
-    let desk = Desk::get();
-    let app = desk.app;
+    let desk @ Desk { page, .. } = Desk::get();
+    let examples = page.peek(|state| state.site.examples.clone());
     let card = move |example: Example| {
         let (title, about) = (example.title.clone(), example.about.clone());
         let chosen = move || {
-            spawn_local(app.open_example(example.clone()));
+            page.send(Opening::Example(example.clone()));
             desk.close();
         };
         view! { <MenuItem title about chosen /> }
     };
     let shelf = move |&language: &Language| {
-        let examples = app.examples.get_untracked().into_iter();
-        let cards: Vec<_> = examples.filter(|it| it.language == language).map(card).collect();
+        let cards: Vec<_> =
+            examples.iter().filter(|it| it.language == language).cloned().map(card).collect();
         view! { <section><h3>{language.label()}</h3>{cards}</section> }
     };
     Effect::new(|| host::enter(".gallery"));

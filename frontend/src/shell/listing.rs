@@ -1,28 +1,35 @@
-//! The IR view: the module's whole text.
+//! The views that are one text: the module's, or what a compiler printed in place of IR.
 
-use cutaway_core::session::{Listing, Pane};
+use cutaway_core::session::Pane;
 use cutaway_core::workspace::Language;
+use cutaway_page::event::Go;
 use leptos::prelude::*;
 
-use super::editor::{CodeEditor, Handle, reader_problems};
-use crate::app::App;
+use crate::page::Page;
+use crate::widgets::editor::{CodeEditor, Handle};
 
 #[component]
 pub fn IrView() -> impl IntoView {
-    let app = App::get();
-    let handle = Handle::new();
-    let module = move || app.module.get().and_then(Result::ok);
-    let stop = Memo::new(move |_| app.stop());
-    Effect::new(move || {
-        stop.track();
-        app.status.set(match module().map_or(0, |module| module.functions) {
-            1 => "1 function".to_owned(),
-            count => format!("{count} functions"),
-        });
-        handle.fill_with_listing(app, Listing, false);
+    let (page, handle) = (Page::get(), Handle::new());
+    let listing = page.select(|state| state.screen.answers.listing.clone());
+    Effect::new(move || handle.fill(listing.read().as_deref().map_or("", String::as_str), false));
+    handle.follow_function(page, |_| true);
+    let language = page.select(|state| {
+        let format = state.screen.opened().map(|module| module.format);
+        format.and_then(Language::of_format).map_or("", Language::id)
     });
-    let language = Memo::new(move |_| module().map_or("", |it| Language::from(it.format).id()));
-    let (pane, problems) =
-        (Memo::new(|_| Some(Pane::Ir)), Memo::new(move |_| reader_problems(app)));
-    view! { <CodeEditor handle label="IR text" language pane problems /> }
+    let marks = page.select(|state| state.marks(Pane::Ir));
+    let problems = page.select(|state| state.reader_problems());
+    let pointed =
+        Callback::new(move |(line, column)| page.send(Go::Place { pane: Pane::Ir, line, column }));
+    view! { <CodeEditor handle label="IR text" language marks problems pointed /> }
+}
+
+/// Such as rustc's MIR, or clang's preprocessed source.
+#[component]
+pub fn PrintedView() -> impl IntoView {
+    let (page, handle) = (Page::get(), Handle::new());
+    let compilation = page.select(|it| Some(it.document.drawable.as_ref()?.compilation.clone()));
+    Effect::new(move |_| compilation.get()?.printed().map(|it| handle.fill(&it.text, false)));
+    view! { <CodeEditor handle label="Compiler's output" language="" /> }
 }

@@ -1,53 +1,48 @@
 //! The function picker.
 
-use cutaway_core::session::{Choose, Entry, Find};
+use cutaway_page::event::Go;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
-use super::finder::{Finder, Row};
-use super::keep::KeepFunctions;
-use super::menu::Menu;
-use crate::app::App;
+use super::empty::KeepFunctions;
+use crate::page::Page;
+use crate::widgets::finder::{Finder, Row};
+use crate::widgets::menu::Menu;
 
 #[component]
 pub fn FunctionPicker() -> impl IntoView {
-    let app = App::get();
-    let open = RwSignal::new(false);
-    let label = Signal::derive(move || {
-        app.subject.read().as_ref().map_or("Choose a function".into(), |it| it.label.clone())
+    let page = Page::get();
+    let open = page.select(|state| state.function_search.is_some());
+    let toggled = move |open: bool| page.send(Go::FindFunction(open.then(String::new)));
+    on_cleanup(move || toggled(false));
+    let label = page.select(|state| {
+        state.screen.function.as_ref().map_or("Choose a function", |it| &it.label).to_owned()
     });
-    let has_none = move || !matches!(&*app.module.read(), Some(Ok(module)) if module.functions > 0);
+    let has_none = page.select(|it| it.screen.opened().is_none_or(|module| module.functions == 0));
     view! {
         <div class="menu picker" hidden=has_none>
-            <Menu label open title="Choose a function"><Search open /></Menu>
+            <Menu label open toggled title="Choose a function"><Search /></Menu>
         </div>
     }
 }
 
 #[component]
-fn Search(open: RwSignal<bool>) -> impl IntoView {
-    let app = App::get();
-    let words = RwSignal::new(String::new());
-    let found = app.query(move || Some(Find(words.get())));
-    let entries = Memo::new(move |_| found.get().map(|it| it.entries.clone()).unwrap_or_default());
+fn Search() -> impl IntoView {
+    let page = Page::get();
+    let found = page.select_from(|it| &it.functions, |it| Some(it.clone()));
     let active = RwSignal::new(0);
     Effect::new(move || {
-        let shown = app.subject.read_untracked().as_ref().map(|subject| subject.index);
-        let place = entries.read().iter().position(|entry| Some(entry.index) == shown);
-        active.set(place.filter(|_| words.read_untracked().is_empty()).unwrap_or(0));
-    });
-    // The list may still be that of fewer letters, so ask again.
-    let chosen = Callback::new(move |place: usize| {
-        let find = Find(words.get_untracked());
-        spawn_local(async move {
-            if let Some(entry) = app.ask(find).await.unwrap_or_default().entries.get(place) {
-                app.choose(Choose::Index(entry.index));
-                open.set(false);
-            }
+        let shown = page.peek(|state| {
+            let is_unfiltered = state.function_search.as_deref() == Some("");
+            state.screen.function.as_ref().filter(|_| is_unfiltered).map(|it| it.index)
         });
+        let found = found.read();
+        let mut entries = found.iter().flat_map(|found| &found.entries);
+        active.set(entries.position(|entry| Some(entry.index) == shown).unwrap_or(0));
     });
-    let row = |entry: Entry| Row { label: entry.label, keys: Vec::new() };
-    let rows = Memo::new(move |_| entries.get().into_iter().map(row).collect());
+    let rows = Memo::new(move |_| {
+        let entries = found.get().map(|found| found.entries).unwrap_or_default();
+        entries.into_iter().map(|entry| Row { label: entry.label, keys: Vec::new() }).collect()
+    });
     let note = Signal::derive(move || {
         found.get().and_then(|found| match (found.entries.len(), found.total) {
             (_, 0) => Some("No function has that in its name. Try fewer letters.".to_owned()),
@@ -56,8 +51,10 @@ fn Search(open: RwSignal<bool>) -> impl IntoView {
             }
         })
     });
+    let typed = Callback::new(move |words| page.send(Go::FindFunction(Some(words))));
+    let chosen = Callback::new(move |place| page.send(Go::FoundFunction(place)));
     view! {
-        <Finder label="Find a function" words rows active note chosen />
-        <KeepFunctions on:click=move |_| open.set(false) />
+        <Finder label="Find a function" typed rows active note chosen />
+        <KeepFunctions on:click=move |_| page.send(Go::FindFunction(None)) />
     }
 }

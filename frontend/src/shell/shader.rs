@@ -1,57 +1,69 @@
 //! The controls and the view that only shaders and SPIR-V have.
 
 use cutaway_core::formats::spirv::disassemble::Naming;
-use cutaway_core::session::ModuleOverview;
 use cutaway_core::session::Pane;
 use cutaway_core::shader::{ENTRY, OPTIMISE, STAGE, STAGES, Target, VALIDATE};
-use cutaway_core::workspace::Language;
+use cutaway_core::workspace::{Input, Language};
+use cutaway_page::Event;
+use cutaway_page::event::{Edit, Go, Setting};
 use leptos::prelude::*;
 
-use super::editor::{CodeEditor, Handle};
-use super::inspector::{Sections, prose};
-use super::menu::Select;
-use crate::app::{App, Verifier};
+use crate::page::Page;
+use crate::widgets::desk::Desk;
+use crate::widgets::editor::{CodeEditor, Handle};
+use crate::widgets::menu::Select;
+use crate::widgets::sections::{Sections, prose};
+
+/// One of the input's options; empty if it is not set.
+fn option(page: Page, key: &'static str) -> Memo<String> {
+    page.select(move |state| state.document.input.options.get(key).cloned().unwrap_or_default())
+}
 
 /// The stage, the entry point and what is done to the module afterwards, under the source's tab.
 #[component]
 pub fn ShaderSettings() -> impl IntoView {
-    let app = App::get();
-    let is = move |languages: &[Language]| languages.contains(&app.language.get());
-    let has_stage = Memo::new(move |_| is(&[Language::Glsl, Language::Hlsl]));
+    let desk @ Desk { page, .. } = Desk::get();
+    let input = page.select(|state| state.document.input.clone());
+    let is = move |languages: &[Language]| languages.contains(&input.read().language);
     let inferred = Memo::new(move |_| {
-        let mut input = has_stage.get().then(|| app.input.get())?;
+        let mut input =
+            is(&[Language::Glsl, Language::Hlsl]).then(|| Input::clone(&input.read()))?;
         let entry = Target::of(&input).entry;
         input.options.remove(STAGE);
         Some((Target::of(&input).stage.label, entry))
     });
-    let stages = Signal::derive(move || {
+    let stages = Memo::new(move |_| {
         let Some((stage, _)) = inferred.get() else { return Vec::new() };
         let each = STAGES.iter().map(|stage| (stage.id.into(), stage.label.into()));
         [(String::new(), format!("{stage} (inferred)"))].into_iter().chain(each).collect()
     });
     let entry = Signal::derive(move || inferred.get().map_or("all".into(), |(_, entry)| entry));
-    let is_compiled = move || app.language.get().gives_spirv() && !is(&[Language::Spirv]);
-    let can_validate = move || is(&[Language::Spirv]) && !app.compilers().is_empty();
+    let is_compiled = move || input.read().language.gives_spirv() && !is(&[Language::Spirv]);
+    let can_validate = page.select(|state| {
+        state.document.input.language == Language::Spirv && !state.compilers().is_empty()
+    });
     // An edited text is always validated. The option would put a listing in its place.
-    let verifier = Verifier::get();
-    let validates = move || app.is_edited() || !app.option(VALIDATE).is_empty();
-    let validate = move |_| match app.is_edited() {
-        true => verifier.ask_again(),
-        false => app.set_option(VALIDATE, if validates() { "" } else { "yes" }.into()),
+    let is_edited = page.select(|state| state.screen.is_edited());
+    let validates = move || is_edited.get() || input.read().options.contains_key(VALIDATE);
+    let validate = move |_| match is_edited.get() {
+        true => page.send(Event::Retry),
+        false => {
+            let value = if validates() { "" } else { "yes" }.into();
+            page.send(Edit::Option { key: VALIDATE, value });
+        }
     };
+    let headline = page.select(|state| state.verdict().map(|verdict| verdict.headline));
     let verdict = move || {
-        let verdict = verifier.verdict.get().filter(|_| can_validate())?;
-        Some(
-            view! { <span role="status" aria-label="Validation">{prose(app, verdict.headline)}</span> },
-        )
+        let headline = headline.get().filter(|_| can_validate.get())?;
+        Some(view! { <span role="status" aria-label="Validation">{prose(desk, headline)}</span> })
     };
     view! {
-        <div class="shader-settings" hidden=move || !is_compiled() && !can_validate()>
+        <div class="shader-settings" hidden=move || !is_compiled() && !can_validate.get()>
             <Select
                 label="Stage"
                 options=stages
-                value=Signal::derive(move || app.option(STAGE))
-                chosen=Callback::new(move |stage| app.set_option(STAGE, stage))
+                value=option(page, STAGE)
+                chosen=move |value| page.send(Edit::Option { key: STAGE, value })
             />
             <label hidden=move || !is(&[Language::Hlsl, Language::Wgsl])>
                 "Entry" <OptionField key=ENTRY placeholder=entry />
@@ -67,7 +79,7 @@ pub fn ShaderSettings() -> impl IntoView {
             </label>
             <button
                 class="chip"
-                hidden=move || !can_validate()
+                hidden=move || !can_validate.get()
                 aria-pressed=move || validates().to_string()
                 on:click=validate
             >
@@ -80,7 +92,7 @@ pub fn ShaderSettings() -> impl IntoView {
 
 #[component]
 fn OptionField(key: &'static str, placeholder: Signal<String>) -> impl IntoView {
-    let app = App::get();
+    let page = Page::get();
     view! {
         <input
             class="field mono"
@@ -88,8 +100,8 @@ fn OptionField(key: &'static str, placeholder: Signal<String>) -> impl IntoView 
             placeholder=placeholder
             spellcheck="false"
             autocapitalize="off"
-            prop:value=move || app.option(key)
-            on:input=move |event| app.set_option(key, event_target_value(&event))
+            prop:value=option(page, key)
+            on:input=move |event| page.send(Edit::Option { key, value: event_target_value(&event) })
         />
     }
 }
@@ -97,47 +109,45 @@ fn OptionField(key: &'static str, placeholder: Signal<String>) -> impl IntoView 
 /// Friendly names or raw ids. Assembly can also stay as it was written.
 #[component]
 pub fn NamingChoice() -> impl IntoView {
-    let app = App::get();
-    let is_assembly = Memo::new(move |_| app.outline(|outline| outline.is_assembly));
-    let options = Signal::derive(move || {
-        let all = [("", "Ids as written"), ("friendly", "Friendly names"), ("raw", "Raw ids")];
-        let first = is_assembly.get().map_or(all.len(), |is_assembly| usize::from(!is_assembly));
-        all[first..].iter().map(|&(id, label)| (id.into(), label.into())).collect()
+    let page = Page::get();
+    let options = page.select(|state| {
+        let option = |&naming: &Option<Naming>| {
+            let label = match naming {
+                None => "Ids as written",
+                Some(Naming::Friendly) => "Friendly names",
+                Some(Naming::Raw) => "Raw ids",
+            };
+            (naming.map_or("", Naming::id).to_owned(), label.to_owned())
+        };
+        state.screen.opened().iter().flat_map(|module| &module.namings).map(option).collect()
     });
-    let value = Signal::derive(move || {
-        let usual = (is_assembly.get() != Some(true)).then_some(Naming::Friendly);
-        app.naming().or(usual).map_or("", Naming::id).to_owned()
+    let value = page.select(|state| {
+        let usual = state.screen.opened().and_then(|module| *module.namings.first()?);
+        state.settings().naming().or(usual).map_or("", Naming::id).to_owned()
     });
-    let chosen = Callback::new(move |id: String| app.set_naming(Naming::from_id(&id)));
+    let chosen = move |id: String| page.send(Setting::Naming(Naming::from_id(&id)));
     view! { <Select label="Ids" options value chosen /> }
 }
 
-/// The name and the text of the source inside a SPIR-V file.
-pub fn embedded_source(app: App) -> Memo<Option<(String, String)>> {
-    Memo::new(move |_| {
-        let source = || app.outline(|outline| outline.source.clone())?;
-        (app.language.get() == Language::Spirv).then(source)?
-    })
-}
-
-/// That source, linked to the selection like a compiled one.
+/// The source inside a SPIR-V file, linked to the selection like a compiled one.
 #[component]
 pub fn EmbeddedSource(source: Memo<Option<(String, String)>>) -> impl IntoView {
-    let handle = Handle::new();
+    let (page, handle) = (Page::get(), Handle::new());
     Effect::new(move || source.read().iter().for_each(|(_, text)| handle.fill(text, true)));
     let language = Memo::new(move |_| {
         let named = source.read().as_ref().and_then(|(name, text)| Language::of_source(name, text));
         named.unwrap_or(Language::Hlsl).id()
     });
-    let (pane, problems) = (Memo::new(|_| Some(Pane::Source)), Memo::new(|_| Vec::new()));
-    view! { <CodeEditor handle label="Embedded source" language pane problems /> }
+    let marks = page.select(|state| state.marks(Pane::Source));
+    let pointed = Callback::new(move |(line, column)| {
+        page.send(Go::Place { pane: Pane::Source, line, column });
+    });
+    view! { <CodeEditor handle label="Embedded source" language marks pointed /> }
 }
 
 /// The Module view.
 #[component]
 pub fn ModuleView() -> impl IntoView {
-    let app = App::get();
-    let overview = app.query(move || app.module.read().as_ref().map(|_| ModuleOverview));
-    let sections = Signal::derive(move || overview.get().as_deref().cloned().unwrap_or_default());
+    let sections = Page::get().select_from(|it| &it.module_overview, Vec::clone);
     view! { <div class="inspector overview" tabindex="0"><Sections sections /></div> }
 }

@@ -1,68 +1,55 @@
 //! The Share menu.
 
+use cutaway_page::event::ShareEvent;
+use cutaway_page::state::{ShareStep, Way};
 use leptos::ev::FocusEvent;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use web_sys::HtmlInputElement;
 
-use super::menu::{Menu, MenuItem};
-use crate::app::{App, LinkKind};
-use crate::host;
+use crate::page::Page;
+use crate::widgets::menu::{Menu, MenuItem};
 
 #[component]
 pub fn ShareMenu() -> impl IntoView {
-    let open = RwSignal::new(false);
+    let page = Page::get();
+    let open = page.select(|state| state.share.is_some());
+    let toggled = move |open| page.send(if open { ShareEvent::Opened } else { ShareEvent::Closed });
     // A saved page has no address to give, and can be passed on as it is.
-    host::saved_workspace()
-        .is_none()
-        .then(|| view! { <Menu id="share" label="Share" open primary=true><Ways /></Menu> })
+    page.peek(|state| state.site.saved_workspace.is_none())
+        .then(|| view! { <Menu id="share" label="Share" open toggled primary=true><Ways /></Menu> })
 }
 
-/// Opening the menu makes and copies the usual link at once; the other ways are below it. Where a
-/// link would carry the user's own files, it lists them instead, and waits for a choice.
+/// A way's name, and what it is good for.
+fn describe(way: Way) -> (&'static str, &'static str) {
+    match way {
+        Way::Short => ("Short link", "Stored on this server, with the compiler's outputs."),
+        Way::SelfContained => ("Self-contained link", "Longer, and needs no database."),
+        Way::Embed => ("Embed", "A read-only frame for slides and course pages."),
+    }
+}
+
+fn news(step: &ShareStep) -> Option<String> {
+    let (way, outcome) = match step {
+        ShareStep::Opening => return Some("Waiting for the picture…".into()),
+        ShareStep::WaitingForChoice => return None,
+        ShareStep::Making(way) => (way, "making it…".into()),
+        ShareStep::Made { way, is_copied: true, .. } => (way, "copied.".into()),
+        ShareStep::Made { way, .. } => (way, "ready to copy.".into()),
+        ShareStep::Failed { way, reason } => (way, format!("not made, because {reason}.")),
+    };
+    Some(format!("{}: {outcome}", describe(*way).0))
+}
+
 #[component]
 fn Ways() -> impl IntoView {
-    let app = App::get();
-    let (link, news) = (RwSignal::new(String::new()), RwSignal::new(String::new()));
-    let latest = StoredValue::new(LinkKind::Short);
-    let make = move |kind: LinkKind, name: &'static str| {
-        latest.set_value(kind);
-        link.set(String::new());
-        news.set(format!("{name}: making it…"));
-        spawn_local(async move {
-            let made = app.link(kind).await;
-            if latest.try_get_value() != Some(kind) {
-                return;
-            }
-            let outcome = match made {
-                Ok(text) => {
-                    link.set(text.clone());
-                    let copied = host::copy(&text).await.is_truthy();
-                    if copied { "copied." } else { "ready to copy." }.to_owned()
-                }
-                Err(reason) => format!("not made, because {reason}."),
-            };
-            news.try_set(format!("{name}: {outcome}"));
-        });
-    };
-    let has_server = app.server.read_untracked().is_some();
-    let ways = [
-        (LinkKind::Short, "Short link", "Stored on this server, with the compiler's outputs."),
-        (LinkKind::SelfContained, "Self-contained link", "Longer, and needs no database."),
-        (LinkKind::Embed, "Embed", "A read-only frame for slides and course pages."),
-    ];
-    let ways = ways.into_iter().filter(|way| has_server || way.0 != LinkKind::Short);
-    let (usual, local_files) = (ways.clone().next(), RwSignal::new(Vec::new()));
-    spawn_local(async move {
-        let files = app.local_files().await;
-        let is_private = !files.is_empty();
-        let is_open = local_files.try_set(files).is_none();
-        if let Some((kind, name, _)) = usual.filter(|_| is_open && !is_private) {
-            make(kind, name);
-        }
+    let page = Page::get();
+    let link = page.select(|state| match state.share.as_ref().map(|share| &share.step) {
+        Some(ShareStep::Made { text, .. }) => text.clone(),
+        _ => String::new(),
     });
+    let local_files = page.select(|state| Some(state.share.as_ref()?.local_files.clone()));
     let listed = move || {
-        let files = Some(local_files.get()).filter(|files| !files.is_empty())?;
+        let files = local_files.get().filter(|files| !files.is_empty())?;
         Some(view! {
             <p>"A link or a saved page carries text from these files of yours:"</p>
             <ul class="local-files mono" aria-label="Local files" tabindex="0">
@@ -71,26 +58,22 @@ fn Ways() -> impl IntoView {
         })
     };
     let select_all = |event: FocusEvent| event_target::<HtmlInputElement>(&event).select();
-    let item = |(kind, title, about): (LinkKind, &'static str, &'static str)| {
-        view! { <MenuItem title about chosen=move || make(kind, title) /> }
+    let item = move |way: Way| {
+        let (title, about) = describe(way);
+        view! { <MenuItem title about chosen=move || page.send(ShareEvent::Make(way)) /> }
     };
+    let short = page.peek(|state| state.site.server.is_some()).then_some(Way::Short);
     view! {
         {listed}
-        <p role="status">{news}</p>
+        <p role="status">{page.select(|state| news(&state.share.as_ref()?.step))}</p>
         <div class="shared">
-            <input
-                class="field mono"
-                aria-label="Link"
-                readonly
-                prop:value=move || link.get()
-                on:focus=select_all
-            />
+            <input class="field mono" aria-label="Link" readonly prop:value=link on:focus=select_all />
         </div>
-        {ways.map(item).collect_view()}
+        {short.into_iter().chain([Way::SelfContained, Way::Embed]).map(item).collect_view()}
         <MenuItem
             title="Save as one HTML file"
             about="An interactive copy that works offline."
-            chosen=move || spawn_local(app.save_as_page())
+            chosen=move || page.send(ShareEvent::SavePage)
         />
     }
 }

@@ -1,95 +1,66 @@
 //! The left pane: the user's files, and what is wrong with them.
 
 use cutaway_core::session::Pane;
-use cutaway_core::session::what_if::Unedited;
 use cutaway_core::text::Severity;
-use cutaway_core::view::problem::{self, Problem};
+use cutaway_core::view::function::base_name;
+use cutaway_core::view::problem::Problem;
+use cutaway_page::event::{Edit, Go};
+use cutaway_page::state::{Freshness, SourceVersion, sentence};
+use cutaway_page::{Event, Shared};
 use leptos::prelude::*;
 
-use super::editor::{CodeEditor, Handle, reader_problems};
 use super::files::FileTabs;
-use super::notices::sentence;
-use super::shader::{EmbeddedSource, ShaderSettings, embedded_source};
-use crate::app::{App, Freshness};
+use super::shader::{EmbeddedSource, ShaderSettings};
+use crate::page::Page;
+use crate::widgets::editor::{CodeEditor, Handle};
 
 #[component]
 pub fn SourcePane() -> impl IntoView {
-    let app = App::get();
-    let handle = Handle::new();
-    let binary = Memo::new(move |_| app.is_binary());
-    let file = Memo::new(move |_| app.edited_name());
-    let replacements =
-        Memo::new(move |before| app.replaced.with(|_| before.map_or(0, |it| it + 1)));
-    Effect::new(move |before: Option<(u32, String)>| {
-        let (now, input) = ((replacements.get(), file.get()), app.input.read_untracked());
-        let text = input.file(&now.1).filter(|_| !binary.get_untracked()).map_or("", |it| &it.text);
-        match before.filter(|(_, name)| *name != now.1) {
-            Some((count, left)) if count == now.0 || !app.replaced.get_untracked() => {
-                handle.turn_to(&left, text);
-            }
-            _ => handle.fill(text, app.replaced.get_untracked()),
-        }
-        now
+    let (page, handle) = (Page::get(), Handle::new());
+    let name = page.select(|state| state.document.edited_file().name.clone());
+    keep_filled(page, handle, name);
+    handle.follow_function(page, |state| state.source_pane() == Some(Pane::Ir));
+    let markers = page.select(|state| state.markers());
+    handle.keep(move |it| {
+        it.set_remarks(&serde_json::to_string(&*markers.read()).unwrap_or_default())
     });
-    let markers = crate::passes::markers();
-    handle.keep(move |editor| {
-        let (all, name) = (markers.read(), file.read());
-        let own = all.iter().filter(|it| name.rsplit('/').next() == Some(&it.file));
-        editor.set_remarks(&serde_json::to_string(&Vec::from_iter(own)).unwrap_or_default());
-    });
-    Effect::new(move || {
-        if binary.get() && app.has_module() {
-            handle.fill_with_listing(app, Unedited, false);
-        }
-    });
-    let pane = Memo::new(move |_| {
-        let verbatim = matches!(&*app.module.read(), Some(Ok(module)) if module.verbatim);
-        match (binary.get(), app.needs_compiler()) {
-            _ if *file.read() != app.linked_name() => None,
-            (false, true) => Some(Pane::Source),
-            _ if matches!(&*app.module.read(), Some(Ok(module)) if module.edited) => None,
-            (binary, _) => ((binary || verbatim) && app.stop().is_none()).then_some(Pane::Ir),
-        }
-    });
-    let problems = Memo::new(move |_| match (pane.get(), app.compilation.get()) {
-        (Some(Pane::Ir), None) => reader_problems(app),
-        (_, Some(compilation)) => (compilation.diagnostics.iter().take(problem::MOST))
-            .map(|message| Problem::compiled(message, &file.read()))
-            .collect(),
-        _ => reader_problems(app).into_iter().map(|it| Problem { line: 0, ..it }).collect(),
-    });
-    let language = Memo::new(move |_| app.language.get().id());
+    let language = page.select(|state| state.document.input.language.id());
+    let marks = page.select(|state| state.source_marks());
+    let problems = page.select(|state| state.source_problems());
+    let pointed = Callback::new(move |(line, column)| page.send(Go::Caret { line, column }));
+    let edited = Callback::new(move |(text, pasted)| page.send(Edit::Typed { text, pasted }));
+    let edited = (!page.is_embedded).then_some(edited);
+
     // A binary opens on the source inside it, and assembly on itself.
-    let (embedded, wants_embedded) = (embedded_source(app), RwSignal::new(false));
-    Effect::new(move || wants_embedded.set(app.replaced.with(|_| binary.get_untracked())));
+    let embedded = page.select(|state| state.embedded_source().cloned());
+    let opened = page.select(|state| (state.source_version.workspace, state.is_binary()));
+    let wants_embedded = RwSignal::new(false);
+    Effect::new(move || wants_embedded.set(opened.get().1));
     let shows_embedded = Memo::new(move |_| wants_embedded.get() && embedded.read().is_some());
-    let tab = move |name: String, is_embedded: bool| {
-        let name = name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-        let is_shown = move || shows_embedded.get() == is_embedded;
+    let embedded_tab = move |(path, _): &(String, String)| {
         view! {
             <button
                 class="tab"
-                class:only=is_shown
-                aria-pressed=move || is_shown().to_string()
-                on:click=move |_| wants_embedded.set(is_embedded)
+                class:only=shows_embedded
+                aria-pressed=move || shows_embedded.get().to_string()
+                on:click=move |_| wants_embedded.set(true)
             >
-                {name}
+                {base_name(path).to_owned()}
             </button>
         }
     };
+    let flags = page.select(|state| state.document.input.flags.clone());
     view! {
         <div class="pane-bar">
             <div class="tabs files" role="group" aria-label="Files">
-                {move || match embedded.get() {
-                    Some((name, _)) => view! { {tab(file.get(), false)} {tab(name, true)} }.into_any(),
-                    None => view! { <FileTabs /> }.into_any(),
-                }}
+                <FileTabs is_covered=shows_embedded uncover=Callback::new(move |()| wants_embedded.set(false)) />
+                {move || embedded.read().as_ref().map(embedded_tab)}
             </div>
-            {app.embedded.then(|| view! { <code class="muted">{app.flags}</code> })}
+            {page.is_embedded.then(|| view! { <code class="muted">{flags}</code> })}
         </div>
         <ShaderSettings />
-        <div class="editor" hidden=move || shows_embedded.get()>
-            <CodeEditor handle label="Source text" language pane problems editable=!app.embedded />
+        <div class="editor" hidden=shows_embedded>
+            <CodeEditor handle label="Source text" language marks problems pointed edited />
         </div>
         {move || shows_embedded.get().then(|| view! { <EmbeddedSource source=embedded /> })}
         <Problems handle problems />
@@ -97,12 +68,33 @@ pub fn SourcePane() -> impl IntoView {
     }
 }
 
+/// Gives the editor each text that was not typed in it.
+fn keep_filled(page: Page, handle: Handle, name: Memo<String>) {
+    let version = page.select(|state| state.source_version);
+    let binary = page.select(|it| it.is_binary().then(|| it.screen.answers.unedited.clone()));
+    // Typing in a binary's listing makes that the file, so the editor has its text already.
+    let listing = Memo::new(move |before: Option<&Option<Shared<String>>>| {
+        binary.get().unwrap_or_else(|| before.cloned().flatten())
+    });
+    Effect::new(move |before: Option<Option<(SourceVersion, String)>>| {
+        let (version, name) = (version.get(), name.get());
+        listing.with(|_| ());
+        handle.editor()?;
+        let text = page.peek(|state| state.source_text().to_owned());
+        match before.flatten().filter(|(earlier, _)| earlier.workspace == version.workspace) {
+            Some((_, left)) if left != name => handle.turn_to(&left, &text),
+            same_workspace => handle.fill(&text, same_workspace.is_none()),
+        }
+        Some((version, name))
+    });
+}
+
 /// The diagnostics as a list, and all that the compiler said.
 #[component]
 fn Problems(handle: Handle, problems: Memo<Vec<Problem>>) -> impl IntoView {
-    let app = App::get();
-    let log =
-        Memo::new(move |_| app.compilation.get().map(|it| it.log.clone()).unwrap_or_default());
+    let page = Page::get();
+    let compilation = page.select(|state| state.document.compilation.clone());
+    let log = Memo::new(move |_| compilation.get().map(|it| it.log.clone()).unwrap_or_default());
     let row = move |Problem { severity, message, line, column, .. }: Problem| {
         let tone = match severity {
             Severity::Error => "badge bad",
@@ -122,8 +114,8 @@ fn Problems(handle: Handle, problems: Memo<Vec<Problem>>) -> impl IntoView {
             </button>
         }
     };
-    let is_all_there_is =
-        move || problems.read().is_empty() && app.freshness.get() == Freshness::Failed;
+    let has_failed = page.select(|state| state.document.freshness == Freshness::Failed);
+    let is_all_there_is = move || problems.read().is_empty() && has_failed.get();
     view! {
         <div
             class="problems"
@@ -143,18 +135,19 @@ fn Problems(handle: Handle, problems: Memo<Vec<Problem>>) -> impl IntoView {
 /// Why no compiler ran. It stays while the next try is on its way, so that typing does not jolt.
 #[component]
 fn Refusal() -> impl IntoView {
-    let app = App::get();
-    let reason = Memo::new(move |before: Option<&Option<String>>| match app.freshness.get() {
+    let page = Page::get();
+    let freshness = page.select(|state| state.document.freshness.clone());
+    let reason = Memo::new(move |before: Option<&Option<String>>| match freshness.get() {
         Freshness::Refused(reason) => Some(sentence(&reason)),
-        Freshness::Compiling => before.cloned().flatten(),
+        Freshness::Compiling(_) => before.cloned().flatten(),
         Freshness::Fresh | Freshness::Failed => None,
     });
-    let is_hopeless = move || app.server.read().is_none();
+    let is_hopeless = page.select(|state| state.site.server.is_none());
     view! {
         <p class="problems refusal" role="status" hidden=move || reason.read().is_none()>
             <span class="badge unsure">"not compiled"</span>
-            " " {move || reason.get()} " "
-            <button class="anchor" hidden=is_hopeless on:click=move |_| app.recompile()>
+            " " {reason} " "
+            <button class="anchor" hidden=is_hopeless on:click=move |_| page.send(Event::Recompile)>
                 "Try again"
             </button>
         </p>

@@ -1,19 +1,22 @@
 //! The bar along the bottom.
 
+use std::time::Duration;
+
+use cutaway_page::Event;
+use cutaway_page::state::{Dialog, Provenance, Work};
 use leptos::prelude::*;
 
-use super::desk::{Desk, Dialog};
-use super::panes::Side;
-use crate::app::{App, Provenance, Work};
+use crate::page::Page;
+use crate::widgets::desk::Desk;
+use crate::widgets::panes::SidePanel;
 
 /// Work that is over sooner than this, in seconds, is not worth a word.
 const NOTICEABLE: u32 = 1;
 
 #[component]
 pub fn StatusBar() -> impl IntoView {
-    let desk = Desk::get();
-    let app = desk.app;
-    let toggle = |side: Side| {
+    let desk @ Desk { page, .. } = Desk::get();
+    let toggle = |side: SidePanel| {
         view! {
             <button
                 title="Show or hide this pane"
@@ -24,14 +27,19 @@ pub fn StatusBar() -> impl IntoView {
             </button>
         }
     };
-    let is_own =
-        move || app.provenance.get() != Provenance::Foreign || app.last_good.read().is_none();
+    let is_own = page.select(|state| {
+        state.document.provenance != Provenance::Foreign || state.document.drawable.is_none()
+    });
+    let status = page.select(|state| state.status());
     let counts = move || match desk.held.get() {
-        Some(_) => "Now select the other operation, and press X again".to_owned(),
-        None => app.status.get(),
+        Some(_) => Some("Now select the other operation, and press X again".to_owned()),
+        None => status.get(),
     };
-    let way_out = app.embedded.then(|| {
-        view! { <a href=app.unembedded_address() target="_blank">"Open in Cutaway"</a> }
+    let way_out = page.is_embedded.then(|| {
+        let location = window().location();
+        let address =
+            location.pathname().unwrap_or_default() + &location.hash().unwrap_or_default();
+        view! { <a href=address target="_blank">"Open in Cutaway"</a> }
     });
     view! {
         <footer class="status">
@@ -53,21 +61,28 @@ pub fn StatusBar() -> impl IntoView {
 /// What is being waited for and for how long, and the button that ends it.
 #[component]
 fn Progress() -> impl IntoView {
-    let app = App::get();
-    let seconds = app.seconds_at_work();
-    let doing = move || {
-        app.work().map(|work| match work {
+    let page = Page::get();
+    let doing = page.select(|state| {
+        state.work().map(|work| match work {
             Work::Compiling => "Compiling",
             Work::Queueing => "Waiting for the busy server",
+            Work::Fetching => "Waiting for the server",
             Work::Reading => "Reading the IR",
             Work::Analysing => "Analysing and drawing",
         })
-    };
+    });
+    let (is_at_work, seconds) = (page.select(|state| state.work().is_some()), RwSignal::new(0));
+    Effect::new(move |clock: Option<Option<IntervalHandle>>| {
+        clock.flatten().inspect(|clock| clock.clear());
+        seconds.set(0);
+        let tick = move || *seconds.write() += 1;
+        is_at_work.get().then(|| set_interval_with_handle(tick, Duration::from_secs(1)).ok())?
+    });
     view! {
         <span class="work" hidden=move || seconds.get() < NOTICEABLE>
             <span role="status">{doing}</span>
             <span role="timer">{move || format!("{} s", seconds.get())}</span>
-            <button class="anchor" on:click=move |_| app.cancel()>"Cancel"</button>
+            <button class="anchor" on:click=move |_| page.send(Event::Cancel)>"Cancel"</button>
         </span>
     }
 }

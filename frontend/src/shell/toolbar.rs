@@ -1,23 +1,25 @@
 //! The bar across the top.
 
+use cutaway_core::view::lowering;
+use cutaway_core::view::targets::{self, TARGETS};
 use cutaway_core::workspace::Language;
+use cutaway_page::event::Edit;
+use cutaway_page::state::Dialog;
 use leptos::ev::Event;
 use leptos::html;
 use leptos::prelude::*;
 use web_sys::HtmlInputElement;
 
-use super::desk::{Desk, Dialog};
+use super::drop::open_files;
 use super::flags::Flags;
-use super::lowering::LoweringChoice;
-use super::menu::Select;
 use super::share::ShareMenu;
-use crate::app::App;
-use crate::passes::TargetChoice;
+use crate::page::Page;
+use crate::widgets::desk::Desk;
+use crate::widgets::menu::Select;
 
 #[component]
 pub fn Toolbar() -> impl IntoView {
-    let app = App::get();
-    let takes_flags = Memo::new(move |_| app.takes_flags());
+    let takes_flags = Page::get().select(|state| state.takes_flags());
     view! {
         <header class="toolbar">
             <h1>"Cutaway"</h1>
@@ -26,12 +28,13 @@ pub fn Toolbar() -> impl IntoView {
                 <Show when=move || takes_flags.get()>
                     <CompilerChoice />
                     <TargetChoice />
-                    <Show when=move || app.language.get() == Language::Mlir><LoweringChoice /></Show>
+                    <LoweringChoice />
                     <Flags />
                 </Show>
             </div>
             <DialogButton id="examples" label="Examples" dialog=Dialog::Gallery />
             <DialogButton id="lessons" label="Lessons" dialog=Dialog::Lessons />
+            <DialogButton id="drafts" label="Drafts" dialog=Dialog::Drafts />
             <OpenButton />
             <ShareMenu />
         </header>
@@ -40,49 +43,71 @@ pub fn Toolbar() -> impl IntoView {
 
 #[component]
 fn LanguageChoice() -> impl IntoView {
-    let app = App::get();
+    let page = Page::get();
     let options: Vec<_> =
-        Language::ALL.iter().map(|it| (it.id().into(), it.label().into())).collect();
-    let chosen = move |id: String| app.set_language(Language::from_id(&id).unwrap_or(Language::C));
-    view! {
-        <Select
-            label="Language"
-            options=options.into()
-            value=Signal::derive(move || app.language.get().id().to_owned())
-            chosen=Callback::new(chosen)
-        />
-    }
+        Language::ALL.iter().map(|it| (it.id().to_owned(), it.label().to_owned())).collect();
+    let value = page.select(|state| state.document.input.language.id().to_owned());
+    let chosen =
+        move |id: String| page.send(Edit::Language(Language::from_id(&id).unwrap_or(Language::C)));
+    view! { <Select label="Language" options value chosen /> }
 }
 
 /// The server's compilers, and the one that made a link's outputs even if it is gone.
 #[component]
 fn CompilerChoice() -> impl IntoView {
-    let app = App::get();
-    let used = move || {
-        let compilation = app.compilation.get().filter(|_| app.freshness.read().is_settled());
-        compilation.map(|compilation| compilation.compiler.clone())
-    };
-    let options = move || {
-        let mut compilers = app.compilers();
-        let gone = used().filter(|used| compilers.iter().all(|it| it.id != used.id));
+    let page = Page::get();
+    let options = page.select(|state| {
+        let mut compilers = state.compilers();
+        let used = state.document.settled_compilation().map(|it| it.compiler.clone());
+        let gone = used.filter(|used| compilers.iter().all(|it| it.id != used.id));
         compilers.extend(gone);
         compilers.into_iter().map(|compiler| (compiler.id, compiler.name)).collect()
-    };
-    let value = move || {
-        let named = used().map(|it| it.id).or_else(|| app.input.read().compiler.clone());
-        named.or_else(|| app.compilers().first().map(|it| it.id.clone())).unwrap_or_default()
-    };
-    view! {
-        <Select
-            label="Compiler"
-            options=Signal::derive(options)
-            value=Signal::derive(value)
-            chosen=Callback::new(move |id| app.edit(|input| input.compiler = Some(id)))
-        />
-    }
+    });
+    let value = page.select(|state| {
+        let used = state.document.settled_compilation().map(|it| it.compiler.id.clone());
+        let named = used.or_else(|| state.document.input.compiler.clone());
+        named.or_else(|| state.compilers().first().map(|it| it.id.clone())).unwrap_or_default()
+    });
+    view! { <Select label="Compiler" options value chosen=move |id| page.send(Edit::Compiler(id)) /> }
 }
 
-/// Opens a list of what the site has. A saved page has no site behind it.
+/// Chooses the target by writing it into the flags, where it can be seen and changed.
+#[component]
+fn TargetChoice() -> impl IntoView {
+    let page = Page::get();
+    let value = page.select(|state| targets::chosen(&state.document.input.flags));
+    let options = page.select(|state| {
+        let input = &state.document.input;
+        if !matches!(input.language, Language::C | Language::Cpp) || state.compilers().is_empty() {
+            return Vec::new();
+        }
+        let known = TARGETS.iter().map(|it| it.label);
+        let mut labels =
+            Vec::from_iter([targets::DEFAULT].into_iter().chain(known).map(str::to_owned));
+        let other = Some(targets::chosen(&input.flags)).filter(|it| !labels.contains(it));
+        labels.extend(other);
+        labels.into_iter().map(|label| (label.clone(), label)).collect()
+    });
+    let chosen = move |label: String| {
+        page.send(Edit::Flags(page.peek(|it| targets::choose(&it.document.input.flags, &label))));
+    };
+    view! { <Select label="Target" options value chosen /> }
+}
+
+/// Chooses how far MLIR is lowered, by writing the pipeline into the flags.
+#[component]
+fn LoweringChoice() -> impl IntoView {
+    let page = Page::get();
+    let value = page.select(|state| lowering::chosen(&state.document.input.flags).to_owned());
+    let options = page.select(|state| {
+        let input = &state.document.input;
+        let labels = lowering::choices(&input.flags).filter(|_| input.language == Language::Mlir);
+        labels.map(|label| (label.to_owned(), label.to_owned())).collect()
+    });
+    view! { <Select label="Lowering" options value chosen=move |it| page.send(Edit::Lowering(it)) /> }
+}
+
+/// Opens a list. A saved page has no site behind it, and so has only its drafts.
 #[component]
 fn DialogButton(id: &'static str, label: &'static str, dialog: Dialog) -> impl IntoView {
     let desk = Desk::get();
@@ -91,7 +116,7 @@ fn DialogButton(id: &'static str, label: &'static str, dialog: Dialog) -> impl I
             id=id
             class="button"
             aria-haspopup="dialog"
-            hidden=move || desk.app.examples.read().is_empty()
+            hidden=desk.page.select(move |it| dialog != Dialog::Drafts && it.site.examples.is_empty())
             on:click=move |_| desk.open(dialog)
         >
             {label}
@@ -101,11 +126,11 @@ fn DialogButton(id: &'static str, label: &'static str, dialog: Dialog) -> impl I
 
 #[component]
 fn OpenButton() -> impl IntoView {
-    let app = App::get();
+    let page = Page::get();
     let chooser = NodeRef::<html::Input>::new();
     let chosen = move |event: Event| {
         let input = event_target::<HtmlInputElement>(&event);
-        input.files().inspect(|files| app.open_files(files));
+        input.files().inspect(|files| open_files(page, files));
         // So that choosing the same file again is a change.
         input.set_value("");
     };

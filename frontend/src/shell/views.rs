@@ -1,205 +1,121 @@
-//! The middle pane, and the list of the views that it can show.
+//! The middle pane and the inspector, and what each view puts in them.
 
-use cutaway_core::workspace::{Language, OutputKind};
+use cutaway_core::workspace::{OutputKind, View};
+use cutaway_page::event::Go;
 use leptos::prelude::*;
 
 use super::empty::EmptyView;
-use super::inspector::IrInspector;
-use super::listing::IrView;
-use super::menu::Select;
+use super::listing::{IrView, PrintedView};
 use super::notices::FreshnessBadge;
 use super::picker::FunctionPicker;
-use super::printed::{PrintedView, printed};
 use super::shader::{ModuleView, NamingChoice};
-use crate::app::App;
-use crate::driver::{self, DriverInspector, DriverView};
+use crate::compare::{CompareInspector, CompareView};
+use crate::driver::{DriverInspector, DriverView};
 use crate::graph::GraphView;
-use crate::passes::{
-    self, AssemblyInspector, AssemblyView, CompareInspector, CompareView, DiffView, Timeline,
-};
+use crate::inspector::{EditBar, IrInspector};
+use crate::page::Page;
+use crate::passes::{AssemblyInspector, AssemblyView, DiffView, Timeline};
+use crate::widgets::menu::Select;
+use crate::widgets::view_names;
 
-pub struct View {
-    /// What links call it.
-    pub name: &'static str,
-    pub label: &'static str,
-    /// Its shortcut.
-    pub key: &'static str,
-    pub applies_to: fn(Language) -> bool,
-    shows: Shows,
-    body: fn() -> AnyView,
-    inspector: fn() -> AnyView,
+#[derive(Clone, Copy, PartialEq)]
+enum Body {
+    View(View),
+    Printed,
+    Empty,
 }
 
-/// What a view needs before it has anything to show. Each needs more than the one before.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Shows {
-    Input,
-    Module,
-    Function,
+fn body(body: Body) -> AnyView {
+    match body {
+        Body::View(View::Driver) => DriverView().into_any(),
+        Body::View(View::Graph) => GraphView().into_any(),
+        Body::View(View::Module) => ModuleView().into_any(),
+        Body::View(View::Ir) => IrView().into_any(),
+        Body::View(View::Diff) => DiffView().into_any(),
+        Body::View(View::Compare) => CompareView().into_any(),
+        Body::View(View::Assembly) => AssemblyView().into_any(),
+        Body::Printed => PrintedView().into_any(),
+        Body::Empty => EmptyView().into_any(),
+    }
 }
 
-/// In the order of their tabs.
-pub const VIEWS: &[View] = &[
-    View {
-        name: "driver",
-        label: "Driver",
-        key: "D",
-        applies_to: driver::applies_to,
-        shows: Shows::Input,
-        body: || DriverView().into_any(),
-        inspector: || DriverInspector().into_any(),
-    },
-    View {
-        name: "graph",
-        label: "Graph",
-        key: "G",
-        applies_to: |language| language != Language::Command,
-        shows: Shows::Function,
-        body: graph,
-        inspector: ir_inspector,
-    },
-    View {
-        name: "module",
-        label: "Module",
-        key: "M",
-        applies_to: Language::gives_spirv,
-        shows: Shows::Module,
-        body: || ModuleView().into_any(),
-        inspector: ir_inspector,
-    },
-    View {
-        name: "ir",
-        label: "IR",
-        key: "I",
-        applies_to: |language| language != Language::Command,
-        shows: Shows::Module,
-        body: || IrView().into_any(),
-        inspector: ir_inspector,
-    },
-    View {
-        name: "diff",
-        label: "Diff",
-        key: "C",
-        applies_to: |language| language != Language::Command,
-        shows: Shows::Function,
-        body: || DiffView().into_any(),
-        inspector: ir_inspector,
-    },
-    View {
-        name: "compare",
-        label: "Compare",
-        key: "B",
-        applies_to: |language| language != Language::Command,
-        shows: Shows::Function,
-        body: || CompareView().into_any(),
-        inspector: || CompareInspector().into_any(),
-    },
-    View {
-        name: "assembly",
-        label: "Assembly",
-        key: "A",
-        applies_to: passes::reaches_assembly,
-        shows: Shows::Module,
-        body: || AssemblyView().into_any(),
-        inspector: || AssemblyInspector().into_any(),
-    },
-];
-
-// The first picture needs these two, and none of the closures above: see xtask/src/web/split.
-fn graph() -> AnyView {
-    GraphView().into_any()
-}
-
-fn ir_inspector() -> AnyView {
-    IrInspector().into_any()
-}
-
-/// The view of a workspace that names none.
-const USUAL: &str = "graph";
-
-/// The place in [`VIEWS`] of the one on screen.
-fn current(app: App) -> Memo<usize> {
-    Memo::new(move |_| {
-        let language = app.language.get();
-        let find = |name| VIEWS.iter().position(|it| it.name == name && (it.applies_to)(language));
-        find(&**app.view.read()).or_else(|| find(USUAL)).unwrap_or_default()
-    })
+fn inspector(view: View) -> AnyView {
+    match view {
+        View::Driver => DriverInspector().into_any(),
+        View::Compare => CompareInspector().into_any(),
+        View::Assembly => AssemblyInspector().into_any(),
+        View::Graph | View::Module | View::Ir | View::Diff => IrInspector().into_any(),
+    }
 }
 
 #[component]
 pub fn ViewPane() -> impl IntoView {
-    let app = App::get();
-    let current = current(app);
-    let shows = move || VIEWS[current.get()].shows;
-    let ready = Memo::new(move |_| match shows() {
-        Shows::Input => true,
-        Shows::Module => app.has_module(),
-        Shows::Function => app.subject.read().is_some(),
-    });
-    let tab = move |(place, view): (usize, &'static View)| {
+    let page = Page::get();
+    let tab = move |view: View| {
+        let (label, key) = view_names(view);
         view! {
             <button
                 class="tab"
                 role="tab"
-                title=format!("Shortcut: {}", view.key)
-                hidden=move || !(view.applies_to)(app.language.get())
-                aria-selected=move || (current.get() == place).to_string()
-                on:click=move |_| if current.get_untracked() != place { app.set_view(view.name) }
+                title=format!("Shortcut: {key}")
+                hidden=page.select(move |state| !state.offers(view))
+                aria-selected=page.select(move |state| (state.view() == view).to_string())
+                on:click=move |_| page.send(Go::View(view))
             >
-                {view.label}
+                {label}
             </button>
         }
     };
-    let is_printed = Memo::new(move |_| printed(app, |_| ()).is_some());
-    let body = move || {
-        let (view, ready) = (&VIEWS[current.get()], ready.get());
-        app.status.set(String::new());
-        if ready {
-            untrack(view.body)
-        } else if is_printed.get() {
-            untrack(PrintedView).into_any()
-        } else {
-            untrack(EmptyView).into_any()
-        }
+    let shown = page.select(|state| match state.printed() {
+        _ if state.is_view_ready() => Body::View(state.view()),
+        Some(_) => Body::Printed,
+        None => Body::Empty,
+    });
+    let content = move || {
+        let shown = shown.get();
+        untrack(|| body(shown))
     };
-    let busy = Memo::new(move |_| app.is_busy());
-    let of_module = Memo::new(move |_| shows() >= Shows::Module);
+    let of_module = page.select(|state| state.view() != View::Driver);
+    let is_stale = page.select(|state| state.view() != View::Driver && state.is_stale());
     view! {
-        <section class="pane middle" class:stale=move || of_module.get() && app.is_stale() aria-label="View">
+        <section class="pane middle" class:stale=is_stale aria-label="View">
             <div class="pane-bar">
-                <div class="tabs" role="tablist">{VIEWS.iter().enumerate().map(tab).collect_view()}</div>
-                {move || of_module.get().then(|| view! { <FreshnessBadge /> <OutputChoice /> <NamingChoice /> <FunctionPicker /> })}
+                <div class="tabs" role="tablist">{View::ALL.map(tab)}</div>
+                <Show when=move || of_module.get()>
+                    <FreshnessBadge /> <OutputChoice /> <NamingChoice /> <FunctionPicker />
+                </Show>
             </div>
-            <div class="stage" role="tabpanel" aria-busy=move || busy.get().to_string()>
-                <div class="progress" hidden=move || !busy.get()></div>
-                <div class="view">{body}</div>
+            <EditBar />
+            <div class="stage" role="tabpanel" aria-busy=page.select(|it| it.is_busy().to_string())>
+                <div class="progress" hidden=page.select(|state| !state.awaits_picture())></div>
+                <div class="view">{content}</div>
             </div>
-            {move || of_module.get().then(|| untrack(Timeline))}
+            <Show when=move || of_module.get()><Timeline /></Show>
         </section>
     }
 }
 
 #[component]
 pub fn InspectorPane() -> impl IntoView {
-    let current = current(App::get());
-    view! { <div class="inspector" tabindex="0">{move || untrack(VIEWS[current.get()].inspector)}</div> }
+    let view = Page::get().select(|state| state.view());
+    let content = move || {
+        let view = view.get();
+        untrack(|| inspector(view))
+    };
+    view! { <div class="inspector" tabindex="0">{content}</div> }
 }
 
 /// Which of several modules is shown, such as the host's or a device's.
 #[component]
 fn OutputChoice() -> impl IntoView {
-    let app = App::get();
-    let options = Signal::derive(move || {
-        let compilation = app.last_good.get();
+    let page = Page::get();
+    let options = page.select(|state| {
+        let compilation = state.document.drawn_compilation();
         let modules = compilation.iter().flat_map(|it| it.outputs_of(OutputKind::Ir));
         let options: Vec<_> = modules.map(|it| (it.name.clone(), it.label.clone())).collect();
         if options.len() > 1 { options } else { Vec::new() }
     });
-    let value = Signal::derive(move || {
-        let options = options.get();
-        let named = options.iter().find(|(name, _)| Some(name) == app.output.read().as_ref());
-        named.or(options.first()).map(|(name, _)| name.clone()).unwrap_or_default()
-    });
-    let chosen = Callback::new(move |name| app.show_module(name));
-    view! { <Select label="Module" options value chosen /> }
+    let value =
+        page.select(|it| it.document.output().map(|it| it.name.clone()).unwrap_or_default());
+    view! { <Select label="Module" options value chosen=move |name| page.send(Go::Module(name)) /> }
 }

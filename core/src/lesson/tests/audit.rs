@@ -115,7 +115,8 @@ fn a_scene_on_the_timeline_needs_that_of_its_own_function() {
     let text = step("cuda", "") + "## B\n```cutaway\noutput: ir:sm_70\nat: start\n```\n";
     let lesson = Lesson::read(&text).unwrap();
     let missing = lesson.scenes().map(|scene| {
-        let extra = FindMissing::new(&text, scene, &compilation()).answer(&mut Session::default());
+        let extra = FindMissing::new(&text, &scene.clone().into(), &compilation())
+            .answer(&mut Session::default());
         extra.map(|extra| extra.to_string())
     });
     assert_eq!(missing.collect::<Vec<_>>(), [None, Some("passes ir:sm_70 kernel".into())]);

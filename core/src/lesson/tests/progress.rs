@@ -15,7 +15,7 @@ fn lesson(steps: &[&str]) -> Lesson {
 
 fn answered(lesson: &Lesson, steps: &[usize]) -> Progress {
     let mut progress = Progress::default();
-    steps.iter().for_each(|&step| progress.record(lesson, step));
+    steps.iter().for_each(|&step| progress.record(&lesson.entry("t"), step));
     progress
 }
 
@@ -23,7 +23,8 @@ fn answered(lesson: &Lesson, steps: &[usize]) -> Progress {
 #[track_caller]
 fn check(progress: &Progress, lesson: &Lesson, expected: &[usize]) {
     let progress = Progress::read(&progress.to_string());
-    let ticked = (0..lesson.steps.len()).filter(|&step| progress.has_answered(lesson, step));
+    let ticked =
+        (0..lesson.steps.len()).filter(|&step| progress.has_answered(&lesson.entry("t"), step));
     assert_eq!(ticked.collect::<Vec<_>>(), expected);
     assert_eq!(progress.count(&lesson.entry("t")), expected.len());
 }
@@ -86,7 +87,7 @@ fn the_step_numbers_of_the_first_release_count_and_then_follow_their_questions()
     let (stored, original) = (Progress::read("3 1"), lesson(&[LOADS, STORES, GOALS]));
     check(&stored, &original, &[1, 3]);
     let mut progress = stored.clone();
-    progress.migrate(&original);
+    progress.migrate(&original.entry("t"));
     progress.merge(&stored);
     check(&progress, &lesson(&[STORES, LOADS, PROSE, GOALS]), &[2, 4]);
 }
@@ -97,7 +98,7 @@ fn an_index_of_the_first_release_is_counted() {
     let entry: Entry = serde_json::from_str(entry).unwrap();
     let mut progress = Progress::read("1");
     assert_eq!(progress.count(&entry), 1);
-    progress.record(&lesson(&[LOADS, STORES, GOALS]), 2);
+    progress.record(&lesson(&[LOADS, STORES, GOALS]).entry("t"), 2);
     assert_eq!(progress.count(&entry), 2);
 }
 
@@ -110,7 +111,7 @@ fn stored_progress_keeps_its_meaning() {
 #[test]
 fn a_lesson_resumes_after_the_last_answer_before_an_open_question() {
     let lesson = lesson(&[LOADS, PROSE, STORES, GOALS]);
-    let resuming = |steps: &[usize]| answered(&lesson, steps).resuming(&lesson);
+    let resuming = |steps: &[usize]| answered(&lesson, steps).resuming(&lesson.entry("t"));
     assert_eq!(
         [&[][..], &[3], &[1], &[1, 4], &[1, 3], &[1, 3, 4]].map(resuming),
         [0, 0, 2, 2, 4, 0]

@@ -82,7 +82,10 @@ fn printed_blocks<'a>(lines: &[&'a str]) -> Option<Vec<PrintedBlock<'a>>> {
 
 /// The label that starts a line, without its colon.
 fn label(line: &str) -> Option<&str> {
-    let end = if line.starts_with('"') { line[1..].find('"')? + 2 } else { line.find(':')? };
+    let end = match line.strip_prefix('"') {
+        Some(quoted) => quoted.find('"')? + 2,
+        None => line.find(':')?,
+    };
     Some(&line[..end])
 }
 

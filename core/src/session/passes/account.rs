@@ -60,9 +60,7 @@ impl Request for Account {
         let text = session.module().map(|module| module.text().clone()).unwrap_or_default();
         let is_pasted = session.passes.parked.as_ref().is_some_and(|whole| whole.log.is_some());
         let Some((replay, _)) = session.replay() else { return Accounted::default() };
-        let here = replay.moment(stop).zip(self.selected);
-        let lost = || replay.lost.and_then(|(moment, lost)| Some((moment, lost.first?)));
-        let traced = here.or_else(lost).filter(|_| self.history);
+        let traced = replay.moment(stop).zip(self.selected).filter(|_| self.history);
         Accounted {
             pass: stop
                 .and_then(|stop| self.pass(replay, stop, &text, is_pasted))

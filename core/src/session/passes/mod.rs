@@ -16,7 +16,7 @@ pub use self::account::{Account, Accounted, Event};
 pub use self::compare::{Compare, Compared, SidePicture};
 pub use self::remarks::Marker;
 use self::replay::TimelineReplay;
-pub use self::requests::{Bar, Diff, Follow, Overview, Redraw, Turn};
+pub use self::requests::{Bar, Diff, Follow, FollowError, Overview, Redraw, Turn};
 pub use self::side::{ComparisonPlan, Line, SetComparison};
 use super::{Document, Session};
 use crate::formats::Naming;

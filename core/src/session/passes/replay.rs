@@ -35,7 +35,7 @@ pub(super) struct TimelineReplay {
     /// Of each moment with the one before.
     comparisons: Vec<Option<Rc<Comparison>>>,
     /// A selection that was lost on the way, with the last moment that had it.
-    pub lost: Option<(usize, Selection)>,
+    lost: Option<(usize, Selection)>,
 }
 
 impl TimelineReplay {

@@ -81,22 +81,49 @@ pub(super) fn size(Tally { added, removed, changed }: Tally) -> String {
     counts.map(|(count, what)| format!("{count} {what}")).collect::<Vec<_>>().join(", ")
 }
 
+/// Why a timeline cannot be followed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub enum FollowError {
+    /// Its JSON is not that of a timeline.
+    #[error("the timeline is damaged: {reason}")]
+    Malformed {
+        /// What the JSON reader says.
+        reason: String,
+    },
+    /// None was given, and the module was not read from a log.
+    #[error("there is no log of passes")]
+    NoLog,
+    /// The module does not have the timeline's function.
+    #[error("the timeline is of `{function}`, which is not in this module")]
+    NoFunction {
+        /// Its symbol.
+        function: String,
+    },
+}
+
 impl Request for Follow {
-    type Reply = Option<(Overview, Place)>;
+    type Reply = Result<(Overview, Place), FollowError>;
 
     fn answer(self, session: &mut Session) -> Self::Reply {
-        let document = session.passes.parked.as_ref().or(session.document.as_ref())?;
+        let document = session.passes.parked.as_ref().or(session.document.as_ref());
+        let document =
+            document.ok_or(FollowError::NoFunction { function: self.function.clone() })?;
+        let malformed =
+            |error: serde_json::Error| FollowError::Malformed { reason: error.to_string() };
         let (timeline, stop) = match self.recorded {
-            Some(json) => (serde_json::from_str(&json).ok()?, self.stop),
+            Some(json) => (serde_json::from_str(&json).map_err(malformed)?, self.stop),
             None => {
-                let timeline = Timeline::record(document.log.as_ref()?, &self.function);
+                let log = document.log.as_ref().ok_or(FollowError::NoLog)?;
+                let timeline = Timeline::record(log, &self.function);
                 let stop = self.stop.and_then(|stop| step_that_shows(stop, &timeline));
                 (timeline, stop)
             }
         };
         let symbols = document.module.symbols();
-        let index = symbols.iter().position(|symbol| symbol.name == timeline.function)?;
-        let last = Version::of(&*document.module, index)?;
+        let index = symbols.iter().position(|symbol| symbol.name == timeline.function);
+        let absent = FollowError::NoFunction { function: timeline.function.clone() };
+        let last =
+            index.and_then(|index| Version::of(&*document.module, index)).ok_or(absent.clone())?;
         let replay = TimelineReplay::new(timeline, last, session.passes.naming);
         let overview = Overview {
             bars: bars(&replay),
@@ -107,9 +134,9 @@ impl Request for Follow {
 
         session.passes.replay = Some(replay);
         if stop.is_some() || session.passes.stop.is_some() {
-            session.go_to(stop).or_else(|| session.go_to(None))?;
+            session.go_to(stop).or_else(|| session.go_to(None)).ok_or(absent.clone())?;
         }
-        Some((overview, session.place(session.present(self.selection))?))
+        Ok((overview, session.place(session.present(self.selection)).ok_or(absent)?))
     }
 }
 
@@ -147,8 +174,12 @@ impl Request for Turn {
     fn answer(self, session: &mut Session) -> Option<Place> {
         let (Self(stop, selection), current) = (self, session.passes.stop);
         let (replay, _) = session.replay()?;
-        let selection = replay.carry(selection, replay.moment(current)?, replay.moment(stop)?);
-        session.go_to(stop)?;
+        let carried = replay.carry(selection, replay.moment(current)?, replay.moment(stop)?);
+        if session.go_to(stop).is_some() {
+            return session.place(carried);
+        }
+        // The step cannot be read, so the session stays where it was.
+        session.go_to(current)?;
         session.place(selection)
     }
 }

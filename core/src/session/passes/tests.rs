@@ -50,15 +50,15 @@ fn the_selection_follows_its_operation() {
 }
 
 #[test]
-fn a_selection_that_is_removed_comes_back_and_keeps_its_history() {
+fn a_selection_that_is_removed_comes_back_and_its_history_says_where() {
     let (mut session, _) = following(LOG);
     turn(&mut session, START, Selection::default());
     let product = select(&session, "mul");
-    let gone = turn(&mut session, None, product);
-    assert_eq!(gone, Selection::default());
-    let history = Account { selected: None, history: true }.answer(&mut session).history;
+    let history = Account { selected: product.first, history: true }.answer(&mut session).history;
     let history: Vec<_> = history.iter().map(|it| format!("{} {}", it.what, it.pass)).collect();
     assert_eq!(history, ["present start", "removed InstCombinePass"]);
+    let gone = turn(&mut session, None, product);
+    assert_eq!(gone, Selection::default());
     assert_eq!(turn(&mut session, LICM, gone), select(&session, "mul"));
 }
 

@@ -5,7 +5,7 @@ mod operation;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Place, Request, Session};
+use super::{Choose, Place, Request, Session};
 use crate::text::Span;
 use crate::view::format;
 use crate::view::function::FunctionState;
@@ -52,18 +52,25 @@ impl Request for Pick {
 
     fn answer(self, session: &mut Session) -> Option<Place> {
         let caret = Caret { line: self.line, column: self.column };
-        let document = session.document.as_ref()?;
         let span = match self.pane {
             Pane::Source => {
-                session.turn_to(function::choose(document, session.subject.as_ref(), caret)?)?;
+                session.turn_to_line(caret)?;
                 let function = session.subject.as_ref()?;
                 operation::choose(function, caret).map(|op| function.function.code.ir.op_span(op))
             }
             Pane::Ir => {
+                let document = session.document.as_ref()?;
                 let line = document.lines().span(self.line)?;
                 let around = [line.start, line.end.saturating_sub(2)];
                 let instruction = format::of(&*document.module).instruction_span(line);
                 match around.into_iter().rev().find_map(|at| document.function_at(at)) {
+                    Some(index)
+                        if session.passes.parked.is_some()
+                            && index != session.subject.as_ref()?.index =>
+                    {
+                        let name = document.module.symbols()[index].name.clone();
+                        return Choose::Name(name).answer(session);
+                    }
                     Some(index) => session.turn_to(index)?,
                     None if instruction.is_none() => return None,
                     None => {}
@@ -72,6 +79,25 @@ impl Request for Pick {
             }
         };
         session.place(span.into_iter().collect())
+    }
+}
+
+impl Session {
+    /// Turns to the function that has code of a source line. A step of a timeline is of one function,
+    /// so any other is looked for in the final module.
+    fn turn_to_line(&mut self, caret: Caret) -> Option<()> {
+        let (document, current) = (self.document.as_ref()?, self.subject.as_ref());
+        let chosen = function::choose(document, current, caret);
+        let is_current = chosen == current.map(|function| function.index);
+        let Some(whole) = self.passes.parked.as_ref().filter(|_| !is_current) else {
+            return self.turn_to(chosen?);
+        };
+        let index = function::choose(whole, None, caret)?;
+        if whole.module.symbols()[index].name == document.module.symbols()[current?.index].name {
+            return None;
+        }
+        self.leave_stop();
+        self.turn_to(index)
     }
 }
 

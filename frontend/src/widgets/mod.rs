@@ -1,0 +1,38 @@
+//! What several views are made of.
+
+pub mod command;
+pub mod desk;
+pub mod editor;
+pub mod finder;
+pub mod menu;
+pub mod panes;
+pub mod sections;
+pub mod text_size;
+pub mod viewport;
+
+use cutaway_core::workspace::View;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
+
+/// What a view's tab says, and its shortcut.
+pub fn view_names(view: View) -> (&'static str, &'static str) {
+    match view {
+        View::Driver => ("Driver", "D"),
+        View::Graph => ("Graph", "G"),
+        View::Module => ("Module", "M"),
+        View::Ir => ("IR", "I"),
+        View::Diff => ("Diff", "C"),
+        View::Compare => ("Compare", "B"),
+        View::Assembly => ("Assembly", "A"),
+    }
+}
+
+/// Moves the focus from a control that is about to be replaced to the part of the page around it.
+/// The browser would drop it to the start of the page.
+pub fn hand_focus_up(event: &web_sys::Event) {
+    let around = event_target::<Element>(event).closest(".inspector, .edit-bar, .page, dialog");
+    if let Ok(Some(around)) = around {
+        _ = around.unchecked_into::<HtmlElement>().focus();
+    }
+}

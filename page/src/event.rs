@@ -1,0 +1,173 @@
+//! All that can happen to the page.
+
+use cutaway_core::analysis::alias::Analysis;
+use cutaway_core::formats::spirv::disassemble::Naming;
+use cutaway_core::passes::Stop;
+use cutaway_core::session::Pane;
+use cutaway_core::text::Span;
+use cutaway_core::view::driver::{Fold, Level, Pick};
+use cutaway_core::view::graph::Picture;
+use cutaway_core::view::selection::Selection;
+use cutaway_core::workspace::{File, Language, View};
+
+use crate::effect::Ticket;
+use crate::protocol::Reply;
+use crate::state::{Dialog, DraftSummary, Opening, Response, Switch, Way};
+
+pub enum Event {
+    // What the user does.
+    Edit(Edit),
+    Open(Opening),
+    Go(Go),
+    Set(Setting),
+    Lesson(LessonEvent),
+    Share(ShareEvent),
+    ShowDialog(Option<Dialog>),
+    DeleteDraft(String),
+    DownloadHeaders,
+    /// Compiles now, with a compiler that the server has.
+    Recompile,
+    /// Lets compiles read the files of `cutaway open`.
+    AllowLocalFiles,
+    /// Ends every compile, and whatever the worker is doing.
+    Cancel,
+    /// Asks again for all that was cancelled or refused.
+    Retry,
+    DismissNotice,
+
+    // What the browser reports.
+    Responded(Ticket, Response),
+    /// The worker's reply, or the reason why it crashed.
+    Answered(Ticket, Result<Reply, String>),
+    DraftLoaded(Ticket, Option<String>),
+    DraftsListed(Ticket, Vec<DraftSummary>),
+    /// This tab or another has stored a lesson's progress.
+    ProgressStored {
+        key: String,
+        text: String,
+    },
+    /// The time to save has come, or the page is about to be left.
+    SaveDue,
+    /// An effect failed, as this sentence says.
+    Failed(String),
+}
+
+/// A change of what the compiler is given.
+pub enum Edit {
+    /// The editor's whole text, and what was pasted to make it so.
+    Typed {
+        text: String,
+        pasted: Option<String>,
+    },
+    Flags(String),
+    Compiler(String),
+    Language(Language),
+    /// One of the input's options. An empty value unsets it.
+    Option {
+        key: &'static str,
+        value: String,
+    },
+    /// A pipeline for MLIR, by its label.
+    Lowering(String),
+    AddFile(File),
+    RenameFile {
+        old: String,
+        new: String,
+    },
+    RemoveFile(String),
+    /// Puts side B's copy of the editor's file in the editor.
+    Variant,
+    /// Makes the compiler keep the functions that it would drop.
+    KeepFunctions,
+    /// Goes back to the text that the edits of the graph were made on.
+    RestoreEdited,
+}
+
+/// A change of what is looked at.
+pub enum Go {
+    View(View),
+    File(String),
+    /// One of the compiler's outputs, by its name.
+    Module(String),
+    /// By its place among the module's functions.
+    Function(usize),
+    /// Opens the function picker with these words, or closes it.
+    FindFunction(Option<String>),
+    /// The function at this place of the picker's list.
+    FoundFunction(usize),
+    FindInGraph(String),
+    /// The bar at this place of the timeline.
+    Bar(usize),
+    Stop(Option<Stop>),
+    /// A line of the pipelines that are compared, or else their results.
+    PipelineLine(Option<usize>),
+    /// Selects what is at a line and column of the editor.
+    Caret {
+        line: u32,
+        column: u32,
+    },
+    /// Selects what is at a line and column of a text that the module itself names or has.
+    Place {
+        pane: Pane,
+        line: u32,
+        column: u32,
+    },
+    Select(Selection),
+    /// Adds a second thing to the selection, or takes one out of it.
+    Toggle(Span),
+    /// Finds the selection's history, although that takes long.
+    Trace,
+    /// The IR that the selected action of the driver made or came from.
+    ActionGraph,
+}
+
+/// A change of one of the views' options, which links keep.
+pub enum Setting {
+    Flip(Switch),
+    Picture(Picture),
+    Fold(String),
+    Alias(Analysis),
+    Naming(Option<Naming>),
+    /// The history of "What if" edits.
+    Edits(Option<String>),
+    FlagsOfB(String),
+    CompilerOfB(String),
+    DriverLevel(Level),
+    DriverFold(Fold),
+    DriverEntry(usize),
+    DriverPick(Option<Pick>),
+    /// The command line that the driver's is compared with.
+    DriverB(Option<String>),
+}
+
+pub enum LessonEvent {
+    /// Goes to a step, as the learner left it.
+    Turn(usize),
+    Restart,
+    ShowSolution,
+    Check,
+    Leave,
+}
+
+pub enum ShareEvent {
+    Opened,
+    Closed,
+    Make(Way),
+    /// Whether the browser allowed the link to be copied.
+    Copied(bool),
+    SavePage,
+}
+
+macro_rules! from_parts {
+    ($($part:ty => $variant:ident),*) => {
+        $(impl From<$part> for Event {
+            fn from(part: $part) -> Self {
+                Self::$variant(part)
+            }
+        })*
+    };
+}
+
+from_parts!(
+    Edit => Edit, Opening => Open, Go => Go, Setting => Set, LessonEvent => Lesson, ShareEvent => Share
+);

@@ -1,0 +1,184 @@
+//! What the page and its worker say to each other.
+
+use cutaway_core::lesson::{FindMissing, Judge, LessonOutline, ReadLesson, SetUp, Verdict};
+use cutaway_core::session::graph::{ComputeOverlay, Search};
+use cutaway_core::session::passes::{Account, Compare, Diff, Follow, Redraw, SetComparison, Turn};
+use cutaway_core::session::what_if::{Unedited, Verify, WhatIf};
+use cutaway_core::session::{
+    self, Choose, Find, Identify, Inspect, Listing, ModuleOverview, Open, Pick, Place, Relink,
+    Request as _, Session,
+};
+use cutaway_core::view::assembly::Assembly;
+use cutaway_core::workspace::{Extra, Focus, Language};
+use serde::{Deserialize, Serialize};
+
+use crate::shared::Shared;
+
+type ReplyTo<R> = <R as session::Request>::Reply;
+
+/// All but the last two change what the worker holds.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Request {
+    Open(Open),
+    Choose(Choose),
+    Pick(Pick),
+    Turn(Turn),
+    Relink(Relink),
+    Follow(Follow),
+    SetComparison(SetComparison),
+    Questions(Box<Questions>),
+    Task(Task),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    Opened(Box<ReplyTo<Open>>),
+    Moved(Option<Place>),
+    Relinked,
+    Followed(ReplyTo<Follow>),
+    ComparisonSet(ReplyTo<SetComparison>),
+    Answers(Answers),
+    Task(TaskResult),
+}
+
+impl Request {
+    /// What the worker does.
+    pub fn answer(self, session: &mut Session) -> Reply {
+        match self {
+            Self::Open(request) => Reply::Opened(Box::new(request.answer(session))),
+            Self::Choose(request) => Reply::Moved(request.answer(session)),
+            Self::Pick(request) => Reply::Moved(request.answer(session)),
+            Self::Turn(request) => Reply::Moved(request.answer(session)),
+            Self::Relink(request) => {
+                request.answer(session);
+                Reply::Relinked
+            }
+            Self::Follow(request) => Reply::Followed(request.answer(session)),
+            Self::SetComparison(request) => Reply::ComparisonSet(request.answer(session)),
+            Self::Questions(questions) => Reply::Answers(questions.answer(session)),
+            Self::Task(task) => Reply::Task(match task {
+                Task::Identify(task) => TaskResult::Language(task.answer(session)),
+                Task::ReadLesson(task) => TaskResult::Lesson(task.answer(session).map(Into::into)),
+                Task::SetUp(task) => TaskResult::Focus(task.answer(session)),
+                Task::FindMissing(task) => TaskResult::Missing(task.answer(session)),
+                Task::ReadAssembly { text, source } => {
+                    TaskResult::Assembly(Assembly::read(&text, &source).into())
+                }
+                Task::Judge(task) => TaskResult::Verdict(task.answer(session)),
+            }),
+        }
+    }
+}
+
+/// Work that has nothing to do with the module that the worker holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Task {
+    Identify(Identify),
+    ReadLesson(ReadLesson),
+    SetUp(SetUp),
+    Judge(Judge),
+    FindMissing(FindMissing),
+    /// A compiler's assembly, and the name of the file whose lines it is linked to.
+    ReadAssembly {
+        text: String,
+        source: String,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum TaskResult {
+    Language(Option<Language>),
+    Lesson(Result<Shared<LessonOutline>, String>),
+    Focus(Option<Focus>),
+    Verdict(Option<Verdict>),
+    Missing(Option<Extra>),
+    Assembly(Shared<Assembly>),
+}
+
+/// Makes [`Questions`] and [`Answers`], with one field of each for every kind of question.
+macro_rules! questions {
+    ($($(#[$doc:meta])* $name:ident: $request:ty,)*) => {
+        /// Questions about the function that the worker holds. They are answered together, so that
+        /// the screen never mixes the answers for two functions.
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        pub struct Questions {
+            $($(#[$doc])* pub $name: Option<$request>,)*
+        }
+
+        #[derive(Clone, Default, Serialize, Deserialize)]
+        pub struct Answers {
+            $(pub $name: Option<Shared<ReplyTo<$request>>>,)*
+        }
+
+        impl Questions {
+            fn answer(self, session: &mut Session) -> Answers {
+                Answers { $($name: self.$name.map(|it| it.answer(session).into()),)* }
+            }
+
+            pub(crate) fn is_empty(&self) -> bool {
+                $(self.$name.is_none())&&*
+            }
+
+            /// Those that are not among `answered`.
+            pub(crate) fn without(self, answered: &Self) -> Self {
+                Self { $($name: self.$name.filter(|it| Some(it) != answered.$name.as_ref()),)* }
+            }
+
+            pub(crate) fn extend(&mut self, more: Self) {
+                $(self.$name = more.$name.or(self.$name.take());)*
+            }
+
+            /// Forgets each kind of question that is not among `wanted`, and its answer.
+            pub(crate) fn retain(&mut self, answers: &mut Answers, wanted: &Self) {
+                $(if wanted.$name.is_none() {
+                    (self.$name, answers.$name) = (None, None);
+                })*
+            }
+        }
+
+        impl Answers {
+            pub(crate) fn extend(&mut self, more: Self) {
+                $(self.$name = more.$name.or(self.$name.take());)*
+            }
+        }
+    };
+}
+
+questions! {
+    scene: Redraw,
+    annotations: ComputeOverlay,
+    matches: Search,
+    inspection: Inspect,
+    what_if: WhatIf,
+    /// The current pass, and the remarks.
+    account: Account,
+    diff: Diff,
+    compared: Compare,
+    listing: Listing,
+    /// What the editor holds in place of a binary.
+    unedited: Unedited,
+    module_overview: ModuleOverview,
+    functions: Find,
+    /// What the passes did to the selection.
+    history: Account,
+    verification: Verify,
+}
+
+impl Questions {
+    /// Takes out those that can take long, and that the picture does not wait for.
+    pub(crate) fn take_details(&mut self) -> Self {
+        let (history, verification) = (self.history.take(), self.verification.take());
+        Self { history, verification, ..Self::default() }
+    }
+
+    /// Those whose answers hold for any function of the module.
+    pub(crate) fn about_module(self) -> Self {
+        let Self { listing, unedited, module_overview, .. } = self;
+        Self { listing, unedited, module_overview, ..Self::default() }
+    }
+
+    /// Those whose answers hold whatever the function's timeline and side B are.
+    pub(crate) fn about_function(mut self) -> Self {
+        Self { scene: self.scene.take(), what_if: self.what_if.take(), ..self.about_module() }
+    }
+}

@@ -1,0 +1,198 @@
+//! The views' options. Links hold them as strings, and this is where they get their types.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+
+use cutaway_core::analysis::alias::{Analysis, Switches};
+use cutaway_core::formats::spirv::disassemble::Naming;
+use cutaway_core::overlays::OverlaySwitch;
+use cutaway_core::session::what_if;
+use cutaway_core::settings as key;
+use cutaway_core::view::driver::{Fold, Level, Pick};
+use cutaway_core::view::graph::{Options, Picture};
+
+use super::Position;
+
+const ON: &str = "on";
+const OFF: &str = "off";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings(pub(super) BTreeMap<String, String>);
+
+/// An option that is on or off.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Switch {
+    key: Cow<'static, str>,
+    starts_on: bool,
+}
+
+impl Switch {
+    pub const LOOPS: Self = Self::new(key::GRAPH_LOOPS, true);
+    pub const FOCUS: Self = Self::new(key::GRAPH_FOCUS, false);
+    pub const DATA_FOCUS: Self = Self::new(key::GRAPH_DATA_FOCUS, true);
+    pub const DETAILS: Self = Self::new(key::GRAPH_DETAILS, false);
+    pub const WHOLE_BLOCKS: Self = Self::new(key::GRAPH_WHOLE_BLOCKS, false);
+    pub const FOLDED_LOOPS: Self = Self::new(key::GRAPH_FOLDED_LOOPS, false);
+    pub const MACHINE_PASSES: Self = Self::new(key::PASSES_MACHINE, false);
+    pub const COMPARE_TEXT: Self = Self::new(key::COMPARE_TEXT, false);
+    /// The whole output of the driver's selected action lies over the picture.
+    pub const ACTION_OUTPUT: Self = Self::new(key::DRIVER_OUTPUT, false);
+
+    const fn new(key: &'static str, starts_on: bool) -> Self {
+        Self { key: Cow::Borrowed(key), starts_on }
+    }
+}
+
+impl From<&OverlaySwitch> for Switch {
+    fn from(overlay: &OverlaySwitch) -> Self {
+        Self { key: overlay.setting.clone().into(), starts_on: overlay.starts_on }
+    }
+}
+
+impl Settings {
+    pub(crate) fn get(&self, key: &str) -> Option<&str> {
+        self.0.get(key).map(String::as_str)
+    }
+
+    /// Without a value, the option goes back to its default.
+    pub(crate) fn set(&mut self, key: &str, value: Option<impl ToString>) {
+        match value {
+            Some(value) => self.0.insert(key.to_owned(), value.to_string()),
+            None => self.0.remove(key),
+        };
+    }
+
+    pub(crate) fn unset(&mut self, key: &str) {
+        self.0.remove(key);
+    }
+
+    pub fn is_on(&self, switch: &Switch) -> bool {
+        self.get(&switch.key).map_or(switch.starts_on, |value| value == ON)
+    }
+
+    pub(crate) fn turn(&mut self, switch: &Switch, on: bool) {
+        self.set(&switch.key, (on != switch.starts_on).then_some(if on { ON } else { OFF }));
+    }
+
+    /// Each option that has been turned on or off.
+    pub(crate) fn switches(&self) -> BTreeMap<String, bool> {
+        let switches = self.0.iter().filter(|(_, value)| [ON, OFF].contains(&value.as_str()));
+        switches.map(|(key, value)| (key.clone(), value == ON)).collect()
+    }
+
+    pub fn aliasing(&self) -> Switches {
+        let is_off = |&analysis: &Analysis| self.get(&key::alias(analysis)).is_some();
+        Switches::without(Analysis::ALL.into_iter().filter(is_off))
+    }
+
+    pub(crate) fn flip_alias(&mut self, analysis: Analysis) {
+        self.set(&key::alias(analysis), self.aliasing().uses(analysis).then_some(OFF));
+    }
+
+    pub fn picture(&self) -> Picture {
+        self.get(key::GRAPH_PICTURE).and_then(Picture::named).unwrap_or_default()
+    }
+
+    /// The switch that narrows the current picture to the selection's neighbourhood.
+    pub fn focus_switch(&self) -> Option<Switch> {
+        match self.picture() {
+            Picture::ControlFlow => Some(Switch::FOCUS),
+            Picture::DataFlow => Some(Switch::DATA_FOCUS),
+            _ => None,
+        }
+    }
+
+    /// How ids are written, unless they are left as they came.
+    pub fn naming(&self) -> Option<Naming> {
+        Naming::from_id(self.get(Naming::SETTING)?)
+    }
+
+    /// The history of "What if" edits.
+    pub(crate) fn edits(&self) -> Option<&str> {
+        self.get(what_if::SETTING)
+    }
+
+    /// Side B's flags, unless they are A's.
+    pub fn flags_of_b(&self) -> Option<&str> {
+        self.get(key::COMPARE_FLAGS)
+    }
+
+    /// The id of side B's compiler, unless it is A's.
+    pub fn compiler_of_b(&self) -> Option<&str> {
+        self.get(key::COMPARE_COMPILER)
+    }
+
+    pub(crate) fn pipeline_line(&self) -> Option<usize> {
+        self.get(key::COMPARE_LINE)?.parse().ok()
+    }
+
+    /// Which of a database's or a log's command lines is drawn.
+    pub fn driver_entry(&self) -> usize {
+        self.get(key::DRIVER_ENTRY).and_then(|entry| entry.parse().ok()).unwrap_or(0)
+    }
+
+    pub fn driver_b(&self) -> Option<&str> {
+        self.get(key::DRIVER_COMPARE)
+    }
+
+    pub(crate) fn driver_pick(&self) -> Option<Pick> {
+        self.get(Pick::SETTING)?.parse().ok()
+    }
+
+    pub(crate) fn driver_level(&self) -> Level {
+        if self.get(key::DRIVER_LEVEL).is_some() { Level::Jobs } else { Level::Actions }
+    }
+
+    pub(crate) fn set_driver_level(&mut self, level: Level) {
+        self.set(key::DRIVER_LEVEL, (level == Level::Jobs).then_some("jobs"));
+    }
+
+    pub(crate) fn driver_fold(&self) -> Option<Fold> {
+        let parts = self.get(key::DRIVER_FOLD)?;
+        Some(Fold { inputs: parts.contains("inputs"), devices: parts.contains("devices") })
+    }
+
+    pub(crate) fn set_driver_fold(&mut self, Fold { inputs, devices }: Fold) {
+        let parts = [inputs.then_some("inputs"), devices.then_some("devices")];
+        self.set(key::DRIVER_FOLD, Some(Vec::from_iter(parts.into_iter().flatten()).join(",")));
+    }
+}
+
+impl Position {
+    /// How the Graph view draws.
+    pub(crate) fn graph_options(&self) -> Options {
+        let settings = &self.settings;
+        let is_focused = settings.focus_switch().is_some_and(|switch| settings.is_on(&switch));
+        Options {
+            picture: settings.picture(),
+            details: settings.is_on(&Switch::DETAILS),
+            whole_blocks: settings.is_on(&Switch::WHOLE_BLOCKS),
+            folded_loops: settings.is_on(&Switch::FOLDED_LOOPS),
+            toggled: self.toggled_folds(),
+            around: self.selection.first.filter(|_| is_focused),
+        }
+    }
+
+    pub(crate) fn toggle_fold(&mut self, fold: String) {
+        let mut toggled = self.toggled_folds();
+        if !toggled.remove(&fold) {
+            toggled.insert(fold);
+        }
+        let names = Some(Vec::from_iter(toggled).join("\n")).filter(|names| !names.is_empty());
+        self.settings.set(&self.folds_key(), names);
+    }
+
+    pub(crate) fn reset_folds(&mut self) {
+        self.settings.unset(&self.folds_key());
+    }
+
+    fn toggled_folds(&self) -> BTreeSet<String> {
+        let names = self.settings.get(&self.folds_key()).unwrap_or_default();
+        names.lines().map(str::to_owned).collect()
+    }
+
+    /// Each function has its own folds.
+    fn folds_key(&self) -> String {
+        key::folds(self.function.as_deref().unwrap_or_default())
+    }
+}

@@ -1,0 +1,20 @@
+//! The page in a simulated browser, with the real worker and a toy compiler.
+
+mod browser;
+mod drafts;
+mod late;
+mod server;
+mod walk;
+mod worker;
+
+use self::browser::Browser;
+
+const TWO: &str = "first 2\nsecond 3\n";
+
+/// A page on which `source` has been pasted and compiled.
+fn with_source(source: &str) -> Browser {
+    let mut browser = Browser::open(browser::ADDRESS);
+    browser.paste(source);
+    browser.settle();
+    browser
+}

@@ -1,0 +1,97 @@
+//! A server whose C compiler takes lines such as `name 3`: a function with that many stores, which
+//! all come from that line. Its one pass erases an `alloca`.
+
+use cutaway_core::passes::Timeline;
+use cutaway_core::protocol::{Compiler, Server, route};
+use cutaway_core::workspace::{
+    Capabilities, Compilation, CompileRequest, Encoding, Identity, Language, Output, OutputKind,
+    Want,
+};
+
+use crate::HttpRequest;
+use crate::state::Response;
+
+const EXAMPLES: &str = r#"[{"title": "", "about": "", "language": "c", "file": "a.c"}]"#;
+
+const CAPABILITIES: Capabilities =
+    Capabilities { timeline: true, machine_timeline: false, assembly: false, remarks: false };
+
+pub fn respond(request: &HttpRequest) -> Response {
+    let body = match (request.path.as_str(), &request.body) {
+        (route::SERVER, _) => {
+            let languages = vec![Language::C, Language::Cpp, Language::Rust];
+            let compilers =
+                vec![Compiler { identity: identity(), languages, capabilities: CAPABILITIES }];
+            serde_json::to_string(&Server { compilers, ..Server::default() }).unwrap()
+        }
+        (route::COMPILE, Some(body)) => {
+            let request = CompileRequest::decode(serde_json::from_str(body).unwrap()).unwrap();
+            serde_json::to_string(&compile(&request)).unwrap()
+        }
+        ("examples/index.json", _) => EXAMPLES.into(),
+        ("examples/a.c", _) => "example 1\n".into(),
+        _ => return Response { status: 404, ..Response::default() },
+    };
+    Response { status: 200, body, ..Response::default() }
+}
+
+fn identity() -> Identity {
+    Identity { id: "toy".into(), name: "toy".into(), version: "1".into() }
+}
+
+fn compile(request: &CompileRequest) -> Compilation {
+    let module = |is_optimised| module(request, is_optimised);
+    let made = match &request.want {
+        Want::Timeline { function, .. } => module(false).zip(module(true)).map(|(start, end)| {
+            let log = format!(
+                "*** IR Dump At Start ***\n{start}*** IR Dump After SROAPass on [module] ***\n{end}"
+            );
+            (OutputKind::Passes, serde_json::to_string(&Timeline::record(&log, function)).unwrap())
+        }),
+        Want::Compile | Want::Module(_) => module(true).map(|text| (OutputKind::Ir, text)),
+        _ => None,
+    };
+    let output = |(kind, text)| Output {
+        name: request.output_name(),
+        label: String::new(),
+        kind,
+        text,
+        encoding: Encoding::Utf8,
+        command: String::new(),
+        capabilities: CAPABILITIES,
+    };
+    Compilation {
+        compiler: identity(),
+        succeeded: made.is_some(),
+        outputs: made.map(output).into_iter().collect(),
+        diagnostics: Vec::new(),
+        log: String::new(),
+        commands: Vec::new(),
+        local_files: Vec::new(),
+    }
+}
+
+/// Each flag adds a store to every function.
+fn module(request: &CompileRequest, is_optimised: bool) -> Option<String> {
+    let file = &request.input.files[0];
+    let (mut code, mut metadata) = (String::new(), String::new());
+    for (text, line) in file.text.lines().zip(1..).filter(|(text, _)| !text.is_empty()) {
+        let (name, stores) = text.split_once(' ')?;
+        let stores = stores.parse::<usize>().ok()? + request.input.flags.split_whitespace().count();
+        let (scope, at) = (2 * line, 2 * line + 1);
+        code += &format!("define void @{name}(ptr %p) !dbg !{scope} {{\nentry:\n");
+        if !is_optimised {
+            code += "  %slot = alloca i32\n";
+        }
+        code.extend((0..stores).map(|value| format!("  store i32 {value}, ptr %p, !dbg !{at}\n")));
+        code += "  ret void\n}\n";
+        metadata += &format!(
+            "!{scope} = distinct !DISubprogram(name: \"{name}\", file: !0, line: {line})\n\
+             !{at} = !DILocation(line: {line}, column: 1, scope: !{scope})\n"
+        );
+    }
+    let name = &file.name;
+    Some(format!(
+        "; ModuleID = 'toy'\n{code}!0 = !DIFile(filename: \"{name}\", directory: \"\")\n{metadata}"
+    ))
+}

@@ -1,0 +1,98 @@
+//! A random user, whose requests are answered in a random order and at random times. Once all is
+//! answered, the screen must be that of its own link, and nothing that was pasted may be lost.
+
+use cutaway_core::workspace::View;
+
+use super::worker::{IR, edit_graph};
+use super::{Browser, TWO, with_source};
+use crate::event::{Edit, Go, Setting};
+use crate::state::{Opening, Switch};
+
+#[test]
+fn the_screen_is_that_of_its_own_link() {
+    let seeds = std::env::var("SEEDS").map_or(30, |seeds| seeds.parse().unwrap());
+    for seed in 0..seeds {
+        let (mut browser, mut random) = (with_source(TWO), fastrand::Rng::with_seed(seed));
+        let (mut actions, mut pasted) = (Vec::new(), Vec::new());
+        for round in 0..12 {
+            for step in 0..random.u32(1..5) {
+                let marker = format!("m{round}x{step}");
+                actions.push(act(&mut browser, &mut random, &marker, &mut pasted));
+                while !browser.pending.is_empty() && random.u32(..4) > 0 {
+                    browser.answer(random.usize(..browser.pending.len()));
+                }
+            }
+            while !browser.pending.is_empty() {
+                browser.answer(random.usize(..browser.pending.len()));
+            }
+            browser.settle();
+            // A link leaves a stale picture behind.
+            if !browser.state.is_stale() {
+                let stranger = Browser::open(&browser.link());
+                for (own, linked) in screen(&browser).into_iter().zip(screen(&stranger)) {
+                    assert_eq!(own, linked, "seed {seed}: {actions:?}");
+                }
+            }
+        }
+        for marker in pasted {
+            let mut kept = browser.drafts.values().filter(|(_, is_pristine)| !is_pristine);
+            assert!(kept.any(|(text, _)| text.contains(&marker)), "seed {seed} lost {marker}");
+        }
+    }
+}
+
+/// Does something, and says which.
+fn act(
+    browser: &mut Browser,
+    random: &mut fastrand::Rng,
+    marker: &str,
+    pasted: &mut Vec<String>,
+) -> u32 {
+    let source = browser.state.source_text().to_owned();
+    let is_ir = !browser.state.document.input.language.needs_compiler();
+    let action = random.u32(..17);
+    match action {
+        0 => browser.send(Go::View(random.choice(View::ALL).unwrap())),
+        1 => browser.send(Go::View(View::Graph)),
+        2 | 3 => browser.send(Go::Bar(random.usize(..3))),
+        4 => browser.send(Go::Select(random.choice(browser.rows()).into_iter().collect())),
+        5 => browser.send(Go::Caret { line: random.u32(1..5), column: 1 }),
+        6 => browser.send(Go::Function(random.usize(..3))),
+        7 if !is_ir => browser.send(Edit::Flags("-O ".repeat(random.usize(..3)))),
+        8 if is_ir => browser.type_text(&format!("; {marker}\n{source}")),
+        8 => browser
+            .type_text(&format!("{marker} {}\n{source}", random.choice(["2", "2", "x"]).unwrap())),
+        9 => {
+            pasted.push(marker.to_owned());
+            let is_ir = is_ir || random.bool();
+            browser.paste(&if is_ir {
+                format!("; {marker}\n{IR}")
+            } else {
+                format!("{marker} 1\n{TWO}")
+            });
+        }
+        10 | 11 => edit_graph(browser, random.choice(["Erase", "Erase", "Undo"]).unwrap()),
+        12 => browser.travel(-1),
+        13 => browser.travel(1),
+        14 => browser.send(Opening::Example(browser.state.site.examples[0].clone())),
+        15 if !is_ir => browser.send(Setting::FlagsOfB("-B ".repeat(random.usize(..3)))),
+        _ => browser
+            .send(Setting::Flip(random.choice([Switch::FOCUS, Switch::COMPARE_TEXT]).unwrap())),
+    }
+    action
+}
+
+/// What a user can see, as text.
+fn screen(browser: &Browser) -> Vec<String> {
+    let (state, answers) = (&browser.state, &browser.state.screen.answers);
+    let function = state.screen.function.as_ref().map(|it| (&it.name, it.stop));
+    let nodes = answers.scene.as_ref().map(|scene| &scene.nodes);
+    let compared = state.compared().map(|it| (&it.summary, &it.text, &it.pairs));
+    vec![
+        format!("{:?}", (&state.document.input, state.view(), function, state.screen.selection)),
+        format!("{:?}", (state.status(), state.source_marks(), state.timeline(), state.heading())),
+        format!("{:?}", (nodes, &answers.annotations, &answers.listing, &answers.diff, compared)),
+        format!("{:?}", (&answers.inspection, &answers.what_if, &answers.account, state.verdict())),
+        format!("{:?}", answers.history.as_ref().map(|it| &it.history)),
+    ]
+}

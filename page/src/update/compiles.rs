@@ -1,0 +1,227 @@
+//! What the page wants of the server's compilers: the input's own compile, and what views add to it.
+
+use cutaway_core::overlays::ToolQuery;
+use cutaway_core::protocol::route;
+use cutaway_core::session::what_if::Replies;
+use cutaway_core::text::Severity;
+use cutaway_core::workspace::{
+    Compilation, CompileRequest, Encoding, Extra, Input, Message, Output, OutputKind, ToolReport,
+    View, Want,
+};
+
+use super::driver;
+use super::editing::TYPING_PAUSE;
+use crate::effect::Effect;
+use crate::protocol::{Task, TaskResult};
+use crate::shared::Shared;
+use crate::state::{AssemblyListing, Freshness, Missing, Outcome, State, optional};
+
+/// How many extras of one compile are kept, apart from those on screen.
+const KEPT_EXTRAS: usize = 8;
+/// How long an extra waits for the picture to be drawn, and for the user to move on.
+const PAUSE: u32 = 50;
+
+/// Compiles now, and takes nothing from earlier compiles: a header on disk may have changed.
+pub fn start_anew(state: &mut State) {
+    state.resources.compiles.clear(&mut state.effects);
+    forget_failures(state);
+    state.document.invalidate(0);
+}
+
+pub fn forget_failures(state: &mut State) {
+    state.resources.compiles.forget_failures();
+    state.resources.files.forget_failures();
+    state.document.extras.retain(|(_, made)| made.is_ok());
+    state.listing.take_if(|listing| listing.assembly.is_err());
+    state.resources.tasks.forget_failures();
+    state.rulings = Replies::default();
+}
+
+pub fn compile(state: &mut State) {
+    let Freshness::Compiling(pause) = state.document.freshness else { return };
+    match compile_input(state, pause) {
+        Ok(compilation) => state.document.accept(compilation),
+        Err(Missing::Failed(reason)) => state.document.freshness = Freshness::Refused(reason),
+        Err(Missing::Pending) => {}
+    }
+}
+
+fn compile_input(state: &mut State, pause: u32) -> Outcome<Shared<Compilation>> {
+    if state.site.server.is_none() && state.site.saved_workspace.is_none() {
+        // It may only have been down when the page started.
+        let response = optional(state.resources.files.want_after(pause, route::SERVER.into()))?;
+        state.site.server = response.and_then(|response| response.json().ok());
+    }
+    let (compilers, document) = (state.compilers(), &mut state.document);
+    if compilers.is_empty() {
+        let is_binary = document.first_file().encoding != Encoding::Utf8;
+        let what = if is_binary { "bitcode" } else { document.input.language.label() };
+        return Err(Missing::Failed(match state.site.server {
+            Some(_) => format!("this server has no tool for {what}"),
+            None => format!("{what} needs a Cutaway server, and this page has none"),
+        }));
+    }
+    // A compiler that a link named, and that is gone, gives way to the default.
+    let mut input = Input::clone(&document.input);
+    if input.compiler.take_if(|id| compilers.iter().all(|it| it.id != *id)).is_some() {
+        document.input = input.clone().into();
+    }
+    state.resources.compiles.want_after(pause, CompileRequest::new(input, Want::Compile))
+}
+
+/// Asks for all that the view and the inspector show beside the module.
+pub fn serve_views(state: &mut State) {
+    state.shown_extras.clear();
+    let view = state.view();
+    let module = state.held().and_then(|held| held.module.as_ref().ok());
+    let shows_cost = view != View::Driver && module.is_some_and(|module| module.is_for_gpu);
+    let assembly = state.assembly_extra().filter(|_| view == View::Assembly || shows_cost);
+    for wanted in [state.timeline_extra(), assembly].into_iter().flatten() {
+        _ = extra(state, wanted);
+    }
+    if view == View::Compare {
+        state.module_of_b().map(|module| extra(state, module));
+        state.timeline_of_b().map(|timeline| extra(state, timeline));
+    }
+    match view {
+        View::Driver => driver::plan(state),
+        _ => state.driver = None,
+    }
+    match view {
+        View::Assembly => read_assembly(state),
+        _ => state.listing = None,
+    }
+    gather_reports(state);
+    ask_verifier(state);
+    download_headers(state);
+
+    let mut places = 0..;
+    let is_kept = |(extra, _): &(Extra, _)| {
+        places.next() < Some(KEPT_EXTRAS) || state.shown_extras.contains(extra)
+    };
+    state.document.extras.retain(is_kept);
+}
+
+/// An extra that is on screen: from the link, or else from the compiler.
+pub fn extra(state: &mut State, wanted: Extra) -> Outcome<Shared<Output>> {
+    let is_due = state.document.freshness == Freshness::Fresh
+        && state.document.extra(&wanted) == Err(Missing::Pending);
+    if is_due {
+        match make(state, &wanted) {
+            Err(Missing::Pending) => {}
+            Err(Missing::Failed(why)) => {
+                state.document.extras.insert(0, (wanted.clone(), Err(why)))
+            }
+            Ok(output) => state.document.extras.insert(0, (wanted.clone(), Ok(output.into()))),
+        }
+    }
+    let outcome = state.document.extra(&wanted);
+    state.shown_extras.push(wanted);
+    outcome
+}
+
+fn make(state: &mut State, extra: &Extra) -> Outcome<Output> {
+    let maker = state.document.drawn_compilation().map(|it| it.compiler.clone());
+    let compiler = maker.as_ref().map(|maker| maker.id.clone());
+    let request = extra.request(&Input { compiler, ..Input::clone(&state.document.input) });
+    if matches!(extra.want, Want::Module(_)) && !request.input.needs_compiler() {
+        // IR with no flags is read as it is written.
+        let file = request.input.files.into_iter().next().ok_or("there is no file")?;
+        let (name, label, command, capabilities) = Default::default();
+        let (kind, text, encoding) = (OutputKind::Ir, file.text, file.encoding);
+        return Ok(Output { name, label, kind, text, encoding, command, capabilities });
+    }
+    let compilers = state.compilers();
+    let lacking = match (extra.variant.as_ref().and_then(|it| it.compiler.as_ref()), &maker) {
+        (Some(id), _) => compilers.iter().all(|it| it.id != *id).then_some(id),
+        (None, Some(maker)) => (!compilers.contains(maker)).then_some(&maker.name),
+        (None, None) if compilers.is_empty() => return Err("flags need a server".into()),
+        (None, None) => None,
+    };
+    if let Some(name) = lacking {
+        return Err(Missing::Failed(format!("this needs a server with {name}")));
+    }
+    // Side B's flags are being typed.
+    let pause = if extra.variant.is_some() { TYPING_PAUSE } else { PAUSE };
+    only_output(&*state.resources.compiles.want_after(pause, request)?).cloned()
+}
+
+/// What a request for one extra gave, or else its first error.
+pub fn only_output(answer: &Compilation) -> Outcome<&Output> {
+    let error = answer.diagnostics.iter().find(|message| message.severity == Severity::Error);
+    let output = answer.outputs.iter().rfind(|output| Extra::named(&output.name).is_some());
+    output.ok_or_else(|| match error {
+        Some(Message { message, position: Some(at), .. }) => {
+            Missing::Failed(format!("{}:{}: {message}", at.file, at.line))
+        }
+        Some(error) => Missing::because(&error.message),
+        None => "the compiler wrote nothing".into(),
+    })
+}
+
+fn read_assembly(state: &mut State) {
+    let Some(Ok(output)) = state.assembly() else { return };
+    let of = (output, state.document.edited_file().linked_name().to_owned());
+    if state.listing.as_ref().is_some_and(|listing| listing.of == of) {
+        return;
+    }
+    let task = Task::ReadAssembly { text: of.0.text.clone(), source: of.1.clone() };
+    let assembly = match state.resources.tasks.want(task) {
+        Ok(TaskResult::Assembly(assembly)) => Ok(assembly),
+        Err(Missing::Failed(reason)) => Err(reason),
+        _ => return,
+    };
+    state.listing = Some(AssemblyListing { of, assembly });
+}
+
+/// Finds the tools' reports that the overlays rest on. One from a link serves until the server's
+/// own has come.
+fn gather_reports(state: &mut State) {
+    (state.reports, state.report_failures) = (Vec::new(), Vec::new());
+    let annotations = state.screen.answers.annotations.clone();
+    let annotations = annotations.filter(|_| state.view() == View::Graph);
+    for ToolQuery { key, request } in annotations.iter().flat_map(|it| &it.queries) {
+        let carried = state.document.reports.iter().find(|report| report.key.serves(key)).cloned();
+        if !state.site.can_compile(request.input.language) {
+            state.reports.extend(carried);
+            continue;
+        }
+        let answer = state.resources.compiles.want_after(2 * PAUSE, request.clone());
+        match answer.and_then(|answer| Ok(ToolReport::new(key.clone(), only_output(&answer)?))) {
+            Ok(report) => state.reports.push(report),
+            Err(Missing::Failed(reason)) if carried.is_none() => {
+                state.report_failures.push((key.clone(), reason));
+            }
+            Err(_) => state.reports.extend(carried),
+        }
+    }
+}
+
+/// Has the real tool judge an edited text.
+fn ask_verifier(state: &mut State) {
+    let Some(report) = state.screen.answers.verification.clone() else { return };
+    while let Some(question) = Option::as_ref(&report).and_then(|it| it.question(&state.rulings)) {
+        let ruling = match state.resources.compiles.want(question.clone()) {
+            Err(Missing::Pending) => return,
+            Err(Missing::Failed(reason)) => Err(reason),
+            Ok(answer) => Ok(Compilation::clone(&answer)),
+        };
+        state.rulings.add(question.clone(), ruling);
+    }
+}
+
+fn download_headers(state: &mut State) {
+    if !state.is_downloading_headers {
+        return;
+    }
+    match make(state, &Extra::new(Want::Headers)) {
+        Err(Missing::Pending) => return,
+        Err(Missing::Failed(why)) => {
+            state.complain(format!("The headers were not fetched: {why}."))
+        }
+        Ok(Output { text, .. }) => {
+            state.effects.push(Effect::Download { name: "cutaway-headers.sh".into(), text });
+        }
+    }
+    state.is_downloading_headers = false;
+}

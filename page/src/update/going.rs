@@ -1,0 +1,137 @@
+//! Changes of what is looked at, and of how it is shown.
+
+use cutaway_core::formats::spirv::disassemble::Naming;
+use cutaway_core::passes::Stop;
+use cutaway_core::session::what_if;
+use cutaway_core::settings as key;
+use cutaway_core::view::driver::Pick;
+use cutaway_core::view::selection::Selection;
+use cutaway_core::workspace::View;
+
+use super::{driver, files, history};
+use crate::event::{Go, Setting};
+use crate::state::{Caret, Moves, State, Switch};
+
+pub fn go(state: &mut State, go: Go) {
+    match go {
+        Go::View(view) => show_view(state, view),
+        Go::File(name) => files::show(state, &name),
+        Go::Module(name) => {
+            show_output(state, name.clone());
+            files::show_unit_of(state, &name);
+        }
+        Go::Function(index) => choose(state, index),
+        Go::FindFunction(words) => {
+            (state.function_search, state.moves.found_function) = (words, None)
+        }
+        Go::FoundFunction(place) => state.moves.found_function = Some(place),
+        Go::FindInGraph(words) => state.graph_search = words,
+        Go::Bar(place) => go_to_bar(state, place),
+        Go::Stop(stop) => state.moves.stop = Some(stop),
+        Go::PipelineLine(line) => {
+            let plan = state.comparison().ok();
+            let stop = plan.zip(line).and_then(|(plan, line)| Some(plan.lines.get(line)?.stop));
+            state.document.position.settings.set(key::COMPARE_LINE, line);
+            state.moves.stop = Some(stop);
+        }
+        Go::Caret { line, column } => state.moves.caret = Some(Caret { pane: None, line, column }),
+        Go::Place { pane, line, column } if state.is_screen_current() => {
+            state.moves.caret = Some(Caret { pane: Some(pane), line, column });
+        }
+        Go::Place { .. } => {}
+        Go::Select(selection) => select(state, selection),
+        Go::Toggle(span) => select(state, state.screen.selection.toggled(span)),
+        Go::Trace => state.traces_slowly = true,
+        Go::ActionGraph => driver::show_action_graph(state),
+    }
+}
+
+/// Turns to another view, as a step that Back undoes.
+fn show_view(state: &mut State, view: View) {
+    if view != state.view() {
+        history::add_step(state);
+        state.document.position.view = Some(view);
+        state.graph_search.clear();
+    }
+}
+
+/// Shows another of the compiler's outputs, as a step that Back undoes.
+pub fn show_output(state: &mut State, name: String) {
+    history::add_step(state);
+    let position = &mut state.document.position;
+    (position.output, position.stop, position.selection) = (Some(name), None, Selection::default());
+    history::change_lineage(state);
+}
+
+/// Turns to another function, as a step that Back undoes.
+pub fn choose(state: &mut State, index: usize) {
+    if state.screen.function.as_ref().is_none_or(|function| function.index != index) {
+        history::add_step(state);
+    }
+    state.moves = Moves { function: Some(index), ..Moves::default() };
+}
+
+/// Machine code has no graph, so its steps are shown as text.
+fn go_to_bar(state: &mut State, place: usize) {
+    let Some(bar) = state.timeline().ok().and_then(|it| it.bars.get(place).cloned()) else {
+        return;
+    };
+    if bar.machine {
+        show_view(state, View::Diff);
+    }
+    if bar.dump != state.heading().map(|stop| stop.dump) {
+        state.moves.stop = Some(bar.dump.map(|dump| Stop { dump, before: false }));
+    }
+}
+
+/// Spans on screen mean nothing in another text, so a click is ignored while that is being drawn.
+fn select(state: &mut State, selection: Selection) {
+    if state.is_screen_current() {
+        let stop = state.screen.function.as_ref().and_then(|function| function.stop);
+        (state.document.position.stop, state.document.position.selection) = (stop, selection);
+        state.moves.caret = None;
+    }
+}
+
+pub fn set(state: &mut State, setting: Setting) {
+    let position = &mut state.document.position;
+    let settings = &mut position.settings;
+    match setting {
+        Setting::Flip(switch) => {
+            settings.turn(&switch, !settings.is_on(&switch));
+            if [Switch::WHOLE_BLOCKS, Switch::FOLDED_LOOPS].contains(&switch) {
+                position.reset_folds();
+            }
+        }
+        Setting::Picture(picture) => settings.set(key::GRAPH_PICTURE, Some(picture.name())),
+        Setting::Fold(fold) => position.toggle_fold(fold),
+        Setting::Alias(analysis) => settings.flip_alias(analysis),
+        Setting::Naming(naming) => settings.set(Naming::SETTING, naming.map(Naming::id)),
+        Setting::Edits(edits) => set_edits(state, edits),
+        Setting::FlagsOfB(flags) => settings.set(key::COMPARE_FLAGS, Some(flags)),
+        Setting::CompilerOfB(id) => settings.set(key::COMPARE_COMPILER, Some(id)),
+        Setting::DriverLevel(level) => settings.set_driver_level(level),
+        Setting::DriverFold(fold) => settings.set_driver_fold(fold),
+        Setting::DriverEntry(entry) => {
+            settings.set(key::DRIVER_ENTRY, Some(entry));
+            // These are about the command line before.
+            [Pick::SETTING, key::DRIVER_COMPARE].iter().for_each(|key| settings.unset(key));
+        }
+        Setting::DriverPick(pick) => {
+            settings.set(Pick::SETTING, pick);
+            settings.turn(&Switch::ACTION_OUTPUT, false);
+        }
+        Setting::DriverB(written) => settings.set(key::DRIVER_COMPARE, written),
+    }
+}
+
+/// The buttons that offer a history are for the text on screen, so they do nothing while another
+/// is being read.
+fn set_edits(state: &mut State, edits: Option<String>) {
+    let is_read =
+        state.held().is_some_and(|held| state.module_key().is_none_or(|it| it == held.key));
+    if is_read && state.is_screen_current() {
+        history::begin_edit(state);
+        state.document.position.settings.set(what_if::SETTING, edits);
+    }
+}

@@ -1,0 +1,104 @@
+//! How the state changes. An event is applied, and then the page asks for all that it lacks.
+
+mod compiles;
+mod driver;
+mod editing;
+mod files;
+mod going;
+mod history;
+mod lessons;
+mod local;
+mod opening;
+mod replies;
+mod requests;
+mod sharing;
+mod visit;
+
+use cutaway_core::lesson::Progress;
+
+use crate::effect::Effect;
+use crate::event::Event;
+use crate::state::{Dialog, State};
+
+/// Applies an event, and says what the browser has to do.
+pub fn update(state: &mut State, event: Event) -> Vec<Effect> {
+    apply(state, event);
+    reconcile(state);
+    std::mem::take(&mut state.effects)
+}
+
+fn apply(state: &mut State, event: Event) {
+    match event {
+        Event::Edit(edit) => editing::apply(state, edit),
+        Event::Open(opening) => opening::begin(state, opening),
+        Event::Go(go) => going::go(state, go),
+        Event::Set(setting) => going::set(state, setting),
+        Event::Lesson(event) => lessons::apply(state, event),
+        Event::Share(event) => sharing::apply(state, event),
+        Event::ShowDialog(dialog) => {
+            if dialog == Some(Dialog::Drafts) {
+                history::save(state);
+            }
+            (state.dialog, state.lessons, state.drafts) = (dialog, None, None);
+        }
+        Event::DeleteDraft(key) => history::delete_draft(state, key),
+        Event::DownloadHeaders => state.is_downloading_headers = true,
+        Event::Recompile => {
+            history::begin_draft(state);
+            compiles::start_anew(state);
+        }
+        Event::AllowLocalFiles => local::allow(state),
+        Event::Cancel => {
+            state.resources.cancel(&mut state.effects);
+            replies::cancel(state);
+        }
+        Event::Retry => {
+            compiles::forget_failures(state);
+            replies::retry(state);
+        }
+        Event::DismissNotice => state.notice = None,
+
+        Event::Responded(ticket, response) => state.resources.respond(ticket, response),
+        Event::Answered(ticket, reply) => replies::take(state, ticket, reply),
+        Event::DraftLoaded(ticket, draft) => {
+            let draft = draft.map(Into::into).ok_or("the browser no longer has it".into());
+            state.resources.drafts.finish(ticket, || draft);
+        }
+        Event::DraftsListed(ticket, all) => {
+            state.resources.draft_list.finish(ticket, || Ok(all.into()));
+        }
+        Event::ProgressStored { key, text } => {
+            state.site.progress.insert(key, Progress::read(&text));
+        }
+        Event::SaveDue => {
+            state.history.is_save_scheduled = false;
+            history::save(state);
+        }
+        Event::Failed(sentence) => state.complain(sentence),
+    }
+}
+
+/// Each step takes in what has come, and says what it still wants. A step can give the later ones
+/// something to do, but not the earlier ones, so one round is enough.
+fn reconcile(state: &mut State) {
+    state.resources.unmark();
+    if opening::describe_site(state).is_ok() {
+        editing::recognise_paste(state);
+        opening::advance(state);
+    }
+    if state.has_started {
+        lessons::read(state);
+        local::follow_file(state);
+        compiles::compile(state);
+        compiles::serve_views(state);
+        lessons::list(state);
+        history::list_drafts(state);
+        requests::ask_next(state);
+        lessons::check(state);
+        sharing::advance(state);
+    }
+    requests::start_task(state);
+    let local_files = state.document.reads_local_files;
+    state.resources.request(&mut state.tickets, local_files, &mut state.effects);
+    history::schedule_save(state);
+}
