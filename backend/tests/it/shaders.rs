@@ -61,8 +61,8 @@ fn ordinary_shaders_compile_and_are_valid() {
     use Language::{Glsl, Hlsl, Wgsl};
     let server = Server::start();
     let lit = "#version 330 core
-        struct FunctionContext { sampler2D colour; float gain; };
-        uniform FunctionContext material; uniform bool on = true; in vec2 uv; out vec4 result;
+        struct Material { sampler2D colour; float gain; };
+        uniform Material material; uniform bool on = true; in vec2 uv; out vec4 result;
         void main() { result = on ? texture(material.colour, uv) * material.gain : vec4(0); }";
     let placed = "#version 410\nuniform mat4 m; void main() { gl_Position = m[gl_VertexID]; }";
     let web_1 = "precision mediump float; uniform sampler2D image; varying vec2 uv;
