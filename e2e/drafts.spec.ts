@@ -57,6 +57,7 @@ test("drafts are found by name and by text, and deleted for good", async ({ app,
   await drafts.search("ret i32 2222");
   await expect(drafts.items).toHaveText([/pear-tree\.ll/]);
   await drafts.items.getByRole("button", { name: /^Delete/ }).click();
+  await drafts.items.getByRole("button", { name: /for good$/ }).click();
   await expect(drafts.items).toHaveCount(0);
 
   await page.reload();

@@ -59,3 +59,19 @@ test("one switch shows every dependence", async ({ app }) => {
   await graph.menu("All memory dependences");
   await expect(graph.arrows).toHaveCount(4);
 });
+
+test("opt's MemorySSA is shown beside the dependences, after an edit and in a link", async ({ app, page, server, staticSite, stranger }) => {
+  await app.visit(server.url);
+  await app.open("a.ll", "define i32 @f(ptr %p) {\n  store i32 1, ptr %p\n  store i32 2, ptr %p\n  %v = load i32, ptr %p\n  ret i32 %v\n}\n");
+  await expect(app.picker).toHaveText("f");
+  await page.getByRole("button", { name: "MemorySSA" }).click();
+  const load = (of: typeof app) => of.view.locator(".row", { hasText: "%v = load" });
+  await expect(load(app)).toHaveAttribute("data-tag", "Use(2)");
+  await app.view.locator(".row", { hasText: "store i32 1" }).click();
+  await app.inspector.getByRole("button", { name: "Erase", exact: true }).click();
+  await expect(load(app)).toHaveAttribute("data-tag", "Use(1)");
+
+  await stranger.visit(staticSite + new URL(await app.share("Self-contained link")).hash);
+  await expect(load(stranger)).toHaveAttribute("data-tag", "Use(1)");
+  await expect(stranger.section("MemorySSA")).toContainText("came with this workspace");
+});

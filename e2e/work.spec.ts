@@ -58,6 +58,17 @@ test("a compile that a view wants is cancelled and asked for again", async ({ ap
   await expect(app.view.getByRole("textbox")).toContainText("scale:");
 });
 
+test("a cancelled timeline says so, and is fetched again", async ({ app, page, server }) => {
+  await app.visit(server.url);
+  await page.route("**/compile", (route) => (route.request().postData()?.includes('"passes ') ? undefined : route.continue()));
+  await app.flags.fill("-O2");
+  await progress(page).getByRole("button", { name: "Cancel" }).click();
+  await expect(page.locator(".timeline-head")).toContainText("cancelled");
+  await page.unroute("**/compile");
+  await page.getByRole("button", { name: "Fetch the passes" }).click();
+  await expect(page.locator(".timeline-head")).toContainText("final");
+});
+
 test.describe("with IR on screen", () => {
   test.beforeEach(async ({ app, staticSite }) => {
     await app.visit(staticSite);

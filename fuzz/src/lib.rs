@@ -3,11 +3,11 @@
 use cutaway_core::analysis::alias::Switches;
 use cutaway_core::analysis::verify;
 use cutaway_core::formats::spirv::SpirvModule;
+use cutaway_core::session::{Inspect, ModuleOverview, Open, Request, Session};
+use cutaway_core::view::function::FunctionState;
 use cutaway_core::view::graph::{CallGraph, FunctionContext, Options, inspect};
 use cutaway_core::view::memory;
 use cutaway_core::view::selection::Target;
-use cutaway_core::session::{Inspect, ModuleOverview, Open, Request, Session};
-use cutaway_core::view::function::FunctionState;
 use cutaway_core::workspace::Encoding;
 use cutaway_core::{edit, facts, formats};
 
@@ -19,21 +19,20 @@ pub fn exercise(bytes: Vec<u8>) {
     for diagnostic in facts::of_module(&*module).diagnostics {
         assert!(module.text().get(diagnostic.span.range()).is_some(), "{diagnostic:?} is nowhere");
     }
-    let Some(subject) = FunctionState::read(&*module, 0, None) else { return };
-    let context = FunctionContext { module: &*module, subject: &subject };
+    let Some(state) = FunctionState::read(&*module, 0, None) else { return };
+    let context = FunctionContext { module: &*module, state: &state };
     let scene = context.draw(&Options::default(), &mut CallGraph::default());
-    verify(&subject.function);
-    let all = subject.targets();
+    verify(&state.function);
+    let all = state.targets();
     let some: Vec<_> = all.iter().cycle().skip(pick % all.len().max(1)).take(6).copied().collect();
     for &[other, target] in some.array_windows() {
-        let (first, second) = (subject.span(target), subject.span(other));
+        let (first, second) = (state.span(target), state.span(other));
         inspect::sections(context, first, Some(second));
         memory::explain(context, Switches::default(), [first, second].into_iter().collect());
-        scene
-            .route(&memory::arrows(context, Switches::default(), Some(first), false), Some(first));
+        scene.route(&memory::arrows(context, Switches::default(), Some(first), false), Some(first));
         let edits = match target {
-            Target::Op(op) => edit::of_op(&*module, &subject.function, op, other.op()),
-            Target::Block(block) => edit::of_block(&*module, &subject.function, block),
+            Target::Op(op) => edit::of_op(&*module, &state.function, op, other.op()),
+            Target::Block(block) => edit::of_block(&*module, &state.function, block),
         };
         for edit in edits {
             assert!(edit.apply(module.text()).is_some(), "{edit:?} does not fit its own text");

@@ -53,15 +53,14 @@ impl Explain {
             |number| lines.span(number).with_context(|| format!("{file} has no line {number}"));
         let here = line(*number)?;
         let index = module.symbols().iter().rposition(|symbol| overlap(symbol.span, here));
-        let subject = index.and_then(|index| FunctionState::read(module, index, None));
-        let subject =
-            subject.with_context(|| format!("{file}:{number} is not inside a function"))?;
-        opened.report(&subject.function.code.diagnostics)?;
+        let state = index.and_then(|index| FunctionState::read(module, index, None));
+        let state = state.with_context(|| format!("{file}:{number} is not inside a function"))?;
+        opened.report(&state.function.code.diagnostics)?;
 
-        let ir = &subject.function.code.ir;
+        let ir = &state.function.code.ir;
         let op_on = |number| {
             let line = line(number)?;
-            let spans = subject.ops().map(|op| ir.op_span(op)).filter(|&span| overlap(span, line));
+            let spans = state.ops().map(|op| ir.op_span(op)).filter(|&span| overlap(span, line));
             // One that starts on the line is meant, rather than one whose regions are around it.
             let op = spans
                 .min_by_key(|span| (!line.contains(span.start), span.start.abs_diff(line.start)));
@@ -70,7 +69,7 @@ impl Explain {
         let first = op_on(*number)?;
         let selection = Selection { first: Some(first), second: self.with.map(op_on).transpose()? };
         let (context, switches) =
-            (FunctionContext { module, subject: &subject }, Switches::without(self.without));
+            (FunctionContext { module, state: &state }, Switches::without(self.without));
         let sections = memory::explain(context, switches, selection);
         let written = first.of(module.text());
         ensure!(!sections.is_empty(), "`{written}` neither reads nor writes memory");

@@ -61,15 +61,15 @@ impl Graph {
         opened.report(module.diagnostics())?;
         let index = choose(module.symbols(), self.function.as_deref())
             .with_context(|| self.file.to_string())?;
-        let subject =
+        let state =
             FunctionState::read(module, index, None).context("the function cannot be read")?;
-        opened.report(&subject.function.code.diagnostics)?;
+        opened.report(&state.function.code.diagnostics)?;
 
         // A file cannot be unfolded, so nothing in it is folded.
         let Self { picture, details, .. } = self;
         let options = Options { picture, details, whole_blocks: true, ..Options::default() };
         let start = Instant::now();
-        let context = FunctionContext { module, subject: &subject };
+        let context = FunctionContext { module, state: &state };
         let scene = context.draw(&options, &mut CallGraph::default());
         let seconds = start.elapsed().as_secs_f64();
 

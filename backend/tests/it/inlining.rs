@@ -54,7 +54,7 @@ fn a_function_that_was_inlined_away_says_where_it_went() {
     let (mut session, opened) = open(&Server::start(), &input, Some("_ZN3geoL6squareEi"));
     let said = "geo::square has no body of its own now. It was inlined into first, second.";
     assert_eq!(opened.whereabouts.as_deref(), Some(said));
-    assert_eq!(opened.place.unwrap().subject.name, "_Z5firstRKN3geo3BoxE");
+    assert_eq!(opened.place.unwrap().function.name, "_Z5firstRKN3geo3BoxE");
     let inlined = [
         "square, inlined into first(geo::Box const&)",
         "square, inlined into second(int)",

@@ -96,7 +96,7 @@ fn accesses_on_screen(server: &Server, session: &mut Session) -> Vec<String> {
     let Annotations { marks, sections, .. } = request.clone().answer(session);
     assert!(sections[0].to_string().contains("of this function has"), "{}", sections[0]);
 
-    let function = session.subject().unwrap().1;
+    let function = session.function().unwrap().1;
     let (index, ir) = (function.index, &function.function.code.ir);
     let mut places = Vec::new();
     for (number, block) in ir.blocks(function.function.body).enumerate() {

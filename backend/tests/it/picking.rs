@@ -51,7 +51,7 @@ impl Page {
     fn depth(&self, place: &Place) -> usize {
         let mut extract = Command::new("llvm-extract");
         let function =
-            finish(extract.args(["-S", "-func", &place.subject.name]), self.ir.as_bytes());
+            finish(extract.args(["-S", "-func", &place.function.name]), self.ir.as_bytes());
         let mut opt = Command::new("opt");
         opt.args(["-passes=print<loops>", "-disable-output"]);
         let loops = finish(&mut opt, function.stdout.as_bytes()).stderr;
@@ -156,8 +156,8 @@ fn a_line_of_a_method_selects_that_method_and_not_its_caller() {
             let mut page = Page::open(&server, language, source, &flags);
             page.turn_to("caller");
             let place = page.click(words, 1);
-            assert!(place.subject.name.contains("total"), "{flags}: {}", place.subject.name);
-            assert!(page.click("^ 5", 2).subject.name.contains("caller"), "{flags}");
+            assert!(place.function.name.contains("total"), "{flags}: {}", place.function.name);
+            assert!(page.click("^ 5", 2).function.name.contains("caller"), "{flags}");
         }
     }
 }
@@ -166,9 +166,9 @@ fn a_line_of_a_method_selects_that_method_and_not_its_caller() {
 fn a_line_of_a_function_without_a_body_selects_one_that_holds_its_code() {
     let mut page = Page::open(&Server::start(), Language::Cpp, METHODS, "-O2");
     page.turn_to("caller");
-    assert!(page.click("x * x", 1).subject.name.contains("caller"));
+    assert!(page.click("x * x", 1).function.name.contains("caller"));
     // A closure is part of the function around it.
-    assert!(page.click("value / 7", 1).subject.name.contains("total"));
+    assert!(page.click("value / 7", 1).function.name.contains("total"));
 }
 
 #[derive(serde::Deserialize)]

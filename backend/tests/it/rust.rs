@@ -35,8 +35,8 @@ fn on_screen(input: &Input, compiled: &Compilation) -> (String, String) {
     assert!(compiled.succeeded, "{}", compiled.log);
     let open = Open::of(input, Some(compiled), &Focus::default()).unwrap();
     let place = open.answer(&mut Session::default()).unwrap().place;
-    let subject = place.unwrap_or_else(|| panic!("nothing is drawn of {input:?}")).subject;
-    (subject.label, subject.name)
+    let function = place.unwrap_or_else(|| panic!("nothing is drawn of {input:?}")).function;
+    (function.label, function.name)
 }
 
 #[test]
@@ -68,9 +68,9 @@ fn a_renamed_function_does_not_give_way_to_a_librarys() {
         let input = rust(source, "");
         let open = Open::of(&input, Some(&server.compile(&input)), &focus).unwrap();
         let opened = Open { revised: true, ..open }.answer(&mut session).unwrap();
-        let subject = opened.place.unwrap().subject;
-        assert_eq!(subject.label, expected);
-        focus.function = Some(subject.name);
+        let function = opened.place.unwrap().function;
+        assert_eq!(function.label, expected);
+        focus.function = Some(function.name);
     }
 }
 

@@ -124,7 +124,7 @@ fn a_helpers_card_has_its_plain_name() {
     let focus = Focus { function: Some("halve(vf2;i1;".into()), ..Focus::default() };
     let open = Open::of(&input, Some(&Server::start().compile(&input)), &focus).unwrap();
     let mut session = Session::default();
-    assert_eq!(open.answer(&mut session).unwrap().place.unwrap().subject.label, "halve");
+    assert_eq!(open.answer(&mut session).unwrap().place.unwrap().function.label, "halve");
     let card = format!("{:?}", Inspect::default().answer(&mut session).sections[0]);
     assert!(card.contains(&format!("{:?}", Piece::Strong("halve".into()))), "{card}");
 }

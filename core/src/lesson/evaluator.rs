@@ -43,7 +43,7 @@ impl Evaluator {
     /// Opens the module, the function and the timeline, as far as the workspace has them.
     fn open(&mut self, compilation: Option<&Compilation>, focus: &Focus) -> Option<()> {
         let opened = Open::of(&self.input, compilation, focus)?.answer(&mut self.session).ok()?;
-        let function = opened.place?.subject.name;
+        let function = opened.place?.function.name;
         let module = ModuleId::of(compilation?.shown(focus.text.as_deref())?);
         let timeline =
             Extra::new(Want::Timeline { module, function: function.clone(), machine: false });
@@ -56,7 +56,7 @@ impl Evaluator {
     }
 
     pub fn context(&mut self) -> Option<FunctionContext<'_>> {
-        self.session.subject().map(|(module, subject)| FunctionContext { module, subject })
+        self.session.function().map(|(module, state)| FunctionContext { module, state })
     }
 
     /// The names of the module's functions.
@@ -67,7 +67,7 @@ impl Evaluator {
 
     /// The function's blocks and operations.
     pub fn targets(&mut self) -> &[Target] {
-        let all = self.context().map(|context| context.subject.targets());
+        let all = self.context().map(|context| context.state.targets());
         all.filter(|all| all.len() <= MAX_TARGETS).unwrap_or_default()
     }
 
@@ -94,11 +94,11 @@ impl Evaluator {
         }
         self.require_compilation()?;
         let context = self.context().ok_or(EvaluationError::NoFunction)?;
-        let shown = &context.module.symbols()[context.subject.index].name;
+        let shown = &context.module.symbols()[context.state.index].name;
         if let Some(function) = function.filter(|function| function != shown) {
             return Err(EvaluationError::OtherFunction { function: function.to_owned() });
         }
-        if context.subject.targets().len() > MAX_TARGETS {
+        if context.state.targets().len() > MAX_TARGETS {
             return Err(EvaluationError::FunctionTooLong { limit: MAX_TARGETS });
         }
         Ok(())
@@ -146,14 +146,14 @@ impl Evaluator {
     }
 
     fn span(&mut self, target: Target) -> Option<Span> {
-        self.context().map(|context| context.subject.span(target))
+        self.context().map(|context| context.state.span(target))
     }
 
     /// What a focus has selected of this kind.
     pub fn selected(&mut self, focus: &Focus, kind: SelectableKind) -> Option<Selectable> {
         Some(match kind {
             SelectableKind::Code => {
-                Selectable::Code(self.context()?.subject.target(*focus.selection.first()?)?)
+                Selectable::Code(self.context()?.state.target(*focus.selection.first()?)?)
             }
             SelectableKind::Driver => {
                 let pick = focus.settings.get(Pick::SETTING)?.parse().ok();

@@ -38,7 +38,7 @@ impl Cache {
 
     pub(super) fn key(&self, analysis: ToolAnalysis, function: FunctionContext) -> ReportKey {
         let &(function, module) = self.digests.get_or_init(|| {
-            let written = definition(function.module, function.subject.index);
+            let written = definition(function.module, function.state.index);
             (ReportKey::digest(written), ReportKey::digest(function.module.text()))
         });
         ReportKey { analysis, function, module: Some(module) }
@@ -46,7 +46,7 @@ impl Cache {
 
     /// The function as a module of its own.
     pub(super) fn excerpt(&self, function: FunctionContext) -> Option<&str> {
-        self.excerpt.get_or_init(|| function.module.excerpt(&function.subject.function)).as_deref()
+        self.excerpt.get_or_init(|| function.module.excerpt(&function.state.function)).as_deref()
     }
 
     /// What a report says of the function, if it fits.

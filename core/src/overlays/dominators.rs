@@ -25,7 +25,7 @@ fn layer(context: &Context) -> Layer {
     let ir = function.ir();
     let outer = |&block: &Block| ir.block_of(ir.owner(ir.region_of(block)?));
     let around = std::iter::successors(Some(block), outer);
-    let body = ir.block_of(function.subject.function.op);
+    let body = ir.block_of(function.state.function.op);
     for holder in around.take_while(|&holder| Some(holder) != body) {
         let Some((cfg, centre)) = function.flow_around(holder) else { continue };
         let (above, below) = (cfg.dominators(), cfg.post_dominators());

@@ -180,20 +180,30 @@ pub fn annotate(
     annotations
 }
 
-/// Puts the faint marks under the others. A mark that is only a tag joins the one that shows in
-/// its place, so that neither hides the other.
+/// Puts the faint marks under the others, and gives the one that shows in each place the tags of
+/// all that are there, so that no analysis hides another's verdict. A remark's sign does give way.
 fn stacked(marks: Vec<Mark>) -> Vec<Mark> {
     let (tags, mut marks): (Vec<_>, Vec<_>) =
         marks.into_iter().partition(|mark| mark.shade == Shade::Tagged);
     marks.sort_by_key(|mark| !mark.shade.is_faint());
-    let mut showing: FxHashMap<Span, usize> = marks.iter().map(|mark| mark.span).zip(0..).collect();
+    let mut showing = FxHashMap::<Span, usize>::default();
+    for index in 0..marks.len() {
+        if let Some(under) = showing.insert(marks[index].span, index)
+            && marks[under].shade != Shade::Remarked
+        {
+            marks[index].tag = joined(&marks[under].tag, &marks[index].tag);
+        }
+    }
     for tagged in tags {
         let index = *showing.entry(tagged.span).or_insert(marks.len());
         match marks.get_mut(index) {
-            Some(mark) if mark.tag.is_empty() => mark.tag = tagged.tag,
-            Some(mark) => mark.tag = format!("{} {}", mark.tag, tagged.tag),
+            Some(mark) => mark.tag = joined(&mark.tag, &tagged.tag),
             None => marks.push(tagged),
         }
     }
     marks
+}
+
+fn joined(first: &str, second: &str) -> String {
+    if first.ends_with(second) { first.into() } else { format!("{first} {second}").trim().into() }
 }

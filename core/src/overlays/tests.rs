@@ -90,7 +90,7 @@ impl Screen {
 
     fn select(&mut self, start: &str) -> Annotations {
         let context = Context {
-            function: FunctionContext { module: &*self.module, subject: &self.function },
+            function: FunctionContext { module: &*self.module, state: &self.function },
             selected: self.span(start),
             picture: self.picture,
             aliasing: Switches::default(),
@@ -298,11 +298,23 @@ fn an_export_has_the_tags_and_tells_a_tools_arrow_from_ours() {
     let mut screen = Screen::with_memory_ssa(DIAMOND_SSA);
     screen.switches.insert("graph.memory".into(), true);
     let Annotations { marks, arrows, .. } = screen.select("%a");
-    let function = FunctionContext { module: &*screen.module, subject: &screen.function };
+    let function = FunctionContext { module: &*screen.module, state: &screen.function };
     let scene = function.draw(&Options::default(), &mut CallGraph::default());
     let curves = scene.route(&arrows, screen.span("%a"));
     let svg = scene.to_svg(Dressing { marks: &marks, curves: &curves, ..Dressing::default() });
     for part in [">1=Def(entry)<", ">4=Phi(2,3)<", "\"arrow good\"", "\"arrow plain reported\""] {
         assert!(svg.contains(part), "no {part} in\n{svg}");
     }
+}
+
+#[test]
+fn a_mark_keeps_the_tags_of_those_that_it_covers() {
+    let mark = |shade, tag: &str| Mark { span: Span::new(0, 1), shade, tag: tag.into() };
+    let marks = [
+        mark(Shade::Changed, "~"),
+        mark(Shade::Remarked, "!"),
+        mark(Shade::Tagged, "Use(1)"),
+        mark(Shade::Divergent, "≠"),
+    ];
+    assert_eq!(stacked(marks.into()).last(), Some(&mark(Shade::Changed, "≠ ~ Use(1)")));
 }

@@ -110,7 +110,7 @@ pub(super) fn lines_about<'a>(
     report: &'a str,
     heading: fn(&str) -> Option<&str>,
 ) -> Option<Vec<&'a str>> {
-    let symbol = &function.module.symbols().get(function.subject.index)?.name;
+    let symbol = &function.module.symbols().get(function.state.index)?.name;
     // To LLVM, a function such as `@0` has no name.
     let is_numbered = symbol.parse::<u32>().is_ok();
     let is_ours = |name: &str| name == symbol || (name.is_empty() && is_numbered);

@@ -26,7 +26,7 @@ fn layer(context: &Context) -> Layer {
     let mut layer = Layer::default();
     let Some(selected) = context.selected else { return layer };
     let ir = context.function.ir();
-    let (taken, defined) = match context.function.subject.target(selected) {
+    let (taken, defined) = match context.function.state.target(selected) {
         Some(Target::Op(op)) => (inputs(ir, op), ir.results(op)),
         Some(Target::Block(block)) => (Vec::new(), ir.arguments(block)),
         None => return layer,

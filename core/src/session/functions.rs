@@ -52,7 +52,7 @@ impl Request for Find {
         }
         let matches = by_rank.concat();
         let current =
-            session.subject.as_ref().filter(|_| query.is_empty()).map_or(0, |it| it.index);
+            session.function.as_ref().filter(|_| query.is_empty()).map_or(0, |it| it.index);
         let first = current.saturating_sub(LISTED / 2).min(matches.len().saturating_sub(LISTED));
         let entry = |&index: &usize| Entry { index, label: labels[index].clone() };
         let inlined = document.own_inlined().filter(|inlined| {

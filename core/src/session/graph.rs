@@ -49,12 +49,12 @@ impl Request for ComputeOverlay {
 
     fn answer(self, session: &mut Session) -> Annotations {
         let mut marks = session.pass_marks().unwrap_or_default();
-        let (Some(document), Some(function)) = (&session.document, &session.subject) else {
+        let (Some(document), Some(function)) = (&session.document, &session.function) else {
             return Annotations::default();
         };
         marks.extend(problem::marks(function));
         let context = Context {
-            function: FunctionContext { module: &*document.module, subject: function },
+            function: FunctionContext { module: &*document.module, state: function },
             selected: self.selection.first,
             picture: self.picture,
             aliasing: self.aliasing,

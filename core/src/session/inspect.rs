@@ -44,11 +44,11 @@ impl Request for Inspect {
     type Reply = Inspection;
 
     fn answer(self, session: &mut Session) -> Inspection {
-        let (Some(document), Some(function)) = (&session.document, &session.subject) else {
+        let (Some(document), Some(function)) = (&session.document, &session.function) else {
             return Inspection::default();
         };
         let mut inspection = self.inspection(document, function);
-        let context = FunctionContext { module: &*document.module, subject: function };
+        let context = FunctionContext { module: &*document.module, state: function };
         let after_the_first = inspection.sections.len().min(1);
         let problems = problem::section(context, self.selection.first);
         let inlined = document.inlined_section(function, self.selection.first);
@@ -70,7 +70,7 @@ impl Inspect {
                 selected.iter().map(|it| document.lines().position(it.start).0).collect();
             return Inspection { sections, ir_lines, ..Inspection::default() };
         };
-        let context = FunctionContext { module: &*document.module, subject: function };
+        let context = FunctionContext { module: &*document.module, state: function };
         let mut sections = inspect::sections(context, first, self.selection.second);
         let dependences = memory::explain(context, self.aliasing, self.selection);
         let about_memory = !dependences.is_empty();

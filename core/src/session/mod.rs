@@ -54,7 +54,7 @@ pub trait Request: Serialize + DeserializeOwned + 'static {
 #[derive(Default)]
 pub struct Session {
     document: Option<Document>,
-    subject: Option<FunctionState>,
+    function: Option<FunctionState>,
     serial: u32,
     passes: passes::Passes,
     overlays: crate::overlays::Cache,
@@ -132,7 +132,7 @@ pub struct Summary {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
     /// The function.
-    pub subject: Summary,
+    pub function: Summary,
     /// What is selected in it.
     pub selection: Selection,
 }
@@ -144,21 +144,21 @@ impl Session {
     }
 
     /// The function on screen, and its module.
-    pub fn subject(&mut self) -> Option<(&dyn Module, &mut FunctionState)> {
-        Some((&*self.document.as_ref()?.module, self.subject.as_mut()?))
+    pub fn function(&mut self) -> Option<(&dyn Module, &mut FunctionState)> {
+        Some((&*self.document.as_ref()?.module, self.function.as_mut()?))
     }
 
     /// The same, as the Graph view takes them.
     fn context(&mut self) -> Option<(FunctionContext<'_>, &mut CallGraph)> {
         let Document { module, calls, .. } = self.document.as_mut()?;
-        Some((FunctionContext { module: &**module, subject: self.subject.as_ref()? }, calls))
+        Some((FunctionContext { module: &**module, state: self.function.as_ref()? }, calls))
     }
 
     /// The function on screen, and the edits that its module has had.
     fn edited(&self) -> Option<(FunctionContext<'_>, Option<&Edited>)> {
         let Document { module, edited, .. } = self.document.as_ref()?;
         Some((
-            FunctionContext { module: &**module, subject: self.subject.as_ref()? },
+            FunctionContext { module: &**module, state: self.function.as_ref()? },
             edited.as_ref(),
         ))
     }
@@ -176,15 +176,15 @@ impl Session {
 
     /// Puts a function on screen, unless it is there.
     fn turn_to(&mut self, index: usize) -> Option<()> {
-        if self.subject.as_ref().is_none_or(|function| function.index != index) {
-            self.subject = Some(self.document.as_ref()?.read(index)?);
+        if self.function.as_ref().is_none_or(|function| function.index != index) {
+            self.function = Some(self.document.as_ref()?.read(index)?);
             self.serial += 1;
         }
         Some(())
     }
 
     fn place(&self, selection: Selection) -> Option<Place> {
-        let (document, function) = (self.document.as_ref()?, self.subject.as_ref()?);
+        let (document, function) = (self.document.as_ref()?, self.function.as_ref()?);
         let symbol = document.module.symbols().get(function.index)?;
         let diagnostics = function.function.code.diagnostics.iter().take(problem::MOST);
         let summary = Summary {
@@ -197,6 +197,6 @@ impl Session {
             problems: diagnostics.map(|each| Problem::read(each, document.lines())).collect(),
             stop: self.passes.stop,
         };
-        Some(Place { subject: summary, selection })
+        Some(Place { function: summary, selection })
     }
 }

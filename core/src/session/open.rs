@@ -73,7 +73,7 @@ impl Request for Open {
     type Reply = Result<Opened, String>;
 
     fn answer(mut self, session: &mut Session) -> Self::Reply {
-        let old = session.document.take().zip(session.subject.take()).filter(|_| self.revised);
+        let old = session.document.take().zip(session.function.take()).filter(|_| self.revised);
         session.passes = Default::default();
         let is_binary = self.encoding != Encoding::Utf8;
         session.passes.naming = self.spirv.naming.or(is_binary.then_some(Naming::Friendly));
@@ -95,9 +95,9 @@ impl Request for Open {
             Document { log, edited: Some(edited), complaints, ..Document::new(module, source) };
 
         let index = self.function_in(&document, old.as_ref().map(|(_, function)| function.index));
-        session.subject = if self.bare { None } else { document.read(index) };
+        session.function = if self.bare { None } else { document.read(index) };
         session.serial += 1;
-        let selection = session.subject.as_ref().map_or_else(Selection::default, |function| {
+        let selection = session.function.as_ref().map_or_else(Selection::default, |function| {
             self.selection_in(Version(&*document.module, function), old.as_ref())
         });
 

@@ -61,7 +61,7 @@ fn span_of(text: &str, part: &str) -> Span {
 
 /// The function's symbol, and the first line of what is selected in it.
 fn told(session: &Session, place: Option<Place>) -> String {
-    let Some(Place { subject: function, selection }) = place else { return "nothing".into() };
+    let Some(Place { function, selection }) = place else { return "nothing".into() };
     let text = selection.first.unwrap_or_default().of(session.module().unwrap().text());
     format!("{}: {}", function.name, text.lines().next().unwrap_or("-"))
 }
@@ -152,16 +152,16 @@ fn a_link_names_its_function_and_a_false_span_is_dropped() {
 #[test]
 fn a_function_that_is_renamed_stays_on_screen() {
     let mut session = opened(TWO);
-    let function = Choose::Index(1).answer(&mut session).map(|place| place.subject.name);
+    let function = Choose::Index(1).answer(&mut session).map(|place| place.function.name);
     let open = Open { function, revised: true, ..request(&TWO.replace("_Z6secondPi", "other")) };
-    assert_eq!(open.answer(&mut session).unwrap().place.unwrap().subject.name, "other");
+    assert_eq!(open.answer(&mut session).unwrap().place.unwrap().function.name, "other");
 }
 
 #[test]
 fn a_fault_is_reported_with_its_line() {
     let text = "define void @f() {\n  br label %nowhere\n}";
     let place = request(text).answer(&mut Session::default()).unwrap().place.unwrap();
-    assert_eq!(place.subject.problems.iter().map(|it| it.line).collect::<Vec<_>>(), [2]);
+    assert_eq!(place.function.problems.iter().map(|it| it.line).collect::<Vec<_>>(), [2]);
 }
 
 fn module_of(names: impl IntoIterator<Item = impl std::fmt::Display>) -> Session {

@@ -61,9 +61,9 @@ fn tone(severity: Severity) -> Tone {
 }
 
 /// A mark on each row that has a problem. The most severe come last, and so are the ones that show.
-pub(crate) fn marks(subject: &FunctionState) -> impl Iterator<Item = Mark> {
+pub(crate) fn marks(state: &FunctionState) -> impl Iterator<Item = Mark> {
     [Severity::Note, Severity::Warning, Severity::Error].into_iter().flat_map(|severity| {
-        let problems = subject.problems.iter().filter(move |it| it.severity == severity);
+        let problems = state.problems.iter().filter(move |it| it.severity == severity);
         let shade = Shade::Toned(tone(severity));
         problems.map(move |it| Mark { span: it.span, shade, tag: severity.to_string() })
     })
@@ -72,12 +72,12 @@ pub(crate) fn marks(subject: &FunctionState) -> impl Iterator<Item = Mark> {
 /// The problems of what is selected. With no selection, those of any of the function's rows.
 pub(crate) fn section(context: FunctionContext, selected: Option<Span>) -> Option<Section> {
     let mut items = Vec::new();
-    for Diagnostic { severity, span, message } in &context.subject.problems {
+    for Diagnostic { severity, span, message } in &context.state.problems {
         let badge = Piece::Badge(tone(*severity), severity.to_string());
         let said = line(prose![badge, " ", message.as_str()]);
         if selected == Some(*span) {
             items.push(said);
-        } else if let (None, Some(Target::Op(op))) = (selected, context.subject.target(*span)) {
+        } else if let (None, Some(Target::Op(op))) = (selected, context.state.target(*span)) {
             let anchor = Piece::Anchor(*span, context.line(op, false).text().to_owned());
             items.extend([said, Item::Aside(anchor.into())]);
         }

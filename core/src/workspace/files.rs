@@ -42,6 +42,13 @@ impl File {
         HEADER_EXTENSIONS.contains(&extension) || SHADER_INCLUDE_EXTENSIONS.contains(&extension)
     }
 
+    /// Whether it includes another file, or declares it as a Rust module.
+    pub fn uses(&self, other: &Self) -> bool {
+        let path = other.name.strip_suffix(".rs").map(|path| path.trim_end_matches("/mod"));
+        let module = path.and_then(|path| path.rsplit('/').next());
+        self.includes(other) || module.is_some_and(|it| self.text.contains(&format!("mod {it};")))
+    }
+
     fn includes(&self, other: &Self) -> bool {
         let name = other.name.rsplit('/').next().unwrap_or_default();
         let mut included = self.text.lines().filter_map(|line| {
@@ -146,6 +153,13 @@ mod tests {
             input(&[main, ("a.h", ""), ("lib/table.c", ""), ("b c.c", ""), ("a.c (B)", "")]);
         assert_eq!(input.units(), ["a.c", "b c.c"]);
         assert_eq!(input.operands("-O1 a.c"), ["b c.c"]);
+    }
+
+    #[test]
+    fn a_file_uses_what_it_includes_or_declares() {
+        let user = File::new("a", "pub mod util;\n#include \"lib/common.glsl\"\n// mod other");
+        let names = ["util.rs", "util/mod.rs", "common.glsl", "other.rs", "util.frag"];
+        assert_eq!(names.map(|it| user.uses(&File::new(it, ""))), [true, true, true, false, false]);
     }
 
     #[test]

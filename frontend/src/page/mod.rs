@@ -50,6 +50,9 @@ impl Page {
     }
 
     /// Something that follows from the state. It notifies only when it has changed.
+    ///
+    /// Prefer this to a memo of another memo. Leptos misses a change of a memo that a closure reads
+    /// after an unchanged one that is derived from it.
     pub fn select<T: PartialEq + Send + Sync + 'static>(
         self,
         derive: impl Fn(&State) -> T + Send + Sync + 'static,

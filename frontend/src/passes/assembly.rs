@@ -47,6 +47,7 @@ pub fn AssemblyView() -> impl IntoView {
         }
     });
 
+    let caveat = page.select(|state| state.assembly_caveat());
     let can_compile = page.select(|state| state.can_compile());
     let excuse = move || match failure.get() {
         Some(reason) => Some((format!("There is no assembly: {reason}."), true)),
@@ -68,6 +69,7 @@ pub fn AssemblyView() -> impl IntoView {
     };
     view! {
         {move || excuse().map(excused)}
+        {move || caveat.get().map(|words| view! { <p class="assembly-caveat" role="status">{words}</p> })}
         <div class="editor" hidden=move || excuse().is_some()>
             <CodeEditor handle label="Assembly text" language="assembly" marks pointed />
         </div>

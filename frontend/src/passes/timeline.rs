@@ -33,7 +33,7 @@ struct Strip {
 impl Strip {
     fn new(page: Page) -> Self {
         let overview = page.select(|state| state.timeline());
-        let bars = Memo::new(move |_| overview.get().map_or(vec![], |it| it.bars.clone()));
+        let bars = page.select(|state| state.timeline().map_or(vec![], |it| it.bars.clone()));
         let current = page.select(|state| {
             let dump = state.heading().map(|stop| stop.dump);
             let place = |it: Shared<Overview>| it.bars.iter().position(|bar| bar.dump == dump);

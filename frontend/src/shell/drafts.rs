@@ -25,14 +25,29 @@ pub fn Drafts() -> impl IntoView {
             page.send(Opening::Draft(key.get_value()));
             desk.close();
         };
+        // Nothing brings a draft back, so it takes a second press.
+        let is_armed = RwSignal::new(false);
+        let name = title.clone();
+        let label =
+            move || format!("Delete {name}{}", if is_armed.get() { " for good" } else { "" });
         let delete = move |event: MouseEvent| {
+            if !is_armed.get_untracked() {
+                return is_armed.set(true);
+            }
             hand_focus_up(&event);
             page.send(Event::DeleteDraft(key.get_value()));
         };
         view! {
             <li>
-                <MenuItem title=title.clone() about chosen />
-                <button class="icon-button" aria-label=format!("Delete {title}") on:click=delete>"×"</button>
+                <MenuItem title about chosen />
+                <button
+                    class=move || if is_armed.get() { "button" } else { "icon-button" }
+                    aria-label=label
+                    on:click=delete
+                    on:blur=move |_| _ = is_armed.try_set(false)
+                >
+                    {move || if is_armed.get() { "Delete" } else { "×" }}
+                </button>
             </li>
         }
     };

@@ -6,6 +6,7 @@ use leptos::ev::KeyboardEvent;
 use leptos::html;
 use leptos::prelude::*;
 
+use crate::host;
 use crate::page::Page;
 
 /// The file whose name is being typed. A new one has an empty name until then.
@@ -65,6 +66,10 @@ fn FileTab(
             state.document.first_file().name == own && state.next_first_file().is_none();
         !state.site.is_embedded && !is_needed
     });
+    let remove = move |_| {
+        page.send(Edit::RemoveFile(name.get_value()));
+        host::enter("[aria-label=Source]");
+    };
     let show = move |_| {
         uncover.run(());
         page.send(Go::File(name.get_value()));
@@ -84,7 +89,7 @@ fn FileTab(
                 class="icon-button"
                 aria-label=format!("Remove {}", name.get_value())
                 hidden=move || !can_remove.get() || !is_shown()
-                on:click=move |_| page.send(Edit::RemoveFile(name.get_value()))
+                on:click=remove
             >
                 "×"
             </button>

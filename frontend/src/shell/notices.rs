@@ -6,6 +6,7 @@ use cutaway_page::event::Edit;
 use cutaway_page::state::{Freshness, Notice};
 use leptos::prelude::*;
 
+use crate::host;
 use crate::page::Page;
 
 #[component]
@@ -13,7 +14,10 @@ pub fn Notices() -> impl IntoView {
     let page = Page::get();
     let notice = page.select(|state| state.notice.clone());
     let told = move |Notice { tone, text, offers_undo }| {
-        let undo = move |_| page.send(Edit::RestoreEdited);
+        let undo = move |_| {
+            page.send(Edit::RestoreEdited);
+            host::enter("[aria-label=Source]");
+        };
         view! {
             <div class="notice" class:bad=tone == Tone::Bad role="alert">
                 <span>{text}</span>

@@ -6,6 +6,7 @@ use cutaway_page::Event;
 use cutaway_page::state::{Dialog, Provenance, Work};
 use leptos::prelude::*;
 
+use crate::host;
 use crate::page::Page;
 use crate::widgets::desk::Desk;
 use crate::widgets::panes::SidePanel;
@@ -78,11 +79,15 @@ fn Progress() -> impl IntoView {
         let tick = move || *seconds.write() += 1;
         is_at_work.get().then(|| set_interval_with_handle(tick, Duration::from_secs(1)).ok())?
     });
+    let cancel = move |_| {
+        page.send(Event::Cancel);
+        host::enter(".view");
+    };
     view! {
         <span class="work" hidden=move || seconds.get() < NOTICEABLE>
             <span role="status">{doing}</span>
             <span role="timer">{move || format!("{} s", seconds.get())}</span>
-            <button class="anchor" on:click=move |_| page.send(Event::Cancel)>"Cancel"</button>
+            <button class="anchor" on:click=cancel>"Cancel"</button>
         </span>
     }
 }

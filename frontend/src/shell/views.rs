@@ -82,7 +82,7 @@ pub fn ViewPane() -> impl IntoView {
             <div class="pane-bar">
                 <div class="tabs" role="tablist">{View::ALL.map(tab)}</div>
                 <Show when=move || of_module.get()>
-                    <FreshnessBadge /> <OutputChoice /> <NamingChoice /> <FunctionPicker />
+                    <OutputChoice /> <NamingChoice /> <FunctionPicker />
                 </Show>
             </div>
             <EditBar />
@@ -90,7 +90,10 @@ pub fn ViewPane() -> impl IntoView {
                 <div class="progress" hidden=page.select(|state| !state.awaits_picture())></div>
                 <div class="view">{content}</div>
             </div>
-            <Show when=move || of_module.get()><Timeline /></Show>
+            <Show when=move || of_module.get()>
+                <div class="freshness-place"><FreshnessBadge /></div>
+                <Timeline />
+            </Show>
         </section>
     }
 }

@@ -41,6 +41,16 @@ pub fn Menu(
         toggled(!open.get_untracked());
     };
     let is_open = Memo::new(move |_| open.get());
+    // A choice in the panel takes away the control that has the focus.
+    Effect::new(move |was_open: Option<bool>| {
+        if was_open == Some(true) && !is_open.get() {
+            request_animation_frame(move || {
+                let is_lost = document().active_element().is_none_or(|it| it.tag_name() == "BODY");
+                button.try_get_untracked().flatten().filter(|_| is_lost).map(|it| it.focus());
+            });
+        }
+        is_open.get()
+    });
     let panel = move || {
         is_open.get().then(|| view! { <div class="menu-panel" tabindex="-1">{children()}</div> })
     };

@@ -14,6 +14,14 @@ pub struct AssemblyListing {
 }
 
 impl State {
+    /// What the user may take the assembly to be of, and it is not.
+    pub fn assembly_caveat(&self) -> Option<&'static str> {
+        if self.screen.function.as_ref()?.stop.is_some() {
+            return Some("This is the assembly after all the passes, not that of this step.");
+        }
+        self.screen.is_edited().then_some("This is the assembly of the source, without your edits.")
+    }
+
     /// The assembly of the module that is looked at, if its compiler makes any.
     pub fn assembly(&self) -> Option<Outcome<Shared<Output>>> {
         Some(self.document.extra(&self.assembly_extra()?))

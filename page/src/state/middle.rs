@@ -67,7 +67,7 @@ impl State {
             Some((_, Asked::Open(..))) => Some(Work::Reading),
             Some(_) => Some(Work::Analysing),
             None if resources.is_queueing() => Some(Work::Queueing),
-            None if resources.compiles.pending().next().is_some() => Some(Work::Compiling),
+            None if resources.is_compiling() => Some(Work::Compiling),
             None => resources.is_fetching().then_some(Work::Fetching),
         }
     }

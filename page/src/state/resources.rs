@@ -191,6 +191,8 @@ pub(crate) struct Resources {
     /// The site's files and the API's answers, by path.
     pub files: Table<String, Shared<Response>>,
     pub compiles: Table<CompileRequest, Shared<Compilation>>,
+    /// Those of a lesson's other steps. The user has not seen their code, so they get no local files.
+    pub step_compiles: Table<CompileRequest, Shared<Compilation>>,
     /// The answers to storing each document as a short link.
     pub links: Table<String, Shared<Response>>,
     /// The file of `cutaway open`, once it has another revision than this.
@@ -213,13 +215,18 @@ impl Resources {
             || self.drafts.pending().next().is_some()
     }
 
+    pub fn is_compiling(&self) -> bool {
+        self.compiles.pending().chain(self.step_compiles.pending()).next().is_some()
+    }
+
     /// Whether the server has said to ask again later.
     pub fn is_queueing(&self) -> bool {
-        self.compiles.0.iter().any(|row| row.retries > 0 && !matches!(row.status, Status::Done(_)))
+        let mut rows = self.compiles.0.iter().chain(&self.step_compiles.0);
+        rows.any(|row| row.retries > 0 && !matches!(row.status, Status::Done(_)))
     }
 
     pub fn respond(&mut self, ticket: Ticket, response: Response) {
-        if let Some(row) = self.compiles.running(ticket) {
+        if let Some(row) = self.compiles.running(ticket).or(self.step_compiles.running(ticket)) {
             row.status = match response.retry_after {
                 Some(seconds) if row.retries < RETRIES => Status::Due(seconds.clamp(1, 60) * 1000),
                 _ => Status::Done(response.accepted().and_then(|it| it.json())),
@@ -236,6 +243,7 @@ impl Resources {
 
     pub fn cancel(&mut self, effects: &mut Vec<Effect>) {
         self.compiles.cancel("the compile was cancelled", effects);
+        self.step_compiles.cancel("the compile was cancelled", effects);
         self.files.cancel("it was cancelled", effects);
         self.links.cancel("it was cancelled", effects);
         self.tasks.cancel("it was cancelled", effects);
@@ -245,6 +253,7 @@ impl Resources {
     pub fn unmark(&mut self) {
         self.files.unmark();
         self.compiles.unmark();
+        self.step_compiles.unmark();
         self.links.unmark();
         self.revisions.unmark();
         self.drafts.unmark();
@@ -259,6 +268,7 @@ impl Resources {
             kept += 1;
             compilation.succeeded && kept <= KEPT_COMPILES
         });
+        self.step_compiles.sweep(effects, |_| false);
         self.files.sweep(effects, |_| false);
         self.links.sweep(effects, |_| false);
         self.revisions.sweep(effects, |_| false);
@@ -266,23 +276,25 @@ impl Resources {
         self.draft_list.sweep(effects, |_| false);
         self.tasks.sweep(effects, |_| false);
 
-        // The secret lets code read local files, so it goes with code only if the user agrees.
-        let mut send = |ticket, path: &str, body: Option<String>, delay| {
-            let with_secret = body.is_none() || local_files;
+        let mut send = |ticket, path: &str, body, with_secret, delay| {
             let request = HttpRequest { path: path.to_owned(), body, with_secret, delay };
             effects.push(Effect::Send(ticket, request));
         };
         while let Some((ticket, path, delay)) = self.files.start(tickets) {
-            send(ticket, path, None, delay);
-        }
-        while let Some((ticket, request, delay)) = self.compiles.start(tickets) {
-            send(ticket, route::COMPILE, Some(request.to_json()), delay);
-        }
-        while let Some((ticket, document, delay)) = self.links.start(tickets) {
-            send(ticket, route::LINKS, Some(document.clone()), delay);
+            send(ticket, path, None, true, delay);
         }
         while let Some((ticket, seen, delay)) = self.revisions.start(tickets) {
-            send(ticket, &format!("{}?after={seen}", route::OPENED), None, delay);
+            send(ticket, &format!("{}?after={seen}", route::OPENED), None, true, delay);
+        }
+        // The secret lets code read local files, so it goes only with code that the user trusts.
+        while let Some((ticket, request, delay)) = self.compiles.start(tickets) {
+            send(ticket, route::COMPILE, Some(request.to_json()), local_files, delay);
+        }
+        while let Some((ticket, document, delay)) = self.links.start(tickets) {
+            send(ticket, route::LINKS, Some(document.clone()), local_files, delay);
+        }
+        while let Some((ticket, request, delay)) = self.step_compiles.start(tickets) {
+            send(ticket, route::COMPILE, Some(request.to_json()), false, delay);
         }
         while let Some((ticket, key, _)) = self.drafts.start(tickets) {
             effects.push(Effect::LoadDraft(ticket, key.clone()));

@@ -42,12 +42,18 @@ impl State {
         self.document.input.files[1..].iter().find(|file| self.own_language(file).is_some())
     }
 
-    /// The language of a file that has nothing to do with the first, since one of the two is IR.
+    /// The language of a file that is a program of its own: no other file uses it, and it is not
+    /// compiled together with the first.
     pub(crate) fn own_language(&self, file: &File) -> Option<Language> {
-        let current = self.document.input.language;
-        let own = Language::of_source(&file.name, &file.text).unwrap_or(current);
-        let is_compiled = own.needs_compiler() && current.needs_compiler();
-        (!is_compiled && !file.is_header() && file.original().is_none()).then_some(own)
+        let input = &self.document.input;
+        let unnamed = Some(input.language).filter(|current| !current.needs_compiler());
+        let own = Language::of_source(&file.name, &file.text).or(unnamed)?;
+        let is_part = || {
+            input.units().contains(&file.name.as_str())
+                || input.files.iter().any(|it| it.uses(file))
+        };
+        let is_apart = !file.is_header() && file.original().is_none();
+        (is_apart && !(own.needs_compiler() && is_part())).then_some(own)
     }
 
     /// Whether the file in the editor is not text, so that the editor holds its listing.

@@ -81,7 +81,7 @@ impl Browser {
                     self.session = Session::default();
                     self.pending.retain(|effect| !matches!(effect, Effect::Ask(..)));
                 }
-                Effect::Abort(_) | Effect::CopyLink(_) => {}
+                Effect::Abort(_) | Effect::CopyLink(_) | Effect::MergeProgress { .. } => {}
                 effect => self.pending.push(effect),
             }
         }

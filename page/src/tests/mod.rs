@@ -3,6 +3,7 @@
 mod browser;
 mod drafts;
 mod late;
+mod lessons;
 mod server;
 mod walk;
 mod worker;

@@ -1,6 +1,6 @@
 //! IR that is read as it is written, and a worker that crashes or is cancelled.
 
-use cutaway_core::workspace::File;
+use cutaway_core::workspace::{File, Language};
 
 use super::{Browser, with_source};
 use crate::event::{Edit, Go, Setting};
@@ -34,6 +34,22 @@ fn each_file_of_ir_is_a_module_of_its_own() {
         assert_eq!(browser.state.document.edited_file().name, name);
         assert_eq!(browser.state.file_names(), ["a.ll", "b.ll"]);
     }
+}
+
+#[test]
+fn unrelated_sources_are_compiled_each_in_its_own_language() {
+    let mut browser = with_source(IR);
+    let files = [("m.c", "c 1"), ("n.c", "n 1"), ("r.rs", "r 1"), ("s.rs", "s 1"), ("z.ll", IR)];
+    browser.send(Opening::Files(Vec::from(files.map(|(name, text)| File::new(name, text))).into()));
+    for (name, function) in
+        [("r.rs", "r"), ("s.rs", "s"), ("z.ll", "f"), ("r.rs", "r"), ("m.c", "c")]
+    {
+        browser.send(Go::File(name.into()));
+        browser.settle();
+        assert_eq!(browser.function(), Some(function));
+        assert_eq!(Some(browser.state.document.input.language), Language::of_file(name));
+    }
+    assert_eq!(browser.state.document.input.units(), ["m.c", "n.c"]);
 }
 
 #[test]

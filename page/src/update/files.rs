@@ -1,12 +1,14 @@
 //! The input's files, of which the editor holds one at a time.
 
+use std::collections::BTreeMap;
+
 use cutaway_core::workspace::{File, Input, Language, ModuleId};
 
 use super::editing::{self, edit};
 use super::{going, history};
 use crate::state::State;
 
-/// Puts a file in the editor. If it is a unit or is IR, its module is shown.
+/// Puts a file in the editor. If it is a unit or a program of its own, its module is shown.
 pub fn show(state: &mut State, name: &str) {
     let input = state.document.input.clone();
     let other = input.files[1..].iter().find(|file| file.name == name);
@@ -34,12 +36,13 @@ fn set_edited(state: &mut State, name: &str) {
     state.document.position.settings.set(File::SETTING, (!is_first).then_some(name));
 }
 
-/// Only the first file is read or compiled on its own, so files of IR take turns in that place.
+/// Only the first file is read or compiled on its own, so separate programs take turns in that place.
 fn make_first(state: &mut State, name: &str, language: Language) {
     history::begin_draft(state);
     let document = &mut state.document;
     let mut input = match language == document.input.language {
-        true => Input::clone(&document.input),
+        // The options are about one file, such as its stage.
+        true => Input { options: BTreeMap::new(), ..Input::clone(&document.input) },
         false => editing::with_language(document, language, true).0,
     };
     input.files.sort_by_key(|file| file.name != name);

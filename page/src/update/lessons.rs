@@ -172,9 +172,9 @@ fn compile(
     state.site.server.as_ref().ok_or("a step needs a compiler, and this page has no server")?;
     let input = Input { compiler: compiler.map(str::to_owned), ..scene.input.clone() };
     let request = CompileRequest::new(input.clone(), Want::Compile);
-    let mut compilation = Compilation::clone(&*state.resources.compiles.want(request)?);
+    let mut compilation = Compilation::clone(&*state.resources.step_compiles.want(request)?);
     if let Some(timeline) = missing(state, open, scene, &compilation)? {
-        let answer = state.resources.compiles.want(timeline.request(&input))?;
+        let answer = state.resources.step_compiles.want(timeline.request(&input))?;
         compilation.outputs.push(compiles::only_output(&answer)?.clone());
     }
     Ok(compilation)

@@ -63,7 +63,7 @@ fn opened(state: &mut State, key: ModuleKey, file: String, mut module: Result<Op
         tell_of(state, module.as_ref().ok());
         let is_revised = state.held().is_some();
         let position = &mut state.document.position;
-        if let Some(Place { subject: function, selection }) = &place {
+        if let Some(Place { function, selection }) = &place {
             let is_another = position.function.as_ref().is_some_and(|it| *it != function.name);
             // A stop is reached later, with its timeline, and has a selection of its own.
             if position.stop.is_none() || is_revised || is_another {
@@ -76,7 +76,7 @@ fn opened(state: &mut State, key: ModuleKey, file: String, mut module: Result<Op
     state.worker.held = Some(Held {
         key,
         module: module.map(Into::into),
-        function: place.map(|place| place.subject),
+        function: place.map(|place| place.function),
         linked_file: file,
         timeline: None,
         comparison: None,
@@ -97,13 +97,14 @@ fn tell_of(state: &mut State, module: Option<&Opened>) {
     let before = state.worker.held.as_ref().and_then(|held| held.module.as_ref().ok());
     let were_shown = before.is_some_and(|it| it.edited) && state.last_edited.is_some();
     if were_shown && module.is_none_or(|module| module.stale_edits) {
-        let text = "Your edits were set aside, since they were made on another version of the IR.";
+        let text = "Your edits were set aside, since they were made on another version of the IR. Undo \
+            goes back to that version, and keeps this one in Drafts.";
         state.notice = Some(Notice { tone: Tone::Unsure, text: text.into(), offers_undo: true });
     }
 }
 
 /// `asked_with` is what was selected when the request was made.
-fn moved(state: &mut State, Place { subject: function, selection }: Place, asked_with: Selection) {
+fn moved(state: &mut State, Place { function, selection }: Place, asked_with: Selection) {
     let (worker, position) = (&mut state.worker, &mut state.document.position);
     let Some(held) = &mut worker.held else { return };
     let before = held.function.replace(function.clone());

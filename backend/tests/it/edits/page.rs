@@ -37,14 +37,14 @@ impl Page {
         self.open.edits = history;
         let opened = self.open.clone().answer(&mut self.session).unwrap();
         assert_eq!(opened.edited, self.open.edits.is_some());
-        self.serial = opened.place.unwrap().subject.serial;
+        self.serial = opened.place.unwrap().function.serial;
     }
 
     /// Turns to a function, and gives the places of its blocks and operations.
     pub fn turn_to(&mut self, function: usize) -> Vec<Span> {
-        self.serial = Choose::Index(function).answer(&mut self.session).unwrap().subject.serial;
-        let subject = self.session.subject().unwrap().1;
-        subject.targets().iter().map(|&target| subject.span(target)).collect()
+        self.serial = Choose::Index(function).answer(&mut self.session).unwrap().function.serial;
+        let state = self.session.function().unwrap().1;
+        state.targets().iter().map(|&target| state.span(target)).collect()
     }
 
     pub fn edits(&mut self, selection: &[Span]) -> Vec<Choice> {

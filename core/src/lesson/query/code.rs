@@ -78,7 +78,7 @@ pub(super) struct AnalysedFunction<'a> {
 impl<'a> AnalysedFunction<'a> {
     pub(super) fn of(evaluator: &'a mut Evaluator) -> Option<Self> {
         let context = evaluator.context()?;
-        let function = &context.subject.function;
+        let function = &context.state.function;
         let flat = flatten(function);
         let cfg = Cfg::new(&flat.code.ir, flat.body);
         let faults = verify(function).into_iter();
@@ -87,7 +87,7 @@ impl<'a> AnalysedFunction<'a> {
     }
 
     fn ir(&self) -> &'a Ir {
-        &self.context.subject.function.code.ir
+        &self.context.state.function.code.ir
     }
 
     /// A block's name, or an operation's text up to its regions.
@@ -95,7 +95,7 @@ impl<'a> AnalysedFunction<'a> {
         match target {
             Target::Block(block) => self.context.block_name(block),
             Target::Op(op) => {
-                let text = self.context.subject.function.code.op_text(op);
+                let text = self.context.state.function.code.op_text(op);
                 let has_regions = !self.ir().regions(op).is_empty();
                 text.lines().next().filter(|_| has_regions).unwrap_or(text)
             }
@@ -103,15 +103,15 @@ impl<'a> AnalysedFunction<'a> {
     }
 
     fn line(&self, target: Target) -> Option<u32> {
-        Some(self.context.subject.source_position(target.op()?)?.line)
+        Some(self.context.state.source_position(target.op()?)?.line)
     }
 
     /// Whether the verifier, the reader or an outside validator complains of it.
     fn is_invalid(&self, target: Target) -> bool {
-        let FunctionContext { module, subject } = self.context;
-        let mut said = module.diagnostics().iter().chain(&subject.function.code.diagnostics);
+        let FunctionContext { module, state } = self.context;
+        let mut said = module.diagnostics().iter().chain(&state.function.code.diagnostics);
         self.faulty.contains(&target)
-            || said.any(|it| it.is_error() && subject.span(target).contains(it.span.start))
+            || said.any(|it| it.is_error() && state.span(target).contains(it.span.start))
     }
 
     fn block(&self, target: Target) -> Option<Block> {
@@ -149,7 +149,7 @@ impl<'a> AnalysedFunction<'a> {
         let mut nodes = self.node(target).map(|node| find(&self.cfg, node)).unwrap_or_default();
         nodes.sort_unstable();
         let span = |node| self.flat.code.ir.block_span(self.cfg.block(node));
-        let all = || self.context.subject.targets().iter().copied().filter(|it| it.op().is_none());
+        let all = || self.context.state.targets().iter().copied().filter(|it| it.op().is_none());
         nodes
             .into_iter()
             .filter_map(|node| all().find(|it| it.span(self.ir()) == span(node)))
@@ -157,7 +157,7 @@ impl<'a> AnalysedFunction<'a> {
     }
 
     fn declared(&self, target: Target, part: fn(&Merge) -> Option<Block>) -> Vec<Target> {
-        let merges = self.context.subject.notes.merges.iter();
+        let merges = self.context.state.notes.merges.iter();
         let own = merges.filter(|merge| self.ir().block_of(merge.op) == self.block(target));
         own.filter_map(part).map(Target::Block).collect()
     }
@@ -190,7 +190,7 @@ impl<'a> AnalysedFunction<'a> {
     fn named_in_word(&self, target: Target, number: &str) -> Option<Target> {
         let view = format::of(self.context.module);
         let definition = view.definition_in_word(target.span(self.ir()), number.parse().ok()?)?;
-        let mut all = self.context.subject.targets().iter().copied();
+        let mut all = self.context.state.targets().iter().copied();
         all.find(|it| definition.contains(it.span(self.ir()).start))
     }
 
@@ -206,7 +206,7 @@ impl<'a> AnalysedFunction<'a> {
     }
 
     fn dependents(&mut self, target: Target) -> Vec<Target> {
-        let all = self.context.subject.targets().iter().copied();
+        let all = self.context.state.targets().iter().copied();
         all.filter(|&asker| self.dependences(asker, |_| true).contains(&target)).collect()
     }
 

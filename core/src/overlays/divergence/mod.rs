@@ -44,11 +44,11 @@ struct Verdicts {
 
 fn read(function: FunctionContext, report: &ToolReport) -> Option<Box<dyn Findings>> {
     let uniformity = Uniformity::read(function, report)?;
-    if ![0, function.subject.ops().count()].contains(&uniformity.instructions.len()) {
+    if ![0, function.state.ops().count()].contains(&uniformity.instructions.len()) {
         return None;
     }
     let ir = function.ir();
-    let divergent = (function.subject.ops().zip(uniformity.instructions.chars()))
+    let divergent = (function.state.ops().zip(uniformity.instructions.chars()))
         .filter(|&(op, verdict)| verdict == 'd' && (ir.result(op).is_some() || is_branch(ir, op)))
         .map(|(op, _)| op)
         .collect();
@@ -66,7 +66,7 @@ impl Findings for Verdicts {
             let shade = if is_branch(ir, op) { Shade::Diverging } else { Shade::Divergent };
             Mark { span: ir.op_span(op), shade, tag: "≠".into() }
         };
-        let divergent = function.subject.ops().filter(|op| self.divergent.contains(op));
+        let divergent = function.state.ops().filter(|op| self.divergent.contains(op));
         let selected = context.selected.and_then(|span| function.op_at(span));
         let mut items = selected.map(|op| self.about(function.code(), op)).unwrap_or_default();
         items.extend(self.summary(ir));

@@ -170,7 +170,7 @@ impl Findings for MemorySsa {
             shade: Shade::Tagged,
             tag: access.tag(),
         };
-        let selected = context.selected.and_then(|span| function.subject.target(span));
+        let selected = context.selected.and_then(|span| function.state.target(span));
         let arrows = selected
             .and_then(|target| Some(self.arrows(ir, target.span(ir), self.access_at(target)?)));
         Layer {

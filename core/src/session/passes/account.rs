@@ -74,11 +74,11 @@ impl Request for Account {
 
 impl Account {
     fn remarks(self, session: &Session) -> Option<Section> {
-        let (document, function) = (session.document.as_ref()?, session.subject.as_ref()?);
+        let (document, function) = (session.document.as_ref()?, session.function.as_ref()?);
         let said = &session.passes.replay.as_ref()?.timeline().remarks;
         remarks::section(
             said,
-            FunctionContext { module: &*document.module, subject: function },
+            FunctionContext { module: &*document.module, state: function },
             self.selected,
         )
     }

@@ -69,9 +69,9 @@ impl Request for Compare {
         let sides = [
             FunctionContext {
                 module: &*session.document.as_ref()?.module,
-                subject: session.subject.as_ref()?,
+                state: session.function.as_ref()?,
             },
-            FunctionContext { module, subject: &FunctionState::read(module, index, None)? },
+            FunctionContext { module, state: &FunctionState::read(module, index, None)? },
         ];
         let mut compared = Compared { line, ..self.compare(sides)? };
         let passed = line.map_or(&[][..], |line| &side_b.lines[..=line]);
@@ -91,11 +91,11 @@ impl Compare {
     }
 
     fn compare(&self, sides: [FunctionContext; 2]) -> Option<Compared> {
-        let [a, b] = sides.map(|it| Version::of(it.module, it.subject.index));
+        let [a, b] = sides.map(|it| Version::of(it.module, it.state.index));
         let comparison = Comparison::across(&a?, &b?);
         let mut compared = Compared { summary: summary(&comparison), ..Compared::default() };
         let Some(options) = &self.options else {
-            let [a, b] = sides.map(|it| definition(it.module, it.subject.index));
+            let [a, b] = sides.map(|it| definition(it.module, it.state.index));
             return Some(Compared { text: abridged(diff::lines(a, b)), ..compared });
         };
         compared.pairs =

@@ -44,7 +44,7 @@ impl Session {
     pub(super) fn leave_stop(&mut self) {
         self.passes.stop = None;
         if let Some(document) = self.passes.parked.take() {
-            (self.document, self.subject) = (Some(document), None);
+            (self.document, self.function) = (Some(document), None);
         }
     }
 
@@ -59,7 +59,7 @@ impl Session {
             let source = self.document.as_ref()?.source.clone();
             let replaced = self.document.replace(Document::new(module, source));
             self.passes.parked = self.passes.parked.take().or(replaced);
-            self.subject = None;
+            self.function = None;
         }
         self.passes.stop = stop;
         self.serial += 1;
@@ -68,7 +68,7 @@ impl Session {
 
     /// The timeline and the function on screen, if the one is of the other.
     fn replay(&mut self) -> Option<(&mut TimelineReplay, &FunctionState)> {
-        let (function, document) = (self.subject.as_ref()?, self.document.as_ref()?);
+        let (function, document) = (self.function.as_ref()?, self.document.as_ref()?);
         let name = &document.module.symbols().get(function.index)?.name;
         let replay = self.passes.replay.as_mut().filter(|it| it.timeline().function == *name)?;
         Some((replay, function))
@@ -76,7 +76,7 @@ impl Session {
 
     /// What of a selection is in the function on screen.
     fn present(&self, selection: Selection) -> Selection {
-        let exists = |&span: &Span| self.subject.as_ref().and_then(|it| it.target(span)).is_some();
+        let exists = |&span: &Span| self.function.as_ref().and_then(|it| it.target(span)).is_some();
         selection.spans().filter(exists).collect()
     }
 

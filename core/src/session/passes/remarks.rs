@@ -105,7 +105,7 @@ pub(super) fn section(
     context: FunctionContext,
     selected: Option<Span>,
 ) -> Option<Section> {
-    let function = context.subject;
+    let function = context.state;
     let (mut chosen, mut own) = (Vec::from_iter(remarks), None);
     if let Some(span) = selected {
         let op = function.target(span)?.op()?;

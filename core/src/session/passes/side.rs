@@ -70,7 +70,7 @@ impl Request for SetComparison {
         let text = log.as_deref().map_or(self.text, final_state);
         let bytes = self.encoding.decode(&text).ok_or("its encoding is damaged")?;
         let module = open(bytes.into_owned(), naming).map_err(|error| error.to_string())?;
-        let (ours, function) = session.subject().ok_or("there is no function")?;
+        let (ours, function) = session.function().ok_or("there is no function")?;
         let index = counterpart(&ours.symbols()[function.index].name, &*module)?;
         let function = module.symbols()[index].name.clone();
 

@@ -23,7 +23,7 @@ fn text(session: &Session, span: Span) -> String {
 }
 
 fn select(session: &Session, words: &str) -> Selection {
-    let function = session.subject.as_ref().unwrap();
+    let function = session.function.as_ref().unwrap();
     let spans = function.targets().iter().map(|&target| function.span(target));
     spans.filter(|&span| text(session, span).contains(words)).collect()
 }
@@ -140,6 +140,6 @@ fn the_selections_block_keeps_its_place_and_the_others_glide() {
 fn another_function_is_chosen_from_the_final_module() {
     let (mut session, _) = following(LOG);
     turn(&mut session, LICM, Selection::default());
-    let function = Choose::Name("g".into()).answer(&mut session).unwrap().subject;
+    let function = Choose::Name("g".into()).answer(&mut session).unwrap().function;
     assert_eq!((&*function.name, function.stop), ("g", None));
 }

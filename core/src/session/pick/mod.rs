@@ -28,7 +28,7 @@ impl Request for Relink {
 
     fn answer(self, session: &mut Session) {
         let documents = session.document.iter_mut().chain(&mut session.passes.parked);
-        let function = session.subject.as_mut().map(|function| &mut function.source);
+        let function = session.function.as_mut().map(|function| &mut function.source);
         for source in documents.map(|document| &mut document.source).chain(function) {
             *source = Some(self.0.clone());
         }
@@ -55,7 +55,7 @@ impl Request for Pick {
         let span = match self.pane {
             Pane::Source => {
                 session.turn_to_line(caret)?;
-                let function = session.subject.as_ref()?;
+                let function = session.function.as_ref()?;
                 operation::choose(function, caret).map(|op| function.function.code.ir.op_span(op))
             }
             Pane::Ir => {
@@ -66,7 +66,7 @@ impl Request for Pick {
                 match around.into_iter().rev().find_map(|at| document.function_at(at)) {
                     Some(index)
                         if session.passes.parked.is_some()
-                            && index != session.subject.as_ref()?.index =>
+                            && index != session.function.as_ref()?.index =>
                     {
                         let name = document.module.symbols()[index].name.clone();
                         return Choose::Name(name).answer(session);
@@ -75,7 +75,7 @@ impl Request for Pick {
                     None if instruction.is_none() => return None,
                     None => {}
                 }
-                caret.written_on(line, session.subject.as_ref()?).or(instruction)
+                caret.written_on(line, session.function.as_ref()?).or(instruction)
             }
         };
         session.place(span.into_iter().collect())
@@ -86,7 +86,7 @@ impl Session {
     /// Turns to the function that has code of a source line. A step of a timeline is of one function,
     /// so any other is looked for in the final module.
     fn turn_to_line(&mut self, caret: Caret) -> Option<()> {
-        let (document, current) = (self.document.as_ref()?, self.subject.as_ref());
+        let (document, current) = (self.document.as_ref()?, self.function.as_ref());
         let chosen = function::choose(document, current, caret);
         let is_current = chosen == current.map(|function| function.index);
         let Some(whole) = self.passes.parked.as_ref().filter(|_| !is_current) else {

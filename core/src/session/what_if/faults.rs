@@ -17,12 +17,12 @@ pub fn of_unedited(context: FunctionContext) -> Vec<Item> {
 
 /// The first rules of structure that a function breaks, each without its full stop.
 pub fn sentences(context: FunctionContext) -> impl Iterator<Item = Prose> {
-    let faults = verify(&context.subject.function).into_iter().take(LISTED);
+    let faults = verify(&context.state.function).into_iter().take(LISTED);
     faults.map(move |fault| sentence(context, fault))
 }
 
 fn sentence(context: FunctionContext, fault: Fault) -> Prose {
-    let function = &*context.subject.function.code;
+    let function = &*context.state.function.code;
     let ir = &function.ir;
     let op = |op: Op| Piece::Anchor(ir.op_span(op), context.line(op, false).text().to_owned());
     let block =

@@ -108,7 +108,7 @@ impl History {
 }
 
 impl WhatIf {
-    fn edits(self, FunctionContext { module, subject: function }: FunctionContext) -> Vec<Edit> {
+    fn edits(self, FunctionContext { module, state: function }: FunctionContext) -> Vec<Edit> {
         let [first, second] = [self.0.first, self.0.second].map(|span| function.target(span?));
         match first {
             Some(Target::Op(op)) => {

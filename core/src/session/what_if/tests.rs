@@ -28,12 +28,12 @@ fn erased(functions: &[&str]) -> (Session, Summary) {
     let open = |session: &mut Session, function: &str, edits| {
         let open =
             Open { text: TWO.into(), function: Some(function.into()), edits, ..Open::default() };
-        open.answer(session).unwrap().place.unwrap().subject
+        open.answer(session).unwrap().place.unwrap().function
     };
     let mut history = None;
     for function in functions {
         open(&mut session, function, history);
-        let function = session.subject().unwrap().1;
+        let function = session.function().unwrap().1;
         let span = function.span(Target::Op(function.ops().next().unwrap()));
         let edits = WhatIf([span].into_iter().collect()).answer(&mut session).edits;
         history = edits.into_iter().find(|choice| choice.label == "Erase").unwrap().history;

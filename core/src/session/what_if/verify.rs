@@ -48,7 +48,7 @@ fn report(request: &Verify, shown: FunctionContext, changes: &Changes, serial: u
         trial: request.trial(module, original),
     };
     let mut doubtful = changes.doubtful.get_or_init(|| doubtful_functions(module)).clone();
-    doubtful.sort_by_key(|&index| index != shown.subject.index);
+    doubtful.sort_by_key(|&index| index != shown.state.index);
     for index in doubtful {
         if report.faults.len() >= LISTED {
             break;
@@ -57,8 +57,8 @@ fn report(request: &Verify, shown: FunctionContext, changes: &Changes, serial: u
         let before = original.function(index);
         let before = before.as_ref().map_or(&[][..], |function| &function.code.diagnostics);
         let said = report.sift(&function.function.code.diagnostics, before);
-        let found = faults::sentences(FunctionContext { module, subject: &function }).chain(said);
-        if index == shown.subject.index {
+        let found = faults::sentences(FunctionContext { module, state: &function }).chain(said);
+        if index == shown.state.index {
             report.faults.extend(found);
         } else {
             let name = &module.symbols()[index].name;

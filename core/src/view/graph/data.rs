@@ -31,7 +31,7 @@ pub fn draw(context: FunctionContext, options: &Options) -> Scene {
     let mut items = if centres.is_empty() {
         let is_written = |&op: &Op| !ir.op_span(op).is_empty();
         let ops: Vec<_> =
-            context.subject.ops().filter(is_written).take(WHOLE).map(Item::Op).collect();
+            context.state.ops().filter(is_written).take(WHOLE).map(Item::Op).collect();
         let arguments = ops.iter().flat_map(|&op| sources(ir, op));
         let arguments: Vec<_> =
             arguments.filter(|item| matches!(item, Item::Argument(..))).collect();
@@ -60,7 +60,7 @@ pub fn draw(context: FunctionContext, options: &Options) -> Scene {
         draft.links.extend(shown.into_iter().map(|from| Link::new(from, to)));
     }
     let ops = items.iter().filter(|item| matches!(item, Item::Op(_))).count();
-    let summary = format!("{ops} of {}", count(context.subject.ops().count(), "operation"));
+    let summary = format!("{ops} of {}", count(context.state.ops().count(), "operation"));
     Scene { summary, ..draft.finish() }
 }
 

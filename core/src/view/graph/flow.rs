@@ -33,8 +33,8 @@ pub fn draw(context: FunctionContext, options: &Options) -> Scene {
 
     let blocks = context.blocks().len();
     let effects = &context.code().meaning.effects;
-    let memory = context.subject.ops().filter(|&op| effects[op].touches_memory()).count();
-    let flows = context.subject.ops().filter_map(|op| implicit::flow_of(context, op));
+    let memory = context.state.ops().filter(|&op| effects[op].touches_memory()).count();
+    let flows = context.state.ops().filter_map(|op| implicit::flow_of(context, op));
     let implied_loops = flows.filter(|flow| flow.repeats).count();
     let shown = centre.map(|_| format!("{} of ", scene.nodes.len())).unwrap_or_default();
     scene.summary = format!(

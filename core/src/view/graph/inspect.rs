@@ -204,27 +204,32 @@ impl Inspector<'_> {
     fn conditions(&self, edges: &[Edge]) -> Vec<Item> {
         let (ir, text) = (self.context.ir(), &self.context.code().text);
         let tested = ir.operands(ir.edge_terminator(edges[0])).next();
-        let subject =
+        let condition =
             || tested.map_or_else(|| "the condition".into(), |value| self.value_anchor(value));
         let mut cases = Vec::new();
         let mut items = Vec::new();
         for &edge in edges {
             match ir.condition(edge) {
                 Condition::Always => {}
-                Condition::True => items.push(line(prose!["Taken when ", subject(), " is true."])),
+                Condition::True => {
+                    items.push(line(prose!["Taken when ", condition(), " is true."]))
+                }
                 Condition::False => {
-                    items.push(line(prose!["Taken when ", subject(), " is false."]))
+                    items.push(line(prose!["Taken when ", condition(), " is false."]))
                 }
                 Condition::Case(constant) => cases.push(code(constant.of(text))),
                 Condition::Default => {
-                    items.push(line(prose!["Taken when ", subject(), " matches no case."]))
+                    items.push(line(prose!["Taken when ", condition(), " matches no case."]))
                 }
                 Condition::Return => items.push(line("Taken when the call returns.")),
                 Condition::Unwind => items.push(line("Taken when an exception unwinds.")),
             }
         }
-        let lead =
-            prose!["Taken when ", subject(), if cases.len() == 1 { " is " } else { " is one of " }];
+        let lead = prose![
+            "Taken when ",
+            condition(),
+            if cases.len() == 1 { " is " } else { " is one of " }
+        ];
         items.extend(listing(lead, cases.into_iter()));
         items
     }

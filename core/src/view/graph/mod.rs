@@ -114,7 +114,7 @@ pub struct FunctionContext<'a> {
     /// The module that it is in.
     pub module: &'a dyn Module,
     /// The function.
-    pub subject: &'a FunctionState,
+    pub state: &'a FunctionState,
 }
 
 impl<'a> FunctionContext<'a> {
@@ -125,38 +125,38 @@ impl<'a> FunctionContext<'a> {
             Picture::Dominators => trees::dominators(self),
             Picture::PostDominators => trees::post_dominators(self),
             Picture::DataFlow => data::draw(self, options),
-            Picture::Calls => calls.draw(self.module, self.subject.index),
+            Picture::Calls => calls.draw(self.module, self.state.index),
         };
-        scene.name.clone_from(&self.module.symbols()[self.subject.index].name);
+        scene.name.clone_from(&self.module.symbols()[self.state.index].name);
         (scene.picture, scene.focused) = (options.picture, options.around.is_some());
         scene.places.sort_by_key(|place| place.span);
         scene
     }
 
     pub(crate) fn code(self) -> &'a Code {
-        &self.subject.function.code
+        &self.state.function.code
     }
 
     pub(crate) fn ir(self) -> &'a Ir {
-        &self.subject.function.code.ir
+        &self.state.function.code.ir
     }
 
     /// Every block of the function, those in nested regions too.
     fn blocks(self) -> Vec<Block> {
-        blocks_in(self.ir(), &[self.subject.function.body])
+        blocks_in(self.ir(), &[self.state.function.body])
     }
 
     fn notes(self) -> &'a Notes {
-        &self.subject.notes
+        &self.state.notes
     }
 
     pub(crate) fn body(self) -> Region {
-        self.subject.function.body
+        self.state.function.body
     }
 
     /// The block with this span, or the one that holds the operation with it.
     pub(crate) fn block_at(self, span: Span) -> Option<Block> {
-        match self.subject.target(span)? {
+        match self.state.target(span)? {
             Target::Block(block) => Some(block),
             Target::Op(op) => self.ir().block_of(op),
         }
@@ -164,7 +164,7 @@ impl<'a> FunctionContext<'a> {
 
     /// The operation with this span.
     pub(crate) fn op_at(self, span: Span) -> Option<Op> {
-        self.subject.target(span)?.op()
+        self.state.target(span)?.op()
     }
 
     /// The control flow of a block's region, and the block's node in it.

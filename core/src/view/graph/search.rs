@@ -32,7 +32,7 @@ pub fn search(context: FunctionContext, query: &str) -> Vec<Span> {
 
 fn from_line(context: FunctionContext, line: u32) -> Vec<Span> {
     let positions = |op| context.notes().positions.get(&op).into_iter().flatten();
-    let ops = context.subject.ops().filter(|&op| positions(op).any(|at| at.line == line));
+    let ops = context.state.ops().filter(|&op| positions(op).any(|at| at.line == line));
     ops.map(|op| context.ir().op_span(op)).collect()
 }
 
@@ -44,15 +44,15 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn run(&self) -> Vec<Span> {
-        let subject = self.context.subject;
+        let state = self.context.state;
         let rank = |&target: &Target| {
             let rank = match target {
                 Target::Block(block) => self.block(block),
                 Target::Op(op) => self.op(op),
             };
-            Some((rank?, subject.span(target)))
+            Some((rank?, state.span(target)))
         };
-        let mut found: Vec<_> = subject.targets().iter().filter_map(rank).collect();
+        let mut found: Vec<_> = state.targets().iter().filter_map(rank).collect();
         found.sort_unstable();
         // A search for `%1` must not match `%10` to `%199` too.
         if found.first().is_some_and(|best| best.0 <= Match::Use) {

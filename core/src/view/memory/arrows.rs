@@ -18,7 +18,7 @@ pub fn arrows(
     let mut memory = Memory::of(context, switches);
     let function = memory.function.clone();
     let ir = &function.code.ir;
-    let selected = selected.and_then(|span| context.subject.target(span)?.op());
+    let selected = selected.and_then(|span| context.state.target(span)?.op());
     let mut arrows = Vec::new();
     if all {
         for (asker, answer) in memory.answers() {

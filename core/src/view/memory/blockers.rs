@@ -14,7 +14,7 @@ const NAMED: usize = 3;
 /// For the load `op`, the clobbers that GVN meets or the writers in its loop that LICM does, by the
 /// short name of the pass. Any other pass has none.
 pub fn blockers(context: FunctionContext, op: Op, pass: &str) -> Vec<Prose> {
-    let switches = context.subject.memory.borrow().as_ref().map(|it| it.analysis.switches());
+    let switches = context.state.memory.borrow().as_ref().map(|it| it.analysis.switches());
     let mut memory = Memory::of(context, switches.unwrap_or_default());
     let is_reachable = memory.has_answer(op);
     let mut analysis = memory.dependences();

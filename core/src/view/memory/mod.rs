@@ -45,14 +45,14 @@ pub fn is_reachable(function: FunctionContext, switches: Switches, op: Op) -> bo
 impl Memory {
     /// The one that the function's state keeps, made again if it used other alias analyses.
     fn of<'a>(context: FunctionContext<'a>, switches: Switches) -> RefMut<'a, Self> {
-        RefMut::map(context.subject.memory.borrow_mut(), |kept| {
+        RefMut::map(context.state.memory.borrow_mut(), |kept| {
             kept.take_if(|memory| memory.analysis.switches() != switches);
-            kept.get_or_insert_with(|| Self::new(&context.subject.function, switches))
+            kept.get_or_insert_with(|| Self::new(&context.state.function, switches))
         })
     }
 
     /// The operation that is written at `span`, if it may read or write memory.
     fn access_at(&self, context: FunctionContext, span: Span) -> Option<Op> {
-        context.subject.target(span)?.op().filter(|&op| self.body().effect(op).touches_memory())
+        context.state.target(span)?.op().filter(|&op| self.body().effect(op).touches_memory())
     }
 }

@@ -84,7 +84,7 @@ fn reach_of_call(footprint: Footprint) -> String {
 /// it depends on and why, what keeps it in its loop, and what depends on it.
 pub fn explain(context: FunctionContext, switches: Switches, selection: Selection) -> Vec<Section> {
     let mut memory = Memory::of(context, switches);
-    let Some(op) = selection.first.and_then(|span| context.subject.target(span)?.op()) else {
+    let Some(op) = selection.first.and_then(|span| context.state.target(span)?.op()) else {
         return Vec::new();
     };
     let dependents = memory.dependents(op);

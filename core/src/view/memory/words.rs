@@ -26,7 +26,7 @@ impl<'a> Words<'a> {
 
     pub fn block(self, block: Block) -> Piece {
         let span = self.body.ir.block_span(block);
-        match self.context.subject.target(span) {
+        match self.context.state.target(span) {
             Some(Target::Block(block)) => {
                 Piece::Anchor(span, self.context.block_name(block).to_owned())
             }
@@ -35,12 +35,12 @@ impl<'a> Words<'a> {
     }
 
     fn text(self) -> &'a str {
-        &self.context.subject.function.code.text
+        &self.context.state.function.code.text
     }
 
     /// The line of the source that an operation comes from.
     pub fn line(self, op: Op) -> Option<u32> {
-        let function = self.context.subject;
+        let function = self.context.state;
         let position =
             function.source_position(op).or_else(|| function.notes.positions.get(&op)?.first())?;
         Some(position.line)
@@ -64,7 +64,7 @@ impl<'a> Words<'a> {
 
     /// The variable that a value is, or is the address of, or was just loaded from.
     fn source_name(self, value: Value) -> Option<String> {
-        let notes = &self.context.subject.notes;
+        let notes = &self.context.state.notes;
         let loaded_from = || {
             let Definition::Result(op) = self.body.definition(value) else { return None };
             let Effect::Load(access) = self.body.effect(op) else { return None };

@@ -134,7 +134,7 @@ fn explain_first(text: &str) -> String {
     let code = &function.function.code;
     let access = function.ops().find(|&op| code.meaning.effects[op].touches_memory());
     let selection = Selection { first: access.map(|op| code.ir.op_span(op)), second: None };
-    let context = FunctionContext { module: &*module, subject: &function };
+    let context = FunctionContext { module: &*module, state: &function };
     let sections = memory::explain(context, Default::default(), selection);
     sections.iter().map(ToString::to_string).collect()
 }

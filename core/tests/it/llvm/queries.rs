@@ -105,10 +105,10 @@ fn each_alias_analysis_can_be_switched_off() {
 fn arrows_go_both_ways_from_the_selection() {
     let text = "define void @f(ptr %p, ptr %q) {\n store i8 1, ptr %p\n store i8 2, ptr %q\n load i8, ptr %q\n ret void }";
     let module = super::open(text);
-    let subject = FunctionState::read(&*module, 0, None).unwrap();
-    let spans: Vec<_> = subject.ops().map(|op| subject.function.code.ir.op_span(op)).collect();
+    let state = FunctionState::read(&*module, 0, None).unwrap();
+    let spans: Vec<_> = state.ops().map(|op| state.function.code.ir.op_span(op)).collect();
     let arrows = |selected: Option<usize>, all| {
-        let context = FunctionContext { module: &*module, subject: &subject };
+        let context = FunctionContext { module: &*module, state: &state };
         let arrows =
             memory::arrows(context, Switches::default(), selected.map(|index| spans[index]), all);
         let place = |span| {

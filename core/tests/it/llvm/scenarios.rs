@@ -15,16 +15,16 @@ use cutaway_core::view::memory;
 fn check(text: &str) {
     let module = super::open(text);
     for index in 0..module.symbols().len() {
-        let subject = FunctionState::read(&*module, index, None).unwrap();
-        let (code, name) = (&subject.function.code, &module.symbols()[index].name);
+        let state = FunctionState::read(&*module, index, None).unwrap();
+        let (code, name) = (&state.function.code, &module.symbols()[index].name);
         assert_eq!(code.diagnostics, [], "in {name}");
         let comment = |op| text[code.ir.op_span(op).end as usize..].lines().next().unwrap();
         let label = |op| Some((op, comment(op).split_once("; [")?.1.split_once(']')?.0));
-        let labels: HashMap<_, _> = subject.ops().filter_map(label).collect();
-        let cfg = Cfg::new(&code.ir, subject.function.body);
+        let labels: HashMap<_, _> = state.ops().filter_map(label).collect();
+        let cfg = Cfg::new(&code.ir, state.function.body);
         let body = Body::new(&code.ir, &code.meaning, &cfg);
         let expectations: Vec<_> =
-            subject.ops().filter_map(|op| Some((op, comment(op).split_once("=> ")?.1))).collect();
+            state.ops().filter_map(|op| Some((op, comment(op).split_once("=> ")?.1))).collect();
         assert!(!expectations.is_empty(), "{name} expects nothing");
 
         for (op, expectation) in expectations {
@@ -38,9 +38,9 @@ fn check(text: &str) {
                 Dependence::NonFuncLocal => "caller".to_owned(),
                 Dependence::Unknown => "unknown".to_owned(),
             });
-            let material = FunctionContext { module: &*module, subject: &subject };
+            let context = FunctionContext { module: &*module, state: &state };
             let selection = [code.ir.op_span(op)].into_iter().collect();
-            let sections = memory::explain(material, Switches::default(), selection);
+            let sections = memory::explain(context, Switches::default(), selection);
             let story: String = sections.iter().map(ToString::to_string).collect();
             let context = format!("in {name}, of `{}`:\n{story}", code.op_text(op));
             let expected: BTreeSet<_> = expected.split(", ").map(str::to_owned).collect();

@@ -36,17 +36,17 @@ exit:
 /// The first function of a module.
 struct Sample {
     module: Box<dyn Module>,
-    subject: FunctionState,
+    state: FunctionState,
 }
 
 impl Sample {
     fn new(text: &str) -> Self {
         let module = formats::open(text.into()).unwrap();
-        Self { subject: FunctionState::read(&*module, 0, None).unwrap(), module }
+        Self { state: FunctionState::read(&*module, 0, None).unwrap(), module }
     }
 
     fn context(&self) -> FunctionContext<'_> {
-        FunctionContext { module: &*self.module, subject: &self.subject }
+        FunctionContext { module: &*self.module, state: &self.state }
     }
 
     fn draw(&self, options: Options) -> Scene {
@@ -59,7 +59,7 @@ impl Sample {
 
     /// The first block or operation whose text starts so.
     fn span(&self, start: &str) -> Span {
-        let mut spans = self.subject.targets().iter().map(|&target| self.subject.span(target));
+        let mut spans = self.state.targets().iter().map(|&target| self.state.span(target));
         spans.find(|&span| self.text(span).starts_with(start)).unwrap()
     }
 
