@@ -124,7 +124,8 @@ test("assembly follows the target and the selected line", async ({ app, server, 
   await expect(app.view.locator(".cm-echo").filter({ hasText: "mul " })).toBeVisible();
   await page.getByText("The command behind this").click();
   await expect(app.inspector.locator("pre")).toContainText("--target=riscv64");
-  await find(app, "SROAPass");
+  await app.settled();
+  await slider(app).press("Home");
   await expect(app.view).toContainText("after all the passes, not that of this step");
   await expect(app.view.locator(".cm-echo").filter({ hasText: "mul " })).toBeInViewport();
 });
