@@ -45,6 +45,7 @@
     )
 )]
 
+pub mod advice;
 pub mod analysis;
 pub mod driver;
 pub mod edit;

@@ -23,6 +23,7 @@ pub fn make(job: &mut Job) -> Result<(), JobError> {
             timeline::make(job, &call, function)
         }
         Want::Assembly(module) => assembly(job, module),
+        Want::Advice(_) | Want::Fixes { .. } => Err(family.lacks("advice")),
         Want::Module(module) => one_module(job, module),
         Want::Phases => family.phases.ok_or_else(|| family.lacks("list of phases"))?(job),
         Want::Headers => {

@@ -63,7 +63,8 @@ fn remark(document: Value, function: &str) -> Option<Remark> {
     let message = String::from_iter(record.args.iter().filter_map(argument));
     // A line break parts two sentences, of which the first may lack its full stop.
     let message = message.trim().replace(".\n", ". ").replace('\n', ". ");
-    Some(Remark { kind, pass: record.pass, message, file, line, column })
+    let Record { pass, name, function, .. } = record;
+    Some(Remark { kind, pass, name, function, message, file, line, column })
 }
 
 /// The words of one argument. An instruction is named by its opcode alone, so its line is added.

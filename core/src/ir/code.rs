@@ -84,6 +84,15 @@ pub struct Merge {
     pub continues: Option<Block>,
 }
 
+/// What the producer and the optimiser have recorded of a loop.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LoopNote {
+    /// Where its statement starts, then each call that it was inlined through. It may be empty.
+    pub start: Vec<SourcePosition>,
+    /// The names of its properties, such as `llvm.loop.isvectorized`.
+    pub properties: Vec<String>,
+}
+
 /// What helps a person to read a function, and changes no analysis.
 #[derive(Clone, Debug, Default)]
 pub struct Notes {
@@ -99,6 +108,8 @@ pub struct Notes {
     pub changed: FxHashSet<Edge>,
     /// Each direct call, with its callee's name.
     pub calls: Vec<(Op, String)>,
+    /// The loops that say something of themselves, by a branch back to their header.
+    pub loops: FxHashMap<Op, LoopNote>,
     /// What structured control flow declares of itself.
     pub merges: Vec<Merge>,
 }

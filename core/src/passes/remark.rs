@@ -10,6 +10,10 @@ pub struct Remark {
     pub kind: String,
     /// The pass's short name, such as `licm`.
     pub pass: String,
+    /// What the pass calls this kind of remark, such as `UnsafeDep`.
+    pub name: String,
+    /// The symbol of the function that the pass ran on.
+    pub function: String,
     /// What it said.
     pub message: String,
     /// The file, as the debug information spells it.

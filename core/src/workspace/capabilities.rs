@@ -17,7 +17,7 @@ pub struct Capabilities {
     pub machine_timeline: bool,
     /// The module's assembly.
     pub assembly: bool,
-    /// The optimiser's remarks, which come with a timeline.
+    /// The extra `advice`: the optimiser's remarks, and for C, C++ and Rust the answers too.
     pub remarks: bool,
 }
 
@@ -79,11 +79,11 @@ impl StoredOutput {
             // A shader compiler wrote SPIR-V.
             _ if self.encoding != Encoding::Utf8 => none,
             // What is left is clang and rustc, under whatever name they were installed.
-            (first, _) => Capabilities {
+            _ => Capabilities {
                 timeline: true,
                 machine_timeline: true,
                 assembly: true,
-                remarks: !first.starts_with("RUSTC_"),
+                remarks: true,
             },
         }
     }
@@ -107,7 +107,7 @@ mod tests {
         for (command, encoding, expected) in [
             ("clang-20 -S -emit-llvm -o - a.c", "utf8", all),
             ("TOOLCHAIN=$(clang -print-resource-dir)/../../.. && cc a.cpp", "utf8", all),
-            ("RUSTC_BOOTSTRAP=1 rustc --emit=llvm-ir a.rs", "utf8", [true, true, true, false]),
+            ("RUSTC_BOOTSTRAP=1 rustc --emit=llvm-ir a.rs", "utf8", all),
             ("opt-21 -O2 -S a.ll", "utf8", [true, false, false, true]),
             ("llvm-dis a.bc -o -", "utf8", none),
             ("mlir-opt a.mlir --cse", "utf8", [true, false, false, false]),

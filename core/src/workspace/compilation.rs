@@ -141,7 +141,7 @@ pub struct Message {
 }
 
 /// A place in a named text.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Position {
     /// The name of one of the input's files, of an output, or of a header on the server.

@@ -19,6 +19,7 @@ mod module_id;
 mod names;
 mod report;
 mod request;
+mod subject;
 mod tool_analysis;
 mod view;
 
@@ -36,6 +37,7 @@ pub use self::module_id::{ModuleId, ModuleRole};
 pub use self::names::{ACTION_OPTION, ACTION_OUTPUT, RequestError};
 pub use self::report::{ReportKey, ToolReport};
 pub use self::request::{CompileRequest, Emit, Extra, Variant, Want};
+pub use self::subject::{Question, Subject};
 pub use self::tool_analysis::ToolAnalysis;
 pub use self::view::View;
 use crate::text::Span;

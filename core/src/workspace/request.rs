@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Input, ModuleId, ToolAnalysis};
+use super::{Input, ModuleId, Subject, ToolAnalysis};
 use crate::driver::action::ActionId;
 
 /// An input, and what is wanted of it.
@@ -41,6 +41,15 @@ pub enum Want {
     },
     /// A module's assembly.
     Assembly(ModuleId),
+    /// A module's [`Report`](crate::advice::Report), as JSON.
+    Advice(ModuleId),
+    /// The [`Trials`](crate::advice::Trials) of fixes, as JSON.
+    Fixes {
+        /// The module whose source is to be fixed.
+        module: ModuleId,
+        /// What is to be improved. Without it, every loop is.
+        subject: Option<Subject>,
+    },
     /// One module alone, which is of use on side B of a comparison.
     Module(ModuleId),
     /// What `clang -ccc-print-phases` prints, where the compile itself had no need of it.
@@ -116,9 +125,11 @@ impl Want {
     /// The module that it is about, if it names one.
     pub fn module(&self) -> Option<&ModuleId> {
         match self {
-            Self::Timeline { module, .. } | Self::Assembly(module) | Self::Module(module) => {
-                Some(module)
-            }
+            Self::Timeline { module, .. }
+            | Self::Fixes { module, .. }
+            | Self::Assembly(module)
+            | Self::Advice(module)
+            | Self::Module(module) => Some(module),
             _ => None,
         }
     }

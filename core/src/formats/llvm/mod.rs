@@ -23,6 +23,7 @@ mod notes;
 mod operand;
 mod outline;
 mod parser;
+pub mod scev;
 mod stray;
 mod subprogram;
 mod tags;

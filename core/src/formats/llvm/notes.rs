@@ -9,7 +9,7 @@ use super::lexer::{Lexer, LlvmToken, plain};
 use super::metadata::{Node, NodeId, operand};
 use super::outline::Definitions;
 use super::parser::MAX_NESTING;
-use crate::ir::{Code, Edge, Function, Notes, Op, SourcePosition};
+use crate::ir::{Code, Edge, Function, LoopNote, Notes, Op, SourcePosition};
 
 pub(super) fn read(function: &Function, definitions: &Definitions) -> Notes {
     let code = &*function.code;
@@ -21,6 +21,7 @@ pub(super) fn read(function: &Function, definitions: &Definitions) -> Notes {
             notes.positions.extend((!positions.is_empty()).then_some((op, positions)));
         }
         notes.likely.extend(reader.likely_edge(op));
+        notes.loops.extend(reader.loop_note(op).map(|note| (op, note)));
         let callee = code.meaning.effects[op].call().and_then(|call| call.callee);
         if let Some(name) = callee.and_then(|callee| code.value_name(callee).strip_prefix('@')) {
             notes.calls.push((op, plain(name)));
@@ -72,6 +73,23 @@ impl<'a> NoteReader<'a> {
         let file = self.node(scope).field("file").node();
         let name = file.and_then(|file| self.node(file).field("filename").string());
         self.files.entry(scope).or_insert(name.unwrap_or_default().into()).clone()
+    }
+
+    /// A loop's identifier lists itself, then its first and last places, and then its properties.
+    fn loop_note(&mut self, op: Op) -> Option<LoopNote> {
+        if self.code.ir.edges(op).is_empty() {
+            return None;
+        }
+        let identifier = self.node(self.attachment(op, "!llvm.loop")?);
+        let mut note = LoopNote::default();
+        for id in identifier.operands().skip(1).filter_map(|operand| operand.node()) {
+            match self.node(id).get(0).string() {
+                Some(property) => note.properties.push(property),
+                None if note.start.is_empty() => note.start = self.positions(id),
+                None => {}
+            }
+        }
+        Some(note)
     }
 
     /// The edge that is taken more often than all the others together.

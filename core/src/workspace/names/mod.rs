@@ -6,14 +6,15 @@
 //! | --- | --- |
 //! | A [`ModuleId`] | `ir`, `ir:sm_70`, `ir:sm_70@b.cu`, `ir:input`, `ir:llvm`, `action` |
 //! | An [`Extra`] | `assembly ir`, `passes ir:sm_70 saxpy`, `module ir -with clang-20 -- -O2` |
+//! | A [`Subject`] | `loop 14:3 a.c`, `indirect-call 9:12 lib/b.cpp`, `noalias out scale` |
 //! | A [`CompileRequest`] | An [`Input`] with the options `extra`, `action`, `action-only` or `output` |
 
 use std::fmt;
 
 use super::request::Overrides;
 use super::{
-    Compilation, CompileRequest, Emit, Extra, Input, ModuleId, ModuleRole, Output, ToolAnalysis,
-    Variant, Want,
+    Compilation, CompileRequest, Emit, Extra, Input, ModuleId, ModuleRole, Output, Position,
+    Question, Subject, ToolAnalysis, Variant, Want,
 };
 
 /// The option that holds the number of a driver action, whose outputs are added to a compile's.
@@ -30,6 +31,8 @@ pub const ACTION_OUTPUT: &str = "action";
 
 const IR: &str = "ir";
 const ASSEMBLY: &str = "assembly";
+
+const NO_ALIAS: &str = "noalias";
 
 const BEFORE_COMPILER: &str = " -with ";
 const BEFORE_FLAGS: &str = " -- ";
@@ -102,6 +105,32 @@ impl Output {
     /// What its name starts with, before any side or unit.
     pub(super) fn stem(&self) -> &str {
         self.name.split([':', '@']).next().unwrap_or_default()
+    }
+}
+
+impl Subject {
+    /// The subject with this name.
+    pub fn named(name: &str) -> Option<Self> {
+        let (word, rest) = name.split_once(' ')?;
+        let (first, last) = rest.split_once(' ')?;
+        if word == NO_ALIAS {
+            return Some(Self::NoAlias { function: last.to_owned(), parameter: first.to_owned() });
+        }
+        let question = Question::ALL.into_iter().find(|question| question.id() == word)?;
+        let (line, column) = first.split_once(':')?;
+        let (file, line, column) = (last.to_owned(), line.parse().ok()?, column.parse().ok()?);
+        Some(Self::At { question, position: Position { file, line, column } })
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::At { question, position: Position { file, line, column } } => {
+                write!(f, "{} {line}:{column} {file}", question.id())
+            }
+            Self::NoAlias { function, parameter } => write!(f, "{NO_ALIAS} {parameter} {function}"),
+        }
     }
 }
 
@@ -213,6 +242,9 @@ fn output_name(want: &Want, overrides: &Overrides) -> String {
             format!("machine-passes {module} {function}")
         }
         Want::Assembly(module) => format!("assembly {module}"),
+        Want::Advice(module) => format!("advice {module}"),
+        Want::Fixes { module, subject: None } => format!("fixes {module}"),
+        Want::Fixes { module, subject: Some(subject) } => format!("fixes {module} {subject}"),
         Want::Module(module) => format!("module {module}"),
         Want::Phases => format!("phases {IR}"),
         Want::Headers => format!("headers {IR}"),
@@ -250,6 +282,13 @@ fn read_extra(name: &str) -> Result<(Want, Overrides), RequestError> {
         "passes" => timeline(false)?,
         "machine-passes" => timeline(true)?,
         "assembly" => Want::Assembly(only_module()?),
+        "advice" => Want::Advice(only_module()?),
+        "fixes" => match function.as_deref().map(Subject::named) {
+            subject @ (None | Some(Some(_))) if !module.is_empty() => {
+                Want::Fixes { module: ModuleId::named(module), subject: subject.flatten() }
+            }
+            _ => return Err(malformed("MODULE [QUESTION LINE:COLUMN FILE]")),
+        },
         "module" => Want::Module(only_module()?),
         "phases" => of_input(Want::Phases)?,
         "headers" => of_input(Want::Headers)?,
@@ -264,9 +303,9 @@ fn read_extra(name: &str) -> Result<(Want, Overrides), RequestError> {
 
 /// The words that an extra's name may start with, as a list.
 fn extra_words() -> String {
-    let words = ["passes", "machine-passes", "assembly", "module", "phases", "headers", "verify"];
+    let words = "passes machine-passes assembly advice fixes module phases headers verify";
     let analyses = ToolAnalysis::ALL.iter().map(|analysis| analysis.name());
-    Vec::from_iter(words.into_iter().chain(analyses).map(|word| format!("`{word}`"))).join(", ")
+    Vec::from_iter(words.split(' ').chain(analyses).map(|word| format!("`{word}`"))).join(", ")
 }
 
 /// What stands before the first `mark`, and what follows it.

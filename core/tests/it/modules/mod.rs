@@ -21,7 +21,7 @@ const LAYERS: &[&[&str]] = &[
     &["analysis", "formats"],
     &["edit", "facts", "passes"],
     &["workspace"],
-    &["protocol", "shader"],
+    &["advice", "protocol", "shader"],
     &["view"],
     &["overlays"],
     &["session"],
