@@ -8,7 +8,7 @@ use cutaway_core::text::Span;
 use cutaway_core::view::driver::{Fold, Level, Pick};
 use cutaway_core::view::graph::Picture;
 use cutaway_core::view::selection::Selection;
-use cutaway_core::workspace::{File, Language, View};
+use cutaway_core::workspace::{File, Language, Position, View};
 
 use crate::effect::Ticket;
 use crate::protocol::Reply;
@@ -112,6 +112,8 @@ pub enum Go {
         line: u32,
         column: u32,
     },
+    /// Shows and selects a place of the source, as it was compiled.
+    Source(Position),
     Select(Selection),
     /// Adds a second thing to the selection, or takes one out of it.
     Toggle(Span),

@@ -1,6 +1,7 @@
 //! What the page and its worker say to each other.
 
 use cutaway_core::lesson::{FindMissing, Judge, LessonOutline, ReadLesson, SetUp, Verdict};
+use cutaway_core::session::advice::SetReport;
 use cutaway_core::session::graph::{ComputeOverlay, Search};
 use cutaway_core::session::passes::{Account, Compare, Diff, Follow, Redraw, SetComparison, Turn};
 use cutaway_core::session::what_if::{Unedited, Verify, WhatIf};
@@ -24,6 +25,7 @@ pub enum Request {
     Pick(Pick),
     Turn(Turn),
     Relink(Relink),
+    SetReport(SetReport),
     Follow(Follow),
     SetComparison(SetComparison),
     Questions(Box<Questions>),
@@ -35,6 +37,7 @@ pub enum Reply {
     Opened(Box<ReplyTo<Open>>),
     Moved(Option<Place>),
     Relinked,
+    ReportSet,
     Followed(ReplyTo<Follow>),
     ComparisonSet(ReplyTo<SetComparison>),
     Answers(Answers),
@@ -52,6 +55,10 @@ impl Request {
             Self::Relink(request) => {
                 request.answer(session);
                 Reply::Relinked
+            }
+            Self::SetReport(request) => {
+                request.answer(session);
+                Reply::ReportSet
             }
             Self::Follow(request) => Reply::Followed(request.answer(session)),
             Self::SetComparison(request) => Reply::ComparisonSet(request.answer(session)),
@@ -177,7 +184,7 @@ impl Questions {
         Self { listing, unedited, module_overview, ..Self::default() }
     }
 
-    /// Those whose answers hold whatever the function's timeline and side B are.
+    /// Those whose answers hold whatever the report, the function's timeline and side B are.
     pub(crate) fn about_function(mut self) -> Self {
         Self { scene: self.scene.take(), what_if: self.what_if.take(), ..self.about_module() }
     }

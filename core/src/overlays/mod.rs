@@ -23,6 +23,7 @@ pub use self::cache::Cache;
 pub use self::divergence::is_for_gpu;
 use self::tool::Tool;
 pub use self::tool::{ToolAnswers, ToolQuery};
+use crate::advice::Report;
 use crate::analysis::alias::Switches;
 use crate::formats::Module;
 use crate::text::Span;
@@ -85,6 +86,8 @@ pub struct Context<'a> {
     pub aliasing: Switches,
     /// The settings that are on or off. A switch that is not among them is as it starts.
     pub switches: &'a BTreeMap<String, bool>,
+    /// The compiler's report on the module, once it has come.
+    pub report: Option<&'a Report>,
 }
 
 impl Context<'_> {

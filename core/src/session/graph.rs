@@ -59,6 +59,7 @@ impl Request for ComputeOverlay {
             picture: self.picture,
             aliasing: self.aliasing,
             switches: &self.switches,
+            report: session.report.as_ref(),
         };
         let Self { reports, failures, languages, .. } = &self;
         let answers = ToolAnswers { reports, failures, languages };

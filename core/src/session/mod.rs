@@ -4,6 +4,7 @@
 //! it, so a crashed one is replaced by opening the same text again. Each kind of question is a
 //! type that implements [`Request`], and is about the module and function that are current.
 
+pub mod advice;
 mod carry;
 mod complaints;
 mod functions;
@@ -32,6 +33,7 @@ pub use self::inspect::{Inspect, Inspection};
 pub use self::open::{Listing, ModuleOverview, Open, Opened};
 pub use self::pick::{Pane, Pick, Relink};
 use self::what_if::{Changes, Edited};
+use crate::advice::Report;
 use crate::formats::{Inlined, Module};
 use crate::text::Lines;
 use crate::view::function::FunctionState;
@@ -58,6 +60,7 @@ pub struct Session {
     serial: u32,
     passes: passes::Passes,
     overlays: crate::overlays::Cache,
+    report: Option<Report>,
 }
 
 struct Document {

@@ -74,7 +74,7 @@ impl Request for Open {
 
     fn answer(mut self, session: &mut Session) -> Self::Reply {
         let old = session.document.take().zip(session.function.take()).filter(|_| self.revised);
-        session.passes = Default::default();
+        (session.passes, session.report) = Default::default();
         let is_binary = self.encoding != Encoding::Utf8;
         session.passes.naming = self.spirv.naming.or(is_binary.then_some(Naming::Friendly));
         let log = self.take_log();

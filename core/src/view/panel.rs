@@ -6,8 +6,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::advice::{Phrase, Sentence};
 use crate::formats::TokenKind;
 use crate::text::Span;
+use crate::workspace::Position;
 
 /// Whether something is good, bad or unknown. The frontend gives each a colour, and always a second
 /// cue.
@@ -39,6 +41,8 @@ pub enum Piece {
     Badge(Tone, String),
     /// Code that, when clicked, selects what is written at this span of the IR.
     Anchor(Span, String),
+    /// Code that, when clicked, shows and selects this place of the source.
+    Source(Position, String),
     /// An address on the web, and the words that lead to it.
     Link(String, String),
 }
@@ -52,6 +56,7 @@ impl Piece {
             | Self::Token(_, words)
             | Self::Badge(_, words)
             | Self::Anchor(_, words)
+            | Self::Source(_, words)
             | Self::Link(_, words) => words,
         }
     }
@@ -86,11 +91,30 @@ impl<T: Into<Piece>> From<T> for Prose {
     }
 }
 
+impl From<&Sentence> for Prose {
+    fn from(sentence: &Sentence) -> Self {
+        let piece = |phrase: &Phrase| match phrase.clone() {
+            Phrase::Text(words) => Piece::Text(words),
+            Phrase::Code(code) => Piece::Code(code),
+            Phrase::Source(code, position) => Piece::Source(position, code),
+        };
+        Self(sentence.0.iter().map(piece).collect())
+    }
+}
+
+impl From<Sentence> for Prose {
+    fn from(sentence: Sentence) -> Self {
+        Self::from(&sentence)
+    }
+}
+
 /// As plain text, with code between backticks.
 impl fmt::Display for Prose {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.iter().try_for_each(|piece| match piece {
-            Piece::Code(code) | Piece::Anchor(_, code) => write!(f, "`{code}`"),
+            Piece::Code(code) | Piece::Anchor(_, code) | Piece::Source(_, code) => {
+                write!(f, "`{code}`")
+            }
             Piece::Badge(_, verdict) => write!(f, "[{verdict}]"),
             other => f.write_str(other.words()),
         })

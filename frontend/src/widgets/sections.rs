@@ -77,6 +77,20 @@ fn piece(desk: Desk, piece: Piece) -> AnyView {
             };
             view! { <a class="anchor mono" href="#" on:click=select>{code}</a> }.into_any()
         }
+        Piece::Source(position, code) => {
+            let place = format!("{}:{}:{}", position.file, position.line, position.column);
+            if desk.page.peek(|state| state.document.input.file(&position.file).is_none()) {
+                return view! { <code title=place>{code}</code> }.into_any();
+            }
+            let show = move |event: MouseEvent| {
+                event.prevent_default();
+                event.stop_propagation();
+                hand_focus_up(&event);
+                desk.page.send(Go::Source(position.clone()));
+            };
+            view! { <a class="anchor mono" href="#" title=place on:click=show>{code}</a> }
+                .into_any()
+        }
         Piece::Link(address, words) => {
             view! { <a href=address target="_blank" rel="noreferrer">{words}</a> }.into_any()
         }

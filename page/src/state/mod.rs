@@ -1,5 +1,6 @@
 //! What the page knows, and what follows from it for each part of the screen.
 
+mod advice;
 mod assembly;
 mod compare;
 mod document;
@@ -18,11 +19,13 @@ mod source;
 mod timeline;
 mod worker;
 
+use cutaway_core::advice::Report;
 use cutaway_core::lesson::Entry;
 use cutaway_core::session::what_if::{Replies, Verdict};
 use cutaway_core::view::panel::Tone;
 use cutaway_core::workspace::{Extra, Identity, ReportKey, ToolReport};
 
+pub(crate) use self::advice::Parsed;
 pub use self::assembly::AssemblyListing;
 pub use self::document::{Document, Drawable, Freshness, Position, Provenance, Setup};
 pub use self::draft::DraftSummary;
@@ -78,6 +81,7 @@ pub struct State {
     pub(crate) shown_extras: Vec<Extra>,
     pub(crate) reports: Vec<ToolReport>,
     pub(crate) report_failures: Vec<(ReportKey, String)>,
+    pub(crate) parsed_report: Option<Parsed<Report>>,
     /// What the real tools said of edited texts.
     pub(crate) rulings: Replies,
     /// The document as it was when "What if" edits last fitted its text.
@@ -140,6 +144,7 @@ impl State {
             shown_extras: Vec::new(),
             reports: Vec::new(),
             report_failures: Vec::new(),
+            parsed_report: None,
             rulings: Replies::default(),
             last_edited: None,
             lineage: 0,

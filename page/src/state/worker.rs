@@ -2,6 +2,7 @@
 //!
 //! The worker holds nothing that the document does not give again, so a new one can take its place.
 
+use cutaway_core::advice::Report;
 use cutaway_core::formats::spirv::disassemble::Naming;
 use cutaway_core::passes::Stop;
 use cutaway_core::session::passes::{ComparisonPlan, Overview};
@@ -31,6 +32,7 @@ pub(crate) enum Asked {
     Move(Selection),
     Turn(Option<Stop>, Selection),
     Relink(String),
+    Report(Shared<Report>),
     Follow(TimelineKey, Selection),
     Comparison(ComparisonKey),
     Picture(Box<Questions>),
@@ -44,6 +46,7 @@ pub(crate) struct Held {
     pub function: Option<Summary>,
     /// The name of the file whose lines the IR is linked to.
     pub linked_file: String,
+    pub report: Option<Shared<Report>>,
     pub timeline: Option<(TimelineKey, Result<Shared<Overview>, String>)>,
     pub comparison: Option<(ComparisonKey, Result<Shared<ComparisonPlan>, String>)>,
     /// The symbol of the function on side B.

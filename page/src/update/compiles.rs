@@ -14,7 +14,7 @@ use super::editing::TYPING_PAUSE;
 use crate::effect::Effect;
 use crate::protocol::{Task, TaskResult};
 use crate::shared::Shared;
-use crate::state::{AssemblyListing, Freshness, Missing, Outcome, State, optional};
+use crate::state::{AssemblyListing, Freshness, Missing, Outcome, Parsed, State, optional};
 
 /// How many extras of one compile are kept, apart from those on screen.
 const KEPT_EXTRAS: usize = 8;
@@ -72,6 +72,7 @@ fn compile_input(state: &mut State, pause: u32) -> Outcome<Shared<Compilation>> 
 /// Asks for all that the view and the inspector show beside the module.
 pub fn serve_views(state: &mut State) {
     state.shown_extras.clear();
+    read_report(state);
     let view = state.view();
     let module = state.held().and_then(|held| held.module.as_ref().ok());
     let shows_cost = view != View::Driver && module.is_some_and(|module| module.is_for_gpu);
@@ -157,6 +158,13 @@ pub fn only_output(answer: &Compilation) -> Outcome<&Output> {
         Some(error) => Missing::because(&error.message),
         None => "the compiler wrote nothing".into(),
     })
+}
+
+fn read_report(state: &mut State) {
+    let Some(Ok(output)) = state.report_extra().map(|wanted| extra(state, wanted)) else { return };
+    if state.parsed_report.as_ref().is_none_or(|parsed| parsed.output != output) {
+        state.parsed_report = Some(Parsed::new(output));
+    }
 }
 
 fn read_assembly(state: &mut State) {

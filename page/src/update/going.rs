@@ -2,11 +2,11 @@
 
 use cutaway_core::formats::spirv::disassemble::Naming;
 use cutaway_core::passes::Stop;
-use cutaway_core::session::what_if;
+use cutaway_core::session::{Pane, what_if};
 use cutaway_core::settings as key;
 use cutaway_core::view::driver::Pick;
 use cutaway_core::view::selection::Selection;
-use cutaway_core::workspace::View;
+use cutaway_core::workspace::{Position, View};
 
 use super::{driver, files, history};
 use crate::event::{Go, Setting};
@@ -39,6 +39,7 @@ pub fn go(state: &mut State, go: Go) {
             state.moves.caret = Some(Caret { pane: Some(pane), line, column });
         }
         Go::Place { .. } => {}
+        Go::Source(position) => show_source(state, &position),
         Go::Select(selection) => select(state, selection),
         Go::Toggle(span) => select(state, state.screen.selection.toggled(span)),
         Go::Trace => state.traces_slowly = true,
@@ -61,6 +62,14 @@ pub fn show_output(state: &mut State, name: String) {
     let position = &mut state.document.position;
     (position.output, position.stop, position.selection) = (Some(name), None, Selection::default());
     history::change_lineage(state);
+}
+
+/// Puts a place's file in the editor, and selects what is there.
+pub fn show_source(state: &mut State, &Position { ref file, line, column }: &Position) {
+    if state.document.input.file(file).is_some() {
+        files::show(state, file);
+        state.moves.caret = Some(Caret { pane: Some(Pane::Source), line, column });
+    }
 }
 
 /// Turns to another function, as a step that Back undoes.

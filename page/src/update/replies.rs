@@ -30,6 +30,10 @@ pub fn take(state: &mut State, ticket: Ticket, reply: Result<Reply, String>) {
             held.linked_file = file;
             held.answered = take_out(&mut held.answered).about_module();
         }),
+        (Asked::Report(report), Reply::ReportSet) => with_held(state, |held| {
+            held.report = Some(report);
+            held.answered = take_out(&mut held.answered).about_function();
+        }),
         (Asked::Follow(key, selection), Reply::Followed(followed)) => {
             let overview = followed.map(|(overview, place)| {
                 moved(state, place, selection);
@@ -78,6 +82,7 @@ fn opened(state: &mut State, key: ModuleKey, file: String, mut module: Result<Op
         module: module.map(Into::into),
         function: place.map(|place| place.function),
         linked_file: file,
+        report: None,
         timeline: None,
         comparison: None,
         counterpart: None,

@@ -2,6 +2,8 @@
 //!
 //! It has one request at a time, so whatever piles up meanwhile is skipped for the newest.
 
+use cutaway_core::advice::Report;
+use cutaway_core::session::advice::SetReport;
 use cutaway_core::session::graph::{ComputeOverlay, Search};
 use cutaway_core::session::passes::{Account, Compare, Diff, Follow, Redraw, SetComparison, Turn};
 use cutaway_core::session::what_if::{Unedited, Verify, WhatIf};
@@ -72,6 +74,7 @@ fn next(state: &mut State, key: ModuleKey) -> Next {
         state.last_edited = Some(state.document.clone());
     }
     relink(state)
+        .or_else(|| set_report(state))
         .or_else(|| choose(state))
         .or_else(|| pick(state))
         .or_else(|| reach_stop(state))
@@ -100,6 +103,15 @@ fn relink(state: &State) -> Next {
     let is_due =
         state.document.input.language.needs_compiler() && state.held()?.linked_file != name;
     is_due.then(|| (Asked::Relink(name.into()), Request::Relink(Relink(name.into()))))
+}
+
+fn set_report(state: &State) -> Next {
+    let report = state.report().ok()?;
+    if state.held()?.report.as_ref() == Some(&report) {
+        return None;
+    }
+    let request = Request::SetReport(SetReport(Report::clone(&report)));
+    Some((Asked::Report(report), request))
 }
 
 fn choose(state: &mut State) -> Next {
