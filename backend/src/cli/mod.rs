@@ -11,6 +11,7 @@ mod graph;
 mod job;
 mod lessons;
 mod links;
+mod loops;
 mod module;
 mod naga;
 mod open;
@@ -40,6 +41,7 @@ enum Command {
     Doctor(doctor::Doctor),
     Lessons(lessons::Lessons),
     Links(links::Links),
+    Loops(loops::Loops),
     Passes(passes::Passes),
     Facts(facts::Facts),
     Explain(explain::Explain),
@@ -64,6 +66,7 @@ impl Command {
             Self::Doctor(command) => command.run(out),
             Self::Lessons(command) => command.run(out),
             Self::Links(command) => command.run(out),
+            Self::Loops(command) => command.run(out),
             Self::Passes(command) => command.run(out),
             Self::Facts(command) => command.run(out),
             Self::Explain(command) => command.run(out),

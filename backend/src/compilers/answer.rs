@@ -1,9 +1,10 @@
 //! Answers a request through its family's hooks. An extra is as a rule one more run of the command
 //! that made the module.
 
+use cutaway_advisor::Wanted;
 use cutaway_core::workspace::{Emit, ModuleId, Output, OutputKind, ToolAnalysis, Want};
 
-use super::{Call, Job, JobError, ptxas, timeline, verify};
+use super::{Call, Job, JobError, advice, ptxas, timeline, verify};
 
 /// Gives the job the outputs that its request wants.
 pub fn make(job: &mut Job) -> Result<(), JobError> {
@@ -20,10 +21,13 @@ pub fn make(job: &mut Job) -> Result<(), JobError> {
         }
         Want::Timeline { module, function, machine } => {
             let call = if *machine { assembler(job, module)? } else { maker(job, module)? };
-            timeline::make(job, &call, function)
+            timeline::make(job, &call, function, *machine)
         }
         Want::Assembly(module) => assembly(job, module),
-        Want::Advice(_) | Want::Fixes { .. } => Err(family.lacks("advice")),
+        Want::Advice(module) => advise(job, module, Wanted::Nothing),
+        Want::Fixes { module, subject } => {
+            advise(job, module, subject.as_ref().map_or(Wanted::EveryLoop, Wanted::One))
+        }
         Want::Module(module) => one_module(job, module),
         Want::Phases => family.phases.ok_or_else(|| family.lacks("list of phases"))?(job),
         Want::Headers => {
@@ -53,6 +57,11 @@ fn assembly(job: &mut Job, module: &ModuleId) -> Result<(), JobError> {
     let text = String::from_utf8_lossy(&job.run(&call)?).into_owned();
     let text = job.without_folder(&text) + &ptxas::report(job, &text)?;
     job.answer("assembly", OutputKind::Assembly, text.into(), &call)
+}
+
+fn advise(job: &mut Job, module: &ModuleId, wanted: Wanted) -> Result<(), JobError> {
+    let call = maker(job, module)?;
+    advice::make(job, module, call, wanted)
 }
 
 fn one_module(job: &mut Job, module: &ModuleId) -> Result<(), JobError> {

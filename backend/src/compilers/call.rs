@@ -1,6 +1,9 @@
 //! Command lines: as they are run here, and as a user would run them.
 
+use std::fs::File;
+use std::io;
 use std::path::PathBuf;
+use std::process::Command;
 
 use super::paths::Toolchain;
 
@@ -17,12 +20,16 @@ pub struct Call {
     pub(super) environment: Vec<(&'static str, &'static str)>,
     /// Whether it takes the flags of its family's [`Pipeline`](super::Pipeline).
     pub(super) runs_pipeline: bool,
+    /// The folder to run in, from the current one. It may be empty.
+    folder: PathBuf,
+    /// The file that is its standard input.
+    input: Option<PathBuf>,
 }
 
 impl Call {
     pub fn new(program: PathBuf) -> Self {
-        let (args, local, environment) = Default::default();
-        Self { program, args, local, preparation: None, environment, runs_pipeline: false }
+        let (args, local, preparation, environment, folder, input) = Default::default();
+        Self { program, args, local, preparation, environment, runs_pipeline: false, folder, input }
     }
 
     pub fn env(mut self, variable: (&'static str, &'static str)) -> Self {
@@ -53,6 +60,37 @@ impl Call {
     /// Notes that it runs its family's pipeline, so that the module that it makes has timelines.
     pub fn running_pipeline(self) -> Self {
         Self { runs_pipeline: true, ..self }
+    }
+
+    /// Runs it in a folder below its own.
+    pub fn inside(self, folder: PathBuf) -> Self {
+        Self { folder: self.folder.join(folder), ..self }
+    }
+
+    pub fn reading(self, input: PathBuf) -> Self {
+        Self { input: Some(input), ..self }
+    }
+
+    /// With another argument in place of the last that reads `old`, if one does.
+    pub fn replacing(mut self, old: &str, new: &str) -> Option<Self> {
+        new.clone_into(self.args.iter_mut().rfind(|arg| *arg == old)?);
+        Some(self)
+    }
+
+    /// The program with its arguments, in this process's environment.
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(&self.args).envs(self.environment.iter().copied());
+        command
+    }
+
+    /// Gives its command the folder and the standard input that it has.
+    pub(super) fn redirect(&self, mut command: Command) -> io::Result<Command> {
+        if let Some(input) = &self.input {
+            command.stdin(File::open(input)?);
+        }
+        command.current_dir(PathBuf::from(".").join(&self.folder));
+        Ok(command)
     }
 
     /// The same call for any machine.

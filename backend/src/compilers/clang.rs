@@ -8,10 +8,11 @@ use cutaway_core::driver::action::{ActionId, Class};
 use cutaway_core::view::driver::real;
 use cutaway_core::workspace::{Emit, Language, ModuleId, ModuleRole, OutputKind};
 
+use super::advice::{Advising, REMARKS_FILE};
 use super::dumping::{self, Scope};
 use super::offload::{self, OffloadSide};
 use super::sysroot::Headers;
-use super::{Call, Family, Job, JobError, Pipeline, action, remarks, sdk, stand_ins};
+use super::{Call, Family, Job, JobError, Pipeline, action, sdk, stand_ins};
 
 pub const FAMILY: Family = Family {
     package: Some("clangxx"),
@@ -27,8 +28,22 @@ pub const FAMILY: Family = Family {
 pub const PIPELINE: Pipeline = Pipeline {
     program: "clang",
     dump_flags,
-    remark_flags: Some(|| {
-        remarks::flags("-foptimization-record-file", "-foptimization-record-passes")
+    advising: Some(Advising {
+        remark_flags: |folder, passes| {
+            let file = format!("-foptimization-record-file={folder}/{REMARKS_FILE}");
+            vec![file, format!("-foptimization-record-passes={}", passes.join("|"))]
+        },
+        llvm_flags: |option| vec!["-mllvm".into(), option],
+        debug_flags: |language| match language {
+            Language::C => &["-g", "-gcolumn-info"],
+            _ => &["-gline-tables-only", "-gcolumn-info"],
+        },
+        substituting: |call, source, path| {
+            let mapping = format!("{source};{}", path.display());
+            Some(call.args(["-Xclang", "-remap-file", "-Xclang", &mapping]))
+        },
+        syntax_flags: &["-fsyntax-only", "-w", "-Xclang", "-ast-dump=json"],
+        own_opt: |_| None,
     }),
 };
 

@@ -6,6 +6,7 @@
 use cutaway_core::driver::action::ActionId;
 use cutaway_core::workspace::{Capabilities, Language, ModuleId, ToolAnalysis};
 
+use super::advice::Advising;
 use super::dumping::Scope;
 use super::verify::Verifier;
 use super::{Call, Job, JobError};
@@ -56,8 +57,8 @@ pub struct Pipeline {
     /// The flags that make it dump what its passes change, on standard error. They must silence its
     /// warnings, which share that stream and may quote anything.
     pub dump_flags: fn(Scope) -> Vec<String>,
-    /// The flags that make it write LLVM's optimisation remarks.
-    pub remark_flags: Option<fn() -> Vec<String>>,
+    /// How to get LLVM's optimisation remarks, and what else the advisor needs.
+    pub advising: Option<Advising>,
 }
 
 impl Family {
@@ -86,7 +87,7 @@ impl Family {
             timeline: pipeline.is_some(),
             machine_timeline: pipeline.is_some() && self.assembly.is_some(),
             assembly: self.assembly.is_some(),
-            remarks: pipeline.is_some_and(|pipeline| pipeline.remark_flags.is_some()),
+            remarks: pipeline.is_some_and(|pipeline| pipeline.advising.is_some()),
         }
     }
 

@@ -3,6 +3,7 @@
 use std::io;
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
+use std::time::Instant;
 
 use cutaway_core::text::Severity;
 use cutaway_core::workspace::{
@@ -55,6 +56,7 @@ pub struct Job<'a> {
     /// The command that made each of its outputs.
     makers: Vec<Call>,
     pub toolchain: Toolchain,
+    started: Instant,
 }
 
 impl<'a> Job<'a> {
@@ -63,7 +65,14 @@ impl<'a> Job<'a> {
             process::write(&file.name, &file.bytes().unwrap_or_default())?;
         }
         let toolchain = Toolchain::of(&order.compiler.path);
-        Ok(Self { order, family, result: order.empty_compilation(), makers: Vec::new(), toolchain })
+        Ok(Self {
+            order,
+            family,
+            result: order.empty_compilation(),
+            makers: Vec::new(),
+            toolchain,
+            started: Instant::now(),
+        })
     }
 
     pub fn family(&self) -> &'static Family {
@@ -96,6 +105,11 @@ impl<'a> Job<'a> {
     /// One of the input's options.
     pub fn option(&self, key: &str) -> Option<&'a str> {
         self.order.request.input.options.get(key).map(String::as_str)
+    }
+
+    /// When half of its time will be over. Work that can be left undone does not start after that.
+    pub fn halfway(&self) -> Instant {
+        self.started + self.order.time_limit / 2
     }
 
     /// Where the compiler is.
@@ -167,6 +181,11 @@ impl<'a> Job<'a> {
     pub fn start(&mut self, call: &Call) -> Result<Running, JobError> {
         self.result.commands.push(call.line());
         Ok(process::start(call, self.order.output_limit)?)
+    }
+
+    /// Lists commands that were run by other means.
+    pub fn note_commands(&mut self, lines: Vec<String>) {
+        self.result.commands.extend(lines);
     }
 
     /// Adds to the log, unless an earlier command said just the same.

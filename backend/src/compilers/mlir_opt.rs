@@ -13,7 +13,7 @@ pub const FAMILY: Family = Family {
     ..Family::new("mlir-opt", &[Language::Mlir], compile)
 };
 
-pub const PIPELINE: Pipeline = Pipeline { program: "mlir-opt", dump_flags, remark_flags: None };
+pub const PIPELINE: Pipeline = Pipeline { program: "mlir-opt", dump_flags, advising: None };
 
 /// `mlir-translate`'s own flag. Among a pipeline's, it makes LLVM IR the main output.
 const TRANSLATE: &str = "--mlir-to-llvmir";

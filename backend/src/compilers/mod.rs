@@ -8,6 +8,7 @@
 //! the sandbox, so whatever a family reads of a source or of a compiler's output, it reads there.
 
 mod action;
+pub mod advice;
 mod answer;
 mod call;
 pub mod clang;
@@ -25,7 +26,6 @@ mod order;
 mod paths;
 mod process;
 mod ptxas;
-mod remarks;
 mod runner;
 pub mod rustc;
 pub mod sdk;
@@ -35,8 +35,7 @@ pub mod sysroot;
 mod timeline;
 mod verify;
 
-use self::call::Call;
-pub use self::call::quoted;
+pub use self::call::{Call, quoted};
 pub use self::family::{Family, Pipeline};
 pub use self::installed::{AddedCompiler, Compiler, Installed};
 use self::job::{Job, JobError};

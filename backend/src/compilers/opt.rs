@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use cutaway_core::text::Severity;
 use cutaway_core::workspace::{Language, Message, OutputKind, Position, ToolAnalysis};
 
+use super::advice::{Advising, REMARKS_FILE};
 use super::verify::Verifier;
-use super::{Call, Family, Job, JobError, Pipeline, diagnostics, dumping, remarks};
+use super::{Call, Family, Job, JobError, Pipeline, diagnostics, dumping};
 
 pub const FAMILY: Family = Family {
     package: Some("llvm-tools"),
@@ -19,7 +20,17 @@ pub const FAMILY: Family = Family {
 pub const PIPELINE: Pipeline = Pipeline {
     program: "opt",
     dump_flags: dumping::llvm_flags,
-    remark_flags: Some(|| remarks::flags("-pass-remarks-output", "-pass-remarks-filter")),
+    advising: Some(Advising {
+        remark_flags: |folder, passes| {
+            let file = format!("-pass-remarks-output={folder}/{REMARKS_FILE}");
+            vec![file, format!("-pass-remarks-filter={}", passes.join("|"))]
+        },
+        llvm_flags: |option| vec![option],
+        debug_flags: |_| &[],
+        substituting: |_, _, _| None,
+        syntax_flags: &[],
+        own_opt: |_| None,
+    }),
 };
 
 /// How `opt` ends the verifier's report.

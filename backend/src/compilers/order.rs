@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use cutaway_core::text::Severity;
 use cutaway_core::workspace::{Compilation, CompileRequest, Message};
@@ -31,6 +32,7 @@ pub struct Order {
     pub(super) scratch: PathBuf,
     /// In bytes.
     pub(super) output_limit: u64,
+    pub(super) time_limit: Duration,
 }
 
 impl Order {

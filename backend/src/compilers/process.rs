@@ -36,7 +36,8 @@ impl Running {
     }
 }
 
-fn command(call: &Call) -> Command {
+/// The program with its arguments, and with no more of an environment than a compiler needs.
+pub fn command(call: &Call) -> Command {
     let mut command = Command::new(&call.program);
     command.args(call.words()).stdin(Stdio::null());
     command.env_clear().env("HOME", ".").env("TMPDIR", ".").env("LC_ALL", "C");

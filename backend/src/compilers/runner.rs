@@ -140,6 +140,7 @@ impl Runner {
             form: task.form.clone(),
             scratch: cell.scratch().path().to_owned(),
             output_limit: self.sandbox.limits().output,
+            time_limit: self.sandbox.limits().time,
         };
         fs::write(cell.scratch().working_folder().join(Order::FILE), serde_json::to_vec(&order)?)?;
         let mut command = Command::new(&self.own_program);

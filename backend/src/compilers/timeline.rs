@@ -5,13 +5,15 @@
 
 use std::io::{self, Write};
 
+use cutaway_advisor::remarks;
 use cutaway_core::passes::log::Entry;
 use cutaway_core::passes::{Gaps, Recorder, Remark, Timeline, TimelineStep};
 use cutaway_core::workspace::{Capabilities, CompileRequest, Encoding, Output, OutputKind, Want};
 use serde::{Deserialize, Serialize};
 
+use super::advice::REMARKS_FILE;
 use super::dumping::{self, Scope};
-use super::{Call, Job, JobError, remarks};
+use super::{Call, Job, JobError};
 
 /// How a compiler ends when it has reported an error, rather than crashed.
 const REFUSED: i32 = 1;
@@ -49,17 +51,17 @@ impl Journal {
     }
 }
 
-/// Gives the job a function's timeline in the module that `maker` makes.
-pub fn make(job: &mut Job, maker: &Call, function: &str) -> Result<(), JobError> {
+/// Gives the job a function's timeline in the module that `maker` makes. One that goes on to
+/// `machine` code has the register allocator's remarks, which no other compile gives.
+pub fn make(job: &mut Job, maker: &Call, function: &str, machine: bool) -> Result<(), JobError> {
     let Some(pipeline) = job.family().pipeline.filter(|_| maker.runs_pipeline) else {
         return Err(JobError::Refused(format!("{} shows no passes", maker.name())));
     };
+    let advising = pipeline.advising.as_ref().filter(|_| machine);
+    let recording = advising.map(|it| (it.remark_flags)(".", &["regalloc"])).unwrap_or_default();
     let command = |gaps: &Gaps| {
         let dumping = (pipeline.dump_flags)(Scope::Function(function, gaps));
-        maker
-            .clone()
-            .args(dumping)
-            .args(pipeline.remark_flags.into_iter().flat_map(|flags| flags()))
+        maker.clone().args(dumping).args(&recording)
     };
     let mut call = command(&Gaps::default());
     let (mut timeline, gaps) = record(job, &call, function, Journal::Kept)?;
@@ -107,8 +109,10 @@ fn record(
     let gaps = recorder.gaps(&String::from_utf8_lossy(&ran.stdout));
     let Timeline { steps, cut_short, .. } = recorder.finish();
     let cut_short = failure.unwrap_or(cut_short);
-    let yaml = job.read(remarks::FILE).unwrap_or_default();
-    let remarks = remarks::read(&String::from_utf8_lossy(&yaml), function);
+    let yaml = job.read(REMARKS_FILE).unwrap_or_default();
+    let records = remarks::read(&String::from_utf8_lossy(&yaml));
+    let own = records.iter().filter(|record| record.function == function);
+    let remarks = Vec::from_iter(own.filter_map(remarks::Record::to_remark));
     journal.note(|| Progress::End { cut_short: cut_short.clone(), remarks: remarks.clone() })?;
     let steps = steps.into_iter().map(|step| portable(job, step)).collect();
     Ok((Timeline { function: function.to_owned(), steps, remarks, cut_short }, gaps))

@@ -256,17 +256,3 @@ fn a_diagnostic_is_never_a_step() {
     let made = server.compile(&Extra::named("passes ir f").unwrap().request(&failing));
     assert!(!made.succeeded && made.outputs.is_empty(), "{made:?}");
 }
-
-#[test]
-fn remarks_say_what_clang_prints() {
-    let source =
-        "void größe(int *a, int n) { for (int i = 0; i < n; i++) a[3 * i + 1] = a[i] + 2; }";
-    let remarks =
-        timeline(&Server::start(), &Input::new(Language::C, source, "-O2"), "größe").remarks;
-    let mut clang = Command::new("clang");
-    clang.args(["-xc", "-O2", "-Rpass-analysis=loop-vectorize", "-S", "-o", "-", "-"]);
-    let printed = finish(&mut clang, source.as_bytes()).stderr;
-    let second_line = printed.lines().nth(1).unwrap().split(" Memory location").next().unwrap();
-    let sentences = format!("separate loop. {second_line}");
-    assert!(remarks.iter().any(|it| it.message.contains(&sentences)), "{printed}\n{remarks:?}");
-}

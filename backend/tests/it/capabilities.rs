@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::process::Command;
 
+use cutaway_core::advice::Report;
 use cutaway_core::driver::printed::phases;
 use cutaway_core::passes::Timeline;
 use cutaway_core::protocol::{self, route};
@@ -124,13 +125,15 @@ fn tried(server: &Server, input: &Input, module: ModuleId, function: &str) -> Ca
         assert_eq!(last.machine, machine, "{module} of {input:?}");
         Some(timeline)
     });
+    let report = ask(server, input, Want::Advice(module.clone()));
+    let report = report.map(|output| serde_json::from_str::<Report>(&output.text).unwrap());
     let assembly = ask(server, input, Want::Assembly(module));
     assert!(assembly.as_ref().is_none_or(|it| it.text.contains(function)), "{assembly:?}");
     Capabilities {
         timeline: timeline.is_some(),
         machine_timeline: machine_timeline.is_some(),
         assembly: assembly.is_some(),
-        remarks: timeline.is_some_and(|timeline| !timeline.remarks.is_empty()),
+        remarks: report.is_some_and(|report| !report.remarks.is_empty()),
     }
 }
 

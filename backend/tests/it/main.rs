@@ -5,6 +5,8 @@
 mod support;
 
 #[cfg(feature = "toolchain-tests")]
+mod advice;
+#[cfg(feature = "toolchain-tests")]
 mod attribution;
 #[cfg(feature = "toolchain-tests")]
 mod capabilities;

@@ -118,13 +118,11 @@ fn each_snapshot_is_a_module_that_llvm_accepts() {
 }
 
 #[test]
-fn a_timeline_has_remarks_and_can_go_on_to_machine_code() {
-    let source = format!("void elsewhere(void); {}", SCALE.replace("\n}", "\nelsewhere(); }"));
+fn a_timeline_can_go_on_to_machine_code_and_then_has_the_spills() {
+    let source = "float g(void); float f(float x) { return g() * x; }";
     let input = Input::new(Language::C, source, "-O1");
-    let timeline = timeline(&Server::start(), &input, "machine-passes ir scale");
-    assert!(timeline.remarks.iter().all(|remark| remark.pass != "inline"));
-    let licm = timeline.remarks.iter().find(|remark| remark.pass == "licm").unwrap();
-    assert_eq!((&*licm.kind, licm.line, licm.column), ("Missed", 3, 15));
+    let timeline = timeline(&Server::start(), &input, "machine-passes ir f");
+    assert_eq!(Vec::from_iter(timeline.remarks.iter().map(|it| &*it.pass)), ["regalloc"]);
     assert!(!timeline.steps[0].machine && timeline.steps.last().unwrap().machine);
 }
 

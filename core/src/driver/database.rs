@@ -12,11 +12,15 @@ pub struct Entry {
     pub file: String,
     /// Its command line, as a shell would take it.
     pub command: String,
+    /// The folder that the command runs in. It is empty if that is not known.
+    pub directory: String,
 }
 
 #[derive(Deserialize)]
 struct Written {
     file: String,
+    #[serde(default)]
+    directory: String,
     command: Option<String>,
     arguments: Option<Vec<String>>,
 }
@@ -34,13 +38,13 @@ pub fn read(text: &str) -> Result<Vec<Entry>, Diagnostic> {
         let line = Lines::new(text).span(error.line() as u32).unwrap_or_default();
         Diagnostic::error(line, format!("this is not a compilation database: {error}"))
     })?;
-    let entry = |Written { file, command, arguments }| {
+    let entry = |Written { file, directory, command, arguments }| {
         let joined = arguments.map(|arguments| words::join(arguments.iter().map(String::as_str)));
         let Some(command) = joined.or(command) else {
             let why = format!("the entry for '{file}' has neither 'command' nor 'arguments'");
             return Err(Diagnostic::error(Span::default(), why));
         };
-        Ok(Entry { file, command })
+        Ok(Entry { file, command, directory })
     };
     written.into_iter().map(entry).collect()
 }
@@ -54,7 +58,7 @@ pub fn of_log(text: &str) -> Vec<Entry> {
         let args = CommandLine::read(command).map(|line| line.args).unwrap_or_default();
         let file =
             args.iter().find(|arg| arg.option().is_none()).map_or(command, |arg| arg.value());
-        Some(Entry { file: file.to_owned(), command: command.to_owned() })
+        Some(Entry { file: file.to_owned(), command: command.to_owned(), directory: String::new() })
     };
     words::commands(text).unwrap_or_default().iter().filter_map(entry).collect()
 }

@@ -4,14 +4,16 @@ mod defaults;
 mod messages;
 mod outline;
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use cutaway_core::workspace::{Emit, Language, ModuleId, OutputKind};
+use cutaway_core::workspace::{Emit, File, Language, ModuleId, OutputKind};
 
 use self::defaults::{ENVIRONMENT, Trial};
+use super::advice::Advising;
 use super::dumping::{self, Scope};
-use super::{Call, Family, Job, JobError, Pipeline};
+use super::{Call, Family, Job, JobError, Pipeline, installed};
 
 /// Optional: it comes with the toolchain that builds Cutaway, but not with the compilers alone.
 pub const FAMILY: Family = Family {
@@ -21,7 +23,21 @@ pub const FAMILY: Family = Family {
     ..Family::new("rustc", &[Language::Rust], compile)
 };
 
-pub const PIPELINE: Pipeline = Pipeline { program: "rustc", dump_flags, remark_flags: None };
+pub const PIPELINE: Pipeline = Pipeline {
+    program: "rustc",
+    dump_flags,
+    advising: Some(Advising {
+        remark_flags: |folder, passes| {
+            let passes = passes.iter().map(|pass| format!("-Cremark={pass}"));
+            passes.chain([format!("-Zremark-dir={folder}")]).collect()
+        },
+        llvm_flags: |option| vec![format!("-Cllvm-args={option}")],
+        debug_flags: |_| &[],
+        substituting,
+        syntax_flags: &[],
+        own_opt,
+    }),
+};
 
 /// The options that say what is written, and in which form. Cutaway has to read it, so it chooses.
 const OUTPUT_FLAGS: [&str; 4] = ["--emit", "--error-format", "--json", "--color"];
@@ -55,7 +71,7 @@ fn compile(job: &mut Job) -> Result<(), JobError> {
     passed.push("--error-format=json".into());
     let start = command(job, &passed);
     for emission in wanted {
-        let call = writing(start.clone(), job, &emission);
+        let call = writing(start.clone(), job.source(), &emission);
         let ran = job.try_run(&call)?;
         messages::report(job, &ran.stderr);
         let text = String::from_utf8_lossy(&Job::stdout_of(&call, ran)?).into_owned();
@@ -71,12 +87,35 @@ fn emitting(job: &Job, module: &ModuleId, emission: &Emission) -> Result<Call, J
     if *module != ModuleId::default() {
         return Err(JobError::no_module(module));
     }
-    Ok(writing(command(job, &Flags::of(job).passed), job, emission))
+    Ok(writing(command(job, &Flags::of(job).passed), job.source(), emission))
 }
 
 fn dump_flags(scope: Scope) -> Vec<String> {
     let llvm = dumping::llvm_flags(scope).into_iter();
     llvm.map(|flag| format!("-Cllvm-args={flag}")).chain(["-Awarnings".into()]).collect()
+}
+
+/// rustc can read only a crate's root from elsewhere. It then looks for modules in its own folder.
+fn substituting(call: Call, source: &str, path: &Path) -> Option<Call> {
+    let folder = Path::new(source).parent()?.to_owned();
+    Some(call.replacing(source, "-")?.inside(folder).reading(path.to_owned()))
+}
+
+/// rustc's LLVM is as a rule newer than clang's. The component `llvm-tools` has its `opt`.
+fn own_opt(rustc: &Path) -> Option<PathBuf> {
+    let targets = fs::read_dir(installed::prefix(rustc)?.join("lib/rustlib")).ok()?;
+    targets.filter_map(|target| Some(target.ok()?.path().join("bin/opt"))).find(|it| it.is_file())
+}
+
+/// The command that prints a file's IR outside the sandbox, with the same defaults as a job has.
+pub fn printing_ir(program: PathBuf, file: &File, flags: &[String]) -> Call {
+    let (rustc, flags) = (Call::new(program).env(ENVIRONMENT), Flags::read(flags).passed);
+    let try_with = |flags: Vec<String>| {
+        let ran = rustc.clone().args(flags).arg(&file.name).command().output().ok()?;
+        Some(Trial::read(&ran.stdout, &String::from_utf8_lossy(&ran.stderr)))
+    };
+    let defaults = defaults::choose(&file.text, &flags, try_with);
+    writing(with_flags(rustc, defaults, &flags), &file.name, &IR)
 }
 
 /// Gives a command that runs outside the sandbox the same defaults as a job has for that file.
@@ -98,6 +137,10 @@ fn command(job: &Job, flags: &[String]) -> Call {
         Some(Trial::read(&ran.stdout, &ran.stderr))
     };
     let defaults = defaults::choose(&job.input().files[0].text, flags, try_with);
+    with_flags(rustc, defaults, flags)
+}
+
+fn with_flags(rustc: Call, defaults: Vec<String>, flags: &[String]) -> Call {
     let has_debug_info = flags.iter().any(|flag| flag == "-g");
     rustc
         .args(defaults)
@@ -105,9 +148,9 @@ fn command(job: &Job, flags: &[String]) -> Call {
         .args(flags)
 }
 
-fn writing(command: Call, job: &Job, emission: &Emission) -> Call {
+fn writing(command: Call, source: &str, emission: &Emission) -> Call {
     let emit = format!("--emit={}", emission.flag);
-    command.args(["-Ccodegen-units=1", &emit, "-o", "-", job.source()]).running_pipeline()
+    command.args(["-Ccodegen-units=1", &emit, "-o", "-", source]).running_pipeline()
 }
 
 /// The user's flags.

@@ -24,11 +24,8 @@ pub const FAMILY: Family = Family {
     ..family("spirv-opt", &[Language::Spirv], compile)
 };
 
-pub const PIPELINE: Pipeline = Pipeline {
-    program: "spirv-opt",
-    dump_flags: |_| vec!["--print-all".into()],
-    remark_flags: None,
-};
+pub const PIPELINE: Pipeline =
+    Pipeline { program: "spirv-opt", dump_flags: |_| vec!["--print-all".into()], advising: None };
 
 /// The family of a program that makes SPIR-V, whose passes are those of `spirv-opt`.
 pub const fn family(

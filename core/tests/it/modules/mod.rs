@@ -12,7 +12,7 @@ use petgraph::graph::DiGraph;
 use self::imports::{Crate, Imports};
 
 /// The workspace's crates whose top-level modules are checked.
-const CRATES: &[&str] = &["core", "backend", "page", "frontend"];
+const CRATES: &[&str] = &["core", "advisor", "backend", "page", "frontend"];
 
 /// The modules of `core`, lowest layer first. A module may import only from lower layers.
 const LAYERS: &[&[&str]] = &[

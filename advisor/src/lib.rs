@@ -1,0 +1,135 @@
+//! Answers questions about a source file in the source's own terms, and tries fixes.
+//!
+//! The real tools give the `evidence`: the compiler's remarks and syntax tree, its IR, and LLVM's
+//! analyses of that. Each kind of question is a module that makes cases of it. A case is an answer,
+//! and a search for an edit after which the compiler does what was wanted. No edit is offered until
+//! a `trial` has shown that.
+//!
+//! The crate starts no process and opens no file. A [`Compiler`] does that for it.
+
+#![cfg_attr(not(test), warn(clippy::expect_used, clippy::panic, clippy::unwrap_used))]
+
+mod compiler;
+mod edit;
+mod evidence;
+mod loop_access;
+mod loops;
+mod names;
+mod program;
+pub mod remarks;
+mod sources;
+mod syntax;
+mod trial;
+
+use std::io;
+use std::thread::{self, Scope, ScopedJoinHandle};
+
+use cutaway_core::advice::{Report, SourceLoop, Trials};
+use cutaway_core::passes::Remark;
+use cutaway_core::workspace::{Language, Subject};
+use rustc_hash::FxHashMap;
+
+pub use self::compiler::{Compiled, Compiler, Printed, Run, ToolError};
+use self::evidence::Evidence;
+pub use self::trial::Budget;
+use self::trial::Case;
+
+/// The questions about single operations. Each row finds the cases of one.
+const QUESTIONS: &[for<'a> fn(&'a Evidence<'a>) -> Vec<Case<'a>>] = &[];
+
+/// The most remarks that a report has.
+const MAX_REMARKS: usize = 20_000;
+
+/// Syntax trees are read by recursion, and generated code nests deeply.
+const STACK: usize = 64 << 20;
+
+/// What fixes are tried for.
+#[derive(Clone, Copy)]
+pub enum Wanted<'a> {
+    Nothing,
+    EveryLoop,
+    One(&'a Subject),
+}
+
+/// Compiles a unit, answers the questions about it, and tries the fixes that are wanted.
+pub fn advise(
+    compiler: &dyn Compiler,
+    wanted: Wanted,
+    budget: Budget,
+) -> Result<(Report, Trials), ToolError> {
+    if !matches!(compiler.language(), Language::C | Language::Cpp | Language::Rust) {
+        let compiled = compiler.compile(&Run { passes: remarks::PASSES, ..Run::default() })?;
+        let mut report = Report { commands: vec![compiled.command], ..Report::default() };
+        list_remarks(&mut report, &remarks::read(&compiled.remarks));
+        return Ok((report, Trials::default()));
+    }
+    let work = || Ok(answer(&Evidence::gather(compiler)?, wanted, budget));
+    thread::scope(|scope| join(spawn(scope, work)?))
+}
+
+fn answer<'a>(evidence: &'a Evidence<'a>, wanted: Wanted, budget: Budget) -> (Report, Trials) {
+    let mut report = Report {
+        caveats: evidence.caveats.clone(),
+        commands: evidence.commands.clone(),
+        ..Report::default()
+    };
+    let mut searches = Vec::new();
+    for (mut source_loop, search) in loops::cases(evidence) {
+        let SourceLoop { answer, .. } = &mut source_loop;
+        answer.has_candidates = search.is_some();
+        searches.extend(search.map(|search| (answer.subject.clone(), search)));
+        report.loops.push(source_loop);
+    }
+    // Only the loops are tried all together.
+    let is_about_loops = matches!(wanted, Wanted::EveryLoop);
+    for Case { mut answer, search } in QUESTIONS.iter().flat_map(|cases| cases(evidence)) {
+        answer.has_candidates = search.is_some();
+        searches.extend(search.filter(|_| !is_about_loops).map(|it| (answer.subject.clone(), it)));
+        report.operations.push(answer);
+    }
+    report
+        .operations
+        .sort_by_cached_key(|it| (it.subject.position().cloned(), it.subject.question()));
+    list_remarks(&mut report, &evidence.records);
+
+    searches.retain(|(subject, _)| match wanted {
+        Wanted::Nothing => false,
+        Wanted::EveryLoop => true,
+        Wanted::One(wanted) => subject == wanted,
+    });
+    (report, Trials { tried: trial::run(evidence, searches.into_iter(), budget) })
+}
+
+/// Gives the report each remark once. Until then, its loops name records by their places.
+fn list_remarks(report: &mut Report, records: &[remarks::Record]) {
+    let mut places = FxHashMap::<Remark, usize>::default();
+    let mut list = |record: &remarks::Record| {
+        let remark = record.to_remark()?;
+        if !places.contains_key(&remark) && places.len() < MAX_REMARKS {
+            places.insert(remark.clone(), places.len());
+            report.remarks.push(remark.clone());
+        }
+        places.get(&remark).copied()
+    };
+    for source_loop in &mut report.loops {
+        let own = source_loop.remarks.iter().filter_map(|&place| list(&records[place]));
+        source_loop.remarks = own.collect();
+        source_loop.remarks.sort_unstable();
+        source_loop.remarks.dedup();
+    }
+    records.iter().for_each(|record| _ = list(record));
+    if report.remarks.len() == MAX_REMARKS {
+        report.caveats.push(format!("Only the first {MAX_REMARKS} remarks are listed.").into());
+    }
+}
+
+fn spawn<'scope, T: Send + 'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    work: impl FnOnce() -> T + Send + 'scope,
+) -> io::Result<ScopedJoinHandle<'scope, T>> {
+    thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work)
+}
+
+fn join<T>(thread: ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}

@@ -1,0 +1,116 @@
+//! The verdicts as text, and as the JSON of `docs/cli.md`.
+
+use std::io::{self, Write};
+
+use cutaway_core::advice::{Fix, Report, Sentence, SourceLoop, Trials, Verdict};
+use cutaway_core::view::panel::count;
+use cutaway_core::workspace::File;
+use serde_json::{Value, json};
+use similar::TextDiff;
+
+/// All that was found of one unit.
+pub struct Listed {
+    pub name: String,
+    pub file: File,
+    pub report: Report,
+    pub trials: Trials,
+}
+
+impl Listed {
+    fn fixes(&self, source_loop: &SourceLoop) -> &[Fix] {
+        self.trials.of(&source_loop.answer.subject).map_or(&[], |tried| &tried.fixes)
+    }
+
+    fn edited(&self, fix: &Fix) -> String {
+        fix.patch.applied_to(&self.file.name, &self.text()).unwrap_or_default()
+    }
+
+    /// A file that is not UTF-8 gets no fix but flags.
+    fn text(&self) -> String {
+        String::from_utf8_lossy(&self.file.bytes().unwrap_or_default()).into_owned()
+    }
+}
+
+fn loops(units: &[Listed]) -> impl Iterator<Item = (&Listed, &SourceLoop)> {
+    units.iter().flat_map(|unit| unit.report.loops.iter().map(move |it| (unit, it)))
+}
+
+fn line_and_column(source_loop: &SourceLoop) -> (u32, u32) {
+    source_loop.answer.subject.position().map_or((0, 0), |at| (at.line, at.column))
+}
+
+pub fn write_json(units: &[Listed], out: &mut dyn Write) -> io::Result<()> {
+    let loops = Vec::from_iter(loops(units).map(|(unit, source_loop)| entry(unit, source_loop)));
+    serde_json::to_writer(&mut *out, &json!({ "loops": loops }))?;
+    writeln!(out)
+}
+
+fn entry(unit: &Listed, source_loop: &SourceLoop) -> Value {
+    let SourceLoop { answer, verdict, trip_count, carried, .. } = source_loop;
+    let (line, column) = line_and_column(source_loop);
+    let fix = |fix: &Fix| {
+        json!({
+            "title": fix.title.to_string(),
+            "promise": fix.promise.to_string(),
+            "outcome": fix.outcome,
+            "source": unit.edited(fix),
+            "flags": fix.patch.flags,
+        })
+    };
+    let (kind, width) = match verdict {
+        Verdict::Vectorized { width, .. } => ("vectorized", Some(width)),
+        Verdict::Unrolled => ("unrolled", None),
+        Verdict::Call(_) => ("call", None),
+        Verdict::Formula => ("formula", None),
+        Verdict::Removed => ("removed", None),
+        Verdict::Outer => ("outer", None),
+        Verdict::Scalar => ("scalar", None),
+        Verdict::NotCompiled => ("not_compiled", None),
+    };
+    json!({
+        "file": unit.name,
+        "line": line,
+        "column": column,
+        "function": answer.function,
+        "vectorized": verdict.is_vectorized(),
+        "verdict": kind,
+        "width": width,
+        "headline": answer.headline.to_string(),
+        "trip_count": trip_count.as_ref().map(Sentence::to_string),
+        "reasons": Vec::from_iter(answer.reasons.iter().map(Sentence::to_string)),
+        "carried": Vec::from_iter(carried.iter().map(|it| json!({ "distance": it.distance }))),
+        "fixes": Vec::from_iter(unit.fixes(source_loop).iter().map(fix)),
+    })
+}
+
+pub fn write_text(units: &[Listed], out: &mut dyn Write) -> io::Result<()> {
+    for (unit, source_loop) in loops(units) {
+        let (answer, (line, _)) = (&source_loop.answer, line_and_column(source_loop));
+        writeln!(out, "{}:{line}: in {}: {}", unit.name, answer.function, answer.headline)?;
+        if let Some(trips) = &source_loop.trip_count {
+            writeln!(out, "  Iterations: {trips}")?;
+        }
+        answer.reasons.iter().try_for_each(|reason| writeln!(out, "  {reason}"))?;
+        unit.fixes(source_loop).iter().try_for_each(|fix| write_fix(unit, fix, out))?;
+        for attempt in unit.trials.of(&answer.subject).iter().flat_map(|tried| &tried.failures) {
+            writeln!(out, "  Tried without effect: {}. {}", attempt.title, attempt.result)?;
+        }
+        writeln!(out)?;
+    }
+    let vectorized = loops(units).filter(|(_, it)| it.verdict.is_vectorized()).count();
+    write!(out, "Vectorised: {vectorized} of {}.", count(loops(units).count(), "loop"))?;
+    match loops(units).filter(|(unit, it)| !unit.fixes(it).is_empty()).count() {
+        0 => writeln!(out),
+        fixable => writeln!(out, " {fixable} more can be."),
+    }
+}
+
+fn write_fix(unit: &Listed, fix: &Fix, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "  Fix: {} ({})", fix.title, fix.outcome)?;
+    let (text, edited) = (unit.text(), unit.edited(fix));
+    let diff = TextDiff::from_lines(&text, &edited);
+    for change in diff.iter_all_changes().filter(|it| it.tag() != similar::ChangeTag::Equal) {
+        writeln!(out, "    {} {}", change.tag(), change.value().trim_end())?;
+    }
+    writeln!(out, "    {}", fix.promise)
+}

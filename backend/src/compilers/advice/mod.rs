@@ -1,0 +1,73 @@
+//! Makes the extras `advice` and `fixes`, by letting the advisor run a family's compiler.
+
+mod workbench;
+
+use std::path::{Path, PathBuf};
+use std::{env, io, thread};
+
+use cutaway_advisor::{Budget, ToolError, Wanted};
+use cutaway_core::workspace::{File, Language, ModuleId, OutputKind};
+
+pub use self::workbench::Workbench;
+use super::{Call, Job, JobError, diagnostics, process};
+
+/// How many compilers one job runs at once. It has only one place in the queue.
+const PARALLELISM: usize = 2;
+
+/// What the file of remarks is called, where a tool lets us choose.
+pub const REMARKS_FILE: &str = "remarks.yaml";
+
+/// How to get more than IR out of a command that prints a module.
+pub struct Advising {
+    /// The flags that write the remarks of these passes as YAML, into files in a folder.
+    pub remark_flags: fn(folder: &str, passes: &[&str]) -> Vec<String>,
+    /// The flags that pass an option on to LLVM.
+    pub llvm_flags: fn(option: String) -> Vec<String>,
+    /// The flags that give each operation its line and column, whatever the user's say.
+    pub debug_flags: fn(Language) -> &'static [&'static str],
+    /// The command, with the text of the file at a path in place of that of one of its sources.
+    pub substituting: fn(Call, source: &str, &Path) -> Option<Call>,
+    /// The flags that print the syntax tree in place of the module, if there are any.
+    pub syntax_flags: &'static [&'static str],
+    /// Where a compiler's own `opt` is, if that is not beside it.
+    pub own_opt: fn(compiler: &Path) -> Option<PathBuf>,
+}
+
+/// Gives the job the report on the module that `maker` prints, or else the fixes that are wanted.
+pub fn make(job: &mut Job, module: &ModuleId, maker: Call, wanted: Wanted) -> Result<(), JobError> {
+    let pipeline = job.family().pipeline.filter(|_| maker.runs_pipeline);
+    let Some(advising) = pipeline.and_then(|pipeline| pipeline.advising.as_ref()) else {
+        return Err(JobError::Refused(format!("{} makes no remarks", maker.name())));
+    };
+    let mut files: Vec<File> = job.input().files.clone();
+    files.sort_by_key(|file| file.name != job.input().unit_of(module));
+    let opt = (advising.own_opt)(job.program()).or(job.tool("opt").ok().map(|it| it.program));
+    let workbench = Workbench {
+        advising,
+        call: maker.clone(),
+        opt,
+        language: job.input().language,
+        flags: job.flags().to_vec(),
+        files,
+        scratch: env::current_dir()?,
+        command: process::command,
+    };
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let budget = Budget { deadline: Some(job.halfway()), parallelism: cores.min(PARALLELISM) };
+    let (report, trials) = match cutaway_advisor::advise(&workbench, wanted, budget) {
+        Ok(advice) => advice,
+        Err(ToolError::Failed { log }) => {
+            job.log(&log);
+            diagnostics::read(&log).take(diagnostics::MOST).for_each(|found| job.report(found));
+            return Err(JobError::Failed);
+        }
+        Err(ToolError::Io(error)) => return Err(error.into()),
+        Err(missing) => return Err(JobError::Refused(missing.to_string())),
+    };
+    let (label, json) = match wanted {
+        Wanted::Nothing => ("advice", serde_json::to_vec(&report)),
+        _ => ("fixes", serde_json::to_vec(&trials)),
+    };
+    job.note_commands(report.commands);
+    job.answer(label, OutputKind::Text, json.map_err(io::Error::from)?, &maker)
+}
