@@ -36,6 +36,8 @@ mod llvm_tools;
 #[cfg(feature = "toolchain-tests")]
 mod load;
 #[cfg(feature = "toolchain-tests")]
+mod loop_copies;
+#[cfg(feature = "toolchain-tests")]
 mod memory;
 #[cfg(feature = "toolchain-tests")]
 mod mlir_opt;
@@ -46,6 +48,8 @@ mod open;
 #[cfg(feature = "toolchain-tests")]
 mod overlays;
 #[cfg(feature = "toolchain-tests")]
+mod pass_names;
+#[cfg(feature = "toolchain-tests")]
 mod passes;
 #[cfg(feature = "toolchain-tests")]
 mod picking;
@@ -53,6 +57,8 @@ mod picking;
 mod rust;
 #[cfg(feature = "toolchain-tests")]
 mod safety;
+#[cfg(feature = "toolchain-tests")]
+mod scalar_evolution;
 #[cfg(feature = "toolchain-tests")]
 mod shaders;
 mod spirv;

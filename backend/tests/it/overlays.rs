@@ -27,7 +27,7 @@ static ORACLE: LazyLock<PathBuf> =
     LazyLock::new(|| build_with_llvm("llvm/memory_ssa.cpp", &["-Wall", "-Werror"]));
 
 /// As nobody's compiler prints it: gaps in the numbers, odd names and layout, and dead code.
-const BY_HAND: &str = r#"
+pub const BY_HAND: &str = r#"
   %pair = type { i32,
                  i32 }
   declare void @opaque()   declare i32 @personality(...)
@@ -58,13 +58,13 @@ const BY_HAND: &str = r#"
   attributes #0 = { memory(inaccessiblemem: readwrite) }
 "#;
 
-fn open(text: &str) -> Session {
+pub fn open(text: &str) -> Session {
     let mut session = Session::default();
     Open { text: text.to_owned(), ..Open::default() }.answer(&mut session).unwrap();
     session
 }
 
-fn output_of(command: &mut Command, stdin: &str) -> String {
+pub fn output_of(command: &mut Command, stdin: &str) -> String {
     let ran = finish(command.current_dir(INPUTS), stdin.as_bytes());
     assert_eq!(ran.status, 0, "{}", ran.stderr);
     ran.stdout
@@ -75,7 +75,7 @@ fn compile(server: &Server, request: &CompileRequest) -> Compilation {
 }
 
 /// The page's request with one overlay on, once the server has answered that overlay's query.
-fn answered(server: &Server, session: &mut Session, setting: &str) -> ComputeOverlay {
+pub fn answered(server: &Server, session: &mut Session, setting: &str) -> ComputeOverlay {
     let mut request = ComputeOverlay {
         switches: [("graph.memory".to_owned(), false), (setting.to_owned(), true)].into(),
         languages: vec![Language::Llvm],

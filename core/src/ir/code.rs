@@ -63,7 +63,7 @@ pub struct Function {
 }
 
 /// A place in the program that the IR was compiled from.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SourcePosition {
     /// The file, as the debug information spells it.
     pub file: Rc<str>,
@@ -93,6 +93,20 @@ pub struct LoopNote {
     pub properties: Vec<String>,
 }
 
+impl LoopNote {
+    /// The property of each loop that LLVM's vectoriser leaves, the scalar one too.
+    pub const VECTORIZED: &str = "llvm.loop.isvectorized";
+}
+
+/// How many elements a vector has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Lanes {
+    /// The number.
+    pub count: u32,
+    /// Whether it is times a factor of the machine.
+    pub is_scalable: bool,
+}
+
 /// What helps a person to read a function, and changes no analysis.
 #[derive(Clone, Debug, Default)]
 pub struct Notes {
@@ -110,6 +124,8 @@ pub struct Notes {
     pub calls: Vec<(Op, String)>,
     /// The loops that say something of themselves, by a branch back to their header.
     pub loops: FxHashMap<Op, LoopNote>,
+    /// The first vector type that each operation names, in a function with a vectorised loop.
+    pub lanes: FxHashMap<Op, Lanes>,
     /// What structured control flow declares of itself.
     pub merges: Vec<Merge>,
 }

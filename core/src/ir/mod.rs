@@ -22,7 +22,7 @@ use std::borrow::Cow;
 use cranelift_entity::{EntityList, ListPool, PrimaryMap, SecondaryMap, entity_impl};
 
 use self::chain::Chains;
-pub use self::code::{Code, Function, LoopNote, Merge, Notes, SourcePosition};
+pub use self::code::{Code, Function, Lanes, LoopNote, Merge, Notes, SourcePosition};
 pub use self::meaning::Meaning;
 use crate::text::Span;
 

@@ -26,8 +26,8 @@ pub const APPROACH: i32 = 22;
 pub const TRACK: i32 = 10;
 /// Extra room above each further row of a bus, to set it off from the ends of the row above.
 pub const ROW_BREAK: i32 = 48;
-/// From a frame's top border to its contents.
-pub const TITLE: i32 = 26;
+/// From a frame's top border to its contents: room for its title, and below that for a header's tag.
+pub const TITLE: i32 = 36;
 /// From a frame's border to a run above or below it.
 pub const FRAME_CLEARANCE: i32 = 14;
 

@@ -9,6 +9,7 @@ mod divergence;
 mod dominators;
 mod memory;
 mod memory_ssa;
+mod scalar_evolution;
 #[cfg(test)]
 mod tests;
 mod tool;
@@ -39,6 +40,7 @@ static OVERLAYS: &[Overlay] = &[
     dominators::OVERLAY,
     divergence::OVERLAY,
     memory_ssa::OVERLAY,
+    scalar_evolution::OVERLAY,
 ];
 
 /// An analysis, and when it is shown.

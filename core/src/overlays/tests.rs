@@ -127,7 +127,7 @@ fn switches_follow_the_module_and_the_picture() {
         Vec::from_iter(switches.into_iter().filter(|it| !it.in_menu).map(|it| it.label)).join(" ")
     };
     let kernel = format!("target triple = \"amdgcn-amd-amdhsa\"\n{DIAMOND}");
-    assert_eq!(labels(DIAMOND, Picture::ControlFlow), "Memory Values Dominators MemorySSA");
+    assert_eq!(labels(DIAMOND, Picture::ControlFlow), "Memory Values Dominators MemorySSA SCEV");
     assert_eq!(labels(&kernel, Picture::DataFlow), "Memory Divergence");
     assert_eq!(labels(&kernel, Picture::Calls), "");
     assert_eq!(

@@ -17,6 +17,7 @@ pub mod log;
 #[cfg(test)]
 mod log_tests;
 mod matching;
+pub mod names;
 mod numbers;
 mod outcome;
 mod pairing;

@@ -29,4 +29,6 @@ tool_analyses! {
     Uniformity = "uniformity",
     /// The function with its memory definitions, uses and phis.
     MemorySsa = "memoryssa",
+    /// How integers and addresses change in loops, and how often those run.
+    ScalarEvolution = "scalar-evolution",
 }

@@ -14,7 +14,8 @@ use crate::widgets::menu::{Menu, Select};
 
 const FOCUS_HINT: &str = "Only what is near the selection (F)";
 
-const MENU: [(Switch, &str); 3] = [
+const MENU: [(Switch, &str); 4] = [
+    (Switch::LOOPS, "Boxes around loops"),
     (Switch::DETAILS, "Attributes and metadata"),
     (Switch::WHOLE_BLOCKS, "Every row of long blocks"),
     (Switch::FOLDED_LOOPS, "Fold all loops"),
@@ -27,10 +28,6 @@ pub fn Toolbar(canvas: Canvas) -> impl IntoView {
     let overlays = page.select_from(|it| &it.annotations, |it| it.switches.clone());
     let overlays_in = move |menu| overlays.get().into_iter().filter(move |it| it.in_menu == menu);
     let overlay_chip = move |it: OverlaySwitch| chip(page, (&it).into(), it.label, it.hint);
-    let loops = move || {
-        let hint = "A box around each loop";
-        (picture.get() == Picture::ControlFlow).then(|| chip(page, Switch::LOOPS, "Loops", hint))
-    };
     let focus = page.select(|state| state.settings().focus_switch());
     let pictures =
         Vec::from(Picture::ALL.map(|(_, name, title)| (name.to_owned(), title.to_owned())));
@@ -54,7 +51,6 @@ pub fn Toolbar(canvas: Canvas) -> impl IntoView {
         <div class="graph-tools">
             <div class="chips" role="group" aria-label="Overlays">
                 <For each=move || overlays_in(false) key=|it| it.setting.clone() children=overlay_chip />
-                {loops}
                 {move || focus.get().map(|switch| chip(page, switch, "Focus", FOCUS_HINT))}
             </div>
             <Search canvas />

@@ -1,7 +1,7 @@
 //! The bars along the bottom: one for each pass that changed the function.
 
 use cutaway_core::passes::Stop;
-use cutaway_core::session::passes::{Bar, Overview};
+use cutaway_core::session::passes::{Bar, BarLabel, Overview, labels};
 use cutaway_page::event::{Go, Setting};
 use cutaway_page::state::{Missing, Outcome, Switch};
 use cutaway_page::{Event, Shared};
@@ -10,6 +10,10 @@ use leptos::html;
 use leptos::prelude::*;
 
 use crate::page::Page;
+use crate::widgets::watch_size;
+
+/// The height of the row of labels, in the widths of its letters. `passes.css` has the same.
+const LABEL_HEIGHT: f32 = 2.5;
 
 #[component]
 pub fn Timeline() -> impl IntoView {
@@ -99,6 +103,46 @@ impl Strip {
         }
     }
 
+    /// How many passes the words in the field find.
+    fn matches(self) -> Option<String> {
+        if self.query.read().trim().is_empty() {
+            return None;
+        }
+        Some(match self.bars.read().iter().filter(|bar| self.is_found(bar)).count() {
+            0 => "No pass that changed this function matches".into(),
+            1 => "1 match".into(),
+            count => format!("{count} matches"),
+        })
+    }
+
+    /// The names of the landmarks, as many as there is room for.
+    fn labels(self) -> impl IntoView {
+        let (row, bars) = (NodeRef::<html::Div>::new(), self.bars);
+        let columns = RwSignal::new(0.0);
+        watch_size(row, move || {
+            let Some(row) = row.get_untracked() else { return };
+            let letter = row.client_height() as f32 / LABEL_HEIGHT;
+            columns.set(row.client_width() as f32 / letter.max(1.0));
+        });
+        let label = move |BarLabel { place, text, is_before }| {
+            let middle = 100.0 * (place as f32 + 0.5) / bars.read_untracked().len() as f32;
+            view! {
+                <button class:before=is_before style:left=format!("{middle}%") on:click=move |_| self.go(place)>
+                    {text}
+                </button>
+            }
+        };
+        view! {
+            <div class="timeline-labels" node_ref=row style:max-width=move || self.max_width()>
+                {move || labels(&bars.read(), columns.get()).into_iter().map(label).collect_view()}
+            </div>
+        }
+    }
+
+    fn max_width(self) -> String {
+        format!("{}rem", 2 * self.bars.read().len())
+    }
+
     fn caption(self, place: usize) -> String {
         match (self.bars.read().get(place), self.overview.get()) {
             (Some(Bar { name, size, .. }), _) if size.is_empty() => name.clone(),
@@ -114,12 +158,13 @@ impl Strip {
         on_cleanup(move || listener.remove());
         let bar = move |(place, bar): (usize, Bar)| {
             let (height, machine) = (format!("{}%", 12.0 + 88.0 * bar.height), bar.machine);
+            let is_housekeeping = bar.is_housekeeping;
             let class = move || match current.get() == place {
                 true => "current",
                 false if self.is_found(&bar) => "found",
                 false => "",
             };
-            view! { <span class=class data-machine=machine style:height=height></span> }
+            view! { <span class=class data-machine=machine data-housekeeping=is_housekeeping style:height=height></span> }
         };
         let cut_short = move || {
             let reason = overview.get().ok()?.cut_short.clone();
@@ -133,6 +178,7 @@ impl Strip {
                         <strong>{move || self.caption(hovered.get().unwrap_or(current.get()))}</strong>
                     </p>
                     {self.switches()}
+                    <output aria-label="Passes found">{move || self.matches()}</output>
                     <input
                         class="field"
                         aria-label="Find a pass"
@@ -155,7 +201,7 @@ impl Strip {
                     aria-valuemax=move || bars.read().len().saturating_sub(1).to_string()
                     aria-valuenow=move || current.get().to_string()
                     aria-valuetext=move || self.caption(current.get())
-                    style:max-width=move || format!("{}rem", 2 * bars.read().len())
+                    style:max-width=move || self.max_width()
                     on:keydown=move |event| self.key(&event)
                     on:pointerdown=move |event| self.point(&event)
                     on:pointermove=move |event| self.point(&event)
@@ -163,6 +209,7 @@ impl Strip {
                 >
                     {move || bars.get().into_iter().enumerate().map(bar).collect_view()}
                 </div>
+                {self.labels()}
                 <p class="timeline-note" role="status">{cut_short}</p>
             </section>
         }

@@ -11,9 +11,10 @@ pub mod text_size;
 pub mod viewport;
 
 use cutaway_core::workspace::View;
+use leptos::html::Div;
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement};
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, HtmlElement, ResizeObserver};
 
 /// What a view's tab says, and its shortcut.
 pub fn view_names(view: View) -> (&'static str, &'static str) {
@@ -35,4 +36,13 @@ pub fn hand_focus_up(event: &web_sys::Event) {
     if let Ok(Some(around)) = around {
         _ = around.unchecked_into::<HtmlElement>().focus();
     }
+}
+
+/// Calls `changed` whenever an element gets another size, and when it first has one.
+pub fn watch_size(element: NodeRef<Div>, changed: impl Fn() + 'static) {
+    let callback = Closure::<dyn Fn()>::new(changed);
+    let Ok(observer) = ResizeObserver::new(callback.as_ref().unchecked_ref()) else { return };
+    let watcher = StoredValue::new_local((observer, callback));
+    element.on_load(move |element| watcher.with_value(|watcher| watcher.0.observe(&element)));
+    on_cleanup(move || watcher.with_value(|watcher| watcher.0.disconnect()));
 }

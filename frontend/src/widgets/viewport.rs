@@ -4,11 +4,11 @@ use cutaway_core::layout::{Point, Rect};
 use cutaway_core::view::camera::Camera;
 use leptos::html::Div;
 use leptos::prelude::*;
-use wasm_bindgen::prelude::*;
-use web_sys::{KeyboardEvent, MouseEvent, PointerEvent, ResizeObserver, WheelEvent};
+use web_sys::{KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
 
 use super::desk::Desk;
 use super::text_size::TextSize;
+use super::watch_size;
 
 /// A press that moves less than this, in pixels, is a click.
 const CLICK_SLOP: f64 = 4.0;
@@ -206,15 +206,6 @@ fn distance(a: (f64, f64), b: (f64, f64)) -> f64 {
     (a.0 - b.0).hypot(a.1 - b.1)
 }
 
-/// Keeps the camera's idea of the screen's size true.
-fn watch_size(lens: Lens) {
-    let callback = Closure::<dyn Fn()>::new(move || lens.measure());
-    let Ok(observer) = ResizeObserver::new(callback.as_ref().unchecked_ref()) else { return };
-    let watcher = StoredValue::new_local((observer, callback));
-    lens.element.on_load(move |element| watcher.with_value(|watcher| watcher.0.observe(&element)));
-    on_cleanup(move || watcher.with_value(|watcher| watcher.0.disconnect()));
-}
-
 /// Fills its parent, and shows children that are positioned in the picture's own pixels.
 /// They get their clicks as usual, but for the one that ends a drag.
 #[component]
@@ -224,7 +215,7 @@ pub fn Viewport(
     label: &'static str,
     children: Children,
 ) -> impl IntoView {
-    watch_size(lens);
+    watch_size(lens.element, move || lens.measure());
     Effect::watch(move || lens.text_size.factor(), move |_, _, _| lens.measure(), false);
     let gesture = StoredValue::new(Gesture::default());
     let transform = move || {

@@ -9,7 +9,7 @@ use super::lexer::{Lexer, LlvmToken, plain};
 use super::metadata::{Node, NodeId, operand};
 use super::outline::Definitions;
 use super::parser::MAX_NESTING;
-use crate::ir::{Code, Edge, Function, LoopNote, Notes, Op, SourcePosition};
+use crate::ir::{Code, Edge, Function, Lanes, LoopNote, Notes, Op, SourcePosition};
 
 pub(super) fn read(function: &Function, definitions: &Definitions) -> Notes {
     let code = &*function.code;
@@ -28,7 +28,21 @@ pub(super) fn read(function: &Function, definitions: &Definitions) -> Notes {
         }
     }
     reader.variables(function, &mut notes);
+    if notes.loops.values().any(|note| note.properties.iter().any(|it| it == LoopNote::VECTORIZED))
+    {
+        let ops = code.ir.blocks(function.body).flat_map(|block| code.ir.ops(block));
+        notes.lanes.extend(ops.filter_map(|op| Some((op, lanes(code.op_text(op))?))));
+    }
     notes
+}
+
+/// The length in the first `<4 x …>` or `<vscale x 4 x …>` of an instruction.
+fn lanes(instruction: &str) -> Option<Lanes> {
+    instruction.split('<').skip(1).find_map(|inside| {
+        let scalable = inside.strip_prefix("vscale x ");
+        let count = scalable.unwrap_or(inside).split_once(" x ")?.0.parse().ok()?;
+        Some(Lanes { count, is_scalable: scalable.is_some() })
+    })
 }
 
 struct NoteReader<'a> {

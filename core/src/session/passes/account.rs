@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::requests::{name, size};
+use super::bars::{name, size};
 use super::{Stop, TimelineReplay, remarks};
 use crate::passes::{Fate, glossary};
 use crate::prose;

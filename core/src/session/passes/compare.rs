@@ -4,8 +4,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::bars::{START, name};
 use super::marks;
-use super::requests::{START, abridged, name};
+use super::requests::abridged;
 use super::side::Line;
 use crate::passes::{Comparison, Tally, Version, definition, diff};
 use crate::session::{Request, Session};
@@ -66,12 +67,13 @@ impl Request for Compare {
             Some((module, index)) => (&**module, *index),
             None => (&*side_b.module, side_b.index),
         };
+        let source = session.document.as_ref()?.source.as_deref();
         let sides = [
             FunctionContext {
                 module: &*session.document.as_ref()?.module,
                 state: session.function.as_ref()?,
             },
-            FunctionContext { module, state: &FunctionState::read(module, index, None)? },
+            FunctionContext { module, state: &FunctionState::read(module, index, source)? },
         ];
         let mut compared = Compared { line, ..self.compare(sides)? };
         let passed = line.map_or(&[][..], |line| &side_b.lines[..=line]);

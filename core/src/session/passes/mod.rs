@@ -4,6 +4,7 @@
 //! as it does anywhere. The compiler's final module is parked meanwhile.
 
 mod account;
+mod bars;
 mod compare;
 mod remarks;
 mod replay;
@@ -13,10 +14,11 @@ mod side;
 mod tests;
 
 pub use self::account::{Account, Accounted, Event};
+pub use self::bars::{Bar, BarLabel, labels};
 pub use self::compare::{Compare, Compared, SidePicture};
 pub use self::remarks::Marker;
 use self::replay::TimelineReplay;
-pub use self::requests::{Bar, Diff, Follow, FollowError, Overview, Redraw, Turn};
+pub use self::requests::{Diff, Follow, FollowError, Overview, Redraw, Turn};
 pub use self::side::{ComparisonPlan, Line, SetComparison};
 use super::{Document, Session};
 use crate::formats::Naming;

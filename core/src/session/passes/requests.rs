@@ -2,18 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::bars::{Bar, bars};
 use super::remarks::{Marker, markers};
 use super::{Stop, TimelineReplay};
-use crate::passes::{Link, Tally, Timeline, TimelineStep, Version, diff, glossary};
+use crate::passes::{Link, Timeline, Version, diff};
 use crate::session::graph::Draw;
 use crate::session::{Place, Request, Session};
 use crate::view::graph::{Lineage, Options, Picture, Scene};
 use crate::view::selection::Selection;
 
-/// What the step before the first pass is called.
-pub(super) const START: &str = "start";
-/// What a step is called if its log cannot tell which pass made it.
-const UNKNOWN: &str = "unknown pass";
 /// The most lines of a diff that are shown.
 const MAX_LINES: usize = 4000;
 
@@ -41,44 +38,6 @@ pub struct Overview {
     pub is_light: bool,
     /// The lines of source that the optimiser has remarks on.
     pub markers: Vec<Marker>,
-}
-
-/// One place on a timeline.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Bar {
-    /// Its step's dump; none for the final module.
-    pub dump: Option<u32>,
-    /// The pass, `start` or `final`.
-    pub name: String,
-    /// The size of its change, in words.
-    pub size: String,
-    /// The same, from 0 to 1. It grows as the square root, so that small changes still show.
-    pub height: f32,
-    /// Whether it is machine code.
-    pub machine: bool,
-}
-
-impl Bar {
-    /// Whether its pass's name or description has these words, in either case.
-    pub fn matches(&self, words: &str) -> bool {
-        let about = glossary::describe(&self.name).unwrap_or_default();
-        let text = format!("{} {about}", self.name).to_ascii_lowercase();
-        words.to_ascii_lowercase().split_whitespace().all(|word| text.contains(word))
-    }
-}
-
-pub(super) fn name(step: &TimelineStep) -> &str {
-    match &*step.pass {
-        _ if step.candidates.is_some() => UNKNOWN,
-        "" => START,
-        pass => pass,
-    }
-}
-
-pub(super) fn size(Tally { added, removed, changed }: Tally) -> String {
-    let counts = [(added, "added"), (removed, "removed"), (changed, "changed")];
-    let counts = counts.iter().filter(|(count, _)| *count > 0);
-    counts.map(|(count, what)| format!("{count} {what}")).collect::<Vec<_>>().join(", ")
 }
 
 /// Why a timeline cannot be followed.
@@ -124,9 +83,9 @@ impl Request for Follow {
         let absent = FollowError::NoFunction { function: timeline.function.clone() };
         let last =
             index.and_then(|index| Version::of(&*document.module, index)).ok_or(absent.clone())?;
-        let replay = TimelineReplay::new(timeline, last, session.passes.naming);
+        let mut replay = TimelineReplay::new(timeline, last, session.passes.naming);
         let overview = Overview {
-            bars: bars(&replay),
+            bars: bars(&mut replay),
             cut_short: replay.timeline().cut_short.clone(),
             is_light: replay.is_light(),
             markers: markers(&replay.timeline().remarks),
@@ -147,21 +106,6 @@ fn step_that_shows(stop: Stop, timeline: &Timeline) -> Option<Stop> {
     }
     let earlier = timeline.steps.iter().rfind(|step| step.next_dump() <= stop.dump)?;
     Some(Stop { dump: earlier.dump, ..stop })
-}
-
-fn bars(replay: &TimelineReplay) -> Vec<Bar> {
-    let steps = &replay.timeline().steps;
-    let largest = steps.iter().map(|step| step.tally.total()).max().unwrap_or(0).max(1);
-    let bar = |step: &TimelineStep| Bar {
-        dump: Some(step.dump),
-        name: name(step).to_owned(),
-        size: size(step.tally),
-        height: (step.tally.total() as f32 / largest as f32).sqrt(),
-        machine: step.machine,
-    };
-    let mut bars: Vec<_> = steps.iter().map(bar).collect();
-    bars.insert(replay.end(), Bar { name: "final".into(), height: 1.0, ..Bar::default() });
-    bars
 }
 
 /// Moves along the timeline, and takes the selection along.

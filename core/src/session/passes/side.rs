@@ -9,8 +9,8 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::Stop;
+use super::bars::name;
 use super::replay::{TimelineReplay, open};
-use super::requests::name;
 use crate::formats::Module;
 use crate::passes::{Comparison, Timeline, Version, alignment, final_state, log};
 use crate::session::{Request, Session};

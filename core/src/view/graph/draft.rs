@@ -11,6 +11,8 @@ use crate::layout::{self, Point, Rect, Size};
 use crate::text::Span;
 
 const TITLE_COLUMNS: usize = 56;
+/// The room at the left of a card's top for the edge that enters it.
+const WAY_IN: i32 = 40;
 
 /// The name of a frame and of its fold.
 #[derive(Clone, Debug)]
@@ -68,6 +70,11 @@ impl Card {
             rect.width.max(scene.size.width + 2 * PADDING).max(label_width(&caption.title) + 40);
         rect.height += FRAME_TITLE + scene.size.height + 2 * PADDING;
         self.insets.push(Inset { row, top, caption, scene });
+    }
+
+    /// Makes it wide enough for the title of a frame that it heads to stay clear of its way in.
+    pub fn make_room_for(&mut self, title: &str) {
+        self.node.rect.width = self.node.rect.width.max(label_width(title) + WAY_IN);
     }
 
     /// Lets the last row, or the header if there is none, stand in for what is not drawn.

@@ -68,10 +68,16 @@ impl Painter<'_> {
             Part::Block(node) => self.block(node, &plan, centre),
             Part::Folded(index) => self.folded(&clusters[index]),
         };
-        let cards = plan.parts.iter().map(card).collect();
+        let mut cards: Vec<_> = plan.parts.iter().map(card).collect();
         let links = wires::links(self.context, self.cfg, &plan);
         // A neighbourhood has only parts of loops, so it has no frames.
         let framed = if centre.is_some() { &[] } else { &clusters[..] };
+        for cluster in framed {
+            let header = plan.cards[cluster.header()];
+            if let Some(header) = header.filter(|&at| matches!(plan.parts[at], Part::Block(_))) {
+                cards[header].make_room_for(&cluster.caption.title);
+            }
+        }
         let loops: FxHashMap<Node, &Cluster> =
             framed.iter().filter(|it| it.natural).map(|it| (it.header(), it)).collect();
         let (groups, grouped): (Vec<_>, Vec<_>) = framed
@@ -218,8 +224,10 @@ impl Painter<'_> {
         let blocks = with_nested(ir, cluster.nodes.iter().map(|&at| self.cfg.block(at)).collect());
         let header = self.context.block_name(self.cfg.block(cluster.header()));
         let unfold = Action::Toggle(cluster.caption.fold.clone());
-        let title = format!("{}: {header}", cluster.caption.title);
-        let mut card = Card::new(NodeKind::Folded, &title, "", unfold.clone());
+        let caption = &cluster.caption.title;
+        let (name, note) = caption.split_once(" · ").unwrap_or((caption, ""));
+        let title = format!("{name}: {header}");
+        let mut card = Card::new(NodeKind::Folded, &title, note, unfold.clone());
         card.stand_in_for(spans(ir, &blocks));
         card.add_row(Line::plain(&format!("… {}", census(ir, &blocks))), unfold);
         card

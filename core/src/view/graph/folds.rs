@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, VecDeque};
 
 use super::draft::Caption;
+use super::line::printable;
 use super::scene::FrameKind;
-use super::{FunctionContext, Options};
+use super::{FunctionContext, Options, loop_copies};
 use crate::analysis::Cfg;
 use crate::analysis::constructs::{Construct, ConstructKind, constructs};
 use crate::graph::{Graph, Node};
@@ -31,7 +32,7 @@ impl Cluster<'_> {
     }
 }
 
-/// The loops of a region, numbered in file order, and its structured constructs. A loop construct
+/// The loops of a region, and its structured constructs. A loop construct
 /// takes the place of the natural loop in it. `name` gives a block's part of a fold's name.
 pub fn clusters<'a>(
     context: FunctionContext,
@@ -56,9 +57,14 @@ pub fn clusters<'a>(
             loops.insert(nodes[0], nodes.into());
         }
     }
-    for ((header, nodes), number) in loops.into_iter().zip(1..) {
-        let caption =
-            Caption { title: format!("loop {number}"), ..caption(FrameKind::Loop, "loop", header) };
+    let copies = loop_copies(context, cfg);
+    let mut unnatural = copies.len() + 1..;
+    for (header, nodes) in loops {
+        let title = match cfg.loops().headed_by(header) {
+            Some(id) => printable(&copies[id].title()).into_owned(),
+            None => format!("loop {}", unnatural.next().unwrap_or_default()),
+        };
+        let caption = Caption { title, ..caption(FrameKind::Loop, "loop", header) };
         clusters.push(Cluster { caption, natural: matches!(nodes, Cow::Borrowed(_)), nodes });
     }
     clusters

@@ -1,7 +1,7 @@
 //! What the inspector says of a selected operation, block or edge, apart from memory.
 
 use super::overlay::{defined_at, inputs};
-use super::{FunctionContext, implicit};
+use super::{FunctionContext, implicit, loop_copies};
 use crate::analysis::Cfg;
 use crate::graph::Node;
 use crate::ir::{Block, Condition, Edge, Op, SourcePosition, Value};
@@ -160,6 +160,8 @@ impl Inspector<'_> {
         } else {
             line(prose!["It is in ", what, ", whose header is ", anchor(header), "."])
         }];
+        let origin = loop_copies(self.context, cfg)[id].explanation(self.context).join(" ");
+        items.extend((!origin.is_empty()).then(|| line(origin)));
         let sorted = |mut nodes: Vec<Node>| {
             nodes.sort_unstable();
             nodes.dedup();

@@ -6,10 +6,12 @@
 //! runs on the page: culling it to a [`Sketch`], routing [`Arrow`]s, moving a [`Cursor`], and
 //! exporting.
 //!
-//! Nothing here knows a format. Rows come from a module's tokens, and all else from the shared IR.
+//! Rows come from a module's tokens, and all else from the shared IR. Only `copies` knows anything
+//! of a format: the marks that LLVM's passes leave on loops.
 
 mod arrow;
 mod calls;
+mod copies;
 mod cursor;
 mod data;
 mod detour;
@@ -39,6 +41,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::arrow::{Arrow, Curve};
 pub use self::calls::CallGraph;
+pub(crate) use self::copies::loop_copies;
 pub use self::cursor::{Cursor, Motion};
 pub use self::line::Line;
 pub use self::morph::{Lineage, Morph};

@@ -104,8 +104,9 @@ impl Mark {
 }
 
 impl Scene {
-    /// The mark that shows on each row and header: the last one there. The selection keeps the tag
-    /// under it, and a mere tag keeps the shade under it. A fold shows no mere tag of what it hides.
+    /// The mark that shows on each row and header: the last one there. The selection and a match keep
+    /// the tag under them, and a mere tag keeps the shade under it. A fold shows no mere tag
+    /// of what it hides.
     pub fn shading(&self, marks: &[Mark]) -> HashMap<Spot, Mark> {
         let mut shading = HashMap::<Spot, Mark>::new();
         for mark in marks {
@@ -113,7 +114,7 @@ impl Scene {
             match (mark.shade, shading.get_mut(&spot)) {
                 (Shade::Tagged, _) if self.fold_over(mark.span).is_some() => {}
                 (Shade::Tagged, Some(under)) => under.tag.clone_from(&mark.tag),
-                (Shade::Selected, Some(under)) => under.shade = mark.shade,
+                (Shade::Selected | Shade::Found, Some(under)) => under.shade = mark.shade,
                 _ => _ = shading.insert(spot, mark.clone()),
             }
         }

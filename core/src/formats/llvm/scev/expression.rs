@@ -32,6 +32,8 @@ pub enum Operator {
     Divide,
     Min,
     Max,
+    /// Only [`Scev::read_with_masks`] gives this.
+    And,
 }
 
 impl Scev {
@@ -106,7 +108,10 @@ impl Scev {
         let operand = |operand: &Self| {
             let is_compound = matches!(
                 operand,
-                Self::Operation(Operator::Add | Operator::Multiply | Operator::Divide, _)
+                Self::Operation(
+                    Operator::Add | Operator::Multiply | Operator::Divide | Operator::And,
+                    _
+                )
             );
             let words = operand.written(name)?;
             Some(if is_compound { format!("({words})") } else { words })
@@ -121,6 +126,7 @@ impl Scev {
             Self::Operation(Operator::Add, terms) => Self::written_sum(terms, name),
             Self::Operation(Operator::Multiply, operands) => Some(each(operands)?.join(" * ")),
             Self::Operation(Operator::Divide, operands) => Some(each(operands)?.join(" / ")),
+            Self::Operation(Operator::And, operands) => Some(each(operands)?.join(" & ")),
             Self::Operation(Operator::Min, all) => Some(format!("min({})", bare(all)?.join(", "))),
             Self::Operation(Operator::Max, all) => Some(format!("max({})", bare(all)?.join(", "))),
         }
@@ -148,7 +154,9 @@ impl Scev {
                 (false, false) => " + ",
             };
             match words {
-                Self::Operation(Operator::Add, _) => sum += &format!("({})", words.written(name)?),
+                Self::Operation(Operator::Add | Operator::And, _) => {
+                    sum += &format!("({})", words.written(name)?)
+                }
                 _ => sum += &words.written(name)?,
             }
         }

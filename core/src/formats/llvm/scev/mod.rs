@@ -2,9 +2,11 @@
 
 mod expression;
 mod parser;
+mod printed;
 
 pub use self::expression::{Operator, Scev};
 use self::parser::Cursor;
+pub use self::printed::{PrintedCounts, PrintedValue};
 
 /// What the analysis says of one function.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -12,6 +14,8 @@ pub struct Evolution {
     /// Each instruction that gives an integer or a pointer, in order, by the name of its result.
     /// One whose formula cannot be read has none.
     pub values: Vec<(String, Option<Scev>)>,
+    /// LLVM's own words for each of `values`.
+    pub printed: Vec<PrintedValue>,
     /// Each loop.
     pub loops: Vec<LoopCounts>,
 }
@@ -27,6 +31,8 @@ pub struct LoopCounts {
     pub at_most: Option<Scev>,
     /// If several blocks leave the loop: each one's name, and the count at which it would.
     pub exits: Vec<(String, Option<Scev>)>,
+    /// LLVM's own words for `exact` and `at_most`.
+    pub printed: PrintedCounts,
 }
 
 impl Evolution {
@@ -41,7 +47,9 @@ impl Evolution {
         let (mut evolution, mut instruction) = (Self::default(), None);
         for line in lines {
             if let Some(formula) = line.strip_prefix("  -->  ") {
-                evolution.values.extend(instruction.take().map(|it| (it, Scev::read(formula))));
+                let Some(name) = instruction.take() else { continue };
+                evolution.values.push((name, Scev::read(formula)));
+                evolution.printed.push(PrintedValue::read(formula));
             } else if let Some(rest) = line.strip_prefix("  ").filter(|it| it.starts_with('%')) {
                 instruction = Cursor(rest).name().map(str::to_owned);
             } else if let Some(rest) = line.strip_prefix("Loop ") {
@@ -67,8 +75,11 @@ impl Evolution {
         cursor.eat("<multiple exits> ");
         if cursor.eat("backedge-taken count is ") {
             counts.exact = Scev::read(cursor.0);
+            counts.printed.exact = Some(cursor.0.trim_end().to_owned());
         } else if cursor.eat("symbolic max backedge-taken count is ") {
             counts.at_most = Scev::read(cursor.0);
+            let formula = cursor.0.split(", actual taken count").next()?;
+            counts.printed.at_most = Some(formula.trim_end().to_owned());
         }
         Some(())
     }
@@ -96,6 +107,16 @@ mod tests {
         check("i64 511", "511");
         check("***COULDNOTCOMPUTE***", "");
         check(&"(".repeat(100_000), "");
+    }
+
+    #[test]
+    fn a_conversion_that_drops_bits_can_be_read_as_a_mask() {
+        let masked = |printed| Scev::read_with_masks(printed).map(|it| it.to_string());
+        assert_eq!(masked("(-1 + (zext i3 (trunc i32 %n to i3) to i64))").unwrap(), "(%n & 7) - 1");
+        assert_eq!(masked("(zext i8 (-1 + %n) to i32)").unwrap(), "(%n - 1) & 255");
+        assert_eq!(masked("(zext i8 %n to i32)").unwrap(), "%n");
+        assert_eq!(masked("i8 -2").unwrap(), "254");
+        assert_eq!(masked("(sext i8 (1 + %n) to i32)"), None);
     }
 
     #[test]

@@ -2,15 +2,38 @@
 
 use super::{Operator, Scev};
 use crate::formats::llvm::plain;
+use crate::ir::meaning::unsigned;
 
 /// How deep an expression may nest.
 const MAX_NESTING: usize = 64;
+/// Arithmetic in fewer bits than this is expected to wrap around.
+const WIDE: u32 = 32;
 
 impl Scev {
     /// Reads the expression at the start of a text. `***COULDNOTCOMPUTE***` is none.
     pub fn read(text: &str) -> Option<Self> {
-        Cursor(text).expression(0)
+        Cursor(text).expression(Reading { depth: 0, has_masks: false })
     }
+
+    /// The same, but a conversion that drops bits becomes a mask, as in `%n & 7`, and a count is
+    /// unsigned. A formula that extends the sign of such bits is none.
+    pub fn read_with_masks(text: &str) -> Option<Self> {
+        Cursor(text).expression(Reading { depth: 0, has_masks: true })
+    }
+
+    fn masked(self, bits: u32) -> Self {
+        let mask = Self::Constant(unsigned(-1, bits));
+        match &self {
+            Self::Operation(Operator::And, operands) if operands.last() == Some(&mask) => self,
+            _ => Self::Operation(Operator::And, vec![self, mask]),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Reading {
+    depth: usize,
+    has_masks: bool,
 }
 
 /// The text that has yet to be read.
@@ -39,15 +62,16 @@ impl<'a> Cursor<'a> {
         Some(&start[..start.len() - self.0.len()])
     }
 
-    fn expression(&mut self, depth: usize) -> Option<Scev> {
-        if depth > MAX_NESTING {
+    fn expression(&mut self, reading: Reading) -> Option<Scev> {
+        if reading.depth > MAX_NESTING {
             return None;
         }
+        let reading = Reading { depth: reading.depth + 1, ..reading };
         if self.eat("(") {
-            return self.parenthesised(depth + 1);
+            return self.parenthesised(reading);
         }
         if self.eat("{") {
-            return self.recurrence(depth + 1);
+            return self.recurrence(reading);
         }
         if self.0.starts_with(['%', '@']) {
             return self.name().map(|name| Scev::Value(name.to_owned()));
@@ -57,23 +81,22 @@ impl<'a> Cursor<'a> {
             "true" => Some(Scev::Constant(1)),
             "vscale" => Some(Scev::Value("vscale".into())),
             // A count that is a constant has its type before it.
-            word if word.starts_with('i') && self.eat(" ") => self.expression(depth + 1),
+            word if word.starts_with('i') && self.eat(" ") => match self.expression(reading)? {
+                Scev::Constant(count) if reading.has_masks => {
+                    Some(Scev::Constant(unsigned(count, word[1..].parse().ok()?)))
+                }
+                count => Some(count),
+            },
             word => word.parse().ok().map(Scev::Constant),
         }
     }
 
-    fn parenthesised(&mut self, depth: usize) -> Option<Scev> {
+    fn parenthesised(&mut self, reading: Reading) -> Option<Scev> {
         let conversions = ["zext ", "sext ", "trunc ", "ptrtoint ", "ptrtoaddr "];
-        if conversions.iter().any(|conversion| self.eat(conversion)) {
-            self.0 = self.0.split_once(' ')?.1;
-            if self.eat("addrspace") {
-                self.0 = self.0.split_once(' ')?.1;
-            }
-            let operand = self.expression(depth)?;
-            self.0 = self.0.split_once(')')?.1;
-            return Some(operand);
+        if let Some(conversion) = conversions.iter().find(|conversion| self.eat(conversion)) {
+            return self.conversion(conversion.trim_end(), reading);
         }
-        let (mut operands, mut operator) = (vec![self.expression(depth)?], None);
+        let (mut operands, mut operator) = (vec![self.expression(reading)?], None);
         while self.eat(" ") {
             operator = Some(match self.take_while(|it| it != ' ') {
                 "+" => Operator::Add,
@@ -84,17 +107,40 @@ impl<'a> Cursor<'a> {
                 _ => return None,
             });
             self.eat(" ");
-            operands.push(self.expression(depth)?);
+            operands.push(self.expression(reading)?);
         }
         self.0 = self.0.strip_prefix(')')?;
         self.skip_promises();
         Some(Scev::Operation(operator?, operands))
     }
 
-    fn recurrence(&mut self, depth: usize) -> Option<Scev> {
-        let mut terms = vec![self.expression(depth)?];
+    /// What follows the name of a conversion: `i64 %n to i3)`.
+    fn conversion(&mut self, name: &str, reading: Reading) -> Option<Scev> {
+        let (from, to);
+        (from, self.0) = self.0.split_once(' ')?;
+        if self.eat("addrspace") {
+            self.0 = self.0.split_once(' ')?.1;
+        }
+        let is_truncated = self.0.starts_with("(trunc ");
+        let operand = self.expression(reading)?;
+        (to, self.0) = self.0.split_once(')')?;
+        let bits = |ty: &str| ty.rsplit_once('i').and_then(|(_, bits)| bits.parse::<u32>().ok());
+        let (Some(from), Some(to), true) = (bits(from), bits(to), reading.has_masks) else {
+            return Some(operand);
+        };
+        let has_lost_bits = is_truncated || (from < WIDE && !matches!(operand, Scev::Value(_)));
+        match name {
+            "trunc" if to < WIDE => Some(operand.masked(to)),
+            "zext" if has_lost_bits => Some(operand.masked(from)),
+            "sext" if has_lost_bits && from < WIDE => None,
+            _ => Some(operand),
+        }
+    }
+
+    fn recurrence(&mut self, reading: Reading) -> Option<Scev> {
+        let mut terms = vec![self.expression(reading)?];
         while self.eat(",+,") {
-            terms.push(self.expression(depth)?);
+            terms.push(self.expression(reading)?);
         }
         self.0 = self.0.strip_prefix('}').filter(|_| terms.len() > 1)?;
         self.skip_promises();
