@@ -11,7 +11,7 @@ use crate::passes::Stop;
 use crate::session::what_if;
 use crate::view::driver::Pick;
 use crate::view::graph::Picture;
-use crate::workspace::File;
+use crate::workspace::{File, Subject};
 
 /// Which [`Picture`] the Graph view draws.
 pub const GRAPH_PICTURE: &str = "graph.picture";
@@ -45,6 +45,8 @@ pub const COMPARE_COMPILER: &str = "compare.compiler";
 pub const COMPARE_LINE: &str = "compare.line";
 /// Whether the two sides are compared as text instead of graphs.
 pub const COMPARE_TEXT: &str = "compare.text";
+/// The name of the [`Subject`] that is selected in the Loops view.
+pub const LOOPS_SELECTED: &str = "loops.selected";
 /// Whether the timeline continues through the code generator.
 pub const PASSES_MACHINE: &str = "passes.machine";
 
@@ -78,6 +80,8 @@ pub enum Values {
     Stop,
     /// A [`Pick`] of the Driver view.
     Pick,
+    /// The name of a [`Subject`].
+    Subject,
     /// A history of [edits](what_if).
     Edits,
     /// Any text.
@@ -94,6 +98,7 @@ impl Values {
             Self::Pick => {
                 value.parse::<Pick>().is_ok_and(|pick| pick.run <= 1 && pick.to_string() == value)
             }
+            Self::Subject => Subject::named(value).is_some(),
             Self::Edits => what_if::is_history(value),
             Self::Text => true,
         }
@@ -107,6 +112,7 @@ impl std::fmt::Display for Values {
             Self::Number => f.write_str("a number"),
             Self::Stop => f.write_str("`N` or `before N`"),
             Self::Pick => f.write_str("`0.action.N` or `0.job.N`, with 1 for the compared run"),
+            Self::Subject => f.write_str("`loop LINE:COLUMN FILE`"),
             Self::Edits => f.write_str("the edits, as a link holds them"),
             Self::Text => f.write_str("any text"),
         }
@@ -136,6 +142,7 @@ pub fn table() -> Vec<(String, Values)> {
         (COMPARE_COMPILER, Values::Text),
         (COMPARE_LINE, Values::Number),
         (COMPARE_TEXT, switch()),
+        (LOOPS_SELECTED, Values::Subject),
         (PASSES_MACHINE, switch()),
         (Stop::SETTING, Values::Stop),
         (Naming::SETTING, one_of(&[Naming::Friendly.id(), Naming::Raw.id()])),

@@ -67,8 +67,12 @@ extern "C" {
     pub fn set_text(this: &Editor, text: &str, fresh: bool);
     #[wasm_bindgen(method, js_name = turnTo)]
     pub fn turn_to(this: &Editor, leaving: &str, text: &str);
-    #[wasm_bindgen(method, js_name = setRemarks)]
-    pub fn set_remarks(this: &Editor, json: &str);
+    #[wasm_bindgen(method)]
+    pub fn revise(this: &Editor, text: &str);
+    #[wasm_bindgen(method, js_name = setSigns)]
+    pub fn set_signs(this: &Editor, json: &str);
+    #[wasm_bindgen(method, js_name = setMentions)]
+    pub fn set_mentions(this: &Editor, json: &str);
     #[wasm_bindgen(method, js_name = setLanguage)]
     pub fn set_language(this: &Editor, language: &str);
     #[wasm_bindgen(method, js_name = setProblems)]

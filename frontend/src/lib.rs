@@ -12,6 +12,7 @@ mod graph;
 mod host;
 mod inspector;
 mod lesson;
+mod loops;
 mod page;
 mod passes;
 mod shell;

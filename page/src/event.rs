@@ -8,11 +8,11 @@ use cutaway_core::text::Span;
 use cutaway_core::view::driver::{Fold, Level, Pick};
 use cutaway_core::view::graph::Picture;
 use cutaway_core::view::selection::Selection;
-use cutaway_core::workspace::{File, Language, Position, View};
+use cutaway_core::workspace::{File, Language, Position, Subject, View};
 
 use crate::effect::Ticket;
 use crate::protocol::Reply;
-use crate::state::{Dialog, DraftSummary, Opening, Response, Switch, Way};
+use crate::state::{Dialog, DraftSummary, OfferedFix, Opening, Response, Switch, Way};
 
 pub enum Event {
     // What the user does.
@@ -20,6 +20,7 @@ pub enum Event {
     Open(Opening),
     Go(Go),
     Set(Setting),
+    Fix(FixEvent),
     Lesson(LessonEvent),
     Share(ShareEvent),
     ShowDialog(Option<Dialog>),
@@ -114,6 +115,8 @@ pub enum Go {
     },
     /// Shows and selects a place of the source, as it was compiled.
     Source(Position),
+    /// Selects a loop or an operation that the report has an answer for.
+    Subject(Subject),
     Select(Selection),
     /// Adds a second thing to the selection, or takes one out of it.
     Toggle(Span),
@@ -140,6 +143,14 @@ pub enum Setting {
     DriverPick(Option<Pick>),
     /// The command line that the driver's is compared with.
     DriverB(Option<String>),
+}
+
+pub enum FixEvent {
+    Apply(OfferedFix),
+    /// Makes the patched input side B of the Compare view.
+    Compare(OfferedFix),
+    /// Takes back the fix that made the input what it is.
+    Undo,
 }
 
 pub enum LessonEvent {
@@ -171,5 +182,6 @@ macro_rules! from_parts {
 }
 
 from_parts!(
-    Edit => Edit, Opening => Open, Go => Go, Setting => Set, LessonEvent => Lesson, ShareEvent => Share
+    Edit => Edit, Opening => Open, Go => Go, Setting => Set, FixEvent => Fix,
+    LessonEvent => Lesson, ShareEvent => Share
 );

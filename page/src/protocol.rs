@@ -1,7 +1,7 @@
 //! What the page and its worker say to each other.
 
 use cutaway_core::lesson::{FindMissing, Judge, LessonOutline, ReadLesson, SetUp, Verdict};
-use cutaway_core::session::advice::SetReport;
+use cutaway_core::session::advice::{Locate, SetReport};
 use cutaway_core::session::graph::{ComputeOverlay, Search};
 use cutaway_core::session::passes::{Account, Compare, Diff, Follow, Redraw, SetComparison, Turn};
 use cutaway_core::session::what_if::{Unedited, Verify, WhatIf};
@@ -23,6 +23,7 @@ pub enum Request {
     Open(Open),
     Choose(Choose),
     Pick(Pick),
+    Locate(Locate),
     Turn(Turn),
     Relink(Relink),
     SetReport(SetReport),
@@ -51,6 +52,7 @@ impl Request {
             Self::Open(request) => Reply::Opened(Box::new(request.answer(session))),
             Self::Choose(request) => Reply::Moved(request.answer(session)),
             Self::Pick(request) => Reply::Moved(request.answer(session)),
+            Self::Locate(request) => Reply::Moved(request.answer(session)),
             Self::Turn(request) => Reply::Moved(request.answer(session)),
             Self::Relink(request) => {
                 request.answer(session);

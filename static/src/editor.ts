@@ -1,20 +1,30 @@
 // CodeMirror, behind the few calls that the app needs. Places cross this boundary as compilers
 // count them: a line from 1, and a column from 1 in UTF-8 bytes.
 
-import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, indentLess, indentMore, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, Text } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
-import { marks, setMarks } from "./marks.ts";
-import { type Remark, remarks, setRemarks } from "./remarks.ts";
+import { marks, mentions, setMarks, setMentions } from "./marks.ts";
+import { type Pointed, setSigns, type Sign, signs } from "./signs.ts";
 import { syntax } from "./syntax.ts";
 import { theme } from "./theme.ts";
 
 /** A text longer than this is reported after a pause in typing, since each report copies it. */
 const LONG_TEXT = 500_000;
 const PAUSE_MS = 300;
+
+/** The kind of event of a change that the app has made. */
+const REVISION = "revision";
+
+/** `Mention` in page/src/state/loops.rs. */
+interface Mention {
+  line: number;
+  column: number;
+  length: number;
+}
 
 /** `Problem` in core/src/view/problem.rs. */
 interface Problem {
@@ -58,7 +68,7 @@ export class Editor {
   constructor(
     parent: HTMLElement,
     private readonly label: string,
-    private readonly pointed: (line: number, column: number) => void,
+    private readonly pointed: Pointed,
     private readonly edited?: (text: string, pasted?: string) => void,
   ) {
     // In a shadow root CodeMirror needs no <style> element, which the security policy forbids.
@@ -97,8 +107,29 @@ export class Editor {
     this.view.dispatch({ scrollIntoView: true });
   }
 
-  setRemarks(json: string): void {
-    this.view.dispatch({ effects: setRemarks.of(JSON.parse(json) as Remark[]) });
+  /** Changes the text as one step of the undo history. The app knows of it, so it is not reported. */
+  revise(text: string): void {
+    const [before, after] = [this.view.state.doc.toString(), text.replaceAll("\r\n", "\n")];
+    if (before === after) return;
+    const shorter = Math.min(before.length, after.length);
+    let [head, tail] = [0, 0];
+    while (head < shorter && before[head] === after[head]) head++;
+    while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+    this.view.dispatch({
+      changes: { from: head, to: before.length - tail, insert: after.slice(head, after.length - tail) },
+      userEvent: REVISION,
+      annotations: isolateHistory.of("full"),
+    });
+  }
+
+  setSigns(json: string): void {
+    this.view.dispatch({ effects: setSigns.of(JSON.parse(json) as Sign[]) });
+  }
+
+  /** Underlines the expressions that an answer speaks of. */
+  setMentions(json: string): void {
+    const range = ({ line, column, length }: Mention) => ({ from: this.offset(line, column), to: this.offset(line, column + length) });
+    this.view.dispatch({ effects: setMentions.of((JSON.parse(json) as Mention[]).map(range)) });
   }
 
   setLanguage(language: string): void {
@@ -154,7 +185,7 @@ export class Editor {
       extensions: [
         this.edited ? editing : EditorState.readOnly.of(true),
         this.language.of(this.syntax),
-        [remarks(this.pointed), lineNumbers(), bracketMatching(), search({ top: true }), marks, theme],
+        [signs(this.pointed), lineNumbers(), bracketMatching(), search({ top: true }), marks, mentions, theme],
         scrollingInPlace,
         keymap.of([...defaultKeymap, ...searchKeymap]),
         EditorView.contentAttributes.of({ "aria-label": this.label, tabindex: "0" }),
@@ -167,6 +198,7 @@ export class Editor {
 
   private updated({ docChanged, transactions, state, changes }: ViewUpdate): void {
     const by = (event: string) => transactions.some((each) => each.isUserEvent(event));
+    if (by(REVISION)) return;
     if (docChanged) {
       this.tabIndents = true;
       let pasted: string | undefined;

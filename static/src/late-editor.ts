@@ -48,8 +48,17 @@ export class LateEditor implements Calls {
     else this.setText(text, true);
   }
 
-  setRemarks(json: string): void {
-    this.tell((editor) => editor.setRemarks(json));
+  revise(text: string): void {
+    if (this.real) this.real.revise(text);
+    else this.setText(text, false);
+  }
+
+  setSigns(json: string): void {
+    this.tell((editor) => editor.setSigns(json));
+  }
+
+  setMentions(json: string): void {
+    this.tell((editor) => editor.setMentions(json));
   }
 
   setLanguage(language: string): void {

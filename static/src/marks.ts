@@ -1,4 +1,4 @@
-// The lines that the selection lights in an editor.
+// The lines that the selection lights in an editor, and the expressions that its answer speaks of.
 
 import { type EditorState, RangeSet, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, GutterMarker, gutterLineClass } from "@codemirror/view";
@@ -39,4 +39,18 @@ export const marks = StateField.define({
     EditorView.decorations.from(field, ({ lines }) => lines),
     gutterLineClass.from(field, ({ numbers }) => numbers),
   ],
+});
+
+export const setMentions = StateEffect.define<{ from: number; to: number }[]>();
+
+const mention = Decoration.mark({ class: "cm-mention" });
+
+export const mentions = StateField.define({
+  create: () => Decoration.none,
+  update(shown, { effects, changes }) {
+    const wanted = effects.find((effect) => effect.is(setMentions))?.value as { from: number; to: number }[] | undefined;
+    const ranges = wanted?.filter(({ from, to }) => from < to).map(({ from, to }) => mention.range(from, to));
+    return ranges ? Decoration.set(ranges, true) : shown.map(changes);
+  },
+  provide: (field) => EditorView.decorations.from(field),
 });

@@ -28,6 +28,7 @@ const frame = EditorView.theme({
   ".cm-placeholder": { color: "var(--muted)" },
   ".cm-chosen": { background: "var(--accent-soft)" },
   ".cm-gutterElement.cm-chosen": { boxShadow: "inset 2px 0 var(--accent)", color: "var(--text)" },
+  ".cm-mention": { textDecoration: "underline dotted var(--accent) 2px", textUnderlineOffset: "3px" },
   ".cm-echo": { background: "var(--accent-faint)" },
   "&.cm-focused .cm-matchingBracket": { background: "none", outline: "1px solid var(--edge)" },
   ".cm-searchMatch": { background: "var(--unsure-soft)", outline: "1px solid var(--unsure)" },

@@ -42,6 +42,11 @@ impl Report {
     pub fn answer(&self, subject: &Subject) -> Option<&Answer> {
         self.answers().find(|answer| answer.subject == *subject)
     }
+
+    /// The loop that a subject names.
+    pub fn source_loop(&self, subject: &Subject) -> Option<&SourceLoop> {
+        self.loops.iter().find(|it| it.answer.subject == *subject)
+    }
 }
 
 /// The answer to one question, in the terms of the source.

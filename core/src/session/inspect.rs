@@ -4,15 +4,19 @@ use serde::{Deserialize, Serialize};
 
 use super::{Document, Request, Session};
 use crate::analysis::alias::Switches;
+use crate::prose;
 use crate::text::Span;
+use crate::view::advice::operations::FunctionAnswers;
+use crate::view::advice::{card, summary};
 use crate::view::format;
 use crate::view::function::FunctionState;
 use crate::view::graph::{FunctionContext, inspect};
 use crate::view::memory;
 use crate::view::names::demangle;
-use crate::view::panel::{Item, Section, code};
+use crate::view::panel::{Item, Piece, Prose, Section, code};
 use crate::view::problem;
 use crate::view::selection::{Selection, Target};
+use crate::workspace::Subject;
 
 /// Asks about the selection.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +32,10 @@ pub struct Inspect {
 pub struct Inspection {
     /// What the inspector says.
     pub sections: Vec<Section>,
+    /// What the compiler's report has an answer for.
+    pub subject: Option<Subject>,
+    /// The verdict on the loop around the selection, unless that loop is the subject.
+    pub enclosing_loop: Option<Prose>,
     /// Whether some of that is about memory.
     pub about_memory: bool,
     /// The lines of the source that the selection comes from.
@@ -52,9 +60,32 @@ impl Request for Inspect {
         let after_the_first = inspection.sections.len().min(1);
         let problems = problem::section(context, self.selection.first);
         let inlined = document.inlined_section(function, self.selection.first);
+        if let Some(answers) = session.answers() {
+            inspection
+                .add_answers(&answers, self.selection.first.and_then(|it| function.target(it)));
+        }
         inspection.sections.splice(after_the_first..after_the_first, problems);
         inspection.sections.extend(inlined);
         inspection
+    }
+}
+
+impl Inspection {
+    fn add_answers(&mut self, answers: &FunctionAnswers, selected: Option<Target>) {
+        let Some(target) = selected else {
+            let after_the_name = self.sections.len().min(1);
+            self.sections.splice(after_the_name..after_the_name, summary::sections(answers));
+            return;
+        };
+        self.subject = answers.about(target).map(|answer| answer.subject.clone());
+        if let Some(around) = answers.loop_around(target)
+            && let subject @ Subject::At { position, .. } = &around.answer.subject
+            && self.subject.as_ref() != Some(subject)
+        {
+            let link =
+                Piece::Subject(subject.clone(), format!("the loop at line {}", position.line));
+            self.enclosing_loop = Some(prose!["In ", link, ": ", card::in_brief(around)]);
+        }
     }
 }
 
@@ -97,12 +128,11 @@ impl Inspect {
             .filter(|&span| self.selection.spans().all(|selected| selected != span))
             .collect();
         Inspection {
-            sections: Vec::new(),
-            about_memory: false,
             source_lines,
             ir_lines: targets.iter().map(|&target| line_of(function.span(target))).collect(),
             echo_lines: echoes.iter().copied().map(line_of).collect(),
             echoes,
+            ..Inspection::default()
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What to draw and what to say, as plain data that the frontend and the CLI only have to show.
 
+pub mod advice;
 pub mod assembly;
 pub mod camera;
 pub mod costs;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::advice::{Phrase, Sentence};
 use crate::formats::TokenKind;
 use crate::text::Span;
-use crate::workspace::Position;
+use crate::workspace::{Position, Subject};
 
 /// Whether something is good, bad or unknown. The frontend gives each a colour, and always a second
 /// cue.
@@ -43,6 +43,8 @@ pub enum Piece {
     Anchor(Span, String),
     /// Code that, when clicked, shows and selects this place of the source.
     Source(Position, String),
+    /// Words that, when clicked, select this subject of the compiler's report.
+    Subject(Subject, String),
     /// An address on the web, and the words that lead to it.
     Link(String, String),
 }
@@ -57,6 +59,7 @@ impl Piece {
             | Self::Badge(_, words)
             | Self::Anchor(_, words)
             | Self::Source(_, words)
+            | Self::Subject(_, words)
             | Self::Link(_, words) => words,
         }
     }
@@ -82,6 +85,15 @@ impl Prose {
     /// Its words alone.
     pub fn plain(&self) -> String {
         self.0.iter().map(Piece::words).collect()
+    }
+
+    /// With the places of the source as plain code, for a row that is clicked as a whole.
+    pub fn without_links(self) -> Self {
+        let unlinked = |piece| match piece {
+            Piece::Source(_, code) => Piece::Code(code),
+            piece => piece,
+        };
+        Self(self.0.into_iter().map(unlinked).collect())
     }
 }
 
@@ -189,6 +201,8 @@ pub enum Item {
     Listing(String),
     /// Headings, which may be none, and rows of cells.
     Table(Vec<String>, Vec<Vec<Prose>>),
+    /// Short paragraphs. Of many, the later ones are folded away.
+    List(Vec<Prose>),
     /// A story that can be stepped through.
     Steps(Vec<Step>),
     /// An operation as it is written, or `action:NAME`, for the page to look up in its glossary.
@@ -217,6 +231,7 @@ impl fmt::Display for Section {
         writeln!(f, "{}", self.title)?;
         self.items.iter().try_for_each(|item| match item {
             Item::Line(prose) | Item::Aside(prose) => writeln!(f, "  {prose}"),
+            Item::List(rows) => rows.iter().try_for_each(|row| writeln!(f, "  {row}")),
             Item::Term(_) => Ok(()),
             Item::Listing(text) => text.lines().try_for_each(|line| writeln!(f, "    {line}")),
             Item::Table(_, rows) => rows.iter().try_for_each(|row| {

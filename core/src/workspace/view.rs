@@ -13,6 +13,8 @@ pub enum View {
     Module,
     /// The module's text.
     Ir,
+    /// A verdict for each loop of the source.
+    Loops,
     /// What a pass did to a function's text.
     Diff,
     /// A function made in two ways, side by side.
@@ -23,11 +25,12 @@ pub enum View {
 
 impl View {
     /// Every view, in the order of their tabs.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Driver,
         Self::Graph,
         Self::Module,
         Self::Ir,
+        Self::Loops,
         Self::Diff,
         Self::Compare,
         Self::Assembly,
@@ -40,6 +43,7 @@ impl View {
             Self::Graph => "graph",
             Self::Module => "module",
             Self::Ir => "ir",
+            Self::Loops => "loops",
             Self::Diff => "diff",
             Self::Compare => "compare",
             Self::Assembly => "assembly",
@@ -51,12 +55,14 @@ impl View {
         Self::ALL.into_iter().find(|view| view.id() == id)
     }
 
-    /// Whether it can mean anything for a language. Assembly also needs a compiler that offers it.
+    /// Whether it can mean anything for a language. Loops and Assembly also need a compiler that
+    /// offers them.
     pub fn applies_to(self, language: Language) -> bool {
-        use Language::{C, Command, Cpp, Cuda, Hip};
+        use Language::{C, Command, Cpp, Cuda, Hip, Rust};
         match self {
             Self::Driver => matches!(language, C | Cpp | Cuda | Hip | Command),
             Self::Module => language.gives_spirv(),
+            Self::Loops => matches!(language, C | Cpp | Rust),
             _ => language != Command,
         }
     }

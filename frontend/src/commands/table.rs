@@ -3,7 +3,7 @@
 use cutaway_core::session::what_if::{Choice, Choices};
 use cutaway_core::workspace::{Input, Language, View};
 use cutaway_page::Event;
-use cutaway_page::event::{Go, Setting};
+use cutaway_page::event::{FixEvent, Go, Setting};
 use cutaway_page::state::{Dialog, Example, Opening};
 
 use super::Command;
@@ -22,6 +22,7 @@ pub fn table(desk: Desk) -> Vec<(&'static str, Vec<Command>)> {
         ("Views", views(page)),
         ("Display", display(desk)),
         ("Graph", graph(desk)),
+        ("Loops and fixes", fixes(page)),
         ("Passes", passes()),
         ("Editors and inspector", editors()),
         ("On screen", host::controls_on_screen().into_iter().map(on_screen).collect()),
@@ -122,6 +123,18 @@ fn graph(desk: Desk) -> Vec<Command> {
         Command::local("+ −", "Zoom"),
         Command::local("0 1", "Fit to the screen; return to reading size"),
         Command::local("Shift+arrows PgUp PgDn", "Pan"),
+    ]
+}
+
+fn fixes(page: Page) -> Vec<Command> {
+    vec![
+        Command::control("Apply the fix", ".fix[open] .primary:enabled"),
+        Command::new("Undo the fix", move || page.send(FixEvent::Undo))
+            .keys("Mod+Z")
+            .outside_fields()
+            .when(page.peek(|state| state.applied_fix().is_some())),
+        Command::local("↓ ↑ Home End", "In the Loops view: select a loop"),
+        Command::local("Enter", "In the Loops view: show the loop on the graph"),
     ]
 }
 

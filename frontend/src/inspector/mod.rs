@@ -1,12 +1,17 @@
 //! The inspector of the views that show IR.
 
 mod aliasing;
+mod answer;
+mod fixes;
 mod passes;
 mod what_if;
 
 use leptos::prelude::*;
 
 use self::aliasing::AliasSwitches;
+pub use self::answer::AnswerCard;
+use self::answer::{CarriedMarks, EnclosingLoop};
+pub use self::fixes::{AppliedFix, TrialProgress};
 pub use self::passes::GpuCost;
 use self::passes::PassDetails;
 pub use self::what_if::EditBar;
@@ -21,6 +26,10 @@ pub fn IrInspector() -> impl IntoView {
         <p class="empty" hidden=page.select(|state| state.screen.function.is_some())>
             "Once a function is on screen, select a part of it, and it is explained here."
         </p>
+        <AppliedFix />
+        <CarriedMarks />
+        <AnswerCard />
+        <EnclosingLoop />
         <Sections sections=page.select_from(|it| &it.account, |it| it.pass.clone()) />
         <Sections sections=page.select_from(|it| &it.annotations, |it| it.sections.clone()) />
         <EditsSoFar />

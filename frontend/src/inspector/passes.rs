@@ -13,7 +13,7 @@ use crate::page::Page;
 use crate::widgets::command::Command;
 use crate::widgets::sections::{Sections, tone_class};
 
-/// What static/src/remarks.ts sends to the window.
+/// What static/src/signs.ts sends to the window.
 const SIGN_CLICKED: &str = "cutaway-remark";
 
 /// The cost on a GPU, the optimiser's remarks, the selection's history, and the commands.

@@ -4,6 +4,7 @@ use cutaway_core::passes::diff::Line;
 use leptos::prelude::*;
 
 use crate::page::Page;
+use crate::widgets::diff::diff_line;
 
 #[component]
 pub fn DiffView() -> impl IntoView {
@@ -23,15 +24,5 @@ pub fn DiffView() -> impl IntoView {
 }
 
 pub fn listing(lines: &[Line]) -> impl IntoView + use<> {
-    let row = |line: &Line| {
-        let (class, text) = match line {
-            Line::Same(text) => ("same", text.clone()),
-            Line::Removed(text) => ("removed", text.clone()),
-            Line::Added(text) => ("added", text.clone()),
-            Line::Skipped(count) => ("skipped", format!("{count} unchanged lines")),
-            Line::Cut(count) => ("skipped", format!("{count} more lines, too many to show")),
-        };
-        view! { <div class=class>{text}</div> }
-    };
-    view! { <div class="diff" tabindex="0">{lines.iter().map(row).collect_view()}</div> }
+    view! { <div class="diff" tabindex="0">{lines.iter().map(diff_line).collect_view()}</div> }
 }

@@ -6,12 +6,13 @@ use cutaway_core::view::function::base_name;
 use cutaway_core::view::problem::Problem;
 use cutaway_page::event::{Edit, Go};
 use cutaway_page::state::{Freshness, SourceVersion, sentence};
-use cutaway_page::{Event, Shared};
+use cutaway_page::{Event, Shared, State};
 use leptos::prelude::*;
 
 use super::files::FileTabs;
 use super::shader::{EmbeddedSource, ShaderSettings};
 use crate::page::Page;
+use crate::widgets::desk::Desk;
 use crate::widgets::editor::{CodeEditor, Handle};
 
 #[component]
@@ -20,10 +21,7 @@ pub fn SourcePane() -> impl IntoView {
     let name = page.select(|state| state.document.edited_file().name.clone());
     keep_filled(page, handle, name);
     handle.follow_function(page, |state| state.source_pane() == Some(Pane::Ir));
-    let markers = page.select(|state| state.markers());
-    handle.keep(move |it| {
-        it.set_remarks(&serde_json::to_string(&*markers.read()).unwrap_or_default())
-    });
+    show_answers(Desk::get(), handle);
     let language = page.select(|state| state.document.input.language.id());
     let marks = page.select(|state| state.source_marks());
     let problems = page.select(|state| state.source_problems());
@@ -68,6 +66,25 @@ pub fn SourcePane() -> impl IntoView {
     }
 }
 
+/// The signs in the margin, the expressions that an answer speaks of, and the way to one of them.
+fn show_answers(Desk { page, wanted_place, .. }: Desk, handle: Handle) {
+    let (signs, mentions) = (page.select(State::signs), page.select(State::mentions));
+    handle.keep(move |editor| {
+        editor.set_signs(&serde_json::to_string(&*signs.read()).unwrap_or_default());
+    });
+    handle.keep(move |editor| {
+        editor.set_mentions(&serde_json::to_string(&*mentions.read()).unwrap_or_default());
+    });
+    Effect::new(move || {
+        let Some(place) = wanted_place.get() else { return };
+        let line = page.peek(|state| state.line_in_editor(&place)).unwrap_or(place.line);
+        // By then the pane is open, and the editor holds the place's file.
+        request_animation_frame(move || {
+            handle.editor().iter().for_each(|it| it.go_to(line, place.column))
+        });
+    });
+}
+
 /// Gives the editor each text that was not typed in it.
 fn keep_filled(page: Page, handle: Handle, name: Memo<String>) {
     let version = page.select(|state| state.source_version);
@@ -83,6 +100,7 @@ fn keep_filled(page: Page, handle: Handle, name: Memo<String>) {
         let text = page.peek(|state| state.source_text().to_owned());
         match before.flatten().filter(|(earlier, _)| earlier.workspace == version.workspace) {
             Some((_, left)) if left != name => handle.turn_to(&left, &text),
+            Some((earlier, _)) if earlier.patch != version.patch => handle.revise(&text),
             same_workspace => handle.fill(&text, same_workspace.is_none()),
         }
         Some((version, name))

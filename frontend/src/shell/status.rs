@@ -66,6 +66,7 @@ fn Progress() -> impl IntoView {
     let doing = page.select(|state| {
         state.work().map(|work| match work {
             Work::Compiling => "Compiling",
+            Work::TryingFixes => "Trying fixes",
             Work::Queueing => "Waiting for the busy server",
             Work::Fetching => "Waiting for the server",
             Work::Reading => "Reading the IR",

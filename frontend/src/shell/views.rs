@@ -13,6 +13,7 @@ use crate::compare::{CompareInspector, CompareView};
 use crate::driver::{DriverInspector, DriverView};
 use crate::graph::GraphView;
 use crate::inspector::{EditBar, IrInspector};
+use crate::loops::{LoopsInspector, LoopsView};
 use crate::page::Page;
 use crate::passes::{AssemblyInspector, AssemblyView, DiffView, Timeline};
 use crate::widgets::menu::Select;
@@ -31,6 +32,7 @@ fn body(body: Body) -> AnyView {
         Body::View(View::Graph) => GraphView().into_any(),
         Body::View(View::Module) => ModuleView().into_any(),
         Body::View(View::Ir) => IrView().into_any(),
+        Body::View(View::Loops) => LoopsView().into_any(),
         Body::View(View::Diff) => DiffView().into_any(),
         Body::View(View::Compare) => CompareView().into_any(),
         Body::View(View::Assembly) => AssemblyView().into_any(),
@@ -42,6 +44,7 @@ fn body(body: Body) -> AnyView {
 fn inspector(view: View) -> AnyView {
     match view {
         View::Driver => DriverInspector().into_any(),
+        View::Loops => LoopsInspector().into_any(),
         View::Compare => CompareInspector().into_any(),
         View::Assembly => AssemblyInspector().into_any(),
         View::Graph | View::Module | View::Ir | View::Diff => IrInspector().into_any(),
@@ -76,13 +79,17 @@ pub fn ViewPane() -> impl IntoView {
         untrack(|| body(shown))
     };
     let of_module = page.select(|state| state.view() != View::Driver);
-    let is_stale = page.select(|state| state.view() != View::Driver && state.is_stale());
+    let is_stale = page.select(|state| {
+        (state.view() != View::Driver && state.is_stale()) || state.is_table_stale()
+    });
+    let of_function = page.select(|state| state.view() != View::Loops);
     view! {
         <section class="pane middle" class:stale=is_stale aria-label="View">
             <div class="pane-bar">
                 <div class="tabs" role="tablist">{View::ALL.map(tab)}</div>
                 <Show when=move || of_module.get()>
-                    <OutputChoice /> <NamingChoice /> <FunctionPicker />
+                    <OutputChoice /> <NamingChoice />
+                    <Show when=move || of_function.get()><FunctionPicker /></Show>
                 </Show>
             </div>
             <EditBar />

@@ -16,6 +16,7 @@ pub fn Command(
 ) -> impl IntoView {
     move || {
         let line = command.get().filter(|line| !line.is_empty())?;
+        let noun = if line.contains('\n') { "commands" } else { "command" };
         let copied = RwSignal::new(false);
         let copy = move |_| {
             spawn_local(async move {
@@ -25,11 +26,11 @@ pub fn Command(
         };
         Some(view! {
             <details class="command">
-                <summary>"The command behind " {of}</summary>
+                <summary>{format!("The {noun} behind {of}")}</summary>
                 <pre tabindex="0">{line.clone()}</pre>
                 {line.contains(" .cutaway/include ").then(Headers)}
                 <button class="button" on:click=copy>
-                    {move || if copied.get() { "Copied" } else { "Copy the command" }}
+                    {move || if copied.get() { "Copied".into() } else { format!("Copy the {noun}") }}
                 </button>
             </details>
         })

@@ -1,6 +1,7 @@
 //! How the page is arranged and what the pointer lights. None of this goes into a link.
 
 use cutaway_core::text::Span;
+use cutaway_core::workspace::Position;
 use cutaway_page::Event;
 use cutaway_page::event::Go;
 use cutaway_page::state::Dialog;
@@ -21,6 +22,8 @@ pub struct Desk {
     pub held: RwSignal<Option<Span>>,
     /// The places of the inspector's current step.
     pub lit: RwSignal<Vec<Span>>,
+    /// The place of the source that the editor's caret is to go to.
+    pub wanted_place: RwSignal<Option<Position>>,
     /// The arguments behind the driver's card that the pointer is on, or else the selected one.
     pub lit_flags: RwSignal<Vec<Span>>,
     /// The byte of the flags or of the command line that the pointer is on.
@@ -37,6 +40,7 @@ impl Desk {
             text_size: TextSize::new(),
             held: RwSignal::default(),
             lit: RwSignal::default(),
+            wanted_place: RwSignal::default(),
             lit_flags: RwSignal::default(),
             pointed_flag: RwSignal::default(),
             dialog_element: NodeRef::new(),
@@ -66,6 +70,13 @@ impl Desk {
         if let Some(held) = held {
             self.page.send(Go::Select([held, selected].into_iter().collect()));
         }
+    }
+
+    /// Selects a place of the source, and puts the editor's caret there.
+    pub fn show_source(self, position: Position) {
+        self.source.show();
+        self.page.send(Go::Source(position.clone()));
+        self.wanted_place.set(Some(position));
     }
 
     pub fn open(self, dialog: Dialog) {

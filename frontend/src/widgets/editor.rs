@@ -1,7 +1,9 @@
 //! CodeMirror as a component.
 
 use cutaway_core::view::problem::Problem;
+use cutaway_core::workspace::Subject;
 use cutaway_page::State;
+use cutaway_page::event::Go;
 use leptos::html;
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
@@ -30,6 +32,14 @@ impl Handle {
     pub fn fill(self, text: &str, fresh: bool) {
         if let Some(editor) = self.editor() {
             editor.set_text(text, fresh);
+            self.filled.notify();
+        }
+    }
+
+    /// Changes the text as one step that the editor's undo takes back.
+    pub fn revise(self, text: &str) {
+        if let Some(editor) = self.editor() {
+            editor.revise(text);
             self.filled.notify();
         }
     }
@@ -83,11 +93,16 @@ pub fn CodeEditor(
     #[prop(optional_no_strip)]
     edited: Option<Callback<(String, Option<String>)>>,
 ) -> impl IntoView {
-    let element = NodeRef::<html::Div>::new();
+    let (page, element) = (Page::get(), NodeRef::<html::Div>::new());
     element.on_load(move |element| {
-        let point = Closure::<dyn Fn(u32, u32)>::new(move |line, column| {
-            pointed.iter().for_each(|pointed| pointed.run((line, column)));
-        });
+        let point = move |line, column, subject: Option<String>| match subject
+            .as_deref()
+            .and_then(Subject::named)
+        {
+            Some(subject) => page.send(Go::Subject(subject)),
+            None => pointed.iter().for_each(|pointed| pointed.run((line, column))),
+        };
+        let point = Closure::<dyn Fn(u32, u32, Option<String>)>::new(point);
         let edit = edited.map_or(JsValue::UNDEFINED, |edited| {
             let edit = move |text, pasted| _ = edited.try_run((text, pasted));
             Closure::<dyn Fn(String, Option<String>)>::new(edit).into_js_value()
@@ -103,7 +118,7 @@ pub fn CodeEditor(
         editor.set_problems(&serde_json::to_string(&placed).unwrap_or_default());
     });
     // Typing moves and erases marks, so they are set again with each answer, even an equal one.
-    let inspection = Page::get().select(|state| state.screen.answers.inspection.clone());
+    let inspection = page.select(|state| state.screen.answers.inspection.clone());
     handle.keep(move |editor| {
         let [chosen, echoes] = marks.get();
         inspection.with(|_| editor.set_marks(&chosen, &echoes));

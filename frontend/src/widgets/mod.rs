@@ -2,6 +2,7 @@
 
 pub mod command;
 pub mod desk;
+pub mod diff;
 pub mod editor;
 pub mod finder;
 pub mod menu;
@@ -23,6 +24,7 @@ pub fn view_names(view: View) -> (&'static str, &'static str) {
         View::Graph => ("Graph", "G"),
         View::Module => ("Module", "M"),
         View::Ir => ("IR", "I"),
+        View::Loops => ("Loops", "R"),
         View::Diff => ("Diff", "C"),
         View::Compare => ("Compare", "B"),
         View::Assembly => ("Assembly", "A"),

@@ -10,6 +10,9 @@ use super::desk::Desk;
 use super::hand_focus_up;
 use crate::host::reveal_child;
 
+/// How many rows of a list show before it is unfolded.
+const UNFOLDED: usize = 6;
+
 #[component]
 pub fn Sections(#[prop(into)] sections: Signal<Vec<Section>>) -> impl IntoView {
     let desk = Desk::get();
@@ -40,9 +43,27 @@ fn item(desk: Desk, item: Item) -> AnyView {
         Item::Aside(line) => view! { <p class="aside">{prose(desk, line)}</p> }.into_any(),
         Item::Listing(text) => view! { <pre tabindex="0">{text}</pre> }.into_any(),
         Item::Table(headings, rows) => table(desk, headings, rows),
+        Item::List(rows) => list(desk, rows),
         Item::Term(term) => view! { <cutaway-term of=term /> }.into_any(),
         Item::Steps(steps) => view! { <Story steps /> }.into_any(),
     }
+}
+
+/// The later rows are drawn only when they are asked for.
+fn list(desk: Desk, mut rows: Vec<Prose>) -> AnyView {
+    let paragraphs =
+        move |rows: Vec<Prose>| items(desk, rows.into_iter().map(Item::Line).collect());
+    let later = if rows.len() > UNFOLDED + 1 { rows.split_off(UNFOLDED) } else { Vec::new() };
+    let fold = (!later.is_empty()).then(|| {
+        let (label, is_wanted) = (format!("{} more", later.len()), RwSignal::new(false));
+        view! {
+            <details class="fold">
+                <summary on:click=move |_| is_wanted.set(true)>{label}</summary>
+                {move || is_wanted.get().then(|| paragraphs(later.clone()))}
+            </details>
+        }
+    });
+    view! { <div class="list">{paragraphs(rows)}{fold}</div> }.into_any()
 }
 
 fn table(desk: Desk, headings: Vec<String>, rows: Vec<Vec<Prose>>) -> AnyView {
@@ -58,7 +79,7 @@ pub fn prose(desk: Desk, prose: Prose) -> Vec<AnyView> {
     prose.0.into_iter().map(|each| piece(desk, each)).collect()
 }
 
-fn piece(desk: Desk, piece: Piece) -> AnyView {
+pub fn piece(desk: Desk, piece: Piece) -> AnyView {
     match piece {
         Piece::Text(words) => words.into_any(),
         Piece::Strong(words) => view! { <strong>{words}</strong> }.into_any(),
@@ -85,11 +106,18 @@ fn piece(desk: Desk, piece: Piece) -> AnyView {
             let show = move |event: MouseEvent| {
                 event.prevent_default();
                 event.stop_propagation();
-                hand_focus_up(&event);
-                desk.page.send(Go::Source(position.clone()));
+                desk.show_source(position.clone());
             };
             view! { <a class="anchor mono" href="#" title=place on:click=show>{code}</a> }
                 .into_any()
+        }
+        Piece::Subject(subject, words) => {
+            let select = move |event: MouseEvent| {
+                event.prevent_default();
+                hand_focus_up(&event);
+                desk.page.send(Go::Subject(subject.clone()));
+            };
+            view! { <a class="anchor" href="#" on:click=select>{words}</a> }.into_any()
         }
         Piece::Link(address, words) => {
             view! { <a href=address target="_blank" rel="noreferrer">{words}</a> }.into_any()

@@ -2,7 +2,7 @@
 
 /// The lines at the start and at the end that two texts share. Those between have no counterpart.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct LineMap {
+pub(crate) struct LineMap {
     head: u32,
     tail: u32,
     from_lines: u32,

@@ -2,7 +2,7 @@
 
 use cutaway_core::view::keep;
 use cutaway_core::view::panel::count;
-use cutaway_core::workspace::{Input, Output, OutputKind, View};
+use cutaway_core::workspace::{Input, Output, OutputKind, View, Want};
 
 use super::{Asked, Freshness, Provenance, State, sentence};
 
@@ -10,6 +10,7 @@ use super::{Asked, Freshness, Provenance, State, sentence};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Work {
     Compiling,
+    TryingFixes,
     /// The server has said to ask again later.
     Queueing,
     Fetching,
@@ -30,8 +31,12 @@ pub enum Offer {
 
 impl State {
     pub fn offers(&self, view: View) -> bool {
-        view.applies_to(self.document.input.language)
-            && (view != View::Assembly || self.capabilities().assembly)
+        let can_be_made = match view {
+            View::Loops => self.capabilities().remarks,
+            View::Assembly => self.capabilities().assembly,
+            _ => true,
+        };
+        can_be_made && view.applies_to(self.document.input.language)
     }
 
     /// The view on screen.
@@ -45,6 +50,7 @@ impl State {
         match self.view() {
             View::Driver => self.driver.is_some(),
             View::Module | View::Ir | View::Assembly => self.screen.opened().is_some(),
+            View::Loops => self.document.output().is_some(),
             View::Graph | View::Diff | View::Compare => self.screen.function.is_some(),
         }
     }
@@ -67,9 +73,15 @@ impl State {
             Some((_, Asked::Open(..))) => Some(Work::Reading),
             Some(_) => Some(Work::Analysing),
             None if resources.is_queueing() => Some(Work::Queueing),
+            None if self.is_only_trying_fixes() => Some(Work::TryingFixes),
             None if resources.is_compiling() => Some(Work::Compiling),
             None => resources.is_fetching().then_some(Work::Fetching),
         }
+    }
+
+    fn is_only_trying_fixes(&self) -> bool {
+        let mut wants = self.resources.compiles.pending().map(|request| &request.want).peekable();
+        wants.peek().is_some() && wants.all(|want| matches!(want, Want::Fixes { .. }))
     }
 
     /// Whether anything on screen has yet to come.
@@ -91,6 +103,7 @@ impl State {
             View::Driver => self.driver.as_ref()?.drawn.summary(),
             View::Graph => self.screen.answers.scene.as_ref()?.summary.clone(),
             View::Ir => count(self.screen.opened()?.functions, "function"),
+            View::Loops => count(self.latest_report().ok()?.loops.len(), "loop"),
             View::Diff => {
                 let is_at_stop = self.screen.function.as_ref()?.stop.is_some();
                 let passes = if is_at_stop { "this pass" } else { "all the passes" };

@@ -6,9 +6,11 @@ mod compare;
 mod document;
 mod draft;
 mod driver;
+mod fixes;
 mod history;
 mod lesson;
 mod lines;
+mod loops;
 mod middle;
 mod opening;
 mod resources;
@@ -19,19 +21,22 @@ mod source;
 mod timeline;
 mod worker;
 
-use cutaway_core::advice::Report;
 use cutaway_core::lesson::Entry;
 use cutaway_core::session::what_if::{Replies, Verdict};
 use cutaway_core::view::panel::Tone;
-use cutaway_core::workspace::{Extra, Identity, ReportKey, ToolReport};
+use cutaway_core::workspace::{Extra, File, Identity, ReportKey, ToolReport};
 
-pub(crate) use self::advice::Parsed;
+pub(crate) use self::advice::{Advice, ParsedTrials};
 pub use self::assembly::AssemblyListing;
 pub use self::document::{Document, Drawable, Freshness, Position, Provenance, Setup};
 pub use self::draft::DraftSummary;
 pub use self::driver::{DriverModel, DriverPlan};
+pub(crate) use self::fixes::AppliedFix;
+pub use self::fixes::{OfferedFix, TrialResults};
 pub(crate) use self::history::{History, HistoryEntry, Home};
 pub use self::lesson::{Check, LessonInProgress};
+pub(crate) use self::lines::LineMap;
+pub use self::loops::Mention;
 pub use self::middle::{Offer, Work};
 pub use self::opening::{Example, Opening, Paste, Visit};
 pub use self::resources::{Missing, Outcome, Response};
@@ -81,7 +86,11 @@ pub struct State {
     pub(crate) shown_extras: Vec<Extra>,
     pub(crate) reports: Vec<ToolReport>,
     pub(crate) report_failures: Vec<(ReportKey, String)>,
-    pub(crate) parsed_report: Option<Parsed<Report>>,
+    pub(crate) advice: Option<Advice>,
+    /// The latest fixes that were applied, oldest first, whether or not they have been undone.
+    pub(crate) applied_fixes: Vec<AppliedFix>,
+    /// The variants that comparing with a fix last made, which are not the user's own work.
+    pub(crate) fixed_variants: Vec<File>,
     /// What the real tools said of edited texts.
     pub(crate) rulings: Replies,
     /// The document as it was when "What if" edits last fitted its text.
@@ -144,7 +153,9 @@ impl State {
             shown_extras: Vec::new(),
             reports: Vec::new(),
             report_failures: Vec::new(),
-            parsed_report: None,
+            advice: None,
+            applied_fixes: Vec::new(),
+            fixed_variants: Vec::new(),
             rulings: Replies::default(),
             last_edited: None,
             lineage: 0,

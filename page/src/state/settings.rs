@@ -10,6 +10,7 @@ use cutaway_core::session::what_if;
 use cutaway_core::settings as key;
 use cutaway_core::view::driver::{Fold, Level, Pick};
 use cutaway_core::view::graph::{Options, Picture};
+use cutaway_core::workspace::{Question, Subject};
 
 use super::Position;
 
@@ -110,6 +111,16 @@ impl Settings {
     /// The history of "What if" edits.
     pub(crate) fn edits(&self) -> Option<&str> {
         self.get(what_if::SETTING)
+    }
+
+    /// The row of the Loops view. The report may not have it.
+    pub(crate) fn selected_loop(&self) -> Option<Subject> {
+        let subject = Subject::named(self.get(key::LOOPS_SELECTED)?)?;
+        (subject.question() == Some(Question::Loop)).then_some(subject)
+    }
+
+    pub(crate) fn select_loop(&mut self, subject: Option<&Subject>) {
+        self.set(key::LOOPS_SELECTED, subject);
     }
 
     /// Side B's flags, unless they are A's.

@@ -1,13 +1,12 @@
 //! What the left pane shows: the user's files, and what is wrong with them.
 
 use cutaway_core::session::Pane;
-use cutaway_core::session::passes::Marker;
-use cutaway_core::view::function::base_name;
 use cutaway_core::view::problem::{self, Problem};
-use cutaway_core::workspace::{Encoding, File, Language};
+use cutaway_core::workspace::{Encoding, File, Input, Language, View};
 
 use super::State;
 use super::lines::LineMap;
+use crate::shared::Shared;
 
 /// Tells the editor when its text has been replaced by other means than typing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -16,6 +15,8 @@ pub struct SourceVersion {
     pub workspace: u32,
     /// Rises when a file of the same workspace gets another text.
     pub revision: u32,
+    /// Rises when a fix is applied or undone, which the editor's own undo can take back.
+    pub patch: u32,
 }
 
 /// A reason, with a capital and a full stop.
@@ -89,6 +90,10 @@ impl State {
     /// The editor's lines that the selection is on, and those of what shares its source line.
     pub fn source_marks(&self) -> [Vec<u32>; 2] {
         match self.source_pane() {
+            _ if self.view() == View::Loops => {
+                let start = self.subject().and_then(|it| self.line_in_editor(it.position()?));
+                [Vec::from_iter(start), Vec::new()]
+            }
             Some(Pane::Source) => {
                 let [lines, _] = self.marks(Pane::Source);
                 let map = self.lines_since_compile();
@@ -107,29 +112,26 @@ impl State {
         }
     }
 
-    /// The editor's lines that the optimiser has remarks on.
-    pub fn markers(&self) -> Vec<Marker> {
-        let (Ok(timeline), Some(map)) = (self.timeline(), self.lines_since_compile()) else {
-            return Vec::new();
-        };
-        let name = base_name(&self.document.edited_file().name);
-        let own = timeline.markers.iter().filter(|marker| marker.file == name);
-        own.filter_map(|it| Some(Marker { line: map.map(it.line)?, ..it.clone() })).collect()
-    }
-
     /// The line that was compiled, for one of the editor's.
     pub(crate) fn compiled_line(&self, line: u32) -> Option<u32> {
         self.lines_since_compile()?.reversed().map(line)
     }
 
     /// From the lines that the picture is of to those in the editor.
-    fn lines_since_compile(&self) -> Option<LineMap> {
+    pub(super) fn lines_since_compile(&self) -> Option<LineMap> {
         if !self.is_stale() {
             return Some(LineMap::IDENTITY);
         }
+        self.lines_since(self.document.drawable.as_ref()?.input.as_ref()?)
+    }
+
+    /// From the lines of the editor's file in an earlier input to those in the editor.
+    pub(super) fn lines_since(&self, earlier: &Shared<Input>) -> Option<LineMap> {
+        if *earlier == self.document.input {
+            return Some(LineMap::IDENTITY);
+        }
         let file = self.document.edited_file();
-        let compiled = self.document.drawable.as_ref()?.input.as_ref()?.file(&file.name)?;
-        Some(LineMap::between(&compiled.text, &file.text))
+        Some(LineMap::between(&earlier.file(&file.name)?.text, &file.text))
     }
 
     /// The list under the editor. Those that have a line are underlined in it too.

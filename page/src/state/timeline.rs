@@ -2,7 +2,7 @@
 
 use cutaway_core::passes::Stop;
 use cutaway_core::session::passes::Overview;
-use cutaway_core::workspace::{Capabilities, Extra, ModuleId, Want};
+use cutaway_core::workspace::{Capabilities, Extra, ModuleId, View, Want};
 
 use super::{Asked, Limit, Missing, Outcome, State, Switch, TimelineKey};
 use crate::shared::Shared;
@@ -18,11 +18,11 @@ impl State {
         self.document.output().map(|output| output.capabilities).or(offered).unwrap_or_default()
     }
 
-    /// Whether there is a pipeline: a compiler's, or one that a log tells of.
+    /// Whether there is a pipeline to show: a compiler's, or one that a log tells of.
     pub fn has_timeline(&self) -> bool {
         let is_log = self.screen.opened().is_some_and(|module| module.is_log);
         let is_compiled = self.document.output().is_some_and(|it| it.capabilities.timeline);
-        self.screen.function.is_some() && (is_log || is_compiled)
+        self.screen.function.is_some() && (is_log || is_compiled) && self.view() != View::Loops
     }
 
     /// The timeline, once the worker follows it.
@@ -55,7 +55,11 @@ impl State {
         self.traces_slowly || self.timeline().is_ok_and(|timeline| timeline.is_light)
     }
 
+    /// The Loops view has no use for one, but to keep the position at a stop.
     pub(crate) fn timeline_extra(&self) -> Option<Extra> {
+        if self.view() == View::Loops && self.document.position.stop.is_none() {
+            return None;
+        }
         let output = self.document.output().filter(|output| output.capabilities.timeline)?;
         Some(Extra::new(Want::Timeline {
             module: ModuleId::of(output),

@@ -5,6 +5,7 @@
 use cutaway_core::advice::Report;
 use cutaway_core::formats::spirv::disassemble::Naming;
 use cutaway_core::passes::Stop;
+use cutaway_core::session::advice::Locate;
 use cutaway_core::session::passes::{ComparisonPlan, Overview};
 use cutaway_core::session::{Inspection, Opened, Pane, Summary};
 use cutaway_core::view::selection::Selection;
@@ -109,6 +110,7 @@ pub(crate) struct Moves {
     /// A place in the function picker's list, which may still be that of fewer letters.
     pub found_function: Option<usize>,
     pub caret: Option<Caret>,
+    pub subject: Option<Locate>,
     pub stop: Option<Option<Stop>>,
 }
 

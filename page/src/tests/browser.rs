@@ -9,7 +9,7 @@ use cutaway_core::view::graph::Action;
 use super::server;
 use crate::event::{Edit, Go, ShareEvent};
 use crate::protocol::Request;
-use crate::state::{Opening, ShareStep, Site, Visit, Way};
+use crate::state::{Opening, Response, ShareStep, Site, Visit, Way};
 use crate::{Effect, Event, State, update};
 
 pub const ADDRESS: &str = "https://example.org/";
@@ -26,11 +26,20 @@ pub struct Browser {
     current: usize,
     latest: Option<String>,
     session: Session,
+    has_server: bool,
 }
 
 impl Browser {
     /// A fresh profile, once it shows an address.
     pub fn open(address: &str) -> Self {
+        Self::new(address, true)
+    }
+
+    pub fn open_without_server(address: &str) -> Self {
+        Self::new(address, false)
+    }
+
+    fn new(address: &str, has_server: bool) -> Self {
         let mut browser = Self {
             state: State::new(Site::default()),
             pending: Vec::new(),
@@ -39,6 +48,7 @@ impl Browser {
             current: 0,
             latest: None,
             session: Session::default(),
+            has_server,
         };
         browser.start(1);
         browser
@@ -90,6 +100,9 @@ impl Browser {
     /// Answers the pending effect at this place.
     pub fn answer(&mut self, place: usize) {
         let event = match self.pending.remove(place) {
+            Effect::Send(ticket, _) if !self.has_server => {
+                Event::Responded(ticket, Response::default())
+            }
             Effect::Send(ticket, request) => Event::Responded(ticket, server::respond(&request)),
             Effect::Ask(ticket, request) => {
                 let reply = through_postcard::<Request>(&request).answer(&mut self.session);

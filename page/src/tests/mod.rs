@@ -1,9 +1,12 @@
 //! The page in a simulated browser, with the real worker and a toy compiler.
 
+mod advisor;
 mod browser;
 mod drafts;
+mod fixes;
 mod late;
 mod lessons;
+mod loops;
 mod server;
 mod walk;
 mod worker;

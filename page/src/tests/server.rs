@@ -1,5 +1,6 @@
 //! A server whose C compiler takes lines such as `name 3`: a function with that many stores, which
-//! all come from that line. Its one pass erases an `alloca`.
+//! all come from that line. Its one pass erases an `alloca`. [`advisor`] makes its extras `advice`
+//! and `fixes`.
 
 use cutaway_core::passes::Timeline;
 use cutaway_core::protocol::{Compiler, Server, route};
@@ -8,13 +9,14 @@ use cutaway_core::workspace::{
     Want,
 };
 
+use super::advisor;
 use crate::HttpRequest;
 use crate::state::Response;
 
 const EXAMPLES: &str = r#"[{"title": "", "about": "", "language": "c", "file": "a.c"}]"#;
 
 const CAPABILITIES: Capabilities =
-    Capabilities { timeline: true, machine_timeline: false, assembly: false, remarks: false };
+    Capabilities { timeline: true, machine_timeline: false, assembly: false, remarks: true };
 
 pub fn respond(request: &HttpRequest) -> Response {
     let body = match (request.path.as_str(), &request.body) {
@@ -49,6 +51,11 @@ fn compile(request: &CompileRequest) -> Compilation {
             (OutputKind::Passes, serde_json::to_string(&Timeline::record(&log, function)).unwrap())
         }),
         Want::Compile | Want::Module(_) => module(true).map(|text| (OutputKind::Ir, text)),
+        Want::Advice(_) => {
+            module(true).map(|_| (OutputKind::Text, advisor::report(&request.input)))
+        }
+        Want::Fixes { subject, .. } => module(true)
+            .map(|_| (OutputKind::Text, advisor::trials(&request.input, subject.as_ref()))),
         _ => None,
     };
     let output = |(kind, text)| Output {

@@ -3,9 +3,10 @@
 
 use cutaway_core::workspace::View;
 
+use super::fixes::offered;
 use super::worker::{IR, edit_graph};
 use super::{Browser, TWO, with_source};
-use crate::event::{Edit, Go, Setting};
+use crate::event::{Edit, FixEvent, Go, Setting};
 use crate::state::{Opening, Switch};
 
 #[test]
@@ -50,7 +51,7 @@ fn act(
 ) -> u32 {
     let source = browser.state.source_text().to_owned();
     let is_ir = !browser.state.document.input.language.needs_compiler();
-    let action = random.u32(..17);
+    let action = random.u32(..22);
     match action {
         0 => browser.send(Go::View(random.choice(View::ALL).unwrap())),
         1 => browser.send(Go::View(View::Graph)),
@@ -76,6 +77,18 @@ fn act(
         13 => browser.travel(1),
         14 => browser.send(Opening::Example(browser.state.site.examples[0].clone())),
         15 if !is_ir => browser.send(Setting::FlagsOfB("-B ".repeat(random.usize(..3)))),
+        16 => browser.send(Go::View(View::Loops)),
+        17 => {
+            let report = browser.state.latest_report().unwrap_or_default();
+            if let Some(source_loop) = random.choice(&report.loops) {
+                browser.send(Go::Subject(source_loop.answer.subject.clone()));
+            }
+        }
+        18 | 19 => {
+            let event = random.choice([FixEvent::Apply, FixEvent::Compare]).unwrap();
+            random.choice(offered(browser)).into_iter().for_each(|it| browser.send(event(it)));
+        }
+        20 => browser.send(FixEvent::Undo),
         _ => browser
             .send(Setting::Flip(random.choice([Switch::FOCUS, Switch::COMPARE_TEXT]).unwrap())),
     }
@@ -94,5 +107,6 @@ fn screen(browser: &Browser) -> Vec<String> {
         format!("{:?}", (nodes, &answers.annotations, &answers.listing, &answers.diff, compared)),
         format!("{:?}", (&answers.inspection, &answers.what_if, &answers.account, state.verdict())),
         format!("{:?}", answers.history.as_ref().map(|it| &it.history)),
+        format!("{:?}", (state.loops_headline(), state.signs(), state.subject(), offered(browser))),
     ]
 }

@@ -14,9 +14,9 @@ use super::editing::TYPING_PAUSE;
 use crate::effect::Effect;
 use crate::protocol::{Task, TaskResult};
 use crate::shared::Shared;
-use crate::state::{AssemblyListing, Freshness, Missing, Outcome, Parsed, State, optional};
+use crate::state::{AssemblyListing, Freshness, Missing, Outcome, State, optional};
 
-/// How many extras of one compile are kept, apart from those on screen.
+/// How many extras of one compile are kept, apart from those on screen and the trials of fixes.
 const KEPT_EXTRAS: usize = 8;
 /// How long an extra waits for the picture to be drawn, and for the user to move on.
 const PAUSE: u32 = 50;
@@ -71,8 +71,6 @@ fn compile_input(state: &mut State, pause: u32) -> Outcome<Shared<Compilation>> 
 
 /// Asks for all that the view and the inspector show beside the module.
 pub fn serve_views(state: &mut State) {
-    state.shown_extras.clear();
-    read_report(state);
     let view = state.view();
     let module = state.held().and_then(|held| held.module.as_ref().ok());
     let shows_cost = view != View::Driver && module.is_some_and(|module| module.is_for_gpu);
@@ -98,7 +96,9 @@ pub fn serve_views(state: &mut State) {
 
     let mut places = 0..;
     let is_kept = |(extra, _): &(Extra, _)| {
-        places.next() < Some(KEPT_EXTRAS) || state.shown_extras.contains(extra)
+        matches!(extra.want, Want::Fixes { .. })
+            || places.next() < Some(KEPT_EXTRAS)
+            || state.shown_extras.contains(extra)
     };
     state.document.extras.retain(is_kept);
 }
@@ -142,8 +142,14 @@ fn make(state: &mut State, extra: &Extra) -> Outcome<Output> {
     if let Some(name) = lacking {
         return Err(Missing::Failed(format!("this needs a server with {name}")));
     }
-    // Side B's flags are being typed.
-    let pause = if extra.variant.is_some() { TYPING_PAUSE } else { PAUSE };
+    let pause = match extra.want {
+        // Side B's flags are being typed.
+        _ if extra.variant.is_some() => TYPING_PAUSE,
+        // The selection may only be passing through.
+        Want::Fixes { subject: Some(_), .. } => TYPING_PAUSE,
+        Want::Fixes { subject: None, .. } => 0,
+        _ => PAUSE,
+    };
     only_output(&*state.resources.compiles.want_after(pause, request)?).cloned()
 }
 
@@ -158,13 +164,6 @@ pub fn only_output(answer: &Compilation) -> Outcome<&Output> {
         Some(error) => Missing::because(&error.message),
         None => "the compiler wrote nothing".into(),
     })
-}
-
-fn read_report(state: &mut State) {
-    let Some(Ok(output)) = state.report_extra().map(|wanted| extra(state, wanted)) else { return };
-    if state.parsed_report.as_ref().is_none_or(|parsed| parsed.output != output) {
-        state.parsed_report = Some(Parsed::new(output));
-    }
 }
 
 fn read_assembly(state: &mut State) {

@@ -5,7 +5,7 @@ use cutaway_core::view::driver::Pick;
 use cutaway_core::view::lowering;
 use cutaway_core::workspace::{Encoding, Input, Language};
 
-use super::{driver, files, history, opening};
+use super::{driver, files, fixes, history, opening};
 use crate::event::Edit;
 use crate::state::{Document, Missing, Paste, Screen, Setup, State};
 
@@ -14,6 +14,7 @@ pub const TYPING_PAUSE: u32 = 250;
 
 pub fn apply(state: &mut State, change: Edit) {
     match change {
+        Edit::Typed { text, pasted: None } if fixes::follow_editor(state, &text) => {}
         Edit::Typed { text, pasted } => take_text(state, text, pasted),
         Edit::Flags(flags) => edit(state, |input| input.flags = flags),
         Edit::Compiler(id) => edit(state, |input| input.compiler = Some(id)),
@@ -147,6 +148,6 @@ pub fn leave_module(state: &mut State) {
     document.extras.clear();
     let position = &mut document.position;
     (position.output, position.stop, position.selection) = Default::default();
-    (state.screen, state.driver) = (Screen::default(), None);
+    (state.screen, state.driver, state.advice) = (Screen::default(), None, None);
     history::change_lineage(state);
 }

@@ -2,11 +2,12 @@
 
 use cutaway_core::formats::spirv::disassemble::Naming;
 use cutaway_core::passes::Stop;
+use cutaway_core::session::advice::Locate;
 use cutaway_core::session::{Pane, what_if};
 use cutaway_core::settings as key;
 use cutaway_core::view::driver::Pick;
 use cutaway_core::view::selection::Selection;
-use cutaway_core::workspace::{Position, View};
+use cutaway_core::workspace::{Position, Question, Subject, View};
 
 use super::{driver, files, history};
 use crate::event::{Go, Setting};
@@ -34,12 +35,13 @@ pub fn go(state: &mut State, go: Go) {
             state.document.position.settings.set(key::COMPARE_LINE, line);
             state.moves.stop = Some(stop);
         }
-        Go::Caret { line, column } => state.moves.caret = Some(Caret { pane: None, line, column }),
+        Go::Caret { line, column } => point_at(state, line, column),
         Go::Place { pane, line, column } if state.is_screen_current() => {
             state.moves.caret = Some(Caret { pane: Some(pane), line, column });
         }
         Go::Place { .. } => {}
         Go::Source(position) => show_source(state, &position),
+        Go::Subject(subject) => show_subject(state, subject),
         Go::Select(selection) => select(state, selection),
         Go::Toggle(span) => select(state, state.screen.selection.toggled(span)),
         Go::Trace => state.traces_slowly = true,
@@ -64,8 +66,30 @@ pub fn show_output(state: &mut State, name: String) {
     history::change_lineage(state);
 }
 
+fn point_at(state: &mut State, line: u32, column: u32) {
+    if state.view() == View::Loops {
+        let around = state.loop_at(line, column);
+        state.document.position.settings.select_loop(around.as_ref());
+    }
+    (state.moves.caret, state.moves.subject) = (Some(Caret { pane: None, line, column }), None);
+}
+
+/// A row of the Loops view stands for the loop in its own function. Elsewhere the user is looking
+/// at one function, and means the copy in that.
+fn show_subject(state: &mut State, subject: Subject) {
+    let file = subject.position().map(|start| start.file.as_str());
+    if let Some(file) = file.filter(|&file| state.document.input.file(file).is_some()) {
+        files::show(state, file);
+    }
+    if subject.question() == Some(Question::Loop) {
+        state.document.position.settings.select_loop(Some(&subject));
+    }
+    let prefers_current = state.view() != View::Loops;
+    (state.moves.caret, state.moves.subject) = (None, Some(Locate { subject, prefers_current }));
+}
+
 /// Puts a place's file in the editor, and selects what is there.
-pub fn show_source(state: &mut State, &Position { ref file, line, column }: &Position) {
+fn show_source(state: &mut State, &Position { ref file, line, column }: &Position) {
     if state.document.input.file(file).is_some() {
         files::show(state, file);
         state.moves.caret = Some(Caret { pane: Some(Pane::Source), line, column });
@@ -98,7 +122,7 @@ fn select(state: &mut State, selection: Selection) {
     if state.is_screen_current() {
         let stop = state.screen.function.as_ref().and_then(|function| function.stop);
         (state.document.position.stop, state.document.position.selection) = (stop, selection);
-        state.moves.caret = None;
+        (state.moves.caret, state.moves.subject) = (None, None);
     }
 }
 

@@ -1,9 +1,11 @@
 //! How the state changes. An event is applied, and then the page asks for all that it lacks.
 
+mod advice;
 mod compiles;
 mod driver;
 mod editing;
 mod files;
+mod fixes;
 mod going;
 mod history;
 mod lessons;
@@ -33,6 +35,7 @@ fn apply(state: &mut State, event: Event) {
         Event::Open(opening) => opening::begin(state, opening),
         Event::Go(go) => going::go(state, go),
         Event::Set(setting) => going::set(state, setting),
+        Event::Fix(event) => fixes::take(state, event),
         Event::Lesson(event) => lessons::apply(state, event),
         Event::Share(event) => sharing::apply(state, event),
         Event::ShowDialog(dialog) => {
@@ -90,6 +93,8 @@ fn reconcile(state: &mut State) {
         lessons::read(state);
         local::follow_file(state);
         compiles::compile(state);
+        state.shown_extras.clear();
+        advice::serve(state);
         compiles::serve_views(state);
         lessons::list(state);
         history::list_drafts(state);

@@ -77,6 +77,7 @@ fn next(state: &mut State, key: ModuleKey) -> Next {
         .or_else(|| set_report(state))
         .or_else(|| choose(state))
         .or_else(|| pick(state))
+        .or_else(|| locate(state))
         .or_else(|| reach_stop(state))
         .or_else(|| picture(state))
         .or_else(|| turn(state))
@@ -149,6 +150,11 @@ fn pick(state: &mut State) -> Next {
     let (pane, line) = place?;
     let asked = Asked::Move(state.document.position.selection);
     Some((asked, Request::Pick(Pick { pane, line, column })))
+}
+
+fn locate(state: &mut State) -> Next {
+    let request = Request::Locate(state.moves.subject.take()?);
+    Some((Asked::Move(state.document.position.selection), request))
 }
 
 /// The editor's pane for a module that has been read, but is not yet on screen.
@@ -242,7 +248,8 @@ pub fn questions(state: &State) -> Option<Questions> {
         return Some(about_module);
     }
     let (selection, aliasing) = (state.held_selection(), settings.aliasing());
-    let (is_graph, has_inspector) = (view == View::Graph, view != View::Driver);
+    let (is_graph, has_inspector) =
+        (view == View::Graph, !matches!(view, View::Driver | View::Loops));
     let has_timeline = state.timeline().is_ok();
     let account = |history| Account { selected: selection.first, history };
     let is_verified = module.edited && state.limit() == Limit::Everything;

@@ -1,7 +1,7 @@
 //! Making links and saved pages.
 
 use cutaway_core::protocol::{NewLink, route};
-use cutaway_core::workspace::{View, Workspace};
+use cutaway_core::workspace::{View, Want, Workspace};
 
 use super::lessons;
 use crate::effect::Effect;
@@ -14,7 +14,8 @@ const EMBED: &str = "?embed";
 /// The longest address that Firefox opens, in bytes. Chromium opens twice that.
 const LONGEST_ADDRESS: usize = 1 << 20;
 
-/// An extra longer than this goes into a link only if the link shows a part of it.
+/// An extra longer than this goes into a link only if the link shows a part of it. The report and
+/// the trials of fixes always do.
 const SMALL: usize = 64 << 10;
 
 pub fn apply(state: &mut State, event: ShareEvent) {
@@ -163,6 +164,11 @@ fn on_screen(state: &State) -> Workspace {
     }
     document.reports.clone_from(&state.reports);
     document.to_workspace(|extra, output| {
-        state.shown_extras.contains(extra) && (takes_all || output.text.len() <= SMALL)
+        let is_shown = state.shown_extras.contains(extra);
+        match extra.want {
+            Want::Fixes { .. } => true,
+            Want::Advice(_) => is_shown,
+            _ => is_shown && (takes_all || output.text.len() <= SMALL),
+        }
     })
 }

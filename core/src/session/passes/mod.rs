@@ -16,7 +16,6 @@ mod tests;
 pub use self::account::{Account, Accounted, Event};
 pub use self::bars::{Bar, BarLabel, labels};
 pub use self::compare::{Compare, Compared, SidePicture};
-pub use self::remarks::Marker;
 use self::replay::TimelineReplay;
 pub use self::requests::{Diff, Follow, FollowError, Overview, Redraw, Turn};
 pub use self::side::{ComparisonPlan, Line, SetComparison};

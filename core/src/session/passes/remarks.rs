@@ -4,7 +4,6 @@
 //! about the one that touches memory, or else the one that ends its block.
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use crate::ir::Op;
 use crate::passes::Remark;
@@ -19,21 +18,6 @@ use crate::view::selection::Target;
 
 /// How many are listed at once.
 const LISTED: usize = 12;
-
-/// All that was said of one line of a source, for the editor's margin.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Marker {
-    /// The file, without its folders.
-    pub file: String,
-    /// The line, from 1.
-    pub line: u32,
-    /// The column of the first remark. What was missed comes first.
-    pub column: u32,
-    /// The first remark's kind of news.
-    pub tone: Tone,
-    /// The remarks, one on each line.
-    pub text: String,
-}
 
 fn verdict(remark: &Remark) -> (Tone, String) {
     let (tone, word) = match &*remark.kind {
@@ -50,19 +34,6 @@ fn is_missed(remark: &Remark) -> bool {
 
 fn line_of(remark: &Remark) -> (&str, u32) {
     (base_name(&remark.file), remark.line)
-}
-
-/// A marker for each line that has remarks.
-pub(super) fn markers(remarks: &[Remark]) -> Vec<Marker> {
-    let mut sorted = Vec::from_iter(remarks);
-    sorted.sort_by_key(|&remark| (line_of(remark), !is_missed(remark)));
-    let marker = |all: &[&Remark]| {
-        let said = all.iter().take(LISTED).map(|it| format!("{}: {}", verdict(it).1, it.message));
-        let ((file, line), tone) = (line_of(all[0]), verdict(all[0]).0);
-        let text = Vec::from_iter(said).join("\n");
-        Marker { file: file.to_owned(), line, column: all[0].column, tone, text }
-    };
-    sorted.chunk_by(|a, b| line_of(a) == line_of(b)).map(marker).collect()
 }
 
 /// The operation that a remark at each place would be about.

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::bars::{Bar, bars};
-use super::remarks::{Marker, markers};
 use super::{Stop, TimelineReplay};
 use crate::passes::{Link, Timeline, Version, diff};
 use crate::session::graph::Draw;
 use crate::session::{Place, Request, Session};
+use crate::view::advice::signs::{self, Sign};
 use crate::view::graph::{Lineage, Options, Picture, Scene};
 use crate::view::selection::Selection;
 
@@ -36,8 +36,8 @@ pub struct Overview {
     pub cut_short: String,
     /// Whether an operation's history takes no time to speak of.
     pub is_light: bool,
-    /// The lines of source that the optimiser has remarks on.
-    pub markers: Vec<Marker>,
+    /// The lines of source that it has remarks on. Only the timelines of stored links have any.
+    pub signs: Vec<Sign>,
 }
 
 /// Why a timeline cannot be followed.
@@ -88,7 +88,7 @@ impl Request for Follow {
             bars: bars(&mut replay),
             cut_short: replay.timeline().cut_short.clone(),
             is_light: replay.is_light(),
-            markers: markers(&replay.timeline().remarks),
+            signs: signs::of_remarks(&replay.timeline().remarks),
         };
 
         session.passes.replay = Some(replay);

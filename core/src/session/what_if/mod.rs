@@ -19,10 +19,13 @@ use self::history::{History, RecordedEdit};
 pub use self::verdict::{Replies, Report, Verdict};
 pub use self::verify::Verify;
 use crate::edit::{self, Edit};
+use crate::ir::Function;
+use crate::ir::meaning::Origin;
 use crate::session::{Request, Session};
 use crate::view::graph::FunctionContext;
 use crate::view::panel::{Item, Section};
 use crate::view::selection::{Selection, Target};
+use crate::workspace::Subject;
 
 /// The key of the history among a workspace's settings.
 pub const SETTING: &str = "what-if";
@@ -60,6 +63,8 @@ pub struct Choices {
     pub steps: Vec<Choice>,
     /// The edits that are made, and what became of the dependences.
     pub sections: Vec<Section>,
+    /// The function's parameters that the edits have marked as not aliasing.
+    pub marked: Vec<Subject>,
 }
 
 impl Choices {
@@ -80,7 +85,7 @@ impl Request for WhatIf {
     fn answer(self, session: &mut Session) -> Choices {
         let Some((context, edited)) = session.edited() else { return Choices::default() };
         let sections = self.sections(context, edited);
-        let Some(Edited { history, naming, .. }) = edited else {
+        let Some(Edited { history, naming, changes, .. }) = edited else {
             return Choices { sections, ..Choices::default() };
         };
         let choice = |edit: Edit| {
@@ -88,8 +93,31 @@ impl Request for WhatIf {
             history.followed_by(RecordedEdit { edit, naming: *naming }).choice(label)
         };
         let edits = self.edits(context).into_iter().map(choice).collect();
-        Choices { edits, steps: history.steps(), sections }
+        let marked = changes.as_ref().and_then(|changes| marked_parameters(context, changes));
+        Choices { edits, steps: history.steps(), sections, marked: marked.unwrap_or_default() }
     }
+}
+
+fn marked_parameters(context: FunctionContext, changes: &Changes) -> Option<Vec<Subject>> {
+    let index = context.state.index;
+    let (original, symbol) =
+        (changes.original.function(index)?, context.module.symbols().get(index)?);
+    let (before, after) =
+        (distinct_parameters(&original), distinct_parameters(&context.state.function));
+    let subject = |name: &str| Subject::NoAlias {
+        function: symbol.name.clone(),
+        parameter: name.trim_start_matches('%').trim_matches('"').to_owned(),
+    };
+    Some(after.into_iter().filter(|name| !before.contains(name)).map(subject).collect())
+}
+
+fn distinct_parameters(function: &Function) -> Vec<&str> {
+    let code = &function.code;
+    let entry = code.ir.blocks(function.body).next();
+    let parameters = entry.into_iter().flat_map(|entry| code.ir.arguments(entry)).copied();
+    let is_distinct =
+        |&value: &_| matches!(code.meaning.origins[value], Origin::Object(it) if it.distinct);
+    parameters.filter(is_distinct).map(|value| code.value_name(value)).collect()
 }
 
 impl History {

@@ -24,7 +24,7 @@ pub struct LoopCopy {
     /// What to call it: `loop at line 8`, or `loop 2` if it has no place.
     pub name: String,
     /// Where it starts, and then each call that it was inlined through. It may be empty.
-    start: Vec<SourcePosition>,
+    pub start: Vec<SourcePosition>,
     /// The call in this function through which the user's own loop was inlined, as `line 20`.
     inlined_at: Option<String>,
     role: Option<Role>,

@@ -1,0 +1,114 @@
+//! The rows of the Loops view. The table has the focus, and the keys move its selection.
+
+use cutaway_core::advice::Report;
+use cutaway_core::view::advice::table::{self, LoopRow};
+use cutaway_core::workspace::View;
+use cutaway_page::event::Go;
+use cutaway_page::{Shared, State};
+use leptos::ev::KeyboardEvent;
+use leptos::html;
+use leptos::prelude::*;
+
+use super::iterations::picture;
+use crate::host;
+use crate::page::Page;
+use crate::widgets::desk::Desk;
+use crate::widgets::sections::{piece, prose};
+
+/// How many rows Page Up and Page Down move by.
+const PAGE: usize = 10;
+
+#[component]
+pub fn LoopTable(report: Memo<Option<Shared<Report>>>) -> impl IntoView {
+    let desk @ Desk { page, .. } = Desk::get();
+    let fixes = page.select(State::fixes_of_loops);
+    let selected = page.select(|state| {
+        let (report, subject) = (state.latest_report().ok()?, state.subject()?);
+        report.loops.iter().position(|it| it.answer.subject == subject)
+    });
+    let select = move |place: usize| {
+        let report = report.get_untracked();
+        if let Some(source_loop) = report.as_ref().and_then(|report| report.loops.get(place)) {
+            page.send(Go::Subject(source_loop.answer.subject.clone()));
+        }
+    };
+    let pressed = move |event: KeyboardEvent| {
+        let (current, last) =
+            (selected.get_untracked(), fixes.read_untracked().len().saturating_sub(1));
+        let down = |rows: usize| current.map_or(0, |current| last.min(current + rows));
+        let up = |rows: usize| current.map_or(last, |current| current.saturating_sub(rows));
+        match (event.key().as_str(), current) {
+            _ if event.alt_key() || event.meta_key() || event.ctrl_key() => return,
+            ("ArrowDown", _) => select(down(1)),
+            ("ArrowUp", _) => select(up(1)),
+            ("PageDown", _) => select(down(PAGE)),
+            ("PageUp", _) => select(up(PAGE)),
+            ("Home", _) => select(0),
+            ("End", _) => select(last),
+            ("Enter", Some(current)) => {
+                select(current);
+                show_graph(page);
+            }
+            _ => return,
+        }
+        event.prevent_default();
+    };
+    let body = NodeRef::<html::Tbody>::new();
+    Effect::new(move || {
+        if let Some((body, place)) = body.get().zip(selected.get()) {
+            host::reveal_child(&body, place);
+        }
+    });
+
+    let row = move |(place, row): (usize, LoopRow)| {
+        let LoopRow { name, file, depth, verdict, summary, trip_count, iterations } = row;
+        let count = Memo::new(move |_| fixes.read().get(place).copied().unwrap_or(0));
+        let choose = move |_| {
+            select(place);
+            desk.inspector.show();
+        };
+        view! {
+            <tr
+                id=row_id(place)
+                aria-selected=move || (selected.get() == Some(place)).to_string()
+                on:click=choose
+                on:dblclick=move |_| show_graph(page)
+            >
+                <th scope="row" class:nested={depth > 0} style=("--depth", depth.to_string()) title=file>
+                    <code>{name}</code>
+                </th>
+                <td>{move || piece(desk, table::verdict_badge(&verdict, count.get()))}</td>
+                <td class="because">{prose(desk, summary)}{iterations.as_ref().map(picture)}</td>
+                <td class="trip-count">{trip_count.map(|count| prose(desk, count))}</td>
+            </tr>
+        }
+    };
+    let rows = move || {
+        let rows = report.read().as_deref().map(table::rows).unwrap_or_default();
+        rows.into_iter().enumerate().map(|each| row(each).into_any()).collect_view()
+    };
+    view! {
+        <table
+            role="grid"
+            aria-label="Loops"
+            tabindex="0"
+            aria-activedescendant=move || selected.get().map(row_id)
+            hidden=move || fixes.read().is_empty()
+            on:keydown=pressed
+        >
+            <thead>
+                <tr>{["Loop", "Verdict", "Because", "Iterations"].map(|it| view! { <th scope="col">{it}</th> })}</tr>
+            </thead>
+            <tbody node_ref=body>{rows}</tbody>
+        </table>
+    }
+}
+
+fn row_id(place: usize) -> String {
+    format!("loop-{place}")
+}
+
+fn show_graph(page: Page) {
+    page.send(Go::View(View::Graph));
+    host::enter(".view");
+}

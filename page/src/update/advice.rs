@@ -1,0 +1,116 @@
+//! Asking for the compiler's report and for trials of fixes, and reading them once they have come.
+
+use cutaway_core::advice::Report;
+use cutaway_core::view::advice::{signs, table};
+use cutaway_core::workspace::{CompileRequest, Input, ModuleId, Output, Subject, View, Want};
+use serde::de::DeserializeOwned;
+
+use super::compiles;
+use crate::shared::Shared;
+use crate::state::{Advice, Freshness, LineMap, Missing, Outcome, ParsedTrials, State};
+
+pub fn serve(state: &mut State) {
+    ask_with_compile(state);
+    read_report(state);
+    if state.report().is_ok() {
+        ask_for_trials(state);
+        read_trials(state);
+    }
+    place_signs(state);
+}
+
+/// The Loops view waits for the report alone, so there it is made at the same time as the module.
+/// This is the request that [`compiles::extra`] makes afterwards.
+fn ask_with_compile(state: &mut State) {
+    let (Freshness::Compiling(pause), View::Loops) =
+        (state.document.freshness.clone(), state.view())
+    else {
+        return;
+    };
+    let (input, default) = (&state.document.input, state.compilers().into_iter().next());
+    let Some(compiler) = input.compiler.clone().or(default.map(|it| it.id)) else { return };
+    let module = state.document.output().map(ModuleId::of).unwrap_or_default();
+    let input = Input { compiler: Some(compiler), ..Input::clone(input) };
+    _ = state
+        .resources
+        .compiles
+        .want_after(pause, CompileRequest::new(input, Want::Advice(module)));
+}
+
+fn read_report(state: &mut State) {
+    let wanted = state.report_extra();
+    let Some(Ok(output)) = wanted.map(|wanted| compiles::extra(state, wanted)) else { return };
+    if state.advice.as_ref().is_some_and(|advice| advice.output == output) {
+        return;
+    }
+    let input = state.document.drawable.as_ref().and_then(|drawable| drawable.input.clone());
+    let report = parse::<Report>(&output, "the report is");
+    let advice = Advice { output, report, input, trials: Vec::new(), signs: None };
+    if let Some((selected, old)) = state.settings().selected_loop().zip(state.advice.take()) {
+        let followed = follow(&selected, &old, &advice);
+        state.document.position.settings.select_loop(followed.as_ref());
+    }
+    state.advice = Some(advice);
+}
+
+/// What has become of a loop between two reports.
+fn follow(selected: &Subject, old: &Advice, new: &Advice) -> Option<Subject> {
+    let start = selected.position()?;
+    let [old_file, new_file] = [old, new].map(|it| it.input.as_ref()?.file(&start.file));
+    let lines = old_file.zip(new_file).map(|(old, new)| LineMap::between(&old.text, &new.text));
+    let line = lines.unwrap_or(LineMap::IDENTITY).map(start.line);
+    let (old, new) = (old.report.as_ref().ok()?, new.report.as_ref().ok()?);
+    Some(table::successor(old, selected, line, new)?.answer.subject.clone())
+}
+
+/// Trials take many compiles, so only those are asked for that the screen shows.
+fn ask_for_trials(state: &mut State) {
+    let shown =
+        Vec::from_iter(state.subject().into_iter().chain(state.marked_parameters().to_vec()));
+    let shown = shown.iter().filter(|subject| state.has_candidates(Some(subject)));
+    let mut asked = Vec::from_iter(shown.map(|subject| state.trials_for(subject)));
+    if state.view() == View::Loops && state.has_candidates(None) {
+        asked.insert(0, None);
+    }
+    for subject in asked {
+        state.trials_extra(subject).map(|wanted| compiles::extra(state, wanted));
+    }
+}
+
+fn read_trials(state: &mut State) {
+    let shown = state.document.output().map(ModuleId::of);
+    let Some(advice) = &mut state.advice else { return };
+    let mut has_read = false;
+    for (extra, output) in &state.document.extras {
+        if let (Want::Fixes { module, subject }, None, Ok(output)) =
+            (&extra.want, &extra.variant, output)
+            && Some(module) == shown.as_ref()
+            && advice.trials(subject.as_ref()).is_none()
+        {
+            let (subject, command) = (subject.clone(), output.command.clone());
+            let trials = parse(output, "the results of the trials are");
+            advice.trials.push(ParsedTrials { subject, command, trials });
+            (advice.signs, has_read) = (None, true);
+        }
+    }
+    if has_read {
+        // The selected loop may have been cut short.
+        ask_for_trials(state);
+    }
+}
+
+fn place_signs(state: &mut State) {
+    let name = &state.document.edited_file().name;
+    if let Some(advice) = &mut state.advice
+        && let Ok(report) = &advice.report
+        && advice.signs.as_ref().is_none_or(|(file, _)| file != name)
+    {
+        let signs = signs::of_report(report, |subject| advice.count_fixes(subject) > 0, name);
+        advice.signs = Some((name.clone(), signs));
+    }
+}
+
+fn parse<T: DeserializeOwned>(output: &Output, what: &str) -> Outcome<Shared<T>> {
+    serde_json::from_str(&output.text)
+        .map_err(|error| Missing::Failed(format!("{what} damaged: {error}")))
+}
