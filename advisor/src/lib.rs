@@ -9,12 +9,15 @@
 
 #![cfg_attr(not(test), warn(clippy::expect_used, clippy::panic, clippy::unwrap_used))]
 
+mod checks;
 mod compiler;
 mod edit;
 mod evidence;
+mod globals;
 mod loop_access;
 mod loops;
 mod names;
+mod operations;
 mod program;
 pub mod remarks;
 mod sources;
@@ -35,7 +38,7 @@ pub use self::trial::Budget;
 use self::trial::Case;
 
 /// The questions about single operations. Each row finds the cases of one.
-const QUESTIONS: &[for<'a> fn(&'a Evidence<'a>) -> Vec<Case<'a>>] = &[];
+const QUESTIONS: &[for<'a> fn(&'a Evidence<'a>) -> Vec<Case<'a>>] = &[checks::cases];
 
 /// The most remarks that a report has.
 const MAX_REMARKS: usize = 20_000;

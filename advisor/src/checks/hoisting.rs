@@ -1,0 +1,253 @@
+//! Edits that make one check before a loop do for those of all its iterations.
+//!
+//! The loop has to count up by one and run to its end, and each access has to happen in every
+//! iteration. Then the new check fails only where one of the old ones would have.
+
+use cutaway_core::advice::Sentence;
+use cutaway_core::sentence;
+use cutaway_core::text::Span;
+
+use super::access::{Access, is_rust, operand};
+use super::stretch::{Stretch, has_word, is_pure, is_unconditional, path, runs_through};
+use crate::edit::Edit;
+use crate::program::Program;
+use crate::syntax::{Node, NodeKind};
+use crate::trial::Candidate;
+
+/// A loop whose counter takes each value from `start` up to `end`, which it does not take.
+pub struct Counted<'a> {
+    statement: Node<'a>,
+    body: Node<'a>,
+    stretch: Stretch<'a>,
+    counter: &'a str,
+    start: Node<'a>,
+    end: Node<'a>,
+}
+
+/// An access whose index is the counter, plus an offset that stays the same.
+#[derive(Clone, Copy)]
+pub struct Strided<'a> {
+    pub access: Access<'a>,
+    offset: Option<Node<'a>>,
+}
+
+impl Strided<'_> {
+    /// Equal for those that reach the same elements.
+    fn key(&self) -> (String, Option<String>) {
+        (self.access.base.one_line(), self.offset.map(Node::one_line))
+    }
+}
+
+impl<'a> Counted<'a> {
+    /// The loop, or why its checks cannot be made before it.
+    pub fn of(statement: Node<'a>, output: &Program) -> Result<Self, &'static str> {
+        let header = if is_rust(statement) { range(statement) } else { counting_for(statement) };
+        let ((counter, start, end), parts) = header
+            .filter(|&(_, start, end)| {
+                [start, end].iter().all(|it| is_pure(*it) && it.is_written())
+            })
+            .zip(statement.loop_parts())
+            .ok_or("the loop does not simply count up by one between two plain bounds")?;
+        if !runs_through(statement, output) {
+            return Err("the loop has a jump or a call, and so may not reach its last index");
+        }
+        let stretch = Stretch::new(&[parts.body]);
+        let counts = stretch.uses_of(&[counter]).next().is_none_or(|it| stretch.keeps_value(it));
+        // Rust computes the end once.
+        if !counts || !(is_rust(statement) || stretch.keeps_value(end)) {
+            return Err("the loop may change its counter or its bound");
+        }
+        Ok(Self { statement, body: parts.body, stretch, counter, start, end })
+    }
+
+    /// How an access moves with the counter, or why its check cannot be made before the loop.
+    pub fn strided(&self, access: Access<'a>) -> Result<Strided<'a>, &'static str> {
+        let is_counter = |it: Node| it.kind() == NodeKind::Name && it.name() == self.counter;
+        let is_offset = |it: Node| {
+            !has_word(it.text(), self.counter) && is_pure(it) && self.stretch.keeps_value(it)
+        };
+        let is_sum = access.index.kind() == NodeKind::Binary && access.index.name() == "+";
+        let offset = match Vec::from_iter(access.index.children().map(Node::bare))[..] {
+            _ if is_counter(access.index) => None,
+            [a, b] if is_sum && is_counter(b) && is_offset(a) => Some(a),
+            [a, b] if is_sum && is_counter(a) && is_offset(b) => Some(b),
+            _ => return Err("the index is not the loop's counter, or that plus a fixed amount"),
+        };
+        if !is_unconditional(access.node, self.body) {
+            return Err("not every iteration makes this access");
+        }
+        if !access.node.is_written() || !self.stretch.keeps_length(access.base) {
+            return Err("the container may not be the same in every iteration");
+        }
+        Ok(Strided { access, offset })
+    }
+
+    /// The edits that take the checks of these accesses out of the loop, the narrowest first.
+    pub fn candidates(&self, all: &[Strided]) -> Vec<Candidate> {
+        let mut distinct = all.to_vec();
+        distinct.sort_by_cached_key(Strided::key);
+        distinct.dedup_by_key(|it| it.key());
+        let candidates = match is_rust(self.statement) {
+            true => vec![self.slices(all, &distinct), self.assertions(&distinct)],
+            false => vec![self.last_elements(&distinct)],
+        };
+        candidates.into_iter().flatten().collect()
+    }
+
+    fn starts_at_zero(&self) -> bool {
+        self.start.text() == "0"
+    }
+
+    fn slices(&self, all: &[Strided], distinct: &[Strided]) -> Option<Candidate> {
+        let (mut edit, mut lines) = (Edit::at(self.statement), Vec::new());
+        let (end, mut taken) = (self.end.one_line(), Vec::new());
+        for strided in distinct.iter().filter(|_| self.starts_at_zero()) {
+            let (base, offset) = strided.key();
+            let same = Vec::from_iter(all.iter().filter(|it| it.key() == strided.key()));
+            let uses = Vec::from_iter(self.stretch.uses_of(&path(strided.access.base)?));
+            let borrow = if uses.iter().any(|&it| is_changed(it)) { "&mut " } else { "&" };
+            let base = if base.starts_with('*') { format!("({base})") } else { base };
+            let can_shadow = offset.is_none()
+                && uses.len() == same.len()
+                && self.is_last_use(strided.access.base);
+            let name = if can_shadow { base.clone() } else { self.fresh(strided.access, &taken)? };
+            lines.push(match offset {
+                None => format!("let {name} = {borrow}{base}[..{end}];"),
+                // A loop that never runs may have any offset.
+                Some(offset) => format!(
+                    "let {name} = if {end} == 0 {{ {borrow}{base}[..0] }} \
+                     else {{ {borrow}{base}[{offset}..][..{end}] }};"
+                ),
+            });
+            for Strided { access, .. } in same.into_iter().filter(|_| !can_shadow) {
+                edit.replace(access.node.extent().span, &format!("{name}[{}]", self.counter));
+            }
+            taken.push(name);
+        }
+        edit.insert_before(self.statement, &lines).filter(|_| !lines.is_empty())?;
+        Some(Candidate {
+            title: sentence!["Slice ", containers(distinct), " before the loop"],
+            promise: PANICS_EARLIER.into(),
+            patch: edit.finish()?,
+        })
+    }
+
+    /// Whether nothing after the loop, nor its range, could see a new variable of this name.
+    fn is_last_use(&self, base: Node) -> bool {
+        let Some(block) = self.statement.parent() else { return false };
+        let span = Span { start: self.statement.extent().span.end, end: block.extent().span.end };
+        let after = span.of(&base.syntax.sources.files[base.extent().file].text);
+        let hides = |node: Node| node.class() == "Macro" && has_word(node.text(), base.name());
+        base.kind() == NodeKind::Name
+            && !base.name().contains(|it: char| it.is_uppercase() || it == ':')
+            && base.name() != "self"
+            && !has_word(after, base.name())
+            && !has_word(self.end.text(), base.name())
+            && !self.body.descendants().any(hides)
+    }
+
+    fn fresh(&self, access: Access, taken: &[String]) -> Option<String> {
+        let stem = path(access.base)?.last()?.rsplit(':').next()?.to_lowercase();
+        let stem = if stem.starts_with(char::is_alphabetic) { stem + "_" } else { String::new() };
+        let function = self.statement.function()?.text();
+        let numbered = (2..).map(|number| format!("{stem}part{number}"));
+        let mut names = [format!("{stem}part")].into_iter().chain(numbered);
+        names.find(|name| !has_word(function, name) && !taken.contains(name))
+    }
+
+    fn assertions(&self, distinct: &[Strided]) -> Option<Candidate> {
+        let (start, end) = (operand(self.start), operand(self.end));
+        let unless_empty =
+            if self.starts_at_zero() { String::new() } else { format!("{start} >= {end} || ") };
+        let line = |it: &Strided| match it.offset {
+            None => Some(format!("assert!({unless_empty}{end} <= {});", it.access.length())),
+            Some(_) => None,
+        };
+        let mut edit = Edit::at(self.statement);
+        edit.insert_before(
+            self.statement,
+            &Option::<Vec<_>>::from_iter(distinct.iter().map(line))?,
+        )?;
+        Some(Candidate {
+            title: sentence!["Assert the length of ", containers(distinct), " before the loop"],
+            promise: PANICS_EARLIER.into(),
+            patch: edit.finish()?,
+        })
+    }
+
+    fn last_elements(&self, distinct: &[Strided]) -> Option<Candidate> {
+        let (start, end) = (operand(self.start), operand(self.end));
+        // The counter's type may change the value of any other start.
+        if self.start.kind() != NodeKind::Literal {
+            return None;
+        }
+        let line = |it: &Strided| {
+            let offset = it.offset.map(|it| operand(it) + " + ").unwrap_or_default();
+            let last = it.access.with_index(&format!("{offset}{end} - 1"))?;
+            Some(format!("if ({end} > {start}) (void){last};"))
+        };
+        let mut edit = Edit::at(self.statement);
+        edit.insert_before(
+            self.statement,
+            &Option::<Vec<_>>::from_iter(distinct.iter().map(line))?,
+        )?;
+        Some(Candidate {
+            title: sentence!["Check the last index of ", containers(distinct), " before the loop"],
+            promise: "If an index is out of bounds, the check now fails before the first \
+                iteration, and not part of the way through."
+                .into(),
+            patch: edit.finish()?,
+        })
+    }
+}
+
+const PANICS_EARLIER: &str = "If an index is out of bounds, the panic now comes before the first \
+    iteration, with another message. Nothing panics that did not before.";
+
+fn containers(distinct: &[Strided]) -> Sentence {
+    let mut names = Vec::from_iter(distinct.iter().map(|it| it.access.base.one_line()));
+    names.dedup();
+    Sentence::list(names.into_iter().map(Sentence::code))
+}
+
+/// Whether an element of a container is assigned to or borrowed mutably, at one of its uses.
+fn is_changed(container: Node) -> bool {
+    let is_part = |user: &Node| matches!(user.kind(), NodeKind::Subscript | NodeKind::Member);
+    let holder =
+        |node: &Node<'_>| node.user().is_some_and(|it| it.child(0).map(Node::bare) == Some(*node));
+    let mut node = container;
+    while let Some(user) = node.user().filter(|_| holder(&node)) {
+        if !is_part(&user) {
+            return user.kind() == NodeKind::Assignment || user.name() == "&mut";
+        }
+        node = user;
+    }
+    false
+}
+
+/// The counter and the bounds of `for i in a..b`.
+fn range(statement: Node<'_>) -> Option<(&str, Node<'_>, Node<'_>)> {
+    let range = statement.loop_parts()?.range?.bare();
+    let (start, end) = range.child(0).zip(range.child(1)).filter(|_| range.name() == "..")?;
+    Some((statement.name(), start, end))
+}
+
+/// The same of `for (T i = a; i < b; i++)`.
+fn counting_for(statement: Node<'_>) -> Option<(&str, Node<'_>, Node<'_>)> {
+    let [declared, _, condition, step, _] = Vec::from_iter(statement.children())[..] else {
+        return None;
+    };
+    let (variable, condition, step) = (declared.child(0)?, condition.bare(), step.bare());
+    let is_counter =
+        |it: Node| it.child(0).is_some_and(|it| it.bare().identity() == variable.identity());
+    let end = condition.child(1)?;
+    // A counter that is narrower than its bound could wrap around.
+    let is_wide = ["int", end.plain_ty()].contains(&variable.plain_ty());
+    let counts = statement.kind() == NodeKind::For
+        && variable.kind() == NodeKind::Variable
+        && declared.children().count() == 1
+        && (condition.name(), step.name()) == ("<", "++")
+        && is_counter(condition)
+        && is_counter(step);
+    (counts && is_wide).then_some((variable.name(), variable.child(0)?.bare(), end.bare()))
+}
