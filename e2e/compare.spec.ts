@@ -9,6 +9,7 @@ import { expect, type Explorer, Server, test } from "./support/index.ts";
 
 const side = (app: Explorer, name: string): Locator => app.view.getByRole("region", { name, exact: true });
 const verdict = (app: Explorer): Locator => app.view.getByRole("status");
+const headline = (app: Explorer): Locator => verdict(app).locator(".headline");
 
 async function compare(app: Explorer, url: string): Promise<void> {
   await app.visit(url);
@@ -62,7 +63,7 @@ test("two compilers are compared", async ({ app, page }) => {
     const asked = page.waitForRequest((request) => request.postDataJSON()?.compiler === "other");
     await page.getByRole("combobox", { name: "Compiler of B" }).selectOption("other");
     await asked;
-    await expect(verdict(app)).toHaveText("The pipelines make the same changes.");
+    await expect(verdict(app)).toContainText("The pipelines make the same changes.");
   } finally {
     await server.dispose();
   }
@@ -79,4 +80,34 @@ test("two versions of some IR need no server", async ({ app, staticSite, page })
   await app.type(ir.replace("mul i32 %x, 2", "shl i32 %x, 1"));
   await expect(side(app, "A").locator(".row.removed")).toHaveText([/mul/]);
   await expect(side(app, "B").locator(".row.added")).toHaveText([/shl/]);
+});
+
+test("the headline is the outcome, although B's lines have moved", async ({ app, server, page, stranger, staticSite }) => {
+  const source = "void raise(int *values, const int *count) {\n  for (int i = 0; i < *count; i++)\n    values[i] += 2;\n}\n";
+  await compare(app, server.url);
+  await app.flags.fill("-O3");
+  await app.type(source);
+  await expect(app.picker).toHaveText("raise");
+  await page.getByRole("button", { name: "Edit source" }).click();
+  await expect(app.file("scale.c (B)")).toHaveAttribute("aria-pressed", "true");
+  await app.type(`// Reads the bound once.\n\n${source.replace("  for", "  int n = *count;\n  for").replace("< *count", "< n")}`);
+  await expect(headline(app)).toContainText("B vectorises the loop at line 2; A does not.");
+  await expect(verdict(app)).toContainText("pipelines part at");
+  await expect(app.section("Remarks of A and B").locator("p").first()).toContainText(/^Only [AB]/);
+  await expectAccessible(page);
+
+  await stranger.visit(staticSite + new URL(await app.share("Self-contained link")).hash);
+  await expect(headline(stranger)).toContainText("B vectorises the loop at line 2; A does not.");
+
+  await app.type(`\n\n${source}`);
+  await expect(headline(app)).toHaveText("This function's loops, calls and bounds checks come out the same.");
+});
+
+test("the headline tells of a call that only one side inlines", async ({ app, server, page }) => {
+  await compare(app, server.url);
+  await app.flags.fill("-O2");
+  await app.type("static int cube(int x) { return x * x * x; }\nint odd(int n) {\n  return cube(n) | 1;\n}\n");
+  await expect(app.picker).toHaveText("odd");
+  await page.getByRole("textbox", { name: "Compare with" }).fill("-O2 -fno-inline");
+  await expect(headline(app)).toHaveText("A inlines cube at line 3; B does not.");
 });

@@ -16,6 +16,7 @@ const SHOWN: Record<string, (app: Explorer, graph: Graph) => Promise<void>> = {
     await expect(graph.selected).toContainText("load i32, ptr %k");
     await expect(graph.scene.locator(".row.added").first()).toBeAttached();
     await expect(graph.button("Values")).toHaveAttribute("aria-pressed", "true");
+    await expect(app.section("The optimiser said")).toContainText("licm missed");
   },
   async diff(app) {
     await expect(app.timeline).toHaveAttribute("aria-valuetext", /^SROAPass/);

@@ -4,6 +4,7 @@ use cutaway_core::analysis::alias::Analysis;
 use cutaway_core::formats::spirv::disassemble::Naming;
 use cutaway_core::passes::Stop;
 use cutaway_core::session::Pane;
+use cutaway_core::session::passes::ListRemarks;
 use cutaway_core::text::Span;
 use cutaway_core::view::driver::{Fold, Level, Pick};
 use cutaway_core::view::graph::Picture;
@@ -97,6 +98,8 @@ pub enum Go {
     /// The function at this place of the picker's list.
     FoundFunction(usize),
     FindInGraph(String),
+    /// Opens, filters or closes the list of remarks.
+    ListRemarks(Option<ListRemarks>),
     /// The bar at this place of the timeline.
     Bar(usize),
     Stop(Option<Stop>),

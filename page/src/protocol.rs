@@ -3,7 +3,10 @@
 use cutaway_core::lesson::{FindMissing, Judge, LessonOutline, ReadLesson, SetUp, Verdict};
 use cutaway_core::session::advice::{Locate, SetReport};
 use cutaway_core::session::graph::{ComputeOverlay, Search};
-use cutaway_core::session::passes::{Account, Compare, Diff, Follow, Redraw, SetComparison, Turn};
+use cutaway_core::session::passes::{
+    Account, Compare, CompareOutcomes, Diff, Follow, ListRemarks, Redraw, RemarksAt, SetComparison,
+    Turn,
+};
 use cutaway_core::session::what_if::{Unedited, Verify, WhatIf};
 use cutaway_core::session::{
     self, Choose, Find, Identify, Inspect, Listing, ModuleOverview, Open, Pick, Place, Relink,
@@ -159,10 +162,13 @@ questions! {
     matches: Search,
     inspection: Inspect,
     what_if: WhatIf,
-    /// The current pass, and the remarks.
+    /// The current pass.
     account: Account,
+    remarks: RemarksAt,
+    remark_list: ListRemarks,
     diff: Diff,
     compared: Compare,
+    outcomes: CompareOutcomes,
     listing: Listing,
     /// What the editor holds in place of a binary.
     unedited: Unedited,

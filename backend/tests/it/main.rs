@@ -10,6 +10,8 @@ mod advice;
 mod attribution;
 #[cfg(feature = "toolchain-tests")]
 mod capabilities;
+#[cfg(feature = "toolchain-tests")]
+mod carried_arrows;
 mod cli;
 #[cfg(feature = "toolchain-tests")]
 mod compiling;

@@ -5,6 +5,7 @@
 //! them: it shows the switches that [`annotate`] lists, and runs the queries that it names.
 
 mod cache;
+mod carried;
 mod divergence;
 mod dominators;
 mod memory;
@@ -36,6 +37,7 @@ use crate::view::panel::{Item, Section};
 static OVERLAYS: &[Overlay] = &[
     memory::OF_SELECTION,
     memory::OF_FUNCTION,
+    carried::OVERLAY,
     values::OVERLAY,
     dominators::OVERLAY,
     divergence::OVERLAY,

@@ -46,6 +46,14 @@ pub fn lines(old: &str, new: &str) -> Vec<Line> {
     diff
 }
 
+/// The lines of a source that another version of it has too, by their places in each, from 0.
+/// Indentation does not count.
+pub fn common_lines(old: &str, new: &str) -> Vec<[usize; 2]> {
+    let keys = |text: &str| Vec::from_iter(text.lines().map(|line| Some(hash(line.trim()))));
+    let pairs = Vec::from_iter(Pairing::of_lines(&keys(old), &keys(new)).pairs());
+    unmoved(&pairs).into_iter().map(Into::into).collect()
+}
+
 /// A line without what the printer works out for itself: a block's predecessors, and a machine
 /// instruction's slot index.
 fn code(line: &str) -> &str {

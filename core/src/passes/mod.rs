@@ -33,7 +33,7 @@ mod version;
 pub use self::matching::{Comparison, Fate, Link, Tally};
 pub use self::outcome::final_state;
 pub use self::record::{Gaps, Recorder};
-pub use self::remark::Remark;
+pub use self::remark::{Remark, RemarkKind};
 pub use self::stop::Stop;
 pub use self::timeline::{Replay, Timeline, TimelineStep};
 pub use self::version::{Version, definition};

@@ -23,3 +23,50 @@ pub struct Remark {
     /// The column, from 1.
     pub column: u32,
 }
+
+/// What kind of news a remark is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum RemarkKind {
+    /// The pass did something.
+    Done,
+    /// It did not.
+    Missed,
+    /// It says why, or what it has found.
+    Explanation,
+}
+
+impl RemarkKind {
+    /// A remark's.
+    pub fn of(remark: &Remark) -> Self {
+        match &*remark.kind {
+            "Passed" => Self::Done,
+            "Missed" | "Failure" => Self::Missed,
+            _ => Self::Explanation,
+        }
+    }
+
+    /// The word that follows the pass's name.
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::Done => "did",
+            Self::Missed => "missed",
+            Self::Explanation => "noted",
+        }
+    }
+}
+
+impl Remark {
+    /// The short name of the function that it says was inlined.
+    pub fn inlined_callee(&self) -> Option<&str> {
+        if self.pass != "inline" || RemarkKind::of(self) != RemarkKind::Done {
+            return None;
+        }
+        Some(self.message.strip_prefix('\'')?.split_once("' inlined into '")?.0)
+    }
+
+    /// The number that follows these words in its message.
+    pub fn number_after(&self, words: &str) -> Option<u32> {
+        let rest = self.message.split_once(words)?.1;
+        rest.split(|it: char| !it.is_ascii_digit()).next()?.parse().ok()
+    }
+}

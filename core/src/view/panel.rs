@@ -45,6 +45,8 @@ pub enum Piece {
     Source(Position, String),
     /// Words that, when clicked, select this subject of the compiler's report.
     Subject(Subject, String),
+    /// A name that, when clicked, turns to the function at this place among the module's.
+    Function(usize, String),
     /// An address on the web, and the words that lead to it.
     Link(String, String),
 }
@@ -60,6 +62,7 @@ impl Piece {
             | Self::Anchor(_, words)
             | Self::Source(_, words)
             | Self::Subject(_, words)
+            | Self::Function(_, words)
             | Self::Link(_, words) => words,
         }
     }

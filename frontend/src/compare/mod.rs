@@ -13,6 +13,8 @@ pub use self::pipelines::CompareInspector;
 use crate::graph::GraphPane;
 use crate::page::Page;
 use crate::passes::diff;
+use crate::widgets::desk::Desk;
+use crate::widgets::sections::prose;
 
 #[component]
 pub fn CompareView() -> impl IntoView {
@@ -36,16 +38,22 @@ pub fn CompareView() -> impl IntoView {
     }
 }
 
-/// Where the pipelines part, or what keeps them from being compared.
+/// The outcome, and then where the pipelines part or what keeps them from being compared.
 #[component]
 fn Verdict(as_text: Memo<bool>) -> impl IntoView {
     let page = Page::get();
     let parting = page.select(|state| state.comparison().ok()?.parting);
     let line = page.select(|state| state.compared()?.line);
+    let (desk, headline) = (Desk::get(), page.select(|state| state.comparison_headline()));
     let is_there = move || parting.get() == line.get();
     view! {
         <div class="verdict-bar">
-            <p role="status">{page.select(|state| state.comparison_verdict())}</p>
+            <div role="status">
+                <p class="headline" hidden=move || headline.read().0.is_empty()>
+                    {move || prose(desk, headline.get())}
+                </p>
+                <p>{page.select(|state| state.comparison_verdict())}</p>
+            </div>
             <button
                 class="chip"
                 hidden=move || parting.get().is_none()

@@ -1,4 +1,4 @@
-//! The Compare view's inspector: the two pipelines side by side.
+//! The Compare view's inspector: what came out otherwise, and the two pipelines side by side.
 
 use cutaway_core::session::passes::Line;
 use cutaway_page::event::Go;
@@ -9,6 +9,7 @@ use crate::host::reveal_child;
 use crate::inspector::IrInspector;
 use crate::page::Page;
 use crate::widgets::command::Command;
+use crate::widgets::sections::Sections;
 
 #[component]
 pub fn CompareInspector() -> impl IntoView {
@@ -37,7 +38,9 @@ pub fn CompareInspector() -> impl IntoView {
         }
     };
     let command = page.select(|state| state.command_of_b());
+    let outcomes = page.select(|it| it.outcomes().map_or(vec![], |it| it.sections.clone()));
     view! {
+        <Sections sections=outcomes />
         <section aria-label="Pipelines" hidden=move || plan.get().is_none_or(|it| it.lines.is_empty())>
             <h2>"Passes that changed A and B"</h2>
             <div class="pipelines" node_ref=list>

@@ -4,6 +4,7 @@ mod aliasing;
 mod answer;
 mod fixes;
 mod passes;
+mod remarks;
 mod what_if;
 
 use leptos::prelude::*;

@@ -8,6 +8,7 @@ use cutaway_page::state::Missing;
 use leptos::html;
 use leptos::prelude::*;
 
+use super::remarks::RemarksSection;
 use crate::host;
 use crate::page::Page;
 use crate::widgets::command::Command;
@@ -56,8 +57,7 @@ fn Remarks() -> impl IntoView {
             element.get_untracked().inspect(|element| host::reveal_child(element, 0));
         }
     });
-    let sections = page.select_from(|it| &it.account, |it| it.remarks.clone());
-    view! { <div node_ref=element><Sections sections /></div> }
+    view! { <div node_ref=element><RemarksSection /></div> }
 }
 
 #[component]

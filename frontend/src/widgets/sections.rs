@@ -119,6 +119,14 @@ pub fn piece(desk: Desk, piece: Piece) -> AnyView {
             };
             view! { <a class="anchor" href="#" on:click=select>{words}</a> }.into_any()
         }
+        Piece::Function(index, name) => {
+            let turn = move |event: MouseEvent| {
+                event.prevent_default();
+                hand_focus_up(&event);
+                desk.page.send(Go::Function(index));
+            };
+            view! { <a class="anchor mono" href="#" on:click=turn>{name}</a> }.into_any()
+        }
         Piece::Link(address, words) => {
             view! { <a href=address target="_blank" rel="noreferrer">{words}</a> }.into_any()
         }

@@ -1,7 +1,9 @@
 //! Side B of the Compare view: what it is, and how far it has come.
 
-use cutaway_core::session::passes::{Compared, ComparisonPlan};
-use cutaway_core::workspace::{Extra, ModuleId, Variant, Want};
+use cutaway_core::session::passes::{Compared, ComparisonPlan, ReportOfB};
+use cutaway_core::view::outcomes::{Outcomes, SourcePair};
+use cutaway_core::view::panel::Prose;
+use cutaway_core::workspace::{Extra, File, Language, ModuleId, Output, Variant, Want};
 
 use super::{ComparisonKey, Limit, Missing, Outcome, State};
 use crate::shared::Shared;
@@ -26,6 +28,25 @@ impl State {
     /// Both pictures. The last ones stay while the next are on their way.
     pub fn compared(&self) -> Option<&Compared> {
         Option::as_ref(self.screen.answers.compared.as_deref()?)
+    }
+
+    /// What came out otherwise, once both sides have their reports.
+    pub fn outcomes(&self) -> Option<&Outcomes> {
+        Option::as_ref(self.screen.answers.outcomes.as_deref()?)
+    }
+
+    /// The outcome in a sentence or two, or that it is on its way. It is empty if there will be none.
+    pub fn comparison_headline(&self) -> Prose {
+        if let Some(outcomes) = self.outcomes() {
+            return outcomes.headline.clone();
+        }
+        let theirs = self.report_of_b().map(|extra| self.document.extra(&extra).map(drop));
+        match (self.comparison().and(self.report()), theirs) {
+            (Ok(_), Some(Err(Missing::Pending))) if self.has_answers() => {
+                "Comparing the outcomes…".into()
+            }
+            _ => Prose::default(),
+        }
     }
 
     /// Where the pipelines part, or what keeps them from being compared.
@@ -64,6 +85,30 @@ impl State {
         both_have_passes.then(|| Extra { want, variant: self.variant() })
     }
 
+    pub(crate) fn report_of_b(&self) -> Option<Extra> {
+        let module = self.document.extra(&self.module_of_b()?).ok()?;
+        let want = self.report_extra().filter(|_| module.capabilities.remarks)?.want;
+        Some(Extra { want, variant: self.variant() })
+    }
+
+    /// B's report as the worker takes it, unless it is damaged.
+    pub(crate) fn read_report_of_b(&self, output: &Output) -> Option<ReportOfB> {
+        let input = &self.document.input;
+        let pair = |file: &File| {
+            let variant = input.file(&File::variant_name(&file.name));
+            let texts = variant.map(|variant| [file.text.clone(), variant.text.clone()]);
+            SourcePair { name: file.name.clone(), texts }
+        };
+        let sources =
+            input.files.iter().filter(|file| file.original().is_none()).map(pair).collect();
+        let report = serde_json::from_str(&output.text).ok()?;
+        Some(ReportOfB { report, sources, has_answers: self.has_answers() })
+    }
+
+    fn has_answers(&self) -> bool {
+        matches!(self.document.input.language, Language::C | Language::Cpp | Language::Rust)
+    }
+
     /// What the worker should hold as B.
     pub(crate) fn comparison_key(&self) -> Outcome<ComparisonKey> {
         let same = "B is just like A. Give it other flags, another compiler or another source";
@@ -76,7 +121,8 @@ impl State {
             Missing::Pending => Missing::Pending,
         })?;
         let timeline = self.timeline_of_b().and_then(|extra| self.document.extra(&extra).ok());
-        Ok(ComparisonKey { module, timeline })
+        let report = self.report_of_b().and_then(|extra| self.document.extra(&extra).ok());
+        Ok(ComparisonKey { module, timeline, report })
     }
 
     fn module_id(&self) -> ModuleId {

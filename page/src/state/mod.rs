@@ -22,6 +22,7 @@ mod timeline;
 mod worker;
 
 use cutaway_core::lesson::Entry;
+use cutaway_core::session::passes::ListRemarks;
 use cutaway_core::session::what_if::{Replies, Verdict};
 use cutaway_core::view::panel::Tone;
 use cutaway_core::workspace::{Extra, File, Identity, ReportKey, ToolReport};
@@ -71,6 +72,8 @@ pub struct State {
     /// The words in the function picker, while it is open.
     pub function_search: Option<String>,
     pub graph_search: String,
+    /// What the list of remarks shows, while it is open.
+    pub remark_list: Option<ListRemarks>,
     pub share: Option<Share>,
     pub check: Check,
 
@@ -142,6 +145,7 @@ impl State {
             drafts: None,
             function_search: None,
             graph_search: String::new(),
+            remark_list: None,
             share: None,
             check: Check::Idle,
             opening: None,

@@ -83,6 +83,7 @@ pub(crate) enum TimelineKey {
 pub(crate) struct ComparisonKey {
     pub module: Shared<Output>,
     pub timeline: Option<Shared<Output>>,
+    pub report: Option<Shared<Output>>,
 }
 
 /// The worker crashed or was cancelled on a module, so it is given less to do with that one.

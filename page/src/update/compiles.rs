@@ -80,6 +80,7 @@ pub fn serve_views(state: &mut State) {
     }
     if view == View::Compare {
         state.module_of_b().map(|module| extra(state, module));
+        state.report_of_b().map(|report| extra(state, report));
         state.timeline_of_b().map(|timeline| extra(state, timeline));
     }
     match view {

@@ -27,6 +27,7 @@ pub fn go(state: &mut State, go: Go) {
         }
         Go::FoundFunction(place) => state.moves.found_function = Some(place),
         Go::FindInGraph(words) => state.graph_search = words,
+        Go::ListRemarks(list) => state.remark_list = list,
         Go::Bar(place) => go_to_bar(state, place),
         Go::Stop(stop) => state.moves.stop = Some(stop),
         Go::PipelineLine(line) => {

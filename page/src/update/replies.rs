@@ -48,7 +48,7 @@ pub fn take(state: &mut State, ticket: Ticket, reply: Result<Reply, String>) {
         (Asked::Comparison(key), Reply::ComparisonSet(plan)) => with_held(state, |held| {
             held.counterpart = plan.as_ref().ok().map(|plan| plan.function.clone());
             held.comparison = Some((key, plan.map(Into::into)));
-            held.answered.compared = None;
+            (held.answered.compared, held.answered.outcomes) = (None, None);
         }),
         (Asked::Picture(questions) | Asked::Details(questions), Reply::Answers(answers)) => {
             answered(state, *questions, answers);

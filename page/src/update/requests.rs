@@ -5,7 +5,9 @@
 use cutaway_core::advice::Report;
 use cutaway_core::session::advice::SetReport;
 use cutaway_core::session::graph::{ComputeOverlay, Search};
-use cutaway_core::session::passes::{Account, Compare, Diff, Follow, Redraw, SetComparison, Turn};
+use cutaway_core::session::passes::{
+    Account, Compare, CompareOutcomes, Diff, Follow, Redraw, RemarksAt, SetComparison, Turn,
+};
 use cutaway_core::session::what_if::{Unedited, Verify, WhatIf};
 use cutaway_core::session::{
     Choose, Find, Inspect, Listing, ModuleOverview, Open, Pane, Pick, Relink,
@@ -208,6 +210,7 @@ fn set_comparison(state: &State) -> Next {
         text: key.module.text.clone(),
         encoding: key.module.encoding,
         timeline: key.timeline.as_ref().map(|timeline| timeline.text.clone()),
+        report: key.report.as_ref().and_then(|output| state.read_report_of_b(output)),
     };
     Some((Asked::Comparison(key), Request::SetComparison(request)))
 }
@@ -262,9 +265,12 @@ pub fn questions(state: &State) -> Option<Questions> {
         inspection: Some(Inspect { selection, aliasing }),
         what_if: has_inspector.then_some(WhatIf(selection)),
         account: (has_inspector && has_timeline).then(|| account(false)),
+        remarks: has_inspector.then_some(RemarksAt(selection.first)),
+        remark_list: state.remark_list.clone().filter(|_| has_inspector),
         history: (has_inspector && has_timeline && state.is_traced()).then(|| account(true)),
         diff: (view == View::Diff && has_timeline).then_some(Diff),
         compared: (view == View::Compare && state.comparison().is_ok()).then(|| compare(state)),
+        outcomes: (view == View::Compare && state.comparison().is_ok()).then_some(CompareOutcomes),
         verification: is_verified.then(|| Verify {
             compilers: state.site.server.iter().flat_map(|it| it.compilers.clone()).collect(),
             chosen: state.document.input.compiler.clone(),

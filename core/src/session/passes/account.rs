@@ -1,15 +1,13 @@
-//! What the inspector says of passes: the current one, the optimiser's remarks, and the history of
-//! what is selected.
+//! What the inspector says of passes: the current one, and the history of what is selected.
 
 use serde::{Deserialize, Serialize};
 
 use super::bars::{name, size};
-use super::{Stop, TimelineReplay, remarks};
+use super::{Stop, TimelineReplay};
 use crate::passes::{Fate, glossary};
 use crate::prose;
 use crate::session::{Request, Session};
 use crate::text::Span;
-use crate::view::graph::FunctionContext;
 use crate::view::names::demangle;
 use crate::view::panel::{Item, Piece, Section, Tone, code};
 
@@ -33,8 +31,6 @@ pub struct Account {
 pub struct Accounted {
     /// About the current pass.
     pub pass: Vec<Section>,
-    /// What the optimiser said.
-    pub remarks: Vec<Section>,
     /// What happened to the selection, in order.
     pub history: Vec<Event>,
 }
@@ -67,22 +63,11 @@ impl Request for Account {
                 .into_iter()
                 .collect(),
             history: traced.map(|(moment, span)| history(replay, moment, span)).unwrap_or_default(),
-            remarks: self.remarks(session).into_iter().collect(),
         }
     }
 }
 
 impl Account {
-    fn remarks(self, session: &Session) -> Option<Section> {
-        let (document, function) = (session.document.as_ref()?, session.function.as_ref()?);
-        let said = &session.passes.replay.as_ref()?.timeline().remarks;
-        remarks::section(
-            said,
-            FunctionContext { module: &*document.module, state: function },
-            self.selected,
-        )
-    }
-
     /// `text` is that of the module at the stop.
     fn pass(
         self,

@@ -7,13 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::bars::{START, name};
 use super::marks;
 use super::requests::abridged;
-use super::side::Line;
+use super::side::{Line, ReportOfB};
 use crate::passes::{Comparison, Tally, Version, definition, diff};
 use crate::session::{Request, Session};
 use crate::text::Span;
 use crate::view::function::FunctionState;
 use crate::view::graph::overlay::Mark;
 use crate::view::graph::{FunctionContext, Options, Scene};
+use crate::view::outcomes::{self, Outcomes, ReportedSide};
 
 /// Asks for both sides.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -108,6 +109,25 @@ impl Compare {
             caption: String::new(),
         });
         Some(compared)
+    }
+}
+
+/// Asks what came out otherwise in B than in A. There is no answer until both have their reports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CompareOutcomes;
+
+impl Request for CompareOutcomes {
+    type Reply = Option<Outcomes>;
+
+    fn answer(self, session: &mut Session) -> Option<Outcomes> {
+        let (document, side_b) = (session.document.as_ref()?, session.passes.side_b.as_ref()?);
+        let ReportOfB { report, sources, has_answers } = side_b.report.as_ref()?;
+        let ours = &document.module.symbols().get(session.function.as_ref()?.index)?.name;
+        let sides = [
+            ReportedSide { report: session.report()?, function: ours },
+            ReportedSide { report, function: &side_b.module.symbols()[side_b.index].name },
+        ];
+        Some(outcomes::compare(sides, sources, document.source.as_deref(), *has_answers))
     }
 }
 

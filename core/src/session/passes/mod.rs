@@ -15,10 +15,11 @@ mod tests;
 
 pub use self::account::{Account, Accounted, Event};
 pub use self::bars::{Bar, BarLabel, labels};
-pub use self::compare::{Compare, Compared, SidePicture};
+pub use self::compare::{Compare, CompareOutcomes, Compared, SidePicture};
+pub use self::remarks::{ListRemarks, RemarkFilter, RemarkList, Remarked, RemarksAt};
 use self::replay::TimelineReplay;
 pub use self::requests::{Diff, Follow, FollowError, Overview, Redraw, Turn};
-pub use self::side::{ComparisonPlan, Line, SetComparison};
+pub use self::side::{ComparisonPlan, Line, ReportOfB, SetComparison};
 use super::{Document, Session};
 use crate::formats::Naming;
 pub use crate::passes::Stop;
@@ -84,11 +85,8 @@ impl Session {
     /// Marks the rows that the current pass touched, or is about to; at the end, those at which
     /// the optimiser missed something.
     pub(crate) fn pass_marks(&mut self) -> Option<Vec<Mark>> {
-        let stop = self.passes.stop;
-        let (replay, function) = self.replay()?;
-        let Some(stop) = stop else {
-            return Some(remarks::marks(&replay.timeline().remarks, function));
-        };
+        let Some(stop) = self.passes.stop else { return remarks::marks(self) };
+        let (replay, _) = self.replay()?;
         let comparison =
             replay.comparison(replay.step_of(stop).filter(|&it| it < replay.end())?)?;
         Some(marks(&comparison.links, stop.before))

@@ -11,10 +11,12 @@ use serde::{Deserialize, Serialize};
 use super::Stop;
 use super::bars::name;
 use super::replay::{TimelineReplay, open};
+use crate::advice::Report;
 use crate::formats::Module;
 use crate::passes::{Comparison, Timeline, Version, alignment, final_state, log};
 use crate::session::{Request, Session};
 use crate::view::names::short_name;
+use crate::view::outcomes::SourcePair;
 use crate::workspace::Encoding;
 
 pub(super) struct ComparisonSide {
@@ -23,6 +25,18 @@ pub(super) struct ComparisonSide {
     pub index: usize,
     pub replay: Option<TimelineReplay>,
     pub lines: Vec<Line>,
+    pub report: Option<ReportOfB>,
+}
+
+/// What is needed to compare the outcomes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ReportOfB {
+    /// The compiler's report on B.
+    pub report: Report,
+    /// The user's files.
+    pub sources: Vec<SourcePair>,
+    /// Whether reports on their language tell of loops, calls and checks.
+    pub has_answers: bool,
 }
 
 /// Gives the session the other side for the function on screen.
@@ -34,6 +48,8 @@ pub struct SetComparison {
     pub encoding: Encoding,
     /// The timeline of [`ComparisonPlan::function`], as JSON, once that is known.
     pub timeline: Option<String>,
+    /// Its report, once that has come.
+    pub report: Option<ReportOfB>,
 }
 
 /// The answer to [`SetComparison`].
@@ -80,14 +96,19 @@ impl Request for SetComparison {
         };
         let timeline = timeline.filter(|timeline| timeline.function == function);
         let mut replay = timeline.map(|it| TimelineReplay::new(it, Version::default(), naming));
-        let mut opposed =
+        let mut plan =
             ComparisonPlan { function, lines: vec![], parting: None, verdict: String::new() };
         if let Some(((ours, _), theirs)) = session.replay().zip(replay.as_mut()) {
-            opposed.line_up([ours, theirs]);
+            plan.line_up([ours, theirs]);
         }
-        session.passes.side_b =
-            Some(ComparisonSide { module, index, replay, lines: opposed.lines.clone() });
-        Ok(opposed)
+        session.passes.side_b = Some(ComparisonSide {
+            module,
+            index,
+            replay,
+            lines: plan.lines.clone(),
+            report: self.report,
+        });
+        Ok(plan)
     }
 }
 

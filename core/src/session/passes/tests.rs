@@ -85,7 +85,7 @@ fn a_diff_leaves_renumbering_out() {
 
 fn oppose(session: &mut Session, log: &str) -> ComparisonPlan {
     let timeline = serde_json::to_string(&Timeline::record(log, "f")).ok();
-    SetComparison { text: final_state(log), encoding: Default::default(), timeline }
+    SetComparison { text: final_state(log), encoding: Default::default(), timeline, report: None }
         .answer(session)
         .unwrap()
 }
@@ -115,7 +115,7 @@ fn names_that_shift_between_two_sources_are_no_difference() {
     let text = source("%add = add i32 %x, 2\nret i32 %add");
     Open { text, ..Open::default() }.answer(&mut session).unwrap();
     let text = source("%add = add i32 %x, 1\n%add1 = add i32 %x, 2\nret i32 %add1");
-    SetComparison { text, encoding: Default::default(), timeline: None }
+    SetComparison { text, encoding: Default::default(), timeline: None, report: None }
         .answer(&mut session)
         .unwrap();
     assert_eq!(Compare::default().answer(&mut session).unwrap().summary, "1 only in B (+)");

@@ -41,7 +41,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::arrow::{Arrow, Curve};
 pub use self::calls::CallGraph;
-pub(crate) use self::copies::loop_copies;
+pub(crate) use self::copies::{LoopCopy, loop_copies};
 pub use self::cursor::{Cursor, Motion};
 pub use self::line::Line;
 pub use self::morph::{Lineage, Morph};

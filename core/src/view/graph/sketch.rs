@@ -162,7 +162,8 @@ impl Scene {
     /// The outlines of the marked nodes, as one path for each shade: how marks look when zoomed out.
     pub fn tints(&self, marks: &[Mark]) -> Vec<(Shade, Path)> {
         let mut tints: Vec<(Shade, Path)> = Vec::new();
-        let coloured = marks.iter().filter(|mark| mark.shade != Shade::Tagged);
+        let coloured =
+            marks.iter().filter(|it| !matches!(it.shade, Shade::Tagged | Shade::Remarked));
         for (mark, spot) in coloured.filter_map(|mark| Some((mark, self.find(mark.span)?))) {
             let index = tints.iter().position(|tint| tint.0 == mark.shade).unwrap_or_else(|| {
                 tints.push((mark.shade, Path::default()));

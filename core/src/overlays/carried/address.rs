@@ -1,0 +1,144 @@
+//! Whether two accesses of one loop touch the same bytes, from how their addresses are computed.
+//!
+//! An address is taken as a constant plus multiples of other values. That two accesses depend on
+//! each other is already known, so this only tells their copies apart, and assumes no overflow.
+
+use std::collections::BTreeMap;
+
+use crate::analysis::Cfg;
+use crate::graph::LoopId;
+use crate::ir::meaning::{Arithmetic, Cast, Origin};
+use crate::ir::{Block, Code, Op, Value};
+
+/// How many values are looked into for one sum. An unrolled pointer is a chain of its steps.
+const BUDGET: usize = 256;
+
+pub(super) struct Addresses<'a> {
+    code: &'a Code,
+    cfg: &'a Cfg,
+    id: LoopId,
+}
+
+/// `constant + Σ factor × value`.
+#[derive(Default)]
+struct Sum {
+    constant: i128,
+    terms: BTreeMap<Value, i128>,
+}
+
+impl<'a> Addresses<'a> {
+    pub fn new(code: &'a Code, cfg: &'a Cfg, id: LoopId) -> Self {
+        Self { code, cfg, id }
+    }
+
+    /// Whether `later` comes to bytes that `earlier` has touched before it, if that can be told.
+    pub fn meet(&self, earlier: Op, later: Op) -> Option<bool> {
+        let ((first, first_size), (second, second_size)) = (self.of(earlier)?, self.of(later)?);
+        if first.terms != second.terms {
+            return None;
+        }
+        let mut stride = 0_i128;
+        for (&value, factor) in &first.terms {
+            stride = stride.checked_add(self.step(value)?.checked_mul(*factor)?)?;
+        }
+        // They overlap where the second's lead over the first is strictly between these.
+        let (mut low, mut high) = (-second_size, first_size);
+        let mut lead = second.constant.checked_sub(first.constant)?;
+        if !self.comes_before(earlier, later) {
+            lead = lead.checked_add(stride)?;
+        }
+        if stride < 0 {
+            (stride, lead, low, high) = (stride.checked_neg()?, lead.checked_neg()?, -high, -low);
+        }
+        if lead <= low && stride > 0 {
+            lead = low + stride - low.checked_sub(lead)? % stride;
+        }
+        Some(low < lead && lead < high)
+    }
+
+    /// Within one iteration.
+    fn comes_before(&self, one: Op, other: Op) -> bool {
+        let ir = &self.code.ir;
+        let [ours, theirs] = [one, other].map(|op| self.cfg.node(ir.block_of(op)?));
+        if ours == theirs {
+            return ir.op_span(one) < ir.op_span(other);
+        }
+        let order = self.cfg.graph().reverse_postorder();
+        order.into_iter().find(|&node| Some(node) == ours || Some(node) == theirs) == ours
+    }
+
+    /// An access's address and size.
+    fn of(&self, op: Op) -> Option<(Sum, i128)> {
+        let location = &self.code.meaning.effects[op].access()?.location;
+        Some((self.sum(location.pointer)?, location.size.upper_bound()?.into()))
+    }
+
+    fn sum(&self, value: Value) -> Option<Sum> {
+        let origins = &self.code.meaning.origins;
+        let number =
+            |value: Value| if let Origin::Integer(it) = origins[value] { Some(it) } else { None };
+        let (mut sum, mut work) = (Sum::default(), vec![(value, 1_i128)]);
+        for _ in 0..BUDGET {
+            let Some((value, factor)) = work.pop() else { return Some(sum) };
+            let mut add = |constant: i128| {
+                sum.constant = sum.constant.checked_add(constant.checked_mul(factor)?)?;
+                Some(())
+            };
+            match origins[value] {
+                Origin::Integer(constant) => add(constant)?,
+                Origin::Copy(inner)
+                | Origin::Cast(Cast::SignExtend | Cast::ZeroExtend { .. } | Cast::Pointer, inner) =>
+                {
+                    work.push((inner, factor));
+                }
+                Origin::Offset(ref offset) => {
+                    add(offset.bytes.into())?;
+                    work.push((offset.base, factor));
+                    for index in &offset.indices {
+                        work.push((index.value, factor.checked_mul(index.stride.into())?));
+                    }
+                }
+                Origin::Arithmetic(Arithmetic::Add | Arithmetic::OrDisjoint, left, right, _) => {
+                    work.extend([(left, factor), (right, factor)]);
+                }
+                Origin::Arithmetic(Arithmetic::Subtract, left, right, _) => {
+                    work.extend([(left, factor), (right, factor.checked_neg()?)]);
+                }
+                Origin::Arithmetic(Arithmetic::Multiply, left, right, _)
+                    if let Some(scale) = number(right) =>
+                {
+                    work.push((left, factor.checked_mul(scale)?));
+                }
+                Origin::Arithmetic(Arithmetic::ShiftLeft, left, right, _)
+                    if let Some(bits @ 0..64) = number(right) =>
+                {
+                    work.push((left, factor.checked_mul(1 << bits)?));
+                }
+                _ => {
+                    let term = sum.terms.entry(value).or_default();
+                    *term = term.checked_add(factor)?;
+                }
+            }
+        }
+        None
+    }
+
+    /// What each iteration adds to a value that is no sum itself, if that is a constant.
+    fn step(&self, value: Value) -> Option<i128> {
+        let ir = &self.code.ir;
+        let block = ir.defining_op(value).and_then(|op| ir.block_of(op));
+        let Some(block) = block.filter(|&block| self.contains(block)) else { return Some(0) };
+        let Origin::Phi(incoming) = &self.code.meaning.origins[value] else { return None };
+        if block != self.cfg.block(self.cfg.loops().header(self.id)) {
+            return None;
+        }
+        let mut nexts = incoming.iter().filter(|&&(from, _)| self.contains(from));
+        let (Some(&(_, next)), None) = (nexts.next(), nexts.next()) else { return None };
+        let Sum { constant, terms } = self.sum(next)?;
+        terms.into_iter().eq([(value, 1)]).then_some(constant)
+    }
+
+    fn contains(&self, block: Block) -> bool {
+        self.cfg.node(block).is_some_and(|node| self.cfg.loops().contains(self.id, node))
+    }
+}
