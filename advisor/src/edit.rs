@@ -73,6 +73,26 @@ impl<'a> Edit<'a> {
         Some(())
     }
 
+    /// Puts an attribute of Rust before an item.
+    pub fn attribute_at(&mut self, offset: u32, attribute: &str) {
+        match self.is_first_on_line(offset) {
+            true => self.insert(offset, &format!("{attribute}\n{}", self.indentation(offset))),
+            false => self.insert(offset, &format!("{attribute} ")),
+        }
+    }
+
+    /// Removes some text with the space after it, and its line if nothing else is on that.
+    pub fn remove(&mut self, Span { mut start, end }: Span) {
+        let rest = self.text_from(end).trim_start_matches([' ', '\t']);
+        let next_line = rest.strip_prefix('\n').or(rest.strip_prefix("\r\n"));
+        let next_line = next_line.filter(|_| self.is_first_on_line(start));
+        if next_line.is_some() {
+            start = self.line_start(start);
+        }
+        let end = (self.file.text.len() - next_line.unwrap_or(rest).len()) as u32;
+        self.replace(Span { start, end }, "");
+    }
+
     /// Puts a pragma before a statement.
     pub fn pragma_before(&mut self, statement: Node, pragma: &str) -> Option<()> {
         if statement.starts_in_macro() {
@@ -162,7 +182,7 @@ impl<'a> Edit<'a> {
     }
 
     /// The end of the last token between two offsets.
-    fn end_of_code(&self, from: u32, to: u32) -> u32 {
+    pub fn end_of_code(&self, from: u32, to: u32) -> u32 {
         let (mut at, mut end) = (self.next_token(from), from);
         while at < to
             && let Some(next) = self.text_from(at).chars().next()

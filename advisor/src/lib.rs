@@ -9,6 +9,7 @@
 
 #![cfg_attr(not(test), warn(clippy::expect_used, clippy::panic, clippy::unwrap_used))]
 
+mod calls;
 mod checks;
 mod compiler;
 mod edit;
@@ -38,7 +39,8 @@ pub use self::trial::Budget;
 use self::trial::Case;
 
 /// The questions about single operations. Each row finds the cases of one.
-const QUESTIONS: &[for<'a> fn(&'a Evidence<'a>) -> Vec<Case<'a>>] = &[checks::cases];
+const QUESTIONS: &[for<'a> fn(&'a Evidence<'a>) -> Vec<Case<'a>>] =
+    &[calls::direct::cases, calls::indirect::cases, checks::cases];
 
 /// The most remarks that a report has.
 const MAX_REMARKS: usize = 20_000;

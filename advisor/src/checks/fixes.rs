@@ -22,7 +22,7 @@ pub struct Plan {
     extent: Extent,
     /// The places of its other checks, which may stay.
     others: BTreeSet<Point>,
-    is_loop: bool,
+    pub is_loop: bool,
 }
 
 /// For the place of each check that has an access, its plan or why it has none.

@@ -70,6 +70,7 @@ pub fn cases<'a>(evidence: &'a Evidence<'a>) -> Vec<Case<'a>> {
         });
         let mut reasons = Vec::from_iter(sides.into_iter().chain(check.whereabouts(frequency)));
         let search = match plans.remove(point) {
+            Some(Ok(plan)) if plan.is_loop && frequency == Frequency::Once => None,
             Some(Ok(plan)) => {
                 Tiers::search(vec![plan.candidates.clone()], move |it| plan.judge(it))
             }

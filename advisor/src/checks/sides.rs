@@ -52,8 +52,18 @@ impl<'a> Sides<'a> {
         let conditions = self.conditions(&sides);
         if !conditions.is_empty() {
             sentences.push(sentence!["Earlier tests establish ", Sentence::list(conditions), "."]);
+        } else if sides.first().is_some_and(|(value, it)| self.is_unbounded_index(*value, it)) {
+            sentences.push("So the index can be anything, as far as the compiler knows.".into());
         }
         sentences.into_iter().reduce(|before, next| sentence![before, " ", next])
+    }
+
+    fn is_unbounded_index(&self, value: Value, words: &str) -> bool {
+        let function = self.guard.function;
+        let read =
+            function.ir().defining_op(value).filter(|&it| function.ir().op_name(it) == "load");
+        let is_free = read.is_some_and(|it| !function.code().op_text(it).contains("!range"));
+        is_free && words == self.access.index.one_line()
     }
 
     /// Each side whose value is certain, with its text.
@@ -97,18 +107,21 @@ impl<'a> Sides<'a> {
         let (low, high) = if is_swapped { (right, left) } else { (left, right) };
         let is_inequality = predicate.less && predicate.greater;
         match given {
+            _ if is_literal => Some((None, self.constant(high).is_none().then_some(high))),
             // Where the two are equal, the call may be given either for both.
-            Some((_, length)) if is_inequality && !is_literal => {
+            Some((_, length)) if is_inequality => {
                 let is_index = self.varies(low) && self.is_same(high, length);
                 Some((is_index.then_some(low), is_index.then_some(length)))
             }
-            Some((index, length)) if !is_inequality => {
+            Some((index, length)) if self.is_same(index, length) => {
+                Some((None, self.is_same(high, length).then_some(length)))
+            }
+            Some((index, length)) => {
                 let is_compared = [index, self.unconverted(index)].contains(&low);
                 Some((is_compared.then_some(index), Some(length)))
             }
-            _ if is_literal => Some((None, Some(high))),
             // A check that was moved out of a loop is about the index's last value.
-            _ => {
+            None => {
                 let is_named = self.names.value(low) == Some(self.access.index.one_line());
                 let is_as_written =
                     !is_inequality && self.varies(low) && self.constant(high).is_none();
@@ -266,12 +279,8 @@ impl<'a> Sides<'a> {
             if !is_variable(left) && !is_variable(right) {
                 return None;
             }
-            Some(Sentence::code(format!(
-                "{} {} {}",
-                words(left)?,
-                symbol(predicate),
-                words(right)?
-            )))
+            let (left, right) = (words(left)?, words(right)?);
+            (left != right).then(|| Sentence::code(format!("{left} {} {right}", symbol(predicate))))
         });
         conditions.take(MAX_CONDITIONS).collect()
     }

@@ -45,6 +45,9 @@ struct Dumped {
     ty: Type,
     referenced_decl: Option<Box<Dumped>>,
     referenced_member_decl: String,
+    pure: bool,
+    /// Of each, only the type is given.
+    bases: Vec<Dumped>,
     inner: Vec<Dumped>,
 }
 
@@ -124,6 +127,8 @@ fn add(builder: &mut Builder, mut dumped: Dumped, sources: &Sources) {
     if dumped.kind.ends_with("Decl") {
         children.sort_by_key(|child| child.kind.ends_with("Attr") || child.kind == "FullComment");
     }
+    let bases = std::mem::take(&mut dumped.bases).into_iter();
+    children.extend(bases.map(|base| Dumped { kind: "Base".into(), ..base }));
     builder.open(node(dumped, sources));
     children.into_iter().for_each(|child| add(builder, child, sources));
     builder.close();
@@ -169,6 +174,7 @@ fn node(dumped: Dumped, sources: &Sources) -> NodeData {
         starts_in_macro: begin.is_in_macro() || file.is_none(),
         ends_in_macro: end.is_in_macro() || file.is_none(),
         is_static: ["static", "extern"].contains(&&*dumped.storage_class),
+        is_pure_virtual: dumped.pure,
         identity: u64::from_str_radix(identity.trim_start_matches("0x"), 16).unwrap_or(0),
         symbol: dumped.mangled_name,
         class: dumped.kind,

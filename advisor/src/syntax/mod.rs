@@ -17,10 +17,11 @@ use crate::sources::{Extent, Sources};
 /// What a node is. Each variant says what its name and its children are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum NodeKind {
-    /// A class, a struct or an `impl`, with its members.
+    /// A class, a struct or an `impl`, with its members, and then each of its bases as a `Base`.
     Record,
     Field,
-    /// Its parameters, and its body if it has one. A lambda has one inside it.
+    /// Its parameters, and its body if it has one. A lambda has one inside it. Its attributes
+    /// follow, and in Rust its `Visibility`.
     Function,
     Parameter,
     /// Its initialiser, if it has one.
@@ -100,6 +101,7 @@ struct NodeData {
     ends_in_macro: bool,
     /// Whether a variable lives as long as the program does.
     is_static: bool,
+    is_pure_virtual: bool,
     /// What a declaration is known by, or what a name or a member refers to. 0 is nothing.
     identity: u64,
     parent: Option<usize>,

@@ -80,6 +80,10 @@ impl<'a> Node<'a> {
             && self.function().is_some()
     }
 
+    pub fn is_pure_virtual(self) -> bool {
+        self.data().is_pure_virtual
+    }
+
     pub fn is_pointer(self) -> bool {
         let qualifiers = ["const", "volatile", "__restrict", "restrict"];
         let mut ty = self.plain_ty().trim_end();

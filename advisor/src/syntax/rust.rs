@@ -3,7 +3,7 @@
 use cutaway_core::text::Span;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{Block, Expr, FnArg, Pat, Signature};
+use syn::{Block, Expr, FnArg, Pat, Signature, Visibility};
 
 use super::{Builder, NodeData, NodeKind};
 use crate::sources::Sources;
@@ -38,6 +38,13 @@ struct Reader<'a> {
     text: &'a str,
 }
 
+/// What is written before a function's signature.
+#[derive(Clone, Copy)]
+struct Prefix<'a> {
+    attributes: &'a [syn::Attribute],
+    visibility: &'a Visibility,
+}
+
 fn span_of(syntax: &impl Spanned) -> Span {
     let range = syntax.span().byte_range();
     Span::new(range.start, range.end)
@@ -60,7 +67,7 @@ impl Reader<'_> {
         self.builder.close();
     }
 
-    fn function(&mut self, signature: &Signature, body: &Block) {
+    fn function(&mut self, signature: &Signature, body: &Block, before: Prefix) {
         let span = span_of(signature).to(span_of(body));
         self.nest(self.named(NodeKind::Function, span, &signature.ident), |reader| {
             for input in &signature.inputs {
@@ -76,6 +83,14 @@ impl Reader<'_> {
                 reader.nest(NodeData { ty: ty.into(), plain_ty: ty.into(), ..node }, |_| {});
             }
             reader.visit_block(body);
+            for attribute in before.attributes {
+                let node = reader.named(NodeKind::Other, span_of(attribute), &attribute.meta);
+                reader.nest(NodeData { class: "Attribute".into(), ..node }, |_| {});
+            }
+            if !matches!(before.visibility, Visibility::Inherited) {
+                let node = reader.node(NodeKind::Other, span_of(before.visibility));
+                reader.nest(NodeData { class: "Visibility".into(), ..node }, |_| {});
+            }
         });
     }
 
@@ -132,15 +147,18 @@ impl Reader<'_> {
 
 impl<'ast> Visit<'ast> for Reader<'_> {
     fn visit_item_fn(&mut self, item: &'ast syn::ItemFn) {
-        self.function(&item.sig, &item.block);
+        let prefix = Prefix { attributes: &item.attrs, visibility: &item.vis };
+        self.function(&item.sig, &item.block, prefix);
     }
 
     fn visit_impl_item_fn(&mut self, item: &'ast syn::ImplItemFn) {
-        self.function(&item.sig, &item.block);
+        let prefix = Prefix { attributes: &item.attrs, visibility: &item.vis };
+        self.function(&item.sig, &item.block, prefix);
     }
 
     fn visit_trait_item_fn(&mut self, item: &'ast syn::TraitItemFn) {
-        item.default.iter().for_each(|body| self.function(&item.sig, body));
+        let prefix = Prefix { attributes: &item.attrs, visibility: &Visibility::Inherited };
+        item.default.iter().for_each(|body| self.function(&item.sig, body, prefix));
     }
 
     fn visit_item_impl(&mut self, item: &'ast syn::ItemImpl) {
