@@ -90,7 +90,11 @@ impl<'a> Dispatch<'a> {
             let point = function.frame(call.op).filter(|frame| !frame.is_call)?.point;
             evidence.syntax.around(point).into_iter().rfind(|it| it.class() == "CXXDeleteExpr")
         };
-        let object = member.or_else(deleted).and_then(|it| it.child(0)).map(Node::bare);
+        let (member, object) = match written.filter(|it| it.class() == "CXXOperatorCallExpr") {
+            Some(operator) => (callee, operator.child(1)),
+            None => (member, member.or_else(deleted).and_then(|it| it.child(0))),
+        };
+        let object = object.map(Node::bare);
         Some(Self { slot: slot.map(|it| (it.0, it.1)), member, object, is_rust })
     }
 
@@ -145,12 +149,12 @@ impl<'a> Dispatch<'a> {
         })
     }
 
-    /// The edits of the source that may tell the compiler the target, in tiers.
-    pub fn candidates(&self, Methods { classes, .. }: &Methods) -> Vec<Vec<Candidate>> {
+    /// The edits of the source that may tell the compiler the target.
+    pub fn candidates(&self, Methods { classes, .. }: &Methods) -> Vec<Candidate> {
         let method = self.member.and_then(|it| classes.final_method(classes.method(it)?));
         let class = self.class().and_then(|it| classes.final_class(classes.named(&it)?));
         let generic = self.object.filter(|_| self.is_rust).and_then(make_generic);
-        vec![[method, class, generic].into_iter().flatten().collect()]
+        [method, class, generic].into_iter().flatten().collect()
     }
 }
 

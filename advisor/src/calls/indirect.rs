@@ -5,7 +5,7 @@ use cutaway_core::analysis::memdep::{Dependence, MemoryDependence};
 use cutaway_core::ir::meaning::{Effect, Origin};
 use cutaway_core::ir::{Definition, Op, Value};
 use cutaway_core::sentence;
-use cutaway_core::workspace::{Language, Question};
+use cutaway_core::workspace::Question;
 use rustc_hash::FxHashMap;
 
 use super::dispatch::{Dispatch, Methods};
@@ -40,18 +40,17 @@ pub fn cases<'a>(evidence: &'a Evidence<'a>) -> Vec<Case<'a>> {
         };
         let ops = calls.iter().map(|call| (call.function, call.op));
         let mut answer = operations::answer(evidence, Question::IndirectCall, point, ops);
-        let mut tiers = Vec::new();
+        let mut candidates = Vec::new();
         if let Some(dispatch) = Dispatch::of(call, written, evidence) {
             (answer.headline, answer.summary) = dispatch.verdict(subject);
             answer.reasons.extend(dispatch.targets(&methods));
-            tiers = dispatch.candidates(&methods);
+            candidates = dispatch.candidates(&methods);
             if let Some((table, bytes)) = dispatch.slot {
                 let source = Source::of(call.function, table, analysis);
                 let slot = format!("The target is read from byte {bytes} of the vtable. ");
                 let origin = source.describe("The vtable pointer", names);
                 answer.reasons.push(sentence![slot, origin]);
-                let is_cpp = evidence.language() == Language::Cpp;
-                tiers.push(Vec::from_iter((is_cpp && source.was_known).then(strict_vtables)));
+                candidates.extend(source.was_known.then(strict_vtables));
             }
         } else {
             let pointer = written.filter(|_| !call.is_in_library()).and_then(|it| it.child(0));
@@ -67,7 +66,7 @@ pub fn cases<'a>(evidence: &'a Evidence<'a>) -> Vec<Case<'a>> {
             let source = call.pointer().map(|it| Source::of(call.function, it, analysis));
             answer.reasons.extend(source.map(|it| it.describe("The pointer", names)));
         }
-        Case { answer, search: Tiers::search(tiers, move |trial| judge(trial, point)) }
+        Case { answer, search: Tiers::search(vec![candidates], move |trial| judge(trial, point)) }
     };
     places.into_iter().map(case).collect()
 }

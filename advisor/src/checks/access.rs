@@ -163,7 +163,9 @@ pub fn condition(guard: Guard, node: Option<Node>, globals: &Globals) -> Sentenc
                 let lengths = [object, call.child(1)?].map(|it| member_of(it, "len()"));
                 Some(lengths.join(" == "))
             }
-            _ if asserted.is_some_and(|it| it.starts_with('!') && it.ends_with("empty()")) => {
+            "front" | "back" | "top" | "pop" | "pop_back" | "pop_front"
+                if asserted.is_some_and(|it| it.starts_with('!') && it.ends_with("empty()")) =>
+            {
                 Some(format!("!{}", member_of(object, "empty()")))
             }
             _ => None,

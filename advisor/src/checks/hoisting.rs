@@ -89,7 +89,7 @@ impl<'a> Counted<'a> {
         distinct.dedup_by_key(|it| it.key());
         let candidates = match is_rust(self.statement) {
             true => vec![self.slices(all, &distinct), self.assertions(&distinct)],
-            false => vec![self.last_elements(&distinct)],
+            false => vec![self.size_tests(&distinct)],
         };
         candidates.into_iter().flatten().collect()
     }
@@ -175,16 +175,23 @@ impl<'a> Counted<'a> {
         })
     }
 
-    fn last_elements(&self, distinct: &[Strided]) -> Option<Candidate> {
-        let (start, end) = (operand(self.start), operand(self.end));
+    /// A container that is too short fails its own check, at the index that is one past its end.
+    fn size_tests(&self, distinct: &[Strided]) -> Option<Candidate> {
         // The counter's type may change the value of any other start.
         if self.start.kind() != NodeKind::Literal {
             return None;
         }
+        let (start, end) = (operand(self.start), operand(self.end));
+        let is_unsigned = self.end.plain_ty().contains("unsigned");
+        let exceeds = match (is_unsigned, self.starts_at_zero()) {
+            (true, true) => end,
+            (true, false) => format!("{end} > {start} && {end}"),
+            (false, _) => format!("{end} > {start} && std::size_t({end})"),
+        };
         let line = |it: &Strided| {
-            let offset = it.offset.map(|it| operand(it) + " + ").unwrap_or_default();
-            let last = it.access.with_index(&format!("{offset}{end} - 1"))?;
-            Some(format!("if ({end} > {start}) (void){last};"))
+            let size = it.access.length();
+            let past = it.access.with_index(&size).filter(|_| it.offset.is_none())?;
+            Some(format!("if ({exceeds} > {size}) (void){past};"))
         };
         let mut edit = Edit::at(self.statement);
         edit.insert_before(
@@ -192,7 +199,7 @@ impl<'a> Counted<'a> {
             &Option::<Vec<_>>::from_iter(distinct.iter().map(line))?,
         )?;
         Some(Candidate {
-            title: sentence!["Check the last index of ", containers(distinct), " before the loop"],
+            title: sentence!["Check the size of ", containers(distinct), " before the loop"],
             promise: "If an index is out of bounds, the check now fails before the first \
                 iteration, and not part of the way through."
                 .into(),

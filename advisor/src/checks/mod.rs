@@ -25,6 +25,7 @@ pub use self::guard::{is_failure, is_panic};
 use self::sides::{Formulas, Sides};
 use crate::evidence::Evidence;
 use crate::globals::Globals;
+use crate::names::callee_name;
 use crate::operations;
 use crate::program::Program;
 use crate::sources::Point;
@@ -68,7 +69,8 @@ pub fn cases<'a>(evidence: &'a Evidence<'a>) -> Vec<Case<'a>> {
             let guard = analysed.unwrap_or(guard);
             Sides { guard, access, names: evidence.names(guard.function), formulas }.describe()
         });
-        let mut reasons = Vec::from_iter(sides.into_iter().chain(check.whereabouts(frequency)));
+        let mut reasons =
+            Vec::from_iter(sides.into_iter().chain(check.whereabouts(guard, frequency)));
         let search = match plans.remove(point) {
             Some(Ok(plan)) if plan.is_loop && frequency == Frequency::Once => None,
             Some(Ok(plan)) => {
@@ -156,7 +158,7 @@ impl<'a> Check<'a> {
     }
 
     /// Where the output has the check, if that is not where the source has it.
-    fn whereabouts(&self, frequency: Frequency) -> Option<Sentence> {
+    fn whereabouts(&self, guard: Guard, frequency: Frequency) -> Option<Sentence> {
         let written = self.place.nodes.first().map_or(0, |node| node.loops().count());
         let depth = |guard: &Guard| {
             std::iter::successors(guard.function.loop_of(guard.branch), |it| it.parent()).count()
@@ -170,6 +172,10 @@ impl<'a> Check<'a> {
             Frequency::Once => {
                 "It is in no loop of the output: LLVM has moved it out of the loop, or has unrolled \
                  the loop."
+            }
+            _ if written == 0 && guard.function.frames(guard.branch).len() > 1 => {
+                let host = Sentence::code(callee_name(&guard.function.symbol));
+                return Some(sentence!["The loop is in ", host, ", where this code was inlined."]);
             }
             _ if self.guards.iter().all(|guard| depth(guard) < written) => {
                 "It is in an outer loop of the output: LLVM has moved it out of the inner loop, or \

@@ -107,6 +107,8 @@ impl<'a> Sides<'a> {
         let (low, high) = if is_swapped { (right, left) } else { (left, right) };
         let is_inequality = predicate.less && predicate.greater;
         match given {
+            // `0 < v.size()` becomes a comparison of the vector's two ends.
+            _ if matches!(guard.function.code().meaning.shapes[high], Shape::Pointer(_)) => None,
             _ if is_literal => Some((None, self.constant(high).is_none().then_some(high))),
             // Where the two are equal, the call may be given either for both.
             Some((_, length)) if is_inequality => {

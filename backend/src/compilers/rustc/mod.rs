@@ -29,7 +29,9 @@ pub const PIPELINE: Pipeline = Pipeline {
     advising: Some(Advising {
         remark_flags: |folder, passes| {
             let passes = passes.iter().map(|pass| format!("-Cremark={pass}"));
-            passes.chain([format!("-Zremark-dir={folder}")]).collect()
+            // Runs that overlap would give their temporary files the same names.
+            let folders = ["remark", "temps"].map(|kind| format!("-Z{kind}-dir={folder}"));
+            passes.chain(folders).collect()
         },
         llvm_flags: |option| vec![format!("-Cllvm-args={option}")],
         debug_flags: |_| &[],
