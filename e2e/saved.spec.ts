@@ -6,7 +6,7 @@ import { expect, type Explorer, test } from "./support/index.ts";
 import { EXAMPLES } from "./support/samples.ts";
 import { viewContent } from "./support/screen.ts";
 
-const picture = (app: Explorer) => app.view.locator(".scene .row, .step button").first();
+const picture = (app: Explorer) => app.view.locator(".scene .row, .step button, .loops tbody tr").first();
 
 async function expectSameWhenSaved(app: Explorer, stranger: Explorer): Promise<void> {
   await expect(picture(app)).toBeAttached();

@@ -48,10 +48,14 @@ export async function resultText(app: Explorer): Promise<ResultText> {
   };
 }
 
-/** The graphs, the listing or the words that the view shows. */
+/** The graphs, the loops, the listing or the words that the view shows. */
 export async function viewContent(app: Explorer): Promise<string[]> {
   if (await app.view.locator(".graph").count()) {
     return [...(await linesIn(app.view.locator(".verdict-bar, .compared .badge"))), ...(await graphLines(app))];
+  }
+  if (await app.view.locator(".loops").count()) {
+    const selected = await linesIn(app.view.getByRole("row", { selected: true }));
+    return [...(await linesIn(app.view.locator(".loops"))), ...selected.map((line) => `> ${line}`)];
   }
   const listing = await editorLines(app.view.locator(".cm-content"));
   if (listing.length) return listing.map(({ lit, text }) => `${lit ? ">" : " "} ${text}`);

@@ -137,9 +137,11 @@ const showView: Action = (walk) => walk.clickAny("view", walk.app.page.getByRole
 
 const showGraph: Action = (walk) => walk.clickAny("view", walk.app.page.getByRole("tab", { name: "Graph", selected: false }));
 
+const showLoops: Action = (walk) => walk.clickAny("view", walk.app.page.getByRole("tab", { name: "Loops", selected: false }));
+
 const showFile: Action = (walk) => walk.clickAny("file", fileTabs(walk.app).and(walk.app.page.getByRole("button", { pressed: false })));
 
-const selectInView: Action = (walk) => walk.clickAny("part", walk.app.view.locator(".scene :is(.row, .header), .step button"));
+const selectInView: Action = (walk) => walk.clickAny("part", walk.app.view.locator(".scene :is(.row, .header), .step button, .loops tbody tr"));
 
 const selectInSource: Action = (walk) => walk.clickAny("line", walk.app.source.locator(".cm-line", { hasText: /[=;]|store/ }));
 
@@ -251,7 +253,7 @@ const twice = (...actions: Action[]) => [...actions, ...actions];
 
 const DECK: Action[] = [
   ...twice(showView, showGraph, selectInView, stepThroughPasses, flipSwitch, editGraph, setFlags, travel("Back")),
-  ...[showView, showFile, selectInSource, followLink, undoOrRedo, chooseFunction, compare, travel("Forward")],
+  ...[showView, showLoops, showFile, selectInSource, followLink, undoOrRedo, chooseFunction, compare, travel("Forward")],
   ...[typeComment, typeFunction, typeMistake, typeOver, pasteIr, addHeader, openExample],
   ...[openFile("c", "mine.c"), openFile("llvm", "mine.ll")],
 ];

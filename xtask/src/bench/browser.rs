@@ -7,11 +7,12 @@ use anyhow::Result;
 
 use crate::project::{command, cutaway, run, target};
 
-/// Time the first graph on a slow network, and the Graph view beside opt, in Chromium.
+/// Time the first graph on a slow network, the Loops view beside clang, and the Graph view beside
+/// opt, in Chromium.
 #[derive(clap::Args)]
 pub struct Browser {
     /// SQLite's amalgamation, from `clang -O1 -S -emit-llvm -fno-discard-value-names sqlite3.c`.
-    /// Without it, only the first graph is timed.
+    /// Without it, the Graph view is not timed.
     sqlite: Option<PathBuf>,
 }
 
@@ -24,7 +25,7 @@ impl Browser {
             .env("CARGO_TARGET_DIR", target().join("web")))?;
 
         let mut playwright = command("npx");
-        playwright.args(["playwright", "test", "--config", "e2e/bench", "load.bench"]);
+        playwright.args(["playwright", "test", "--config", "e2e/bench", "load.bench", "loops.bench"]);
         if let Some(sqlite) = self.sqlite {
             playwright.arg("graph.bench").env("SQLITE_IR", sqlite.canonicalize()?);
         }
