@@ -179,8 +179,8 @@ test("dragging along the bars steps", async ({ app, server, page }) => {
 test("a remark sits on its line and its operation, next to what blocked it", async ({ app, server, page }) => {
   await app.visit(server.url);
   await app.flags.fill("-O2 -fno-vectorize -fno-unroll-loops");
-  const sign = page.locator(".cm-remark[title*='gvn missed']");
-  await expect(sign).toHaveText("!");
+  const sign = page.locator(".cm-sign[title*='gvn:']");
+  await expect(sign).toBeVisible();
   await app.view.getByRole("application").press("Escape");
   await expect(rows(app, ".remarked").filter({ hasText: "load i32, ptr %k" })).toBeVisible();
   await sign.click();

@@ -1,13 +1,13 @@
-struct row { unsigned char *shades; int width; };
+struct row { char *shades; int width; };
 
-void blend(float *a, const float *b, int n) {
+void blend(float *a, float *b, int n) {
   for (int i = 0; i < n; i++)
     a[i] = (a[i] + b[i]) / 2;
 }
 
 void invert(struct row *row) {
   for (int x = 0; x < row->width; x++)
-    row->shades[x] = 255 - row->shades[x];
+    row->shades[x] = ~row->shades[x];
 }
 
 float energy(const float *wave, int n) {
@@ -17,8 +17,8 @@ float energy(const float *wave, int n) {
   return total;
 }
 
-void smear(int *level, int rows, int n) {
-  for (int y = 0; y < rows; y++, level += n)
+void smear(int *ink, int rows, int n) {
+  for (; rows > 0; rows--, ink += n)
     for (int x = 1; x < n; x++)
-      level[x] = level[x - 1] / 2 + level[x];
+      ink[x] += ink[x - 1] / 2;
 }

@@ -24,7 +24,7 @@ const frame = EditorView.theme({
   ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.6", fontVariantLigatures: "none" },
   ".cm-content": { padding: "10px 0", caretColor: "var(--text)" },
   ".cm-gutters": { background: "var(--bg)", color: "var(--muted)", border: "none" },
-  ".cm-lineNumbers .cm-gutterElement": { minWidth: "32px", padding: "0 6px 0 8px" },
+  ".cm-lineNumbers .cm-gutterElement": { minWidth: "38px", padding: "0 4px 0 17px" },
   ".cm-placeholder": { color: "var(--muted)" },
   ".cm-chosen": { background: "var(--accent-soft)" },
   ".cm-gutterElement.cm-chosen": { boxShadow: "inset 2px 0 var(--accent)", color: "var(--text)" },

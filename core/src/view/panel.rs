@@ -47,6 +47,8 @@ pub enum Piece {
     Subject(Subject, String),
     /// A name that, when clicked, turns to the function at this place among the module's.
     Function(usize, String),
+    /// Words such as `3 more`, which a click replaces with the rest of a list.
+    More(String, Prose),
     /// An address on the web, and the words that lead to it.
     Link(String, String),
 }
@@ -63,6 +65,7 @@ impl Piece {
             | Self::Source(_, words)
             | Self::Subject(_, words)
             | Self::Function(_, words)
+            | Self::More(words, _)
             | Self::Link(_, words) => words,
         }
     }
@@ -157,7 +160,7 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// `a, b and c`. Of more than `most` pieces, the last ones are only counted.
+/// `a, b and c`. Of more than `most` pieces, the last ones are folded away.
 pub fn list(pieces: impl Iterator<Item = Piece>, most: usize) -> Prose {
     let mut list = commas(pieces, most);
     if let [.., joint, _] = &mut list.0[..] {
@@ -169,10 +172,35 @@ pub fn list(pieces: impl Iterator<Item = Piece>, most: usize) -> Prose {
 /// The same with commas alone, as a table has it.
 pub fn commas(mut pieces: impl Iterator<Item = Piece>, most: usize) -> Prose {
     let mut shown: Vec<Piece> = pieces.by_ref().take(most).collect();
-    if let more @ 1.. = pieces.count() {
-        shown.push(format!("{more} more").into());
+    let rest = Vec::from_iter(pieces);
+    if !rest.is_empty() {
+        shown.push(Piece::More(format!("{} more", rest.len()), separated(rest)));
     }
-    Prose(shown.into_iter().flat_map(|piece| [", ".into(), piece]).skip(1).collect())
+    separated(shown)
+}
+
+fn separated(pieces: Vec<Piece>) -> Prose {
+    Prose(pieces.into_iter().flat_map(|piece| [", ".into(), piece]).skip(1).collect())
+}
+
+/// Entries, each of one item or a few. Of more than `most`, the last ones are folded away.
+pub fn folded<E: IntoIterator<Item = Item>>(
+    entries: impl IntoIterator<Item = E>,
+    most: usize,
+) -> Vec<Item> {
+    let mut entries = entries.into_iter();
+    let mut items = Vec::from_iter(entries.by_ref().take(most).flatten());
+    let rest = Vec::from_iter(entries);
+    if !rest.is_empty() {
+        items.push(Item::More(rest.len(), rest.into_iter().flatten().collect()));
+    }
+    items
+}
+
+/// A short paragraph for each row of a list, whose later rows are folded away.
+pub fn paragraphs(rows: Vec<Prose>) -> Vec<Item> {
+    const UNFOLDED: usize = 6;
+    folded(rows.into_iter().map(|row| [line(row)]), UNFOLDED)
 }
 
 /// A short paragraph.
@@ -204,8 +232,8 @@ pub enum Item {
     Listing(String),
     /// Headings, which may be none, and rows of cells.
     Table(Vec<String>, Vec<Vec<Prose>>),
-    /// Short paragraphs. Of many, the later ones are folded away.
-    List(Vec<Prose>),
+    /// So many more entries of a list, which show after a click.
+    More(usize, Vec<Item>),
     /// A story that can be stepped through.
     Steps(Vec<Step>),
     /// An operation as it is written, or `action:NAME`, for the page to look up in its glossary.
@@ -234,7 +262,7 @@ impl fmt::Display for Section {
         writeln!(f, "{}", self.title)?;
         self.items.iter().try_for_each(|item| match item {
             Item::Line(prose) | Item::Aside(prose) => writeln!(f, "  {prose}"),
-            Item::List(rows) => rows.iter().try_for_each(|row| writeln!(f, "  {row}")),
+            Item::More(number, _) => writeln!(f, "  and {number} more"),
             Item::Term(_) => Ok(()),
             Item::Listing(text) => text.lines().try_for_each(|line| writeln!(f, "    {line}")),
             Item::Table(_, rows) => rows.iter().try_for_each(|row| {

@@ -79,7 +79,7 @@ pub fn LoopTable(report: Memo<Option<Shared<Report>>>) -> impl IntoView {
                 </th>
                 <td>{move || piece(desk, table::verdict_badge(&verdict, count.get()))}</td>
                 <td class="because">{prose(desk, summary)}{iterations.as_ref().map(picture)}</td>
-                <td class="trip-count">{trip_count.map(|count| prose(desk, count))}</td>
+                <td class="trip-count">{trip_count.map(|count| view! { <span>{prose(desk, count)}</span> })}</td>
             </tr>
         }
     };

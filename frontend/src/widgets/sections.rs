@@ -10,9 +10,6 @@ use super::desk::Desk;
 use super::hand_focus_up;
 use crate::host::reveal_child;
 
-/// How many rows of a list show before it is unfolded.
-const UNFOLDED: usize = 6;
-
 #[component]
 pub fn Sections(#[prop(into)] sections: Signal<Vec<Section>>) -> impl IntoView {
     let desk = Desk::get();
@@ -43,27 +40,32 @@ fn item(desk: Desk, item: Item) -> AnyView {
         Item::Aside(line) => view! { <p class="aside">{prose(desk, line)}</p> }.into_any(),
         Item::Listing(text) => view! { <pre tabindex="0">{text}</pre> }.into_any(),
         Item::Table(headings, rows) => table(desk, headings, rows),
-        Item::List(rows) => list(desk, rows),
+        Item::More(number, rest) => {
+            let words = format!("and {number} more");
+            unfolding(words, "anchor aside more", move || items(desk, rest.clone()))
+        }
         Item::Term(term) => view! { <cutaway-term of=term /> }.into_any(),
         Item::Steps(steps) => view! { <Story steps /> }.into_any(),
     }
 }
 
-/// The later rows are drawn only when they are asked for.
-fn list(desk: Desk, mut rows: Vec<Prose>) -> AnyView {
-    let paragraphs =
-        move |rows: Vec<Prose>| items(desk, rows.into_iter().map(Item::Line).collect());
-    let later = if rows.len() > UNFOLDED + 1 { rows.split_off(UNFOLDED) } else { Vec::new() };
-    let fold = (!later.is_empty()).then(|| {
-        let (label, is_wanted) = (format!("{} more", later.len()), RwSignal::new(false));
-        view! {
-            <details class="fold">
-                <summary on:click=move |_| is_wanted.set(true)>{label}</summary>
-                {move || is_wanted.get().then(|| paragraphs(later.clone()))}
-            </details>
-        }
-    });
-    view! { <div class="list">{paragraphs(rows)}{fold}</div> }.into_any()
+/// A button that gives way to the rest of a list, which is drawn only then.
+fn unfolding(
+    words: String,
+    class: &'static str,
+    rest: impl Fn() -> Vec<AnyView> + Send + 'static,
+) -> AnyView {
+    let is_unfolded = RwSignal::new(false);
+    let unfold = move |event: MouseEvent| {
+        event.stop_propagation();
+        hand_focus_up(&event);
+        is_unfolded.set(true);
+    };
+    view! {
+        <button class=class hidden=is_unfolded on:click=unfold>{words}</button>
+        {move || is_unfolded.get().then(&rest)}
+    }
+    .into_any()
 }
 
 fn table(desk: Desk, headings: Vec<String>, rows: Vec<Vec<Prose>>) -> AnyView {
@@ -127,6 +129,7 @@ pub fn piece(desk: Desk, piece: Piece) -> AnyView {
             };
             view! { <a class="anchor mono" href="#" on:click=turn>{name}</a> }.into_any()
         }
+        Piece::More(words, rest) => unfolding(words, "anchor", move || prose(desk, rest.clone())),
         Piece::Link(address, words) => {
             view! { <a href=address target="_blank" rel="noreferrer">{words}</a> }.into_any()
         }

@@ -1,6 +1,8 @@
 //! The compiler's report on the module that is looked at, and the trials of its fixes.
 
-use cutaway_core::advice::{Report, Trials, Tried};
+use std::collections::BTreeMap;
+
+use cutaway_core::advice::{Report, Tried};
 use cutaway_core::view::advice::signs::Sign;
 use cutaway_core::workspace::{Extra, Input, ModuleId, Output, Question, Subject, View, Want};
 
@@ -24,7 +26,7 @@ pub(crate) struct ParsedTrials {
     /// What they were asked for. Without it, they are for every loop.
     pub subject: Option<Subject>,
     pub command: String,
-    pub trials: Outcome<Shared<Trials>>,
+    pub tried: Outcome<BTreeMap<Subject, Tried>>,
 }
 
 impl Advice {
@@ -34,7 +36,7 @@ impl Advice {
 
     /// What was tried for a subject: alone, or else together with every loop.
     pub fn tried(&self, subject: &Subject) -> Option<&Tried> {
-        let among = |asked| self.trials(asked)?.trials.as_ref().ok()?.of(subject);
+        let among = |asked| self.trials(asked)?.tried.as_ref().ok()?.get(subject);
         among(Some(subject)).or_else(|| among(None))
     }
 
@@ -111,9 +113,9 @@ impl State {
     /// view, and alone if that ran out of time.
     pub(crate) fn trials_for<'a>(&self, subject: &'a Subject) -> Option<&'a Subject> {
         let advice = self.advice.as_ref()?;
-        let is_with_others = match advice.trials(None).map(|parsed| &parsed.trials) {
+        let is_with_others = match advice.trials(None).map(|parsed| &parsed.tried) {
             _ if advice.trials(Some(subject)).is_some() => false,
-            Some(Ok(trials)) => trials.of(subject).is_some_and(|tried| !tried.is_cut_short),
+            Some(Ok(all)) => all.get(subject).is_some_and(|tried| !tried.is_cut_short),
             _ => self.view() == View::Loops && subject.question() == Some(Question::Loop),
         };
         (!is_with_others).then_some(subject)
@@ -125,7 +127,7 @@ impl State {
             return None;
         }
         match self.advice.as_ref()?.trials(asked) {
-            Some(parsed) => parsed.trials.clone().err(),
+            Some(parsed) => parsed.tried.as_ref().err().cloned(),
             None => Some(
                 self.document.extra(&self.trials_extra(asked)?).err().unwrap_or(Missing::Pending),
             ),

@@ -40,7 +40,7 @@ impl State {
     /// How many loops time ran out for.
     pub fn count_untried_loops(&self) -> usize {
         let (Ok(report), Some(advice)) = (self.latest_report(), &self.advice) else { return 0 };
-        if advice.trials(None).is_none_or(|parsed| parsed.trials.is_err()) {
+        if advice.trials(None).is_none_or(|parsed| parsed.tried.is_err()) {
             return 0;
         }
         let is_untried = |subject: &Subject| {

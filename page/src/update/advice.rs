@@ -1,6 +1,6 @@
 //! Asking for the compiler's report and for trials of fixes, and reading them once they have come.
 
-use cutaway_core::advice::Report;
+use cutaway_core::advice::{Report, Trials, Tried};
 use cutaway_core::view::advice::{signs, table};
 use cutaway_core::workspace::{CompileRequest, Input, ModuleId, Output, Subject, View, Want};
 use serde::de::DeserializeOwned;
@@ -44,7 +44,7 @@ fn read_report(state: &mut State) {
         return;
     }
     let input = state.document.drawable.as_ref().and_then(|drawable| drawable.input.clone());
-    let report = parse::<Report>(&output, "the report is");
+    let report = parse::<Shared<Report>>(&output, "the report is");
     let advice = Advice { output, report, input, trials: Vec::new(), signs: None };
     if let Some((selected, old)) = state.settings().selected_loop().zip(state.advice.take()) {
         let followed = follow(&selected, &old, &advice);
@@ -88,8 +88,10 @@ fn read_trials(state: &mut State) {
             && advice.trials(subject.as_ref()).is_none()
         {
             let (subject, command) = (subject.clone(), output.command.clone());
-            let trials = parse(output, "the results of the trials are");
-            advice.trials.push(ParsedTrials { subject, command, trials });
+            let entry = |tried: Tried| (tried.subject.clone(), tried);
+            let trials = parse::<Trials>(output, "the results of the trials are");
+            let tried = trials.map(|trials| trials.tried.into_iter().map(entry).collect());
+            advice.trials.push(ParsedTrials { subject, command, tried });
             (advice.signs, has_read) = (None, true);
         }
     }
@@ -110,7 +112,7 @@ fn place_signs(state: &mut State) {
     }
 }
 
-fn parse<T: DeserializeOwned>(output: &Output, what: &str) -> Outcome<Shared<T>> {
+fn parse<T: DeserializeOwned>(output: &Output, what: &str) -> Outcome<T> {
     serde_json::from_str(&output.text)
         .map_err(|error| Missing::Failed(format!("{what} damaged: {error}")))
 }

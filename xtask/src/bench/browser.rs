@@ -25,7 +25,14 @@ impl Browser {
             .env("CARGO_TARGET_DIR", target().join("web")))?;
 
         let mut playwright = command("npx");
-        playwright.args(["playwright", "test", "--config", "e2e/bench", "load.bench", "loops.bench"]);
+        playwright.args([
+            "playwright",
+            "test",
+            "--config",
+            "e2e/bench",
+            "load.bench",
+            "loops.bench",
+        ]);
         if let Some(sqlite) = self.sqlite {
             playwright.arg("graph.bench").env("SQLITE_IR", sqlite.canonicalize()?);
         }

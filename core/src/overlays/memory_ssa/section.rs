@@ -9,7 +9,7 @@ use crate::ir::{Block, Op};
 use crate::overlays::Context;
 use crate::prose;
 use crate::view::memory;
-use crate::view::panel::{Item, Piece, Prose, Tone, count, line, list};
+use crate::view::panel::{Item, Piece, Prose, Tone, count, folded, line, list};
 use crate::view::selection::Target;
 
 /// The longest list that is written out.
@@ -119,11 +119,7 @@ impl Writer<'_> {
         let from = |&(block, version): &(Block, Version)| {
             line(prose!["From ", self.anchor(Target::Block(block)), ": ", self.version(version)])
         };
-        let mut items: Vec<_> = incoming.iter().take(LISTED).map(from).collect();
-        if incoming.len() > LISTED {
-            items.push(Item::Aside(format!("and {} more", incoming.len() - LISTED).into()));
-        }
-        items
+        folded(incoming.iter().map(|each| [from(each)]), LISTED)
     }
 
     fn users(&self, version: Version) -> Item {

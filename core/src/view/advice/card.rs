@@ -3,7 +3,8 @@
 use super::table::verdict_badge;
 use crate::advice::{Answer, Phrase, Report, SourceLoop};
 use crate::prose;
-use crate::view::panel::{Item, Piece, Prose, Section, code, line};
+use crate::view::panel::{Item, Piece, Prose, Section, line};
+use crate::view::remark;
 use crate::workspace::{Position, Question, Subject};
 
 /// The headline, the reasons, and for a loop its dependences and its trip count.
@@ -27,7 +28,7 @@ pub fn remarks(report: &Report, subject: &Subject) -> Vec<Prose> {
     let places = report.source_loop(subject).into_iter().flat_map(|it| &it.remarks);
     let mut said = Vec::new();
     for remark in places.filter_map(|&place| report.remarks.get(place)) {
-        let words = prose![code(&remark.pass), ": ", remark.message.as_str()];
+        let words = remark::said(remark);
         // Each copy of the loop is told the same.
         if !said.contains(&words) {
             said.push(words);

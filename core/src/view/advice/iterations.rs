@@ -10,9 +10,9 @@ const LONGEST_IN_FULL: u32 = 4;
 pub const BOX_HEIGHT: f32 = 16.0;
 const NARROWEST_BOX: f32 = 22.0;
 const DIGIT_WIDTH: f32 = 6.5;
-const GAP: f32 = 7.0;
+const GAP: f32 = 11.0;
 /// How far from the middle of a box an arrow leaves it or enters it.
-const PORT: f32 = 4.0;
+const PORT: f32 = 3.0;
 
 /// The picture of a dependence that is carried over some iterations.
 #[derive(Clone, Debug, PartialEq)]

@@ -9,7 +9,7 @@ use crate::advice::{Answer, SourceLoop};
 use crate::ir::Op;
 use crate::prose;
 use crate::view::names::short_name;
-use crate::view::panel::{Item, Piece, Prose, Section, count};
+use crate::view::panel::{Piece, Prose, Section, count, paragraphs};
 use crate::view::selection::Target;
 use crate::workspace::Question;
 
@@ -21,7 +21,7 @@ pub fn sections(answers: &FunctionAnswers) -> Vec<Section> {
     let lists =
         [("loop", loops(answers)), ("call", calls(answers)), ("bounds check", checks(answers))];
     let section = |(noun, rows): (&str, Vec<Prose>)| {
-        (!rows.is_empty()).then(|| Section::new(&count(rows.len(), noun), [Item::List(rows)]))
+        (!rows.is_empty()).then(|| Section::new(&count(rows.len(), noun), paragraphs(rows)))
     };
     lists.into_iter().filter_map(section).collect()
 }

@@ -7,7 +7,7 @@ use crate::graph::Node;
 use crate::ir::{Block, Condition, Edge, Op, SourcePosition, Value};
 use crate::prose;
 use crate::text::Span;
-use crate::view::panel::{Item, Piece, Prose, Section, code, count, line, list};
+use crate::view::panel::{Item, Piece, Prose, Section, code, count, folded, line, list};
 
 /// The longest list that is written out.
 const LISTED: usize = 24;
@@ -85,10 +85,7 @@ impl Inspector<'_> {
         };
         let mut items =
             vec![line(prose![code(self.context.code().value_name(value)), meaning, used])];
-        items.extend(users.iter().take(LISTED).map(user));
-        if users.len() > LISTED {
-            items.push(Item::Aside(format!("and {} more", users.len() - LISTED).into()));
-        }
+        items.extend(folded(users.iter().map(|each| [user(each)]), LISTED));
         items
     }
 

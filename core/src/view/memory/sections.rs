@@ -10,7 +10,7 @@ use crate::prose;
 use crate::text::Span;
 use crate::view::format;
 use crate::view::graph::FunctionContext;
-use crate::view::panel::{Item, Piece, Prose, Section, Tone, code, count};
+use crate::view::panel::{Item, Piece, Prose, Section, Tone, code, count, folded};
 use crate::view::selection::Selection;
 
 /// The longest list of operations that is written out.
@@ -142,9 +142,7 @@ fn badge(dependence: Dependence) -> Piece {
 }
 
 fn listed<T>(all: &[T], item: impl Fn(&T) -> Item) -> Vec<Item> {
-    let more = (all.len() > LISTED)
-        .then(|| Item::Aside(format!("and {} more", all.len() - LISTED).into()));
-    all.iter().take(LISTED).map(item).chain(more).collect()
+    folded(all.iter().map(|each| [item(each)]), LISTED)
 }
 
 fn findings(words: Words<'_>, op: Op, answer: &Answer, events: &[Event]) -> Vec<Item> {
@@ -263,15 +261,13 @@ fn hoisting(words: Words<'_>, load: Op, found: &LoopWriters) -> Vec<Item> {
         ),
     };
     let mut items = vec![Item::Line(prose![Piece::Badge(tone, word.to_owned()), " ", sentence])];
-    for &(writer, touch) in found.writers.iter().take(LISTED) {
-        items.extend([
+    let writers = found.writers.iter().map(|&(writer, touch)| {
+        [
             Item::Line(prose!["Written by ", words.place(writer)]),
             Item::Aside(words.cause(touch.cause)),
-        ]);
-    }
-    if found.writers.len() > LISTED {
-        items.push(Item::Aside(format!("and {} more", found.writers.len() - LISTED).into()));
-    }
+        ]
+    });
+    items.extend(folded(writers, LISTED));
     if found.not_asked > 0 {
         let left = count(found.not_asked, "write");
         items.push(Item::Aside(

@@ -6,7 +6,7 @@ use crate::analysis::memdep::{Dependence, Event, Why};
 use crate::ir::meaning::Effect;
 use crate::ir::{Block, Op};
 use crate::prose;
-use crate::view::panel::{Prose, Step, Tone, code, count};
+use crate::view::panel::{Prose, Step, Tone, code, commas, count};
 
 /// In a story with more steps than this, the later ones in which nothing is found are left out.
 const LONG: usize = 300;
@@ -196,16 +196,10 @@ impl StoryWriter<'_> {
             self.left_out += 1;
             return;
         }
-        let names =
-            blocks.iter().take(NAMED).flat_map(|&block| [", ".into(), self.words.block(block)]);
-        let more = if blocks.len() > NAMED {
-            format!(" and {} more", blocks.len() - NAMED)
-        } else {
-            String::new()
-        };
+        let names = commas(blocks.iter().map(|&block| self.words.block(block)), NAMED);
         self.steps.push(Step {
             tone: Tone::Plain,
-            what: prose![Prose(names.skip(1).collect()), more, ": transparent"],
+            what: prose![names, ": transparent"],
             why: self.onward(last),
             places: blocks.iter().map(|&block| self.words.body.ir.block_span(block)).collect(),
         });

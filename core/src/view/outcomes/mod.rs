@@ -13,7 +13,7 @@ use self::places::Alignment;
 pub use self::places::SourcePair;
 use crate::advice::Report;
 use crate::prose;
-use crate::view::panel::{Item, Prose, Section};
+use crate::view::panel::{Prose, Section, paragraphs};
 
 /// How many differences the headline has.
 const IN_HEADLINE: usize = 2;
@@ -68,7 +68,7 @@ pub fn compare(
         ("Remarks of A and B", remarks::side_by_side(sides, &alignment)),
     ];
     let lists = lists.into_iter().filter(|(_, rows)| !rows.is_empty());
-    let sections = lists.map(|(title, rows)| Section::new(title, [Item::List(rows)])).collect();
+    let sections = lists.map(|(title, rows)| Section::new(title, paragraphs(rows))).collect();
     Outcomes { headline, sections }
 }
 

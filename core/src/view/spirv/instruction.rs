@@ -9,7 +9,7 @@ use crate::formats::spirv::grammar::{OperandKind, TableId, enumerant};
 use crate::formats::spirv::instruction::{Instruction, Operand};
 use crate::formats::spirv::program::{Addressing, At};
 use crate::prose;
-use crate::view::panel::{Item, Piece, Prose, Section, code};
+use crate::view::panel::{Item, Piece, Prose, Section, code, folded};
 
 const SPECIFICATIONS: &str = "https://registry.khronos.org/SPIR-V/specs/unified1";
 
@@ -150,15 +150,9 @@ impl SpirvDescriber<'_> {
             let is_remark = it.is_decoration() || it.is(Opcode::Name) || it.is(Opcode::MemberName);
             !is_remark && user != at && it.ids().any(|each| each == id)
         };
-        let mut users = (0..instructions.len()).filter(takes);
-        let mut items: Vec<_> =
-            users.by_ref().take(LISTED).map(|user| line(self.whole(user))).collect();
-        match users.count() {
-            0 if items.is_empty() => items.push(Item::Aside("Nothing uses it.".into())),
-            0 => {}
-            more => items.push(Item::Aside(format!("and {more} more").into())),
-        }
-        items
+        let users = (0..instructions.len()).filter(takes);
+        let items = folded(users.map(|user| [line(self.whole(user))]), LISTED);
+        if items.is_empty() { vec![Item::Aside("Nothing uses it.".into())] } else { items }
     }
 }
 

@@ -14,7 +14,7 @@ use crate::text::Span;
 use crate::view::graph::FunctionContext;
 use crate::view::graph::overlay::{Mark, Shade};
 use crate::view::memory;
-use crate::view::panel::{Item, Prose};
+use crate::view::panel::{Item, Prose, paragraphs};
 use crate::view::remark::said;
 use crate::view::selection::Target;
 
@@ -80,7 +80,7 @@ impl<'a> Remarks<'a> {
         let rows =
             own.into_iter().map(with_blockers).chain(others.into_iter().map(|it| places.entry(it)));
         let rows = Vec::from_iter(rows);
-        (!rows.is_empty()).then(|| vec![Item::List(rows)])
+        (!rows.is_empty()).then(|| paragraphs(rows))
     }
 }
 
