@@ -7,7 +7,7 @@
 use std::thread;
 
 use cutaway_core::advice::Sentence;
-use cutaway_core::formats::llvm::scev::Evolution;
+use cutaway_core::formats::llvm::scev::{Evolution, Scev};
 use cutaway_core::sentence;
 use cutaway_core::workspace::Language;
 use rustc_hash::FxHashMap;
@@ -46,6 +46,8 @@ pub struct Evidence<'a> {
 #[derive(Default)]
 pub struct Analyses {
     pub evolution: Evolution,
+    /// The formulas of its values, by their names.
+    pub formulas: FxHashMap<String, Scev>,
     /// By the name of each loop's header.
     pub accesses: FxHashMap<String, LoopAccess>,
 }
@@ -132,7 +134,10 @@ fn read_analyses(report: &str) -> FxHashMap<String, Analyses> {
     for part in lines.chunk_by(|_, next| !next.starts_with("Printing analysis ")) {
         let rest = part[1..].iter().copied();
         if let Some(symbol) = Evolution::heading(part[0]) {
-            analyses.entry(symbol.to_owned()).or_default().evolution = Evolution::read(rest);
+            let own = analyses.entry(symbol.to_owned()).or_default();
+            own.evolution = Evolution::read(rest);
+            let values = own.evolution.values.iter().cloned();
+            own.formulas = values.filter_map(|(name, formula)| Some((name, formula?))).collect();
         } else if let Some(symbol) = loop_access::heading(part[0]) {
             analyses.entry(symbol.to_owned()).or_default().accesses = loop_access::read(rest);
         }

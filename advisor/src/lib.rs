@@ -15,12 +15,16 @@ mod compiler;
 mod edit;
 mod evidence;
 mod globals;
+mod loads;
 mod loop_access;
 mod loops;
 mod names;
+mod no_alias;
 mod operations;
 mod program;
+mod reloads;
 pub mod remarks;
+mod remedies;
 mod sources;
 mod syntax;
 mod trial;
@@ -28,7 +32,7 @@ mod trial;
 use std::io;
 use std::thread::{self, Scope, ScopedJoinHandle};
 
-use cutaway_core::advice::{Report, SourceLoop, Trials};
+use cutaway_core::advice::{Report, Trials};
 use cutaway_core::passes::Remark;
 use cutaway_core::workspace::{Language, Subject};
 use rustc_hash::FxHashMap;
@@ -40,7 +44,7 @@ use self::trial::Case;
 
 /// The questions about single operations. Each row finds the cases of one.
 const QUESTIONS: &[for<'a> fn(&'a Evidence<'a>) -> Vec<Case<'a>>] =
-    &[calls::direct::cases, calls::indirect::cases, checks::cases];
+    &[loads::cases, calls::direct::cases, calls::indirect::cases, checks::cases];
 
 /// The most remarks that a report has.
 const MAX_REMARKS: usize = 20_000;
@@ -79,10 +83,8 @@ fn answer<'a>(evidence: &'a Evidence<'a>, wanted: Wanted, budget: Budget) -> (Re
         ..Report::default()
     };
     let mut searches = Vec::new();
-    for (mut source_loop, search) in loops::cases(evidence) {
-        let SourceLoop { answer, .. } = &mut source_loop;
-        answer.has_candidates = search.is_some();
-        searches.extend(search.map(|search| (answer.subject.clone(), search)));
+    for (source_loop, search) in loops::cases(evidence) {
+        searches.extend(search.map(|search| (source_loop.answer.subject.clone(), search)));
         report.loops.push(source_loop);
     }
     // Only the loops are tried all together.
@@ -102,7 +104,13 @@ fn answer<'a>(evidence: &'a Evidence<'a>, wanted: Wanted, budget: Budget) -> (Re
         Wanted::EveryLoop => true,
         Wanted::One(wanted) => subject == wanted,
     });
-    (report, Trials { tried: trial::run(evidence, searches.into_iter(), budget) })
+    let tried = match wanted {
+        Wanted::One(subject @ Subject::NoAlias { function, parameter }) => {
+            no_alias::carry(evidence, subject, function, parameter, budget)
+        }
+        _ => trial::run(evidence, searches.into_iter(), budget),
+    };
+    (report, Trials { tried })
 }
 
 /// Gives the report each remark once. Until then, its loops name records by their places.

@@ -28,9 +28,17 @@ impl<'a> Names<'a> {
         // An access that was merged with another has no place, but its address may have one.
         let of_address = || function.frame(ir.defining_op(address?)?);
         let Frame { point, is_call } = function.frame(op).or_else(of_address)?;
-        let objects = self.syntax.objects_at(point);
+        let mut objects = self.syntax.objects_at(point);
         if is_call {
             return self.syntax.call_at(point).or(objects.last().copied());
+        }
+        if objects.iter().any(|it| it.is_inside_macro()) {
+            // All of a macro has one place, so the names in the IR have to tell its objects apart.
+            objects.retain(|&object| address.is_some_and(|it| self.may_be(it, object)));
+            return objects
+                .first()
+                .copied()
+                .filter(|&it| objects.iter().all(|other| other.is_same_as(it)));
         }
         let shapes = &function.code().meaning.shapes;
         let gives_pointer = ir.result(op).is_some_and(|it| matches!(shapes[it], Shape::Pointer(_)));
@@ -38,6 +46,29 @@ impl<'a> Names<'a> {
             true => objects.iter().find(|it| it.is_pointer()).or(objects.first()).copied(),
             false => objects.iter().rfind(|it| !it.is_pointer()).or(objects.last()).copied(),
         }
+    }
+
+    /// Whether an address may be that of an object, by the names of members and variables.
+    fn may_be(self, address: Value, object: Node) -> bool {
+        // clang names a member's address after the member, with a number or a suffix if need be.
+        let member = |value| {
+            let name = self.function.code().value_name(value).trim_start_matches(['%', '@']);
+            name.split('.').next().unwrap_or(name)
+        };
+        let is_called = |value, name: &str| {
+            member(value)
+                .strip_prefix(name)
+                .is_some_and(|rest| rest.bytes().all(|it| it.is_ascii_digit()))
+        };
+        if matches!(object.kind(), NodeKind::Member | NodeKind::Name) {
+            return is_called(address, object.name());
+        }
+        let (root, body) = (self.root(address), self.function.body());
+        let holder = self.function.ir().defining_op(root).and_then(|op| body.effect(op).access());
+        object.pointer().is_some_and(|pointer| match holder {
+            Some(holder) => is_called(holder.location.pointer, pointer.name()),
+            None => self.variable(root).as_deref() == Some(pointer.name()),
+        })
     }
 
     /// The same in words.
@@ -78,7 +109,10 @@ impl<'a> Names<'a> {
             (Some(call), Some(callee)) if frame.is_some_and(|it| it.is_call) => {
                 sentence!["the call of ", callee, " inside ", call.quoted()]
             }
-            (Some(call), _) => sentence!["the call ", call.quoted()],
+            (Some(call), Some(callee)) if call.is_inside_macro() => {
+                sentence!["the call of ", callee, " in ", call.whole_macro().quoted()]
+            }
+            (Some(call), _) => sentence!["the call ", call.whole_macro().quoted()],
             (None, Some(callee)) => sentence!["the call of ", callee],
             (None, None) => "a call through a pointer".into(),
         }
@@ -132,6 +166,16 @@ impl<'a> Names<'a> {
             }
             Definition::Outside => None,
         }
+    }
+
+    /// The pointer or the array that an access goes through, as it is written.
+    pub fn pointer(self, op: Op) -> Option<String> {
+        let written =
+            self.object(op).and_then(Node::pointer).filter(|it| it.kind() != NodeKind::This);
+        let address = self.function.body().effect(op).access()?.location.pointer;
+        let is_inlined = self.function.frame(op).is_some_and(|frame| frame.is_call);
+        let written = written.filter(|_| !is_inlined);
+        written.map(Node::one_line).or_else(|| self.base(address))
     }
 
     /// What an address points into, such as `y` for that of `y[i]`.

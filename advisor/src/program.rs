@@ -116,6 +116,14 @@ impl IrFunction {
         self.callees.get(&op).map(String::as_str)
     }
 
+    /// Whether an operation takes or gives a vector.
+    pub fn has_vectors(&self, op: Op) -> bool {
+        let mut types = self.code().op_text(op).split('<').skip(1);
+        types.any(|ty| {
+            ty.split_once(" x ").is_some_and(|(n, _)| n == "vscale" || n.parse::<u32>().is_ok())
+        })
+    }
+
     /// An operation's own place, then each call that it was inlined through.
     pub fn stack(&self, op: Op) -> &[SourcePosition] {
         self.notes.positions.get(&op).map_or(&[], Vec::as_slice)

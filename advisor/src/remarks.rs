@@ -21,6 +21,11 @@ pub const PASSES: &[&str] = &[
     "tailcallelim",
 ];
 
+/// A regular expression for these passes, and for the remarks that name none.
+pub fn pattern(passes: &[&str]) -> String {
+    format!("^({})?$", passes.join("|"))
+}
+
 /// One remark, with its parts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
@@ -77,7 +82,13 @@ fn record(document: Value) -> Option<Record> {
     let Document { pass, name, function, debug_loc, args } =
         Document::deserialize(document.value).ok()?;
     let arguments = args.iter().filter_map(argument).collect();
-    Some(Record { kind, pass, name, function, location: debug_loc, arguments })
+    let mut record = Record { kind, pass, name, function, location: debug_loc, arguments };
+    // A pass leaves out its name where a pragma asked for it, so that it is always heard.
+    if record.pass.is_empty() {
+        let is_distribution = record.message().starts_with("loop not distributed");
+        record.pass = if is_distribution { "loop-distribute" } else { "loop-vectorize" }.into();
+    }
+    Some(record)
 }
 
 fn argument(argument: &Mapping) -> Option<Argument> {

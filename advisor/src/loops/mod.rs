@@ -1,8 +1,240 @@
-use cutaway_core::advice::SourceLoop;
+//! A verdict for every loop of the source.
+//!
+//! [`copies`] ties the loops of the IR to those of the source. A loop that the vectoriser refused
+//! has [`obstacles`], and a [`search`] for an edit that removes them. Any other has an [`outcome`].
 
+mod copies;
+mod dependences;
+mod obstacles;
+mod outcome;
+mod remedies;
+mod search;
+mod trip_count;
+
+use std::collections::BTreeMap;
+
+use cutaway_core::advice::{Answer, Carried, Sentence, SourceLoop, Verdict};
+use cutaway_core::sentence;
+use cutaway_core::view::names::short_name;
+use cutaway_core::workspace::{Question, Subject};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::copies::{Home, LoopCopy, VECTORISER};
+use self::obstacles::{Facts, Obstacle};
+use self::outcome::Outcome;
 use crate::evidence::Evidence;
+use crate::reloads;
+use crate::remarks::Record;
+use crate::sources::Point;
 use crate::trial::Search;
 
-pub fn cases<'a>(_: &'a Evidence<'a>) -> Vec<(SourceLoop, Option<Box<dyn Search + 'a>>)> {
-    Vec::new()
+type Fixing<'a> = Option<Box<dyn Search + 'a>>;
+
+/// A source loop, with all that belongs to it.
+struct Gathered<'a> {
+    home: Home<'a>,
+    /// The one in its own function comes first, and then the largest.
+    copies: Vec<LoopCopy<'a>>,
+    /// The loop passes' remarks, each with its place among all the records.
+    records: Vec<(usize, &'a Record)>,
+}
+
+/// Each loop in source order, with the search for its fixes.
+pub fn cases<'a>(evidence: &'a Evidence<'a>) -> Vec<(SourceLoop, Fixing<'a>)> {
+    gather(evidence).into_values().map(|gathered| gathered.case(evidence)).collect()
+}
+
+fn gather<'a>(evidence: &'a Evidence<'a>) -> BTreeMap<Point, Gathered<'a>> {
+    let new = |home| Gathered { home, copies: Vec::new(), records: Vec::new() };
+    let mut all = BTreeMap::new();
+    for function in evidence.syntax.functions() {
+        for statement in function.descendants().filter(|node| node.loop_parts().is_some()) {
+            if !statement.extent().span.is_empty() && statement.function() == Some(function) {
+                all.entry(statement.start()).or_insert_with(|| new(Home::Statement(statement)));
+            }
+        }
+    }
+
+    let mut said = FxHashMap::<&str, Vec<_>>::default();
+    for (place, record) in evidence.records.iter().enumerate().filter(|it| it.1.pass == VECTORISER)
+    {
+        said.entry(&record.function).or_default().push((place, record));
+    }
+    for function in &evidence.vectoriser_input.as_ref().unwrap_or(&evidence.output).functions {
+        let records = said.get(&*function.symbol).map_or(&[][..], Vec::as_slice);
+        for copy in copies::of_function(evidence, function, records) {
+            let Some(home) = Home::of(copy.ir, &evidence.syntax) else { continue };
+            let gathered = all.entry(home.extent().start()).or_insert_with(|| new(home));
+            gathered.records.extend(&copy.records);
+            gathered.copies.push(copy);
+        }
+    }
+
+    for (place, record) in evidence.records.iter().enumerate() {
+        let point = record.location.as_ref().and_then(|at| evidence.sources().locate_remark(at));
+        let Some(point) = point.filter(|_| record.pass.starts_with("loop-")) else { continue };
+        let around = evidence.syntax.around(point);
+        let statement = around.into_iter().rfind(|node| node.loop_parts().is_some());
+        let start = statement.map(|it| it.start());
+        // The vectoriser's are with their copies, unless `opt` did not see the loop as it did.
+        let is_own = record.pass != VECTORISER || (record.kind == "Passed" && start == Some(point));
+        if let Some(gathered) = start.and_then(|start| all.get_mut(&start)).filter(|_| is_own) {
+            gathered.records.push((place, record));
+        }
+    }
+    for gathered in all.values_mut() {
+        let is_inlined = |copy: &LoopCopy| {
+            copy.ir.ops().map(|op| copy.function().frames(op).len()).filter(|&it| it > 0).min()
+        };
+        gathered
+            .copies
+            .sort_by_cached_key(|it| (is_inlined(it), std::cmp::Reverse(it.ir.ops().count())));
+    }
+    all
+}
+
+impl<'a> Gathered<'a> {
+    fn record(&self, name: &str) -> Option<&'a Record> {
+        self.records.iter().map(|&(_, record)| record).find(|record| record.name == name)
+    }
+
+    fn case(&self, evidence: &'a Evidence<'a>) -> (SourceLoop, Fixing<'a>) {
+        let (Outcome { verdict, headline, summary, mut reasons }, search) = self.judge(evidence);
+        reasons.extend(self.afterwords(evidence, &verdict));
+        let (extent, sources) = (self.home.extent(), evidence.sources());
+        let around = evidence.syntax.around(extent.start());
+        let function = match (evidence.syntax.function_at(extent.start()), self.copies.first()) {
+            (Some(function), _) => function.qualified_name(),
+            (None, copy) => {
+                copy.map(|it| short_name(&it.function().symbol).into()).unwrap_or_default()
+            }
+        };
+        let sites = self
+            .copies
+            .iter()
+            .flat_map(|it| it.ir.latches().filter_map(|op| it.function().site(op)));
+        let answer = Answer {
+            subject: Subject::At {
+                question: Question::Loop,
+                position: sources.position(extent.start()),
+            },
+            function,
+            headline,
+            summary,
+            reasons,
+            sites: sites.collect(),
+            has_candidates: search.is_some(),
+        };
+        let outer =
+            around.iter().filter(|it| it.loop_parts().is_some() && it.start() != extent.start());
+        let peeled = self.record("Peeled").and_then(|it| it.get("PeelCount")?.parse().ok());
+        let unrolled = self.record("FullyUnrolled").and_then(|it| it.get("UnrollCount"));
+        let source_loop = SourceLoop {
+            answer,
+            last_line: sources.line(extent.end()),
+            depth: outer.count() as u32,
+            trip_count: match self.copies.first() {
+                Some(copy) => trip_count::of(copy, self.home, peeled),
+                None => unrolled.map(Sentence::from),
+            },
+            verdict,
+            carried: self.carried(),
+            hosts: self.hosts(evidence),
+            remarks: self.records.iter().map(|&(place, _)| place).collect(),
+        };
+        (source_loop, search)
+    }
+
+    fn judge(&self, evidence: &'a Evidence<'a>) -> (Outcome, Fixing<'a>) {
+        let vector_copy =
+            self.copies.iter().find_map(|it| Some((it.record("Vectorized")?, Some(it))));
+        if let Some((record, copy)) = vector_copy.or(self.record("Vectorized").map(|it| (it, None)))
+        {
+            return (outcome::vectorized(record, copy), None);
+        }
+        let copy = match (self.copies.first(), self.home) {
+            (Some(copy), _) if copy.ir.is_innermost() => copy,
+            (Some(copy), home) => return (outcome::outer(evidence, copy, home), None),
+            (None, home) => {
+                let records = Vec::from_iter(self.records.iter().map(|&(_, record)| record));
+                return (outcome::gone(evidence, home.extent(), &records), None);
+            }
+        };
+        let (reloads, dependences) = (&reloads::find(copy.ir), &dependences::find(copy));
+        let (statement, language) = (self.home.statement(), evidence.language());
+        let facts = Facts { copy, statement, reloads, dependences, language };
+        let obstacles = obstacles::find(evidence, &facts);
+        let Obstacle { cause, summary, .. } = &obstacles[0];
+        let (headline, summary) = (sentence!["Not vectorised: ", cause, "."], summary.clone());
+        let mut reasons = Vec::from_iter(obstacles.into_iter().map(|obstacle| obstacle.reason));
+        let remedies = remedies::find(evidence, &facts, &mut reasons);
+        let search = search::new(self.home, &facts, remedies);
+        (Outcome { verdict: Verdict::Scalar, headline, summary, reasons }, search)
+    }
+
+    /// What else there is to know of it, whatever its verdict.
+    fn afterwords(&self, evidence: &Evidence, verdict: &Verdict) -> Vec<Sentence> {
+        let mut words = Vec::new();
+        if let Home::Library(point) = self.home {
+            let call = evidence.syntax.call_at(point).map_or("this call".into(), |it| it.quoted());
+            words.push(sentence!["The loop is inside ", call, ", and was inlined from a library."]);
+        }
+        let is_scalar =
+            |copy: &&LoopCopy| copy.ir.is_innermost() && copy.record("Vectorized").is_none();
+        let scalar = Vec::from_iter(self.copies.iter().filter(is_scalar));
+        if let Some(copy) =
+            scalar.first().filter(|_| verdict.is_vectorized() && scalar.len() < self.copies.len())
+        {
+            let (number, all) = (scalar.len(), self.copies.len());
+            let lead =
+                format!("LLVM made {all} copies of it, and left {number} scalar, such as one in ");
+            words.push(sentence![lead, Sentence::code(short_name(&copy.function().symbol)), "."]);
+        }
+        let factor = self.record("PartialUnrolled").and_then(|it| it.get("UnrollCount"));
+        let factor = factor.or(self.record("Interleaved").and_then(|it| it.get("InterleaveCount")));
+        if let Some(factor) = factor.filter(|_| *verdict == Verdict::Scalar) {
+            words.push(format!("The scalar loop is unrolled by {factor}.").into());
+        }
+        words
+    }
+
+    /// The dependences of the first copy, each with its accesses in every copy.
+    fn carried(&self) -> Vec<Carried> {
+        let mut all: Vec<Carried> = Vec::new();
+        for (copy, place) in self.copies.iter().zip(0..).filter(|(copy, _)| copy.ir.is_innermost())
+        {
+            for dependence in dependences::find(copy) {
+                let (distance, description) = (dependence.distance, dependence.describe(copy));
+                if place == 0 && all.iter().all(|known| known.description != description) {
+                    let (is_obstacle, description) =
+                        (dependence.is_obstacle(copy), description.clone());
+                    all.push(Carried {
+                        distance,
+                        earlier: vec![],
+                        later: vec![],
+                        is_obstacle,
+                        description,
+                    });
+                }
+                let [earlier, later] =
+                    [dependence.earlier, dependence.later].map(|op| copy.function().site(op));
+                if let Some(known) = all.iter_mut().find(|known| known.description == description)
+                    && let Some((earlier, later)) = earlier.zip(later)
+                {
+                    known.earlier.push(earlier);
+                    known.later.push(later);
+                }
+            }
+        }
+        all
+    }
+
+    fn hosts(&self, evidence: &Evidence) -> Vec<String> {
+        let ops = evidence.output.ops_in(self.home.extent());
+        let mut hosts =
+            Vec::from_iter(ops.map(|(function, op)| (function.frames(op).len(), &function.symbol)));
+        hosts.sort_unstable();
+        let mut seen = FxHashSet::default();
+        hosts.into_iter().map(|(_, symbol)| symbol).filter(|&it| seen.insert(it)).cloned().collect()
+    }
 }

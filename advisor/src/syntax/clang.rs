@@ -39,6 +39,7 @@ struct Dumped {
     opcode: String,
     value: Value,
     cast_kind: String,
+    is_postfix: bool,
     mangled_name: String,
     storage_class: String,
     #[serde(rename = "type")]
@@ -177,7 +178,7 @@ fn node(dumped: Dumped, sources: &Sources) -> NodeData {
         is_pure_virtual: dumped.pure,
         identity: u64::from_str_radix(identity.trim_start_matches("0x"), 16).unwrap_or(0),
         symbol: dumped.mangled_name,
-        class: dumped.kind,
+        class: if dumped.is_postfix { "PostfixOperator".into() } else { dumped.kind },
         ..NodeData::default()
     }
 }

@@ -6,12 +6,14 @@
 pub mod clang;
 mod lookup;
 mod node;
+mod objects;
+mod quoting;
 pub mod rust;
 
 use cutaway_core::text::Span;
 use rustc_hash::FxHashMap;
 
-pub use self::node::{LoopParts, Node};
+pub use self::node::Node;
 use crate::sources::{Extent, Sources};
 
 /// What a node is. Each variant says what its name and its children are.

@@ -1,13 +1,9 @@
 //! A place in the tree.
 
-use cutaway_core::advice::{Phrase, Sentence};
 use cutaway_core::text::Span;
 
 use super::{NodeData, NodeKind, Syntax};
 use crate::sources::{Extent, Point};
-
-/// The most characters of an expression that a sentence quotes.
-const QUOTED: usize = 48;
 
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
@@ -181,20 +177,6 @@ impl<'a> Node<'a> {
 
     pub fn text(self) -> &'a str {
         self.syntax.sources.text(self.extent())
-    }
-
-    /// Its text on one line.
-    pub fn one_line(self) -> String {
-        Vec::from_iter(self.text().split_whitespace()).join(" ")
-    }
-
-    /// Its text as a part of a sentence, which leads to it.
-    pub fn quoted(self) -> Sentence {
-        let mut text = self.one_line();
-        if let Some((cut, _)) = text.char_indices().nth(QUOTED) {
-            text.replace_range(cut.., "…");
-        }
-        Sentence(vec![Phrase::Source(text, self.syntax.sources.position(self.start()))])
     }
 }
 

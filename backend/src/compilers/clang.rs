@@ -3,6 +3,7 @@
 //! Our flags come before the user's, so that theirs win, except for those that say what to write
 //! and where. None of ours changes what the optimiser does.
 
+use cutaway_advisor::remarks;
 use cutaway_core::driver::DEFAULT_TARGET;
 use cutaway_core::driver::action::{ActionId, Class};
 use cutaway_core::view::driver::real;
@@ -31,7 +32,7 @@ pub const PIPELINE: Pipeline = Pipeline {
     advising: Some(Advising {
         remark_flags: |folder, passes| {
             let file = format!("-foptimization-record-file={folder}/{REMARKS_FILE}");
-            vec![file, format!("-foptimization-record-passes={}", passes.join("|"))]
+            vec![file, format!("-foptimization-record-passes={}", remarks::pattern(passes))]
         },
         llvm_flags: |option| vec!["-mllvm".into(), option],
         debug_flags: |language| match language {

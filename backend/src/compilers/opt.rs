@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use cutaway_advisor::remarks;
 use cutaway_core::text::Severity;
 use cutaway_core::workspace::{Language, Message, OutputKind, Position, ToolAnalysis};
 
@@ -23,7 +24,7 @@ pub const PIPELINE: Pipeline = Pipeline {
     advising: Some(Advising {
         remark_flags: |folder, passes| {
             let file = format!("-pass-remarks-output={folder}/{REMARKS_FILE}");
-            vec![file, format!("-pass-remarks-filter={}", passes.join("|"))]
+            vec![file, format!("-pass-remarks-filter={}", remarks::pattern(passes))]
         },
         llvm_flags: |option| vec![option],
         debug_flags: |_| &[],

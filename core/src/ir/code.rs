@@ -91,6 +91,8 @@ pub struct LoopNote {
     pub start: Vec<SourcePosition>,
     /// The names of its properties, such as `llvm.loop.isvectorized`.
     pub properties: Vec<String>,
+    /// The width that a pragma asks for. `vectorize(disable)` asks for 1.
+    pub vector_width: Option<u32>,
 }
 
 impl LoopNote {

@@ -76,6 +76,7 @@ fn entry(unit: &Listed, source_loop: &SourceLoop) -> Value {
         "verdict": kind,
         "width": width,
         "headline": answer.headline.to_string(),
+        "summary": answer.summary.to_string(),
         "trip_count": trip_count.as_ref().map(Sentence::to_string),
         "reasons": Vec::from_iter(answer.reasons.iter().map(Sentence::to_string)),
         "carried": Vec::from_iter(carried.iter().map(|it| json!({ "distance": it.distance }))),

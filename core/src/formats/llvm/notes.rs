@@ -98,7 +98,12 @@ impl<'a> NoteReader<'a> {
         let mut note = LoopNote::default();
         for id in identifier.operands().skip(1).filter_map(|operand| operand.node()) {
             match self.node(id).get(0).string() {
-                Some(property) => note.properties.push(property),
+                Some(property) => {
+                    if property == "llvm.loop.vectorize.width" {
+                        note.vector_width = self.node(id).get(1).integer();
+                    }
+                    note.properties.push(property);
+                }
                 None if note.start.is_empty() => note.start = self.positions(id),
                 None => {}
             }

@@ -1,0 +1,117 @@
+//! The ways out of a loop whose time is not known when the loop starts.
+
+use cutaway_core::advice::Sentence;
+use cutaway_core::ir::meaning::Effect;
+use cutaway_core::ir::{Block, Op};
+use cutaway_core::sentence;
+
+use super::{Facts, Obstacle};
+use crate::checks::is_failure;
+use crate::loops::copies::LoopCopy;
+
+const UNKNOWN: &str = "its number of iterations is not known";
+const EARLY: &str = "it may stop early";
+
+pub fn find(facts: &Facts) -> Vec<Obstacle> {
+    let copy = facts.copy;
+    let exits = Vec::from_iter(copy.ir.exits());
+    if exits.is_empty() {
+        let reason = "Nothing in it leaves it, so it has no number of iterations.";
+        return vec![Obstacle::new("it never ends", "It never ends", reason.into())];
+    }
+    if copy.counts().is_none() {
+        return Vec::new();
+    }
+    let mut uncounted = exits.clone();
+    uncounted.retain(|&(branch, _)| copy.exit_count(branch).is_none());
+    let has_count = uncounted.len() < exits.len();
+    let each = uncounted.into_iter().map(|(branch, to)| explain(facts, branch, to, has_count));
+    each.take(2).collect()
+}
+
+/// `has_count` says whether another way out has a known time.
+fn explain(facts: &Facts, branch: Op, to: Block, has_count: bool) -> Obstacle {
+    let (copy, function) = (facts.copy, facts.copy.function());
+    if function.body().effect(branch).call().is_some() {
+        let reason =
+            sentence![copy.names.call(branch), " may throw, which would end the loop there."];
+        return Obstacle::new(EARLY, "A call may throw", reason.capitalized());
+    }
+    let tested = function.ir().operands(branch).next();
+    let inputs = tested.map(|value| copy.inputs(value)).unwrap_or_default();
+    let reloads = Vec::from_iter(facts.reloads.iter().filter(|it| inputs.contains(&it.load)));
+    if let Some(reload) = reloads.first().filter(|_| reloads.len() == inputs.len()) {
+        let reason =
+            sentence![reload.explain(copy.names), " So the number of iterations is not known."];
+        return Obstacle::new(UNKNOWN, reload.summary(copy.names), reason);
+    }
+    let varying = inputs.iter().copied().find(|&op| reloads.iter().all(|it| it.load != op));
+    let cause = varying.map(|op| depends_on(copy, op));
+    let test = tested.and_then(|value| function.ir().defining_op(value)).unwrap_or(branch);
+    let point = function.frame(test).or(function.frame(branch)).map(|frame| frame.point);
+    if is_failure(function, to) {
+        let syntax = copy.names.syntax;
+        let checked =
+            point.and_then(|at| syntax.objects_at(at).pop().or_else(|| syntax.call_at(at)));
+        let check = checked
+            .map_or("A bounds check".into(), |it| sentence!["The bounds check of ", it.quoted()]);
+        let when = cause.map(|cause| sentence![", since it ", cause]).unwrap_or_default();
+        let reason = sentence![&check, " may end the loop in any iteration", when, "."];
+        return Obstacle::new(
+            "a bounds check may stop it early",
+            sentence![check, " may fail"],
+            reason,
+        );
+    }
+    let is_latch = copy.ir.latches().any(|latch| latch == branch);
+    let own = facts.statement.and_then(|it| it.loop_parts()?.condition).filter(|_| is_latch);
+    let condition = point.and_then(|at| copy.names.syntax.condition_at(at)).or(own);
+    let subject = condition.map_or("a test".into(), |it| it.whole_macro().quoted());
+    let Some(cause) = cause else {
+        let reason = sentence![
+            "LLVM cannot work out from ",
+            subject,
+            " when the loop ends: as far as it knows, the \
+             counter may wrap around or step over its bound.",
+        ];
+        return Obstacle::new(UNKNOWN, "Its counter may miss the bound", reason);
+    };
+    if !has_count {
+        let reason = sentence![
+            "When it ends is decided by ",
+            &subject,
+            ", which ",
+            cause,
+            ". A vector loop has to know beforehand how many elements there are.",
+        ];
+        return Obstacle::new(UNKNOWN, sentence!["It runs until ", subject, " decides"], reason);
+    }
+    let reason =
+        sentence!["It may stop at ", &subject, ", which ", cause, ". ", why_not_ahead(copy)];
+    Obstacle::new(EARLY, sentence!["It may stop early, at ", subject], reason)
+}
+
+fn depends_on(copy: &LoopCopy, input: Op) -> Sentence {
+    let function = copy.function();
+    match function.body().effect(input) {
+        Effect::Call(_) => sentence!["depends on ", copy.names.call(input)],
+        effect if effect.touches_memory() => {
+            sentence!["depends on what is read from ", copy.names.access(input)]
+        }
+        _ => {
+            let name = function.ir().result(input).and_then(|it| copy.names.variable(it));
+            let name = name.map_or("a value".into(), Sentence::code);
+            sentence!["depends on ", name, ", and that does not change by a fixed step"]
+        }
+    }
+}
+
+fn why_not_ahead(copy: &LoopCopy) -> &'static str {
+    if copy.ir.ops().any(|op| copy.writes(op)) {
+        "A vector loop would have written elements past that point."
+    } else if copy.record("PotentiallyFaultingEarlyExitLoop").is_some() {
+        "A vector loop would read elements past that point, and nothing says that those exist."
+    } else {
+        "LLVM vectorises only the simplest such searches, with one early exit and no running result."
+    }
+}

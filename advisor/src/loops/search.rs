@@ -1,0 +1,157 @@
+//! The search for edits after which a loop is vectorised.
+//!
+//! The vectoriser stops at its first obstacles, so an edit may only uncover the next. Such an edit is
+//! kept, and the remedies for the next obstacle are tried on top of it.
+
+use cutaway_core::advice::{Sentence, Verdict};
+use cutaway_core::sentence;
+
+use super::copies::{self, Home, VECTORISER, is_verdict};
+use super::obstacles::{Facts, Test, complaint};
+use super::outcome;
+use super::remedies::Remedy;
+use crate::program::Frame;
+use crate::remarks::Record;
+use crate::sources::{Extent, Point};
+use crate::trial::{Candidate, Judgement, Miss, Search, Trial};
+
+struct LoopSearch {
+    extent: Extent,
+    /// Whether the vectoriser's remarks name the start of `extent`, and so this loop alone.
+    is_named: bool,
+    /// The symbol of the function whose copy was explained.
+    host: String,
+    remedies: Vec<Remedy>,
+    /// The edits so far that each removed an obstacle, and the tests that fail with them.
+    base: Option<Candidate>,
+    failed: Vec<Test>,
+    /// For each edit of the last round, its remedy's place.
+    proposed: Vec<(Candidate, usize)>,
+}
+
+pub fn new<'a>(home: Home, facts: &Facts, remedies: Vec<Remedy>) -> Option<Box<dyn Search + 'a>> {
+    let (copy, failed) = (facts.copy, facts.failed());
+    let start = Frame::all(copies::start(copy.ir), &copy.names.syntax.sources).first().copied();
+    let search = LoopSearch {
+        extent: home.extent(),
+        is_named: start == Some(Frame { point: home.extent().start(), is_call: false }),
+        host: copy.function().symbol.clone(),
+        remedies,
+        base: None,
+        failed,
+        proposed: Vec::new(),
+    };
+    if search.is_hopeful() { Some(Box::new(search)) } else { None }
+}
+
+impl LoopSearch {
+    /// Whether the most basic obstacle has a remedy. If not, no other remedy can help.
+    fn is_hopeful(&self) -> bool {
+        let helps =
+            |remedy: &Remedy| !remedy.tiers.is_empty() && remedy.tests.contains(&self.failed[0]);
+        self.remedies.iter().any(helps)
+    }
+
+    /// Keeps the first edit after which one of the tests that it is for has passed.
+    fn advance(&mut self, last: &[(Candidate, Judgement)]) {
+        for (candidate, judgement) in last {
+            let Err(miss) = judgement else { continue };
+            let Some(&(_, place)) = self.proposed.iter().find(|it| it.0 == *candidate) else {
+                continue;
+            };
+            let failed = Vec::from_iter(miss.obstacles.iter().filter_map(|name| Test::of(name)));
+            let is_own = |test: &Test| self.remedies[place].tests.contains(test);
+            if failed.first().is_some_and(|first| {
+                !is_own(first) || (*first == Test::Cost && self.failed[0] != Test::Cost)
+            }) {
+                self.remedies[place].tiers.clear();
+                (self.base, self.failed) = (Some(candidate.clone()), failed);
+                return;
+            }
+        }
+    }
+
+    /// The remarks about this loop in a trial, as far as they can be told from others.
+    fn records<'a>(&self, trial: &'a Trial) -> Vec<&'a Record> {
+        let point = |record: &Record| {
+            record.location.as_ref().and_then(|at| trial.sources.locate_remark(at))
+        };
+        let extent = trial.moved_extent(self.extent);
+        let all = Vec::from_iter(trial.records.iter().filter(|record| record.pass == VECTORISER));
+        let is_own = |group: &&[&Record]| match self.is_named {
+            true => group.last().and_then(|verdict| point(verdict)) == Some(extent.start()),
+            false => {
+                let mut points = group.iter().filter_map(|record| point(record));
+                group[0].function == self.host && points.all(|it: Point| extent.contains(it))
+            }
+        };
+        all.split_inclusive(|record| is_verdict(record)).filter(is_own).flatten().copied().collect()
+    }
+
+    /// Whether the output has a vector loop that is made from this loop.
+    fn has_vector_loop(&self, trial: &Trial) -> bool {
+        let extent = trial.moved_extent(self.extent);
+        trial.output().ops_in(extent).any(|(function, op)| {
+            let is_inside = |op| function.frames(op).iter().any(|it| extent.contains(it.point));
+            let ir_loop = function.loop_of(op).filter(|_| function.has_vectors(op));
+            ir_loop.is_some_and(|it| {
+                let mut vectors = it
+                    .ops()
+                    .filter(|&op| function.has_vectors(op) && !function.frames(op).is_empty());
+                it.has_property("llvm.loop.isvectorized") && vectors.all(is_inside)
+            })
+        })
+    }
+}
+
+impl Search for LoopSearch {
+    fn next(&mut self, last: &[(Candidate, Judgement)]) -> Vec<Candidate> {
+        if last.iter().any(|(_, judgement)| judgement.is_ok()) {
+            return Vec::new();
+        }
+        self.advance(last);
+        self.proposed.clear();
+        if !self.is_hopeful() {
+            return Vec::new();
+        }
+        for (place, remedy) in self.remedies.iter_mut().enumerate() {
+            if !remedy.tiers.is_empty() && remedy.tests.contains(&self.failed[0]) {
+                let on_base =
+                    |it: Candidate| self.base.as_ref().map_or(it.clone(), |base| base.and(&it));
+                self.proposed
+                    .extend(remedy.tiers.remove(0).into_iter().map(|it| (on_base(it), place)));
+            }
+        }
+        self.proposed.iter().map(|(candidate, _)| candidate.clone()).collect()
+    }
+
+    fn judge(&self, trial: &Trial) -> Judgement {
+        let records = self.records(trial);
+        let vectorized = records.iter().find(|record| record.name == "Vectorized");
+        let is_vectorized =
+            if self.is_named { vectorized.is_some() } else { self.has_vector_loop(trial) };
+        if is_vectorized {
+            let verdict = vectorized.map(|record| {
+                let (width, scalable) = outcome::width(record);
+                format!(", {}", Verdict::Vectorized { width, scalable, checked: false }.label())
+            });
+            return Ok(format!(
+                "vectorised{}",
+                verdict.filter(|_| self.is_named).unwrap_or_default()
+            ));
+        }
+        let mut complaints =
+            Vec::from_iter(records.iter().filter(|it| Test::of(&it.name).is_some()));
+        complaints.sort_by_key(|record| Test::of(&record.name));
+        Err(match complaints.first() {
+            Some(record) => Miss {
+                result: sentence!["The vectoriser then says: ", complaint(record), "."],
+                obstacles: complaints.iter().map(|record| record.name.clone()).collect(),
+            },
+            None if records.is_empty() => {
+                Sentence::from("The vectoriser then gets no such loop.").into()
+            }
+            None => Sentence::from("It is still not vectorised.").into(),
+        })
+    }
+}

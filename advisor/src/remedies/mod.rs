@@ -1,0 +1,10 @@
+//! The edits that may help, each with what the user would be promising.
+//!
+//! An edit is proposed only where it keeps the program's meaning, given its promise. Whether it helps
+//! is for a trial to show.
+
+pub mod aliasing;
+pub mod flags;
+pub mod floats;
+pub mod order;
+mod read_once;

@@ -1,0 +1,69 @@
+// rustc's loops start in its library. See `it/advice/scenarios.rs` for the comments.
+
+pub fn two_loops(a: &mut [u32], x: &[f32]) -> f32 {
+    let mut sum = 0.0;
+    for i in 0..x.len() { // scalar | additions to `sum` | trips `x.len()`
+        sum += x[i];
+    }
+    for i in 0..a.len() { // vectorized | trips `a.len()`
+        a[i] += 1;
+    }
+    sum
+}
+
+pub fn the_other_way(a: &mut [u32], x: &[f32]) -> f32 {
+    let mut sum = 0.0;
+    for i in 0..a.len() { // vectorized
+        a[i] += 1;
+    }
+    for i in 0..x.len() { // scalar
+        sum += x[i];
+    }
+    sum
+}
+
+pub fn nested(rows: &mut [Vec<u32>], x: &[f32]) -> f32 {
+    let mut sum = 0.0;
+    for row in rows { // outer
+        for each in x { // scalar | trips one for each element of `x`
+            sum += each;
+        }
+        for each in row { // vectorized
+            *each *= 3;
+        }
+    }
+    sum
+}
+
+pub fn chained(a: &[u32]) -> u32 {
+    a.iter().map(|x| x * 2).sum() // vectorized | inlined from a library
+}
+
+pub fn gather(to: &mut [u32], from: &[u32], which: &[usize]) {
+    let mut i = 0;
+    while i < which.len() { // scalar | The bounds check of `from[which[i]]`
+        to[i] = from[which[i]];
+        i += 1;
+    }
+}
+
+pub fn clear(a: &mut [u8]) {
+    for each in a { // call | `memset`
+        *each = 0;
+    }
+}
+
+pub fn four(a: &mut [u64; 4], f: fn(u64) -> u64) {
+    for i in 0..4 { // unrolled
+        a[i] = f(a[i]);
+    }
+}
+
+pub fn collatz(mut n: u64) -> u32 {
+    let mut steps = 0;
+    loop { // scalar | depends on `n`
+        if n == 1 { return steps; }
+        n = if n % 2 == 0 { n / 2 } else { 3 * n + 1 };
+        steps += 1;
+    }
+}
