@@ -24,3 +24,8 @@ void strided(long *a, long n) {
   for (long i = 0; i < n; i++)
     a[3 * i + 9] = a[3 * i] * 11;
 }
+
+void running(unsigned *a, long n) {
+  for (long i = 1; i < n; i++)
+    a[i] = a[i - 1] * a[i];
+}

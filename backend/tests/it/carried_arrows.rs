@@ -8,14 +8,16 @@ use cutaway_core::ir::{Code, Op};
 use cutaway_core::protocol::route;
 use cutaway_core::session::advice::SetReport;
 use cutaway_core::session::graph::ComputeOverlay;
-use cutaway_core::session::{Choose, Request};
+use cutaway_core::session::{Choose, Request, Session};
+use cutaway_core::text::Span;
+use cutaway_core::view::graph::Arrow;
 use cutaway_core::view::selection::Selection;
 use cutaway_core::workspace::{Compilation, CompileRequest, Input, Language, ModuleId, Want};
 
 use crate::overlays::{open, output_of};
 use crate::support::server::Server;
 
-/// Each function of the file, with its distance in iterations and in bytes.
+/// The first functions of the file, each with its distance in iterations and in bytes.
 const LOOPS: [(&str, u32, i128); 5] =
     [("near", 3, 12), ("far", 16, 64), ("backward", 5, 40), ("walk", 7, 14), ("strided", 3, 72)];
 
@@ -37,22 +39,34 @@ fn meet((store, written): (Scev, i128), (load, read): (Scev, i128), reach: i128)
     (0..=1 + reach / step.abs()).any(|trips| (1 - read..written).contains(&(lead + trips * step)))
 }
 
+/// The file's IR, and a session that has it and its report.
+fn reported(server: &Server, flags: &str) -> (String, Session) {
+    let flags = format!("--target=x86_64-linux {flags}");
+    let input = Input::new(Language::C, include_str!("../copies/carried.c"), &flags);
+    let text = |want| {
+        let request = CompileRequest::new(input.clone(), want).to_json();
+        server.post(route::COMPILE, &request).json::<Compilation>().outputs.remove(0).text
+    };
+    let ir = text(Want::Module(ModuleId::default()));
+    let mut session = open(&ir);
+    SetReport(serde_json::from_str(&text(Want::Advice(ModuleId::default()))).unwrap())
+        .answer(&mut session);
+    (ir, session)
+}
+
+fn arrows(session: &mut Session, selected: Option<Span>) -> Vec<Arrow> {
+    let switches = [("graph.memory".to_owned(), false)].into();
+    let selection = Selection { first: selected, second: None };
+    ComputeOverlay { selection, switches, ..ComputeOverlay::default() }.answer(session).arrows
+}
+
 #[test]
 fn an_arrow_joins_two_accesses_of_the_same_bytes_in_every_copy() {
     let (server, mut checked) = (Server::start(), 0);
     for flags in
         ["-O1", "-O3 -march=x86-64-v3", "-O3 -march=x86-64-v3 -fno-vectorize -funroll-loops"]
     {
-        let flags = format!("--target=x86_64-linux {flags}");
-        let input = Input::new(Language::C, include_str!("../copies/carried.c"), &flags);
-        let text = |want| {
-            let request = CompileRequest::new(input.clone(), want).to_json();
-            server.post(route::COMPILE, &request).json::<Compilation>().outputs.remove(0).text
-        };
-        let ir = text(Want::Module(ModuleId::default()));
-        let mut session = open(&ir);
-        SetReport(serde_json::from_str(&text(Want::Advice(ModuleId::default()))).unwrap())
-            .answer(&mut session);
+        let (ir, mut session) = reported(&server, flags);
         let script = "opt -passes='print<scalar-evolution>' -disable-output 2>&1";
         let printed = output_of(Command::new("sh").args(["-c", script]), &ir);
 
@@ -65,17 +79,12 @@ fn an_arrow_joins_two_accesses_of_the_same_bytes_in_every_copy() {
             let function = session.function().unwrap().1;
             let (code, ops) = (function.function.code.clone(), Vec::from_iter(function.ops()));
             let op_at = |span| *ops.iter().find(|&&op| code.ir.op_span(op) == span).unwrap();
-            let mut arrows = |first| {
-                let switches = [("graph.memory".to_owned(), false)].into();
-                let selection = Selection { first, second: None };
-                ComputeOverlay { selection, switches, ..ComputeOverlay::default() }
-                    .answer(&mut session)
-                    .arrows
-            };
-            assert!(!arrows(None).is_empty(), "{name} at {flags}");
+            assert!(!arrows(&mut session, None).is_empty(), "{name} at {flags}");
             for &store in ops.iter().filter(|&&op| code.ir.op_name(op) == "store") {
                 let span = code.ir.op_span(store);
-                for arrow in arrows(Some(span)).into_iter().filter(|arrow| arrow.to == span) {
+                for arrow in
+                    arrows(&mut session, Some(span)).into_iter().filter(|arrow| arrow.to == span)
+                {
                     assert_eq!(arrow.label, format!("distance {distance}"));
                     let [store, load] =
                         [store, op_at(arrow.from)].map(|op| access(&code, &evolution, op));
@@ -86,4 +95,20 @@ fn an_arrow_joins_two_accesses_of_the_same_bytes_in_every_copy() {
         }
     }
     assert!(checked > 40, "{checked}");
+}
+
+#[test]
+fn a_phi_that_took_the_place_of_a_load_is_linked_to_the_store_of_its_value() {
+    let server = Server::start();
+    for flags in ["-O1", "-O2 -fno-unroll-loops", "-O3 -march=x86-64-v3"] {
+        let (ir, mut session) = reported(&server, flags);
+        Choose::Index(LOOPS.len()).answer(&mut session).unwrap();
+        let arrows = arrows(&mut session, None);
+        assert!(!arrows.is_empty(), "{flags}");
+        for Arrow { from, to, label, .. } in arrows {
+            let stored = to.of(&ir).strip_prefix("store i32 ").unwrap().split(' ').next().unwrap();
+            assert!(from.of(&ir).contains(&format!("[ {stored} ")), "{flags}: {}", from.of(&ir));
+            assert_eq!(label, "distance 1");
+        }
+    }
 }

@@ -90,4 +90,14 @@ impl Graph {
         order.reverse();
         order
     }
+
+    /// Each node's place in the [reverse postorder](Self::reverse_postorder), or 0 if it has none.
+    pub fn ranks(&self) -> Vec<usize> {
+        let mut ranks = vec![0; self.len()];
+        self.reverse_postorder()
+            .into_iter()
+            .enumerate()
+            .for_each(|(rank, node)| ranks[node] = rank);
+        ranks
+    }
 }

@@ -14,9 +14,11 @@ use crate::ir::{Block, Code, Op, Value};
 const BUDGET: usize = 256;
 
 pub(super) struct Addresses<'a> {
-    code: &'a Code,
-    cfg: &'a Cfg,
-    id: LoopId,
+    pub code: &'a Code,
+    pub cfg: &'a Cfg,
+    /// Those of [`Graph::ranks`](crate::graph::Graph::ranks).
+    pub ranks: &'a [usize],
+    pub id: LoopId,
 }
 
 /// `constant + Σ factor × value`.
@@ -26,11 +28,7 @@ struct Sum {
     terms: BTreeMap<Value, i128>,
 }
 
-impl<'a> Addresses<'a> {
-    pub fn new(code: &'a Code, cfg: &'a Cfg, id: LoopId) -> Self {
-        Self { code, cfg, id }
-    }
-
+impl Addresses<'_> {
     /// Whether `later` comes to bytes that `earlier` has touched before it, if that can be told.
     pub fn meet(&self, earlier: Op, later: Op) -> Option<bool> {
         let ((first, first_size), (second, second_size)) = (self.of(earlier)?, self.of(later)?);
@@ -41,6 +39,10 @@ impl<'a> Addresses<'a> {
         for (&value, factor) in &first.terms {
             stride = stride.checked_add(self.step(value)?.checked_mul(*factor)?)?;
         }
+        // At an address that stays, each copy of the one meets each copy of the other.
+        if stride == 0 {
+            return None;
+        }
         // They overlap where the second's lead over the first is strictly between these.
         let (mut low, mut high) = (-second_size, first_size);
         let mut lead = second.constant.checked_sub(first.constant)?;
@@ -50,7 +52,7 @@ impl<'a> Addresses<'a> {
         if stride < 0 {
             (stride, lead, low, high) = (stride.checked_neg()?, lead.checked_neg()?, -high, -low);
         }
-        if lead <= low && stride > 0 {
+        if lead <= low {
             lead = low + stride - low.checked_sub(lead)? % stride;
         }
         Some(low < lead && lead < high)
@@ -59,12 +61,8 @@ impl<'a> Addresses<'a> {
     /// Within one iteration.
     fn comes_before(&self, one: Op, other: Op) -> bool {
         let ir = &self.code.ir;
-        let [ours, theirs] = [one, other].map(|op| self.cfg.node(ir.block_of(op)?));
-        if ours == theirs {
-            return ir.op_span(one) < ir.op_span(other);
-        }
-        let order = self.cfg.graph().reverse_postorder();
-        order.into_iter().find(|&node| Some(node) == ours || Some(node) == theirs) == ours
+        let place = |op| Some((self.ranks[self.cfg.node(ir.block_of(op)?)?], ir.op_span(op)));
+        place(one) < place(other)
     }
 
     /// An access's address and size.

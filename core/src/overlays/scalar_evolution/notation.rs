@@ -28,7 +28,7 @@ impl Notation<'_> {
             Scev::Operation(Operator::Divide, operands)
                 if let [dividend, divisor @ Scev::Constant(_)] = &operands[..] =>
             {
-                Scev::Operation(Operator::Divide, vec![dividend.plus(1, divisor)?, divisor.clone()])
+                quotient(dividend.plus(1, divisor)?, divisor)
             }
             _ => backedges.plus(1, &Scev::Constant(1))?,
         };
@@ -61,6 +61,19 @@ impl Notation<'_> {
     fn name(self, value: Value) -> Scev {
         let variable = self.evolution.variables.get(&value).map(String::as_str);
         Scev::Value(variable.unwrap_or(self.code.value_name(value)).to_owned())
+    }
+}
+
+/// `8 * (n / 8) / 8` is `n / 8`.
+fn quotient(dividend: Scev, divisor: &Scev) -> Scev {
+    match &dividend {
+        Scev::Operation(Operator::Multiply, factors)
+            if let [factor, rest @ Scev::Operation(Operator::Divide, _)] = &factors[..]
+                && factor == divisor =>
+        {
+            rest.clone()
+        }
+        _ => Scev::Operation(Operator::Divide, vec![dividend, divisor.clone()]),
     }
 }
 

@@ -144,7 +144,8 @@ impl Writer<'_> {
         Some(prose!["In the last iteration it is ", code(written.unwrap_or(brief(exit))), "."])
     }
 
-    /// The narrower of its signed and its unsigned range, of those that do not wrap around.
+    /// The narrower of its signed and its unsigned range, of those that do not wrap around. One
+    /// that has nearly every value tells nothing.
     fn range(&self, evolving: &Evolving) -> Option<String> {
         let Shape::Integer(bits @ 2..=64) = self.shape(evolving) else { return None };
         let inclusive = |range: Option<(i128, i128)>, read: fn(i128, u32) -> i128| {
@@ -154,7 +155,10 @@ impl Writer<'_> {
         let printed = &evolving.printed;
         let ranges = [inclusive(printed.signed, signed), inclusive(printed.unsigned, unsigned)];
         let size = |range: &RangeInclusive<i128>| range.end() - range.start();
-        let range = ranges.into_iter().flatten().min_by_key(size).filter(|it| size(it) > 0)?;
+        let range = ranges.into_iter().flatten().min_by_key(size)?;
+        if !(1..3 << (bits - 2)).contains(&size(&range)) {
+            return None;
+        }
         Some(format!("It is at least {} and at most {}.", range.start(), range.end()))
     }
 
@@ -176,7 +180,8 @@ impl Writer<'_> {
         };
         let times =
             self.notation.trip_count(backedges).unwrap_or(format!("{} + 1", brief(backedges)));
-        let runs = prose![header, " runs ", bound, code(times), " times once it is reached.", why];
+        let noun = if times == "1" { " time" } else { " times" };
+        let runs = prose![header, " runs ", bound, code(times), noun, " once it is reached.", why];
         let lead = format!("That is one more than LLVM's backedge-taken count, which is {bound}");
         vec![line(runs), as_llvm_writes(&lead, backedges)]
     }

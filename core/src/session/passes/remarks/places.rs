@@ -1,13 +1,15 @@
 //! Where a remark leads.
 //!
 //! A remark gives only a place in the source, which several operations may share. It is taken to be
-//! about the one that touches memory, or else the one that ends its block.
+//! about the one that touches memory, or else the one that ends its block, and of several
+//! such about one in a loop.
 
 use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
 use super::Remarks;
+use crate::analysis::Cfg;
 use crate::ir::{Op, SourcePosition};
 use crate::passes::Remark;
 use crate::prose;
@@ -47,8 +49,16 @@ impl<'a> Places<'a> {
     pub fn op(&self, remark: &Remark) -> Option<Op> {
         let ops = self.ops.get_or_init(|| {
             let (state, code) = (self.remarks.context.state, self.remarks.context.code());
-            let rank =
-                |op| (code.meaning.effects[op].touches_memory(), code.ir.next_op(op).is_none());
+            let cfg = Cfg::new(&code.ir, state.function.body);
+            let rank = |op| {
+                let node = code.ir.block_of(op).and_then(|block| cfg.node(block));
+                let is_in_loop = node.is_some_and(|node| cfg.loops().innermost(node).is_some());
+                (
+                    code.meaning.effects[op].touches_memory(),
+                    code.ir.next_op(op).is_none(),
+                    is_in_loop,
+                )
+            };
             let mut ops = FxHashMap::default();
             for op in state.ops() {
                 let Some(at) = state.notes.positions.get(&op).and_then(|all| all.first()) else {

@@ -49,9 +49,7 @@ pub(super) fn find(
     if families.is_empty() {
         return found;
     }
-    let graph = loops[0].cfg.graph();
-    let mut ranks = vec![0; graph.len()];
-    graph.reverse_postorder().into_iter().enumerate().for_each(|(rank, node)| ranks[node] = rank);
+    let ranks = loops[0].cfg.graph().ranks();
     for family in families.into_values() {
         let mut family = Vec::from_iter(family.into_iter().map(|id| loops[id]));
         family.sort_by_key(|natural| ranks[natural.header()]);
