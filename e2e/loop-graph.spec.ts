@@ -24,7 +24,7 @@ test("each copy of a loop has its title, in C and in Rust", async ({ app, server
   const graph = await show(app, server.url, "loops.c", AVX2, "widen");
   await graph.search("vector.body");
   await expect(graph.frame("loop at line 9 · vector body, 8 wide")).toBeVisible();
-  await expect(app.section("Loop")).toContainText("the vectoriser's main loop, with 8 elements");
+  await expect(app.section("Loop")).toContainText("the vectoriser's main loop, with 8 iterations");
   await graph.menu("Fold all loops");
   await expect(graph.titles.filter({ hasText: "loop at line 9: vector.body" })).toContainText("vector body, 8 wide");
 

@@ -1,17 +1,12 @@
 //! Whether two accesses of one loop touch the same bytes, from how their addresses are computed.
 //!
-//! An address is taken as a constant plus multiples of other values. That two accesses depend on
-//! each other is already known, so this only tells their copies apart, and assumes no overflow.
-
-use std::collections::BTreeMap;
+//! That two accesses depend on each other is already known, so this only tells their copies apart.
 
 use crate::analysis::Cfg;
+use crate::analysis::sum::Sum;
 use crate::graph::LoopId;
-use crate::ir::meaning::{Arithmetic, Cast, Origin};
+use crate::ir::meaning::Origin;
 use crate::ir::{Block, Code, Op, Value};
-
-/// How many values are looked into for one sum. An unrolled pointer is a chain of its steps.
-const BUDGET: usize = 256;
 
 pub(super) struct Addresses<'a> {
     pub code: &'a Code,
@@ -19,13 +14,6 @@ pub(super) struct Addresses<'a> {
     /// Those of [`Graph::ranks`](crate::graph::Graph::ranks).
     pub ranks: &'a [usize],
     pub id: LoopId,
-}
-
-/// `constant + Σ factor × value`.
-#[derive(Default)]
-struct Sum {
-    constant: i128,
-    terms: BTreeMap<Value, i128>,
 }
 
 impl Addresses<'_> {
@@ -68,57 +56,7 @@ impl Addresses<'_> {
     /// An access's address and size.
     fn of(&self, op: Op) -> Option<(Sum, i128)> {
         let location = &self.code.meaning.effects[op].access()?.location;
-        Some((self.sum(location.pointer)?, location.size.upper_bound()?.into()))
-    }
-
-    fn sum(&self, value: Value) -> Option<Sum> {
-        let origins = &self.code.meaning.origins;
-        let number =
-            |value: Value| if let Origin::Integer(it) = origins[value] { Some(it) } else { None };
-        let (mut sum, mut work) = (Sum::default(), vec![(value, 1_i128)]);
-        for _ in 0..BUDGET {
-            let Some((value, factor)) = work.pop() else { return Some(sum) };
-            let mut add = |constant: i128| {
-                sum.constant = sum.constant.checked_add(constant.checked_mul(factor)?)?;
-                Some(())
-            };
-            match origins[value] {
-                Origin::Integer(constant) => add(constant)?,
-                Origin::Copy(inner)
-                | Origin::Cast(Cast::SignExtend | Cast::ZeroExtend { .. } | Cast::Pointer, inner) =>
-                {
-                    work.push((inner, factor));
-                }
-                Origin::Offset(ref offset) => {
-                    add(offset.bytes.into())?;
-                    work.push((offset.base, factor));
-                    for index in &offset.indices {
-                        work.push((index.value, factor.checked_mul(index.stride.into())?));
-                    }
-                }
-                Origin::Arithmetic(Arithmetic::Add | Arithmetic::OrDisjoint, left, right, _) => {
-                    work.extend([(left, factor), (right, factor)]);
-                }
-                Origin::Arithmetic(Arithmetic::Subtract, left, right, _) => {
-                    work.extend([(left, factor), (right, factor.checked_neg()?)]);
-                }
-                Origin::Arithmetic(Arithmetic::Multiply, left, right, _)
-                    if let Some(scale) = number(right) =>
-                {
-                    work.push((left, factor.checked_mul(scale)?));
-                }
-                Origin::Arithmetic(Arithmetic::ShiftLeft, left, right, _)
-                    if let Some(bits @ 0..64) = number(right) =>
-                {
-                    work.push((left, factor.checked_mul(1 << bits)?));
-                }
-                _ => {
-                    let term = sum.terms.entry(value).or_default();
-                    *term = term.checked_add(factor)?;
-                }
-            }
-        }
-        None
+        Some((Sum::of(self.code, location.pointer)?, location.size.upper_bound()?.into()))
     }
 
     /// What each iteration adds to a value that is no sum itself, if that is a constant.
@@ -132,7 +70,7 @@ impl Addresses<'_> {
         }
         let mut nexts = incoming.iter().filter(|&&(from, _)| self.contains(from));
         let (Some(&(_, next)), None) = (nexts.next(), nexts.next()) else { return None };
-        let Sum { constant, terms } = self.sum(next)?;
+        let Sum { constant, terms } = Sum::of(self.code, next)?;
         terms.into_iter().eq([(value, 1)]).then_some(constant)
     }
 

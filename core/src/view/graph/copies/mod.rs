@@ -10,6 +10,7 @@ mod natural_loop;
 mod place;
 mod role;
 mod siblings;
+mod width;
 mod words;
 
 use self::natural_loop::NaturalLoop;

@@ -20,6 +20,7 @@ pub(super) struct NaturalLoop<'a> {
 
 /// An integer phi of a header, to which each iteration adds the same value.
 pub(super) struct Counter {
+    pub value: Value,
     pub starts_at_zero: bool,
     /// What is added, if that is a constant.
     pub step: Option<i128>,
@@ -87,6 +88,7 @@ impl<'a> NaturalLoop<'a> {
         };
         let mut starts = incoming.iter().filter(|&&(block, _)| !is_inside(block));
         Some(Counter {
+            value: result,
             starts_at_zero: starts.all(|&(_, start)| *self.origin(start) == Origin::Integer(0)),
             step: if let Origin::Integer(step) = *self.origin(step) { Some(step) } else { None },
         })

@@ -4,21 +4,16 @@
 //! given. It marks them all as vectorised, so that it does not come to them again. The unroller
 //! puts a loop for the odd iterations before or after the one that it unrolls.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashMap;
 
 use super::NaturalLoop;
+use super::width::width;
 use crate::graph::LoopId;
 use crate::ir::meaning::{Arithmetic, Origin};
 use crate::ir::{Lanes, LoopNote, SourcePosition, Value};
 
 const NO_UNROLLING: &str = "llvm.loop.unroll.disable";
 const NO_RUN_TIME_UNROLLING: &str = "llvm.loop.unroll.runtime.disable";
-
-/// The instructions whose vectors may be of another length than the loop's width.
-const REARRANGING: &[&str] =
-    &["load", "store", "phi", "bitcast", "shufflevector", "insertelement", "extractelement"];
 
 /// What a loop does for the one that was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,7 +95,10 @@ fn join_vectorized(loops: &[NaturalLoop], id: LoopId, earlier: &[LoopId], parts:
         _ if previous.is_none() || is_interleaved(natural) => return,
         _ => Part { role: Some(Role::ScalarRemainder(None)), leader },
     };
-    parts[leader].role.get_or_insert(Role::Interleaved);
+    let lanes = &natural.function.notes().lanes;
+    if parts[leader].role.is_none() && !loops[leader].own_ops().any(|op| lanes.contains_key(&op)) {
+        parts[leader].role = Some(Role::Interleaved);
+    }
 }
 
 /// A scalar loop of the vectoriser's that no vector body leads to belongs to the one at its place.
@@ -138,20 +136,6 @@ fn start<'a>(natural: NaturalLoop<'a>) -> &'a [SourcePosition] {
 fn is_interleaved(natural: NaturalLoop) -> bool {
     natural.has(LoopNote::VECTORIZED)
         && natural.counters().any(|it| it.starts_at_zero && it.step.is_some_and(|step| step > 1))
-}
-
-/// The length that most of a loop's computed vectors have, if a counter steps over whole vectors.
-fn width(natural: NaturalLoop) -> Option<Lanes> {
-    let (ir, notes) = (natural.function.ir(), natural.function.notes());
-    let mut computed = BTreeMap::<Lanes, usize>::new();
-    for op in natural.own_ops() {
-        let Some(&lanes) = notes.lanes.get(&op) else { continue };
-        *computed.entry(lanes).or_default() += usize::from(!REARRANGING.contains(&ir.op_name(op)));
-    }
-    // Of equals, this is the shortest: strided accesses are made with longer vectors.
-    let (lanes, _) = computed.into_iter().rev().max_by_key(|&(_, count)| count)?;
-    let steps_over = |step: i128| step.checked_rem(lanes.count.into()) == Some(0);
-    natural.counters().any(|counter| counter.step.is_none_or(steps_over)).then_some(lanes)
 }
 
 /// One unrolling of a loop whose number of iterations is known only at run time.

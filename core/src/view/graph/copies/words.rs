@@ -79,10 +79,10 @@ impl Role {
     fn meaning(self) -> String {
         match self {
             Self::VectorBody(lanes) => {
-                format!("This copy is the vectoriser's main loop, with {} elements to a vector.", width(lanes))
+                format!("This copy is the vectoriser's main loop, with {} iterations to a vector.", width(lanes))
             }
             Self::VectorRemainder(lanes) => format!(
-                "This copy does iterations that are too few for the vector body, with {} elements to a \
+                "This copy does iterations that are too few for the vector body, with {} iterations to a \
                  vector. LLVM calls it the vector epilogue.",
                 width(lanes)
             ),
