@@ -35,7 +35,7 @@ impl<'a> Edit<'a> {
     }
 
     pub fn replace(&mut self, span: Span, text: &str) {
-        let text = match self.file.text.contains("\r\n") {
+        let text = match self.file.has_crlf {
             true => text.replace("\r\n", "\n").replace('\n', "\r\n"),
             false => text.to_owned(),
         };

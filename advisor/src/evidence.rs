@@ -35,6 +35,8 @@ pub struct Evidence<'a> {
     /// The module that the compiler put out, and its text.
     pub output: Program,
     pub output_text: String,
+/// Its target triple and its attribute groups, which name the processor and its features.
+pub machine: String,
     /// What the vectoriser was given, unless the pipeline has none.
     pub vectoriser_input: Option<Program>,
     /// What LLVM's analyses say of each function of that module, by its symbol.
@@ -90,7 +92,8 @@ impl<'a> Evidence<'a> {
                 syntax: tree.finish(sources.clone()),
                 records,
                 output,
-                output_text: module,
+                machine: module.lines().filter(|it| it.starts_with("target triple") || it.starts_with("attributes ")).collect(),
+output_text: module,
                 vectoriser_input,
                 analyses,
                 caveats,
@@ -109,12 +112,6 @@ impl<'a> Evidence<'a> {
 
     pub fn names(&'a self, function: &'a IrFunction) -> Names<'a> {
         Names { syntax: &self.syntax, function }
-    }
-
-    /// The machine that the module is for, such as `x86_64`.
-    pub fn architecture(&self) -> &str {
-        let triple = self.output_text.lines().find_map(|it| it.strip_prefix("target triple = \""));
-        triple.and_then(|triple| triple.split('-').next()).unwrap_or_default()
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the source calls the values and operations of the IR.
 
 use cutaway_core::advice::Sentence;
-use cutaway_core::ir::meaning::{Effect, Origin, Shape};
+use cutaway_core::ir::meaning::{Effect, Object, Origin, Shape};
 use cutaway_core::ir::{Definition, Op, Value};
 use cutaway_core::sentence;
 use cutaway_core::view::names::short_name;
@@ -32,7 +32,12 @@ impl<'a> Names<'a> {
         if is_call {
             return self.syntax.call_at(point).or(objects.last().copied());
         }
-        if objects.iter().any(|it| it.is_inside_macro()) {
+        // A local variable is in memory only if its address has been given away.
+        if let Some(name) = address.filter(|&it| function.body().object(it).is_some_and(Object::is_on_stack)).and_then(|it| self.variable(it)) {
+            let mut around = self.syntax.around(point).into_iter();
+            objects.extend(around.rfind(|it| it.kind() == NodeKind::Name && it.name() == name && it.is_only_read()));
+        }
+        if objects.iter().any(|it| it.starts_in_macro() && it.is_inside_macro()) {
             // All of a macro has one place, so the names in the IR have to tell its objects apart.
             objects.retain(|&object| address.is_some_and(|it| self.may_be(it, object)));
             return objects

@@ -67,7 +67,8 @@ pub struct SourceFile {
     pub lines: Lines,
     /// Whether `text` is the file itself, so that an edit of it loses nothing.
     pub is_editable: bool,
-    /// Its `#line` directives, in order.
+    pub has_crlf: bool,
+/// Its `#line` directives, in order.
     renumberings: Vec<Renumbering>,
 }
 
@@ -163,7 +164,7 @@ impl SourceFile {
             false => file.bytes().unwrap_or_default().iter().map(ascii).collect(),
         };
         let (lines, renumberings) = (Lines::new(&text), renumberings(&file.name, &text));
-        Self { name: file.name.clone(), text, lines, is_editable, renumberings }
+        Self { name: file.name.clone(), has_crlf: text.contains("\r\n"), text, lines, is_editable, renumberings }
     }
 
     /// The line that a `#line` directive has given this name and number.

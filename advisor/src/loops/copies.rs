@@ -51,6 +51,21 @@ impl<'a> Home<'a> {
 
     /// The source loop that a loop of the IR is made from, unless it has nothing of the user's.
     pub fn of(ir_loop: IrLoop, syntax: &'a Syntax) -> Option<Self> {
+        let home = Self::covering(ir_loop, syntax)?;
+        // A cycle that `goto` makes inside a loop is a loop of its own.
+        let jumps = |node: Node| node.descendants().any(|it| it.class() == "GotoStmt");
+        let outer = || Self::covering(ir_loop.parent()?, syntax)?.statement();
+        let is_named = ir_loop.latches().any(|it| ir_loop.function.notes.loops.get(&it).is_some_and(|it| !it.start.is_empty()));
+        match Frame::all(start(ir_loop), &syntax.sources).first() {
+            Some(start) if !is_named && home.statement().is_some_and(|it| outer() == Some(it) && jumps(it)) => {
+                Some(Self::Other(start.point))
+            }
+            _ => Some(home),
+        }
+    }
+
+    /// The innermost place in the source that holds a loop of the IR.
+    fn covering(ir_loop: IrLoop, syntax: &'a Syntax) -> Option<Self> {
         let function = ir_loop.function;
         let located =
             Vec::from_iter(ir_loop.ops().map(|op| function.frames(op)).filter(|it| !it.is_empty()));

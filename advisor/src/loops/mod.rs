@@ -28,6 +28,9 @@ use crate::remarks::Record;
 use crate::sources::Point;
 use crate::trial::Search;
 
+/// The most dependences that are listed for one loop.
+const MAX_CARRIED: usize = 6;
+
 type Fixing<'a> = Option<Box<dyn Search + 'a>>;
 
 /// A source loop, with all that belongs to it.
@@ -175,6 +178,9 @@ impl<'a> Gathered<'a> {
     /// What else there is to know of it, whatever its verdict.
     fn afterwords(&self, evidence: &Evidence, verdict: &Verdict) -> Vec<Sentence> {
         let mut words = Vec::new();
+        if let Home::Other(_) = self.home {
+            words.push("No statement makes this loop: it comes of jumps, of recursion or of a macro.".into());
+        }
         if let Home::Library(point) = self.home {
             let call = evidence.syntax.call_at(point).map_or("this call".into(), |it| it.quoted());
             words.push(sentence!["The loop is inside ", call, ", and was inlined from a library."]);
@@ -188,7 +194,10 @@ impl<'a> Gathered<'a> {
             let (number, all) = (scalar.len(), self.copies.len());
             let lead =
                 format!("LLVM made {all} copies of it, and left {number} scalar, such as one in ");
-            words.push(sentence![lead, Sentence::code(short_name(&copy.function().symbol)), "."]);
+            words.push(match self.record("Distribute") {
+                Some(_) => "LLVM has split it. The part with the dependence stays a scalar loop.".into(),
+                None => sentence![lead, Sentence::code(short_name(&copy.function().symbol)), "."],
+            });
         }
         let factor = self.record("PartialUnrolled").and_then(|it| it.get("UnrollCount"));
         let factor = factor.or(self.record("Interleaved").and_then(|it| it.get("InterleaveCount")));
@@ -205,7 +214,8 @@ impl<'a> Gathered<'a> {
         {
             for dependence in dependences::find(copy) {
                 let (distance, description) = (dependence.distance, dependence.describe(copy));
-                if place == 0 && all.iter().all(|known| known.description != description) {
+ let is_same = |known: &Carried| known.description.to_string() == description.to_string();
+ if place == 0 && all.len() < MAX_CARRIED && !all.iter().any(is_same) {
                     let (is_obstacle, description) =
                         (dependence.is_obstacle(copy), description.clone());
                     all.push(Carried {
@@ -218,7 +228,7 @@ impl<'a> Gathered<'a> {
                 }
                 let [earlier, later] =
                     [dependence.earlier, dependence.later].map(|op| copy.function().site(op));
-                if let Some(known) = all.iter_mut().find(|known| known.description == description)
+                if let Some(known) = all.iter_mut().find(|known| is_same(known))
                     && let Some((earlier, later)) = earlier.zip(later)
                 {
                     known.earlier.push(earlier);

@@ -2,10 +2,12 @@
 
 use cutaway_core::advice::Sentence;
 use cutaway_core::formats::llvm::scev::Scev;
+use cutaway_core::ir::Value;
 use cutaway_core::sentence;
 
 use super::copies::{Home, LoopCopy};
 use crate::checks::is_failure;
+use crate::syntax::{Node, NodeKind};
 
 /// The longest formula that is shown, in bytes.
 const LONGEST: usize = 48;
@@ -30,19 +32,80 @@ pub fn of(copy: &LoopCopy, home: Home, peeled: Option<u32>) -> Option<Sentence> 
         (_, Some(range)) if range.class() != "Range" => {
             sentence!["one for each element of ", range.quoted()]
         }
-        (Some(count), _) if let Some(formula) = written(copy, &count) => Sentence::code(formula),
+        (Some(count), _) if let Some(formula) = written(copy, home, &count) => Sentence::code(formula),
         _ if exits.len() > 1 => return None,
         _ => "known when it starts".into(),
     };
     Some(sentence![if exits.len() > 1 { "at most " } else { "" }, words])
 }
 
-fn written(copy: &LoopCopy, formula: &Scev) -> Option<String> {
-    let name = |leaf: &Scev| match leaf {
-        Scev::Value(name) => copy.names.value(copy.function().value(name)?),
-        _ => None,
+/// The formula in the names of what the variables hold when the loop starts.
+fn written(copy: &LoopCopy, home: Home, formula: &Scev) -> Option<String> {
+    let (function, mut starts) = (copy.function(), starts(copy));
+    starts.retain(|(variable, _)| !is_set_by(home, variable));
+    let name = |leaf: &Scev| {
+        let Scev::Value(name) = leaf else { return None };
+        let started = starts.iter().find(|(_, start)| start == leaf).map(|it| it.0.clone());
+        started.or_else(|| {
+            let value = function.value(name)?;
+            copy.names.value(value).filter(|name| is_current(copy, home, value, name))
+        })
     };
-    formula.written(&name).filter(|words| words.len() <= LONGEST)
+    // The whole of a variable's first value may be in it, as `count - 1` is after `count++`.
+    let by_start = starts.iter().filter_map(|(variable, start)| {
+        let rest = formula.plus(-1, start).filter(|it| matches!(it, Scev::Constant(_)))?;
+        let sum = rest.plus(1, &Scev::Value(variable.clone()))?;
+        sum.written(&|_| Some(variable.clone())).filter(|_| !matches!(start, Scev::Constant(_)))
+    });
+    let candidates = formula.written(&name).into_iter().chain(by_start);
+    candidates.filter(|words| words.len() <= LONGEST).min_by_key(String::len)
+}
+
+/// Whether the head of a `for` declares a variable or gives it its first value.
+fn is_set_by(home: Home, variable: &str) -> bool {
+    let Some(statement) = home.statement() else { return true };
+    let head = statement.child(0).filter(|_| statement.kind() == NodeKind::For);
+    let is_own = |node: Node| node.target().unwrap_or(node).name() == variable && (node.is_declaration() || node.target().is_some());
+    statement.kind() == NodeKind::ForEach || head.into_iter().flat_map(Node::descendants).any(is_own)
+}
+
+/// The variables that the loop changes, each with its first value.
+fn starts(copy: &LoopCopy) -> Vec<(String, Scev)> {
+    let code = copy.function().code();
+    let start = |phi| {
+        let &(_, first) = code.phi(phi)?.iter().find(|&&(block, _)| !copy.ir.contains(block))?;
+        Some((copy.names.variable(code.ir.result(phi)?)?, copy.formula(first)?))
+    };
+    code.ir.ops(copy.ir.header()).filter_map(start).collect()
+}
+
+/// Whether a variable still holds this value when the loop starts. That is sure if it only ever gets
+/// one, or if the value is one that the loops around keep for it.
+fn is_current(copy: &LoopCopy, home: Home, value: Value, name: &str) -> bool {
+    let (syntax, extent) = (copy.names.syntax, home.extent());
+    let initialiser = home.statement().filter(|it| it.kind() == NodeKind::For).and_then(|it| it.child(0));
+    let is_in_loop = |node: Node| extent.contains(node.start()) && !initialiser.is_some_and(|it| it.contains(node));
+    let nodes = syntax.function_at(extent.start()).into_iter().flat_map(Node::descendants);
+    let settings = nodes.filter(|&node| match node.kind() {
+        NodeKind::Parameter => node.name() == name,
+        NodeKind::Variable => node.name() == name && node.child(0).is_some(),
+        _ => node.target().is_some_and(|it| it.one_line() == name) && !is_in_loop(node),
+    });
+    let settings = Vec::from_iter(settings);
+    let definition = copy.function().ir().defining_op(value);
+    let read_at = definition.and_then(|op| copy.function().frame(op)).map(|it| it.point);
+    match definition {
+        Some(phi) if copy.function().code().phi(phi).is_some() => {
+            // A counter of a loop around it, which is next changed after this loop or by that one's head.
+            let is_later = |node: &Node| node.start() >= extent.end() || node.user().is_some_and(|it| it.kind() == NodeKind::For) || node.is_declaration();
+            settings.iter().all(is_later)
+        }
+        // An object in memory, which nothing may assign between that read and the loop.
+        Some(op) if copy.function().body().effect(op).touches_memory() && copy.names.variable(value).is_none() => {
+            settings.iter().all(|it| read_at.is_some_and(|at| syntax.sources.line(it.start()) < syntax.sources.line(at)) || it.start() >= extent.end())
+        }
+        _ => settings.iter().filter(|it| it.start() < extent.end() || it.loops().next().is_some()).count() <= 1,
+    }
 }
 
 /// A formula with each recurrence of an outer loop put in terms of that loop's counter.

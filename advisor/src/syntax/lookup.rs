@@ -41,6 +41,10 @@ impl Syntax {
         let is_meant = |node: &Node| match node.name_span() {
             _ if !is_in_memory(*node) => false,
             Some(name) if node.kind() == NodeKind::Member && name.start == point.offset => true,
+            // A macro may supply just the member's name.
+            None if node.kind() == NodeKind::Member && !node.starts_in_macro() => {
+                !node.descendants().any(|it| it.is_written() && it.extent().contains(point))
+            }
             // rustc gives a field the place of its object.
             Some(_) if node.kind() == NodeKind::Member && node.identity() != 0 => false,
             _ => node.start() == point,

@@ -49,15 +49,18 @@ impl Node<'_> {
             }
             _ => part.expanded(),
         };
+        let base = |part: &Node| match part.kind() {
+            NodeKind::Unary | NodeKind::Cast => format!("({})", part.expanded()),
+            _ => operand(part),
+        };
         let name = node.name();
         match (node.kind(), &parts[..]) {
-            _ if let Some((base, index)) = node.subscript() => {
-                format!("{}[{}]", operand(&base.bare()), index.expanded())
+            _ if let Some((array, index)) = node.subscript() => { format!("{}[{}]", base(&array.bare()), index.expanded())
             }
             (NodeKind::Name | NodeKind::Literal, _) => name.to_owned(),
             (NodeKind::Member, [object]) if object.kind() == NodeKind::This => name.to_owned(),
             (NodeKind::Member, [object]) => {
-                format!("{}{}{name}", operand(object), if object.is_pointer() { "->" } else { "." })
+                format!("{}{}{name}", base(object), if object.is_pointer() { "->" } else { "." })
             }
             (NodeKind::Unary, [only]) if node.class() == "PostfixOperator" => operand(only) + name,
             (NodeKind::Unary, [only]) => format!("{name}{}", operand(only)),

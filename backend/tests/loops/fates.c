@@ -68,3 +68,15 @@ void forever(void) {
 void strided(float *a, int n, int stride) {
   for (int i = 0; i < n; i++) a[i * stride] *= 2; // vectorized | `stride` is 1
 }
+
+void renamed(int *a, int count, unsigned char *bytes) {
+  count++;
+  do *a++ += 1; while (--count); // vectorized | trips `count`
+  while ((long)bytes & 7) elsewhere(*bytes++); // scalar | trips `-bytes & 7`
+}
+
+void lent(char *to, void (*ask)(int *)) {
+  int n;
+  ask(&n);
+  for (int i = 0; i < n; i++) to[i] += 1; // scalar | `n` is read again | fix Read `n` once | fix Mark `to`
+}

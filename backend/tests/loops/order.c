@@ -45,9 +45,9 @@ APART void late_load(int *restrict a, int *restrict b, const int *restrict c, in
 }
 
 APART void half_free(int *restrict a, int *restrict b, const int *restrict c, int n) {
-  for (int i = 0; i < n - 3; i++) { // scalar | distance 3 | fix Let LLVM split
-    a[i + 3] = a[i] ^ c[i];
-    b[i] = c[i] * 5;
+  for (int i = 0; i < n; i++) { // scalar | may be hit twice | fix Let LLVM split
+    a[c[i] & 7]++;
+    b[i] = b[i] * 5;
   }
 }
 

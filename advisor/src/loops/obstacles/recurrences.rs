@@ -132,10 +132,9 @@ impl Recurrence {
             }
             // A select that was made of an `if` has the place of its condition.
             let branch = around.iter().rfind(|node| node.kind() == NodeKind::If);
-            assignment.or_else(|| {
-                let name = self.variable(copy)?;
-                branch?.descendants().find(|it| it.target().is_some_and(|it| it.name() == name))
-            })
+            let Some(name) = self.variable(copy) else { return assignment };
+            let is_update = |node: &Node| node.target().is_some_and(|it| it.name() == name);
+            around.iter().copied().rfind(is_update).or_else(|| branch?.descendants().find(is_update))
         })
     }
 

@@ -39,6 +39,15 @@ fn line_and_column(source_loop: &SourceLoop) -> (u32, u32) {
     source_loop.answer.subject.position().map_or((0, 0), |at| (at.line, at.column))
 }
 
+/// Where clang's remarks put a loop. That is its first line, unless a pass has lost track of that.
+fn remarked_line(unit: &Listed, source_loop: &SourceLoop) -> Option<u32> {
+    let remarks = source_loop.remarks.iter().map(|&place| &unit.report.remarks[place]);
+    let verdicts = remarks.filter(|it| it.pass == "loop-vectorize" && ["Passed", "Missed"].contains(&&*it.kind));
+    let is_clangs = !unit.file.name.ends_with(".rs");
+    let lines = verdicts.filter(|it| is_clangs && it.file == unit.file.name).map(|it| it.line);
+    lines.min_by_key(|&line| line != line_and_column(source_loop).0)
+}
+
 pub fn write_json(units: &[Listed], out: &mut dyn Write) -> io::Result<()> {
     let loops = Vec::from_iter(loops(units).map(|(unit, source_loop)| entry(unit, source_loop)));
     serde_json::to_writer(&mut *out, &json!({ "loops": loops }))?;
@@ -69,8 +78,8 @@ fn entry(unit: &Listed, source_loop: &SourceLoop) -> Value {
     };
     json!({
         "file": unit.name,
-        "line": line,
-        "column": column,
+        "line": remarked_line(unit, source_loop).unwrap_or(line),
+        "start": { "line": line, "column": column },
         "function": answer.function,
         "vectorized": verdict.is_vectorized(),
         "verdict": kind,

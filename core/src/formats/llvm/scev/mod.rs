@@ -48,7 +48,7 @@ impl Evolution {
         for line in lines {
             if let Some(formula) = line.strip_prefix("  -->  ") {
                 let Some(name) = instruction.take() else { continue };
-                evolution.values.push((name, Scev::read(formula)));
+                evolution.values.push((name, Scev::read_with_masks(formula)));
                 evolution.printed.push(PrintedValue::read(formula));
             } else if let Some(rest) = line.strip_prefix("  ").filter(|it| it.starts_with('%')) {
                 instruction = Cursor(rest).name().map(str::to_owned);
@@ -58,7 +58,7 @@ impl Evolution {
                 && let Some((block, count)) = rest.rsplit_once(": ")
                 && let Some(counts) = evolution.loops.last_mut()
             {
-                counts.exits.push((block.to_owned(), Scev::read(count)));
+                counts.exits.push((block.to_owned(), Scev::read_with_masks(count)));
             }
         }
         evolution
@@ -74,10 +74,10 @@ impl Evolution {
         cursor.eat(": ");
         cursor.eat("<multiple exits> ");
         if cursor.eat("backedge-taken count is ") {
-            counts.exact = Scev::read(cursor.0);
+            counts.exact = Scev::read_with_masks(cursor.0);
             counts.printed.exact = Some(cursor.0.trim_end().to_owned());
         } else if cursor.eat("symbolic max backedge-taken count is ") {
-            counts.at_most = Scev::read(cursor.0);
+            counts.at_most = Scev::read_with_masks(cursor.0);
             let formula = cursor.0.split(", actual taken count").next()?;
             counts.printed.at_most = Some(formula.trim_end().to_owned());
         }
