@@ -73,6 +73,28 @@ impl<'a> Edit<'a> {
         Some(())
     }
 
+    /// Puts a statement of Rust into an `if`, after some new ones.
+    pub fn put_in_if(&mut self, statement: Node, condition: &str, before: &[String]) {
+        let Span { start, end } = statement.extent().span;
+        if !self.is_first_on_line(start) {
+            self.insert(start, &format!("if {condition} {{ {} ", before.join(" ")));
+            return self.insert(end, " }");
+        }
+        let outer = self.indentation(start);
+        let step = if outer.starts_with('\t') { "\t" } else { "    " };
+        let lines = String::from_iter(before.iter().map(|it| format!("{it}\n{outer}{step}")));
+        self.insert(start, &format!("if {condition} {{\n{outer}{step}{lines}"));
+        // Space at the start of a line may be a part of a string.
+        let breaks = statement.text().match_indices('\n');
+        for (at, _) in breaks.filter(|_| !statement.text().contains('"')) {
+            let line = start + at as u32 + 1;
+            if self.line_end(line) > line {
+                self.insert(line, step);
+            }
+        }
+        self.insert(end, &format!("\n{outer}}}"));
+    }
+
     /// Puts an attribute of Rust before an item.
     pub fn attribute_at(&mut self, offset: u32, attribute: &str) {
         match self.is_first_on_line(offset) {

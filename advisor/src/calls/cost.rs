@@ -63,13 +63,12 @@ pub fn describe(callee: &IrFunction, sources: &Sources) -> Vec<Sentence> {
     lines.sort_by_key(|&(cost, _)| Reverse(cost));
     if lines.len() > 1 {
         let line = |&(cost, point): &(usize, Point)| {
-            let place =
-                Phrase::Source(format!("line {}", sources.line(point)), sources.position(point));
-            sentence![Sentence(vec![place]), format!(" ({cost})")]
+            let place = Phrase::Source(sources.line(point).to_string(), sources.position(point));
+            sentence![Sentence(vec![place]), format!(" (cost {cost})")]
         };
         let costliest = Sentence::list(lines.iter().take(LINES).map(line));
         paragraphs.push(sentence![
-            "The costliest are ",
+            "The costliest lines are ",
             costliest,
             ", with what was inlined there."
         ]);

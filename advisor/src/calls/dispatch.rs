@@ -24,6 +24,8 @@ pub struct Methods<'a> {
     classes: Classes<'a>,
     /// The full names of those in the module's vtables, by their own names.
     in_tables: FxHashMap<String, Vec<String>>,
+    /// Rust's methods that implement those of traits, by their names.
+    implemented: FxHashMap<&'a str, Vec<Node<'a>>>,
 }
 
 pub struct Dispatch<'a> {
@@ -49,7 +51,16 @@ impl<'a> Methods<'a> {
             let own = name.rsplit("::").next().unwrap_or_default().to_owned();
             in_tables.entry(own).or_default().push(name);
         }
-        Self { classes: Classes::new(&evidence.syntax), in_tables }
+        let mut implemented = FxHashMap::<_, Vec<_>>::default();
+        let traits = evidence.syntax.nodes().filter(|it| it.class() == "Base");
+        for block in
+            traits.filter_map(Node::parent).filter(|_| evidence.language() == Language::Rust)
+        {
+            for method in block.children().filter(|it| it.kind() == NodeKind::Function) {
+                implemented.entry(method.name()).or_default().push(method);
+            }
+        }
+        Self { classes: Classes::new(&evidence.syntax), in_tables, implemented }
     }
 }
 
@@ -123,13 +134,20 @@ impl<'a> Dispatch<'a> {
     /// Which methods it may reach.
     pub fn targets(&self, methods: &Methods) -> Option<Sentence> {
         let member = self.member?;
+        let linked = |it: &Node| {
+            let position = it.syntax.sources.position(it.start());
+            Sentence(vec![Phrase::Source(it.qualified_name(), position)])
+        };
+        if let Some(all) = methods.implemented.get(member.name()) {
+            return Some(sentence![
+                "The trait methods of that name in this file are ",
+                some_of(all.iter().map(linked)),
+                ". The compiler has to allow for other types too.",
+            ]);
+        }
         if let Some((method, class)) = methods.classes.method(member).zip(self.class()) {
             let mut all = [vec![method], methods.classes.overriders(method, &class)].concat();
             all.retain(|it| !it.is_pure_virtual());
-            let linked = |it: &Node| {
-                let position = it.syntax.sources.position(it.start());
-                Sentence(vec![Phrase::Source(it.qualified_name(), position)])
-            };
             return Some(match all[..] {
                 [] => "No class in this file implements it.".into(),
                 _ => sentence![

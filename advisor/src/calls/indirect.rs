@@ -54,7 +54,7 @@ pub fn cases<'a>(evidence: &'a Evidence<'a>) -> Vec<Case<'a>> {
             }
         } else {
             let pointer = written.filter(|_| !call.is_in_library()).and_then(|it| it.child(0));
-            let name = pointer.map(Node::bare).map(Node::quoted);
+            let name = pointer.map(|it| without_star(it).quoted());
             let through = name
                 .clone()
                 .map_or("a function pointer".into(), |it| sentence!["the pointer ", it]);
@@ -69,6 +69,13 @@ pub fn cases<'a>(evidence: &'a Evidence<'a>) -> Vec<Case<'a>> {
         Case { answer, search: Tiers::search(vec![candidates], move |trial| judge(trial, point)) }
     };
     places.into_iter().map(case).collect()
+}
+
+/// `f` of C's `(*f)`.
+fn without_star(callee: Node) -> Node {
+    let callee = callee.bare();
+    let is_star = callee.class() == "UnaryOperator" && callee.name() == "*";
+    callee.child(0).filter(|_| is_star).map_or(callee, Node::bare)
 }
 
 /// Where a pointer to code, or to a vtable, comes from.

@@ -1,5 +1,7 @@
 //! The functions that a call through a plain pointer may reach.
 
+use std::collections::BTreeSet;
+
 use cutaway_core::advice::Sentence;
 use cutaway_core::ir::Value;
 use cutaway_core::ir::meaning::{Effect, Origin};
@@ -47,10 +49,9 @@ impl<'a> AddressTaken<'a> {
         pointer: Option<Node>,
         globals: &Globals,
     ) -> Option<Sentence> {
-        let listed = |mut symbols: Vec<&str>| {
-            symbols.sort_unstable();
-            symbols.dedup();
-            some_of(symbols.into_iter().map(|it| Sentence::code(callee_name(it))))
+        let listed = |symbols: Vec<&str>| {
+            let names = BTreeSet::from_iter(symbols.into_iter().map(callee_name));
+            some_of(names.into_iter().map(Sentence::code))
         };
         let (function, value) = (call.function, call.pointer()?);
         let noted =

@@ -59,13 +59,19 @@ impl<'a> Place<'a> {
 fn checked_at(Frame { point, is_call }: Frame, syntax: &Syntax) -> Vec<Node<'_>> {
     // rustc gives a call of `index` the place of its opening bracket.
     let is_at_bracket = is_call && syntax.sources.language == Language::Rust;
+    // It also gives an expression the place of the parentheses around it.
+    let starts_there = |node: Node| {
+        node.ancestors().take_while(|it| it.bare() == node).any(|it| it.start() == point)
+    };
     let is_there = |node: &Node| {
         node.subscript().is_some_and(|(base, index)| match is_at_bracket {
             true => base.extent().end() <= point && point < index.start(),
-            false => node.start() == point && is_call == (node.kind() == NodeKind::Call),
+            false => starts_there(*node) && is_call == (node.kind() == NodeKind::Call),
         })
     };
-    let subscripts = Vec::from_iter(syntax.around(point).into_iter().rev().filter(is_there));
+    let mut around = Vec::from_iter(syntax.around(point).into_iter().rev().map(Node::bare));
+    around.dedup();
+    let subscripts = Vec::from_iter(around.into_iter().filter(is_there));
     if subscripts.is_empty() { Vec::from_iter(syntax.call_at(point)) } else { subscripts }
 }
 
@@ -85,7 +91,7 @@ impl<'a> Access<'a> {
 
     /// Its index, if that is written as a number.
     pub fn literal(self) -> Option<u64> {
-        self.index.name().parse().ok().filter(|_| self.index.kind() == NodeKind::Literal)
+        number(self.index)
     }
 
     /// The container's length, as the user would write it.
@@ -124,6 +130,16 @@ impl<'a> Access<'a> {
     }
 }
 
+/// The value of an integer literal.
+pub fn number(node: Node) -> Option<u64> {
+    let digits = node.name().trim_end_matches("usize").replace('_', "");
+    match digits.strip_prefix("0x") {
+        _ if node.kind() != NodeKind::Literal => None,
+        Some(digits) => u64::from_str_radix(digits, 16).ok(),
+        None => digits.parse().ok(),
+    }
+}
+
 pub fn is_rust(node: Node) -> bool {
     node.syntax.sources.language == Language::Rust
 }
@@ -139,7 +155,7 @@ pub fn operand(node: Node) -> String {
     if is_loose { format!("({})", node.one_line()) } else { node.one_line() }
 }
 
-fn member_of(object: Node, member: &str) -> String {
+pub fn member_of(object: Node, member: &str) -> String {
     let text = object.one_line();
     match object.kind() {
         _ if text.starts_with(['*', '&']) => format!("({text}).{member}"),

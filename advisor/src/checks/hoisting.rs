@@ -7,21 +7,26 @@ use cutaway_core::advice::Sentence;
 use cutaway_core::sentence;
 use cutaway_core::text::Span;
 
-use super::access::{Access, is_rust, operand};
+use super::access::{Access, is_rust, number, operand};
+use super::counter::Counter;
 use super::stretch::{Stretch, has_word, is_pure, is_unconditional, path, runs_through};
 use crate::edit::Edit;
 use crate::program::Program;
 use crate::syntax::{Node, NodeKind};
 use crate::trial::Candidate;
 
-/// A loop whose counter takes each value from `start` up to `end`, which it does not take.
+/// The most lines that an edit adds.
+const MAX_LINES: usize = 8;
+
+/// The most variables and fields that a loop may name. Each access is compared with all of them.
+const MAX_USES: usize = 512;
+
+/// A loop that is sure to give its counter every value, unless it panics.
 pub struct Counted<'a> {
     statement: Node<'a>,
     body: Node<'a>,
     stretch: Stretch<'a>,
-    counter: &'a str,
-    start: Node<'a>,
-    end: Node<'a>,
+    counter: Counter<'a>,
 }
 
 /// An access whose index is the counter, plus an offset that stays the same.
@@ -41,30 +46,29 @@ impl Strided<'_> {
 impl<'a> Counted<'a> {
     /// The loop, or why its checks cannot be made before it.
     pub fn of(statement: Node<'a>, output: &Program) -> Result<Self, &'static str> {
-        let header = if is_rust(statement) { range(statement) } else { counting_for(statement) };
-        let ((counter, start, end), parts) = header
-            .filter(|&(_, start, end)| {
-                [start, end].iter().all(|it| is_pure(*it) && it.is_written())
-            })
-            .zip(statement.loop_parts())
-            .ok_or("the loop does not simply count up by one between two plain bounds")?;
+        let (counter, parts) = (Counter::of(statement).zip(statement.loop_parts()))
+            .ok_or("this is not a plain for loop that counts up by one")?;
         if !runs_through(statement, output) {
             return Err("the loop has a jump or a call, and so may not reach its last index");
         }
         let stretch = Stretch::new(&[parts.body]);
-        let counts = stretch.uses_of(&[counter]).next().is_none_or(|it| stretch.keeps_value(it));
+        if stretch.uses.len() > MAX_USES {
+            return Err("the loop is too long");
+        }
+        let first_use = stretch.uses_of(&[counter.name]).next();
         // Rust computes the end once.
-        if !counts || !(is_rust(statement) || stretch.keeps_value(end)) {
+        let keeps_end = is_rust(statement) || stretch.keeps_value(counter.bound);
+        if !keeps_end || first_use.is_some_and(|it| !stretch.keeps_value(it)) {
             return Err("the loop may change its counter or its bound");
         }
-        Ok(Self { statement, body: parts.body, stretch, counter, start, end })
+        Ok(Self { statement, body: parts.body, stretch, counter })
     }
 
     /// How an access moves with the counter, or why its check cannot be made before the loop.
     pub fn strided(&self, access: Access<'a>) -> Result<Strided<'a>, &'static str> {
-        let is_counter = |it: Node| it.kind() == NodeKind::Name && it.name() == self.counter;
+        let is_counter = |it: Node| it.kind() == NodeKind::Name && it.name() == self.counter.name;
         let is_offset = |it: Node| {
-            !has_word(it.text(), self.counter) && is_pure(it) && self.stretch.keeps_value(it)
+            !has_word(it.text(), self.counter.name) && is_pure(it) && self.stretch.keeps_value(it)
         };
         let is_sum = access.index.kind() == NodeKind::Binary && access.index.name() == "+";
         let offset = match Vec::from_iter(access.index.children().map(Node::bare))[..] {
@@ -88,20 +92,17 @@ impl<'a> Counted<'a> {
         distinct.sort_by_cached_key(Strided::key);
         distinct.dedup_by_key(|it| it.key());
         let candidates = match is_rust(self.statement) {
+            _ if distinct.len() > MAX_LINES => Vec::new(),
             true => vec![self.slices(all, &distinct), self.assertions(&distinct)],
             false => vec![self.size_tests(&distinct)],
         };
         candidates.into_iter().flatten().collect()
     }
 
-    fn starts_at_zero(&self) -> bool {
-        self.start.text() == "0"
-    }
-
     fn slices(&self, all: &[Strided], distinct: &[Strided]) -> Option<Candidate> {
         let (mut edit, mut lines) = (Edit::at(self.statement), Vec::new());
-        let (end, mut taken) = (self.end.one_line(), Vec::new());
-        for strided in distinct.iter().filter(|_| self.starts_at_zero()) {
+        let (end, mut taken) = (&self.counter.end, Vec::new());
+        for strided in distinct {
             let (base, offset) = strided.key();
             let same = Vec::from_iter(all.iter().filter(|it| it.key() == strided.key()));
             let uses = Vec::from_iter(self.stretch.uses_of(&path(strided.access.base)?));
@@ -111,20 +112,23 @@ impl<'a> Counted<'a> {
                 && uses.len() == same.len()
                 && self.is_last_use(strided.access.base);
             let name = if can_shadow { base.clone() } else { self.fresh(strided.access, &taken)? };
-            lines.push(match offset {
-                None => format!("let {name} = {borrow}{base}[..{end}];"),
-                // A loop that never runs may have any offset.
-                Some(offset) => format!(
-                    "let {name} = if {end} == 0 {{ {borrow}{base}[..0] }} \
-                     else {{ {borrow}{base}[{offset}..][..{end}] }};"
-                ),
-            });
+            let onward = offset.map_or(String::new(), |offset| format!("[{offset}..]"));
+            lines.push(format!("let {name} = {borrow}{base}{onward}[..{end}];"));
             for Strided { access, .. } in same.into_iter().filter(|_| !can_shadow) {
-                edit.replace(access.node.extent().span, &format!("{name}[{}]", self.counter));
+                edit.replace(access.node.extent().span, &format!("{name}[{}]", self.counter.name));
             }
             taken.push(name);
         }
-        edit.insert_before(self.statement, &lines).filter(|_| !lines.is_empty())?;
+        // A loop that never runs may have any end, and any offset.
+        let offsets = || distinct.iter().filter_map(|it| it.offset);
+        match self.counter.start {
+            None if offsets().next().is_none() => edit.insert_before(self.statement, &lines)?,
+            None => edit.put_in_if(self.statement, &format!("{end} > 0"), &lines),
+            Some(_) if offsets().any(|it| number(it).is_none()) => return None,
+            Some(start) => {
+                edit.put_in_if(self.statement, &format!("{} < {end}", operand(start)), &lines);
+            }
+        }
         Some(Candidate {
             title: sentence!["Slice ", containers(distinct), " before the loop"],
             promise: PANICS_EARLIER.into(),
@@ -142,7 +146,7 @@ impl<'a> Counted<'a> {
             && !base.name().contains(|it: char| it.is_uppercase() || it == ':')
             && base.name() != "self"
             && !has_word(after, base.name())
-            && !has_word(self.end.text(), base.name())
+            && !self.statement.child(0).is_some_and(|range| has_word(range.text(), base.name()))
             && !self.body.descendants().any(hides)
     }
 
@@ -156,18 +160,13 @@ impl<'a> Counted<'a> {
     }
 
     fn assertions(&self, distinct: &[Strided]) -> Option<Candidate> {
-        let (start, end) = (operand(self.start), operand(self.end));
-        let unless_empty =
-            if self.starts_at_zero() { String::new() } else { format!("{start} >= {end} || ") };
-        let line = |it: &Strided| match it.offset {
-            None => Some(format!("assert!({unless_empty}{end} <= {});", it.access.length())),
-            Some(_) => None,
-        };
+        let Counter { start, end, .. } = &self.counter;
+        if start.is_some() || distinct.iter().any(|it| it.offset.is_some()) {
+            return None;
+        }
+        let lines = distinct.iter().map(|it| format!("assert!({end} <= {});", it.access.length()));
         let mut edit = Edit::at(self.statement);
-        edit.insert_before(
-            self.statement,
-            &Option::<Vec<_>>::from_iter(distinct.iter().map(line))?,
-        )?;
+        edit.insert_before(self.statement, &Vec::from_iter(lines))?;
         Some(Candidate {
             title: sentence!["Assert the length of ", containers(distinct), " before the loop"],
             promise: PANICS_EARLIER.into(),
@@ -177,15 +176,12 @@ impl<'a> Counted<'a> {
 
     /// A container that is too short fails its own check, at the index that is one past its end.
     fn size_tests(&self, distinct: &[Strided]) -> Option<Candidate> {
-        // The counter's type may change the value of any other start.
-        if self.start.kind() != NodeKind::Literal {
-            return None;
-        }
-        let (start, end) = (operand(self.start), operand(self.end));
-        let is_unsigned = self.end.plain_ty().contains("unsigned");
-        let exceeds = match (is_unsigned, self.starts_at_zero()) {
-            (true, true) => end,
-            (true, false) => format!("{end} > {start} && {end}"),
+        let Counter { start, end, bound, .. } = &self.counter;
+        // The counter's type may change the value of a start that is no literal.
+        let start = start.map_or(Some(0), number)?;
+        let exceeds = match (bound.plain_ty().contains("unsigned"), start) {
+            (true, 0) => end.clone(),
+            (true, _) => format!("{end} > {start} && {end}"),
             (false, _) => format!("{end} > {start} && std::size_t({end})"),
         };
         let line = |it: &Strided| {
@@ -230,31 +226,4 @@ fn is_changed(container: Node) -> bool {
         node = user;
     }
     false
-}
-
-/// The counter and the bounds of `for i in a..b`.
-fn range(statement: Node<'_>) -> Option<(&str, Node<'_>, Node<'_>)> {
-    let range = statement.loop_parts()?.range?.bare();
-    let (start, end) = range.child(0).zip(range.child(1)).filter(|_| range.name() == "..")?;
-    Some((statement.name(), start, end))
-}
-
-/// The same of `for (T i = a; i < b; i++)`.
-fn counting_for(statement: Node<'_>) -> Option<(&str, Node<'_>, Node<'_>)> {
-    let [declared, _, condition, step, _] = Vec::from_iter(statement.children())[..] else {
-        return None;
-    };
-    let (variable, condition, step) = (declared.child(0)?, condition.bare(), step.bare());
-    let is_counter =
-        |it: Node| it.child(0).is_some_and(|it| it.bare().identity() == variable.identity());
-    let end = condition.child(1)?;
-    // A counter that is narrower than its bound could wrap around.
-    let is_wide = ["int", end.plain_ty()].contains(&variable.plain_ty());
-    let counts = statement.kind() == NodeKind::For
-        && variable.kind() == NodeKind::Variable
-        && declared.children().count() == 1
-        && (condition.name(), step.name()) == ("<", "++")
-        && is_counter(condition)
-        && is_counter(step);
-    (counts && is_wide).then_some((variable.name(), variable.child(0)?.bare(), end.bare()))
 }

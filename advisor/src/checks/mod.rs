@@ -4,6 +4,7 @@
 //! same checks in the vectoriser's input, where loops are whole and scalar evolution has been asked.
 
 mod access;
+mod counter;
 mod fixes;
 mod guard;
 mod hoisting;

@@ -184,11 +184,12 @@ impl<'a> Sides<'a> {
             };
             formula.written(&name).map(Sentence::code)
         };
-        let own_exits = ir_loop.exits().filter(|&(_, to)| !is_failure(function, to));
         let last = || {
-            let [(branch, _)] = Vec::from_iter(own_exits)[..] else { return None };
-            let block =
-                function.ir().block_of(branch).filter(|_| ir_loop.latches().eq([branch]))?;
+            let [latch] = Vec::from_iter(ir_loop.latches())[..] else { return None };
+            let block = function.ir().block_of(latch)?;
+            if function.ir().successors(block).any(|next| is_failure(function, next)) {
+                return None;
+            }
             let exits = &formulas.evolution.counts(ir_loop.name())?.exits;
             let exit = exits.iter().find(|it| it.0 == function.code().block_name(block))?;
             written(&start.plus(step, exit.1.as_ref()?)?)

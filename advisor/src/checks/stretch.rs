@@ -14,7 +14,7 @@ const OBSERVERS: &[&str] = &["len", "is_empty", "size", "empty"];
 /// The statements, of which each follows the one before.
 pub struct Stretch<'a> {
     /// Each variable or field of one that they name, with the whole expression that does.
-    uses: Vec<(Vec<&'a str>, Node<'a>)>,
+    pub uses: Vec<(Vec<&'a str>, Node<'a>)>,
     /// The patterns and names that they declare.
     declared: Vec<&'a str>,
 }
@@ -81,6 +81,7 @@ pub fn is_unconditional(part: Node, statement: Node) -> bool {
                 NodeKind::Binary => ["&&", "||"].contains(&parent.name()),
                 NodeKind::Function => return false,
                 NodeKind::Other if parent.class() == "Closure" => return false,
+                NodeKind::Other if parent.text().starts_with("async") => return false,
                 NodeKind::Other => !is_rust(parent) && parent.class() != "DeclStmt",
                 _ => parent.loop_parts().is_some(),
             };

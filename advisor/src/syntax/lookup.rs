@@ -21,7 +21,14 @@ impl Syntax {
         while let Some(node) = pending.pop() {
             found.push(node);
             let first = pending.len();
-            pending.extend(node.children().filter(|child| child.extent().contains(point)));
+            let has_point = |child: &Node| child.extent().contains(point);
+            if let Some(children) = self.long_blocks.get(&node.id) {
+                let child = |&id: &usize| Node { syntax: self, id };
+                let passed = children.partition_point(|id| child(id).extent().end() <= point);
+                pending.extend(children[passed..].iter().map(child).take_while(has_point));
+            } else {
+                pending.extend(node.children().filter(has_point));
+            }
             pending[first..].reverse();
         }
         found

@@ -16,10 +16,13 @@ use rustc_hash::FxHashMap;
 pub use self::node::Node;
 use crate::sources::{Extent, Sources};
 
+/// A block with more statements than this is searched by halves.
+const LONG_BLOCK: usize = 32;
+
 /// What a node is. Each variant says what its name and its children are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum NodeKind {
-    /// A class, a struct or an `impl`, with its members, and then each of its bases as a `Base`.
+    /// A class, a struct or an `impl`, with its members. Each base or trait follows as a `Base`.
     Record,
     Field,
     /// Its parameters, and its body if it has one. A lambda has one inside it. Its attributes
@@ -117,6 +120,8 @@ pub struct Syntax {
     /// The functions that have a body, by where they start. Of a template, it is an instance.
     functions: Vec<(Extent, usize)>,
     declarations: FxHashMap<u64, usize>,
+    /// The children of each long block whose children follow one another in one file.
+    long_blocks: FxHashMap<usize, Vec<usize>>,
 }
 
 /// A tree, while it is being read.
@@ -141,8 +146,9 @@ impl Builder {
     }
 
     pub fn finish(self, sources: Sources) -> Syntax {
-        let (functions, declarations) = Default::default();
-        let mut syntax = Syntax { sources, nodes: self.nodes, functions, declarations };
+        let (functions, declarations, long_blocks) = Default::default();
+        let mut syntax =
+            Syntax { sources, nodes: self.nodes, functions, declarations, long_blocks };
         let declared = syntax.nodes().filter(|node| node.is_declaration() && node.identity() != 0);
         syntax.declarations = declared.map(|node| (node.identity(), node.id)).collect();
         // A template's instances follow it, and have the types that it lacks.
@@ -151,6 +157,13 @@ impl Builder {
         functions.sort_by_key(|&(extent, _)| extent);
         functions.dedup_by_key(|&mut (extent, id)| (extent, syntax.nodes[id].name.clone()));
         syntax.functions = functions;
+        let blocks = syntax.nodes().filter(|it| it.kind() == NodeKind::Block);
+        let long = blocks.filter(|it| it.child(LONG_BLOCK).is_some()).filter(|block| {
+            let extents = || block.children().map(Node::extent);
+            extents().is_sorted_by_key(Extent::start) && extents().is_sorted_by_key(Extent::end)
+        });
+        let listed = long.map(|block| (block.id, block.children().map(|it| it.id).collect()));
+        syntax.long_blocks = listed.collect();
         syntax
     }
 }

@@ -163,7 +163,13 @@ impl<'ast> Visit<'ast> for Reader<'_> {
 
     fn visit_item_impl(&mut self, item: &'ast syn::ItemImpl) {
         let node = self.named(NodeKind::Record, span_of(item), &item.self_ty);
-        self.nest(node, |reader| visit::visit_item_impl(reader, item));
+        self.nest(node, |reader| {
+            visit::visit_item_impl(reader, item);
+            if let Some((_, name, _)) = &item.trait_ {
+                let node = reader.named(NodeKind::Other, span_of(name), name);
+                reader.nest(NodeData { class: "Base".into(), ..node }, |_| {});
+            }
+        });
     }
 
     fn visit_block(&mut self, block: &'ast Block) {

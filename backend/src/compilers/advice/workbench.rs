@@ -16,6 +16,10 @@ use crate::compilers::Call;
 const REMARKS: &str = "remarks";
 const DUMPS: &str = "dumps";
 
+/// Without this, the inliner stops counting at its threshold, and its remarks give that partial sum.
+/// clang's `-Rpass-missed=inline` has the same effect.
+const FULL_COSTS: &str = "-inline-cost-full";
+
 pub struct Workbench {
     pub advising: &'static Advising,
     /// Prints the unit's module on standard output.
@@ -45,7 +49,7 @@ impl Workbench {
         (self.call.clone().args(&run.flags))
             .args(debug_flags(self.language).iter().copied())
             .args(remark_flags(&remarks.to_string_lossy(), run.passes))
-            .args(dumping.flat_map(llvm_flags))
+            .args(dumping.chain([FULL_COSTS.to_owned()]).flat_map(llvm_flags))
     }
 
     fn output(&self, call: &Call) -> Result<[String; 2], ToolError> {

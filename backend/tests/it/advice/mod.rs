@@ -1,7 +1,10 @@
 //! The advisor's answers and fixes, against what the real compilers say and what the programs do.
 
+mod calls;
+mod checks;
 mod command;
 mod generated;
+mod native;
 mod remarks;
 mod scenarios;
 mod served;
