@@ -56,6 +56,8 @@ test("a fix is compared with the source as it is", async ({ app, server }) => {
   await expect(app.picker).toContainText("clear");
   await expect(app.view).toContainText(/B vectorises the loop at line 3/);
   await expect(app.source).not.toContainText("restrict");
+  await app.settled();
+  await expect((await app.inNewTab(await app.share())).notice).toBeHidden();
   await app.file("two.c (B)").click();
   await expect(app.source).toContainText("restrict");
 });

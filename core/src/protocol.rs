@@ -38,6 +38,10 @@ pub mod route {
 /// The header that says, as `true` or `false`, whether this server made a link's outputs itself.
 pub const MADE_HERE: &str = "cutaway-made-here";
 
+/// The most extras that a server checks in one link, each of which may cost a job. A link with more
+/// is never [`MADE_HERE`].
+pub const MAX_CHECKED_EXTRAS: usize = 8;
+
 /// The query of the address that `cutaway open` prints. Its value is a secret, which a request
 /// sends as `Authorization: Bearer SECRET` in order to reach the user's files.
 pub const TOKEN: &str = "token";

@@ -7,7 +7,7 @@ use axum::Json;
 use axum::extract::{Path, Query};
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
-use cutaway_core::protocol::{MADE_HERE, NewLink, Opened, Refusal, Server};
+use cutaway_core::protocol::{MADE_HERE, MAX_CHECKED_EXTRAS, NewLink, Opened, Refusal, Server};
 use cutaway_core::workspace::{Compilation, CompileRequest, Input, RequestError, Workspace};
 use serde::Deserialize;
 
@@ -95,9 +95,6 @@ pub fn check_size(app: &App, link: &Link) -> Result<(), Refused> {
     Err(Refused::new(StatusCode::PAYLOAD_TOO_LARGE, format!("a link holds {limit} MB at most")))
 }
 
-/// The most extras that are checked in one link, each of which may cost a compile.
-const MAX_EXTRAS: usize = 4;
-
 /// Whether our own compiler gives the outputs that the client sent. As a rule the cache knows.
 async fn is_made_here(
     app: &Arc<App>,
@@ -116,7 +113,7 @@ async fn is_made_here(
             Err(_) => Ok(None),
         }
     };
-    if extras.len() > MAX_EXTRAS
+    if extras.len() > MAX_CHECKED_EXTRAS
         || ours(CompileRequest::decode(input.clone())).await? != Some(claimed)
     {
         return Ok(false);

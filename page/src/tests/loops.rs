@@ -1,5 +1,6 @@
 //! The Loops view, and what is asked of the server for answers.
 
+use cutaway_core::protocol::MAX_CHECKED_EXTRAS;
 use cutaway_core::view::advice::signs::SignKind;
 use cutaway_core::workspace::{Subject, View, Workspace};
 
@@ -174,4 +175,16 @@ fn a_link_shows_its_verdicts_and_fixes_without_a_server_or_says_what_it_lacks() 
     let missing = Browser::open_without_server(&bare).state.latest_report().err();
     assert_eq!(missing, Some("this needs a server with toy".into()));
     assert_eq!(headline(&Browser::open(&bare)), headline(&stranger));
+}
+
+#[test]
+fn a_link_has_the_latest_trials_and_no_more_than_a_server_checks() {
+    let mut browser = with_loop(&String::from_iter((1..=12).map(|it| format!("f{it} 1\n"))), 1);
+    browser.send(Go::View(View::Graph));
+    (1..=12).for_each(|line| browser.click_line(line));
+    let workspace = Workspace::from_fragment(browser.link().split_once('#').unwrap().1).unwrap();
+    let extras = workspace.compilation.unwrap().take_extras();
+    let has = |name| extras.iter().any(|output| output.name == name);
+    assert!(has("fixes ir") && has("fixes ir load 11:1 a.c") && !has("fixes ir load 1:1 a.c"));
+    assert_eq!(extras.len(), MAX_CHECKED_EXTRAS);
 }

@@ -1,7 +1,7 @@
 //! Making links and saved pages.
 
-use cutaway_core::protocol::{NewLink, route};
-use cutaway_core::workspace::{View, Want, Workspace};
+use cutaway_core::protocol::{MAX_CHECKED_EXTRAS, NewLink, route};
+use cutaway_core::workspace::{Extra, View, Want, Workspace};
 
 use super::lessons;
 use crate::effect::Effect;
@@ -14,8 +14,8 @@ const EMBED: &str = "?embed";
 /// The longest address that Firefox opens, in bytes. Chromium opens twice that.
 const LONGEST_ADDRESS: usize = 1 << 20;
 
-/// An extra longer than this goes into a link only if the link shows a part of it. The report and
-/// the trials of fixes always do.
+/// An extra longer than this goes into a link only if the link shows a part of it. A report
+/// always does.
 const SMALL: usize = 64 << 10;
 
 pub fn apply(state: &mut State, event: ShareEvent) {
@@ -163,12 +163,24 @@ fn on_screen(state: &State) -> Workspace {
         (document.position.stop, document.position.selection) = Default::default();
     }
     document.reports.clone_from(&state.reports);
+    let earlier = earlier_trials(state);
     document.to_workspace(|extra, output| {
-        let is_shown = state.shown_extras.contains(extra);
-        match extra.want {
-            Want::Fixes { .. } => true,
-            Want::Advice(_) => is_shown,
-            _ => is_shown && (takes_all || output.text.len() <= SMALL),
-        }
+        let is_answer = matches!(extra.want, Want::Advice(_) | Want::Fixes { .. });
+        let fits = takes_all || is_answer || output.text.len() <= SMALL;
+        (state.shown_extras.contains(extra) && fits) || earlier.contains(&extra)
     })
+}
+
+/// The trials that are no longer on screen, as many as a server would check: those of all the loops,
+/// and then the newest.
+fn earlier_trials(state: &State) -> Vec<&Extra> {
+    let made = state.document.extras.iter().filter(|(_, made)| made.is_ok()).map(|it| &it.0);
+    let (shown, mut earlier): (Vec<_>, Vec<_>) =
+        made.partition(|it| state.shown_extras.contains(it));
+    earlier.retain(|extra| matches!(extra.want, Want::Fixes { .. }));
+    earlier.sort_by_key(|extra| !matches!(extra.want, Want::Fixes { subject: None, .. }));
+    if !state.is_saving_page {
+        earlier.truncate(MAX_CHECKED_EXTRAS.saturating_sub(shown.len()));
+    }
+    earlier
 }
