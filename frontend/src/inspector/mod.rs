@@ -27,11 +27,11 @@ pub fn IrInspector() -> impl IntoView {
         <p class="empty" hidden=page.select(|state| state.screen.function.is_some())>
             "Once a function is on screen, select a part of it, and it is explained here."
         </p>
+        <Sections sections=page.select_from(|it| &it.account, |it| it.pass.clone()) />
         <AppliedFix />
         <CarriedMarks />
         <AnswerCard />
         <EnclosingLoop />
-        <Sections sections=page.select_from(|it| &it.account, |it| it.pass.clone()) />
         <Sections sections=page.select_from(|it| &it.annotations, |it| it.sections.clone()) />
         <EditsSoFar />
         <Sections sections=page.select_from(|it| &it.inspection, |it| it.sections.clone()) />

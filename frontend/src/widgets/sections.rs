@@ -81,11 +81,18 @@ pub fn prose(desk: Desk, prose: Prose) -> Vec<AnyView> {
     prose.0.into_iter().map(|each| piece(desk, each)).collect()
 }
 
+/// Whether code fits on a line of any pane, so that it need not break, as `a->b` would at its dash.
+fn is_short(code: &str) -> bool {
+    code.len() <= 20
+}
+
 pub fn piece(desk: Desk, piece: Piece) -> AnyView {
     match piece {
         Piece::Text(words) => words.into_any(),
         Piece::Strong(words) => view! { <strong>{words}</strong> }.into_any(),
-        Piece::Code(code) => view! { <code>{code}</code> }.into_any(),
+        Piece::Code(code) => {
+            view! { <code class:unbroken=is_short(&code)>{code.clone()}</code> }.into_any()
+        }
         Piece::Token(kind, code) => view! { <code class=kind.colour()>{code}</code> }.into_any(),
         Piece::Badge(tone, words) => {
             view! { <span class=format!("badge {}", tone_class(tone))>{words}</span> }.into_any()
@@ -110,7 +117,7 @@ pub fn piece(desk: Desk, piece: Piece) -> AnyView {
                 event.stop_propagation();
                 desk.show_source(position.clone());
             };
-            view! { <a class="anchor mono" href="#" title=place on:click=show>{code}</a> }
+            view! { <a class="anchor mono" class:unbroken=is_short(&code) href="#" title=place on:click=show>{code.clone()}</a> }
                 .into_any()
         }
         Piece::Subject(subject, words) => {

@@ -69,19 +69,26 @@ impl State {
     pub fn subject(&self) -> Option<Subject> {
         let subject = match self.view() {
             View::Loops => self.settings().selected_loop()?,
-            View::Graph | View::Ir | View::Diff => self.screen.inspection()?.subject.clone()?,
-            View::Driver | View::Module | View::Compare | View::Assembly => return None,
+            _ if self.answers_operations() => self.screen.inspection()?.subject.clone()?,
+            _ => return None,
         };
         self.latest_report().ok()?.answer(&subject).map(|answer| answer.subject.clone())
     }
 
     /// The parameters that "What if" edits have marked, and that the source could mark too.
     pub fn marked_parameters(&self) -> &[Subject] {
-        let is_shown = matches!(self.view(), View::Graph | View::Ir | View::Diff);
         match &self.screen.answers.what_if {
-            Some(choices) if is_shown && self.offers(View::Loops) => &choices.marked,
+            Some(choices) if self.answers_operations() && self.offers(View::Loops) => {
+                &choices.marked
+            }
             _ => &[],
         }
+    }
+
+    /// Whether the selected operation gets its answer and its fixes. In a lesson, finding them is
+    /// the learner's task.
+    fn answers_operations(&self) -> bool {
+        matches!(self.view(), View::Graph | View::Ir | View::Diff) && self.document.lesson.is_none()
     }
 
     /// The compiler's name without its version.

@@ -90,7 +90,7 @@ impl State {
     /// The editor's lines that the selection is on, and those of what shares its source line.
     pub fn source_marks(&self) -> [Vec<u32>; 2] {
         match self.source_pane() {
-            _ if self.view() == View::Loops => {
+            _ if self.view() == View::Loops || self.is_loop_header_selected() => {
                 let start = self.subject().and_then(|it| self.line_in_editor(it.position()?));
                 [Vec::from_iter(start), Vec::new()]
             }
@@ -101,6 +101,12 @@ impl State {
             }
             pane => pane.map(|pane| self.marks(pane)).unwrap_or_default(),
         }
+    }
+
+    /// A block has no line of its own, but a loop's header stands for its loop.
+    fn is_loop_header_selected(&self) -> bool {
+        let inspection = self.screen.inspection();
+        inspection.is_some_and(|it| it.source_lines.is_empty()) && self.subject().is_some()
     }
 
     /// The same for a text as the module knows it.

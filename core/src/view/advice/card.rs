@@ -16,7 +16,8 @@ pub fn section(report: &Report, subject: &Subject) -> Option<Section> {
     items.extend(answer.reasons.iter().map(line));
     if let Some(source_loop) = report.source_loop(subject) {
         let carried = source_loop.carried.iter().map(|carried| &carried.description);
-        items.extend(carried.filter(|it| !answer.reasons.contains(it)).map(line));
+        let said = String::from_iter(answer.reasons.iter().map(ToString::to_string));
+        items.extend(carried.filter(|it| !said.contains(&it.to_string())).map(line));
         let trip_count = source_loop.trip_count.iter();
         items.extend(trip_count.map(|count| Item::Aside(prose!["Iterations: ", count])));
     }
