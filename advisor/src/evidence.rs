@@ -35,8 +35,8 @@ pub struct Evidence<'a> {
     /// The module that the compiler put out, and its text.
     pub output: Program,
     pub output_text: String,
-/// Its target triple and its attribute groups, which name the processor and its features.
-pub machine: String,
+    /// Its target triple and its attribute groups, which name the processor and its features.
+    pub machine: String,
     /// What the vectoriser was given, unless the pipeline has none.
     pub vectoriser_input: Option<Program>,
     /// What LLVM's analyses say of each function of that module, by its symbol.
@@ -92,8 +92,11 @@ impl<'a> Evidence<'a> {
                 syntax: tree.finish(sources.clone()),
                 records,
                 output,
-                machine: module.lines().filter(|it| it.starts_with("target triple") || it.starts_with("attributes ")).collect(),
-output_text: module,
+                machine: module
+                    .lines()
+                    .filter(|it| it.starts_with("target triple") || it.starts_with("attributes "))
+                    .collect(),
+                output_text: module,
                 vectoriser_input,
                 analyses,
                 caveats,

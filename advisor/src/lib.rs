@@ -89,14 +89,7 @@ fn answer<'a>(evidence: &'a Evidence<'a>, wanted: Wanted, budget: Budget) -> (Re
     }
     // Only the loops are tried all together.
     let is_about_loops = matches!(wanted, Wanted::EveryLoop);
-    for Case { mut answer, search } in QUESTIONS.iter().flat_map(|cases| {
-        let t = std::time::Instant::now();
-        let c = cases(evidence);
-        if std::env::var("QT").is_ok() {
-            eprintln!("{} cases {:?}", c.len(), t.elapsed());
-        }
-        c
-    }) {
+    for Case { mut answer, search } in QUESTIONS.iter().flat_map(|cases| cases(evidence)) {
         answer.has_candidates = search.is_some();
         searches.extend(search.filter(|_| !is_about_loops).map(|it| (answer.subject.clone(), it)));
         report.operations.push(answer);

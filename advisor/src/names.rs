@@ -33,9 +33,16 @@ impl<'a> Names<'a> {
             return self.syntax.call_at(point).or(objects.last().copied());
         }
         // A local variable is in memory only if its address has been given away.
-        if let Some(name) = address.filter(|&it| function.body().object(it).is_some_and(Object::is_on_stack)).and_then(|it| self.variable(it)) {
+        if let Some(name) = address
+            .filter(|&it| function.body().object(it).is_some_and(Object::is_on_stack))
+            .and_then(|it| self.variable(it))
+        {
             let mut around = self.syntax.around(point).into_iter();
-            objects.extend(around.rfind(|it| it.kind() == NodeKind::Name && it.name() == name && it.is_only_read()));
+            objects.extend(
+                around.rfind(|it| {
+                    it.kind() == NodeKind::Name && it.name() == name && it.is_only_read()
+                }),
+            );
         }
         if objects.iter().any(|it| it.starts_in_macro() && it.is_inside_macro()) {
             // All of a macro has one place, so the names in the IR have to tell its objects apart.

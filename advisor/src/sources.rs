@@ -68,7 +68,7 @@ pub struct SourceFile {
     /// Whether `text` is the file itself, so that an edit of it loses nothing.
     pub is_editable: bool,
     pub has_crlf: bool,
-/// Its `#line` directives, in order.
+    /// Its `#line` directives, in order.
     renumberings: Vec<Renumbering>,
 }
 
@@ -164,7 +164,14 @@ impl SourceFile {
             false => file.bytes().unwrap_or_default().iter().map(ascii).collect(),
         };
         let (lines, renumberings) = (Lines::new(&text), renumberings(&file.name, &text));
-        Self { name: file.name.clone(), has_crlf: text.contains("\r\n"), text, lines, is_editable, renumberings }
+        Self {
+            name: file.name.clone(),
+            has_crlf: text.contains("\r\n"),
+            text,
+            lines,
+            is_editable,
+            renumberings,
+        }
     }
 
     /// The line that a `#line` directive has given this name and number.

@@ -55,9 +55,14 @@ impl<'a> Home<'a> {
         // A cycle that `goto` makes inside a loop is a loop of its own.
         let jumps = |node: Node| node.descendants().any(|it| it.class() == "GotoStmt");
         let outer = || Self::covering(ir_loop.parent()?, syntax)?.statement();
-        let is_named = ir_loop.latches().any(|it| ir_loop.function.notes.loops.get(&it).is_some_and(|it| !it.start.is_empty()));
+        let is_named = ir_loop
+            .latches()
+            .any(|it| ir_loop.function.notes.loops.get(&it).is_some_and(|it| !it.start.is_empty()));
         match Frame::all(start(ir_loop), &syntax.sources).first() {
-            Some(start) if !is_named && home.statement().is_some_and(|it| outer() == Some(it) && jumps(it)) => {
+            Some(start)
+                if !is_named
+                    && home.statement().is_some_and(|it| outer() == Some(it) && jumps(it)) =>
+            {
                 Some(Self::Other(start.point))
             }
             _ => Some(home),

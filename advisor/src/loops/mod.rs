@@ -179,7 +179,10 @@ impl<'a> Gathered<'a> {
     fn afterwords(&self, evidence: &Evidence, verdict: &Verdict) -> Vec<Sentence> {
         let mut words = Vec::new();
         if let Home::Other(_) = self.home {
-            words.push("No statement makes this loop: it comes of jumps, of recursion or of a macro.".into());
+            words.push(
+                "No statement makes this loop: it comes of jumps, of recursion or of a macro."
+                    .into(),
+            );
         }
         if let Home::Library(point) = self.home {
             let call = evidence.syntax.call_at(point).map_or("this call".into(), |it| it.quoted());
@@ -195,7 +198,9 @@ impl<'a> Gathered<'a> {
             let lead =
                 format!("LLVM made {all} copies of it, and left {number} scalar, such as one in ");
             words.push(match self.record("Distribute") {
-                Some(_) => "LLVM has split it. The part with the dependence stays a scalar loop.".into(),
+                Some(_) => {
+                    "LLVM has split it. The part with the dependence stays a scalar loop.".into()
+                }
                 None => sentence![lead, Sentence::code(short_name(&copy.function().symbol)), "."],
             });
         }
@@ -214,8 +219,9 @@ impl<'a> Gathered<'a> {
         {
             for dependence in dependences::find(copy) {
                 let (distance, description) = (dependence.distance, dependence.describe(copy));
- let is_same = |known: &Carried| known.description.to_string() == description.to_string();
- if place == 0 && all.len() < MAX_CARRIED && !all.iter().any(is_same) {
+                let is_same =
+                    |known: &Carried| known.description.to_string() == description.to_string();
+                if place == 0 && all.len() < MAX_CARRIED && !all.iter().any(is_same) {
                     let (is_obstacle, description) =
                         (dependence.is_obstacle(copy), description.clone());
                     all.push(Carried {

@@ -32,7 +32,9 @@ pub fn of(copy: &LoopCopy, home: Home, peeled: Option<u32>) -> Option<Sentence> 
         (_, Some(range)) if range.class() != "Range" => {
             sentence!["one for each element of ", range.quoted()]
         }
-        (Some(count), _) if let Some(formula) = written(copy, home, &count) => Sentence::code(formula),
+        (Some(count), _) if let Some(formula) = written(copy, home, &count) => {
+            Sentence::code(formula)
+        }
         _ if exits.len() > 1 => return None,
         _ => "known when it starts".into(),
     };
@@ -65,8 +67,12 @@ fn written(copy: &LoopCopy, home: Home, formula: &Scev) -> Option<String> {
 fn is_set_by(home: Home, variable: &str) -> bool {
     let Some(statement) = home.statement() else { return true };
     let head = statement.child(0).filter(|_| statement.kind() == NodeKind::For);
-    let is_own = |node: Node| node.target().unwrap_or(node).name() == variable && (node.is_declaration() || node.target().is_some());
-    statement.kind() == NodeKind::ForEach || head.into_iter().flat_map(Node::descendants).any(is_own)
+    let is_own = |node: Node| {
+        node.target().unwrap_or(node).name() == variable
+            && (node.is_declaration() || node.target().is_some())
+    };
+    statement.kind() == NodeKind::ForEach
+        || head.into_iter().flat_map(Node::descendants).any(is_own)
 }
 
 /// The variables that the loop changes, each with its first value.
@@ -83,8 +89,11 @@ fn starts(copy: &LoopCopy) -> Vec<(String, Scev)> {
 /// one, or if the value is one that the loops around keep for it.
 fn is_current(copy: &LoopCopy, home: Home, value: Value, name: &str) -> bool {
     let (syntax, extent) = (copy.names.syntax, home.extent());
-    let initialiser = home.statement().filter(|it| it.kind() == NodeKind::For).and_then(|it| it.child(0));
-    let is_in_loop = |node: Node| extent.contains(node.start()) && !initialiser.is_some_and(|it| it.contains(node));
+    let initialiser =
+        home.statement().filter(|it| it.kind() == NodeKind::For).and_then(|it| it.child(0));
+    let is_in_loop = |node: Node| {
+        extent.contains(node.start()) && !initialiser.is_some_and(|it| it.contains(node))
+    };
     let nodes = syntax.function_at(extent.start()).into_iter().flat_map(Node::descendants);
     let settings = nodes.filter(|&node| match node.kind() {
         NodeKind::Parameter => node.name() == name,
@@ -97,14 +106,30 @@ fn is_current(copy: &LoopCopy, home: Home, value: Value, name: &str) -> bool {
     match definition {
         Some(phi) if copy.function().code().phi(phi).is_some() => {
             // A counter of a loop around it, which is next changed after this loop or by that one's head.
-            let is_later = |node: &Node| node.start() >= extent.end() || node.user().is_some_and(|it| it.kind() == NodeKind::For) || node.is_declaration();
+            let is_later = |node: &Node| {
+                node.start() >= extent.end()
+                    || node.user().is_some_and(|it| it.kind() == NodeKind::For)
+                    || node.is_declaration()
+            };
             settings.iter().all(is_later)
         }
         // An object in memory, which nothing may assign between that read and the loop.
-        Some(op) if copy.function().body().effect(op).touches_memory() && copy.names.variable(value).is_none() => {
-            settings.iter().all(|it| read_at.is_some_and(|at| syntax.sources.line(it.start()) < syntax.sources.line(at)) || it.start() >= extent.end())
+        Some(op)
+            if copy.function().body().effect(op).touches_memory()
+                && copy.names.variable(value).is_none() =>
+        {
+            settings.iter().all(|it| {
+                read_at.is_some_and(|at| syntax.sources.line(it.start()) < syntax.sources.line(at))
+                    || it.start() >= extent.end()
+            })
         }
-        _ => settings.iter().filter(|it| it.start() < extent.end() || it.loops().next().is_some()).count() <= 1,
+        _ => {
+            settings
+                .iter()
+                .filter(|it| it.start() < extent.end() || it.loops().next().is_some())
+                .count()
+                <= 1
+        }
     }
 }
 

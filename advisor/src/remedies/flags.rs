@@ -46,7 +46,9 @@ pub fn widen(evidence: &Evidence) -> Vec<Vec<Candidate>> {
         ("riscv64", "+zve64d", "rv64gcv", "the vector extension"),
     ];
     let (is_rust, module) = (evidence.language() == Language::Rust, &evidence.machine);
-    let mut steps = Vec::from_iter(STEPS.into_iter().filter(|it| module.contains(&format!("triple = \"{}-", it.0))));
+    let mut steps = Vec::from_iter(
+        STEPS.into_iter().filter(|it| module.contains(&format!("triple = \"{}-", it.0))),
+    );
     let is_taken = |it: &(&str, &str, &str, &str)| {
         module.contains(it.1) || module.contains(&format!("\"{}\"", it.2))
     };

@@ -55,7 +55,8 @@ impl Node<'_> {
         };
         let name = node.name();
         match (node.kind(), &parts[..]) {
-            _ if let Some((array, index)) = node.subscript() => { format!("{}[{}]", base(&array.bare()), index.expanded())
+            _ if let Some((array, index)) = node.subscript() => {
+                format!("{}[{}]", base(&array.bare()), index.expanded())
             }
             (NodeKind::Name | NodeKind::Literal, _) => name.to_owned(),
             (NodeKind::Member, [object]) if object.kind() == NodeKind::This => name.to_owned(),

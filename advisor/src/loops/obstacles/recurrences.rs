@@ -134,7 +134,11 @@ impl Recurrence {
             let branch = around.iter().rfind(|node| node.kind() == NodeKind::If);
             let Some(name) = self.variable(copy) else { return assignment };
             let is_update = |node: &Node| node.target().is_some_and(|it| it.name() == name);
-            around.iter().copied().rfind(is_update).or_else(|| branch?.descendants().find(is_update))
+            around
+                .iter()
+                .copied()
+                .rfind(is_update)
+                .or_else(|| branch?.descendants().find(is_update))
         })
     }
 

@@ -42,7 +42,8 @@ fn line_and_column(source_loop: &SourceLoop) -> (u32, u32) {
 /// Where clang's remarks put a loop. That is its first line, unless a pass has lost track of that.
 fn remarked_line(unit: &Listed, source_loop: &SourceLoop) -> Option<u32> {
     let remarks = source_loop.remarks.iter().map(|&place| &unit.report.remarks[place]);
-    let verdicts = remarks.filter(|it| it.pass == "loop-vectorize" && ["Passed", "Missed"].contains(&&*it.kind));
+    let verdicts = remarks
+        .filter(|it| it.pass == "loop-vectorize" && ["Passed", "Missed"].contains(&&*it.kind));
     let is_clangs = !unit.file.name.ends_with(".rs");
     let lines = verdicts.filter(|it| is_clangs && it.file == unit.file.name).map(|it| it.line);
     lines.min_by_key(|&line| line != line_and_column(source_loop).0)
