@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::analysis::memdep::{Dependence, Dependences, Finding, MemoryDependence};
 use crate::analysis::{Body, Cfg, flatten};
 use crate::formats::{Module, Outline};
-use crate::ir::{Code, Function, Ir, Op};
+use crate::ir::{Code, Function, Ir, Name, Op};
 use crate::text::{Diagnostic, Span};
 
 /// The facts of a whole input.
@@ -38,6 +38,10 @@ pub struct RegionFacts {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct BlockFacts {
+    /// In machine code, the label that it starts at, as written, if it has one. In other formats,
+    /// nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<Option<String>>,
     /// The name of each operation.
     pub ops: Vec<String>,
     /// Its successors, in the format's order and with repeats.
@@ -99,6 +103,10 @@ pub fn of_module(module: &dyn Module) -> Facts {
         let Some(function) = module.function(index) else { continue };
         let ir = &function.code.ir;
         facts.diagnostics.extend_from_slice(&function.code.diagnostics);
+        if module.conventions().is_machine_code {
+            facts.regions.push(of_machine_code(&symbol.name, &function));
+            continue;
+        }
         let flat = flatten(&function);
         let cfg = Cfg::new(&flat.code.ir, flat.body);
         let first =
@@ -117,6 +125,7 @@ pub fn of_module(module: &dyn Module) -> Facts {
 
 fn of_region(name: Option<&String>, ir: &Ir, cfg: &Cfg) -> RegionFacts {
     let block = |node| BlockFacts {
+        label: None,
         ops: ir.ops(cfg.block(node)).map(|op| ir.op_name(op).to_owned()).collect(),
         succs: cfg.graph().successors(node).to_vec(),
         idom: cfg.dominators().parent(node),
@@ -125,6 +134,22 @@ fn of_region(name: Option<&String>, ir: &Ir, cfg: &Cfg) -> RegionFacts {
     };
     let blocks = cfg.graph().nodes().map(block).collect();
     RegionFacts { name: name.cloned(), blocks, deps: Vec::new() }
+}
+
+fn of_machine_code(name: &String, function: &Function) -> RegionFacts {
+    let Code { ir, text, .. } = &*function.code;
+    let cfg = Cfg::new(ir, function.body);
+    let mut region = of_region(Some(name), ir, &cfg);
+    for (facts, &block) in region.blocks.iter_mut().zip(cfg.blocks()) {
+        facts.label = Some(match ir.block_name(block) {
+            Name::Written(label) => Some(label.of(text).to_owned()),
+            Name::None | Name::Implied(_) => None,
+        });
+        if ir.ops(block).all(|op| ir.op_span(op).is_empty()) {
+            facts.ops.clear();
+        }
+    }
+    region
 }
 
 /// The numbers of a function's blocks and operations.

@@ -12,6 +12,9 @@ pub struct Conventions {
     pub is_lasting_name: fn(&str) -> bool,
     /// Each dump after a pass is a whole module, and never just a function.
     pub dumps_whole_modules: bool,
+    /// Its operations are a machine's instructions. They have no values, nothing is said of what
+    /// they do to memory, and a block may fall through into the next.
+    pub is_machine_code: bool,
 }
 
 impl Conventions {
@@ -21,5 +24,10 @@ impl Conventions {
         shows_block_arguments: true,
         is_lasting_name: |_| false,
         dumps_whole_modules: false,
+        is_machine_code: false,
     };
+
+    /// Those of assembly, and of what machine passes print.
+    pub const MACHINE_CODE: Self =
+        Self { is_machine_code: true, is_lasting_name: |name| !name.is_empty(), ..Self::DEFAULT };
 }

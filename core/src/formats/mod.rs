@@ -3,6 +3,7 @@
 //! A reader never gives up: it returns the IR that it could make, and diagnostics. It passes
 //! over a log around the IR, but never in silence over text that looks like code.
 
+pub mod assembly;
 mod conventions;
 mod decoration;
 pub mod editing;
@@ -48,6 +49,8 @@ pub enum Format {
     Spirv,
     /// MLIR, in any dialect.
     Mlir,
+    /// Machine code: assembly, a disassembly, or what LLVM's machine passes print.
+    Assembly,
     /// A text in which nothing is IR.
     Unknown,
 }
@@ -218,6 +221,9 @@ fn read_text(mut text: String) -> Box<dyn Module> {
         return Box::new(SpirvModule::open(input));
     }
     decoration::blank_colour_codes(&mut text);
+    if assembly::is_assembly(&text) {
+        return Box::new(assembly::AssemblyModule::open(text));
+    }
     if mlir::is_mlir(&text) {
         let module = mlir::MlirModule::open(text);
         return if module.has_code() { Box::new(module) } else { Box::new(Unread::of(&module)) };

@@ -15,7 +15,7 @@ pub(super) const OF_SELECTION: Overlay = Overlay {
     in_menu: false,
     pictures: &[Picture::ControlFlow, Picture::DataFlow],
     always_in: &[],
-    applies_to: |_| true,
+    applies_to: |module| !module.conventions().is_machine_code,
     source: Source::Cutaway(|context| layer(context, arrows(context, false))),
 };
 

@@ -40,6 +40,8 @@ pub enum Language {
     Spirv,
     /// MLIR, in any dialect.
     Mlir,
+    /// Assembly, or what `objdump -d` prints.
+    Assembly,
 }
 
 struct About {
@@ -66,6 +68,7 @@ impl Language {
         Self::Llvm,
         Self::Spirv,
         Self::Mlir,
+        Self::Assembly,
     ];
 
     fn about(self) -> About {
@@ -94,6 +97,7 @@ impl Language {
             Self::Llvm => read("llvm", "LLVM IR", "example.ll", &["ll", "bc"]),
             Self::Spirv => read("spirv", "SPIR-V", "example.spvasm", &["spvasm", "spv"]),
             Self::Mlir => read("mlir", "MLIR", "example.mlir", &["mlir"]),
+            Self::Assembly => read("assembly", "Assembly", "example.s", &["s", "S", "asm", "ptx"]),
         }
     }
 
@@ -140,6 +144,7 @@ impl Language {
             Format::Llvm => Some(Self::Llvm),
             Format::Spirv => Some(Self::Spirv),
             Format::Mlir => Some(Self::Mlir),
+            Format::Assembly => Some(Self::Assembly),
             Format::Unknown => None,
         }
     }

@@ -1,0 +1,214 @@
+//! One function's instructions and labels, in order, before they are cut into blocks.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use super::branches::{Branch, Transfer};
+use super::directive::{Directive, SectionKind, Sections};
+use super::instruction::Instruction;
+use super::outline::is_part_of;
+use super::statement::{Statement, StatementKind, Statements};
+use super::target::{LabelRole, Target};
+use super::words::{comma_separated, names, unquoted};
+use super::{AssemblyModule, disassembly, stray};
+use crate::text::{Diagnostic, Span, quoted};
+
+/// An instruction in its function.
+pub struct Item {
+    pub span: Span,
+    pub parts: Instruction,
+    pub branch: Branch,
+    pub comment: Span,
+    /// In a disassembly, where it is.
+    pub address: Option<u64>,
+    /// In a disassembly, where the instruction after it is.
+    pub next_address: Option<u64>,
+    /// In a disassembly, the symbol that the linker is to put into it.
+    pub relocation: Option<Span>,
+    /// It is the last of its part of the function, so nothing follows it in memory.
+    pub ends_part: bool,
+}
+
+/// A label among the instructions.
+pub struct Label {
+    pub name: Span,
+    /// With its colon.
+    pub span: Span,
+    pub role: LabelRole,
+    /// The index of the instruction after it.
+    pub item: usize,
+    /// It starts the function, or a part that was set apart.
+    pub starts_part: bool,
+}
+
+pub struct Body<'a> {
+    pub text: &'a str,
+    pub target: Target,
+    /// From the function's start to the next one's. Its tables are in there.
+    pub extent: Span,
+    pub items: Vec<Item>,
+    pub labels: Vec<Label>,
+    /// The labels of each name, in order. Only a numbered one may have several.
+    by_name: FxHashMap<&'a str, Vec<usize>>,
+    /// The values in its exception tables, each with the label that it is under.
+    pub exception_values: Vec<(Span, Span)>,
+    /// What `.set` and `=` have defined.
+    pub assignments: FxHashMap<&'a str, Span>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> Body<'a> {
+    pub fn read(module: &'a AssemblyModule, index: usize) -> Self {
+        let (text, target) = (module.text.as_str(), module.target);
+        let (symbol, extent) = (&module.outline.symbols[index], module.extent(index));
+        let mut body = Self {
+            text,
+            target,
+            extent,
+            items: Vec::new(),
+            labels: Vec::new(),
+            by_name: FxHashMap::default(),
+            exception_values: Vec::new(),
+            assignments: FxHashMap::default(),
+            diagnostics: Vec::new(),
+        };
+        let (mut sections, mut last_label) = (Sections::default(), Span::default());
+        for statement in Statements::new(text, extent, target) {
+            let is_code = sections.current == SectionKind::Code;
+            let is_inside = is_code && statement.span.start < symbol.span.end;
+            match statement.kind {
+                StatementKind::Label => {
+                    last_label = unquoted(text, statement.head);
+                    let starts_part = statement.span.start == symbol.span.start
+                        || is_part_of(last_label.of(text), &symbol.name);
+                    if is_code {
+                        body.add_label(&statement, starts_part, is_inside);
+                    }
+                }
+                StatementKind::Instruction if is_inside => body.add_instruction(&statement),
+                StatementKind::Stray if is_inside => body.pass_over(&statement),
+                StatementKind::Relocation => {
+                    if let Some(item) = body.items.last_mut() {
+                        item.relocation.get_or_insert(statement.head);
+                    }
+                }
+                StatementKind::Assignment => {
+                    body.assignments.insert(statement.head.of(text), statement.arguments());
+                }
+                StatementKind::Directive => match Directive::named(statement.head.of(text)) {
+                    Directive::Section => sections.switch(text, &statement),
+                    Directive::Encoding if is_inside => body.add_instruction(&statement),
+                    Directive::Values if sections.current == SectionKind::Exceptions => {
+                        let values = comma_separated(text, statement.arguments());
+                        body.exception_values.extend(values.map(|value| (last_label, value)));
+                    }
+                    // Bytes among instructions are run, unless they are a table.
+                    Directive::Values
+                        if is_inside && names(text, statement.arguments()).next().is_none() =>
+                    {
+                        body.add_instruction(&statement);
+                    }
+                    Directive::Set => {
+                        let mut arguments = comma_separated(text, statement.arguments());
+                        let name = arguments.next().map(|name| name.of(text));
+                        body.assignments.extend(name.zip(arguments.next()));
+                    }
+                    _ => {}
+                },
+                _ => {}
+            }
+        }
+        if target.is_disassembly {
+            disassembly::remove_padding(text, &mut body.items, target);
+            body.labels.truncate(1);
+        }
+        body.end_part();
+        body
+    }
+
+    fn add_label(&mut self, statement: &Statement, starts_part: bool, is_inside: bool) {
+        let name = unquoted(self.text, statement.head);
+        if starts_part {
+            self.end_part();
+        }
+        let role = if is_inside { LabelRole::of(name.of(self.text)) } else { LabelRole::Anchor };
+        self.by_name.entry(name.of(self.text)).or_default().push(self.labels.len());
+        let (span, item) = (statement.span, self.items.len());
+        self.labels.push(Label { name, span, role, item, starts_part });
+    }
+
+    fn add_instruction(&mut self, statement: &Statement) {
+        let (text, target) = (self.text, self.target);
+        let starts_line = text[..statement.span.start as usize].ends_with('\n');
+        if starts_line
+            && statement.kind == StatementKind::Instruction
+            && stray::is_prose(text, statement, target)
+        {
+            return self.pass_over(statement);
+        }
+        let parts = Instruction::split(text, statement.span, target);
+        self.items.push(Item {
+            span: statement.span,
+            parts,
+            branch: Branch::of(text, parts, target),
+            comment: statement.comment,
+            address: if target.is_disassembly {
+                disassembly::address(text, statement)
+            } else {
+                None
+            },
+            next_address: None,
+            relocation: None,
+            ends_part: false,
+        });
+    }
+
+    fn pass_over(&mut self, statement: &Statement) {
+        let message = format!(
+            "{} is not an instruction, and is left out",
+            quoted(statement.span.of(self.text))
+        );
+        self.diagnostics.push(Diagnostic::warning(statement.span, message));
+    }
+
+    fn end_part(&mut self) {
+        if let Some(last) = self.items.last_mut() {
+            last.ends_part = true;
+        }
+    }
+
+    /// The index of the label that the name at `name` stands for. `1b` is the last `1:` before it,
+    /// and `1f` the first after it. PTX's inline assembly may repeat a label in each of its scopes.
+    pub fn label(&self, name: Span) -> Option<usize> {
+        let written = name.of(self.text);
+        let is_numbered = written.starts_with(|first: char| first.is_ascii_digit());
+        let key = if is_numbered { written.strip_suffix(['b', 'f'])? } else { written };
+        let candidates = self.by_name.get(key)?;
+        let later = candidates.partition_point(|&label| self.labels[label].name.start < name.start);
+        let (before, after) = (candidates[..later].last().copied(), candidates.get(later).copied());
+        if is_numbered {
+            return if written.ends_with('b') { before } else { after };
+        }
+        before
+            .into_iter()
+            .chain(after)
+            .min_by_key(|&it| self.labels[it].name.start.abs_diff(name.start))
+    }
+
+    /// The symbol that an instruction calls or jumps to.
+    pub fn callee(&self, item: &Item) -> Option<Span> {
+        if !matches!(item.branch.transfer, Transfer::Call | Transfer::Jump) {
+            return None;
+        }
+        if !self.target.is_disassembly {
+            return item.branch.destination;
+        }
+        item.relocation
+            .or_else(|| disassembly::destination_symbol(self.text, item.branch.destination?))
+    }
+
+    pub fn mnemonic(&self, item: &Item) -> Cow<'static, str> {
+        item.parts.mnemonic.of(self.text).to_owned().into()
+    }
+}

@@ -1,0 +1,71 @@
+//! Where control goes after each instruction of a function.
+
+use super::body::{Body, Item};
+use super::branches::Transfer;
+use super::{AssemblyModule, disassembly, exceptions, jump_tables, returning};
+use crate::ir::Condition;
+
+/// Somewhere in a function that control can go to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Place {
+    /// A label, by its index.
+    Label(usize),
+    /// An instruction, by its index.
+    Item(usize),
+}
+
+/// The ways on from one instruction.
+#[derive(Clone, Debug, Default)]
+pub struct Exits {
+    /// Control may go on to whatever is written next.
+    pub falls_through: bool,
+    /// Where else it may go.
+    pub jumps: Vec<(Place, Condition)>,
+}
+
+impl Body<'_> {
+    /// The index of the instruction that runs first at a place.
+    pub fn item_at(&self, place: Place) -> usize {
+        match place {
+            Place::Label(label) => self.labels[label].item,
+            Place::Item(item) => item,
+        }
+    }
+
+    /// Where in the function the direct jump at `index` goes. A tail call goes nowhere.
+    fn destination(&self, index: usize) -> Option<Place> {
+        let item = &self.items[index];
+        if self.target.is_disassembly {
+            let address = disassembly::destination(self.text, item, self.target)?;
+            let found = self.items.binary_search_by_key(&Some(address), |item| item.address);
+            return found.ok().map(Place::Item);
+        }
+        let name = item.branch.destination?;
+        let label = self.label(name)?;
+        let is_own_symbol = label == 0 && !self.target.is_local(name.of(self.text));
+        (!is_own_symbol || item.branch.is_conditional).then_some(Place::Label(label))
+    }
+}
+
+/// The exits of each instruction.
+pub fn exits(module: &AssemblyModule, body: &mut Body) -> Vec<Exits> {
+    let mut exits = written_exits(body);
+    returning::settle(module, body, &mut exits);
+    jump_tables::resolve(module, body, &mut exits);
+    exits
+}
+
+/// The exits that the instructions and the exception table name, if every call returns.
+pub fn written_exits(body: &Body) -> Vec<Exits> {
+    let direct = |(index, item): (usize, &Item)| {
+        let condition =
+            if item.branch.is_conditional { Condition::True } else { Condition::Always };
+        let place =
+            if item.branch.transfer == Transfer::Jump { body.destination(index) } else { None };
+        let jumps = place.map(|place| (place, condition)).into_iter().collect();
+        Exits { falls_through: item.branch.falls_through(), jumps }
+    };
+    let mut exits: Vec<Exits> = body.items.iter().enumerate().map(direct).collect();
+    exceptions::add_landing_pads(body, &mut exits);
+    exits
+}

@@ -1,0 +1,180 @@
+//! Which calls do not return.
+//!
+//! Assembly does not say. A compiler writes nothing after such a call, so where plain code follows
+//! one, it returns. Where another block follows, the rest of the module is asked: whether the
+//! callee is defined there, and what follows its other calls.
+
+use rustc_hash::FxHashMap;
+
+use super::AssemblyModule;
+use super::body::Body;
+use super::branches::Transfer;
+use super::flow::{self, Exits};
+use crate::ir::Condition;
+
+/// What is written after a call.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sequel {
+    /// Code that nothing else leads to.
+    Code,
+    /// A block that is also reached in another way.
+    Block,
+    Trap,
+    /// The end of the function, or a landing pad.
+    Nothing,
+}
+
+/// What a module shows of one function.
+#[derive(Clone, Copy, Default)]
+struct Callee {
+    is_followed_by_code: bool,
+    is_followed_by_nothing: bool,
+    /// Whether it has a way out, if it is defined here.
+    has_exit: Option<bool>,
+}
+
+/// What a module shows of each function that it calls or defines.
+pub struct Callees(FxHashMap<Box<str>, Callee>);
+
+impl Callees {
+    fn of(module: &AssemblyModule) -> Self {
+        let mut callees = FxHashMap::<Box<str>, Callee>::default();
+        for (index, symbol) in module.outline.symbols.iter().enumerate() {
+            let body = Body::read(module, index);
+            let exits = flow::written_exits(&body);
+            let leaves = |(item, exits): (&super::body::Item, &Exits)| match item.branch.transfer {
+                Transfer::Return | Transfer::IndirectJump => true,
+                transfer => transfer == Transfer::Jump && exits.jumps.is_empty(),
+            };
+            let has_exit = body.items.iter().zip(&exits).any(leaves);
+            callees.entry(symbol.name.as_str().into()).or_default().has_exit = Some(has_exit);
+            for (item, sequel) in body.items.iter().zip(sequels(&body, &exits)) {
+                if let Some(name) =
+                    body.callee(item).filter(|_| item.branch.transfer == Transfer::Call)
+                {
+                    let callee = callees.entry(name.of(body.text).into()).or_default();
+                    callee.is_followed_by_code |= sequel == Sequel::Code;
+                    callee.is_followed_by_nothing |= sequel == Sequel::Nothing;
+                }
+            }
+        }
+        Self(callees)
+    }
+
+    /// Whether a function returns, if that can be told.
+    fn returns(&self, name: &str) -> Option<bool> {
+        let callee = self.0.get(name).copied().unwrap_or_default();
+        if callee.is_followed_by_code {
+            Some(true)
+        } else if is_known_not_to_return(name) {
+            Some(false)
+        } else {
+            callee.has_exit.or(callee.is_followed_by_nothing.then_some(false))
+        }
+    }
+}
+
+/// Takes away the way on from each call that does not return, and gives one to each trap that does.
+pub fn settle(module: &AssemblyModule, body: &Body, exits: &mut [Exits]) {
+    for (index, sequel) in sequels(body, exits).into_iter().enumerate() {
+        let item = &body.items[index];
+        let name = body.callee(item).map(|name| name.of(body.text));
+        exits[index].falls_through = match (item.branch.transfer, sequel) {
+            (Transfer::Trap, Sequel::Code | Sequel::Trap) => !body.target.is_disassembly,
+            (Transfer::Call, Sequel::Nothing) => false,
+            // A disassembly has no labels to show where jump tables and exceptions lead.
+            (Transfer::Call, Sequel::Code) if body.target.is_disassembly => {
+                !name.is_some_and(is_known_not_to_return)
+            }
+            (Transfer::Call, Sequel::Block) => {
+                let callees = module.callees.get_or_init(|| Callees::of(module));
+                name.and_then(|name| callees.returns(name)).unwrap_or(true)
+            }
+            _ => continue,
+        };
+    }
+}
+
+/// What follows each instruction.
+fn sequels(body: &Body, exits: &[Exits]) -> Vec<Sequel> {
+    let by_next = |index: usize| match body.items.get(index + 1) {
+        Some(_) if body.items[index].ends_part => Sequel::Nothing,
+        Some(next) if next.branch.transfer == Transfer::Trap => Sequel::Trap,
+        Some(next) if next.parts.mnemonic.of(body.text) == "int3" => Sequel::Trap,
+        Some(_) => Sequel::Code,
+        None => Sequel::Nothing,
+    };
+    let mut sequels: Vec<Sequel> = (0..body.items.len()).map(by_next).collect();
+    let labelled = body.labels.iter().filter(|label| label.role.starts_block());
+    let labelled = labelled.map(|label| (label.item, Condition::Always));
+    let jumped_to = exits.iter().flat_map(|exits| &exits.jumps);
+    for (item, condition) in
+        labelled.chain(jumped_to.map(|&(place, how)| (body.item_at(place), how)))
+    {
+        if let Some(sequel) = item.checked_sub(1).map(|before| &mut sequels[before])
+            && *sequel != Sequel::Nothing
+        {
+            *sequel = if condition == Condition::Unwind { Sequel::Nothing } else { Sequel::Block };
+        }
+    }
+    sequels
+}
+
+/// The functions of the C, C++ and Rust runtimes that never return.
+fn is_known_not_to_return(symbol: &str) -> bool {
+    const NAMES: [&str; 30] = [
+        "abort",
+        "exit",
+        "Exit",
+        "quick_exit",
+        "thrd_exit",
+        "pthread_exit",
+        "longjmp",
+        "siglongjmp",
+        "longjmp_chk",
+        "assert_fail",
+        "assert_rtn",
+        "assert_func",
+        "assertfail",
+        "stack_chk_fail",
+        "chk_fail",
+        "fortify_fail",
+        "err",
+        "errx",
+        "verr",
+        "verrx",
+        "cxa_throw",
+        "cxa_rethrow",
+        "cxa_bad_cast",
+        "cxa_bad_typeid",
+        "cxa_call_unexpected",
+        "cxa_call_terminate",
+        "cxa_throw_bad_array_new_length",
+        "clang_call_terminate",
+        "Unwind_Resume",
+        "CxxThrowException",
+    ];
+    const PARTS: [&str; 15] = [
+        "St9terminatev",
+        "__throw_",
+        "__glibcxx_assert_fail",
+        "__libcpp_verbose_abort",
+        "4core9panicking",
+        "13unwrap_failed",
+        "13expect_failed",
+        "18handle_alloc_error",
+        "7raw_vec12handle_error",
+        "17capacity_overflow",
+        "_index_len_fail",
+        "_index_order_fail",
+        "16slice_index_fail",
+        "16slice_error_fail",
+        "17len_mismatch_fail",
+    ];
+    let name = symbol.trim_start_matches('_');
+    let is_sanitizer = name.starts_with("asan_report_") && !name.ends_with("_noabort")
+        || name.starts_with("ubsan_handle_") && name.ends_with("_abort");
+    NAMES.contains(&name)
+        || is_sanitizer
+        || name.starts_with(['Z', 'R']) && PARTS.iter().any(|part| name.contains(part))
+}
