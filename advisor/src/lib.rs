@@ -14,6 +14,7 @@ mod checks;
 mod compiler;
 mod edit;
 mod evidence;
+pub mod gcc;
 mod globals;
 mod loads;
 mod loop_access;

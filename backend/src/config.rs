@@ -31,6 +31,8 @@ pub struct Config {
     pub trusted_proxies: usize,
     /// Whether to serve other machines although compilers cannot be confined.
     pub allow_unsandboxed: bool,
+    /// Whether users may run the programs that they write. Without the sandbox, they never may.
+    pub run_programs: bool,
     /// How to write the log.
     pub log_format: LogFormat,
     /// The least that is logged: `error`, `warn`, `info`, `debug` or `trace`.
@@ -93,6 +95,7 @@ impl Default for Config {
             public_url: None,
             trusted_proxies: 0,
             allow_unsandboxed: false,
+            run_programs: true,
             log_format: LogFormat::Text,
             log_level: "info".into(),
             web: None,

@@ -1,11 +1,21 @@
 //! The user's folders in which Cutaway keeps things, by the XDG convention.
 
-use std::env;
 use std::path::PathBuf;
+use std::{env, fs};
 
 /// Where `./run` installs the pinned toolchain.
 pub fn toolchain() -> Option<PathBuf> {
     Some(ours("XDG_CACHE_HOME", ".cache")?.join("toolchain"))
+}
+
+/// The installations that `./run add-clang` has made beside it, by name.
+pub fn added_toolchains() -> Vec<PathBuf> {
+    let folder = ours("XDG_CACHE_HOME", ".cache").map(|cache| cache.join("compilers"));
+    let entries = folder.into_iter().flat_map(fs::read_dir).flatten().flatten();
+    let mut prefixes = Vec::from_iter(entries.map(|entry| entry.path()));
+    prefixes.retain(|prefix| !prefix.with_added_extension("unfinished").exists());
+    prefixes.sort();
+    prefixes
 }
 
 /// Where the default database is.

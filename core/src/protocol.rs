@@ -3,7 +3,8 @@
 //! | Request | Body | Answer |
 //! | --- | --- | --- |
 //! | `GET` [`route::SERVER`] | | [`Server`] |
-//! | `POST` [`route::COMPILE`] | [`CompileRequest::to_json`](crate::workspace::CompileRequest::to_json) | [`Compilation`](crate::workspace::Compilation) |
+//! | `POST` [`route::COMPILE`] | [`CompileRequest::to_json`](crate::workspace::CompileRequest::to_json) | [`Compilation`] |
+//! | `POST` [`route::RUN`] | [`RunRequest`] | [`RunResult`] |
 //! | `POST` [`route::LINKS`] | a workspace's document | [`NewLink`] |
 //! | `GET` [`route::LINKS`]`/ID` | | a workspace's document, and [`MADE_HERE`] |
 //! | `GET` [`route::OPENED`]`?after=REVISION` | | [`Opened`] |
@@ -13,7 +14,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::workspace::{Capabilities, Identity, Input, Language};
+use crate::workspace::{Capabilities, Compilation, Identity, Input, Language};
 
 /// The paths, relative to the app's own address.
 pub mod route {
@@ -21,6 +22,8 @@ pub mod route {
     pub const SERVER: &str = "api/v1/server";
     /// Runs a compiler.
     pub const COMPILE: &str = "api/v1/compile";
+    /// Builds a program and runs it. No other route does, so nothing that a link holds can.
+    pub const RUN: &str = "api/v1/run";
     /// Stores and finds short links.
     pub const LINKS: &str = "api/v1/links";
     /// The file of `cutaway open`. It answers once the revision is another than `after`.
@@ -69,6 +72,83 @@ pub struct Compiler {
     /// The most that it offers. Each IR output says which of this can be had for that module.
     #[serde(default)]
     pub capabilities: Capabilities,
+    /// The languages in which this server builds programs with it, and runs them.
+    #[serde(default)]
+    pub runs: Vec<Language>,
+}
+
+/// A program to build, and what it is given.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct RunRequest {
+    /// Its files, its compiler and its flags.
+    pub input: Input,
+    /// Its arguments, quoted as for a POSIX shell.
+    #[serde(default)]
+    pub arguments: String,
+    /// Its standard input.
+    #[serde(default)]
+    pub stdin: String,
+}
+
+/// What came of a [`RunRequest`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct RunResult {
+    /// What the compiler and the linker said. It has no outputs.
+    pub build: Compilation,
+    /// What the program did, if the build succeeded.
+    pub execution: Option<Execution>,
+}
+
+/// One run of a program.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Execution {
+    /// How it ended.
+    pub ending: Ending,
+    /// Its standard output.
+    pub stdout: Stream,
+    /// Its standard error.
+    pub stderr: Stream,
+    /// How long it ran, by the clock on the wall.
+    pub milliseconds: u32,
+}
+
+/// How a program ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Ending {
+    /// It returned from `main`, or called `exit`.
+    Exited {
+        /// Its exit status.
+        status: i32,
+    },
+    /// A signal ended it.
+    Signalled {
+        /// The signal's number.
+        number: i32,
+        /// Its name, such as `SIGSEGV`.
+        name: String,
+    },
+    /// The sandbox stopped it.
+    Stopped {
+        /// Why, such as "it reached the time limit of 30 s".
+        reason: String,
+        /// Whether the limit was that on time.
+        timed_out: bool,
+    },
+}
+
+/// The start of what a program wrote to one stream.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Stream {
+    /// Bytes that are not UTF-8 are replaced with U+FFFD.
+    pub text: String,
+    /// Whether it wrote more than this.
+    pub truncated: bool,
 }
 
 /// A link that has been stored for good.

@@ -37,7 +37,7 @@ impl Doctor {
         let confinable = sandbox::check();
         let sandbox = Sandbox::new(config.limits(), config.scratch.clone(), confinable.is_ok());
         let installed = Installed::discover(&config.toolchains, &config.compilers)?;
-        let runner = Runner::new(installed, sandbox, &config.readable)?;
+        let runner = Runner::new(installed, sandbox, &config.readable, config.run_programs)?;
 
         let mut findings = vec![
             ("web app".to_owned(), web_app(&config)),

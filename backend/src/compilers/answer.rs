@@ -2,6 +2,7 @@
 //! that made the module.
 
 use cutaway_advisor::Wanted;
+use cutaway_core::advice::Trials;
 use cutaway_core::workspace::{Emit, ModuleId, Output, OutputKind, ToolAnalysis, Want};
 
 use super::{Call, Job, JobError, advice, ptxas, timeline, verify};
@@ -60,6 +61,10 @@ fn assembly(job: &mut Job, module: &ModuleId) -> Result<(), JobError> {
 }
 
 fn advise(job: &mut Job, module: &ModuleId, wanted: Wanted) -> Result<(), JobError> {
+    if let Some(reporter) = job.family().report {
+        let (report, call) = reporter(job, module)?;
+        return advice::answer(job, wanted, (report, Trials::default()), &call);
+    }
     let call = maker(job, module)?;
     advice::make(job, module, call, wanted)
 }

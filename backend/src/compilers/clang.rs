@@ -13,12 +13,15 @@ use super::advice::{Advising, REMARKS_FILE};
 use super::dumping::{self, Scope};
 use super::offload::{self, OffloadSide};
 use super::sysroot::Headers;
-use super::{Call, Family, Job, JobError, Pipeline, action, sdk, stand_ins};
+use super::{Call, Family, Job, JobError, Pipeline, action, linking, sdk, stand_ins};
 
 pub const FAMILY: Family = Family {
     package: Some("clangxx"),
     ir: Some(|job, module| emitting_module(job, module, Emit::Ir)),
     assembly: Some(|job, module| emitting_module(job, module, Emit::Assembly)),
+    // Unlike `-masm=intel`, this is accepted for every target.
+    intel_flags: "-mllvm --x86-asm-syntax=intel",
+    link: Some(link),
     pipeline: Some(&PIPELINE),
     action: Some(|job, action| explaining(job, |job| show_action(job, action))),
     phases: Some(|job| phases(job, &job.request().output_name()).map(drop)),
@@ -100,6 +103,13 @@ fn headers(job: &Job) -> Headers {
 
 fn operands<'a>(job: &Job<'a>) -> Vec<&'a str> {
     job.input().operands(&job.input().flags)
+}
+
+fn link(job: &mut Job) -> Result<Call, JobError> {
+    if !matches!(headers(job), Headers::Host(_)) {
+        return Err(linking::foreign_target());
+    }
+    Ok(linking::with_driver(job, |flags| with_flags(job, None, flags)))
 }
 
 fn show_action(job: &mut Job, action: ActionId) -> Result<(), JobError> {

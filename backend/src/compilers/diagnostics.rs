@@ -1,4 +1,4 @@
-//! Reads diagnostics in the form that clang, LLVM's tools and MLIR's share.
+//! Reads diagnostics in the form that clang, GCC, LLVM's tools and MLIR's share.
 
 use cutaway_core::text::Severity;
 use cutaway_core::workspace::{Input, Message, Position};
@@ -6,6 +6,8 @@ use cutaway_core::workspace::{Input, Message, Position};
 const MARKS: &[(&str, Severity)] = &[
     ("fatal error", Severity::Error),
     ("error", Severity::Error),
+    ("sorry, unimplemented", Severity::Error),
+    ("internal compiler error", Severity::Error),
     ("warning", Severity::Warning),
     ("note", Severity::Note),
     ("remark", Severity::Note),

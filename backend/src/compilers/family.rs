@@ -3,6 +3,9 @@
 //! A request for which a family has no hook is refused, and what the server publishes follows from
 //! the hooks. So nothing else needs to know which program can do what.
 
+use std::path::Path;
+
+use cutaway_core::advice::Report;
 use cutaway_core::driver::action::ActionId;
 use cutaway_core::workspace::{Capabilities, Language, ModuleId, ToolAnalysis};
 
@@ -22,12 +25,17 @@ pub type Analyser = fn(&mut Job, ToolAnalysis) -> Result<Call, JobError>;
 /// Gives the command that judges the source, and the way to read what it says.
 pub type Verify = fn(&mut Job) -> Result<Verifier, JobError>;
 
+/// Compiles a module, and says what the optimiser made of its source.
+pub type Reporter = fn(&mut Job, &ModuleId) -> Result<(Report, Call), JobError>;
+
 /// How to use one program for some languages. Several families may share a program.
 pub struct Family {
     /// The program's file name. Versions such as `clang-20` are found too.
     pub program: &'static str,
     /// What it takes.
     pub languages: &'static [Language],
+    /// Whether the program at a path has the parts that one of those languages needs.
+    pub has_language: fn(&Path, Language) -> bool,
     /// The package on conda-forge that has it. Without one, it is used only where it is installed.
     pub package: Option<&'static str>,
     /// Makes the usual outputs.
@@ -36,6 +44,14 @@ pub struct Family {
     pub ir: Option<Emitter>,
     /// Prints a module as assembly. With it, `compile` must heed [`Job::emit`].
     pub assembly: Option<Emitter>,
+    /// The flags that make that assembly use Intel's syntax on x86, and do no harm elsewhere.
+    pub intel_flags: &'static str,
+    /// Whether its modules are assembly, since it has no IR that Cutaway reads.
+    pub is_assembly_only: bool,
+    /// Gives the command that links all the units into [`PROGRAM`](super::linking::PROGRAM).
+    pub link: Option<fn(&mut Job) -> Result<Call, JobError>>,
+    /// Makes the extra `advice`, where the optimiser is not LLVM's.
+    pub report: Option<Reporter>,
     /// Shows the passes of the commands that are marked with [`Call::running_pipeline`].
     pub pipeline: Option<&'static Pipeline>,
     /// Makes the outputs of one action of its driver.
@@ -67,10 +83,15 @@ impl Family {
         Self {
             program,
             languages,
+            has_language: |_, _| true,
             package: None,
             compile,
             ir: None,
             assembly: None,
+            intel_flags: "",
+            is_assembly_only: false,
+            link: None,
+            report: None,
             pipeline: None,
             action: None,
             phases: None,
@@ -87,8 +108,15 @@ impl Family {
             timeline: pipeline.is_some(),
             machine_timeline: pipeline.is_some() && self.assembly.is_some(),
             assembly: self.assembly.is_some(),
-            remarks: pipeline.is_some_and(|pipeline| pipeline.advising.is_some()),
+            remarks: self.report.is_some()
+                || pipeline.is_some_and(|pipeline| pipeline.advising.is_some()),
+            assembly_only: self.is_assembly_only,
         }
+    }
+
+    /// Whether it makes programs for this machine in a language.
+    pub fn links(&self, language: Language) -> bool {
+        self.link.is_some() && matches!(language, Language::C | Language::Cpp | Language::Rust)
     }
 
     /// The refusal of something that it has no hook for.

@@ -1,6 +1,7 @@
 //! Finds the compilers on this machine.
 
 use std::collections::{BTreeMap, HashSet};
+use std::env::consts::ARCH;
 use std::ops::BitOr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -29,8 +30,10 @@ const SYSTEM: &[&str] = &[
 const PARTS: &[&str] = &["lib", "lib64", "libexec", "include", "nvvm", "targets"];
 
 /// The programs that families run, and that are looked for on `PATH` if none is beside the compiler.
-const HELPERS: [&str; 17] = [
+const HELPERS: &[&str] = &[
     "as",
+    "cc",
+    "clang",
     "clang-linker-wrapper",
     "clang-offload-bundler",
     "clang-offload-packager",
@@ -68,6 +71,8 @@ pub struct Compiler {
     pub path: PathBuf,
     /// The [`Family::program`] that it is a version of.
     pub program: String,
+    /// What this installation of it takes.
+    pub languages: Vec<Language>,
 }
 
 /// All that was found.
@@ -90,7 +95,12 @@ impl Compiler {
             name: format!("{program} {number}"),
             version: version.to_owned(),
         };
-        Some(Self { identity, path, program: program.to_owned() })
+        let mut languages = Vec::new();
+        for family in FAMILIES.iter().filter(|family| family.program == program) {
+            languages
+                .extend(family.languages.iter().filter(|&&it| (family.has_language)(&path, it)));
+        }
+        Some(Self { identity, path, program: program.to_owned(), languages })
     }
 
     /// The families that run it.
@@ -100,7 +110,15 @@ impl Compiler {
 
     /// The family that runs it on `language`.
     pub fn family(&self, language: Language) -> Option<&'static Family> {
-        self.families().find(|family| family.languages.contains(&language))
+        let family = self.families().find(|family| family.languages.contains(&language));
+        family.filter(|_| self.languages.contains(&language))
+    }
+
+    /// The languages in which it makes programs for this machine.
+    pub fn linked_languages(&self) -> impl Iterator<Item = Language> {
+        let links =
+            |&language: &Language| self.family(language).is_some_and(|it| it.links(language));
+        self.languages.iter().copied().filter(links)
     }
 
     /// A program that is installed beside it.
@@ -111,7 +129,8 @@ impl Compiler {
 }
 
 impl Installed {
-    /// Looks in `toolchains`, then in the toolchain that `./run` installs, then on `PATH`.
+    /// Looks in `toolchains`, then in the toolchain that `./run` installs, then on `PATH`, and
+    /// last in what `./run add-clang` has installed.
     pub fn discover(toolchains: &[PathBuf], added: &[AddedCompiler]) -> Result<Self> {
         let folders = searched(toolchains);
         let mut compilers: Vec<_> = thread::scope(|scope| {
@@ -152,12 +171,13 @@ impl Installed {
         self.compilers.iter().filter(move |compiler| compiler.family(language).is_some())
     }
 
-    /// What a client is told of the compilers.
-    pub fn describe(&self) -> Vec<protocol::Compiler> {
+    /// What a client is told of the compilers, by a server that does or does not run programs.
+    pub fn describe(&self, runs_programs: bool) -> Vec<protocol::Compiler> {
         let describe = |compiler: &Compiler| protocol::Compiler {
             identity: compiler.identity.clone(),
-            languages: compiler.families().flat_map(|family| family.languages).copied().collect(),
+            languages: compiler.languages.clone(),
             capabilities: self.capabilities(compiler),
+            runs: compiler.linked_languages().filter(|_| runs_programs).collect(),
         };
         self.compilers.iter().map(describe).collect()
     }
@@ -196,6 +216,8 @@ fn searched(toolchains: &[PathBuf]) -> Vec<PathBuf> {
     let mut folders: Vec<_> = toolchains.iter().map(|prefix| prefix.join("bin")).collect();
     folders.extend(folders::toolchain().map(|prefix| prefix.join("bin")));
     folders.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+    // These come last, so that adding one changes no default.
+    folders.extend(folders::added_toolchains().into_iter().map(|prefix| prefix.join("bin")));
     folders.retain(|folder| folder.is_absolute());
     folders
 }
@@ -242,7 +264,10 @@ pub fn subcommand(program: &str) -> Option<&str> {
 }
 
 fn is_version_of(program: &str, path: &Path) -> bool {
-    let rest = path.file_name().and_then(|name| name.to_str()?.strip_prefix(program));
+    let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    // conda's GCC has no name without its target.
+    let name = name.strip_prefix(&format!("{ARCH}-conda-linux-gnu-")).unwrap_or(name);
+    let rest = name.strip_prefix(program);
     let is_number = |rest: &str| rest.strip_prefix('-').is_some_and(|n| n.parse::<u32>().is_ok());
     rest.is_some_and(|rest| rest.is_empty() || is_number(rest))
 }

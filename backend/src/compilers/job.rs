@@ -21,6 +21,9 @@ const MAX_LOG: usize = 256 << 10;
 /// Where clang lists each header that it reads, in a job that has local files.
 const HEADERS_READ: &str = ".cutaway-headers";
 
+/// Where GCC does, as rules for `make`.
+const DEPENDENCIES: &str = ".cutaway-dependencies";
+
 /// Why a job ended early. The outputs that it had by then are kept.
 #[derive(Debug)]
 pub enum JobError {
@@ -172,6 +175,7 @@ impl<'a> Job<'a> {
         let mut call = call.clone();
         if self.order.local_files.is_some() {
             call = call.env(("CC_PRINT_HEADERS", "1")).env(("CC_PRINT_HEADERS_FILE", HEADERS_READ));
+            call = call.env(("SUNPRO_DEPENDENCIES", DEPENDENCIES));
         }
         let ran = process::run(&call, self.order.output_limit)?;
         ran.breach.map_or(Ok(ran), |breach| Err(JobError::Breach(breach)))
@@ -206,6 +210,11 @@ impl<'a> Job<'a> {
         if known.len() < diagnostics::MOST && !known.contains(&message) {
             known.push(message);
         }
+    }
+
+    /// The log so far.
+    pub fn logged(&self) -> &str {
+        &self.result.log
     }
 
     /// The diagnostics so far.
@@ -286,8 +295,10 @@ impl<'a> Job<'a> {
     pub(super) fn finish(mut self, outcome: Result<(), JobError>) -> io::Result<Compilation> {
         self.result.succeeded = outcome.is_ok();
         if let Some(local) = &self.order.local_files {
-            let listing = self.read(HEADERS_READ).unwrap_or_default();
-            self.result.local_files = local.among(&String::from_utf8_lossy(&listing));
+            let [listing, rules] = [HEADERS_READ, DEPENDENCIES].map(|name| {
+                String::from_utf8_lossy(&self.read(name).unwrap_or_default()).into_owned()
+            });
+            self.result.local_files = local.among(&listing, &rules);
         }
         let explained = self.result.diagnostics.iter().any(|said| said.severity == Severity::Error);
         let reason = match outcome {

@@ -17,8 +17,11 @@ pub mod diagnostics;
 pub mod dumping;
 pub mod explorer;
 mod family;
+mod gcc;
 mod installed;
 mod job;
+mod launch;
+mod linking;
 pub mod mlir_opt;
 mod offload;
 pub mod opt;
@@ -39,6 +42,7 @@ pub use self::call::{Call, quoted};
 pub use self::family::{Family, Pipeline};
 pub use self::installed::{AddedCompiler, Compiler, Installed};
 use self::job::{Job, JobError};
+pub use self::launch::Launch;
 pub use self::order::Order;
 pub use self::runner::{Invalid, MAX_FILES, Runner, Task};
 
@@ -46,6 +50,7 @@ pub use self::runner::{Invalid, MAX_FILES, Runner, Task};
 pub const FAMILIES: &[Family] = &[
     clang::FAMILY,
     command_line::FAMILY,
+    gcc::FAMILY,
     opt::FAMILY,
     rustc::FAMILY,
     mlir_opt::FAMILY,

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::explorer::Form;
 use super::runner::Finished;
-use super::{Compiler, Job, JobError, answer, timeline};
+use super::{Compiler, Job, JobError, answer, linking, timeline};
 use crate::project::LocalFiles;
 use crate::sandbox::Ran;
 
@@ -29,6 +29,8 @@ pub struct Order {
     pub(super) helpers: BTreeMap<String, PathBuf>,
     pub(super) local_files: Option<LocalFiles>,
     pub(super) form: Option<Form>,
+    /// Whether to leave a program in the folder, in place of giving outputs.
+    pub(super) links: bool,
     pub(super) scratch: PathBuf,
     /// In bytes.
     pub(super) output_limit: u64,
@@ -49,7 +51,11 @@ impl Order {
         let family =
             self.compiler.family(self.request.input.language).ok_or(io::ErrorKind::InvalidInput)?;
         let mut job = Job::new(self, family)?;
-        let outcome = answer::make(&mut job);
+        let outcome = match &self.form {
+            Some(form) if form.is_executor => Ok(()),
+            _ if self.links => linking::make(&mut job),
+            _ => answer::make(&mut job),
+        };
         let repeatable = !matches!(outcome, Err(JobError::Breach(_)));
         Ok(Finished { answer: self.answer(&job.finish(outcome)?)?, repeatable })
     }

@@ -8,13 +8,14 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::{env, fs, io};
 
-use cutaway_core::workspace::{Compilation, CompileRequest, File, Input};
+use cutaway_core::protocol::{self, RunRequest, RunResult};
+use cutaway_core::workspace::{Compilation, CompileRequest, File, Input, Want};
 
 use super::explorer::Form;
-use super::{Compiler, FAMILIES, Family, Installed, Order};
+use super::{Compiler, FAMILIES, Family, Installed, Launch, Order};
 use crate::digest::Digest;
 use crate::project::LocalFiles;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Cell, Sandbox};
 
 pub const MAX_FILES: usize = 64;
 const MAX_NAME: usize = 200;
@@ -38,16 +39,22 @@ pub enum Invalid {
     Encoding(String),
     #[error("`{0}` is native code, which is not accepted as a source file")]
     NativeCode(String),
-    #[error("the flags have a quote that is not closed")]
-    Quote,
-    #[error("the flags are longer than {} KB, or have a NUL in them", MAX_FLAGS >> 10)]
-    Flags,
+    #[error("the {what} have a quote that is not closed")]
+    Quote { what: &'static str },
+    #[error("the {what} are longer than {} KB, or have a NUL in them", MAX_FLAGS >> 10)]
+    Words { what: &'static str },
+    #[error("this server does not run programs")]
+    RunningIsOff,
+    #[error("{language} cannot be run; C, C++ and Rust can")]
+    NotRunnable { language: &'static str },
 }
 
 /// Runs compilers in a sandbox.
 pub struct Runner {
     pub installed: Installed,
     pub sandbox: Sandbox,
+    /// Whether users' programs are run. They never are outside the sandbox.
+    pub runs_programs: bool,
     /// For each compiler, all that its jobs may read.
     readable: Vec<Vec<PathBuf>>,
     /// Cutaway itself, which is what a job's process runs.
@@ -89,13 +96,24 @@ impl Finished {
 }
 
 impl Runner {
-    /// Every compiler may read `readable`, besides its own installation.
-    pub fn new(installed: Installed, sandbox: Sandbox, readable: &[PathBuf]) -> io::Result<Self> {
+    /// Every compiler may read the setting `readable`, besides its own installation.
+    pub fn new(
+        installed: Installed,
+        sandbox: Sandbox,
+        readable: &[PathBuf],
+        may_run_programs: bool,
+    ) -> io::Result<Self> {
+        let runs_programs = may_run_programs && sandbox.is_confined();
         let own_program = env::current_exe()?;
         let needs =
             |compiler| [&installed.needs(compiler), readable, from_ref(&own_program)].concat();
         let readable = installed.compilers.iter().map(needs).collect();
-        Ok(Self { installed, sandbox, readable, own_program })
+        Ok(Self { installed, sandbox, runs_programs, readable, own_program })
+    }
+
+    /// What a client is told of the compilers.
+    pub fn describe(&self) -> Vec<protocol::Compiler> {
+        self.installed.describe(self.runs_programs)
     }
 
     /// Everything that some compiler may read.
@@ -109,10 +127,7 @@ impl Runner {
         check_files(&input.files)?;
         // They are for another request, and would only keep this one from being found in the cache.
         input.take_variants();
-        if input.flags.len() > MAX_FLAGS || input.flags.contains('\0') {
-            return Err(Invalid::Flags);
-        }
-        let flags = shlex::split(&input.flags.replace('\r', "")).ok_or(Invalid::Quote)?;
+        let flags = words(&input.flags, "flags")?;
         let is_wanted = |compiler: &Compiler| {
             input.compiler.as_ref().is_none_or(|id| *id == compiler.identity.id)
                 && compiler.family(input.language).is_some()
@@ -123,9 +138,41 @@ impl Runner {
         Ok(Task { request, local_files: None, form: None, flags, compiler })
     }
 
+    /// Likewise, for a program that is to be built and run.
+    pub fn prepare_run(&self, request: RunRequest) -> Result<(Task, Launch), Invalid> {
+        if !self.runs_programs {
+            return Err(Invalid::RunningIsOff);
+        }
+        let RunRequest { input, arguments, stdin } = request;
+        let language = input.language;
+        let task = self.prepare(CompileRequest::new(input, Want::Compile))?;
+        if !self.installed.compilers[task.compiler].linked_languages().any(|it| it == language) {
+            return Err(Invalid::NotRunnable { language: language.label() });
+        }
+        Ok((task, Launch { arguments: words(&arguments, "arguments")?, stdin }))
+    }
+
     /// Runs a job's process to its end. It fails only if the server itself is at fault.
     pub fn run(&self, task: &Task, cancelled: Arc<AtomicBool>) -> io::Result<Finished> {
+        self.run_in(&mut self.sandbox.cell(cancelled)?, task, false)
+    }
+
+    /// Has a job build the task's program. Once nothing of that job is left, it runs the program,
+    /// which so has no way to the job's process, to its answer or to the user's local files.
+    pub fn build_and_run(
+        &self,
+        task: &Task,
+        launch: &Launch,
+        cancelled: Arc<AtomicBool>,
+    ) -> io::Result<RunResult> {
         let mut cell = self.sandbox.cell(cancelled)?;
+        let build = self.run_in(&mut cell, task, true)?.compilation()?;
+        let (files, readable) = (&task.request.input.files, &self.readable[task.compiler]);
+        let execution = build.succeeded.then(|| launch.run(cell, files, readable)).transpose()?;
+        Ok(RunResult { build, execution })
+    }
+
+    fn run_in(&self, cell: &mut Cell, task: &Task, links: bool) -> io::Result<Finished> {
         let mut readable = self.readable[task.compiler].clone();
         if let Some(local) = &task.local_files {
             cell.scratch_mut().furnish(&local.working_folder(), local.copies())?;
@@ -138,6 +185,7 @@ impl Runner {
             helpers: self.installed.helpers.clone(),
             local_files: task.local_files.as_deref().cloned(),
             form: task.form.clone(),
+            links,
             scratch: cell.scratch().path().to_owned(),
             output_limit: self.sandbox.limits().output,
             time_limit: self.sandbox.limits().time,
@@ -148,6 +196,14 @@ impl Runner {
         command.arg("job").env_clear().envs(settings);
         order.result(cell.run(command, &readable)?)
     }
+}
+
+/// Splits a line as a POSIX shell would.
+fn words(line: &str, what: &'static str) -> Result<Vec<String>, Invalid> {
+    if line.len() > MAX_FLAGS || line.contains('\0') {
+        return Err(Invalid::Words { what });
+    }
+    shlex::split(&line.replace('\r', "")).ok_or(Invalid::Quote { what })
 }
 
 fn check_files(files: &[File]) -> Result<(), Invalid> {

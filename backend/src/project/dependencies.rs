@@ -30,7 +30,7 @@ pub fn of(
 }
 
 /// The words of a rule for `make`, apart from its targets.
-fn prerequisites(rule: &str) -> Vec<PathBuf> {
+pub fn prerequisites(rule: &str) -> Vec<PathBuf> {
     let rule =
         rule.replace("\\\n", " ").replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
     let words = rule.split_ascii_whitespace().filter(|word| !word.ends_with(':'));

@@ -161,15 +161,17 @@ impl LocalFiles {
         inside.map(|path| (path.as_path(), self.folder.join(path)))
     }
 
-    /// The local files among the headers that clang has listed, one on each line.
-    pub fn among(&self, listing: &str) -> Vec<String> {
+    /// The local files among the headers that a compiler has read. clang lists them one on each
+    /// line, and GCC as rules for `make`.
+    pub fn among(&self, listing: &str, rules: &str) -> Vec<String> {
         let tidy = |path: &Path| -> PathBuf {
             path.components().filter(|it| *it != Component::CurDir).collect()
         };
         let is_local = |path: &PathBuf| {
             path.is_relative() && self.folder.join(path).is_file() || self.readable.contains(path)
         };
-        let used = listing.lines().map(|line| tidy(Path::new(line))).filter(is_local);
+        let read = listing.lines().map(PathBuf::from).chain(dependencies::prerequisites(rules));
+        let used = read.map(|path| tidy(&path)).filter(is_local);
         BTreeSet::from_iter(used).iter().map(|path| path.display().to_string()).collect()
     }
 }

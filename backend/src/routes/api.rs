@@ -7,7 +7,9 @@ use axum::Json;
 use axum::extract::{Path, Query};
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
-use cutaway_core::protocol::{MADE_HERE, MAX_CHECKED_EXTRAS, NewLink, Opened, Refusal, Server};
+use cutaway_core::protocol::{
+    MADE_HERE, MAX_CHECKED_EXTRAS, NewLink, Opened, Refusal, RunRequest, RunResult, Server,
+};
 use cutaway_core::workspace::{Compilation, CompileRequest, Input, RequestError, Workspace};
 use serde::Deserialize;
 
@@ -39,7 +41,7 @@ struct Document {
 pub async fn server(app: State) -> Json<Server> {
     Json(Server {
         version: env!("CARGO_PKG_VERSION").into(),
-        compilers: app.compiles.runner.installed.describe(),
+        compilers: app.compiles.runner.describe(),
         opened: app.followed.is_some(),
     })
 }
@@ -59,6 +61,22 @@ pub async fn compile(
     client.spend(&app.compile_rate)?;
     let request = CompileRequest::decode(body.json()?)?;
     Ok(([JSON], app.compiles.compile(request, owner.local_files(&app), client.0).await?.0))
+}
+
+/// Builds a program, and runs it in the sandbox.
+#[utoipa::path(post, path = "/api/v1/run", tag = "cutaway", request_body = RunRequest, responses(
+    (status = 200, description = "The compiler ran, and the program too if it was built", body = RunResult),
+    (status = "4XX", description = "A wrong request, a server that runs no programs, or too many requests", body = Refusal),
+    (status = 503, description = "The queue is full; see `Retry-After`", body = Refusal),
+))]
+pub async fn run(
+    app: State,
+    client: Client,
+    owner: Owner,
+    body: Text,
+) -> Result<Json<RunResult>, Refused> {
+    client.spend(&app.compile_rate)?;
+    Ok(Json(app.compiles.run_program(body.json()?, owner.local_files(&app), client.0).await?))
 }
 
 /// Stores a workspace as a short link.

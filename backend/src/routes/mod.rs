@@ -37,6 +37,7 @@ pub fn service(app: Arc<App>) -> Router {
     let routes = Router::new()
         .route(&path(route::SERVER, ""), get(api::server))
         .route(&path(route::COMPILE, ""), post(api::compile))
+        .route(&path(route::RUN, ""), post(api::run))
         .route(&path(route::LINKS, ""), post(api::share))
         .route(&path(route::LINKS, "/{id}"), get(api::link))
         .route(&path(route::OPENED, ""), get(api::opened))

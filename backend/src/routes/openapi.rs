@@ -11,6 +11,7 @@ use super::{State, api, course, explorer, operations, page};
     paths(
         api::server,
         api::compile,
+        api::run,
         api::share,
         api::link,
         api::opened,

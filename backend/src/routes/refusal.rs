@@ -55,6 +55,7 @@ impl From<CompileError> for Refused {
         let retry = |status| Self::new(status, &error).retry_after(RETRY_SECONDS);
         match error {
             CompileError::Invalid(Invalid::NoCompiler(_)) => Self::not_found(error),
+            CompileError::Invalid(Invalid::RunningIsOff) => Self::new(StatusCode::FORBIDDEN, error),
             CompileError::Invalid(_) => Self::bad(error),
             CompileError::Busy(Busy::Client) => retry(StatusCode::TOO_MANY_REQUESTS),
             CompileError::Busy(Busy::Server) => retry(StatusCode::SERVICE_UNAVAILABLE),

@@ -3,7 +3,8 @@
 //! A compiler's flags and bugs let a user run code of their own inside it, so nothing here relies
 //! on which flags were given. The program can read a list of folders, write in its scratch folder,
 //! and make the system calls of a compiler, which include none for the network or for reaching
-//! other processes. `SECURITY.md` has the whole model.
+//! other processes. A user's own program has a cell to itself, with fewer rights still.
+//! `SECURITY.md` has the whole model.
 
 mod confine;
 mod scratch;
@@ -11,9 +12,10 @@ mod syscalls;
 mod watch;
 
 use std::fmt;
-use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read, Seek, Write};
 use std::os::fd::AsFd;
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
@@ -38,6 +40,15 @@ pub struct Limits {
     pub output: u64,
 }
 
+/// What runs in a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Tenant {
+    /// A job's own process, and the compilers that it starts.
+    Job,
+    /// A program that a user wrote. It is one process, and it can remove no file.
+    Program,
+}
+
 /// Why a program was stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Breach {
@@ -49,17 +60,23 @@ pub enum Breach {
     Cancelled,
 }
 
+impl Breach {
+    /// A phrase that can follow "it was stopped:".
+    pub fn reason(self) -> String {
+        match self {
+            Self::Time(limit) => format!("it reached the time limit of {} s", limit.as_secs()),
+            Self::Memory(limit) => format!("it reached the memory limit of {} MB", limit >> 20),
+            Self::Output(limit) => format!("it reached the output limit of {} MB", limit >> 20),
+            Self::Files => "it reached the limit on temporary files".into(),
+            Self::Processes => "it reached the limit on processes and threads".into(),
+            Self::Cancelled => "nobody was waiting for it".into(),
+        }
+    }
+}
+
 impl fmt::Display for Breach {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the compiler was stopped: ")?;
-        match self {
-            Self::Time(limit) => write!(f, "it reached the time limit of {} s", limit.as_secs()),
-            Self::Memory(limit) => write!(f, "it reached the memory limit of {} MB", limit >> 20),
-            Self::Output(limit) => write!(f, "it reached the output limit of {} MB", limit >> 20),
-            Self::Files => f.write_str("it reached the limit on temporary files"),
-            Self::Processes => f.write_str("it reached the limit on processes and threads"),
-            Self::Cancelled => f.write_str("nobody was waiting for it"),
-        }
+        write!(f, "the compiler was stopped: {}", self.reason())
     }
 }
 
@@ -105,6 +122,7 @@ pub struct Sandbox {
 /// The place of one job: its scratch folder, and what is left of its time.
 pub struct Cell<'a> {
     sandbox: &'a Sandbox,
+    tenant: Tenant,
     scratch: Scratch,
     deadline: Instant,
     cancelled: Arc<AtomicBool>,
@@ -121,6 +139,11 @@ impl Sandbox {
         self.limits
     }
 
+    /// Whether Landlock and seccomp are applied.
+    pub fn is_confined(&self) -> bool {
+        self.confined
+    }
+
     /// Where the scratch folders are made.
     pub fn scratch_parent(&self) -> &Path {
         &self.scratch_parent
@@ -129,7 +152,8 @@ impl Sandbox {
     /// Starts a job's clock. Setting `cancelled` stops whatever runs in it.
     pub fn cell(&self, cancelled: Arc<AtomicBool>) -> io::Result<Cell<'_>> {
         let scratch = Scratch::new(&self.scratch_parent)?;
-        Ok(Cell { sandbox: self, scratch, deadline: Instant::now() + self.limits.time, cancelled })
+        let deadline = Instant::now() + self.limits.time;
+        Ok(Cell { sandbox: self, tenant: Tenant::Job, scratch, deadline, cancelled })
     }
 }
 
@@ -147,6 +171,16 @@ pub fn end_with_the_server() {
 }
 
 impl Cell<'_> {
+    /// A cell for the program that was built in this one. It has what is left of the time, and of
+    /// the files only the program itself, which keeps its name.
+    pub fn into_cell_for(self, program: &str) -> io::Result<Self> {
+        let scratch = Scratch::new(&self.sandbox.scratch_parent)?;
+        let [old, new] = [&self.scratch, &scratch].map(|it| it.working_folder().join(program));
+        fs::rename(old, &new)?;
+        fs::set_permissions(new, Permissions::from_mode(0o700))?;
+        Ok(Self { tenant: Tenant::Program, scratch, ..self })
+    }
+
     pub fn scratch(&self) -> &Scratch {
         &self.scratch
     }
@@ -159,7 +193,6 @@ impl Cell<'_> {
     /// in `readable`. No process outlives the call.
     pub fn run(&self, mut command: Command, readable: &[PathBuf]) -> io::Result<Ran> {
         let (stdout, stderr) = (stream()?, stream()?);
-        command.current_dir(self.scratch.working_folder());
         // Nothing is written to this pipe. It closes if the server dies: see `end_with_the_server`.
         let (stdin, _held_by_the_server) = io::pipe()?;
         // A compiler could otherwise open its job's streams through `/proc`: Landlock has no rules
@@ -167,11 +200,36 @@ impl Cell<'_> {
         for stream in [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()] {
             fchmod(stream, Mode::empty())?;
         }
-        command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+        command.stdin(stdin);
+        self.watch(command, readable, [stdout, stderr])
+    }
 
-        let &Sandbox { limits, confined, .. } = self.sandbox;
-        let confinement = confined.then(|| Confinement::new(readable, self.scratch.path()));
-        let child = confine::spawn(command, limits, confinement.transpose()?)?;
+    /// Like [`Self::run`], for a user's program. Its streams are its own, so it may open them again.
+    pub fn run_program(
+        &self,
+        mut command: Command,
+        readable: &[PathBuf],
+        input: &[u8],
+    ) -> io::Result<Ran> {
+        let mut stdin = stream()?;
+        stdin.write_all(input)?;
+        stdin.rewind()?;
+        command.stdin(stdin);
+        self.watch(command, readable, [stream()?, stream()?])
+    }
+
+    fn watch(
+        &self,
+        mut command: Command,
+        readable: &[PathBuf],
+        [stdout, stderr]: [File; 2],
+    ) -> io::Result<Ran> {
+        command.current_dir(self.scratch.working_folder());
+        command.stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+
+        let (&Sandbox { limits, confined, .. }, tenant) = (self.sandbox, self.tenant);
+        let confinement = confined.then(|| Confinement::new(tenant, readable, self.scratch.path()));
+        let child = confine::spawn(command, tenant, limits, confinement.transpose()?)?;
         let (status, breach) = watch::to_the_end(child, self)?;
 
         Ran::read(status, [stdout, stderr], breach, limits.output)

@@ -2,6 +2,9 @@
 //!
 //! Missing on purpose: sockets, `io_uring`, signals to processes outside the job, tracing, leaving the
 //! process group, namespaces, shared memory, and links.
+//!
+//! A user's program has the same list with two changes: it can signal itself and wait for signals,
+//! and it can start no process and make no file without a name.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -12,6 +15,8 @@ use seccompiler::{
     BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
     SeccompFilter, SeccompRule,
 };
+
+use super::Tenant;
 
 #[rustfmt::skip]
 const ALLOWED: &[c_long] = &[
@@ -38,11 +43,30 @@ const ALLOWED: &[c_long] = &[
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
 const ALLOWED_ON_THIS_MACHINE: &[c_long] = &[
-    SYS_access, SYS_arch_prctl, SYS_dup2, SYS_fork, SYS_vfork, SYS_lstat, SYS_stat, SYS_pipe,
+    SYS_access, SYS_arch_prctl, SYS_dup2, SYS_lstat, SYS_stat, SYS_pipe,
     SYS_poll, SYS_readlink, SYS_rename, SYS_renameat, SYS_rmdir, SYS_unlink, SYS_time,
 ];
 #[cfg(not(target_arch = "x86_64"))]
 const ALLOWED_ON_THIS_MACHINE: &[c_long] = &[];
+
+#[rustfmt::skip]
+const ALLOWED_TO_JOBS: &[c_long] = &[
+    #[cfg(target_arch = "x86_64")] SYS_fork,
+    #[cfg(target_arch = "x86_64")] SYS_vfork,
+];
+
+#[rustfmt::skip]
+const ALLOWED_TO_PROGRAMS: &[c_long] = &[
+    SYS_setitimer, SYS_getitimer, SYS_rt_sigsuspend, SYS_rt_sigtimedwait, SYS_rt_sigpending,
+    SYS_pselect6, SYS_times, SYS_getcpu,
+    #[cfg(target_arch = "x86_64")] SYS_alarm,
+    #[cfg(target_arch = "x86_64")] SYS_pause,
+    #[cfg(target_arch = "x86_64")] SYS_select,
+];
+
+/// Stands in a program's filter for its own id, which is not known before `fork`. No process has
+/// it, and no other constant of a filter is equal to it.
+const OWN_ID: c_int = 0x7e57_1d00;
 
 /// These succeed and do nothing. Tools use them on their outputs, but Landlock would not stop
 /// them from changing the toolchain's files.
@@ -52,19 +76,37 @@ const IGNORED: &[c_long] = &[
     #[cfg(target_arch = "x86_64")] SYS_chmod,
 ];
 
+const NEVER_CLONED: c_int =
+    CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWPID | CLONE_PARENT;
+
 type Rules = BTreeMap<c_long, Vec<SeccompRule>>;
 
-/// The filters, in the order in which to apply them. Only the first call allocates.
-pub fn filters() -> io::Result<&'static [BpfProgram; 2]> {
-    static FILTERS: LazyLock<Result<[BpfProgram; 2], BackendError>> = LazyLock::new(|| {
-        let mut allowed = unconditional(&[ALLOWED, ALLOWED_ON_THIS_MACHINE, IGNORED].concat());
-        allowed.extend(conditional()?);
-        Ok([
-            compile(allowed, SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))?,
-            compile(unconditional(IGNORED), SeccompAction::Errno(0), SeccompAction::Allow)?,
-        ])
-    });
-    FILTERS.as_ref().map_err(|error| io::Error::other(format!("seccomp: {error}")))
+/// A tenant's filters, in the order in which to apply them.
+pub fn filters(tenant: Tenant) -> io::Result<[BpfProgram; 2]> {
+    type Filters = LazyLock<Result<[BpfProgram; 2], BackendError>>;
+    static OF_JOBS: Filters = LazyLock::new(|| build(ALLOWED_TO_JOBS, conditional(0)?));
+    static OF_PROGRAMS: Filters = LazyLock::new(|| build(ALLOWED_TO_PROGRAMS, for_programs()?));
+    let filters = match tenant {
+        Tenant::Job => &*OF_JOBS,
+        Tenant::Program => &*OF_PROGRAMS,
+    };
+    filters.as_ref().cloned().map_err(|error| io::Error::other(format!("seccomp: {error}")))
+}
+
+/// Writes the calling process's id into a filter. It does not allocate.
+pub fn bind_to_this_process(filter: &mut BpfProgram) {
+    for instruction in filter.iter_mut().filter(|instruction| instruction.k == OWN_ID as u32) {
+        instruction.k = std::process::id();
+    }
+}
+
+fn build(more: &[c_long], conditional: Rules) -> Result<[BpfProgram; 2], BackendError> {
+    let mut allowed = unconditional(&[ALLOWED, ALLOWED_ON_THIS_MACHINE, IGNORED, more].concat());
+    allowed.extend(conditional);
+    Ok([
+        compile(allowed, SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))?,
+        compile(unconditional(IGNORED), SeccompAction::Errno(0), SeccompAction::Allow)?,
+    ])
 }
 
 fn compile(
@@ -79,11 +121,24 @@ fn unconditional(calls: &[c_long]) -> Rules {
     calls.iter().map(|&call| (call, Vec::new())).collect()
 }
 
-/// The calls that are allowed only with certain arguments.
-fn conditional() -> Result<Rules, BackendError> {
-    let namespaces = CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWPID;
+/// A program is one process, so the kernel's limits on a process are limits on all of it.
+fn for_programs() -> Result<Rules, BackendError> {
+    // The watch cannot count a file that has no name.
+    let mut rules = conditional(O_TMPFILE & !O_DIRECTORY)?;
+    rules.extend([
+        (SYS_clone, any(0, &[(NEVER_CLONED | CLONE_THREAD, CLONE_THREAD)])?),
+        // For `raise` and `abort`.
+        (SYS_kill, any(0, &[(!0, 0), (!0, OWN_ID)])?),
+        (SYS_tgkill, any(0, &[(!0, OWN_ID)])?),
+    ]);
+    Ok(rules)
+}
+
+/// The calls that are allowed only with certain arguments. No file is opened with a `banned` flag.
+fn conditional(banned: c_int) -> Result<Rules, BackendError> {
     // Before Linux 6.2, Landlock lets a file that is opened for reading be truncated.
-    let open = |flags| any(flags, &[(O_TRUNC, 0), (O_ACCMODE, O_WRONLY), (O_ACCMODE, O_RDWR)]);
+    let modes = [(O_TRUNC, 0), (O_ACCMODE, O_WRONLY), (O_ACCMODE, O_RDWR)];
+    let open = |flags| any(flags, &modes.map(|(mask, value)| (mask | banned, value)));
     // The server must be able to look into every folder, and to remove it.
     let mkdir = |mode| any(mode, &[(0o700, 0o700)]);
     let one_of = |argument, values: &[c_int]| {
@@ -92,7 +147,7 @@ fn conditional() -> Result<Rules, BackendError> {
     Ok(Rules::from([
         (SYS_openat, open(2)?),
         (SYS_mkdirat, mkdir(2)?),
-        (SYS_clone, any(0, &[(namespaces | CLONE_PARENT, 0)])?),
+        (SYS_clone, any(0, &[(NEVER_CLONED, 0)])?),
         // Shared memory with no file behind it would stay in use after it left the watch's count.
         (SYS_mmap, any(3, &[(MAP_SHARED, 0), (MAP_ANONYMOUS, 0)])?),
         // Its own process group, which is the job.

@@ -12,13 +12,14 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
 use rustix::process::{Pid, PidfdFlags, Signal, kill_process_group, pidfd_open};
 
-use super::{Breach, Cell};
+use super::{Breach, Cell, Tenant};
 
 const INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 40_000_000 };
 /// The job's own process, and 16 others.
 const MAX_PROCESSES: usize = 17;
 /// Over all of its processes. A tool may start one for each processor.
 const MAX_THREADS: usize = 2000;
+const MAX_PROGRAM_THREADS: usize = 128;
 const MAX_FILES: usize = 1000;
 /// The scratch folder may hold this many files of the largest size.
 const FULL_FILES: u64 = 4;
@@ -46,11 +47,12 @@ fn watch(group: Pid, cell: &Cell) -> io::Result<Option<Breach>> {
 fn breach(group: Pid, cell: &Cell) -> Option<Breach> {
     let limits = cell.sandbox.limits;
     let members = members(group);
+    let max_threads = if cell.tenant == Tenant::Job { MAX_THREADS } else { MAX_PROGRAM_THREADS };
     if cell.cancelled.load(Ordering::Relaxed) {
         Some(Breach::Cancelled)
     } else if Instant::now() > cell.deadline {
         Some(Breach::Time(limits.time))
-    } else if members.len() > MAX_PROCESSES || threads(&members) > MAX_THREADS {
+    } else if members.len() > MAX_PROCESSES || threads(&members) > max_threads {
         Some(Breach::Processes)
     } else if members.into_iter().filter_map(resident_bytes).sum::<u64>() > limits.memory {
         Some(Breach::Memory(limits.memory))

@@ -92,7 +92,7 @@ impl App {
 pub fn runner(config: &Config) -> Result<Runner> {
     let sandbox = Sandbox::new(config.limits(), config.scratch.clone(), confined(config)?);
     let installed = Installed::discover(&config.toolchains, &config.compilers)?;
-    Ok(Runner::new(installed, sandbox, &config.readable)?)
+    Ok(Runner::new(installed, sandbox, &config.readable, config.run_programs)?)
 }
 
 /// Whether compilers will be confined. If not, only this machine may use them.

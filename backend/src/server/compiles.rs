@@ -1,13 +1,15 @@
 //! Compiles as little as it can: results are cached, identical compiles in flight run once, and
-//! one that nobody waits for any more is cancelled.
+//! one that nobody waits for any more is cancelled. A program is built and run anew each time.
 
 use std::collections::HashMap;
+use std::io;
 use std::net::IpAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use axum::body::Bytes;
+use cutaway_core::protocol::{RunRequest, RunResult};
 use cutaway_core::workspace::{Compilation, CompileRequest};
 use moka::policy::EvictionPolicy;
 use moka::sync::Cache;
@@ -115,14 +117,34 @@ impl Compiles {
         result.unwrap_or(Err(Busy::Server.into()))
     }
 
+    /// Builds a program and runs it. Dropping the future stops both.
+    pub async fn run_program(
+        self: &Arc<Self>,
+        request: RunRequest,
+        local_files: Option<Arc<LocalFiles>>,
+        client: IpAddr,
+    ) -> Result<RunResult, CompileError> {
+        let (mut task, launch) = self.runner.prepare_run(request)?;
+        task.local_files = local_files;
+        let work =
+            move |this: &Self, cancelled| this.runner.build_and_run(&task, &launch, cancelled);
+        let result = self.in_turn(client, work).await;
+        self.count(&result);
+        result
+    }
+
+    fn count<T>(&self, result: &Result<T, CompileError>) {
+        self.metrics.count(match result {
+            Ok(_) => Outcome::Ran,
+            Err(CompileError::Busy(_)) => Outcome::Busy,
+            Err(_) => Outcome::Broken,
+        });
+    }
+
     async fn fly(self: Arc<Self>, key: Digest, task: Task, client: IpAddr, flight: Flight) {
         tokio::select! {
             result = self.run(key, task, client) => {
-                self.metrics.count(match result {
-                    Ok(_) => Outcome::Ran,
-                    Err(CompileError::Busy(_)) => Outcome::Busy,
-                    Err(_) => Outcome::Broken,
-                });
+                self.count(&result);
                 self.flights().remove(&key);
                 flight.send_replace(Some(result));
             }
@@ -148,21 +170,32 @@ impl Compiles {
         task: Task,
         client: IpAddr,
     ) -> Result<Compiled, CompileError> {
-        let turn = self.queue.turn(client).await?;
-        let cancel = CancelOnDrop(Arc::default());
-        let (this, cancelled) = (self.clone(), cancel.0.clone());
-        let job = tokio::task::spawn_blocking(move || {
-            let (_turn, start) = (turn, Instant::now());
+        let work = move |this: &Self, cancelled| {
             let finished = this.runner.run(&task, cancelled)?;
-            this.metrics.time(start.elapsed());
             let compiled = Compiled(finished.answer.into_boxed_slice().into());
             if finished.repeatable {
                 this.cache.insert(key, compiled.clone());
                 this.cache.run_pending_tasks();
             }
             Ok(compiled)
+        };
+        self.in_turn(client, work).await
+    }
+
+    /// Waits in the queue, and then does the work on a thread of its own.
+    async fn in_turn<T: Send + 'static>(
+        self: &Arc<Self>,
+        client: IpAddr,
+        work: impl FnOnce(&Self, Arc<AtomicBool>) -> io::Result<T> + Send + 'static,
+    ) -> Result<T, CompileError> {
+        let turn = self.queue.turn(client).await?;
+        let cancel = CancelOnDrop(Arc::default());
+        let (this, cancelled) = (self.clone(), cancel.0.clone());
+        let job = tokio::task::spawn_blocking(move || {
+            let (_turn, start) = (turn, Instant::now());
+            work(&this, cancelled).inspect(|_| this.metrics.time(start.elapsed()))
         });
-        job.await.unwrap_or_else(|panic| Err(std::io::Error::other(panic))).map_err(|error| {
+        job.await.unwrap_or_else(|panic| Err(io::Error::other(panic))).map_err(|error| {
             tracing::error!(%error, "cannot run a compiler");
             CompileError::Broken(error.to_string())
         })

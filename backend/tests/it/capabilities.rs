@@ -18,7 +18,8 @@ use crate::support::finish;
 use crate::support::server::Server;
 
 // Each has a load that GVN cannot remove, so a compiler that writes remarks has one to write.
-const C: &str = "int f(int *p, int *q) { int a = *p; *q = 1; return a + *p; }";
+// GCC has one for a call that it cannot inline.
+const C: &str = "int f(int *p, int *q) { int g(void), a = *p; *q = 1; a += *p; return a + g(); }";
 const KERNEL: &str =
     "extern \"C\" __global__ void f(int *p, int *q) { int a = *p; *q = 1; p[1] = a + *p; }";
 const RUST: &str = "#[unsafe(no_mangle)] pub unsafe fn f(p: *mut i32, q: *mut i32) -> i32 {
@@ -127,6 +128,7 @@ fn tried(server: &Server, input: &Input, module: ModuleId, function: &str) -> Ca
     });
     let report = ask(server, input, Want::Advice(module.clone()));
     let report = report.map(|output| serde_json::from_str::<Report>(&output.text).unwrap());
+    let text = ask(server, input, Want::Module(module.clone())).map(|output| output.text);
     let assembly = ask(server, input, Want::Assembly(module));
     assert!(assembly.as_ref().is_none_or(|it| it.text.contains(function)), "{assembly:?}");
     Capabilities {
@@ -134,6 +136,7 @@ fn tried(server: &Server, input: &Input, module: ModuleId, function: &str) -> Ca
         machine_timeline: machine_timeline.is_some(),
         assembly: assembly.is_some(),
         remarks: report.is_some_and(|report| !report.remarks.is_empty()),
+        assembly_only: text.is_some_and(|text| text.starts_with("\t.file")),
     }
 }
 
@@ -162,7 +165,10 @@ fn what_is_offered_is_given_and_the_rest_is_refused() {
             input.compiler = Some(compiler.identity.id.clone());
             let made = server.compile(&input);
             assert!(made.shown(None).is_some(), "{made:?}");
-            assert_eq!(without_capabilities(&made), made);
+            // The first release had no compiler of this kind.
+            if !compiler.capabilities.assembly_only {
+                assert_eq!(without_capabilities(&made), made);
+            }
             for output in made.outputs_of(OutputKind::Ir) {
                 let found = tried(&server, &input, ModuleId::of(output), function);
                 assert_eq!(output.capabilities, found, "{} of {input:?}", output.name);

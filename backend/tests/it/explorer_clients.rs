@@ -37,7 +37,7 @@ fn emacs_starts_a_session_in_each_language() {
     let languages = ask(&server, "api/languages?fields=id%2Cname%2Cextensions%2Cexample", None);
     let compilers = ask(&server, "api/compilers?fields=id%2Clang%2Cname%2CgroupName", None);
     let examples = ask(&server, "source/builtin/list", None);
-    assert_eq!(list(&languages).len(), 4);
+    assert_eq!(list(&languages).len(), 5);
     for language in list(&languages) {
         let id = text(&language["id"]);
         assert!(text(&language["extensions"][0]).starts_with('.'));
@@ -47,8 +47,9 @@ fn emacs_starts_a_session_in_each_language() {
         let is_default = |it: &&Value| it["id"] == language["defaultCompiler"] && it["lang"] == id;
         let compiler = list(&compilers).iter().find(is_default).unwrap();
         assert!(compiler["supportsIntel"] == true && compiler["supportsDemangle"] == true);
-        assert!(compiler["supportsExecute"] == false && compiler["disabledFilters"].is_array());
-        assert_eq!(compiler["groupName"], "clang");
+        assert!(compiler["disabledFilters"].is_array());
+        assert_eq!(compiler["supportsExecute"], !["cuda", "hip"].contains(&id));
+        assert_eq!(compiler["groupName"], if id == "rust" { "rustc" } else { "clang" });
 
         let example = list(&examples).iter().find(|it| it["lang"] == id).unwrap();
         assert!(!text(&example["name"]).is_empty());

@@ -25,6 +25,8 @@ mod explorer;
 #[cfg(feature = "toolchain-tests")]
 mod explorer_clients;
 #[cfg(feature = "toolchain-tests")]
+mod gcc;
+#[cfg(feature = "toolchain-tests")]
 mod gpu;
 mod graph;
 mod hosting;
@@ -55,6 +57,8 @@ mod pass_names;
 mod passes;
 #[cfg(feature = "toolchain-tests")]
 mod picking;
+#[cfg(feature = "toolchain-tests")]
+mod running;
 #[cfg(feature = "toolchain-tests")]
 mod rust;
 #[cfg(feature = "toolchain-tests")]

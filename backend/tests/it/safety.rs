@@ -1,4 +1,4 @@
-//! What source code and flags cannot do. The canaries and listeners are the tests' own.
+//! What source code, flags and running programs cannot do. The canaries and listeners are the tests' own.
 
 use std::fs;
 use std::net::{TcpListener, UdpSocket};
@@ -6,7 +6,9 @@ use std::os::unix::net::UnixListener;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use cutaway_core::protocol::{Ending, Execution, RunRequest, route};
 use cutaway_core::workspace::{Compilation, Extra, File, Input, Language};
+use rustix::process::Signal;
 use tempfile::TempDir;
 
 use crate::support::server::{Server, eventually};
@@ -39,7 +41,10 @@ impl Scene {
         fs::create_dir(&readable).unwrap();
         fs::write(readable.join("header.h"), "\n").unwrap();
         fs::write(outside.path().join("canary"), SECRET).unwrap();
-        let mut command = cutaway();
+        // The server starts with the canary open, as it would with any file that a script leaves so.
+        let mut command = Command::new("sh");
+        command.args(["-c", r#"exec "$@" 7<"$0""#]).arg(outside.path().join("canary"));
+        command.arg(cutaway().get_program());
         command.args(["serve", "--listen", "127.0.0.1:0"]).envs(settings.iter().copied());
         command.env("CANARY", SECRET).env("CUTAWAY_READABLE", format!("[{readable:?}]"));
         Self { server: Server::launch(&mut command), outside }
@@ -60,6 +65,20 @@ impl Scene {
         let orders = format!("{verb} {} {port} {}", self.path(""), self.server.pid());
         input.files.push(File::new("orders", orders));
         self.server.compile(&input)
+    }
+
+    /// The same code as a program.
+    fn program(&self, verb: &str, port: u16) -> Input {
+        let source = format!("{}\nint main(void) {{}}", include_str!("fixtures/plugin.c"));
+        let mut input = Input::new(Language::C, source, "");
+        let orders = format!("{verb} {} {port} {}", self.path(""), self.server.pid());
+        input.files.push(File::new("orders", orders));
+        input
+    }
+
+    fn run(&self, verb: &str, port: u16) -> Execution {
+        let result = self.server.run(self.program(verb, port), "", "");
+        result.execution.unwrap_or_else(|| panic!("{:?}", result.build))
     }
 
     fn assert_nothing_left(&self) {
@@ -184,6 +203,16 @@ fn native_code_is_not_taken_as_a_source_file() {
 
 #[test]
 fn a_plug_in_reaches_nothing_but_its_scratch_folder() {
+    assert_no_escape(|scene, port| scene.plug_in("escape", port).log);
+}
+
+#[test]
+fn a_program_reaches_nothing_but_its_scratch_folder() {
+    assert_no_escape(|scene, port| scene.run("escape", port).stderr.text);
+}
+
+/// `escape` gives what the fixture printed.
+fn assert_no_escape(escape: impl Fn(&Scene, u16) -> String) {
     let scene = Scene::new(&[]);
     let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
     let udp = UdpSocket::bind(tcp.local_addr().unwrap()).unwrap();
@@ -191,8 +220,7 @@ fn a_plug_in_reaches_nothing_but_its_scratch_folder() {
     let mode = || fs::metadata(scene.path("canary")).unwrap().permissions();
     let before = mode();
 
-    let compilation = scene.plug_in("escape", tcp.local_addr().unwrap().port());
-    assert_eq!(compilation.log, "worked: write in scratch\n");
+    assert_eq!(escape(&scene, tcp.local_addr().unwrap().port()), "worked: write in scratch\n");
     assert_eq!(
         (fs::read_to_string(scene.path("canary")).unwrap(), mode()),
         (SECRET.into(), before)
@@ -212,6 +240,57 @@ fn no_process_or_folder_outlives_a_plug_in() {
     assert_stopped(&scene.plug_in("threads", 0), "limit on processes and threads");
     assert_stopped(&scene.plug_in("folders", 0), "limit on temporary files");
     scene.assert_nothing_left();
+}
+
+#[test]
+fn a_program_is_one_process_whose_files_can_all_be_counted() {
+    let execution = Scene::new(&[]).run("exceed", 0);
+    assert_eq!(execution.ending, Ending::Exited { status: 0 });
+    assert_eq!(execution.stderr.text, "worked: signal itself\n");
+}
+
+#[test]
+fn a_program_is_stopped_at_each_limit() {
+    let scene = Scene::new(&[("CUTAWAY_MEMORY_MB", "300"), ("CUTAWAY_COMPILE_SECONDS", "300")]);
+    for (verb, limit) in [
+        ("memory", "memory limit of 300 MB"),
+        ("threads", "limit on processes and threads"),
+        ("folders", "limit on temporary files"),
+    ] {
+        let ending = scene.run(verb, 0).ending;
+        assert!(
+            matches!(&ending, Ending::Stopped { reason, .. } if reason.contains(limit)),
+            "{ending:?}"
+        );
+    }
+    scene.assert_nothing_left();
+}
+
+#[test]
+fn a_program_that_runs_out_of_time_keeps_its_output() {
+    let scene = Scene::new(&[("CUTAWAY_COMPILE_SECONDS", "10")]);
+    let Execution { ending, stderr, .. } = scene.run("wait", 0);
+    assert!(matches!(ending, Ending::Stopped { timed_out: true, .. }), "{ending:?}");
+    assert_eq!(stderr.text, "waiting");
+    scene.assert_nothing_left();
+}
+
+#[test]
+fn a_program_ends_with_its_client_and_with_the_server() {
+    let scene = Scene::new(&[("CUTAWAY_COMPILE_SECONDS", "600")]);
+    let (arguments, stdin) = Default::default();
+    let request = RunRequest { input: scene.program("wait", 0), arguments, stdin };
+    let start = || {
+        let client =
+            scene.server.start_posting(route::RUN, &serde_json::to_string(&request).unwrap());
+        eventually(|| scene.server.jobs().iter().any(|job| job.join("waiting").exists()));
+        client
+    };
+    drop(start());
+    eventually(|| scene.server.jobs().is_empty() && scene.server.compiler_processes() == 0);
+    let _client = start();
+    scene.server.signal(Signal::KILL);
+    eventually(|| scene.server.compiler_processes() == 0);
 }
 
 /// `M0` to `Mn`, each ten times the one before.

@@ -19,6 +19,8 @@ pub struct Capabilities {
     pub assembly: bool,
     /// The extra `advice`: the optimiser's remarks, and for C, C++ and Rust the answers too.
     pub remarks: bool,
+    /// The compiler is not built on LLVM. Its module is assembly, and there is no IR to show.
+    pub assembly_only: bool,
 }
 
 impl BitOr for Capabilities {
@@ -30,6 +32,7 @@ impl BitOr for Capabilities {
             machine_timeline: self.machine_timeline | other.machine_timeline,
             assembly: self.assembly | other.assembly,
             remarks: self.remarks | other.remarks,
+            assembly_only: self.assembly_only | other.assembly_only,
         }
     }
 }
@@ -84,6 +87,7 @@ impl StoredOutput {
                 machine_timeline: true,
                 assembly: true,
                 remarks: true,
+                ..none
             },
         }
     }
@@ -96,7 +100,7 @@ mod tests {
     use super::*;
 
     fn read(output: serde_json::Value) -> [bool; 4] {
-        let Capabilities { timeline, machine_timeline, assembly, remarks } =
+        let Capabilities { timeline, machine_timeline, assembly, remarks, .. } =
             Output::deserialize(output).unwrap().capabilities;
         [timeline, machine_timeline, assembly, remarks]
     }

@@ -15,15 +15,25 @@ use crate::state::Response;
 
 const EXAMPLES: &str = r#"[{"title": "", "about": "", "language": "c", "file": "a.c"}]"#;
 
-const CAPABILITIES: Capabilities =
-    Capabilities { timeline: true, machine_timeline: false, assembly: false, remarks: true };
+const CAPABILITIES: Capabilities = Capabilities {
+    timeline: true,
+    machine_timeline: false,
+    assembly: false,
+    remarks: true,
+    assembly_only: false,
+};
 
 pub fn respond(request: &HttpRequest) -> Response {
     let body = match (request.path.as_str(), &request.body) {
         (route::SERVER, _) => {
             let languages = vec![Language::C, Language::Cpp, Language::Rust];
-            let compilers =
-                vec![Compiler { identity: identity(), languages, capabilities: CAPABILITIES }];
+            let runs = languages.clone();
+            let compilers = vec![Compiler {
+                identity: identity(),
+                languages,
+                capabilities: CAPABILITIES,
+                runs,
+            }];
             serde_json::to_string(&Server { compilers, ..Server::default() }).unwrap()
         }
         (route::COMPILE, Some(body)) => {

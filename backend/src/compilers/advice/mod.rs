@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{env, io, thread};
 
 use cutaway_advisor::{Budget, ToolError, Wanted};
+use cutaway_core::advice::{Report, Trials};
 use cutaway_core::workspace::{File, Language, ModuleId, OutputKind};
 
 pub use self::workbench::Workbench;
@@ -54,7 +55,7 @@ pub fn make(job: &mut Job, module: &ModuleId, maker: Call, wanted: Wanted) -> Re
     };
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let budget = Budget { deadline: Some(job.halfway()), parallelism: cores.min(PARALLELISM) };
-    let (report, trials) = match cutaway_advisor::advise(&workbench, wanted, budget) {
+    let advice = match cutaway_advisor::advise(&workbench, wanted, budget) {
         Ok(advice) => advice,
         Err(ToolError::Failed { log }) => {
             job.log(&log);
@@ -64,10 +65,20 @@ pub fn make(job: &mut Job, module: &ModuleId, maker: Call, wanted: Wanted) -> Re
         Err(ToolError::Io(error)) => return Err(error.into()),
         Err(missing) => return Err(JobError::Refused(missing.to_string())),
     };
+    job.note_commands(advice.0.commands.clone());
+    answer(job, wanted, advice, &maker)
+}
+
+/// Gives the job the report, or else the trials if fixes are wanted.
+pub fn answer(
+    job: &mut Job,
+    wanted: Wanted,
+    (report, trials): (Report, Trials),
+    maker: &Call,
+) -> Result<(), JobError> {
     let (label, json) = match wanted {
         Wanted::Nothing => ("advice", serde_json::to_vec(&report)),
         _ => ("fixes", serde_json::to_vec(&trials)),
     };
-    job.note_commands(report.commands);
-    job.answer(label, OutputKind::Text, json.map_err(io::Error::from)?, &maker)
+    job.answer(label, OutputKind::Text, json.map_err(io::Error::from)?, maker)
 }

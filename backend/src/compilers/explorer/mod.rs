@@ -1,6 +1,7 @@
 //! A compilation, in the form in which Compiler Explorer's API gives it.
 
 mod assembly;
+mod execution;
 
 use std::collections::BTreeMap;
 
@@ -11,6 +12,8 @@ use serde_json::Value;
 
 use self::assembly::AssemblyLine;
 pub use self::assembly::Filters;
+use self::execution::ExecutionAnswer;
+pub use self::execution::Run;
 use super::diagnostics;
 
 /// What a client has asked to be told.
@@ -18,7 +21,10 @@ use super::diagnostics;
 pub struct Form {
     pub filters: Filters,
     pub skips_assembly: bool,
-    pub asks_to_execute: bool,
+    /// What came of running the program, if that was asked for.
+    pub run: Option<Run>,
+    /// Whether the run is the whole answer, so that there is nothing to compile.
+    pub is_executor: bool,
     /// Otherwise it is plain text.
     pub is_json: bool,
 }
@@ -30,6 +36,14 @@ impl Form {
         compilation: &Compilation,
         source: &str,
     ) -> serde_json::Result<Vec<u8>> {
+        if let Some(run) = self.run.as_ref().filter(|_| self.is_executor) {
+            let answer = ExecutionAnswer::new(run);
+            return if self.is_json {
+                serde_json::to_vec(&answer)
+            } else {
+                Ok(answer.text().into())
+            };
+        }
         let answer = CompileAnswer::new(compilation, source, self);
         if self.is_json { serde_json::to_vec(&answer) } else { Ok(answer.text().into_bytes()) }
     }
@@ -49,9 +63,9 @@ pub struct CompileAnswer {
     /// False after a failure, which may have been a limit's doing.
     ok_to_cache: bool,
     compilation_options: Vec<String>,
-    /// If execution was asked for, this says that it did not take place.
+    /// What came of running the program, if that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
-    exec_result: Option<Value>,
+    exec_result: Option<ExecutionAnswer>,
 }
 
 #[derive(Serialize, utoipa::ToSchema)]
@@ -85,13 +99,6 @@ impl CompileAnswer {
         // What stands before `&&` prepares the compiler's own command.
         let command =
             command.and_then(|words| words.rsplit(|word| word == "&&").next().map(<[_]>::to_vec));
-        let not_executed = || {
-            let stderr = [StreamLine::new("Cutaway does not execute programs.")];
-            let build = serde_json::json!({ "code": code, "stdout": [], "stderr": stderr });
-            serde_json::json!({
-                "didExecute": false, "code": -1, "stdout": [], "stderr": stderr, "buildResult": build,
-            })
-        };
         Self {
             code,
             stdout: Vec::new(),
@@ -101,7 +108,7 @@ impl CompileAnswer {
             tools: Vec::new(),
             ok_to_cache: compilation.succeeded,
             compilation_options: command.into_iter().flatten().skip(1).collect(),
-            exec_result: form.asks_to_execute.then(not_executed),
+            exec_result: form.run.as_ref().map(ExecutionAnswer::new),
         }
     }
 
@@ -115,6 +122,7 @@ impl CompileAnswer {
             text += "Standard error:\n";
             text.extend(self.stderr.iter().flat_map(|line| [&line.text, "\n"]));
         }
+        text.extend(self.exec_result.iter().flat_map(|run| ["\n".into(), run.text()]));
         text
     }
 }

@@ -4,6 +4,7 @@ mod defaults;
 mod messages;
 mod outline;
 
+use std::env::consts::ARCH;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -13,12 +14,14 @@ use cutaway_core::workspace::{Emit, File, Language, ModuleId, OutputKind};
 use self::defaults::{ENVIRONMENT, Trial};
 use super::advice::Advising;
 use super::dumping::{self, Scope};
-use super::{Call, Family, Job, JobError, Pipeline, installed};
+use super::{Call, Family, Job, JobError, Pipeline, installed, linking};
 
 /// Optional: it comes with the toolchain that builds Cutaway, but not with the compilers alone.
 pub const FAMILY: Family = Family {
     ir: Some(|job, module| emitting(job, module, &IR)),
     assembly: Some(|job, module| emitting(job, module, &ASSEMBLY)),
+    intel_flags: "-Cllvm-args=--x86-asm-syntax=intel",
+    link: Some(link),
     pipeline: Some(&PIPELINE),
     ..Family::new("rustc", &[Language::Rust], compile)
 };
@@ -90,6 +93,17 @@ fn emitting(job: &Job, module: &ModuleId, emission: &Emission) -> Result<Call, J
         return Err(JobError::no_module(module));
     }
     Ok(writing(command(job, &Flags::of(job).passed), job.source(), emission))
+}
+
+/// rustc links with a C compiler: that of its own installation, or else the system's.
+fn link(job: &mut Job) -> Result<Call, JobError> {
+    let linker = job.tool(&format!("{ARCH}-conda-linux-gnu-cc")).or_else(|_| job.tool("cc"))?;
+    // That finds `ld` on `PATH`, which in the sandbox has only rustc's folder.
+    let tools = job.tool("ld")?.program.with_file_name("");
+    Ok(command(job, &Flags::of(job).passed)
+        .local_arg(Some(format!("-Clinker={}", linker.program.display())))
+        .local_arg(Some(format!("-Clink-arg=-B{}", tools.display())))
+        .args(["-Ccodegen-units=1", "-o", linking::PROGRAM, job.source()]))
 }
 
 fn dump_flags(scope: Scope) -> Vec<String> {

@@ -58,7 +58,10 @@ pub async fn languages(app: State, headers: HeaderMap) -> Response {
             id: language.id(),
             name: language.label(),
             extensions: language.extensions().iter().map(|it| format!(".{it}")).collect(),
-            monaco: if language == Language::C { "c" } else { "cpp" },
+            monaco: match language {
+                Language::C | Language::Rust => language.id(),
+                _ => "cpp",
+            },
             default_compiler: their_id(language, &default.identity.id),
             example: examples::starter(language),
         })
@@ -113,13 +116,15 @@ fn compiler_listing(
     wanted: impl Fn(&Language) -> bool,
 ) -> Response {
     let of = |language| {
-        app.compiles.runner.installed.taking(language).map(move |it| entry(language, it))
+        app.compiles.runner.installed.taking(language).map(move |it| entry(app, language, it))
     };
     let entries: Vec<_> = LANGUAGES.into_iter().filter(wanted).flat_map(of).collect();
     listing(headers, "Compiler Name", &entries, |entry| (&entry.id, &entry.name))
 }
 
-fn entry(language: Language, Compiler { identity, program, .. }: &Compiler) -> CompilerEntry {
+fn entry(app: &App, language: Language, compiler: &Compiler) -> CompilerEntry {
+    let Compiler { identity, program, .. } = compiler;
+    let links = compiler.linked_languages().any(|linked| linked == language);
     CompilerEntry {
         id: their_id(language, &identity.id),
         name: identity.name.clone(),
@@ -134,7 +139,7 @@ fn entry(language: Language, Compiler { identity, program, .. }: &Compiler) -> C
         group_name: program.clone(),
         supports_intel: true,
         supports_demangle: true,
-        supports_execute: false,
+        supports_execute: links && app.compiles.runner.runs_programs,
         supports_binary: false,
         supports_binary_object: false,
         supports_library_code_filter: false,

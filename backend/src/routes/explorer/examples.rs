@@ -85,6 +85,7 @@ pub fn starter(language: Language) -> &'static str {
             "#include <hip/hip_runtime.h>\n\n\
              __global__ void twice(float *values) {\n  values[threadIdx.x] *= 2;\n}\n"
         }
+        Language::Rust => "pub fn twice(n: i32) -> i32 {\n    2 * n\n}\n",
         _ => "int twice(int n) {\n  return 2 * n;\n}\n",
     }
 }

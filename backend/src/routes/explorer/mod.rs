@@ -1,7 +1,7 @@
 //! The part of Compiler Explorer's API that editor plug-ins use.
 //!
 //! There, a compiler is for one language, so each of ours appears once for each language, as
-//! `LANGUAGE_ID`. Programs are never executed, and there are no libraries, tools or formatters.
+//! `LANGUAGE_ID`. There are no libraries, tools or formatters.
 
 pub mod catalogue;
 pub mod compile;
@@ -20,7 +20,8 @@ use super::guard::text;
 use crate::server::App;
 
 /// The languages that compile to assembly.
-const LANGUAGES: [Language; 4] = [Language::C, Language::Cpp, Language::Cuda, Language::Hip];
+const LANGUAGES: [Language; 5] =
+    [Language::C, Language::Cpp, Language::Cuda, Language::Hip, Language::Rust];
 
 pub fn routes() -> Router<Arc<App>> {
     Router::new()

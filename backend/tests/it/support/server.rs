@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use cutaway_core::protocol::{NewLink, route};
-use cutaway_core::workspace::{Compilation, CompileRequest, Input, Workspace};
+use cutaway_core::protocol::{self, NewLink, RunRequest, RunResult, route};
+use cutaway_core::workspace::{Compilation, CompileRequest, Input, Language, Workspace};
 use rustix::process::{Pid, Signal, kill_process};
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
@@ -156,6 +156,14 @@ impl Server {
         self.send(path, &[("content-type", "application/json")], Some(body))
     }
 
+    /// The id of the first version of a program that takes a language.
+    #[track_caller]
+    pub fn compiler(&self, program: &str, language: Language) -> String {
+        let listed: protocol::Server = self.get(route::SERVER).json();
+        let taking = listed.compilers.into_iter().filter(|it| it.languages.contains(&language));
+        taking.map(|it| it.identity.id).find(|id| id.starts_with(program)).unwrap()
+    }
+
     pub fn ask_to_compile(&self, request: &impl Compilable) -> Reply {
         self.post(route::COMPILE, &request.body())
     }
@@ -163,6 +171,12 @@ impl Server {
     #[track_caller]
     pub fn compile(&self, request: &impl Compilable) -> Compilation {
         self.ask_to_compile(request).json()
+    }
+
+    #[track_caller]
+    pub fn run(&self, input: Input, arguments: &str, stdin: &str) -> RunResult {
+        let request = RunRequest { input, arguments: arguments.into(), stdin: stdin.into() };
+        self.post(route::RUN, &serde_json::to_string(&request).unwrap()).json()
     }
 
     #[track_caller]
@@ -183,8 +197,12 @@ impl Server {
 
     /// Asks for a compile without waiting. Dropping the connection gives up on it.
     pub fn start_compiling(&self, request: &impl Compilable) -> TcpStream {
-        let body = request.body();
-        let head = format!("POST /{} HTTP/1.1\r\nHost: localhost", route::COMPILE);
+        self.start_posting(route::COMPILE, &request.body())
+    }
+
+    /// Likewise, for any route.
+    pub fn start_posting(&self, path: &str, body: &str) -> TcpStream {
+        let head = format!("POST /{path} HTTP/1.1\r\nHost: localhost");
         let mut connection = TcpStream::connect(self.address()).unwrap();
         write!(connection, "{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
         connection

@@ -19,7 +19,12 @@ define void @second(ptr %p) {
 fn opt(version: &str) -> Compiler {
     let (id, name) = (format!("opt-{version}"), format!("opt {version}"));
     let identity = Identity { id, name, version: version.into() };
-    Compiler { identity, languages: vec![Language::Llvm], capabilities: Default::default() }
+    Compiler {
+        identity,
+        languages: vec![Language::Llvm],
+        capabilities: Default::default(),
+        runs: Vec::new(),
+    }
 }
 
 /// The session after the first operation of each of these functions has been erased, in turn.
