@@ -190,12 +190,11 @@ fn is_steady(object: Node, statement: Node) -> bool {
         let is_declared = part.kind() == NodeKind::Name
             && part.declaration().is_some_and(|it| statement.contains(it));
         let is_lent = part.is_pointer()
+            && matches!(part.kind(), NodeKind::Name | NodeKind::Member)
             && same_in(statement, part.bare())
                 .iter()
                 .any(|it| !it.is_only_read() && it.kind() != NodeKind::This);
-        !is_assigned
-            && !is_declared
-            && !(is_lent && matches!(part.kind(), NodeKind::Name | NodeKind::Member))
+        !(is_assigned || is_declared || is_lent)
     };
     object.is_pure() && object.descendants().all(is_steady_part)
 }

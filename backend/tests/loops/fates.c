@@ -72,11 +72,11 @@ void strided(float *a, int n, int stride) {
 void renamed(int *a, int count, unsigned char *bytes) {
   count++;
   do *a++ += 1; while (--count); // vectorized | trips `count`
-  while ((long)bytes & 7) elsewhere(*bytes++); // scalar | trips `-bytes & 7`
+  while ((long)bytes & 7) elsewhere(*bytes++); // scalar | trips `((-bytes - 1) & 7) + 1`
 }
 
-void lent(char *to, void (*ask)(int *)) {
+void lent(char *(*ask)(int *)) {
   int n;
-  ask(&n);
-  for (int i = 0; i < n; i++) to[i] += 1; // scalar | `n` is read again | fix Read `n` once | fix Mark `to`
+  char *to = ask(&n);
+  for (int i = 0; i < n; i++) to[i] += 1; // scalar | `n` is read again | fix Read `n` once
 }

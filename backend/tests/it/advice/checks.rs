@@ -14,7 +14,10 @@ const RUST: &[(&str, &str)] = &[
     ("used_later", "for i in 0..n { a[0] /= b[i]; } a[0] += b.len() as u32;"),
     ("from_two", "\r\n\tfor i in 2..n {\r\n\t\ta[0] /= b[i]; }"),
     ("shifted", "for i in 0..n { a[0] /= b[k + i]; }"),
-    ("numbered", "for (i, x) in a.iter_mut().enumerate() { *x /= b[i]; }"),
+    (
+        "numbered",
+        "let c = b.get(k..).unwrap_or(b); for (i, x) in b.iter().enumerate() { a[0] /= x + c[i]; }",
+    ),
     ("header", "let x = b[0] + b[1]; a[0] = x + (b[3]);"),
     ("leaves", "for i in 0..n { a[0] /= b[i]; if a[0] < 900 { break; } }"),
     ("sometimes", "for i in 0..n { a[0] /= 2; if i < k { a[0] /= b[i]; } }"),

@@ -29,6 +29,9 @@ pub(super) struct Ends {
     pub later: Vec<Op>,
 }
 
+/// An operation, with its place and the calls that it was inlined through.
+type Located<'a> = (Op, &'a [SourcePosition]);
+
 pub(super) struct Finder<'a> {
     function: FunctionContext<'a>,
     cfg: &'a Cfg,
@@ -37,7 +40,7 @@ pub(super) struct Finder<'a> {
     /// Each block's place in an order in which only an iteration goes backward.
     ranks: Vec<usize>,
     /// The phis and the operations that touch memory, by their own line and column.
-    accesses: FxHashMap<(u32, u32), Vec<(Op, &'a [SourcePosition])>>,
+    accesses: FxHashMap<(u32, u32), Vec<Located<'a>>>,
 }
 
 impl<'a> Finder<'a> {

@@ -22,7 +22,7 @@ impl Notation<'_> {
 
     /// How often a header runs, from how often LLVM says that its loop goes back to it.
     pub fn trip_count(self, backedges: &str) -> Option<String> {
-        let backedges = Scev::read_with_masks(backedges)?;
+        let backedges = Scev::read_count(backedges)?;
         let trips = match &backedges {
             // `(n - 8) / 8 + 1` is `n / 8`.
             Scev::Operation(Operator::Divide, operands)

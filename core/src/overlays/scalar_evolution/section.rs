@@ -139,7 +139,7 @@ impl Writer<'_> {
             evolving.recurrence().filter(|_| printed.is_in_loop && printed.exit.is_none())?;
             return Some("Its value in the last iteration is not known.".into());
         };
-        let formula = Scev::read_with_masks(exit);
+        let formula = Scev::read_count(exit);
         let written = formula.and_then(|it| self.notation.written(&it, Some(evolving.value)));
         Some(prose!["In the last iteration it is ", code(written.unwrap_or(brief(exit))), "."])
     }

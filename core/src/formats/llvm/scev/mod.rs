@@ -58,7 +58,7 @@ impl Evolution {
                 && let Some((block, count)) = rest.rsplit_once(": ")
                 && let Some(counts) = evolution.loops.last_mut()
             {
-                counts.exits.push((block.to_owned(), Scev::read_with_masks(count)));
+                counts.exits.push((block.to_owned(), Scev::read_count(count)));
             }
         }
         evolution
@@ -74,10 +74,10 @@ impl Evolution {
         cursor.eat(": ");
         cursor.eat("<multiple exits> ");
         if cursor.eat("backedge-taken count is ") {
-            counts.exact = Scev::read_with_masks(cursor.0);
+            counts.exact = Scev::read_count(cursor.0);
             counts.printed.exact = Some(cursor.0.trim_end().to_owned());
         } else if cursor.eat("symbolic max backedge-taken count is ") {
-            counts.at_most = Scev::read_with_masks(cursor.0);
+            counts.at_most = Scev::read_count(cursor.0);
             let formula = cursor.0.split(", actual taken count").next()?;
             counts.printed.at_most = Some(formula.trim_end().to_owned());
         }
@@ -117,6 +117,13 @@ mod tests {
         assert_eq!(masked("(zext i8 %n to i32)").unwrap(), "%n");
         assert_eq!(masked("i8 -2").unwrap(), "254");
         assert_eq!(masked("(sext i8 (1 + %n) to i32)"), None);
+    }
+
+    #[test]
+    fn a_count_of_a_few_bits_is_never_negative() {
+        let count = |printed| Scev::read_count(printed).unwrap().to_string();
+        assert_eq!(count("(-1 + (-1 * (trunc i64 %p to i3)))"), "(-%p - 1) & 7");
+        assert_eq!(count("(-1 + (zext i3 (trunc i32 %n to i3) to i64))"), "(%n & 7) - 1");
     }
 
     #[test]

@@ -21,11 +21,36 @@ impl Scev {
         Cursor(text).expression(Reading { depth: 0, has_masks: true })
     }
 
+    /// The same for a number of iterations, which is unsigned also where it has only a few bits.
+    pub fn read_count(text: &str) -> Option<Self> {
+        let mut cursor = Cursor(text);
+        let count = cursor.expression(Reading { depth: 0, has_masks: true })?;
+        // The conversion that ends last is inside no other, so its type is that of the whole.
+        let last = text[..text.len() - cursor.0.len()].rsplit_once(" to i");
+        Some(match last.and_then(|(_, rest)| rest.split_once(')')?.0.parse().ok()) {
+            Some(bits) if bits < WIDE => count.masked(bits),
+            _ => count,
+        })
+    }
+
     fn masked(self, bits: u32) -> Self {
         let mask = Self::Constant(unsigned(-1, bits));
-        match &self {
-            Self::Operation(Operator::And, operands) if operands.last() == Some(&mask) => self,
-            _ => Self::Operation(Operator::And, vec![self, mask]),
+        Self::Operation(Operator::And, vec![self.unmasked(&mask), mask])
+    }
+
+    /// The low bits of a sum or a product depend only on the low bits of its operands.
+    fn unmasked(self, mask: &Self) -> Self {
+        match self {
+            Self::Operation(Operator::And, mut operands) if operands.last() == Some(mask) => {
+                operands.swap_remove(0)
+            }
+            Self::Operation(operator @ (Operator::Add | Operator::Multiply), operands) => {
+                Self::Operation(
+                    operator,
+                    operands.into_iter().map(|it| it.unmasked(mask)).collect(),
+                )
+            }
+            other => other,
         }
     }
 }

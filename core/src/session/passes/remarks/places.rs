@@ -22,18 +22,21 @@ use crate::view::selection::Target;
 /// Through how many calls a function that is gone is followed.
 const MAX_CALLS: usize = 32;
 
-pub(super) fn line_of(remark: &Remark) -> (&str, u32) {
+/// A file's base name, and a line of it.
+type FileLine<'a> = (&'a str, u32);
+
+pub(super) fn line_of(remark: &Remark) -> FileLine<'_> {
     (base_name(&remark.file), remark.line)
 }
 
-pub(super) fn line_at(position: &SourcePosition) -> (&str, u32) {
+pub(super) fn line_at(position: &SourcePosition) -> FileLine<'_> {
     (base_name(&position.file), position.line)
 }
 
 pub(super) struct Places<'a> {
     remarks: Remarks<'a>,
     /// The operation that a remark at each line and column would be about.
-    ops: OnceCell<FxHashMap<((&'a str, u32), u32), Op>>,
+    ops: OnceCell<FxHashMap<(FileLine<'a>, u32), Op>>,
     /// The module's functions, by their symbols.
     functions: OnceCell<FxHashMap<&'a str, usize>>,
     /// The first remark that says of each function, by its short name, that it was inlined.
