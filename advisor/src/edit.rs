@@ -73,6 +73,21 @@ impl<'a> Edit<'a> {
         Some(())
     }
 
+    /// Moves some statements of a loop's block into a new block after the loop, which has this head.
+    pub fn move_to_block_after(&mut self, statement: Node, head: &str, moved: &[Span]) {
+        let (Span { start, end }, mut text) = (statement.extent().span, String::new());
+        let is_on_lines = moved.iter().all(|it| self.is_first_on_line(it.start));
+        let space = |offset| match is_on_lines {
+            true => format!("\n{}", self.indentation(offset)),
+            false => " ".to_owned(),
+        };
+        for span in moved {
+            text += &format!("{}{}", space(span.start), span.of(&self.file.text));
+        }
+        self.insert(end, &format!("{0}{head} {{{text}{0}}}", space(start)));
+        moved.iter().for_each(|&span| self.remove(span));
+    }
+
     /// Puts a statement of Rust into an `if`, after some new ones.
     pub fn put_in_if(&mut self, statement: Node, condition: &str, before: &[String]) {
         let Span { start, end } = statement.extent().span;

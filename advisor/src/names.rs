@@ -118,6 +118,10 @@ impl<'a> Names<'a> {
         let written = frame.and_then(|it| self.syntax.call_at(it.point));
         let callee = self.function.callee(op).map(|it| Sentence::code(callee_name(it)));
         match (written, callee) {
+            // A range's `for` makes calls that are not written.
+            (Some(call), Some(callee)) if call.text() == ":" => {
+                sentence!["the iterator's call of ", callee]
+            }
             (Some(call), Some(callee)) if frame.is_some_and(|it| it.is_call) => {
                 sentence!["the call of ", callee, " inside ", call.quoted()]
             }

@@ -58,6 +58,12 @@ pub fn is_failure(function: &IrFunction, block: Block) -> bool {
     failure_from(function, block).is_some()
 }
 
+/// Whether a block is where any failed check or assertion goes.
+pub fn panics(function: &IrFunction, block: Block) -> bool {
+    let mut ops = straight_on(function, block).flat_map(|block| function.ir().ops(block));
+    ops.any(|op| function.callee(op).is_some_and(is_panic))
+}
+
 fn failure_from(function: &IrFunction, block: Block) -> Option<(Op, Failure)> {
     let mut ops = straight_on(function, block).flat_map(|block| function.ir().ops(block));
     ops.find_map(|op| Some((op, Failure::of(function.callee(op)?)?)))

@@ -7,7 +7,7 @@ use cutaway_core::advice::Sentence;
 use cutaway_core::sentence;
 use cutaway_core::text::Span;
 
-use super::access::{Access, is_rust, number, operand};
+use super::access::{Access, is_rust, method, number, operand};
 use super::counter::Counter;
 use super::stretch::{Stretch, has_word, is_pure, is_unconditional, path, runs_through};
 use crate::edit::Edit;
@@ -37,6 +37,12 @@ pub struct Strided<'a> {
 }
 
 impl Strided<'_> {
+    /// Its container, as it can stand before a bracket.
+    fn base(&self) -> String {
+        let base = self.access.base.one_line();
+        if base.starts_with('*') { format!("({base})") } else { base }
+    }
+
     /// Equal for those that reach the same elements.
     fn key(&self) -> (String, Option<String>) {
         (self.access.base.one_line(), self.offset.map(Node::one_line))
@@ -93,7 +99,11 @@ impl<'a> Counted<'a> {
         distinct.dedup_by_key(|it| it.key());
         let candidates = match is_rust(self.statement) {
             _ if distinct.len() > MAX_LINES => Vec::new(),
-            true => vec![self.slices(all, &distinct), self.assertions(&distinct)],
+            true => vec![
+                self.slices(all, &distinct),
+                self.assertions(&distinct),
+                self.zipped(all, &distinct),
+            ],
             false => vec![self.size_tests(&distinct)],
         };
         candidates.into_iter().flatten().collect()
@@ -103,15 +113,16 @@ impl<'a> Counted<'a> {
         let (mut edit, mut lines) = (Edit::at(self.statement), Vec::new());
         let (end, mut taken) = (&self.counter.end, Vec::new());
         for strided in distinct {
-            let (base, offset) = strided.key();
+            let (base, offset) = (strided.base(), strided.key().1);
             let same = Vec::from_iter(all.iter().filter(|it| it.key() == strided.key()));
             let uses = Vec::from_iter(self.stretch.uses_of(&path(strided.access.base)?));
             let borrow = if uses.iter().any(|&it| is_changed(it)) { "&mut " } else { "&" };
-            let base = if base.starts_with('*') { format!("({base})") } else { base };
+
             let can_shadow = offset.is_none()
                 && uses.len() == same.len()
                 && self.is_last_use(strided.access.base);
-            let name = if can_shadow { base.clone() } else { self.fresh(strided.access, &taken)? };
+            let name =
+                if can_shadow { base.clone() } else { self.fresh(strided.access, "part", &taken)? };
             let onward = offset.map_or(String::new(), |offset| format!("[{offset}..]"));
             lines.push(format!("let {name} = {borrow}{base}{onward}[..{end}];"));
             for Strided { access, .. } in same.into_iter().filter(|_| !can_shadow) {
@@ -136,6 +147,54 @@ impl<'a> Counted<'a> {
         })
     }
 
+    /// LLVM does not tie the counter of `enumerate` to a length, so that loop takes its elements from `zip`.
+    fn zipped(&self, all: &[Strided], distinct: &[Strided]) -> Option<Candidate> {
+        let range = self.statement.loop_parts()?.range?.bare();
+        let (elements, _) = method(range).filter(|it| it.1 == "enumerate")?;
+        let keeps_counter = self.stretch.uses_of(&[self.counter.name]).count() > all.len();
+        let (mut pattern, mut iterator) = match keeps_counter {
+            true => (self.statement.name().to_owned(), range.text().to_owned()),
+            false => {
+                let element = self.statement.name().split_once(',')?.1.strip_suffix(')')?;
+                (element.trim().to_owned(), elements.text().to_owned())
+            }
+        };
+        let (mut edit, mut lines, mut taken) = (Edit::at(self.statement), Vec::new(), Vec::new());
+        for strided in distinct {
+            let same = Vec::from_iter(all.iter().filter(|it| it.key() == strided.key()));
+            let uses = Vec::from_iter(self.stretch.uses_of(&path(strided.access.base)?));
+            if strided.offset.is_some() || uses.len() > same.len() {
+                return None;
+            }
+            let borrow = if uses.into_iter().any(is_changed) { "&mut " } else { "&" };
+            let [part, item] = ["part", "item"].map(|it| self.fresh(strided.access, it, &taken));
+            let (part, item, base) = (part?, item?, strided.base());
+            lines.push(format!("let {part} = {borrow}{base}[..{}];", self.counter.end));
+            for Strided { access: Access { node, .. }, .. } in same {
+                let is_whole = |it: Node| {
+                    it.kind() == NodeKind::Member || it.subscript().is_some_and(|it| it.0 == *node)
+                };
+                let element = if node.parent().is_some_and(is_whole) {
+                    item.clone()
+                } else {
+                    format!("*{item}")
+                };
+                edit.replace(node.extent().span, &element);
+            }
+            (pattern, iterator) =
+                (format!("({pattern}, {item})"), format!("{iterator}.zip({part})"));
+            taken.extend([part, item]);
+        }
+        edit.insert_before(self.statement, &lines)?;
+        edit.replace(self.statement.name_span()?, &pattern);
+        edit.replace(range.extent().span, &iterator);
+        Some(Candidate {
+            title: sentence!["Zip ", containers(distinct), " into the loop"],
+            promise: PANICS_EARLIER.into(),
+            patch: edit.finish()?,
+        })
+    }
+
     /// Whether nothing after the loop, nor its range, could see a new variable of this name.
     fn is_last_use(&self, base: Node) -> bool {
         let Some(block) = self.statement.parent() else { return false };
@@ -150,12 +209,12 @@ impl<'a> Counted<'a> {
             && !self.body.descendants().any(hides)
     }
 
-    fn fresh(&self, access: Access, taken: &[String]) -> Option<String> {
+    fn fresh(&self, access: Access, word: &str, taken: &[String]) -> Option<String> {
         let stem = path(access.base)?.last()?.rsplit(':').next()?.to_lowercase();
         let stem = if stem.starts_with(char::is_alphabetic) { stem + "_" } else { String::new() };
         let function = self.statement.function()?.text();
-        let numbered = (2..).map(|number| format!("{stem}part{number}"));
-        let mut names = [format!("{stem}part")].into_iter().chain(numbered);
+        let numbered = (2..).map(|number| format!("{stem}{word}{number}"));
+        let mut names = [format!("{stem}{word}")].into_iter().chain(numbered);
         names.find(|name| !has_word(function, name) && !taken.contains(name))
     }
 

@@ -20,9 +20,10 @@ use cutaway_core::workspace::Question;
 use rustc_hash::FxHashMap;
 
 use self::access::{Place, condition};
+pub use self::counter::Counter;
 pub use self::fixes::hoisting_candidates;
 use self::guard::Guard;
-pub use self::guard::{is_failure, is_panic};
+pub use self::guard::{is_failure, is_panic, panics};
 use self::sides::{Formulas, Sides};
 use crate::evidence::Evidence;
 use crate::globals::Globals;

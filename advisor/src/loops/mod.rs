@@ -23,7 +23,7 @@ use self::copies::{Home, LoopCopy, VECTORISER};
 use self::obstacles::{Facts, Obstacle};
 use self::outcome::Outcome;
 use crate::evidence::Evidence;
-use crate::reloads;
+
 use crate::remarks::Record;
 use crate::sources::Point;
 use crate::trial::Search;
@@ -137,7 +137,7 @@ impl<'a> Gathered<'a> {
             last_line: sources.line(extent.end()),
             depth: outer.count() as u32,
             trip_count: match self.copies.first() {
-                Some(copy) => trip_count::of(copy, self.home, peeled),
+                Some(_) => self.copies.iter().find_map(|it| trip_count::of(it, self.home, peeled)),
                 None => unrolled.map(Sentence::from),
             },
             verdict,
@@ -163,9 +163,7 @@ impl<'a> Gathered<'a> {
                 return (outcome::gone(evidence, home.extent(), &records), None);
             }
         };
-        let (reloads, dependences) = (&reloads::find(copy.ir), &dependences::find(copy));
-        let (statement, language) = (self.home.statement(), evidence.language());
-        let facts = Facts { copy, statement, reloads, dependences, language };
+        let facts = Facts::of(copy, self.home, evidence.language());
         let obstacles = obstacles::find(evidence, &facts);
         let Obstacle { cause, summary, .. } = &obstacles[0];
         let (headline, summary) = (sentence!["Not vectorised: ", cause, "."], summary.clone());
@@ -201,7 +199,13 @@ impl<'a> Gathered<'a> {
                 Some(_) => {
                     "LLVM has split it. The part with the dependence stays a scalar loop.".into()
                 }
-                None => sentence![lead, Sentence::code(short_name(&copy.function().symbol)), "."],
+                None => {
+                    let host = Sentence::code(short_name(&copy.function().symbol));
+                    let Obstacle { cause, .. } =
+                        obstacles::find(evidence, &Facts::of(copy, self.home, evidence.language()))
+                            .remove(0);
+                    sentence![lead, host, ", where ", cause, "."]
+                }
             });
         }
         let factor = self.record("PartialUnrolled").and_then(|it| it.get("UnrollCount"));

@@ -5,11 +5,11 @@ use cutaway_core::ir::Op;
 use cutaway_core::workspace::Language;
 
 use super::obstacles::recurrences::{self, RecurrenceKind};
-use super::obstacles::{Facts, Test, conflicts, is_unbounded, sets_errno};
+use super::obstacles::{Facts, Test, conflicts, is_repeated, is_unbounded, sets_errno};
 use crate::checks;
 use crate::evidence::Evidence;
 use crate::reloads::ignored_restrict;
-use crate::remedies::{aliasing, flags, floats, order};
+use crate::remedies::{aliasing, distribution, flags, floats, interchange, order, read_once};
 use crate::trial::Candidate;
 
 /// The edits of one kind.
@@ -41,6 +41,13 @@ pub fn find(evidence: &Evidence, facts: &Facts, reasons: &mut Vec<Sentence>) -> 
         return all;
     }
 
+    let swapped = statement.and_then(interchange::candidate);
+    add(&[Dependences, Recurrences, Order, Cost], vec![Vec::from_iter(swapped)]);
+    let repeated = copy.ir.ops().find(|&op| is_repeated(copy, op));
+    let once = statement
+        .zip(repeated)
+        .and_then(|(it, call)| read_once::call(copy.names, it, copy.ir, call));
+    add(&[Operations], vec![Vec::from_iter(once)]);
     if copy.ir.ops().any(|op| sets_errno(copy, op)) {
         add(&[Operations], vec![vec![flags::no_math_errno()]]);
     }
@@ -72,20 +79,21 @@ pub fn find(evidence: &Evidence, facts: &Facts, reasons: &mut Vec<Sentence>) -> 
         let mut remarks =
             Vec::from_iter(ignored_restrict(copy.names, pairs.iter().flatten().copied()));
         let tiers =
-            aliasing::candidates(copy.names, statement, &pairs, facts.reloads, &mut remarks);
+            aliasing::candidates(copy.names, statement, &pairs, &facts.reloads, &mut remarks);
         if failed.iter().any(|test| [Exits, Bounds, Dependences].contains(test)) {
             reasons.extend(remarks);
         }
         add(&[Exits, Bounds, Dependences, Size], tiers);
     }
 
-    if let Some(statement) =
-        statement.filter(|_| !facts.dependences.is_empty() || failed.contains(&Dependences))
-    {
-        let is_asked_for = copy.ir.has_property("llvm.loop.distribute.enable");
-        let distribution = order::distribute(statement).filter(|_| !is_asked_for);
-        let edits = order::swaps(statement).into_iter().chain(distribution);
-        add(&[Dependences, Recurrences], vec![edits.collect()]);
+    if let Some(statement) = statement {
+        let is_in_memory = !facts.dependences.is_empty() || failed.contains(&Dependences);
+        let mut edits = if is_in_memory { order::swaps(statement) } else { Vec::new() };
+        edits.extend(distribution::in_source(statement));
+        if is_in_memory && !copy.ir.has_property("llvm.loop.distribute.enable") {
+            edits.extend(distribution::by_pragma(statement));
+        }
+        add(&[Dependences, Recurrences], vec![edits]);
     }
     all
 }

@@ -6,7 +6,7 @@ use cutaway_core::ir::Value;
 use cutaway_core::sentence;
 
 use super::copies::{Home, LoopCopy};
-use crate::checks::is_failure;
+use crate::checks::{Counter, panics};
 use crate::syntax::{Node, NodeKind};
 
 /// The longest formula that is shown, in bytes.
@@ -15,7 +15,7 @@ const LONGEST: usize = 48;
 /// `peeled` is how many iterations are known to have been taken out in front of the loop.
 pub fn of(copy: &LoopCopy, home: Home, peeled: Option<u32>) -> Option<Sentence> {
     let function = copy.function();
-    let exits = copy.ir.exits().filter(|&(_, to)| !is_failure(function, to));
+    let exits = copy.ir.exits().filter(|&(_, to)| !panics(function, to));
     let exits = Vec::from_iter(exits.map(|(branch, _)| branch));
     let is_latch = |branch| copy.ir.latches().any(|latch| latch == branch);
     let counted = exits.iter().filter_map(|&branch| Some((branch, copy.exit_count(branch)?)));
@@ -35,10 +35,33 @@ pub fn of(copy: &LoopCopy, home: Home, peeled: Option<u32>) -> Option<Sentence> 
         (Some(count), _) if let Some(formula) = written(copy, home, &count) => {
             Sentence::code(formula)
         }
+        _ if let Some(difference) = home.statement().and_then(by_header) => {
+            Sentence::code(difference)
+        }
         _ if exits.len() > 1 => return None,
         _ => "known when it starts".into(),
     };
     Some(sentence![if exits.len() > 1 { "at most " } else { "" }, words])
+}
+
+/// The bound of a plain counting loop, less its start. A load that was moved out of the loop has lost
+/// its place, and with that its name, but scalar evolution has shown that the bound stays the same.
+fn by_header(statement: Node) -> Option<String> {
+    let Counter { name, start, end, .. } = Counter::of(statement)?;
+    let interferes = |node: Node| {
+        node.kind() == NodeKind::Jump || node.target().is_some_and(|it| it.name() == name)
+    };
+    if statement.loop_parts()?.body.descendants().any(interferes) {
+        return None;
+    }
+    let words = match start {
+        Some(start) if start.kind() == NodeKind::Binary => {
+            format!("{end} - ({})", start.one_line())
+        }
+        Some(start) => format!("{end} - {}", start.one_line()),
+        None => end,
+    };
+    Some(words).filter(|it| it.len() <= LONGEST)
 }
 
 /// The formula in the names of what the variables hold when the loop starts.

@@ -9,6 +9,7 @@ use super::read_once;
 use crate::edit::Edit;
 use crate::names::Names;
 use crate::reloads::Reload;
+use crate::sources::Extent;
 use crate::syntax::{Node, NodeKind};
 use crate::trial::Candidate;
 
@@ -55,7 +56,10 @@ pub fn candidates(
     let all = restrict(&parameters, &pointers);
     let both = all.as_ref().zip(once.as_ref()).map(|(all, once)| once.and(all));
     let all = all.filter(|_| parameters.len() > 1);
-    vec![once.into_iter().chain(singles).collect(), Vec::from_iter(all), Vec::from_iter(both)]
+    let is_member = |it: &Node| it.descendants().any(|it| it.kind() == NodeKind::This);
+    let object = function.filter(|_| pointers.iter().any(is_member)).and_then(restrict_this);
+    let wider = all.into_iter().chain(object).collect();
+    vec![once.into_iter().chain(singles).collect(), wider, Vec::from_iter(both)]
 }
 
 /// The parameter that a name refers to, if that is a pointer or a reference.
@@ -90,6 +94,38 @@ pub fn overlapping_call(name: Node) -> Option<Node> {
     })
 }
 
+/// Marks a method's object, in each of its declarations. The qualifier has to be able to end their heads.
+fn restrict_this(method: Node) -> Option<Candidate> {
+    if method.class() != "CXXMethodDecl" || method.function().is_some() {
+        return None;
+    }
+    let is_same =
+        |it: &Node| *it == method || (!it.symbol().is_empty() && it.symbol() == method.symbol());
+    let mut edit = Edit::at(method);
+    for declaration in method.syntax.nodes().filter(is_same) {
+        let Extent { file, span } = declaration.extent();
+        let body = declaration.function_body().map_or(span.end, |it| it.start().offset);
+        if file != method.extent().file {
+            return None;
+        }
+        let end = edit.end_of_code(span.start, body);
+        let head = declaration.text().get(..(end - span.start) as usize)?;
+        if !head.trim_end_matches("const").trim_end().ends_with(')') || head.contains("noexcept") {
+            return None;
+        }
+        edit.insert(end, " __restrict");
+    }
+    Some(Candidate {
+        title: sentence!["Mark ", Sentence::code("this"), " as restrict"],
+        promise: sentence![
+            "You promise that the object overlaps nothing that ",
+            Sentence::code(method.name()),
+            " reaches in another way, unless both are only read."
+        ],
+        patch: edit.finish()?,
+    })
+}
+
 /// Marks parameters of one function as `restrict`. The promise names the `others` as examples.
 pub fn restrict(parameters: &[Node], others: &[Node]) -> Option<Candidate> {
     let first = *parameters.first()?;
@@ -120,7 +156,10 @@ pub fn restrict(parameters: &[Node], others: &[Node]) -> Option<Candidate> {
     let function = Sentence::code(first.parent()?.name());
     let overlap = match (parameters.len(), others.is_empty()) {
         (1, true) => " overlaps nothing".into(),
-        (1, false) => sentence![" never overlaps ", Sentence::list(others), ", or anything else"],
+        (1, false) => {
+            let each = Sentence::from_iter(others.into_iter().map(|it| sentence![it, ", "]));
+            sentence![" never overlaps ", each, "or anything else"]
+        }
         _ => " never overlap each other, or anything else".into(),
     };
     Some(Candidate {

@@ -4,7 +4,11 @@
 //! is for a trial to show.
 
 pub mod aliasing;
+pub mod distribution;
 pub mod flags;
 pub mod floats;
+mod header;
+pub mod interchange;
 pub mod order;
-mod read_once;
+pub mod read_once;
+mod statements;

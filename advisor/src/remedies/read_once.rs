@@ -1,11 +1,14 @@
 //! Reads what a loop reads again and again into local variables, once, before the loop.
 
 use cutaway_core::advice::Sentence;
+use cutaway_core::ir::Op;
 use cutaway_core::sentence;
 use cutaway_core::workspace::Language;
 
+use super::aliasing::overlapping_call;
 use crate::edit::Edit;
 use crate::names::Names;
+use crate::program::IrLoop;
 use crate::reloads::Reload;
 use crate::syntax::{Node, NodeKind};
 use crate::trial::Candidate;
@@ -102,6 +105,34 @@ pub fn candidate<'a>(
             validity,
             "."
         ],
+        patch: edit.finish()?,
+    })
+}
+
+/// The same for a call in the loop's condition that only reads, such as `strlen(s)`.
+pub fn call(names: Names, statement: Node, ir_loop: IrLoop, op: Op) -> Option<Candidate> {
+    let (function, condition) = (names.function, statement.loop_parts()?.condition?);
+    let call = names.syntax.call_at(function.frame(op).filter(|it| !it.is_call)?.point)?;
+    let read = Vec::from_iter(function.ir().operands(op).map(|it| names.root(it)));
+    let is_harmless = |writer| {
+        let access = function.body().effect(writer).access();
+        access.is_some_and(|it| !read.contains(&names.root(it.location.pointer)))
+    };
+    let mut writers = ir_loop.ops().filter(|&it| function.body().effect(it).mod_ref().writes());
+    let is_plain =
+        |it: Node| is_steady(it, statement) && it.pointee().and_then(overlapping_call).is_none();
+    let is_bound = condition.contains(call) && is_unconditional(call, statement);
+    if !is_bound || !writers.all(is_harmless) || !call.children().skip(1).all(is_plain) {
+        return None;
+    }
+    let hoisted = hoisted(vec![call], call.one_line(), "bound".into())?;
+    let (name, value) = (fresh_name(&hoisted.stem, statement, &[]), Sentence::code(&hoisted.value));
+    let mut edit = Edit::at(statement);
+    edit.insert_before(statement, &[declaration(&hoisted, &name)?])?;
+    edit.replace(call.extent().span, &name);
+    Some(Candidate {
+        title: sentence!["Call ", &value, " once, before the loop"],
+        promise: sentence!["You promise that the loop leaves ", value, " unchanged."],
         patch: edit.finish()?,
     })
 }
@@ -238,6 +269,6 @@ fn declaration(hoisted: &Hoisted, name: &str) -> Option<String> {
         return Some(format!("auto {name} = {value};"));
     }
     // The value's type has none of the object's qualifiers.
-    let ty = object.user()?.ty();
+    let ty = object.user().filter(|it| it.kind() == NodeKind::Read).unwrap_or(*object).ty();
     Some(format!("{ty}{}{name} = {value};", if ty.ends_with('*') { "" } else { " " }))
 }

@@ -1,6 +1,7 @@
 //! A place in the tree.
 
 use cutaway_core::text::Span;
+use cutaway_core::view::names::short_name;
 
 use super::{NodeData, NodeKind, Syntax};
 use crate::sources::{Extent, Point};
@@ -145,6 +146,10 @@ impl<'a> Node<'a> {
         match function.ancestors().find(|it| it.kind() == NodeKind::Record) {
             Some(record) if !record.name().is_empty() => {
                 format!("{}::{}", record.name(), function.name())
+            }
+            // A method that is defined outside its class.
+            _ if function.class() == "CXXMethodDecl" && !function.symbol().is_empty() => {
+                short_name(function.symbol()).into_owned()
             }
             _ => function.name().to_owned(),
         }

@@ -71,13 +71,23 @@ impl<'a> Node<'a> {
         self.user().is_some_and(|user| user.kind() == NodeKind::Read)
     }
 
-    /// Whether evaluating it changes nothing. A call may, unless it only picks an element.
+    /// Whether evaluating it changes nothing. A call may, unless it only picks an element or computes.
     pub fn is_pure(self) -> bool {
         self.descendants().all(|node| match node.kind() {
-            NodeKind::Call => node.subscript().is_some_and(|(base, _)| base.is_contiguous()),
+            NodeKind::Call => match node.subscript() {
+                Some((base, _)) => base.is_contiguous(),
+                None => node.child(0).is_some_and(|callee| callee.bare().is_arithmetic()),
+            },
             NodeKind::Other | NodeKind::Block => node.class() == "UnaryExprOrTypeTraitExpr",
             _ => node.target().is_none() && !node.plain_ty().contains("volatile"),
         })
+    }
+
+    /// Whether it names a function of the C library that only computes with numbers.
+    fn is_arithmetic(self) -> bool {
+        let name = self.name().trim_start_matches("__builtin_");
+        let stems = ["abs", "ceil", "fabs", "floor", "fmax", "fmin", "labs", "llabs", "trunc"];
+        self.declaration().is_none() && stems.contains(&name.strip_suffix('f').unwrap_or(name))
     }
 
     /// Whether it is a container of the standard library whose elements lie in a row.

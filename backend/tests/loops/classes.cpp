@@ -15,6 +15,18 @@ struct Buffer {
 };
 }
 
+struct Picture {
+  std::vector<unsigned char> pixels;
+  int width;
+  unsigned char &at(int x, int y) { return pixels[y * width + x]; }
+  void darken(int y);
+};
+
+APART void Picture::darken(int y) {
+  for (int x = 0; x < width; x++) // scalar | fix Mark `this` as restrict
+    at(x, y) /= 2;
+}
+
 APART void brighten(std::vector<unsigned char> &pixels) {
   for (std::size_t i = 0; i < pixels.size(); i++) // scalar | `pixels.size()` is read again | fix Read `pixels.size()` and `pixels.data()` once | fix Mark `pixels` as restrict
     pixels[i] += 3;
@@ -51,6 +63,8 @@ int main() {
   std::vector<int> ints(70, 2);
   demo::Buffer buffer{bytes.data(), 60};
   buffer.invert(), brighten(bytes), growing(bytes);
+  Picture picture{bytes, 35};
+  picture.darken(1), bytes = picture.pixels;
   std::printf("%g %g %d\n", total(floats), by_library(floats), by_lambda(ints.data(), 70));
   for (int byte : bytes) std::printf("%d ", byte); // scalar
 }

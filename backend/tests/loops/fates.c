@@ -80,3 +80,9 @@ void lent(char *(*ask)(int *)) {
   char *to = ask(&n);
   for (int i = 0; i < n; i++) to[i] += 1; // scalar | `n` is read again | fix Read `n` once
 }
+
+struct row { long length; float *cells; };
+
+void named_by_its_head(struct row *row) {
+  for (long i = 1; i < row->length; i++) row->cells[i] += 1; // vectorized | trips `row->length - 1`
+}

@@ -25,6 +25,13 @@ APART double least(const double *x, int n) {
   return low;
 }
 
+APART double largest_size(const double *x, int n) {
+  double top = 0;
+  for (int i = 0; i < n; i++) // scalar | fix Use `fmax`
+    if (fabs(x[i]) > top) top = fabs(x[i]);
+  return top;
+}
+
 APART void lengths(double *restrict to, const double *restrict x, int n) {
   for (int i = 0; i < n; i++) // scalar | `errno` | fix Compile with `-fno-math-errno`
     to[i] = sqrt(x[i] * 4);
@@ -45,7 +52,7 @@ APART void late_load(int *restrict a, int *restrict b, const int *restrict c, in
 }
 
 APART void half_free(int *restrict a, int *restrict b, const int *restrict c, int n) {
-  for (int i = 0; i < n; i++) { // scalar | may be hit twice | fix Let LLVM split
+  for (int i = 0; i < n; i++) { // scalar | may be hit twice | fix Move `a[c[i] & 7]++` into a second loop | fix Let LLVM split
     a[c[i] & 7]++;
     b[i] = b[i] * 5;
   }
@@ -107,7 +114,7 @@ int main(void) {
   downwards(b, 64), prefix(c, a, 64), tally(a, b, 64);
   struct node last = {0, 2}, first = {&last, 1};
   printf("%g %g %g %g ", squares(x, 64), two_in_a_macro(x, 64), least(x, 64), root_sum(x, 64));
-  printf("%d %d\n", walk(&first), search(c, 64));
+  printf("%g %d %d\n", largest_size(x, 64), walk(&first), search(c, 64));
   for (int i = 0; i < 64; i++) // scalar
     printf("%g %d %d %d %u\n", y[i], a[i], b[i], c[i], f[i]);
 }

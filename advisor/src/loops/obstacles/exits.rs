@@ -6,8 +6,9 @@ use cutaway_core::ir::{Block, Op};
 use cutaway_core::sentence;
 
 use super::{Facts, Obstacle};
-use crate::checks::is_failure;
+use crate::checks::{is_failure, panics};
 use crate::loops::copies::LoopCopy;
+use crate::syntax::{Node, NodeKind};
 
 const UNKNOWN: &str = "its number of iterations is not known";
 const EARLY: &str = "it may stop early";
@@ -63,10 +64,23 @@ fn explain(facts: &Facts, branch: Op, to: Block, has_count: bool) -> Obstacle {
             reason,
         );
     }
+    if panics(function, to) {
+        let around = point.map(|at| copy.names.syntax.around(at)).unwrap_or_default();
+        let culprit = around.into_iter().rfind(|it| {
+            matches!(it.kind(), NodeKind::Assignment | NodeKind::Binary | NodeKind::Call)
+                || it.class() == "Macro"
+        });
+        let culprit = culprit.map_or("A check".into(), |it| it.whole_macro().quoted());
+        let reason = sentence![&culprit, " may fail, and so end the loop, in any iteration."];
+        return Obstacle::new("a check may stop it early", sentence![culprit, " may fail"], reason);
+    }
     let is_latch = copy.ir.latches().any(|latch| latch == branch);
-    let own = facts.statement.and_then(|it| it.loop_parts()?.condition).filter(|_| is_latch);
+    let parts = facts.statement.and_then(Node::loop_parts).filter(|_| is_latch);
+    let own = parts.as_ref().and_then(|it| it.condition);
     let condition = point.and_then(|at| copy.names.syntax.condition_at(at)).or(own);
-    let subject = condition.map_or("a test".into(), |it| it.whole_macro().quoted());
+    let range = parts.and_then(|it| it.range).map(|it| sentence!["the iterator of ", it.quoted()]);
+    let written = condition.map(|it| it.whole_macro()).filter(|it| it.text() != ":");
+    let subject = written.map(Node::quoted).or(range).unwrap_or_else(|| "a test".into());
     let Some(cause) = cause else {
         let reason = sentence![
             "LLVM cannot work out from ",
@@ -95,6 +109,14 @@ fn depends_on(copy: &LoopCopy, input: Op) -> Sentence {
     let function = copy.function();
     match function.body().effect(input) {
         Effect::Call(_) => sentence!["depends on ", copy.names.call(input)],
+        _ if copy
+            .names
+            .object(input)
+            .is_some_and(|it| it.kind() == NodeKind::Call && it.subscript().is_none())
+            && function.code().phi(input).is_none() =>
+        {
+            "depends on what the loop reads".into()
+        }
         effect if effect.touches_memory() => {
             sentence!["depends on what is read from ", copy.names.access(input)]
         }
@@ -109,7 +131,7 @@ fn depends_on(copy: &LoopCopy, input: Op) -> Sentence {
 fn why_not_ahead(copy: &LoopCopy) -> &'static str {
     if copy.ir.ops().any(|op| copy.writes(op)) {
         "A vector loop would have written elements past that point."
-    } else if copy.record("PotentiallyFaultingEarlyExitLoop").is_some() {
+    } else if copy.records.iter().any(|(_, record)| record.name.contains("Faulting")) {
         "A vector loop would read elements past that point, and nothing says that those exist."
     } else {
         "LLVM vectorises only the simplest such searches, with one early exit and no running result."

@@ -7,7 +7,7 @@ use cutaway_core::ir::meaning::{Location, Size};
 use cutaway_core::ir::{Op, Value};
 use cutaway_core::sentence;
 
-use super::{Facts, Obstacle};
+use super::{Facts, Obstacle, no_way_round};
 use crate::loop_access::{self, gist};
 use crate::loops::copies::LoopCopy;
 use crate::loops::dependences::Dependence;
@@ -130,7 +130,7 @@ pub fn at_distance(copy: &LoopCopy, dependence: Dependence, kind: &str) -> Obsta
     let (summary, ending) = match is_circular {
         true => (
             "Each iteration needs the one before",
-            " The new value is computed from that, so the iterations have to run in turn. Only another algorithm changes this.",
+            " The new value is computed from that, so the iterations have to run in turn.",
         ),
         false => (
             "Its statements are in the wrong order for vectors",
@@ -142,7 +142,8 @@ pub fn at_distance(copy: &LoopCopy, dependence: Dependence, kind: &str) -> Obsta
         2.. if is_circular => format!("Each iteration needs the one {distance} before"),
         _ => summary.into(),
     };
-    Obstacle::new("one iteration depends on another", summary, sentence![what, ending])
+    let last_word = if is_circular { no_way_round(copy) } else { "" };
+    Obstacle::new("one iteration depends on another", summary, sentence![what, ending, last_word])
 }
 
 /// Whether a store's value is computed from the result of an operation.

@@ -14,11 +14,11 @@ use cutaway_core::sentence;
 use cutaway_core::workspace::Language;
 
 pub use self::memory::{conflicts, is_unbounded};
-pub use self::operations::sets_errno;
-use super::copies::LoopCopy;
-use super::dependences::Dependence;
+pub use self::operations::{is_repeated, sets_errno};
+use super::copies::{Home, LoopCopy};
+use super::dependences::{self, Dependence};
 use crate::evidence::Evidence;
-use crate::reloads::Reload;
+use crate::reloads::{self, Reload};
 use crate::remarks::Record;
 use crate::syntax::Node;
 
@@ -37,8 +37,8 @@ pub struct Obstacle {
 pub struct Facts<'a> {
     pub copy: &'a LoopCopy<'a>,
     pub statement: Option<Node<'a>>,
-    pub reloads: &'a [Reload],
-    pub dependences: &'a [Dependence],
+    pub reloads: Vec<Reload>,
+    pub dependences: Vec<Dependence>,
     pub language: Language,
 }
 
@@ -83,7 +83,7 @@ impl Test {
             | "CantComputeNumberOfIterations"
             | "UnknownLoopCountComplexCFG"
             | "NoInductionVariable" => Self::Exits,
-            name if name.contains("EarlyExit") => Self::Exits,
+            name if name.contains("EarlyExit") || name.contains("Faulting") => Self::Exits,
             "CantIdentifyArrayBounds" | "CantCheckMemDepsAtRunTime" | "CantReorderMemOps" => {
                 Self::Bounds
             }
@@ -106,7 +106,12 @@ impl Test {
     }
 }
 
-impl Facts<'_> {
+impl<'a> Facts<'a> {
+    pub fn of(copy: &'a LoopCopy<'a>, home: Home<'a>, language: Language) -> Self {
+        let (reloads, dependences) = (reloads::find(copy.ir), dependences::find(copy));
+        Self { copy, statement: home.statement(), reloads, dependences, language }
+    }
+
     /// The tests that the copy has failed, the most basic first. There is at least one.
     pub fn failed(&self) -> Vec<Test> {
         if self.copy.is_forbidden() {
@@ -127,6 +132,11 @@ impl Obstacle {
         let reason = sentence!["The vectoriser says: ", words.as_str(), "."];
         Self::new(words.as_str(), Sentence::from(words.as_str()).capitalized(), reason)
     }
+}
+
+/// What ends the reason for a true recurrence. In a nest, another order of the loops may help.
+fn no_way_round(copy: &LoopCopy) -> &'static str {
+    if copy.ir.parent().is_none() { " Only another algorithm changes this." } else { "" }
 }
 
 /// What a remark says is wrong, without the general advice that follows it.
@@ -177,6 +187,10 @@ pub fn find(evidence: &Evidence, facts: &Facts) -> Vec<Obstacle> {
         {
             break;
         }
+    }
+    if obstacles.is_empty() {
+        let reason = "The vectoriser left it alone, and gave no reason.";
+        obstacles.push(Obstacle::new("no reason is given", "No reason is given", reason.into()));
     }
     obstacles.truncate(MAX_OBSTACLES);
     obstacles

@@ -38,6 +38,13 @@ pub fn sets_errno(copy: &LoopCopy, op: Op) -> bool {
     copy.function().callee(op).is_some_and(is_mathematical) && copy.writes(op)
 }
 
+/// Whether an operation is a call that only reads memory, with the same arguments in each iteration.
+pub fn is_repeated(copy: &LoopCopy, op: Op) -> bool {
+    let effect = copy.function().body().effect(op);
+    let is_fixed = copy.function().ir().operands(op).all(|it| copy.ir.definition(it).is_none());
+    is_real_call(copy, op) && effect.touches_memory() && !copy.writes(op) && is_fixed
+}
+
 pub fn has_opaque_call(copy: &LoopCopy) -> bool {
     copy.ir.ops().any(|op| is_real_call(copy, op) && !sets_errno(copy, op))
 }
@@ -105,6 +112,15 @@ fn call(copy: &LoopCopy, op: Op) -> Obstacle {
         ];
         let cause = sentence![callee, " may set ", errno];
         return Obstacle::new(&cause, &cause, reason.capitalized());
+    }
+    if let Some(writer) =
+        copy.ir.ops().find(|&it| copy.writes(it)).filter(|_| is_repeated(copy, op))
+    {
+        let (call, writer) = (copy.names.call(op), copy.names.writer(writer));
+        let again = " is made again on every iteration, because ";
+        let reason = sentence![call, again, writer, " may change what it reads."];
+        let cause = sentence!["it calls ", callee, " again and again"];
+        return Obstacle::new(&cause, cause.clone().capitalized(), reason.capitalized());
     }
     if copy.function().code().op_text(op).contains(" asm ") {
         let reason = "It holds inline assembly, which LLVM cannot look into.";

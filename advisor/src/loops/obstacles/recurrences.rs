@@ -9,7 +9,7 @@ use cutaway_core::sentence;
 use cutaway_core::workspace::Language;
 use rustc_hash::FxHashSet;
 
-use super::{Facts, Obstacle, memory};
+use super::{Facts, Obstacle, memory, no_way_round};
 use crate::loops::copies::LoopCopy;
 use crate::names::callee_name;
 use crate::syntax::{Node, NodeKind};
@@ -93,7 +93,9 @@ fn classify(copy: &LoopCopy, phi: Op, cycle: &[Op]) -> RecurrenceKind {
     operations.sort_unstable();
     operations.dedup();
     let kind = match Vec::from_iter(operations.iter().map(String::as_str))[..] {
-        ref all if all.contains(&"load") => return RecurrenceKind::Chase,
+        _ if cycle.iter().any(|&op| function.body().effect(op).touches_memory()) => {
+            return RecurrenceKind::Chase;
+        }
         ["fadd"] => RecurrenceKind::FloatSum,
         ["fmul"] => RecurrenceKind::FloatProduct,
         ["fcmp"] => RecurrenceKind::FloatExtreme,
@@ -152,8 +154,13 @@ impl Recurrence {
             |&(op, _): &(Op, Value)| body.effect(op).access().and_then(|it| it.stored) == next;
         let stored = || copy.accesses().find(stores_it).map(|(store, _)| copy.names.access(store));
         let target = || Some(self.update(copy)?.target()?.quoted());
-        let name = self.variable(copy).map(Sentence::code).or_else(target).or_else(stored);
-        name.unwrap_or_else(|| "a running value".into())
+        // clang gives the iterator of a range's `for` a name of its own.
+        let variable = self.variable(copy).map(|name| match name.starts_with("__begin") {
+            true => "the iterator".into(),
+            false => Sentence::code(name),
+        });
+        let name = variable.or_else(target).or_else(stored);
+        name.unwrap_or_else(|| "the result".into())
     }
 }
 
@@ -191,7 +198,8 @@ pub fn unrecognised(facts: &Facts) -> Vec<Obstacle> {
                 update,
                 ". Only a value that is \
                  combined by one operation, such as a plain sum, can be split among a vector's \
-                 elements. Only another algorithm changes this.",
+                 elements.",
+                no_way_round(copy),
             ],
             _ => return None,
         };

@@ -120,7 +120,8 @@ fn write_fix(unit: &Listed, fix: &Fix, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "  Fix: {} ({})", fix.title, fix.outcome)?;
     let (text, edited) = (unit.text(), unit.edited(fix));
     let diff = TextDiff::from_lines(&text, &edited);
-    for change in diff.iter_all_changes().filter(|it| it.tag() != similar::ChangeTag::Equal) {
+    let hunks = diff.grouped_ops(1).concat();
+    for change in hunks.iter().flat_map(|op| diff.iter_changes(op)) {
         writeln!(out, "    {} {}", change.tag(), change.value().trim_end())?;
     }
     writeln!(out, "    {}", fix.promise)

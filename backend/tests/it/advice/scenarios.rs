@@ -14,7 +14,7 @@ use super::{Listed, loops};
 use crate::support::finish;
 
 const FLAGS: [&str; 2] = ["-O3", "-march=x86-64-v3"];
-const CLANGS: [&str; 4] = ["aliasing.c", "order.c", "fates.c", "classes.cpp"];
+const CLANGS: [&str; 5] = ["aliasing.c", "order.c", "nests.c", "fates.c", "classes.cpp"];
 
 fn scenario(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/loops").join(name)
@@ -121,6 +121,11 @@ fn promises_about_pointers() {
 #[test]
 fn dependences_between_iterations() {
     check_as_written("order.c");
+}
+
+#[test]
+fn loops_that_are_split_or_swapped() {
+    check_as_written("nests.c");
 }
 
 #[test]
