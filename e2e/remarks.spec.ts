@@ -59,3 +59,13 @@ test("remarks need no timeline, and rustc has them too", async ({ app, server, p
   await choose(app, "Kind of remark", "Done");
   await expect(entries(app).first()).toContainText("vectorized loop");
 });
+
+test("the register allocator's remarks join the list with the machine passes", async ({ app, server, page }) => {
+  await app.visit(server.url);
+  await app.open("spill.c", "float g(void);\nfloat f(float x) { return g() * x; }\n");
+  await app.flags.fill("-O1");
+  await expect(app.picker).toHaveText("f");
+  await page.getByRole("button", { name: "Machine" }).click();
+  await said(app).getByRole("button", { name: /on this function/ }).click();
+  await expect(entries(app).filter({ hasText: "regalloc" })).toContainText("spill");
+});

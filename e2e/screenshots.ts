@@ -8,10 +8,17 @@ import { card } from "./support/driver.ts";
 import { Explorer } from "./support/explorer.ts";
 import { ROOT, Server } from "./support/hosts.ts";
 import { Lesson, row } from "./support/lesson.ts";
+import { Loops } from "./support/loops.ts";
 
 const SCENES: Record<string, (app: Explorer) => Promise<void>> = {
   async graph(app) {
     await app.section("History").waitFor();
+  },
+  async loops(app) {
+    const loops = new Loops(app);
+    await app.example("Loops that are not vectorised");
+    await loops.table.getByRole("row").filter({ hasText: "fixes" }).first().click();
+    await loops.fixes.first().waitFor();
   },
   async driver(app) {
     await app.example("One kernel, two GPUs");

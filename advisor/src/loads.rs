@@ -57,7 +57,7 @@ fn case<'a>(
     let stores =
         reload.writers.iter().filter(|it| names.function.body().effect(it.0).call().is_none());
     let pairs = Vec::from_iter(stores.map(|&(store, _)| [store, reload.load]));
-    let mut reasons = vec![reload.explain(names)];
+    let mut reasons = vec![reload.cause(names).capitalized()];
     reasons.extend(ignored_restrict(names, pairs.iter().flatten().copied()));
     // Whether a call changes it is a fact about that call, which the user cannot just promise away.
     let may_be_promised =

@@ -73,9 +73,13 @@ impl Reload {
     }
 
     pub fn explain(&self, names: Names) -> Sentence {
-        let (writer, touch) = self.writers[0];
         let load = names.access(self.load).capitalized();
-        let again = sentence![load, " is read again on every iteration, because "];
+        sentence![load, " is read again on every iteration, because ", self.cause(names)]
+    }
+
+    /// "the store to `a[i]` may change it: …".
+    pub fn cause(&self, names: Names) -> Sentence {
+        let (writer, touch) = self.writers[0];
 
         let why = match touch.cause {
             Cause::Access(verdict) => why_may_alias(names, writer, self.load, verdict),
@@ -84,7 +88,7 @@ impl Reload {
             Cause::Orders(_) => "it lets in what other threads have written".into(),
             _ => "nothing says what that call leaves alone".into(),
         };
-        sentence![again, names.writer(writer), " may change it: ", why, "."]
+        sentence![names.writer(writer), " may change it: ", why, "."]
     }
 }
 

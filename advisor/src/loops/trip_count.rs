@@ -30,7 +30,7 @@ pub fn of(copy: &LoopCopy, home: Home, peeled: Option<u32>) -> Option<Sentence> 
     let words = match (count, range) {
         (Some(Scev::Constant(count)), _) => count.to_string().into(),
         (_, Some(range)) if range.class() != "Range" => {
-            sentence!["one for each element of ", range.quoted()]
+            sentence!["one per element of ", range.quoted()]
         }
         (Some(count), _) if let Some(formula) = written(copy, home, &count) => {
             Sentence::code(formula)

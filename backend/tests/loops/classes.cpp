@@ -39,7 +39,7 @@ APART void growing(std::vector<unsigned char> &bytes) {
 
 template <class T> APART T total(const std::vector<T> &all) {
   T sum = 0;
-  for (T each : all) // scalar | trips one for each element of `all` | fix Allow reassociation
+  for (T each : all) // scalar | trips one per element of `all` | fix Allow reassociation
     sum += each;
   return sum;
 }

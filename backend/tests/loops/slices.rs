@@ -25,7 +25,7 @@ pub fn the_other_way(a: &mut [u32], x: &[f32]) -> f32 {
 pub fn nested(rows: &mut [Vec<u32>], x: &[f32]) -> f32 {
     let mut sum = 0.0;
     for row in rows { // outer
-        for each in x { // scalar | trips one for each element of `x`
+        for each in x { // scalar | trips one per element of `x`
             sum += each;
         }
         for each in row { // vectorized

@@ -65,9 +65,8 @@ impl Request for ListRemarks {
     fn answer(self, session: &mut Session) -> RemarkList {
         let Some(remarks) = Remarks::of(session) else { return RemarkList::default() };
         let RemarkFilter { whole_file, kind, pass, words } = self.filter;
-        let mut chosen = Vec::from_iter(
-            remarks.all.iter().filter(|it| whole_file || remarks.is_of_function(it)),
-        );
+        let mut chosen =
+            Vec::from_iter(remarks.all().filter(|it| whole_file || remarks.is_of_function(it)));
         let passes = chosen.iter().map(|remark| &remark.pass).chain(&pass);
         let passes = BTreeSet::from_iter(passes).into_iter().cloned().collect();
 

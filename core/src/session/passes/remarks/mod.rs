@@ -36,20 +36,30 @@ pub struct Remarked {
 /// The remarks that a session has, with the function on screen.
 #[derive(Clone, Copy)]
 struct Remarks<'a> {
-    all: &'a [Remark],
+    reported: &'a [Remark],
+    /// Those that came with the function's timeline.
+    recorded: &'a [Remark],
     context: FunctionContext<'a>,
     symbol: &'a str,
 }
 
 impl<'a> Remarks<'a> {
-    /// Those of the report. A stored link may have only those of its function's timeline.
+    /// Those of the report, and the register allocator's from a machine timeline. A stored link may have
+    /// no report, and all of its function's remarks in its timeline.
     fn of(session: &'a Session) -> Option<Self> {
         let (document, state) = (session.document.as_ref()?, session.function.as_ref()?);
         let symbol = &document.module.symbols().get(state.index)?.name;
         let timeline = session.passes.replay.as_ref().map(|replay| replay.timeline());
-        let stored = timeline.filter(|it| it.function == *symbol).map(|it| &it.remarks);
-        let all = session.report().map(|report| &report.remarks).or(stored)?;
-        Some(Self { all, context: FunctionContext { module: &*document.module, state }, symbol })
+        let recorded =
+            timeline.filter(|it| it.function == *symbol).map_or(&[][..], |it| &it.remarks);
+        let reported = session.report().map_or(&[][..], |report| &report.remarks);
+        let context = FunctionContext { module: &*document.module, state };
+        Some(Self { reported, recorded, context, symbol })
+    }
+
+    fn all(self) -> impl DoubleEndedIterator<Item = &'a Remark> {
+        let is_new = move |it: &&Remark| self.reported.is_empty() || it.pass == "regalloc";
+        self.reported.iter().chain(self.recorded.iter().filter(is_new))
     }
 
     /// A timeline's remarks do not name its function.
@@ -58,7 +68,7 @@ impl<'a> Remarks<'a> {
     }
 
     fn of_function(self) -> impl Iterator<Item = &'a Remark> {
-        self.all.iter().filter(move |remark| self.is_of_function(remark))
+        self.all().filter(move |remark| self.is_of_function(remark))
     }
 
     fn about(self, selected: Span) -> Option<Vec<Item>> {
@@ -92,7 +102,7 @@ impl Request for RemarksAt {
         Remarked {
             items: self.0.and_then(|span| remarks.about(span)).unwrap_or_default(),
             in_function: remarks.of_function().count(),
-            in_file: remarks.all.len(),
+            in_file: remarks.all().count(),
         }
     }
 }

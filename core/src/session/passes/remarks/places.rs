@@ -114,12 +114,7 @@ impl<'a> Places<'a> {
     /// Where the code of a library's function went, if it has no body of its own any more.
     fn whereabouts(&self, remark: &Remark) -> Prose {
         let inlinings = self.inlinings.get_or_init(|| {
-            self.remarks
-                .all
-                .iter()
-                .rev()
-                .filter_map(|it| Some((it.inlined_callee()?, it)))
-                .collect()
+            self.remarks.all().rev().filter_map(|it| Some((it.inlined_callee()?, it))).collect()
         });
         let call = |remark: &&Remark| inlinings.get(&*short_name(&remark.function)).copied();
         let mut calls = std::iter::successors(Some(remark), call).take(MAX_CALLS);
