@@ -83,7 +83,7 @@ struct Renumbering {
 
 impl Sources {
     pub fn new(language: Language, files: &[File]) -> Self {
-        Self { language, files: files.iter().map(SourceFile::new).collect() }
+        Self { language, files: files.iter().map(|file| SourceFile::new(language, file)).collect() }
     }
 
     /// The file that a compiler's path names, if it is one of these.
@@ -148,7 +148,7 @@ impl Sources {
     /// The same files, with these in place of those of their names.
     pub fn with(&self, changed: &[File]) -> Self {
         let choose = |own: &SourceFile| match changed.iter().find(|it| it.name == own.name) {
-            Some(file) => SourceFile::new(file),
+            Some(file) => SourceFile::new(self.language, file),
             None => own.clone(),
         };
         Self { language: self.language, files: self.files.iter().map(choose).collect() }
@@ -156,13 +156,18 @@ impl Sources {
 }
 
 impl SourceFile {
-    fn new(file: &File) -> Self {
-        let is_editable = file.encoding == Encoding::Utf8;
+    fn new(language: Language, file: &File) -> Self {
         let ascii = |&byte: &u8| if byte.is_ascii() { char::from(byte) } else { '?' };
-        let text = match is_editable {
+        let mut text = match file.encoding == Encoding::Utf8 {
             true => file.text.clone(),
             false => file.bytes().unwrap_or_default().iter().map(ascii).collect(),
         };
+        if language != Language::Rust {
+            // For clang, a carriage return on its own ends a line.
+            let lines = text.split("\r\n").map(|part| part.replace('\r', "\n"));
+            text = Vec::from_iter(lines).join("\r\n");
+        }
+        let is_editable = text == file.text;
         let (lines, renumberings) = (Lines::new(&text), renumberings(&file.name, &text));
         Self {
             name: file.name.clone(),

@@ -82,7 +82,9 @@ impl Language {
         };
         match self {
             Self::C => source("c", "C", "example.c", &["c", "h", "i"]),
-            Self::Cpp => source("c++", "C++", "example.cpp", &["cpp", "cc", "cxx", "hpp", "ii"]),
+            Self::Cpp => {
+                source("c++", "C++", "example.cpp", &["cpp", "cc", "cxx", "hpp", "ii", "C", "c++"])
+            }
             Self::Cuda => source("cuda", "CUDA", "example.cu", &["cu", "cuh"]),
             Self::Hip => source("hip", "HIP", "example.hip", &["hip"]),
             Self::Glsl => source("glsl", "GLSL", "example.glsl", GLSL_EXTENSIONS),

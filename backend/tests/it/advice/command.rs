@@ -66,8 +66,8 @@ fn a_database_gives_each_unit_its_folder_and_flags() {
 fn generated_and_latin_1_files_have_their_loops_on_the_right_lines() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("a.c");
-    for (head, fixes) in [(&b"#line 400 \"a.y\"\n"[..], "Allow"), (b"/* \xe9t\xe9 */\n", "Compile")]
-    {
+    let generated = (&b"#line 400 \"a.y\"\n"[..], "Allow");
+    for (head, fixes) in [generated, (b"/* \xe9t\xe9 */\n", "Compile"), (b"// old\r", "Compile")] {
         fs::write(&file, [head, SUM.as_bytes()].concat()).unwrap();
         let [found] = &loops(&file, &[], &["-O2"])[..] else { panic!() };
         assert_eq!(
