@@ -109,7 +109,7 @@ for (const host of ["a server", "no server"]) {
         await expect(app.view.locator(".empty")).toHaveCount(0);
         await expect(page.getByText(/^(error|not compiled)$/)).toBeHidden();
         if (select) await expect(app.source.locator(".cm-chosen")).toHaveCount(1);
-        if (extras) await expect(page.getByRole("slider", { name: "Pass" })).not.toHaveAttribute("aria-valuemax", "0");
+        if (String(extras).startsWith("passes")) await expect(page.getByRole("slider", { name: "Pass" })).not.toHaveAttribute("aria-valuemax", "0");
       });
     }
   });
