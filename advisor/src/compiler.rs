@@ -17,6 +17,9 @@ pub trait Compiler: Sync {
     /// Compiles the unit to LLVM IR.
     fn compile(&self, run: &Run) -> Result<Compiled, ToolError>;
 
+    /// Compiles it to assembly, whose comments name the blocks of that IR.
+    fn assemble(&self, run: &Run) -> Result<Printed, ToolError>;
+
     /// Hands `read` what clang's `-ast-dump=json` prints for the unit, as it comes.
     fn dump_syntax(&self, read: &mut dyn FnMut(&mut dyn BufRead)) -> Result<(), ToolError>;
 

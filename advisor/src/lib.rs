@@ -26,6 +26,7 @@ mod program;
 mod reloads;
 pub mod remarks;
 mod remedies;
+mod simulation;
 mod sources;
 mod syntax;
 mod trial;
@@ -34,12 +35,14 @@ use std::io;
 use std::thread::{self, Scope, ScopedJoinHandle};
 
 use cutaway_core::advice::{Report, Trials};
+use cutaway_core::cost::Costs;
 use cutaway_core::passes::Remark;
-use cutaway_core::workspace::{Language, Subject};
+use cutaway_core::workspace::{FixScope, Language, Subject};
 use rustc_hash::FxHashMap;
 
 pub use self::compiler::{Compiled, Compiler, Printed, Run, ToolError};
 use self::evidence::Evidence;
+pub use self::simulation::Simulator;
 pub use self::trial::Budget;
 use self::trial::Case;
 
@@ -53,18 +56,10 @@ const MAX_REMARKS: usize = 20_000;
 /// Syntax trees are read by recursion, and generated code nests deeply.
 const STACK: usize = 64 << 20;
 
-/// What fixes are tried for.
-#[derive(Clone, Copy)]
-pub enum Wanted<'a> {
-    Nothing,
-    EveryLoop,
-    One(&'a Subject),
-}
-
 /// Compiles a unit, answers the questions about it, and tries the fixes that are wanted.
 pub fn advise(
     compiler: &dyn Compiler,
-    wanted: Wanted,
+    wanted: &FixScope,
     budget: Budget,
 ) -> Result<(Report, Trials), ToolError> {
     if !matches!(compiler.language(), Language::C | Language::Cpp | Language::Rust) {
@@ -77,7 +72,7 @@ pub fn advise(
     thread::scope(|scope| join(spawn(scope, work)?))
 }
 
-fn answer<'a>(evidence: &'a Evidence<'a>, wanted: Wanted, budget: Budget) -> (Report, Trials) {
+fn answer<'a>(evidence: &'a Evidence<'a>, wanted: &FixScope, budget: Budget) -> (Report, Trials) {
     let mut report = Report {
         caveats: evidence.caveats.clone(),
         commands: evidence.commands.clone(),
@@ -88,11 +83,10 @@ fn answer<'a>(evidence: &'a Evidence<'a>, wanted: Wanted, budget: Budget) -> (Re
         searches.extend(search.map(|search| (source_loop.answer.subject.clone(), search)));
         report.loops.push(source_loop);
     }
-    // Only the loops are tried all together.
-    let is_about_loops = matches!(wanted, Wanted::EveryLoop);
+
     for Case { mut answer, search } in QUESTIONS.iter().flat_map(|cases| cases(evidence)) {
         answer.has_candidates = search.is_some();
-        searches.extend(search.filter(|_| !is_about_loops).map(|it| (answer.subject.clone(), it)));
+        searches.extend(search.map(|it| (answer.subject.clone(), it)));
         report.operations.push(answer);
     }
     report
@@ -100,18 +94,40 @@ fn answer<'a>(evidence: &'a Evidence<'a>, wanted: Wanted, budget: Budget) -> (Re
         .sort_by_cached_key(|it| (it.subject.position().cloned(), it.subject.question()));
     list_remarks(&mut report, &evidence.records);
 
-    searches.retain(|(subject, _)| match wanted {
-        Wanted::Nothing => false,
-        Wanted::EveryLoop => true,
-        Wanted::One(wanted) => subject == wanted,
-    });
+    searches.retain(|(subject, _)| wanted.has(subject));
     let tried = match wanted {
-        Wanted::One(subject @ Subject::NoAlias { function, parameter }) => {
+        FixScope::One(subject @ Subject::NoAlias { function, parameter }) => {
             no_alias::carry(evidence, subject, function, parameter, budget)
         }
-        _ => trial::run(evidence, searches.into_iter(), budget),
+        _ => trial::run(evidence, searches.into_iter(), budget, &mut |_| {}),
     };
     (report, Trials { tried })
+}
+
+/// Estimates what a unit's loops cost, as they are and after the fixes that are wanted.
+pub fn estimate(
+    compiler: &dyn Compiler,
+    simulator: Simulator,
+    wanted: &FixScope,
+    budget: Budget,
+) -> Result<Costs, ToolError> {
+    let work = || {
+        let evidence = Evidence::gather(compiler)?;
+        let copies = loops::MainCopies::find(&evidence);
+        let mut costs = copies.estimate(simulator)?;
+        if *wanted != FixScope::Nothing && !costs.cpu.is_empty() {
+            let cases = loops::cases(&evidence).into_iter();
+            let searches = cases.filter_map(|(it, search)| Some((it.answer.subject, search?)));
+            let searches = searches.filter(|(subject, _)| wanted.has(subject));
+            trial::run(&evidence, searches, budget, &mut |fixed| {
+                copies.add_fixed(&mut costs, simulator, fixed);
+            });
+            // Trials end in any order.
+            costs.loops.sort_by_cached_key(|it| (it.subject.clone(), it.fix.clone()));
+        }
+        Ok(costs)
+    };
+    thread::scope(|scope| join(spawn(scope, work)?))
 }
 
 /// Gives the report each remark once. Until then, its loops name records by their places.

@@ -33,7 +33,7 @@ pub fn carry(
         }
     };
     let search = Tiers::search(tiers, |trial: &Trial| judge(evidence, trial, function, parameter));
-    trial::run(evidence, search.map(|it| (subject.clone(), it)).into_iter(), budget)
+    trial::run(evidence, search.map(|it| (subject.clone(), it)).into_iter(), budget, &mut |_| {})
 }
 
 fn candidate(evidence: &Evidence, symbol: &str, name: &str) -> Result<Candidate, Sentence> {

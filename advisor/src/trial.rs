@@ -158,11 +158,15 @@ struct Progress<'a> {
     round: Vec<(Candidate, Option<Judgement>)>,
 }
 
-/// Carries out searches, and gives what came of each.
+/// An edit that has worked for a subject, and what the compiler made of it.
+pub type Success<'a> = (&'a Subject, &'a Candidate, &'a Trial<'a>);
+
+/// Carries out searches, and gives what came of each. `inspect` sees each trial that succeeds.
 pub fn run<'a>(
     evidence: &Evidence,
     searches: impl Iterator<Item = (Subject, Box<dyn Search + 'a>)>,
     budget: Budget,
+    inspect: &mut dyn FnMut(Success),
 ) -> Vec<Tried> {
     let mut all = Vec::from_iter(searches.map(|(subject, search)| {
         let (fixes, failures, patches, round) = Default::default();
@@ -178,7 +182,7 @@ pub fn run<'a>(
             }
         }
         compile_each(evidence, &patches, budget, |patch, trial| {
-            all.iter_mut().for_each(|progress| progress.judge(patch, &trial));
+            all.iter_mut().for_each(|progress| progress.judge(patch, &trial, inspect));
         });
         all.iter_mut().for_each(|progress| progress.end_round(evidence.sources()));
     }
@@ -196,10 +200,18 @@ impl Progress<'_> {
         }
     }
 
-    fn judge(&mut self, patch: &Patch, trial: &Result<Trial, ToolError>) {
-        for (_, judgement) in self.round.iter_mut().filter(|(it, _)| it.patch == *patch) {
+    fn judge(
+        &mut self,
+        patch: &Patch,
+        trial: &Result<Trial, ToolError>,
+        inspect: &mut dyn FnMut(Success),
+    ) {
+        for (candidate, judgement) in self.round.iter_mut().filter(|(it, _)| it.patch == *patch) {
             *judgement = Some(match trial {
-                Ok(trial) => self.search.judge(trial),
+                Ok(trial) => self
+                    .search
+                    .judge(trial)
+                    .inspect(|_| inspect((&self.tried.subject, candidate, trial))),
                 Err(error) => Err(sentence![format!("It does not compile: {error}")].into()),
             });
         }

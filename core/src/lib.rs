@@ -47,6 +47,7 @@
 
 pub mod advice;
 pub mod analysis;
+pub mod cost;
 pub mod driver;
 pub mod edit;
 pub mod facts;

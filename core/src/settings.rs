@@ -5,6 +5,7 @@
 //! its default. The page ignores a key that it does not know, and `cutaway lessons check` refuses it.
 
 use crate::analysis::alias::Analysis;
+use crate::cost::Cpu;
 use crate::formats::Naming;
 use crate::overlays;
 use crate::passes::Stop;
@@ -45,6 +46,8 @@ pub const COMPARE_COMPILER: &str = "compare.compiler";
 pub const COMPARE_LINE: &str = "compare.line";
 /// Whether the two sides are compared as text instead of graphs.
 pub const COMPARE_TEXT: &str = "compare.text";
+/// The id of the processor that costs are estimated for.
+pub const COST_CPU: &str = "cost.cpu";
 /// The name of the [`Subject`] that is selected in the Loops view.
 pub const LOOPS_SELECTED: &str = "loops.selected";
 /// Whether the timeline continues through the code generator.
@@ -142,6 +145,7 @@ pub fn table() -> Vec<(String, Values)> {
         (COMPARE_COMPILER, Values::Text),
         (COMPARE_LINE, Values::Number),
         (COMPARE_TEXT, switch()),
+        (COST_CPU, Values::OneOf(Cpu::all().map(|cpu| cpu.id).collect())),
         (LOOPS_SELECTED, Values::Subject),
         (PASSES_MACHINE, switch()),
         (Stop::SETTING, Values::Stop),

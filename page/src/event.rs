@@ -138,6 +138,8 @@ pub enum Setting {
     Naming(Option<Naming>),
     /// The history of "What if" edits.
     Edits(Option<String>),
+    /// The id of the processor that costs are estimated for.
+    Cpu(String),
     FlagsOfB(String),
     CompilerOfB(String),
     DriverLevel(Level),

@@ -3,6 +3,7 @@
 //! clang's syntax tree gives the source's loops, the [`records`] say what GCC's passes did with each,
 //! and the assembly says which are left. No fix is offered, since none is tried.
 
+mod cost;
 mod loops;
 mod obstacles;
 mod outcome;
@@ -13,6 +14,7 @@ use std::io::{self, BufRead};
 use std::thread;
 
 use cutaway_core::advice::{Report, Sentence};
+use cutaway_core::cost::Costs;
 use cutaway_core::passes::Remark;
 use cutaway_core::workspace::{File, Language};
 use rustc_hash::FxHashMap;
@@ -20,6 +22,7 @@ use rustc_hash::FxHashMap;
 use self::records::{Record, RecordKind};
 use crate::MAX_REMARKS;
 use crate::program::Program;
+use crate::simulation::Simulator;
 use crate::sources::Sources;
 use crate::syntax::{self, Builder};
 
@@ -52,6 +55,23 @@ pub enum RecordsError {
 /// The report on a unit. It lists no commands.
 pub fn advise(evidence: Evidence) -> Result<Report, RecordsError> {
     thread::scope(|scope| crate::join(crate::spawn(scope, || report(evidence))?))
+}
+
+/// What the unit's loops cost.
+pub fn estimate(evidence: Evidence, simulator: Simulator) -> Result<Costs, RecordsError> {
+    let work = || {
+        let sources = Sources::new(evidence.language, evidence.files);
+        let tree = evidence.syntax.and_then(|mut it| syntax::clang::read(&mut it, &sources).ok());
+        let records = records::read(evidence.records, evidence.missed)?;
+        let program = Program::read(evidence.assembly, &sources);
+        let syntax = tree.unwrap_or_default().finish(sources);
+        let gathered = loops::gather(&syntax, &records, &program);
+        let main_loops = gathered.iter().filter_map(|it| cost::main_loop(it, &syntax.sources));
+        let mut costs = Costs::default();
+        simulator.add(&mut costs, evidence.assembly, main_loops.collect(), None);
+        Ok(costs)
+    };
+    thread::scope(|scope| crate::join(crate::spawn(scope, work)?))
 }
 
 fn report(evidence: Evidence) -> Result<Report, RecordsError> {

@@ -4,6 +4,7 @@
 //! has [`obstacles`], and a [`search`] for an edit that removes them. Any other has an [`outcome`].
 
 mod copies;
+mod cost;
 mod dependences;
 mod obstacles;
 mod outcome;
@@ -20,6 +21,7 @@ use cutaway_core::workspace::{Question, Subject};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::copies::{Home, LoopCopy, VECTORISER};
+pub use self::cost::MainCopies;
 use self::obstacles::{Facts, Obstacle};
 use self::outcome::Outcome;
 use crate::evidence::Evidence;

@@ -1,10 +1,11 @@
 //! Answers a request through its family's hooks. An extra is as a rule one more run of the command
 //! that made the module.
 
-use cutaway_advisor::Wanted;
+use cutaway_advisor::Simulator;
 use cutaway_core::advice::Trials;
-use cutaway_core::workspace::{Emit, ModuleId, Output, OutputKind, ToolAnalysis, Want};
+use cutaway_core::workspace::{Emit, FixScope, ModuleId, Output, OutputKind, ToolAnalysis, Want};
 
+use super::mca::Mca;
 use super::{Call, Job, JobError, advice, ptxas, timeline, verify};
 
 /// Gives the job the outputs that its request wants.
@@ -25,10 +26,9 @@ pub fn make(job: &mut Job) -> Result<(), JobError> {
             timeline::make(job, &call, function, *machine)
         }
         Want::Assembly(module) => assembly(job, module),
-        Want::Advice(module) => advise(job, module, Wanted::Nothing),
-        Want::Fixes { module, subject } => {
-            advise(job, module, subject.as_ref().map_or(Wanted::EveryLoop, Wanted::One))
-        }
+        Want::Advice(module) => advise(job, module, &FixScope::Nothing),
+        Want::Fixes { module, subject } => advise(job, module, &subject.clone().into()),
+        Want::Cost { module, cpu, fixes } => cost(job, module, cpu, fixes),
         Want::Module(module) => one_module(job, module),
         Want::Phases => family.phases.ok_or_else(|| family.lacks("list of phases"))?(job),
         Want::Headers => {
@@ -60,13 +60,26 @@ fn assembly(job: &mut Job, module: &ModuleId) -> Result<(), JobError> {
     job.answer("assembly", OutputKind::Assembly, text.into(), &call)
 }
 
-fn advise(job: &mut Job, module: &ModuleId, wanted: Wanted) -> Result<(), JobError> {
-    if let Some(reporter) = job.family().report {
-        let (report, call) = reporter(job, module)?;
+fn advise(job: &mut Job, module: &ModuleId, wanted: &FixScope) -> Result<(), JobError> {
+    if let Some(reporter) = &job.family().report {
+        let (report, call) = (reporter.report)(job, module)?;
         return advice::answer(job, wanted, (report, Trials::default()), &call);
     }
     let call = maker(job, module)?;
     advice::make(job, module, call, wanted)
+}
+
+fn cost(job: &mut Job, module: &ModuleId, cpu: &str, fixes: &FixScope) -> Result<(), JobError> {
+    let (mca, call) = (Mca::of(job)?, maker(job, module)?);
+    let run = |text: &str, flags: &[String]| mca.run(text, flags);
+    let simulator = Simulator { run: &run, cpu, deadline: Some(job.halfway()) };
+    let costs = match &job.family().report {
+        Some(reporter) => (reporter.estimate)(job, module, simulator)?,
+        None => advice::estimate(job, module, &call, simulator, fixes)?,
+    };
+    job.note_commands(costs.commands.clone());
+    let json = serde_json::to_vec(&costs).map_err(std::io::Error::from)?;
+    job.answer("cost", OutputKind::Text, json, &call)
 }
 
 fn one_module(job: &mut Job, module: &ModuleId) -> Result<(), JobError> {
@@ -93,7 +106,9 @@ fn tool_analysis(job: &mut Job, analysis: ToolAnalysis) -> Result<(), JobError> 
         job.log(&ran.stderr);
         return Err(JobError::Failed);
     }
-    job.answer(analysis.name(), OutputKind::Text, ran.stderr.into(), &call)
+    // `opt` prints its analyses to standard error.
+    let report = if analysis == ToolAnalysis::Throughput { ran.stdout } else { ran.stderr.into() };
+    job.answer(analysis.name(), OutputKind::Text, report, &call)
 }
 
 /// The command that makes a module.

@@ -46,6 +46,7 @@ pub const PIPELINE: Pipeline = Pipeline {
             let mapping = format!("{source};{}", path.display());
             Some(call.args(["-Xclang", "-remap-file", "-Xclang", &mapping]))
         },
+        assembling: |call| call.replacing("-emit-llvm", "-fverbose-asm"),
         syntax_flags: &["-fsyntax-only", "-w", "-Xclang", "-ast-dump=json"],
         own_opt: |_| None,
     }),

@@ -5,7 +5,9 @@
 
 use std::path::Path;
 
+use cutaway_advisor::Simulator;
 use cutaway_core::advice::Report;
+use cutaway_core::cost::Costs;
 use cutaway_core::driver::action::ActionId;
 use cutaway_core::workspace::{Capabilities, Language, ModuleId, ToolAnalysis};
 
@@ -25,8 +27,11 @@ pub type Analyser = fn(&mut Job, ToolAnalysis) -> Result<Call, JobError>;
 /// Gives the command that judges the source, and the way to read what it says.
 pub type Verify = fn(&mut Job) -> Result<Verifier, JobError>;
 
-/// Compiles a module, and says what the optimiser made of its source.
-pub type Reporter = fn(&mut Job, &ModuleId) -> Result<(Report, Call), JobError>;
+/// How to learn what an optimiser other than LLVM's made of a module's source.
+pub struct Reporter {
+    pub report: fn(&mut Job, &ModuleId) -> Result<(Report, Call), JobError>,
+    pub estimate: fn(&mut Job, &ModuleId, Simulator) -> Result<Costs, JobError>,
+}
 
 /// How to use one program for some languages. Several families may share a program.
 pub struct Family {
@@ -50,7 +55,7 @@ pub struct Family {
     pub is_assembly_only: bool,
     /// Gives the command that links all the units into [`PROGRAM`](super::linking::PROGRAM).
     pub link: Option<fn(&mut Job) -> Result<Call, JobError>>,
-    /// Makes the extra `advice`, where the optimiser is not LLVM's.
+    /// Makes the extras `advice` and `cost`, where the optimiser is not LLVM's.
     pub report: Option<Reporter>,
     /// Shows the passes of the commands that are marked with [`Call::running_pipeline`].
     pub pipeline: Option<&'static Pipeline>,

@@ -43,6 +43,7 @@ const HELPERS: &[&str] = &[
     "lld",
     "lld-link",
     "llvm-dis",
+    "llvm-mca",
     "llvm-objdump",
     "mlir-translate",
     "ptxas",

@@ -22,6 +22,7 @@ mod installed;
 mod job;
 mod launch;
 mod linking;
+pub mod mca;
 pub mod mlir_opt;
 mod offload;
 pub mod opt;
@@ -52,6 +53,7 @@ pub const FAMILIES: &[Family] = &[
     command_line::FAMILY,
     gcc::FAMILY,
     opt::FAMILY,
+    mca::FAMILY,
     rustc::FAMILY,
     mlir_opt::FAMILY,
     shaders::glslang::FAMILY,

@@ -29,6 +29,7 @@ pub const PIPELINE: Pipeline = Pipeline {
         llvm_flags: |option| vec![option],
         debug_flags: |_| &[],
         substituting: |_, _, _| None,
+        assembling: |_| None,
         syntax_flags: &[],
         own_opt: |_| None,
     }),
@@ -66,6 +67,9 @@ fn verify(job: &mut Job) -> Result<Verifier, JobError> {
 }
 
 fn analyse(job: &mut Job, analysis: ToolAnalysis) -> Result<Call, JobError> {
+    if analysis.tool().0 != FAMILY.program {
+        return Err(FAMILY.lacks(&format!("analysis `{}`", analysis.name())));
+    }
     blank_byte_order_mark(job)?;
     let printer = format!("-passes=print<{}>", analysis.name());
     Ok(job.compiler().args([&printer, "-disable-output", job.source()]))

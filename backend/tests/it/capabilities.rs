@@ -212,7 +212,7 @@ fn the_extras_of_an_actions_ir_are_those_of_its_side_and_unit() {
 #[test]
 fn a_tool_analysis_is_what_opt_prints() {
     let server = Server::start();
-    for &analysis in ToolAnalysis::ALL {
+    for &analysis in ToolAnalysis::ALL.iter().filter(|it| it.tool().0 == "opt") {
         let mut opt = Command::new("opt");
         opt.args([&format!("-passes=print<{}>", analysis.name()), "-disable-output"]);
         let expected = finish(&mut opt, LLVM.as_bytes()).stderr;

@@ -7,7 +7,7 @@ pub mod constructs;
 mod dominance;
 mod flatten;
 pub mod memdep;
-pub(crate) mod sum;
+pub mod sum;
 mod verify;
 
 pub use self::body::Body;

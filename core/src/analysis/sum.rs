@@ -13,7 +13,9 @@ const BUDGET: usize = 256;
 /// `constant + Σ factor × value`.
 #[derive(Default)]
 pub struct Sum {
+    /// What is added to the terms.
     pub constant: i128,
+    /// The factor of each value.
     pub terms: BTreeMap<Value, i128>,
 }
 

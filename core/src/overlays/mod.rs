@@ -6,6 +6,7 @@
 
 mod cache;
 mod carried;
+mod cost;
 mod divergence;
 mod dominators;
 mod memory;
@@ -39,6 +40,7 @@ static OVERLAYS: &[Overlay] = &[
     memory::OF_FUNCTION,
     carried::OVERLAY,
     values::OVERLAY,
+    cost::OVERLAY,
     dominators::OVERLAY,
     divergence::OVERLAY,
     memory_ssa::OVERLAY,
@@ -90,6 +92,8 @@ pub struct Context<'a> {
     pub aliasing: Switches,
     /// The settings that are on or off. A switch that is not among them is as it starts.
     pub switches: &'a BTreeMap<String, bool>,
+    /// The id of the processor that costs are estimated for, if one is chosen.
+    pub cpu: Option<&'a str>,
     /// The compiler's report on the module, once it has come.
     pub report: Option<&'a Report>,
 }
@@ -170,7 +174,7 @@ pub fn annotate(
         let layer = match &overlay.source {
             Source::Cutaway(analyse) => analyse(context),
             Source::Tool(tool) => {
-                let Some(query) = tool.query(context.function, cache) else { continue };
+                let Some(query) = tool.query(context, cache) else { continue };
                 let layer = tool.layer(&query.key, context, answers, cache);
                 annotations.queries.push(query);
                 layer

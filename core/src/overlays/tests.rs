@@ -90,6 +90,7 @@ impl Screen {
 
     fn select(&mut self, start: &str) -> Annotations {
         let context = Context {
+            cpu: None,
             report: None,
             function: FunctionContext { module: &*self.module, state: &self.function },
             selected: self.span(start),

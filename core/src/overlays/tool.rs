@@ -1,6 +1,6 @@
-//! Overlays whose analysis is done by LLVM's `opt`.
+//! Overlays whose analysis is done by one of LLVM's tools.
 //!
-//! `opt` is given the very function on screen, so its report holds at any step of a timeline and
+//! The tool is given the very function on screen, so its report holds at any step of a timeline and
 //! after any edit. The page runs the query, and keeps the report in the workspace.
 
 use serde::{Deserialize, Serialize};
@@ -13,9 +13,11 @@ use crate::workspace::{
     CompileRequest, Input, Language, ReportKey, ToolAnalysis, ToolReport, Want,
 };
 
-/// What to ask `opt` for, and how to read its report.
+/// What to ask a tool for, and how to read its report.
 pub(super) struct Tool {
     pub analysis: ToolAnalysis,
+    /// What the tool is given. Without it, there is nothing to ask.
+    pub input: fn(&Context, &Cache) -> Option<Input>,
     pub read: Reader,
 }
 
@@ -53,25 +55,33 @@ impl ToolAnswers<'_> {
     }
 
     fn why_missing(&self, key: &ReportKey) -> Prose {
+        let (program, language) = key.analysis.tool();
         match self.failures.iter().find(|(failed, _)| failed == key) {
-            _ if !self.languages.contains(&Language::Llvm) => {
-                "This needs a server with opt.".into()
+            _ if !self.languages.contains(&language) => {
+                format!("This needs a server with {program}.")
             }
             Some((_, reason)) => {
-                format!("opt gave no verdicts: {}.", reason.trim_end_matches(['.', '!'])).into()
+                format!("{program} gave no verdicts: {}.", reason.trim_end_matches(['.', '!']))
             }
-            None => "Asking opt…".into(),
+            None => format!("Asking {program}…"),
         }
+        .into()
     }
 }
 
+/// The function as a module of its own, for `opt`.
+pub(super) fn excerpt(context: &Context, cache: &Cache) -> Option<Input> {
+    Some(Input::new(Language::Llvm, cache.excerpt(context.function)?, ""))
+}
+
 impl Tool {
-    pub fn query(&self, function: FunctionContext, cache: &Cache) -> Option<ToolQuery> {
-        let input = Input::new(Language::Llvm, cache.excerpt(function)?, "");
-        Some(ToolQuery {
-            key: cache.key(self.analysis, function),
-            request: CompileRequest::new(input, Want::Analysis(self.analysis)),
-        })
+    pub fn query(&self, context: &Context, cache: &Cache) -> Option<ToolQuery> {
+        let (input, mut key) =
+            ((self.input)(context, cache)?, cache.key(self.analysis, context.function));
+        if !input.flags.is_empty() {
+            key.module = Some(ReportKey::digest(&input.flags));
+        }
+        Some(ToolQuery { key, request: CompileRequest::new(input, Want::Analysis(self.analysis)) })
     }
 
     /// What the report says and where it comes from, or else why there is nothing to show.
@@ -90,7 +100,10 @@ impl Tool {
         };
         let mut layer = match cache.findings(context.function, report, self.read) {
             Some(findings) => findings.layer(context),
-            None => Layer { items: vec![Item::Line(MISMATCH.into())], ..Layer::default() },
+            None => Layer {
+                items: vec![Item::Line(mismatch(self.analysis).into())],
+                ..Layer::default()
+            },
         };
         layer.items.push(Item::Aside(match &report.command {
             Some(command) => prose!["From ", code(command)],
@@ -100,8 +113,13 @@ impl Tool {
     }
 }
 
-const MISMATCH: &str = "opt's report does not match this function's instructions, so nothing is \
-    marked. This happens when opt rewrites the IR of another version of LLVM as it reads it.";
+fn mismatch(analysis: ToolAnalysis) -> String {
+    let (program, _) = analysis.tool();
+    format!(
+        "{program}'s report does not match this function's instructions, so nothing is marked. This \
+         happens when {program} rewrites them as it reads them."
+    )
+}
 
 /// The lines of a report that are about one function. `heading` gives the name in a line that
 /// starts a function's part.

@@ -42,6 +42,8 @@ pub struct ComputeOverlay {
     pub failures: Vec<(ReportKey, String)>,
     /// The languages that the server has a tool for.
     pub languages: Vec<Language>,
+    /// The id of the processor that costs are estimated for, if one is chosen.
+    pub cpu: Option<String>,
 }
 
 impl Request for ComputeOverlay {
@@ -59,6 +61,7 @@ impl Request for ComputeOverlay {
             picture: self.picture,
             aliasing: self.aliasing,
             switches: &self.switches,
+            cpu: self.cpu.as_deref(),
             report: session.report.as_ref(),
         };
         let Self { reports, failures, languages, .. } = &self;

@@ -36,7 +36,7 @@ pub use self::lesson::{OpenLesson, Recorded};
 pub use self::module_id::{ModuleId, ModuleRole};
 pub use self::names::{ACTION_OPTION, ACTION_OUTPUT, RequestError};
 pub use self::report::{ReportKey, ToolReport};
-pub use self::request::{CompileRequest, Emit, Extra, Variant, Want};
+pub use self::request::{CompileRequest, Emit, Extra, FixScope, Variant, Want};
 pub use self::subject::{Question, Subject};
 pub use self::tool_analysis::ToolAnalysis;
 pub use self::view::View;

@@ -17,8 +17,8 @@ pub struct ReportKey {
     pub analysis: ToolAnalysis,
     /// The [digest](Self::digest) of the function's text.
     pub function: u32,
-    /// That of its module's text, whose attributes and metadata bear on the analysis too. A report
-    /// that was moved from the setting `graph.uniformity` has none.
+    /// That of its module's text, whose attributes and metadata bear on the analysis too; or of the
+    /// tool's flags, if it is given any. A report that was moved from the setting `graph.uniformity` has none.
     pub module: Option<u32>,
 }
 

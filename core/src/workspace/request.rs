@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Input, ModuleId, Subject, ToolAnalysis};
+use super::{Input, ModuleId, Question, Subject, ToolAnalysis};
 use crate::driver::action::ActionId;
 
 /// An input, and what is wanted of it.
@@ -50,6 +50,16 @@ pub enum Want {
         /// What is to be improved. Without it, every loop is.
         subject: Option<Subject>,
     },
+    /// The [`Costs`](crate::cost::Costs) of a module's loops, as JSON.
+    Cost {
+        /// The module whose assembly is simulated.
+        module: ModuleId,
+        /// The id of a processor. One that does not fit the target, such as `default`, gives way to
+        /// the target's first.
+        cpu: String,
+        /// The fixes after which the loops are simulated too.
+        fixes: FixScope,
+    },
     /// One module alone, which is of use on side B of a comparison.
     Module(ModuleId),
     /// What `clang -ccc-print-phases` prints, where the compile itself had no need of it.
@@ -60,6 +70,35 @@ pub enum Want {
     Verify,
     /// What `opt` prints of one of its analyses, for a text of LLVM IR.
     Analysis(ToolAnalysis),
+}
+
+/// Which fixes are tried.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum FixScope {
+    /// None.
+    Nothing,
+    /// Those of every loop.
+    EveryLoop,
+    /// Those of one subject.
+    One(Subject),
+}
+
+impl FixScope {
+    /// Whether a subject's fixes are among them.
+    pub fn has(&self, subject: &Subject) -> bool {
+        match self {
+            Self::Nothing => false,
+            Self::EveryLoop => subject.question() == Some(Question::Loop),
+            Self::One(only) => only == subject,
+        }
+    }
+}
+
+/// What [`Want::Fixes`] tries for its subject.
+impl From<Option<Subject>> for FixScope {
+    fn from(subject: Option<Subject>) -> Self {
+        subject.map_or(Self::EveryLoop, Self::One)
+    }
 }
 
 /// The form in which a compile gives its modules.
@@ -127,6 +166,7 @@ impl Want {
         match self {
             Self::Timeline { module, .. }
             | Self::Fixes { module, .. }
+            | Self::Cost { module, .. }
             | Self::Assembly(module)
             | Self::Advice(module)
             | Self::Module(module) => Some(module),

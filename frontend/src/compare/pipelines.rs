@@ -7,6 +7,7 @@ use leptos::prelude::*;
 
 use crate::host::reveal_child;
 use crate::inspector::IrInspector;
+use crate::loops::cost::CpuPicker;
 use crate::page::Page;
 use crate::widgets::command::Command;
 use crate::widgets::sections::Sections;
@@ -40,6 +41,8 @@ pub fn CompareInspector() -> impl IntoView {
     let command = page.select(|state| state.command_of_b());
     let outcomes = page.select(|it| it.outcomes().map_or(vec![], |it| it.sections.clone()));
     view! {
+        <Sections sections=page.select(|it| Vec::from_iter(it.compared_costs())) />
+        <CpuPicker />
         <Sections sections=outcomes />
         <section aria-label="Pipelines" hidden=move || plan.get().is_none_or(|it| it.lines.is_empty())>
             <h2>"Passes that changed A and B"</h2>

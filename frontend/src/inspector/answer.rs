@@ -51,9 +51,14 @@ fn answer(desk: Desk, report: &Report, subject: Subject) -> Option<AnyView> {
         let subject = subject.clone();
         move |state| state.commands_behind(&subject)
     });
+    let cost = page.select({
+        let subject = subject.clone();
+        move |state| state.cost_of_loop(&subject)
+    });
+    let cost = move || cost.get().map(|it| view! { <p class="cost">{prose(desk, it.into())}</p> });
     let card = view! {
         <div class="answer">
-            <section aria-label=title.clone()><h2>{title.clone()}</h2>{items(desk, paragraphs)}{way}</section>
+            <section aria-label=title.clone()><h2>{title.clone()}</h2>{items(desk, paragraphs)}{cost}{way}</section>
             <Fixes subject />
             {remarks}
             <Command command of="this answer" />

@@ -2,6 +2,7 @@
 
 use cutaway_core::advice::{Attempt, Sentence};
 use cutaway_core::prose;
+use cutaway_core::view::advice::cost::{Change, FixCost};
 use cutaway_core::view::advice::fix::{self, Hunk};
 use cutaway_core::view::panel::{Item, Prose, code, list};
 use cutaway_core::workspace::Subject;
@@ -12,6 +13,7 @@ use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
 use crate::host;
+use crate::loops::cost::class_of;
 use crate::page::Page;
 use crate::widgets::desk::Desk;
 use crate::widgets::diff::diff_line;
@@ -38,7 +40,10 @@ pub fn Fixes(subject: Subject) -> impl IntoView {
     });
     let cards = move || {
         let all = fixes.get().into_iter().enumerate();
-        untrack(|| all.map(|(place, offered)| fix_card(desk, offered, place == 0)).collect_view())
+        untrack(|| {
+            all.map(|(place, offered)| fix_card(desk, subject.get_value(), offered, place == 0))
+                .collect_view()
+        })
     };
     view! {
         <section class="fixes" aria-label="Fixes" hidden=move || title.read().is_none()>
@@ -87,7 +92,7 @@ pub fn TrialProgress(missing: Memo<Option<Missing>>) -> impl IntoView {
     }
 }
 
-fn fix_card(desk: Desk, offered: OfferedFix, is_open: bool) -> AnyView {
+fn fix_card(desk: Desk, subject: Subject, offered: OfferedFix, is_open: bool) -> AnyView {
     let (page, fix) = (desk.page, offered.fix.clone());
     let (changes, fits) = match fix::hunks(&offered.input, &fix.patch) {
         Some(hunks) => (diff(&hunks), true),
@@ -109,6 +114,15 @@ fn fix_card(desk: Desk, offered: OfferedFix, is_open: bool) -> AnyView {
             host::enter(then_enter);
         }
     };
+    let cost = page.select({
+        let fix = fix.clone();
+        move |state| state.cost_of_fix(&subject, &fix)
+    });
+    let is_slower =
+        move || cost.read().as_ref().is_some_and(|it| it.change == Some(Change::Slower));
+    let estimate = move |FixCost { change, sentence }| {
+        view! { <p class=format!("cost {}", change.map_or("", class_of))>{prose(desk, sentence.into())}</p> }
+    };
     let is_refused = move || objection.read().is_some();
     view! {
         <details class="fix" open=is_open>
@@ -116,8 +130,10 @@ fn fix_card(desk: Desk, offered: OfferedFix, is_open: bool) -> AnyView {
                 <strong>{title(desk, &fix.title)}</strong>
                 " "
                 <span class="badge good">{format!("✓ {}", fix.outcome)}</span>
+                {move || is_slower().then(|| view! { " " <span class="badge bad">"! slower"</span> })}
             </summary>
             {changes}
+            {move || cost.get().map(estimate)}
             <p class="muted">{prose(desk, fix.promise.into())}</p>
             <div class="actions" hidden=page.is_embedded || !fits>
                 <button class="button primary" disabled=is_refused on:click=act(FixEvent::Apply, ".applied")>

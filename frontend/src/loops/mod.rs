@@ -1,5 +1,6 @@
 //! The Loops view: a verdict for each loop of the source.
 
+pub mod cost;
 mod iterations;
 mod table;
 
@@ -9,6 +10,7 @@ use cutaway_page::state::Missing;
 use cutaway_page::{Event, State};
 use leptos::prelude::*;
 
+use self::cost::CpuPicker;
 use self::table::LoopTable;
 use crate::inspector::{AnswerCard, AppliedFix, TrialProgress};
 use crate::page::Page;
@@ -31,6 +33,7 @@ pub fn LoopsView() -> impl IntoView {
             count(untried, "loop")
         )),
     });
+    let no_costs = page.select(State::cost_failure);
     view! {
         <div class="loops">
             {move || missing.get().map(|missing| excuse(page, missing))}
@@ -38,6 +41,8 @@ pub fn LoopsView() -> impl IntoView {
                 <p class="headline" role="status">{page.select(State::loops_headline)}</p>
                 <TrialProgress missing=page.select(State::missing_trials_of_loops) />
                 {move || untried.get().map(|words| view! { <p class="trials">{words}</p> })}
+                {move || no_costs.get().map(|why| view! { <p class="trials">{format!("There are no estimates: {why}.")}</p> })}
+                <CpuPicker />
             </header>
             {move || report.read().as_deref().map(caveats)}
             <LoopTable report />

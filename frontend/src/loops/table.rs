@@ -9,6 +9,7 @@ use leptos::ev::KeyboardEvent;
 use leptos::html;
 use leptos::prelude::*;
 
+use super::cost::figures;
 use super::iterations::picture;
 use crate::host;
 use crate::page::Page;
@@ -22,6 +23,8 @@ const PAGE: usize = 10;
 pub fn LoopTable(report: Memo<Option<Shared<Report>>>) -> impl IntoView {
     let desk @ Desk { page, .. } = Desk::get();
     let fixes = page.select(State::fixes_of_loops);
+    let costs = page.select(State::cost_cells);
+    let has_costs = move || !costs.read().is_empty();
     let selected = page.select(|state| {
         let (report, subject) = (state.latest_report().ok()?, state.subject()?);
         report.loops.iter().position(|it| it.answer.subject == subject)
@@ -80,6 +83,7 @@ pub fn LoopTable(report: Memo<Option<Shared<Report>>>) -> impl IntoView {
                 <td>{move || piece(desk, table::verdict_badge(&verdict, count.get()))}</td>
                 <td class="because">{prose(desk, summary)}{iterations.as_ref().map(picture)}</td>
                 <td class="trip-count">{trip_count.map(|count| view! { <span>{prose(desk, count)}</span> })}</td>
+                <td class="cycles" hidden=move || !has_costs()>{move || costs.read().get(place).cloned().map(figures)}</td>
             </tr>
         }
     };
@@ -97,7 +101,10 @@ pub fn LoopTable(report: Memo<Option<Shared<Report>>>) -> impl IntoView {
             on:keydown=pressed
         >
             <thead>
-                <tr>{["Loop", "Verdict", "Because", "Iterations"].map(|it| view! { <th scope="col">{it}</th> })}</tr>
+                <tr>
+                    {["Loop", "Verdict", "Because", "Iterations"].map(|it| view! { <th scope="col">{it}</th> })}
+                    <th scope="col" hidden=move || !has_costs()>"Cycles an element"</th>
+                </tr>
             </thead>
             <tbody node_ref=body>{rows}</tbody>
         </table>

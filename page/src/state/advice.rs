@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use cutaway_core::advice::{Report, Tried};
+use cutaway_core::cost::Costs;
 use cutaway_core::view::advice::signs::Sign;
 use cutaway_core::workspace::{Extra, Input, ModuleId, Output, Question, Subject, View, Want};
 
@@ -18,6 +19,8 @@ pub(crate) struct Advice {
     /// What was compiled. A draft of the first release does not say.
     pub input: Option<Shared<Input>>,
     pub trials: Vec<ParsedTrials>,
+    /// The estimates that have come, those of side B too.
+    pub costs: Vec<(Extra, Shared<Costs>)>,
     /// The name of a file, and the signs in its margin.
     pub signs: Option<(String, Vec<Sign>)>,
 }

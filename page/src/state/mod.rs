@@ -3,6 +3,7 @@
 mod advice;
 mod assembly;
 mod compare;
+mod costs;
 mod document;
 mod draft;
 mod driver;

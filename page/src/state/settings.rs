@@ -123,6 +123,11 @@ impl Settings {
         self.set(key::LOOPS_SELECTED, subject);
     }
 
+    /// The id of the processor that the user has chosen for estimates.
+    pub fn cpu(&self) -> Option<&str> {
+        self.get(key::COST_CPU)
+    }
+
     /// Side B's flags, unless they are A's.
     pub fn flags_of_b(&self) -> Option<&str> {
         self.get(key::COMPARE_FLAGS)

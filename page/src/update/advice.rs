@@ -5,7 +5,7 @@ use cutaway_core::view::advice::{signs, table};
 use cutaway_core::workspace::{CompileRequest, Input, ModuleId, Output, Subject, View, Want};
 use serde::de::DeserializeOwned;
 
-use super::compiles;
+use super::{compiles, costs};
 use crate::shared::Shared;
 use crate::state::{Advice, Freshness, LineMap, Missing, Outcome, ParsedTrials, State};
 
@@ -15,6 +15,7 @@ pub fn serve(state: &mut State) {
     if state.report().is_ok() {
         ask_for_trials(state);
         read_trials(state);
+        costs::serve(state);
     }
     place_signs(state);
 }
@@ -45,7 +46,8 @@ fn read_report(state: &mut State) {
     }
     let input = state.document.drawable.as_ref().and_then(|drawable| drawable.input.clone());
     let report = parse::<Shared<Report>>(&output, "the report is");
-    let advice = Advice { output, report, input, trials: Vec::new(), signs: None };
+    let advice =
+        Advice { output, report, input, trials: Vec::new(), costs: Vec::new(), signs: None };
     if let Some((selected, old)) = state.settings().selected_loop().zip(state.advice.take()) {
         let followed = follow(&selected, &old, &advice);
         state.document.position.settings.select_loop(followed.as_ref());

@@ -9,8 +9,8 @@ use cutaway_core::workspace::{
     View, Want,
 };
 
-use super::driver;
 use super::editing::TYPING_PAUSE;
+use super::{costs, driver};
 use crate::effect::Effect;
 use crate::protocol::{Task, TaskResult};
 use crate::shared::Shared;
@@ -20,6 +20,8 @@ use crate::state::{AssemblyListing, Freshness, Missing, Outcome, State, optional
 const KEPT_EXTRAS: usize = 8;
 /// How long an extra waits for the picture to be drawn, and for the user to move on.
 const PAUSE: u32 = 50;
+/// How long the estimates of costs wait for the trials of fixes.
+const BEHIND_TRIALS: u32 = 2000;
 
 /// Compiles now, and takes nothing from earlier compiles: a header on disk may have changed.
 pub fn start_anew(state: &mut State) {
@@ -149,6 +151,7 @@ fn make(state: &mut State, extra: &Extra) -> Outcome<Output> {
         // The selection may only be passing through.
         Want::Fixes { subject: Some(_), .. } => TYPING_PAUSE,
         Want::Fixes { subject: None, .. } => 0,
+        Want::Cost { .. } if costs::should_wait(state) => BEHIND_TRIALS,
         _ => PAUSE,
     };
     only_output(&*state.resources.compiles.want_after(pause, request)?).cloned()

@@ -142,6 +142,7 @@ pub fn set(state: &mut State, setting: Setting) {
         Setting::Alias(analysis) => settings.flip_alias(analysis),
         Setting::Naming(naming) => settings.set(Naming::SETTING, naming.map(Naming::id)),
         Setting::Edits(edits) => set_edits(state, edits),
+        Setting::Cpu(id) => settings.set(key::COST_CPU, Some(id)),
         Setting::FlagsOfB(flags) => settings.set(key::COMPARE_FLAGS, Some(flags)),
         Setting::CompilerOfB(id) => settings.set(key::COMPARE_COMPILER, Some(id)),
         Setting::DriverLevel(level) => settings.set_driver_level(level),

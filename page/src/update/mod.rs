@@ -2,6 +2,7 @@
 
 mod advice;
 mod compiles;
+mod costs;
 mod driver;
 mod editing;
 mod files;

@@ -288,6 +288,7 @@ fn overlays(state: &State, selection: Selection) -> ComputeOverlay {
         switches: settings.switches(),
         reports: state.reports.clone(),
         failures: state.report_failures.clone(),
+        cpu: settings.cpu().map(str::to_owned),
         languages: Language::ALL.iter().copied().filter(|&it| state.site.can_compile(it)).collect(),
     }
 }

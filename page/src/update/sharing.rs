@@ -165,7 +165,8 @@ fn on_screen(state: &State) -> Workspace {
     document.reports.clone_from(&state.reports);
     let earlier = earlier_trials(state);
     document.to_workspace(|extra, output| {
-        let is_answer = matches!(extra.want, Want::Advice(_) | Want::Fixes { .. });
+        let is_answer =
+            matches!(extra.want, Want::Advice(_) | Want::Fixes { .. } | Want::Cost { .. });
         let fits = takes_all || is_answer || output.text.len() <= SMALL;
         (state.shown_extras.contains(extra) && fits) || earlier.contains(&extra)
     })

@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 
 use cutaway_core::advice::{Fix, Report, Sentence, SourceLoop, Trials, Verdict};
+use cutaway_core::cost::{Costs, LoopCost};
+use cutaway_core::view::advice::cost;
 use cutaway_core::view::panel::count;
 use cutaway_core::workspace::File;
 use serde_json::{Value, json};
@@ -14,6 +16,7 @@ pub struct Listed {
     pub file: File,
     pub report: Report,
     pub trials: Trials,
+    pub costs: Costs,
 }
 
 impl Listed {
@@ -65,6 +68,7 @@ fn entry(unit: &Listed, source_loop: &SourceLoop) -> Value {
             "outcome": fix.outcome,
             "source": unit.edited(fix),
             "flags": fix.patch.flags,
+            "cost": unit.costs.of(&answer.subject, Some(&fix.title.to_string())).map(|it| cost_entry(unit, it)),
         })
     };
     let (kind, width) = match verdict {
@@ -89,8 +93,20 @@ fn entry(unit: &Listed, source_loop: &SourceLoop) -> Value {
         "summary": answer.summary.to_string(),
         "trip_count": trip_count.as_ref().map(Sentence::to_string),
         "reasons": Vec::from_iter(answer.reasons.iter().map(Sentence::to_string)),
+        "cost": unit.costs.of(&answer.subject, None).map(|it| cost_entry(unit, it)),
         "carried": Vec::from_iter(carried.iter().map(|it| json!({ "distance": it.distance }))),
         "fixes": Vec::from_iter(unit.fixes(source_loop).iter().map(fix)),
+    })
+}
+
+fn cost_entry(unit: &Listed, cost: &LoopCost) -> Value {
+    json!({
+        "cpu": unit.costs.cpu,
+        "label": cost.label,
+        "cycles_per_iteration": cost.per_iteration().map(|it| it.0),
+        "elements": cost.elements,
+        "cycles_per_element": cost.per_element().map(|it| it.0),
+        "explanation": cost.explanation.to_string(),
     })
 }
 
@@ -102,7 +118,14 @@ pub fn write_text(units: &[Listed], out: &mut dyn Write) -> io::Result<()> {
             writeln!(out, "  Iterations: {trips}")?;
         }
         answer.reasons.iter().try_for_each(|reason| writeln!(out, "  {reason}"))?;
-        unit.fixes(source_loop).iter().try_for_each(|fix| write_fix(unit, fix, out))?;
+        cost::of_loop(&unit.costs, &answer.subject)
+            .iter()
+            .try_for_each(|it| writeln!(out, "  {it}"))?;
+        for fix in unit.fixes(source_loop) {
+            write_fix(unit, fix, out)?;
+            let estimate = cost::of_fix(&unit.costs, &answer.subject, fix);
+            estimate.iter().try_for_each(|it| writeln!(out, "    {}", it.sentence))?;
+        }
         for attempt in unit.trials.of(&answer.subject).iter().flat_map(|tried| &tried.failures) {
             writeln!(out, "  Tried without effect: {}. {}", attempt.title, attempt.result)?;
         }

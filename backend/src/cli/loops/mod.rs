@@ -10,14 +10,17 @@ use std::io::Write;
 use std::{env, thread};
 
 use anyhow::{Context, Result, bail, ensure};
-use cutaway_advisor::{Budget, ToolError, Wanted};
-use cutaway_core::workspace::Language;
+use clap::builder::PossibleValuesParser;
+use cutaway_advisor::{Budget, Simulator, ToolError};
+use cutaway_core::cost::{Costs, Cpu};
+use cutaway_core::workspace::{FixScope, Language};
 
 use self::listing::Listed;
 use self::units::Unit;
 use super::settings::Settings;
 use super::source::Source;
 use crate::compilers::advice::Workbench;
+use crate::compilers::mca::{self, Mca};
 use crate::compilers::sysroot::Headers;
 use crate::compilers::{Call, Installed, clang, rustc};
 use crate::config::Config;
@@ -32,6 +35,9 @@ pub struct Loops {
     /// Gives the verdicts and their reasons, and tries no edit.
     #[arg(long)]
     no_fixes: bool,
+    /// Adds what llvm-mca estimates for each loop and each fix on this processor.
+    #[arg(long, value_parser = PossibleValuesParser::new(Cpu::all().map(|cpu| cpu.id)))]
+    cpu: Option<String>,
     /// The compiler's flags. They follow those of a compile_commands.json.
     #[arg(last = true)]
     flags: Vec<String>,
@@ -49,10 +55,10 @@ impl Loops {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         let (config, scratch) = (self.settings.load()?, tempfile::tempdir()?);
         let units = units::read(&self.file, &self.flags, scratch.path())?;
-        let wanted = if self.no_fixes { Wanted::Nothing } else { Wanted::EveryLoop };
+        let wanted = if self.no_fixes { FixScope::Nothing } else { FixScope::EveryLoop };
         let (mut listed, mut failures) = (Vec::new(), 0);
         for unit in &units {
-            match advise(unit, &config, wanted) {
+            match advise(unit, &config, &wanted, self.cpu.as_deref()) {
                 Ok(own) => listed.push(own),
                 Err(error) if units.len() == 1 => return Err(error),
                 Err(error) => {
@@ -70,7 +76,7 @@ impl Loops {
     }
 }
 
-fn advise(unit: &Unit, config: &Config, wanted: Wanted) -> Result<Listed> {
+fn advise(unit: &Unit, config: &Config, wanted: &FixScope, cpu: Option<&str>) -> Result<Listed> {
     let pipeline =
         if unit.language == Language::Rust { &rustc::PIPELINE } else { &clang::PIPELINE };
     let installed = |program| Installed::first(program, &config.toolchains, &config.compilers);
@@ -101,10 +107,26 @@ fn advise(unit: &Unit, config: &Config, wanted: Wanted) -> Result<Listed> {
         command: Call::command,
     };
     let parallelism = thread::available_parallelism().map_or(1, usize::from);
-    match cutaway_advisor::advise(&workbench, wanted, Budget { deadline: None, parallelism }) {
-        Ok((report, trials)) => {
+    let budget = Budget { deadline: None, parallelism };
+    let mca = Mca {
+        program: installed(mca::PROGRAM),
+        scratch: workbench.scratch.clone(),
+        command: Call::command,
+    };
+    let run = |text: &str, flags: &[String]| mca.run(text, flags);
+    let estimate = || match cpu {
+        Some(cpu) => cutaway_advisor::estimate(
+            &workbench,
+            Simulator { run: &run, cpu, deadline: None },
+            wanted,
+            budget,
+        ),
+        None => Ok(Costs::default()),
+    };
+    match cutaway_advisor::advise(&workbench, wanted, budget).and_then(|it| Ok((it, estimate()?))) {
+        Ok(((report, trials), costs)) => {
             report.caveats.iter().for_each(|caveat| eprintln!("cutaway: {}: {caveat}", unit.name));
-            Ok(Listed { name: unit.name.clone(), file, report, trials })
+            Ok(Listed { name: unit.name.clone(), file, report, trials, costs })
         }
         Err(ToolError::Failed { log }) => {
             bail!("{} failed on {}:\n{log}", pipeline.program, unit.name)

@@ -52,14 +52,27 @@ impl Workbench {
             .args(dumping.chain([FULL_COSTS.to_owned()]).flat_map(llvm_flags))
     }
 
-    fn output(&self, call: &Call) -> Result<[String; 2], ToolError> {
-        let output = call.redirect((self.command)(call))?.output()?;
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|it| String::from_utf8_lossy(&it).into_owned());
-        match output.status.success() {
-            true => Ok([stdout, stderr]),
-            false => Err(ToolError::Failed { log: format!("{stderr}{}", output.status) }),
+    /// A call that reads the edited files of a run, from copies in its folder.
+    fn substituted(&self, mut call: Call, run: &Run, folder: &Path) -> Result<Call, ToolError> {
+        for (file, number) in run.files.iter().zip(0..) {
+            let path = folder.join(number.to_string());
+            fs::write(&path, &file.text)?;
+            let log = format!("an edit of {} cannot be tried", file.name);
+            call = (self.advising.substituting)(call, &file.name, &path)
+                .ok_or(ToolError::Failed { log })?;
         }
+        Ok(call)
+    }
+}
+
+/// What a call writes to its two streams. `command` gives it its environment.
+pub fn output(command: fn(&Call) -> Command, call: &Call) -> Result<[String; 2], ToolError> {
+    let output = call.redirect(command(call))?.output()?;
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|it| String::from_utf8_lossy(&it).into_owned());
+    match output.status.success() {
+        true => Ok([stdout, stderr]),
+        false => Err(ToolError::Failed { log: format!("{stderr}{}", output.status) }),
     }
 }
 
@@ -80,15 +93,8 @@ impl Compiler for Workbench {
         let folder = self.folder()?;
         let [remarks, dumps] = [REMARKS, DUMPS].map(|name| folder.path().join(name));
         [&remarks, &dumps].into_iter().try_for_each(fs::create_dir)?;
-        let mut call = self.call(run, &remarks, &dumps);
-        for (file, number) in run.files.iter().zip(0..) {
-            let path = folder.path().join(number.to_string());
-            fs::write(&path, &file.text)?;
-            let log = format!("an edit of {} cannot be tried", file.name);
-            call = (self.advising.substituting)(call, &file.name, &path)
-                .ok_or(ToolError::Failed { log })?;
-        }
-        let [module, _] = self.output(&call)?;
+        let call = self.substituted(self.call(run, &remarks, &dumps), run, folder.path())?;
+        let [module, _] = output(self.command, &call)?;
         let shown = self.call(run, REMARKS.as_ref(), DUMPS.as_ref());
         Ok(Compiled {
             module,
@@ -96,6 +102,18 @@ impl Compiler for Workbench {
             dump: texts_in(&dumps)?.pop(),
             command: shown.after(format!("mkdir -p {REMARKS}")).line(),
         })
+    }
+
+    fn assemble(&self, run: &Run) -> Result<Printed, ToolError> {
+        let Advising { assembling, debug_flags, .. } = self.advising;
+        let call =
+            self.call.clone().args(&run.flags).args(debug_flags(self.language).iter().copied());
+        let call =
+            assembling(call).ok_or(ToolError::Failed { log: "there is no assembly".into() })?;
+        let folder = self.folder()?;
+        let [stdout, stderr] =
+            output(self.command, &self.substituted(call.clone(), run, folder.path())?)?;
+        Ok(Printed { stdout, stderr, command: call.line() })
     }
 
     fn dump_syntax(&self, read: &mut dyn FnMut(&mut dyn BufRead)) -> Result<(), ToolError> {
@@ -115,7 +133,7 @@ impl Compiler for Workbench {
         let input = folder.path().join("module.ll");
         fs::write(&input, module)?;
         let call = Call::new(program).args(arguments.iter().copied());
-        let [stdout, stderr] = self.output(&call.clone().reading(input))?;
+        let [stdout, stderr] = output(self.command, &call.clone().reading(input))?;
         Ok(Printed { stdout, stderr, command: call.line() })
     }
 }

@@ -11,6 +11,7 @@ use std::process::{Command, Stdio};
 use cutaway_core::workspace::{Emit, Language, ModuleId, ModuleRole, OutputKind};
 
 use super::diagnostics::{self, ColumnUnit};
+use super::family::Reporter;
 use super::{Call, Family, Job, JobError, linking};
 
 pub const FAMILY: Family = Family {
@@ -20,7 +21,7 @@ pub const FAMILY: Family = Family {
     intel_flags: if cfg!(target_arch = "x86_64") { "-masm=intel" } else { "" },
     is_assembly_only: true,
     link: Some(link),
-    report: Some(report::make),
+    report: Some(Reporter { report: report::make, estimate: report::estimate }),
     ..Family::new("gcc", &[Language::C, Language::Cpp], compile)
 };
 

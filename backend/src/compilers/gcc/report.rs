@@ -4,8 +4,10 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use cutaway_advisor::gcc::{self, Evidence};
+use cutaway_advisor::Simulator;
+use cutaway_advisor::gcc::{self, Evidence, RecordsError};
 use cutaway_core::advice::Report;
+use cutaway_core::cost::Costs;
 use cutaway_core::workspace::ModuleId;
 use flate2::read::GzDecoder;
 
@@ -38,6 +40,22 @@ const FOR_THE_PARSER: [&str; 15] = [
 ];
 
 pub fn make(job: &mut Job, module: &ModuleId) -> Result<(Report, Call), JobError> {
+    let (mut report, call) = with_evidence(job, module, gcc::advise)?;
+    report.commands.push(call.line());
+    Ok((report, call))
+}
+
+pub fn estimate(job: &mut Job, module: &ModuleId, simulator: Simulator) -> Result<Costs, JobError> {
+    let (mut costs, call) = with_evidence(job, module, |it| gcc::estimate(it, simulator))?;
+    costs.commands.insert(0, call.line());
+    Ok(costs)
+}
+
+fn with_evidence<T>(
+    job: &mut Job,
+    module: &ModuleId,
+    read: impl FnOnce(Evidence) -> Result<T, RecordsError>,
+) -> Result<(T, Call), JobError> {
     let unit = unit_of(job, module)?;
     // GCC writes its notes to one file only, and under `-flto` it optimises loops when it links.
     let mut flags = job.flags().to_vec();
@@ -70,12 +88,10 @@ pub fn make(job: &mut Job, module: &ModuleId) -> Result<(Report, Call), JobError
         syntax: dump
             .map(|it| Box::new(BufReader::with_capacity(1 << 16, it)) as Box<dyn BufRead + Send>),
     };
-    let report = gcc::advise(evidence);
+    let found = read(evidence);
     // Its tree is of use even if it objects to something that GCC accepts.
     clang.map(|mut clang| clang.wait()).transpose()?;
-    let mut report = report.map_err(|error| JobError::Refused(error.to_string()))?;
-    report.commands.push(call.line());
-    Ok((report, call))
+    Ok((found.map_err(|error| JobError::Refused(error.to_string()))?, call))
 }
 
 /// The command that prints clang's syntax tree of a unit, if clang is installed.

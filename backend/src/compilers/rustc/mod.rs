@@ -39,6 +39,10 @@ pub const PIPELINE: Pipeline = Pipeline {
         llvm_flags: |option| vec![format!("-Cllvm-args={option}")],
         debug_flags: |_| &[],
         substituting,
+        assembling: |call| {
+            let call = call.replacing("--emit=llvm-ir", "--emit=asm")?;
+            Some(call.args(["-Zverbose-asm", "-Zfewer-names=no"]))
+        },
         syntax_flags: &[],
         own_opt,
     }),

@@ -3,6 +3,7 @@
 mod calls;
 mod checks;
 mod command;
+mod cost;
 mod generated;
 mod native;
 mod remarks;

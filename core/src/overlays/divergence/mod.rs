@@ -6,7 +6,7 @@ mod report;
 use rustc_hash::FxHashSet;
 
 use self::report::Uniformity;
-use super::tool::{Findings, Tool};
+use super::tool::{self, Findings, Tool};
 use super::{Context, Layer, Overlay, Source};
 use crate::formats::Format;
 use crate::ir::{Code, Definition, Ir, Op};
@@ -25,7 +25,7 @@ pub(super) const OVERLAY: Overlay = Overlay {
     pictures: &[Picture::ControlFlow, Picture::DataFlow],
     always_in: &[],
     applies_to: |module| module.format() == Format::Llvm && is_for_gpu(module.text()),
-    source: Source::Tool(Tool { analysis: ToolAnalysis::Uniformity, read }),
+    source: Source::Tool(Tool { analysis: ToolAnalysis::Uniformity, input: tool::excerpt, read }),
 };
 
 /// Whether a module of LLVM IR is for a GPU whose threads LLVM knows to diverge.

@@ -12,7 +12,7 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use super::tool::{Findings, Tool};
+use super::tool::{self, Findings, Tool};
 use super::{Context, Layer, Overlay, Source};
 use crate::formats::Format;
 use crate::ir::{Block, Ir};
@@ -37,6 +37,7 @@ pub(super) const OVERLAY: Overlay = Overlay {
     applies_to: |module| module.format() == Format::Llvm,
     source: Source::Tool(Tool {
         analysis: ToolAnalysis::MemorySsa,
+        input: tool::excerpt,
         read: |function, report| Some(Box::new(report::read(function, &report.text)?)),
     }),
 };

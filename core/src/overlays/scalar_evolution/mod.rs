@@ -10,7 +10,7 @@ mod section;
 use rustc_hash::FxHashMap;
 
 use self::notation::Notation;
-use super::tool::{Findings, Tool};
+use super::tool::{self, Findings, Tool};
 use super::{Context, Layer, Overlay, Source};
 use crate::formats::Format;
 use crate::formats::llvm::scev::{PrintedCounts, PrintedValue, Scev};
@@ -34,6 +34,7 @@ pub(super) const OVERLAY: Overlay = Overlay {
     applies_to: |module| module.format() == Format::Llvm,
     source: Source::Tool(Tool {
         analysis: ToolAnalysis::ScalarEvolution,
+        input: tool::excerpt,
         read: |function, report| Some(Box::new(report::read(function, &report.text)?)),
     }),
 };

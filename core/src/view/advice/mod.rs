@@ -1,6 +1,7 @@
 //! How the answers of a [`Report`](crate::advice::Report) and their fixes are shown.
 
 pub mod card;
+pub mod cost;
 pub mod fix;
 pub mod iterations;
 pub mod operations;

@@ -13,8 +13,8 @@ use std::fmt;
 
 use super::request::Overrides;
 use super::{
-    Compilation, CompileRequest, Emit, Extra, Input, ModuleId, ModuleRole, Output, Position,
-    Question, Subject, ToolAnalysis, Variant, Want,
+    Compilation, CompileRequest, Emit, Extra, FixScope, Input, ModuleId, ModuleRole, Output,
+    Position, Question, Subject, ToolAnalysis, Variant, Want,
 };
 
 /// The option that holds the number of a driver action, whose outputs are added to a compile's.
@@ -245,6 +245,11 @@ fn output_name(want: &Want, overrides: &Overrides) -> String {
         Want::Advice(module) => format!("advice {module}"),
         Want::Fixes { module, subject: None } => format!("fixes {module}"),
         Want::Fixes { module, subject: Some(subject) } => format!("fixes {module} {subject}"),
+        Want::Cost { module, cpu, fixes } => match fixes {
+            FixScope::Nothing => format!("cost {module} {cpu}"),
+            FixScope::EveryLoop => format!("cost {module} {cpu} fixes"),
+            FixScope::One(subject) => format!("cost {module} {cpu} fixes {subject}"),
+        },
         Want::Module(module) => format!("module {module}"),
         Want::Phases => format!("phases {IR}"),
         Want::Headers => format!("headers {IR}"),
@@ -289,6 +294,10 @@ fn read_extra(name: &str) -> Result<(Want, Overrides), RequestError> {
             }
             _ => return Err(malformed("MODULE [QUESTION LINE:COLUMN FILE]")),
         },
+        "cost" => match read_cost(function.as_deref().unwrap_or_default()) {
+            Some((cpu, fixes)) => Want::Cost { module: ModuleId::named(module), cpu, fixes },
+            None => return Err(malformed("MODULE CPU [fixes [QUESTION LINE:COLUMN FILE]]")),
+        },
         "module" => Want::Module(only_module()?),
         "phases" => of_input(Want::Phases)?,
         "headers" => of_input(Want::Headers)?,
@@ -301,9 +310,20 @@ fn read_extra(name: &str) -> Result<(Want, Overrides), RequestError> {
     Ok((want, Overrides { compiler, flags }))
 }
 
+/// What follows the module in the name of a cost.
+fn read_cost(operands: &str) -> Option<(String, FixScope)> {
+    let (cpu, rest) = split_off(operands, " ");
+    let fixes = match rest.as_deref() {
+        None => FixScope::Nothing,
+        Some("fixes") => FixScope::EveryLoop,
+        Some(rest) => FixScope::One(Subject::named(rest.strip_prefix("fixes ")?)?),
+    };
+    (!cpu.is_empty()).then(|| (cpu.to_owned(), fixes))
+}
+
 /// The words that an extra's name may start with, as a list.
 fn extra_words() -> String {
-    let words = "passes machine-passes assembly advice fixes module phases headers verify";
+    let words = "passes machine-passes assembly advice fixes cost module phases headers verify";
     let analyses = ToolAnalysis::ALL.iter().map(|analysis| analysis.name());
     Vec::from_iter(words.split(' ').chain(analyses).map(|word| format!("`{word}`"))).join(", ")
 }

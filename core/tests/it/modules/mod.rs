@@ -22,6 +22,7 @@ const LAYERS: &[&[&str]] = &[
     &["edit", "facts", "passes"],
     &["workspace"],
     &["advice", "protocol", "shader"],
+    &["cost"],
     &["view"],
     &["overlays"],
     &["session"],
