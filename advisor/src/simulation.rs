@@ -31,14 +31,15 @@ pub struct MainLoop<'a> {
 impl Simulator<'_> {
     /// Adds the costs of some loops of an assembly. `fix` is the title of the edit that it was made with.
     pub fn add(self, costs: &mut Costs, assembly: &str, loops: Vec<MainLoop>, fix: Option<&str>) {
-        let target = AssemblyModule::open(assembly.to_owned()).target();
+        let module = AssemblyModule::open(assembly.to_owned());
+        let target = module.target();
         let wanted = if costs.cpu.is_empty() { self.cpu } else { &costs.cpu };
         let Some(cpu) = Cpu::choose(target.architecture, Some(wanted), assembly) else { return };
         costs.cpu = cpu.id.to_owned();
 
         let kernels = loops.iter().filter_map(|main| {
             let IrLoop { function, id } = main.machine_loop;
-            Some((main, Kernel::of(function.code(), &function.cfg, id)?))
+            Some((main, Kernel::of(&module, function.code(), &function.cfg, id)?))
         });
         let (simulated, refused): (Vec<_>, Vec<_>) = kernels.partition(|(main, kernel)| {
             kernel.objection(main.machine_loop.function.code()).is_none()

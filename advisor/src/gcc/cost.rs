@@ -14,10 +14,12 @@ pub fn main_loop<'a>(gathered: &Gathered<'a>, sources: &Sources) -> Option<MainL
     widths.dedup();
     let mut loops = gathered.machine_loops.clone();
     loops.retain(|&it| it.is_innermost() && (widths.is_empty() || has_vectors(it)));
-    let is_unrolled = gathered.deeds.iter().any(|record| record.message.contains("unroll"));
+    // What GCC unrolls completely is a remainder, or a loop inside.
+    let repeats = |words: &str| words.contains("unroll") && !words.contains("completely");
+    let is_unrolled = gathered.deeds.iter().any(|record| repeats(&record.message));
     let elements = match widths[..] {
         _ if is_unrolled => None,
-        [] => Some(1),
+        [] if !loops.iter().any(|&it| has_copies(it)) => Some(1),
         [width] if loops.len() == gathered.analyses.len() => width,
         _ => None,
     };
@@ -50,4 +52,18 @@ fn has_vectors(machine_loop: IrLoop) -> bool {
             .any(|it| mnemonic.starts_with(it));
         is_packed || [".16b", ".8h", ".4s", ".2d"].iter().any(|it| code.op_text(op).contains(it))
     })
+}
+
+/// Whether most of a loop's instructions have a twin from the same place. Some passes unroll, and
+/// leave no record of it.
+fn has_copies(machine_loop: IrLoop) -> bool {
+    let function = machine_loop.function;
+    let mut all = Vec::from_iter(
+        machine_loop
+            .ops()
+            .map(|op| (function.frame(op).map(|it| it.point), function.ir().op_name(op))),
+    );
+    all.sort_unstable();
+    let twins = all.chunk_by(|a, b| a == b).map(<[_]>::len).filter(|&length| length > 1);
+    2 * twins.sum::<usize>() > all.len()
 }

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::recurrence::{self, Link, Recurrence};
 use super::{Cycles, ITERATIONS, Kernel};
 use crate::advice::Sentence;
 use crate::ir::Code;
@@ -16,6 +17,14 @@ const AS_BUSY: f64 = 0.9;
 
 /// The type of an edge that passes a register's value.
 const REGISTER_DEPENDENCE: u32 = 1;
+
+/// What to call the instructions of a chain, if each mnemonic has one of these parts.
+const KINDS: &[(&[&str], &str)] = &[
+    (&["add", "sub", "mla", "macc"], "additions"),
+    (&["mul"], "multiplications"),
+    (&["div"], "divisions"),
+    (&["min", "max"], "comparisons"),
+];
 
 /// What `llvm-mca` says of one [`Kernel`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,15 +48,6 @@ pub enum Bound {
     Dispatch(u32),
     /// The report points to no single cause.
     Unknown,
-}
-
-/// One instruction waits for another. Both are given by their places in the kernel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Link {
-    /// The one that computes the value.
-    pub from: usize,
-    /// The one that needs it, in the next iteration unless it comes later.
-    pub to: usize,
 }
 
 /// Why a report gives no estimates.
@@ -125,8 +125,6 @@ struct Pressure {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 struct Bottlenecks {
-    register_dependency_cycles: u32,
-    resource_pressure_cycles: u32,
     dependency_edge: Vec<Edge>,
 }
 
@@ -153,24 +151,15 @@ impl Estimate {
         if code_regions.len() != kernels.len() || !code_regions.iter().zip(kernels).all(fits) {
             return Err(ReportError::Mismatch);
         }
-        let estimate = |region: &Region| Self {
-            cycles: region.summary_view.total_cycles,
-            latencies: (region.instruction_info_view.instruction_list.iter())
-                .map(|it| it.latency)
-                .collect(),
-            bound: region.bound(&target_info.resources),
-        };
-        Ok(code_regions.iter().map(estimate).collect())
+        let each = code_regions.iter().zip(kernels);
+        Ok(each.map(|(region, kernel)| region.estimate(kernel, &target_info.resources)).collect())
     }
 
     /// What bounds it, and what it leaves out.
     pub fn explain(&self, code: &Code, kernel: &Kernel) -> Sentence {
         let bound = match &self.bound {
             Bound::Chain(links) => {
-                let mut places = Vec::from_iter(links.iter().map(|link| link.to));
-                places.sort_unstable();
-                places.dedup();
-                let mnemonics = places.iter().map(|&place| code.ir.op_name(kernel.ops[place]));
+                let mnemonics = links.iter().map(|link| code.ir.op_name(kernel.ops[link.to]));
                 chain(&Vec::from_iter(mnemonics))
             }
             Bound::Ports(names) => {
@@ -198,13 +187,7 @@ fn chain(mnemonics: &[&str]) -> Sentence {
     let are_all = |parts: &[&str]| {
         mnemonics.iter().all(|mnemonic| parts.iter().any(|part| mnemonic.contains(part)))
     };
-    let kind = match () {
-        () if are_all(&["add", "sub", "mla", "macc"]) => "additions",
-        () if are_all(&["mul"]) => "multiplications",
-        () if are_all(&["div"]) => "divisions",
-        () if are_all(&["min", "max"]) => "comparisons",
-        () => "instructions",
-    };
+    let kind = KINDS.iter().find(|(parts, _)| are_all(parts)).map_or("instructions", |it| it.1);
     match mnemonics {
         &[only] => sentence![
             "It is bound by a dependence chain: ",
@@ -220,51 +203,50 @@ fn chain(mnemonics: &[&str]) -> Sentence {
 }
 
 impl Region {
-    fn bound(&self, resources: &[String]) -> Bound {
-        let Summary { total_cycles, micro_operations, dispatch_width, .. } = self.summary_view;
+    fn estimate(&self, kernel: &Kernel, resources: &[String]) -> Estimate {
+        let instructions = &self.instruction_info_view.instruction_list;
+        let latencies = Vec::from_iter(instructions.iter().map(|it| it.latency));
+        let bound = self.saturation(resources).or_else(|| self.chain(kernel, &latencies));
+        let cycles = self.summary_view.total_cycles;
+        Estimate { cycles, latencies, bound: bound.unwrap_or(Bound::Unknown) }
+    }
+
+    fn cycles(&self) -> f64 {
+        Cycles::per_iteration(self.summary_view.total_cycles).0
+    }
+
+    /// The part of the processor that is busy for about all the time that the loop takes.
+    fn saturation(&self, resources: &[String]) -> Option<Bound> {
+        let Summary { micro_operations, dispatch_width, .. } = self.summary_view;
         let length = self.instruction_info_view.instruction_list.len();
         let pressures = self.resource_pressure_view.resource_pressure_info.iter();
         let totals = Vec::from_iter(pressures.filter(|it| it.instruction_index == length));
         let busiest = totals.iter().map(|it| it.resource_usage).fold(0.0, f64::max);
         let dispatch = Cycles::per_iteration(micro_operations).0 / f64::from(dispatch_width.max(1));
-        let is_near =
-            Cycles::per_iteration(total_cycles).0 <= busiest.max(dispatch) * SLACK.0 + SLACK.1;
-
-        let Bottlenecks { register_dependency_cycles, resource_pressure_cycles, dependency_edge } =
-            &self.bottleneck_analysis;
-        let edges = dependency_edge.iter().filter(|edge| edge.kind == REGISTER_DEPENDENCE);
-        let mut links =
-            Vec::from_iter(edges.map(|it| Link { from: it.from % length, to: it.to % length }));
-        links.sort_unstable();
-        links.dedup();
-        let links = cycles_among(links);
-
-        if is_near && busiest >= dispatch {
-            let busy = totals.iter().filter(|it| it.resource_usage >= busiest * AS_BUSY);
-            // The units of one resource have their numbers after a full stop, as bytes.
-            let names = busy.filter_map(|it| resources.get(it.resource_index)?.split('.').next());
-            let mut names = Vec::from_iter(names.map(str::to_owned));
-            names.dedup();
-            Bound::Ports(names)
-        } else if is_near {
-            Bound::Dispatch(dispatch_width)
-        } else if register_dependency_cycles >= resource_pressure_cycles && !links.is_empty() {
-            Bound::Chain(links)
-        } else {
-            Bound::Unknown
+        if self.cycles() > busiest.max(dispatch) * SLACK.0 + SLACK.1 {
+            return None;
         }
+        if busiest < dispatch {
+            return Some(Bound::Dispatch(dispatch_width));
+        }
+        let busy = totals.iter().filter(|it| it.resource_usage >= busiest * AS_BUSY);
+        // The units of one resource have their numbers after a full stop.
+        let names = busy.filter_map(|it| resources.get(it.resource_index)?.split('.').next());
+        let mut names = Vec::from_iter(names.map(str::to_owned));
+        names.dedup();
+        Some(Bound::Ports(names))
     }
-}
 
-/// The links that close a cycle. One that only leads into it or out of it delays no later iteration.
-fn cycles_among(mut links: Vec<Link>) -> Vec<Link> {
-    loop {
-        let all = links.clone();
-        links.retain(|link| {
-            all.iter().any(|it| it.to == link.from) && all.iter().any(|it| it.from == link.to)
-        });
-        if links.len() == all.len() {
-            return links;
-        }
+    /// Of the recurrences that are long enough to bound the loop, the one that the simulation waited for most.
+    fn chain(&self, kernel: &Kernel, latencies: &[u32]) -> Option<Bound> {
+        let edges = self.bottleneck_analysis.dependency_edge.iter();
+        let link =
+            |it: &Edge| Link { from: it.from % latencies.len(), to: it.to % latencies.len() };
+        let waits = Vec::from_iter(edges.filter(|it| it.kind == REGISTER_DEPENDENCE).map(link));
+        let mut cycles = recurrence::all(&kernel.links, latencies);
+        cycles.retain(|it| self.cycles() <= f64::from(it.latency) * SLACK.0 + SLACK.1);
+        let rank =
+            |it: &Recurrence| (it.links.iter().filter(|it| waits.contains(it)).count(), it.latency);
+        cycles.into_iter().max_by_key(rank).map(|it| Bound::Chain(it.links))
     }
 }

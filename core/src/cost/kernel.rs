@@ -1,8 +1,9 @@
 //! The innermost loops of a function of machine code, as `llvm-mca` is given them.
 
+use super::recurrence::{self, Link};
 use crate::advice::Sentence;
 use crate::analysis::Cfg;
-use crate::formats::assembly::{Architecture, Syntax, Target};
+use crate::formats::assembly::{Architecture, AssemblyModule, Syntax, Target};
 use crate::graph::LoopId;
 use crate::ir::meaning::Traits;
 use crate::ir::{Block, Code, Op};
@@ -18,16 +19,18 @@ pub struct Kernel {
     pub ops: Vec<Op>,
     /// Whether an iteration may skip some of them.
     pub has_branches: bool,
+    /// Which of them needs the result of which.
+    pub(super) links: Vec<Link>,
 }
 
 impl Kernel {
     /// Those of a function, in the order of their loops' ids.
-    pub fn all(code: &Code, cfg: &Cfg) -> Vec<Self> {
-        cfg.loops().ids().filter_map(|id| Self::of(code, cfg, id)).collect()
+    pub fn all(module: &AssemblyModule, code: &Code, cfg: &Cfg) -> Vec<Self> {
+        cfg.loops().ids().filter_map(|id| Self::of(module, code, cfg, id)).collect()
     }
 
     /// That of a loop, unless it holds another.
-    pub fn of(code: &Code, cfg: &Cfg, id: LoopId) -> Option<Self> {
+    pub fn of(module: &AssemblyModule, code: &Code, cfg: &Cfg, id: LoopId) -> Option<Self> {
         let loops = cfg.loops();
         let mut nodes = loops.nodes(id).to_vec();
         if nodes.iter().any(|&node| loops.innermost(node) != Some(id)) {
@@ -39,11 +42,12 @@ impl Kernel {
             inside.filter(|&&next| loops.contains(id, next)).count() > 1
         };
         let ops = nodes.iter().flat_map(|&node| code.ir.ops(cfg.block(node)));
-        Some(Self {
-            header: cfg.block(loops.header(id)),
-            ops: ops.filter(|&op| !code.meaning.traits[op].contains(Traits::IMPLICIT)).collect(),
-            has_branches: nodes.iter().any(forks),
-        })
+        let ops =
+            Vec::from_iter(ops.filter(|&op| !code.meaning.traits[op].contains(Traits::IMPLICIT)));
+        let spans =
+            Vec::from_iter(ops.iter().take(MAX_INSTRUCTIONS).map(|&op| code.ir.op_span(op)));
+        let (header, has_branches) = (cfg.block(loops.header(id)), nodes.iter().any(forks));
+        Some(Self { header, ops, has_branches, links: recurrence::links(module, &spans) })
     }
 
     /// Why it gets no estimate, if it gets none.

@@ -7,14 +7,16 @@
 mod cpu;
 mod estimate;
 mod kernel;
+mod recurrence;
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::cpu::Cpu;
-pub use self::estimate::{Bound, Estimate, Link, ReportError};
+pub use self::estimate::{Bound, Estimate, ReportError};
 pub use self::kernel::{Kernel, regions};
+pub use self::recurrence::Link;
 use crate::advice::Sentence;
 use crate::workspace::Subject;
 

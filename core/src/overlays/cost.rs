@@ -35,7 +35,8 @@ fn target(module: &dyn Module) -> Option<Target> {
 /// The loops that can be simulated.
 fn kernels(function: FunctionContext) -> Vec<Kernel> {
     let cfg = Cfg::new(function.ir(), function.state.function.body);
-    let mut kernels = Kernel::all(function.code(), &cfg);
+    let Some(module) = function.module.downcast() else { return Vec::new() };
+    let mut kernels = Kernel::all(module, function.code(), &cfg);
     kernels.retain(|kernel| kernel.objection(function.code()).is_none());
     kernels
 }
@@ -71,9 +72,12 @@ impl Findings for Estimates {
             }
             if let Bound::Chain(links) = &estimate.bound {
                 let span = |place: usize| ir.op_span(kernel.ops[place]);
-                let arrow = |&Link { from, to }: &Link| {
-                    let label = if to <= from { "next iteration" } else { "" };
-                    Arrow { reported: true, ..Arrow::new(span(from), span(to), Tone::Bad, label) }
+                let arrow = |link: &Link| {
+                    let label = if link.is_carried() { "next iteration" } else { "" };
+                    Arrow {
+                        reported: true,
+                        ..Arrow::new(span(link.from), span(link.to), Tone::Bad, label)
+                    }
                 };
                 layer.arrows.extend(links.iter().map(arrow));
             }
