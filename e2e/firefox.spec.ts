@@ -93,5 +93,7 @@ test("a link and a saved page from Chromium open", async ({ app, tab, staticSite
     await tab.goto(address);
     await expectText(tab, ".scene .selected", "OpControlBarrier");
     await expectText(tab, SOURCE, "barrier();");
+    // Firefox reports a font that is still on its way when the tab leaves.
+    await tab.evaluate(async () => void (await document.fonts.ready));
   }
 });

@@ -179,6 +179,10 @@ test("dragging along the bars steps", async ({ app, server, page }) => {
 test("a remark sits on its line and its operation, next to what blocked it", async ({ app, server, page }) => {
   await app.visit(server.url);
   await app.flags.fill("-O2 -fno-vectorize -fno-unroll-loops");
+  // Against a call there is no fix, which would take the sign's place.
+  await app.open("note.c", "void note(int);\nvoid all(const int *k, int n) { for (int i = 0; i < n; i++)\n  note(*k);\n}\n");
+  await expect(app.picker).toHaveText("all");
+  await app.settled();
   const sign = page.locator(".cm-sign[title*='gvn:']");
   await expect(sign).toBeVisible();
   await app.view.getByRole("application").press("Escape");
@@ -186,8 +190,8 @@ test("a remark sits on its line and its operation, next to what blocked it", asy
   await sign.click();
   await expect(app.section("Depends on")).toBeVisible();
   await expect(app.section("The optimiser said")).toBeInViewport();
-  await expect(app.section("The optimiser said")).toContainText(/licm missed.*Its loop may write it at line 3 \(store/);
-  await expect(app.section("The optimiser said")).toContainText(/gvn missed.*It is clobbered by line 3 \(store/);
+  await expect(app.section("The optimiser said")).toContainText(/licm missed.*Its loop may write it at line 3 \(call/);
+  await expect(app.section("The optimiser said")).toContainText(/gvn missed.*It is clobbered by line 3 \(call/);
 });
 
 test("a pass that destroys its loop has its own bar, and a log that cannot tell says so", async ({ app, server }) => {

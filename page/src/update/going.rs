@@ -68,9 +68,11 @@ pub fn show_output(state: &mut State, name: String) {
 }
 
 fn point_at(state: &mut State, line: u32, column: u32) {
-    if state.view() == View::Loops {
-        let around = state.loop_at(line, column);
-        state.document.position.settings.select_loop(around.as_ref());
+    // Outside any loop the row stays, so its answer is in sight while the user edits for it.
+    if state.view() == View::Loops
+        && let Some(around) = state.loop_at(line, column)
+    {
+        state.document.position.settings.select_loop(Some(&around));
     }
     (state.moves.caret, state.moves.subject) = (Some(Caret { pane: None, line, column }), None);
 }
