@@ -24,7 +24,7 @@ const SHOWN: Record<string, (app: Explorer, graph: Graph) => Promise<void>> = {
   },
   async assembly(app) {
     await expect(app.flags).toHaveValue(/--target=riscv64/);
-    await expect(app.view.locator(".cm-echo", { hasText: "mul " })).toBeVisible();
+    await expect(app.assemblyText.locator(".cm-echo, .cm-chosen", { hasText: "mul " })).toBeVisible();
   },
   async compare(app) {
     await expect(app.page.getByRole("textbox", { name: "Compare with" })).toHaveValue("-O1 -fvectorize");

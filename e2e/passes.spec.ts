@@ -121,13 +121,13 @@ test("assembly follows the target and the selected line", async ({ app, server, 
   await app.visit(server.url);
   await app.tab("Assembly").click();
   await page.getByRole("combobox", { name: "Target" }).selectOption("RISC-V");
-  await expect(app.view.locator(".cm-echo").filter({ hasText: "mul " })).toBeVisible();
+  await expect(app.assemblyText.locator(".cm-echo, .cm-chosen", { hasText: "mul " })).toBeVisible();
   await page.getByText("The command behind this").click();
   await expect(app.inspector.locator("pre")).toContainText("--target=riscv64");
   await app.settled();
   await slider(app).press("Home");
   await expect(app.view).toContainText("after all the passes, not that of this step");
-  await expect(app.view.locator(".cm-echo").filter({ hasText: "mul " })).toBeInViewport();
+  await expect(app.assemblyText.locator(".cm-echo, .cm-chosen", { hasText: "mul " })).toBeInViewport();
 });
 
 test("spirv-opt's pipeline is stepped through on the server", async ({ app, server, page }) => {

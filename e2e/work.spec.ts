@@ -55,7 +55,7 @@ test("a compile that a view wants is cancelled and asked for again", async ({ ap
   await expect(app.view).toContainText("the compile was cancelled");
   await page.unroute("**/compile");
   await app.view.getByRole("button", { name: "Compile again" }).click();
-  await expect(app.view.getByRole("textbox")).toContainText("scale:");
+  await expect(app.assemblyText).toContainText("scale:");
 });
 
 test("a cancelled timeline says so, and is fetched again", async ({ app, page, server }) => {

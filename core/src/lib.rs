@@ -55,6 +55,7 @@ pub mod graph;
 pub mod ir;
 pub mod layout;
 pub mod lesson;
+pub mod machine;
 pub mod overlays;
 pub mod passes;
 pub mod protocol;

@@ -45,6 +45,18 @@ pub const COMPARE_COMPILER: &str = "compare.compiler";
 pub const COMPARE_LINE: &str = "compare.line";
 /// Whether the two sides are compared as text instead of graphs.
 pub const COMPARE_TEXT: &str = "compare.text";
+/// Whether the two sides' assembly is compared instead of their IR.
+pub const COMPARE_ASSEMBLY: &str = "compare.assembly";
+/// Whether the Assembly view draws a graph instead of listing text.
+pub const ASSEMBLY_GRAPH: &str = "assembly.graph";
+/// Whether the function's IR is listed beside its assembly.
+pub const ASSEMBLY_IR: &str = "assembly.ir";
+/// Whether the whole file's assembly is listed, and not one function's.
+pub const ASSEMBLY_WHOLE: &str = "assembly.whole";
+/// Whether x86 is written in Intel's syntax.
+pub const ASSEMBLY_INTEL: &str = "assembly.intel";
+/// The spans of the assembly's text that are selected, each as `START-END`.
+pub const ASSEMBLY_SELECTION: &str = "assembly.selection";
 /// The name of the [`Subject`] that is selected in the Loops view.
 pub const LOOPS_SELECTED: &str = "loops.selected";
 /// Whether the timeline continues through the code generator.
@@ -142,6 +154,12 @@ pub fn table() -> Vec<(String, Values)> {
         (COMPARE_COMPILER, Values::Text),
         (COMPARE_LINE, Values::Number),
         (COMPARE_TEXT, switch()),
+        (COMPARE_ASSEMBLY, switch()),
+        (ASSEMBLY_GRAPH, switch()),
+        (ASSEMBLY_IR, switch()),
+        (ASSEMBLY_WHOLE, switch()),
+        (ASSEMBLY_INTEL, switch()),
+        (ASSEMBLY_SELECTION, Values::Text),
         (LOOPS_SELECTED, Values::Subject),
         (PASSES_MACHINE, switch()),
         (Stop::SETTING, Values::Stop),

@@ -10,6 +10,7 @@ export class Explorer {
   readonly page: Page;
   readonly source: Locator;
   readonly irText: Locator;
+  readonly assemblyText: Locator;
   readonly flags: Locator;
   readonly language: Locator;
   readonly view: Locator;
@@ -25,6 +26,7 @@ export class Explorer {
     this.page = page;
     this.source = page.getByRole("textbox", { name: "Source text" });
     this.irText = page.getByRole("textbox", { name: "IR text" });
+    this.assemblyText = page.getByRole("textbox", { name: "Assembly text" });
     this.flags = page.getByRole("textbox", { name: "Flags" });
     this.language = page.getByRole("combobox", { name: "Language" });
     this.view = page.getByRole("tabpanel");

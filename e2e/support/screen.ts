@@ -57,7 +57,8 @@ export async function viewContent(app: Explorer): Promise<string[]> {
     const selected = await linesIn(app.view.getByRole("row", { selected: true }));
     return [...(await linesIn(app.view.locator(".loops"))), ...selected.map((line) => `> ${line}`)];
   }
-  const listing = await editorLines(app.view.locator(".cm-content"));
+  const editors = await app.view.locator(".cm-content").all();
+  const listing = (await Promise.all(editors.map(editorLines))).flat();
   if (listing.length) return listing.map(({ lit, text }) => `${lit ? ">" : " "} ${text}`);
   return linesIn(app.view.locator(".driver-controls, .world, .opened-output, .view > :not(.driver)"));
 }

@@ -73,6 +73,8 @@ extern "C" {
     pub fn set_signs(this: &Editor, json: &str);
     #[wasm_bindgen(method, js_name = setMentions)]
     pub fn set_mentions(this: &Editor, json: &str);
+    #[wasm_bindgen(method, js_name = setBands)]
+    pub fn set_bands(this: &Editor, json: &str, numbered: bool);
     #[wasm_bindgen(method, js_name = setLanguage)]
     pub fn set_language(this: &Editor, language: &str);
     #[wasm_bindgen(method, js_name = setProblems)]

@@ -5,6 +5,7 @@
 //! module of its own, and `shell` is the frame around them. A component keeps only what no link
 //! holds: a camera, what the pointer is on, an open menu.
 
+mod assembly;
 mod commands;
 mod compare;
 mod driver;

@@ -13,7 +13,9 @@ use cutaway_core::workspace::{File, Language, Position, Subject, View};
 
 use crate::effect::Ticket;
 use crate::protocol::Reply;
-use crate::state::{Dialog, DraftSummary, OfferedFix, Opening, Response, Switch, Way};
+use crate::state::{
+    AssemblyPane, Dialog, DraftSummary, OfferedFix, Opening, Response, Switch, Way,
+};
 
 pub enum Event {
     // What the user does.
@@ -113,6 +115,12 @@ pub enum Go {
     /// Selects what is at a line and column of a text that the module itself names or has.
     Place {
         pane: Pane,
+        line: u32,
+        column: u32,
+    },
+    /// Selects what is at a line and column of one of the Assembly view's texts.
+    Listed {
+        pane: AssemblyPane,
         line: u32,
         column: u32,
     },

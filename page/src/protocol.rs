@@ -2,6 +2,10 @@
 
 use cutaway_core::lesson::{FindMissing, Judge, LessonOutline, ReadLesson, SetUp, Verdict};
 use cutaway_core::session::advice::{Locate, SetReport};
+use cutaway_core::session::assembly::{
+    self, AssemblyDiff, AssemblyError, FollowInstruction, ListAssembly, Routed, SetAssembly, Tie,
+    Tied,
+};
 use cutaway_core::session::graph::{ComputeOverlay, Search};
 use cutaway_core::session::passes::{
     Account, Compare, CompareOutcomes, Diff, Follow, ListRemarks, Redraw, RemarksAt, SetComparison,
@@ -12,8 +16,7 @@ use cutaway_core::session::{
     self, Choose, Find, Identify, Inspect, Listing, ModuleOverview, Open, Pick, Place, Relink,
     Request as _, Session,
 };
-use cutaway_core::view::assembly::Assembly;
-use cutaway_core::workspace::{Extra, Focus, Language};
+use cutaway_core::workspace::{Extra, Focus, Language, Output};
 use serde::{Deserialize, Serialize};
 
 use crate::shared::Shared;
@@ -32,6 +35,9 @@ pub enum Request {
     SetReport(SetReport),
     Follow(Follow),
     SetComparison(SetComparison),
+    SetAssembly(SetAssembly),
+    Tie(Tie),
+    FollowInstruction(FollowInstruction),
     Questions(Box<Questions>),
     Task(Task),
 }
@@ -44,6 +50,8 @@ pub enum Reply {
     ReportSet,
     Followed(ReplyTo<Follow>),
     ComparisonSet(ReplyTo<SetComparison>),
+    AssemblySet(ReplyTo<SetAssembly>),
+    Tied(Tied),
     Answers(Answers),
     Task(TaskResult),
 }
@@ -67,15 +75,15 @@ impl Request {
             }
             Self::Follow(request) => Reply::Followed(request.answer(session)),
             Self::SetComparison(request) => Reply::ComparisonSet(request.answer(session)),
+            Self::SetAssembly(request) => Reply::AssemblySet(request.answer(session)),
+            Self::Tie(request) => Reply::Tied(request.answer(session)),
+            Self::FollowInstruction(request) => Reply::Moved(request.answer(session)),
             Self::Questions(questions) => Reply::Answers(questions.answer(session)),
             Self::Task(task) => Reply::Task(match task {
                 Task::Identify(task) => TaskResult::Language(task.answer(session)),
                 Task::ReadLesson(task) => TaskResult::Lesson(task.answer(session).map(Into::into)),
                 Task::SetUp(task) => TaskResult::Focus(task.answer(session)),
                 Task::FindMissing(task) => TaskResult::Missing(task.answer(session)),
-                Task::ReadAssembly { text, source } => {
-                    TaskResult::Assembly(Assembly::read(&text, &source).into())
-                }
                 Task::Judge(task) => TaskResult::Verdict(task.answer(session)),
             }),
         }
@@ -90,11 +98,6 @@ pub enum Task {
     SetUp(SetUp),
     Judge(Judge),
     FindMissing(FindMissing),
-    /// A compiler's assembly, and the name of the file whose lines it is linked to.
-    ReadAssembly {
-        text: String,
-        source: String,
-    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -104,7 +107,19 @@ pub enum TaskResult {
     Focus(Option<Focus>),
     Verdict(Option<Verdict>),
     Missing(Option<Extra>),
-    Assembly(Shared<Assembly>),
+}
+
+/// Asks how the function on screen differs between the assembly of A and of B. Without an output
+/// for A, that is the worker's own module.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CompareAssembly(pub Option<Shared<Output>>, pub Shared<Output>);
+
+impl session::Request for CompareAssembly {
+    type Reply = Result<AssemblyDiff, (usize, AssemblyError)>;
+
+    fn answer(self, session: &mut Session) -> Self::Reply {
+        assembly::diff(session, self.0.as_ref().map(|a| a.text.as_str()), &self.1.text)
+    }
 }
 
 /// Makes [`Questions`] and [`Answers`], with one field of each for every kind of question.
@@ -157,10 +172,14 @@ macro_rules! questions {
 }
 
 questions! {
-    scene: Redraw,
-    annotations: ComputeOverlay,
-    matches: Search,
+    scene: Routed<Redraw>,
+    annotations: Routed<ComputeOverlay>,
+    matches: Routed<Search>,
     inspection: Inspect,
+    /// What the Assembly view has selected.
+    instruction: Routed<Inspect>,
+    assembly: ListAssembly,
+    assembly_diff: CompareAssembly,
     what_if: WhatIf,
     /// The current pass.
     account: Account,

@@ -7,6 +7,7 @@ import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, Text } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
+import { type Band, bands, setBands } from "./bands.ts";
 import { marks, mentions, setMarks, setMentions } from "./marks.ts";
 import { type Pointed, setSigns, type Sign, signs } from "./signs.ts";
 import { syntax } from "./syntax.ts";
@@ -132,6 +133,11 @@ export class Editor {
     this.view.dispatch({ effects: setMentions.of((JSON.parse(json) as Mention[]).map(range)) });
   }
 
+  /** Colours lines by the source line that they come from. With `numbered`, the margin names that. */
+  setBands(json: string, numbered: boolean): void {
+    this.view.dispatch({ effects: setBands.of({ bands: JSON.parse(json) as Band[], numbered }) });
+  }
+
   setLanguage(language: string): void {
     this.syntax = syntax(language);
     this.view.dispatch({ effects: this.language.reconfigure(this.syntax) });
@@ -185,7 +191,7 @@ export class Editor {
       extensions: [
         this.edited ? editing : EditorState.readOnly.of(true),
         this.language.of(this.syntax),
-        [signs(this.pointed), lineNumbers(), bracketMatching(), search({ top: true }), marks, mentions, theme],
+        [signs(this.pointed), lineNumbers(), bracketMatching(), search({ top: true }), marks, mentions, theme, bands],
         scrollingInPlace,
         keymap.of([...defaultKeymap, ...searchKeymap]),
         EditorView.contentAttributes.of({ "aria-label": this.label, tabindex: "0" }),

@@ -61,6 +61,10 @@ export class LateEditor implements Calls {
     this.tell((editor) => editor.setMentions(json));
   }
 
+  setBands(json: string, numbered: boolean): void {
+    this.tell((editor) => editor.setBands(json, numbered));
+  }
+
   setLanguage(language: string): void {
     this.tell((editor) => editor.setLanguage(language));
   }

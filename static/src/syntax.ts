@@ -104,13 +104,25 @@ const opencl = shading(
   /CLK_\w+/,
 );
 
-const assembly = byRules("//", [
-  [/^[$.]L[\w.$]+/, "labelName"],
+const operands = byRules("//", [
+  [/^(?:#(?=\s|$)|;\s+\S).*/, "comment"],
+  [/^(?:[$.]L|LBB)[\w.$]+/, "labelName"],
   [/^%[\w.]+/, "type"],
   [STRING, "string"],
   [/^[#$]?-?(?:0x[\da-f]+|\d+)\b/i, "number"],
   [/^[\w.]+/, null],
 ]);
+
+/** The first word of an indented line is a mnemonic or a directive. */
+const assembly: StreamParser<unknown> = {
+  ...operands,
+  token(stream, state) {
+    const isFirst = stream.pos > 0 && stream.pos < 80 && !stream.string.slice(0, stream.pos).trim();
+    if (isFirst && stream.match(/^[a-z][\w.]*(?=\s|;|$)/)) return "keyword";
+    if (isFirst && stream.match(/^\.\w+/)) return "meta";
+    return operands.token(stream, state);
+  },
+};
 
 const PARSERS: Record<string, StreamParser<unknown>> = {
   assembly,

@@ -24,7 +24,8 @@ pub fn make(job: &mut Job) -> Result<(), JobError> {
             let call = if *machine { assembler(job, module)? } else { maker(job, module)? };
             timeline::make(job, &call, function, *machine)
         }
-        Want::Assembly(module) => assembly(job, module),
+        Want::Assembly(module) => assembly(job, module, ""),
+        Want::IntelAssembly(module) => assembly(job, module, family.intel_flags),
         Want::Advice(module) => advise(job, module, Wanted::Nothing),
         Want::Fixes { module, subject } => {
             advise(job, module, subject.as_ref().map_or(Wanted::EveryLoop, Wanted::One))
@@ -53,8 +54,12 @@ fn compile(job: &mut Job) -> Result<(), JobError> {
     }
 }
 
-fn assembly(job: &mut Job, module: &ModuleId) -> Result<(), JobError> {
-    let call = assembler(job, module)?;
+fn assembly(job: &mut Job, module: &ModuleId, flags: &str) -> Result<(), JobError> {
+    let call = match job.family().through_llc {
+        Some(emitter) => emitter(job, module)?,
+        None => assembler(job, module)?,
+    };
+    let call = call.args(flags.split_whitespace());
     let text = String::from_utf8_lossy(&job.run(&call)?).into_owned();
     let text = job.without_folder(&text) + &ptxas::report(job, &text)?;
     job.answer("assembly", OutputKind::Assembly, text.into(), &call)
@@ -70,18 +75,18 @@ fn advise(job: &mut Job, module: &ModuleId, wanted: Wanted) -> Result<(), JobErr
 }
 
 fn one_module(job: &mut Job, module: &ModuleId) -> Result<(), JobError> {
-    let (bytes, call) = match job.family().ir {
-        Some(emitter) => {
-            let call = emitter(job, module)?;
-            let text = job.run(&call)?;
-            (job.without_folder(&String::from_utf8_lossy(&text)).into_bytes(), call)
-        }
-        None => {
-            let (output, call) = compiled(job, module)?;
-            (output.bytes().unwrap_or_default().into_owned(), call)
-        }
-    };
-    job.answer("module", OutputKind::Ir, bytes, &call)
+    if let Some(emitter) = job.family().ir {
+        let call = emitter(job, module)?;
+        let text = job.run(&call)?;
+        let text = job.without_folder(&String::from_utf8_lossy(&text));
+        return job.answer("module", OutputKind::Ir, text.into(), &call);
+    }
+    let (output, call) = compiled(job, module)?;
+    job.answer("module", OutputKind::Ir, output.bytes().unwrap_or_default().into_owned(), &call)?;
+    if output.capabilities.assembly && job.family().through_llc.is_some() {
+        job.offer_llc();
+    }
+    Ok(())
 }
 
 fn tool_analysis(job: &mut Job, analysis: ToolAnalysis) -> Result<(), JobError> {

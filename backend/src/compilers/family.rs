@@ -46,6 +46,9 @@ pub struct Family {
     pub assembly: Option<Emitter>,
     /// The flags that make that assembly use Intel's syntax on x86, and do no harm elsewhere.
     pub intel_flags: &'static str,
+    /// Gives the command with which `llc` prints a module as assembly, where the program itself
+    /// stops at LLVM IR. `compile` calls [`Job::offer_llc`] if there is such IR.
+    pub through_llc: Option<Emitter>,
     /// Whether its modules are assembly, since it has no IR that Cutaway reads.
     pub is_assembly_only: bool,
     /// Gives the command that links all the units into [`PROGRAM`](super::linking::PROGRAM).
@@ -89,6 +92,7 @@ impl Family {
             ir: None,
             assembly: None,
             intel_flags: "",
+            through_llc: None,
             is_assembly_only: false,
             link: None,
             report: None,

@@ -12,7 +12,7 @@ use cutaway_core::protocol;
 use cutaway_core::workspace::{Capabilities, Identity, Language};
 use serde::{Deserialize, Serialize};
 
-use super::{BUILT_IN, FAMILIES, Family, sdk, sysroot};
+use super::{BUILT_IN, FAMILIES, Family, llc, sdk, sysroot};
 use crate::folders;
 
 /// What any program needs in order to start, and a system's compiler needs for its headers.
@@ -40,6 +40,7 @@ const HELPERS: &[&str] = &[
     "fatbinary",
     "ld",
     "ld.lld",
+    "llc",
     "lld",
     "lld-link",
     "llvm-dis",
@@ -190,7 +191,9 @@ impl Installed {
                 || self.helpers.contains_key(program)
         };
         let offered = compiler.families().map(|family| {
-            family.capabilities(family.pipeline.is_some_and(|pipeline| can_run(pipeline.program)))
+            let has_pipeline = family.pipeline.is_some_and(|pipeline| can_run(pipeline.program));
+            let assembly = family.through_llc.is_some() && can_run(llc::PROGRAM);
+            family.capabilities(has_pipeline) | Capabilities { assembly, ..Capabilities::default() }
         });
         offered.fold(Capabilities::default(), BitOr::bitor)
     }

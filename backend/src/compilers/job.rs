@@ -13,7 +13,7 @@ use cutaway_core::workspace::{
 
 use super::paths::Toolchain;
 use super::process::{self, Running};
-use super::{Call, Family, Order, diagnostics, installed};
+use super::{Call, Family, Order, diagnostics, installed, llc};
 use crate::sandbox::{Breach, Ran};
 
 const MAX_LOG: usize = 256 << 10;
@@ -254,6 +254,12 @@ impl<'a> Job<'a> {
             capabilities,
         });
         Ok(())
+    }
+
+    /// Says of the modules so far that `llc` can make their assembly, if it is installed.
+    pub fn offer_llc(&mut self) {
+        let has_llc = self.tool(llc::PROGRAM).is_ok();
+        self.result.outputs.iter_mut().for_each(|output| output.capabilities.assembly = has_llc);
     }
 
     /// Adds the extra that the request wants, under its name.

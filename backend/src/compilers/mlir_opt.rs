@@ -4,11 +4,13 @@ use cutaway_core::workspace::{Language, ModuleId, ModuleRole, Output, OutputKind
 
 use super::dumping::Scope;
 use super::verify::Verifier;
-use super::{Call, Family, Job, JobError, Pipeline};
+use super::{Call, Family, Job, JobError, Pipeline, llc};
 
 pub const FAMILY: Family = Family {
     package: Some("mlir"),
     pipeline: Some(&PIPELINE),
+    through_llc: Some(assembly),
+    intel_flags: llc::INTEL_FLAGS,
     verify: Some(verify),
     ..Family::new("mlir-opt", &[Language::Mlir], compile)
 };
@@ -51,7 +53,9 @@ fn compile(job: &mut Job) -> Result<(), JobError> {
             let llvm = job.run(&translate)?;
             job.output(&translated, "LLVM IR", OutputKind::Ir, llvm, &translate)
         });
-        return job.output("ir", "MLIR", OutputKind::Ir, module, &call).and(outcome);
+        job.output("ir", "MLIR", OutputKind::Ir, module, &call).and(outcome)?;
+        job.offer_llc();
+        return Ok(());
     }
     // A module that is only partly lowered is no mistake, so nothing is said if this fails.
     job.output("ir", "MLIR", OutputKind::Ir, module, &call)?;
@@ -60,8 +64,19 @@ fn compile(job: &mut Job) -> Result<(), JobError> {
         && ran.succeeded()
     {
         job.output(&translated, "LLVM IR", OutputKind::Ir, ran.stdout, &translate)?;
+        job.offer_llc();
     }
     Ok(())
+}
+
+/// The lowered module and its translation have the same assembly.
+fn assembly(job: &mut Job, module: &ModuleId) -> Result<Call, JobError> {
+    if !matches!(module.role, ModuleRole::Host | ModuleRole::Translated) {
+        return Err(JobError::no_module(module));
+    }
+    let unlowered = "the module has no assembly until it is lowered to the LLVM dialect";
+    let call = llc::after_compiling(job, &ModuleRole::Translated.into())?;
+    call.ok_or_else(|| JobError::Refused(unlowered.into()))
 }
 
 fn dump_flags(scope: Scope) -> Vec<String> {

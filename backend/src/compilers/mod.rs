@@ -22,6 +22,7 @@ mod installed;
 mod job;
 mod launch;
 mod linking;
+mod llc;
 pub mod mlir_opt;
 mod offload;
 pub mod opt;

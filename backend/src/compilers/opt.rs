@@ -4,15 +4,17 @@ use std::collections::HashMap;
 
 use cutaway_advisor::remarks;
 use cutaway_core::text::Severity;
-use cutaway_core::workspace::{Language, Message, OutputKind, Position, ToolAnalysis};
+use cutaway_core::workspace::{Language, Message, ModuleId, OutputKind, Position, ToolAnalysis};
 
 use super::advice::{Advising, REMARKS_FILE};
 use super::verify::Verifier;
-use super::{Call, Family, Job, JobError, Pipeline, diagnostics, dumping};
+use super::{Call, Family, Job, JobError, Pipeline, diagnostics, dumping, llc};
 
 pub const FAMILY: Family = Family {
     package: Some("llvm-tools"),
     pipeline: Some(&PIPELINE),
+    through_llc: Some(assembly),
+    intel_flags: llc::INTEL_FLAGS,
     verify: Some(verify),
     analyse: Some(analyse),
     ..Family::new("opt", &[Language::Llvm], compile)
@@ -55,7 +57,17 @@ fn compile(job: &mut Job) -> Result<(), JobError> {
     {
         job.report(message);
     }
-    job.output("ir", "LLVM IR", OutputKind::Ir, Job::stdout_of(&call, ran)?, &call)
+    job.output("ir", "LLVM IR", OutputKind::Ir, Job::stdout_of(&call, ran)?, &call)?;
+    job.offer_llc();
+    Ok(())
+}
+
+fn assembly(job: &mut Job, module: &ModuleId) -> Result<Call, JobError> {
+    if job.flags().is_empty() && *module == ModuleId::default() {
+        blank_byte_order_mark(job)?;
+        return llc::reading(job, job.source());
+    }
+    llc::after_compiling(job, module)?.ok_or_else(|| JobError::no_module(module))
 }
 
 fn verify(job: &mut Job) -> Result<Verifier, JobError> {

@@ -131,8 +131,11 @@ async fn is_made_here(
             Err(_) => Ok(None),
         }
     };
+    // IR that is read as it is written has no compile of its own, but may have extras.
+    let claims_nothing =
+        !input.needs_compiler() && claimed == Compilation::empty(claimed.compiler.clone());
     if extras.len() > MAX_CHECKED_EXTRAS
-        || ours(CompileRequest::decode(input.clone())).await? != Some(claimed)
+        || (!claims_nothing && ours(CompileRequest::decode(input.clone())).await? != Some(claimed))
     {
         return Ok(false);
     }

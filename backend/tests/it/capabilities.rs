@@ -149,6 +149,15 @@ fn without_capabilities(compilation: &Compilation) -> Compilation {
     serde_json::from_value(json).unwrap()
 }
 
+/// The first release did not run `llc`.
+fn without_llc(compilation: &Compilation, language: Language) -> Compilation {
+    let mut compilation = compilation.clone();
+    for output in &mut compilation.outputs {
+        output.capabilities.assembly &= !matches!(language, Language::Llvm | Language::Mlir);
+    }
+    compilation
+}
+
 #[test]
 fn what_is_offered_is_given_and_the_rest_is_refused() {
     let server = Server::with(&[("compile_seconds", "600")]);
@@ -167,7 +176,7 @@ fn what_is_offered_is_given_and_the_rest_is_refused() {
             assert!(made.shown(None).is_some(), "{made:?}");
             // The first release had no compiler of this kind.
             if !compiler.capabilities.assembly_only {
-                assert_eq!(without_capabilities(&made), made);
+                assert_eq!(without_capabilities(&made), without_llc(&made, input.language));
             }
             for output in made.outputs_of(OutputKind::Ir) {
                 let found = tried(&server, &input, ModuleId::of(output), function);

@@ -7,6 +7,8 @@ mod support;
 #[cfg(feature = "toolchain-tests")]
 mod advice;
 #[cfg(feature = "toolchain-tests")]
+mod assembly_view;
+#[cfg(feature = "toolchain-tests")]
 mod attribution;
 #[cfg(feature = "toolchain-tests")]
 mod capabilities;
@@ -57,6 +59,8 @@ mod pass_names;
 mod passes;
 #[cfg(feature = "toolchain-tests")]
 mod picking;
+#[cfg(feature = "toolchain-tests")]
+mod registers;
 #[cfg(feature = "toolchain-tests")]
 mod running;
 #[cfg(feature = "toolchain-tests")]

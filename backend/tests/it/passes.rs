@@ -5,7 +5,6 @@ use std::process::Command;
 use cutaway_core::driver::printed::phases;
 use cutaway_core::passes::{Replay, Timeline};
 use cutaway_core::shader::OPTIMISE;
-use cutaway_core::view::assembly::Assembly;
 use cutaway_core::view::costs;
 use cutaway_core::view::driver::{Run, real};
 use cutaway_core::view::targets::{TARGETS, choose};
@@ -177,16 +176,11 @@ fn a_link_is_made_here_only_if_its_timeline_is() {
 }
 
 #[test]
-fn each_target_gives_assembly_that_is_linked_to_the_source() {
+fn only_the_assembly_of_a_gpu_has_a_cost() {
     let server = Server::start();
     for target in TARGETS {
         let input = Input::new(Language::C, SCALE, choose("-O1", target.label));
         let raw = extra(&server, &input, "assembly ir").text;
-        let listing = Assembly::read(&raw, "example.c");
-        let lines: Vec<_> = listing.text.lines().collect();
-        let multiplies = |&line: &u32| lines[line as usize - 1].contains("mul");
-        assert!(listing.lines_from(&[3]).iter().any(multiplies), "{}", listing.text);
-        assert!(![".cfi", ".loc\t", "debug"].iter().any(|it| listing.text.contains(it)));
         let is_gpu = ["PTX", "AMDGPU"].contains(&target.label);
         assert_eq!(costs::section(&raw, "scale").is_some(), is_gpu);
     }

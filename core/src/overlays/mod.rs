@@ -8,6 +8,7 @@ mod cache;
 mod carried;
 mod divergence;
 mod dominators;
+mod machine_code;
 mod memory;
 mod memory_ssa;
 mod scalar_evolution;
@@ -39,6 +40,8 @@ static OVERLAYS: &[Overlay] = &[
     memory::OF_FUNCTION,
     carried::OVERLAY,
     values::OVERLAY,
+    machine_code::REGISTERS,
+    machine_code::SPILLS,
     dominators::OVERLAY,
     divergence::OVERLAY,
     memory_ssa::OVERLAY,
@@ -84,6 +87,8 @@ pub struct Context<'a> {
     pub function: FunctionContext<'a>,
     /// The span of the selected block or operation.
     pub selected: Option<Span>,
+    /// The span of what is selected with it, such as one of an instruction's registers.
+    pub paired: Option<Span>,
     /// How the function is drawn.
     pub picture: Picture,
     /// The alias analyses that Cutaway's dependences rest on.

@@ -93,6 +93,7 @@ impl Screen {
             report: None,
             function: FunctionContext { module: &*self.module, state: &self.function },
             selected: self.span(start),
+            paired: None,
             picture: self.picture,
             aliasing: Switches::default(),
             switches: &self.switches,

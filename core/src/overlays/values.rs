@@ -18,7 +18,7 @@ pub(super) const OVERLAY: Overlay = Overlay {
     in_menu: false,
     pictures: &[Picture::ControlFlow],
     always_in: &[],
-    applies_to: |_| true,
+    applies_to: |module| !module.conventions().is_machine_code,
     source: Source::Cutaway(layer),
 };
 

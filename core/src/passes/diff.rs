@@ -31,7 +31,17 @@ pub fn lines(old: &str, new: &str) -> Vec<Line> {
     let old_keys = Renumbering::between(&old_code, &new_code).hashes(&old_code);
     let new_keys: Vec<Key> = new_code.iter().map(|line| Some(hash(line))).collect();
     let common = unmoved(&Vec::from_iter(Pairing::of_lines(&old_keys, &new_keys).pairs()));
+    around(&old, &new, &common)
+}
 
+/// The lines that two texts share, by their places in each, from 0.
+pub fn common(old: &[String], new: &[String]) -> Vec<(usize, usize)> {
+    let keys = |lines: &[String]| Vec::from_iter(lines.iter().map(|line| Some(hash(line))));
+    unmoved(&Vec::from_iter(Pairing::of_lines(&keys(old), &keys(new)).pairs()))
+}
+
+/// The lines that are not `common`, each run of them with a few of those around it.
+pub fn around(old: &[&str], new: &[&str], common: &[(usize, usize)]) -> Vec<Line> {
     let (mut diff, mut a, mut b) = (Vec::new(), 0, 0);
     let end = [(old.len(), new.len())];
     let runs = common.chunk_by(|x, y| (x.0 + 1, x.1 + 1) == *y).map(|run| (run[0], run.len()));

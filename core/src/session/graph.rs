@@ -56,6 +56,7 @@ impl Request for ComputeOverlay {
         let context = Context {
             function: FunctionContext { module: &*document.module, state: function },
             selected: self.selection.first,
+            paired: self.selection.second,
             picture: self.picture,
             aliasing: self.aliasing,
             switches: &self.switches,

@@ -8,6 +8,7 @@ use crate::prose;
 use crate::text::Span;
 use crate::view::advice::operations::FunctionAnswers;
 use crate::view::advice::{card, summary};
+use crate::view::assembly;
 use crate::view::format;
 use crate::view::function::FunctionState;
 use crate::view::graph::{FunctionContext, inspect};
@@ -103,6 +104,10 @@ impl Inspect {
         };
         let context = FunctionContext { module: &*document.module, state: function };
         let mut sections = inspect::sections(context, first, self.selection.second);
+        if document.module.conventions().is_machine_code {
+            assembly::inspect::instruction(context, self.selection, &mut sections);
+            return Inspection { sections, ..self.lines(document, function, &targets) };
+        }
         let dependences = memory::explain(context, self.aliasing, self.selection);
         let about_memory = !dependences.is_empty();
         if let Some(selected) = sections.first_mut() {
@@ -141,10 +146,16 @@ fn describe_function(document: &Document, function: &FunctionState) -> Vec<Secti
     let symbol = document.module.symbols().get(function.index).map_or("", |symbol| &symbol.name);
     let label = demangle(symbol);
     let mangled = (label != symbol).then(|| Item::Aside(code(symbol).into()));
-    let hints = [
-        "Select a row of the graph, a line of the IR or a line of the source.",
-        "A load, a store or a call shows what it depends on, and why.",
-    ];
+    let hints = match document.module.conventions().is_machine_code {
+        true => [
+            "Select an instruction, one of its registers, or a line of the source.",
+            "An instruction shows what it does, and where its values come from and go.",
+        ],
+        false => [
+            "Select a row of the graph, a line of the IR or a line of the source.",
+            "A load, a store or a call shows what it depends on, and why.",
+        ],
+    };
     vec![
         Section::new("Function", [Item::Line(code(label).into())].into_iter().chain(mangled)),
         Section::new("Nothing is selected", hints.map(|hint| Item::Aside(hint.into()))),

@@ -5,6 +5,7 @@
 //! type that implements [`Request`], and is about the module and function that are current.
 
 pub mod advice;
+pub mod assembly;
 mod carry;
 mod complaints;
 mod functions;
@@ -34,6 +35,7 @@ pub use self::open::{Listing, ModuleOverview, Open, Opened};
 pub use self::pick::{Pane, Pick, Relink};
 use self::what_if::{Changes, Edited};
 use crate::advice::Report;
+use crate::formats::assembly::ListingLine;
 use crate::formats::{Inlined, Module};
 use crate::text::Lines;
 use crate::view::function::FunctionState;
@@ -61,6 +63,8 @@ pub struct Session {
     passes: passes::Passes,
     overlays: crate::overlays::Cache,
     report: Option<Report>,
+    /// The session of the assembly that was made of the module.
+    assembly: Option<Box<Session>>,
 }
 
 struct Document {
@@ -71,6 +75,8 @@ struct Document {
     /// Each function's demangled name.
     labels: OnceCell<Vec<String>>,
     inlined: OnceCell<Vec<Inlined>>,
+    /// For assembly, the lines that are worth reading.
+    listing: OnceCell<Vec<ListingLine>>,
     calls: CallGraph,
     /// The log of pass dumps that the module is the outcome of.
     log: Option<String>,
@@ -81,8 +87,19 @@ struct Document {
 
 impl Document {
     fn new(module: Rc<dyn Module>, source: Option<String>) -> Self {
-        let (lines, labels, inlined, calls, log, complaints) = Default::default();
-        Self { module, source, lines, labels, inlined, calls, log, edited: None, complaints }
+        let (lines, labels, inlined, listing, calls, log, complaints) = Default::default();
+        Self {
+            module,
+            source,
+            lines,
+            labels,
+            inlined,
+            listing,
+            calls,
+            log,
+            edited: None,
+            complaints,
+        }
     }
 
     fn lines(&self) -> &Lines {
@@ -129,6 +146,8 @@ pub struct Summary {
     pub problems: Vec<Problem>,
     /// Where on its timeline it is, unless at the end.
     pub stop: Option<passes::Stop>,
+    /// Whether its operations are a machine's instructions there.
+    pub is_machine_code: bool,
 }
 
 /// Where a request has left the session.
@@ -149,6 +168,11 @@ impl Session {
     /// The function on screen, and its module.
     pub fn function(&mut self) -> Option<(&dyn Module, &mut FunctionState)> {
         Some((&*self.document.as_ref()?.module, self.function.as_mut()?))
+    }
+
+    /// The same, to be read.
+    fn shown(&self) -> Option<FunctionContext<'_>> {
+        Some(FunctionContext { module: self.module()?, state: self.function.as_ref()? })
     }
 
     /// The same, as the Graph view takes them.
@@ -199,6 +223,7 @@ impl Session {
             line: document.lines().position(symbol.span.start).0,
             problems: diagnostics.map(|each| Problem::read(each, document.lines())).collect(),
             stop: self.passes.stop,
+            is_machine_code: document.module.conventions().is_machine_code,
         };
         Some(Place { function: summary, selection })
     }

@@ -8,6 +8,7 @@ use super::carry::{Version, carry};
 use super::{Complaints, Document, Place, Request, Session, what_if};
 use crate::formats::{self, Format, Module, Naming};
 use crate::passes;
+use crate::text::Span;
 use crate::view::format::{self, Presentation};
 use crate::view::function::FunctionState;
 use crate::view::panel::Section;
@@ -74,7 +75,7 @@ impl Request for Open {
 
     fn answer(mut self, session: &mut Session) -> Self::Reply {
         let old = session.document.take().zip(session.function.take()).filter(|_| self.revised);
-        (session.passes, session.report) = Default::default();
+        (session.passes, session.report, session.assembly) = Default::default();
         let is_binary = self.encoding != Encoding::Utf8;
         session.passes.naming = self.spirv.naming.or(is_binary.then_some(Naming::Friendly));
         let log = self.take_log();
@@ -192,9 +193,17 @@ impl Open {
                 .same_instruction(span, new.0)
                 .or_else(|| carry(span, Version(&*document.module, function), new)),
             None if new.1.target(span).is_some() => Some(span),
+            None if self.is_register(new, span) => Some(span),
             None => format::of(new.0).instruction_span(span),
         });
         found.collect()
+    }
+
+    /// Whether `span` is a part of the selected instruction, as a register is.
+    fn is_register(&self, Version(module, function): Version<'_>, span: Span) -> bool {
+        let instruction = self.selection.first.filter(|&first| function.target(first).is_some());
+        module.conventions().is_machine_code
+            && instruction.is_some_and(|it| it.contains(span.start))
     }
 }
 

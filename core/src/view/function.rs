@@ -8,6 +8,7 @@ use crate::formats::Module;
 use crate::ir::{Function, Notes, Op, SourcePosition};
 use crate::text::{Diagnostic, Span};
 use crate::view::memory_cache::Memory;
+use crate::view::register_cache::Registers;
 use crate::view::selection::Target;
 
 /// How many problems are shown. A text of the wrong kind has one on every line.
@@ -25,6 +26,8 @@ pub struct FunctionState {
     pub problems: Vec<Diagnostic>,
     /// Its memory dependences, as far as they have been asked for.
     pub(super) memory: RefCell<Option<Memory>>,
+    /// In assembly, what its instructions do with registers, once that has been asked for.
+    pub(super) registers: OnceCell<Option<Registers>>,
     /// The name of the file in the editor, if the module was compiled from one.
     pub(crate) source: Option<String>,
     /// Its blocks and operations, at any depth, in the order in which they are written.
@@ -42,6 +45,7 @@ impl FunctionState {
             problems: Vec::new(),
             notes: module.notes(&function),
             memory: RefCell::default(),
+            registers: OnceCell::new(),
             source: source.map(str::to_owned),
             targets: targets_of(&function),
             by_span: OnceCell::new(),

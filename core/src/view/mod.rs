@@ -16,6 +16,7 @@ pub mod names;
 pub mod outcomes;
 pub mod panel;
 pub mod problem;
+pub(crate) mod register_cache;
 pub(crate) mod remark;
 pub mod selection;
 pub mod spirv;

@@ -41,6 +41,8 @@ pub enum Piece {
     Badge(Tone, String),
     /// Code that, when clicked, selects what is written at this span of the IR.
     Anchor(Span, String),
+    /// A register that, when clicked, is selected: its instruction's span, and then its own.
+    Operand(Span, Span, String),
     /// Code that, when clicked, shows and selects this place of the source.
     Source(Position, String),
     /// Words that, when clicked, select this subject of the compiler's report.
@@ -62,6 +64,7 @@ impl Piece {
             | Self::Token(_, words)
             | Self::Badge(_, words)
             | Self::Anchor(_, words)
+            | Self::Operand(_, _, words)
             | Self::Source(_, words)
             | Self::Subject(_, words)
             | Self::Function(_, words)
@@ -130,7 +133,10 @@ impl From<Sentence> for Prose {
 impl fmt::Display for Prose {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.iter().try_for_each(|piece| match piece {
-            Piece::Code(code) | Piece::Anchor(_, code) | Piece::Source(_, code) => {
+            Piece::Code(code)
+            | Piece::Anchor(_, code)
+            | Piece::Operand(_, _, code)
+            | Piece::Source(_, code) => {
                 write!(f, "`{code}`")
             }
             Piece::Badge(_, verdict) => write!(f, "[{verdict}]"),

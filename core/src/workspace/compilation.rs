@@ -34,6 +34,12 @@ pub struct Compilation {
 }
 
 impl Compilation {
+    /// One that made nothing and said nothing. It holds the extras of IR that needs no compiler.
+    pub fn empty(compiler: Identity) -> Self {
+        let (outputs, diagnostics, log, commands, local_files) = Default::default();
+        Self { compiler, succeeded: true, outputs, diagnostics, log, commands, local_files }
+    }
+
     /// The output with this name.
     pub fn output(&self, name: &str) -> Option<&Output> {
         self.outputs.iter().find(|output| output.name == name)

@@ -41,6 +41,8 @@ pub enum Want {
     },
     /// A module's assembly.
     Assembly(ModuleId),
+    /// The same, with x86 in Intel's syntax.
+    IntelAssembly(ModuleId),
     /// A module's [`Report`](crate::advice::Report), as JSON.
     Advice(ModuleId),
     /// The [`Trials`](crate::advice::Trials) of fixes, as JSON.
@@ -128,6 +130,7 @@ impl Want {
             Self::Timeline { module, .. }
             | Self::Fixes { module, .. }
             | Self::Assembly(module)
+            | Self::IntelAssembly(module)
             | Self::Advice(module)
             | Self::Module(module) => Some(module),
             _ => None,

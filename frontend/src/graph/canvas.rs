@@ -54,7 +54,9 @@ impl Canvas {
         let scene = page.select(|state| state.screen.answers.scene.clone());
         let selection = page.select(|state| state.screen.selection);
         let annotations = page.select(|state| state.screen.answers.annotations.clone());
-        let echoes = page.select_from(|it| &it.inspection, |it| it.echoes.clone());
+        let inspection = page.select(|state| state.shown_inspection().cloned());
+        let echoes =
+            Memo::new(move |_| inspection.get().map(|it| it.echoes.clone()).unwrap_or_default());
         let found = page.select_from(|it| &it.matches, |it| it.spans.clone());
         let pinned = RwSignal::<Option<(Shown, Selection, Cursor)>>::default();
 
@@ -156,6 +158,11 @@ impl Canvas {
             _ if event.detail() > 1 && !on_same_wire => {}
             _ if on_same_wire => self.follow(&scene, cursor),
             None if cursor.wire().is_none() => self.activate(&scene, cursor),
+            Some((span, None))
+                if let Some(register) = scene.register_at(cursor, self.lens.point(event)) =>
+            {
+                self.pin(&scene, cursor, [span, register].into_iter().collect());
+            }
             _ => self.rest_on(&scene, cursor),
         }
     }
@@ -193,7 +200,7 @@ impl Canvas {
             "Backspace" => self.go_back(),
             "Escape" => self.select(Selection::default()),
             "f" => {
-                let focus = self.page.peek(|state| state.settings().focus_switch());
+                let focus = self.page.peek(|state| state.focus_switch());
                 focus.into_iter().for_each(|switch| self.page.send(Setting::Flip(switch)));
             }
             _ => return,
@@ -228,7 +235,10 @@ impl Canvas {
         let chosen = scene
             .selection_at(cursor)
             .map(|(first, second)| Selection { first: Some(first), second });
-        let selection = chosen.unwrap_or(self.selection.get());
+        self.pin(scene, cursor, chosen.unwrap_or(self.selection.get()));
+    }
+
+    fn pin(self, scene: &Shown, cursor: Cursor, selection: Selection) {
         self.pinned.set(Some((scene.clone(), selection, cursor)));
         self.select(selection);
     }

@@ -10,6 +10,7 @@ use super::canvas::Canvas;
 use super::export::{self, Format};
 use super::search::Search;
 use crate::page::Page;
+use crate::widgets::chip::Chip;
 use crate::widgets::menu::{Menu, Select};
 
 const FOCUS_HINT: &str = "Only what is near the selection (F)";
@@ -24,13 +25,16 @@ const MENU: [(Switch, &str); 4] = [
 #[component]
 pub fn Toolbar(canvas: Canvas) -> impl IntoView {
     let page = canvas.page;
-    let picture = page.select(|state| state.settings().picture());
+    let picture = page.select(|state| state.picture());
     let overlays = page.select_from(|it| &it.annotations, |it| it.switches.clone());
     let overlays_in = move |menu| overlays.get().into_iter().filter(move |it| it.in_menu == menu);
-    let overlay_chip = move |it: OverlaySwitch| chip(page, (&it).into(), it.label, it.hint);
-    let focus = page.select(|state| state.settings().focus_switch());
-    let pictures =
-        Vec::from(Picture::ALL.map(|(_, name, title)| (name.to_owned(), title.to_owned())));
+    let overlay_chip =
+        move |it: OverlaySwitch| view! { <Chip switch=(&it).into() label=it.label hint=it.hint /> };
+    let focus = page.select(|state| state.focus_switch());
+    let pictures = page.select(|state| {
+        let offered = Picture::ALL.into_iter().filter(|it| state.pictures().contains(&it.0));
+        Vec::from_iter(offered.map(|(_, name, title)| (name.to_owned(), title.to_owned())))
+    });
     let value = Signal::derive(move || picture.get().name().to_owned());
     let chosen =
         move |name: String| page.send(Setting::Picture(Picture::named(&name).unwrap_or_default()));
@@ -51,7 +55,7 @@ pub fn Toolbar(canvas: Canvas) -> impl IntoView {
         <div class="graph-tools">
             <div class="chips" role="group" aria-label="Overlays">
                 <For each=move || overlays_in(false) key=|it| it.setting.clone() children=overlay_chip />
-                {move || focus.get().map(|switch| chip(page, switch, "Focus", FOCUS_HINT))}
+                {move || focus.get().map(|switch| view! { <Chip switch label="Focus" hint=FOCUS_HINT /> })}
             </div>
             <Search canvas />
             <Select label="Picture" options=pictures value chosen />
@@ -67,21 +71,6 @@ pub fn Toolbar(canvas: Canvas) -> impl IntoView {
 fn is_on(page: Page, switch: &Switch) -> Memo<bool> {
     let switch = switch.clone();
     page.select(move |state| state.settings().is_on(&switch))
-}
-
-fn chip(page: Page, switch: Switch, label: impl Into<String>, hint: impl Into<String>) -> AnyView {
-    let is_on = is_on(page, &switch);
-    view! {
-        <button
-            class="chip"
-            title=hint.into()
-            aria-pressed=move || is_on.get().to_string()
-            on:click=move |_| page.send(Setting::Flip(switch.clone()))
-        >
-            {label.into()}
-        </button>
-    }
-    .into_any()
 }
 
 fn checkbox(page: Page, switch: Switch, label: String) -> impl IntoView {

@@ -22,6 +22,10 @@ pub fn SourcePane() -> impl IntoView {
     keep_filled(page, handle, name);
     handle.follow_function(page, |state| state.source_pane() == Some(Pane::Ir));
     show_answers(Desk::get(), handle);
+    let bands = page.select(State::source_bands);
+    handle.keep(move |editor| {
+        editor.set_bands(&serde_json::to_string(&*bands.read()).unwrap_or_default(), false);
+    });
     let language = page.select(|state| state.document.input.language.id());
     let marks = page.select(|state| state.source_marks());
     let problems = page.select(|state| state.source_problems());

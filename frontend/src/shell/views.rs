@@ -9,13 +9,14 @@ use super::listing::{IrView, PrintedView};
 use super::notices::FreshnessBadge;
 use super::picker::FunctionPicker;
 use super::shader::{ModuleView, NamingChoice};
+use crate::assembly::{AssemblyInspector, AssemblyView};
 use crate::compare::{CompareInspector, CompareView};
 use crate::driver::{DriverInspector, DriverView};
 use crate::graph::GraphView;
 use crate::inspector::{EditBar, IrInspector};
 use crate::loops::{LoopsInspector, LoopsView};
 use crate::page::Page;
-use crate::passes::{AssemblyInspector, AssemblyView, DiffView, Timeline};
+use crate::passes::{DiffView, Timeline};
 use crate::widgets::menu::Select;
 use crate::widgets::view_names;
 

@@ -1,5 +1,6 @@
 //! What several views are made of.
 
+pub mod chip;
 pub mod command;
 pub mod desk;
 pub mod diff;

@@ -107,6 +107,14 @@ pub fn piece(desk: Desk, piece: Piece) -> AnyView {
             };
             view! { <a class="anchor mono" href="#" on:click=select>{code}</a> }.into_any()
         }
+        Piece::Operand(instruction, register, name) => {
+            let select = move |event: MouseEvent| {
+                event.prevent_default();
+                hand_focus_up(&event);
+                desk.page.send(Go::Select([instruction, register].into_iter().collect()));
+            };
+            view! { <a class="anchor mono" href="#" title="Show only this register" on:click=select>{name}</a> }.into_any()
+        }
         Piece::Source(position, code) => {
             let place = format!("{}:{}:{}", position.file, position.line, position.column);
             if desk.page.peek(|state| state.document.input.file(&position.file).is_none()) {

@@ -1,11 +1,13 @@
 //! Side B of the Compare view: what it is, and how far it has come.
 
+use cutaway_core::session::assembly::AssemblyDiff;
 use cutaway_core::session::passes::{Compared, ComparisonPlan, ReportOfB};
 use cutaway_core::view::outcomes::{Outcomes, SourcePair};
 use cutaway_core::view::panel::Prose;
 use cutaway_core::workspace::{Extra, File, Language, ModuleId, Output, Variant, Want};
 
-use super::{ComparisonKey, Limit, Missing, Outcome, State};
+use super::{ComparisonKey, Limit, Missing, Outcome, State, Switch};
+use crate::protocol::CompareAssembly;
 use crate::shared::Shared;
 
 impl State {
@@ -28,6 +30,53 @@ impl State {
     /// Both pictures. The last ones stay while the next are on their way.
     pub fn compared(&self) -> Option<&Compared> {
         Option::as_ref(self.screen.answers.compared.as_deref()?)
+    }
+
+    /// Whether the user can choose between comparing the IR and comparing the assembly.
+    pub fn offers_assembly_diff(&self) -> bool {
+        self.has_side_b() && self.can_make_assembly() && !self.lacks_ir()
+    }
+
+    /// Whether the sides' assembly is compared.
+    pub fn compares_assembly(&self) -> bool {
+        let is_chosen =
+            self.settings().is_on(&Switch::COMPARE_ASSEMBLY) && self.offers_assembly_diff();
+        is_chosen || (self.has_side_b() && self.lacks_ir())
+    }
+
+    /// How the sides' assembly differs. It stays while the next is on its way.
+    pub fn assembly_diff(&self) -> Outcome<&AssemblyDiff> {
+        if let Err(failure @ Missing::Failed(_)) = self.assembly_of_sides() {
+            return Err(failure);
+        }
+        let answer = self.screen.answers.assembly_diff.as_deref().ok_or(Missing::Pending)?;
+        answer.as_ref().map_err(|(side, error)| of_side(*side, Missing::because(error)))
+    }
+
+    /// Whether one side has nothing but assembly.
+    fn lacks_ir(&self) -> bool {
+        self.is_own_assembly() || self.is_b_assembly()
+    }
+
+    fn is_b_assembly(&self) -> bool {
+        let module = self.module_of_b().and_then(|extra| self.document.extra(&extra).ok());
+        self.document.input.language == Language::Assembly
+            || module.is_some_and(|module| module.capabilities.assembly_only)
+    }
+
+    /// The extra that holds B's assembly, which may be its module.
+    pub(crate) fn assembly_of_b(&self) -> Option<Extra> {
+        let is_remade = self.can_make_assembly() && self.settings().is_on(&Switch::INTEL);
+        if self.is_b_assembly() && !is_remade {
+            return self.module_of_b();
+        }
+        Some(Extra { want: self.assembly_want(), variant: Some(self.variant()?) })
+    }
+
+    pub(crate) fn assembly_of_sides(&self) -> Outcome<CompareAssembly> {
+        let a = self.assembly().transpose().map_err(|missing| of_side(0, missing))?;
+        let b = self.document.extra(&self.assembly_of_b().ok_or(Missing::Pending)?);
+        Ok(CompareAssembly(a, b.map_err(|missing| of_side(1, missing))?))
     }
 
     /// What came out otherwise, once both sides have their reports.
@@ -66,9 +115,10 @@ impl State {
 
     /// The command that made what is shown of B.
     pub fn command_of_b(&self) -> Option<String> {
-        let extra = match self.compared()?.line {
-            Some(_) => self.timeline_of_b(),
-            None => self.module_of_b(),
+        let extra = match self.compares_assembly() {
+            true => self.assembly_of_b(),
+            false if self.compared()?.line.is_some() => self.timeline_of_b(),
+            false => self.module_of_b(),
         };
         Some(self.document.extra(&extra?).ok()?.command.clone())
     }
@@ -137,5 +187,14 @@ impl State {
         let differs =
             compiler.is_some() || flags.trim() != input.flags.trim() || input.has_variants();
         differs.then(|| Variant { compiler: compiler.map(Into::into), flags: flags.to_owned() })
+    }
+}
+
+fn of_side(side: usize, missing: Missing) -> Missing {
+    match missing {
+        Missing::Failed(reason) => {
+            Missing::Failed(format!("{} has no assembly: {reason}", ["A", "B"][side]))
+        }
+        Missing::Pending => Missing::Pending,
     }
 }

@@ -154,7 +154,12 @@ impl Document {
         match compilation {
             Some(mut compilation) => {
                 let extras = compilation.take_extras().into_iter();
-                document.accept(compilation.into());
+                if compilation.outputs.is_empty() && !document.input.needs_compiler() {
+                    // It only says who made the extras of IR that is read as it is written.
+                    document.compilation = Some(compilation.into());
+                } else {
+                    document.accept(compilation.into());
+                }
                 let entry = |output: Output| Some((Extra::named(&output.name)?, Ok(output.into())));
                 document.extras = extras.filter_map(entry).collect();
             }

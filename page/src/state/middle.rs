@@ -2,7 +2,7 @@
 
 use cutaway_core::view::keep;
 use cutaway_core::view::panel::count;
-use cutaway_core::workspace::{Input, Output, OutputKind, View, Want};
+use cutaway_core::workspace::{Input, Language, Output, OutputKind, View, Want};
 
 use super::{Asked, Freshness, Provenance, State, sentence};
 
@@ -33,7 +33,9 @@ impl State {
     pub fn offers(&self, view: View) -> bool {
         let can_be_made = match view {
             View::Loops => self.capabilities().remarks,
-            View::Assembly => self.capabilities().assembly,
+            View::Assembly => self.can_make_assembly() || self.is_own_assembly(),
+            // The editor has that text already.
+            View::Ir => self.document.input.language != Language::Assembly,
             _ => true,
         };
         can_be_made && view.applies_to(self.document.input.language)
@@ -109,8 +111,10 @@ impl State {
                 let passes = if is_at_stop { "this pass" } else { "all the passes" };
                 format!("What {passes} changed, apart from renumbering")
             }
+            View::Compare if self.compares_assembly() => self.assembly_diff().ok()?.summary.clone(),
             View::Compare => self.compared()?.summary.clone(),
-            View::Module | View::Assembly => return None,
+            View::Assembly => self.screen.answers.scene.as_ref()?.summary.clone(),
+            View::Module => return None,
         })
     }
 

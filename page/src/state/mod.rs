@@ -2,6 +2,7 @@
 
 mod advice;
 mod assembly;
+mod bands;
 mod compare;
 mod document;
 mod draft;
@@ -28,7 +29,8 @@ use cutaway_core::view::panel::Tone;
 use cutaway_core::workspace::{Extra, File, Identity, ReportKey, ToolReport};
 
 pub(crate) use self::advice::{Advice, ParsedTrials};
-pub use self::assembly::AssemblyListing;
+pub(crate) use self::assembly::HeldAssembly;
+pub use self::bands::{AssemblyPane, Band};
 pub use self::document::{Document, Drawable, Freshness, Position, Provenance, Setup};
 pub use self::draft::DraftSummary;
 pub use self::driver::{DriverModel, DriverPlan};
@@ -63,7 +65,6 @@ pub struct State {
     /// The worker's answers that are on screen.
     pub screen: Screen,
     pub driver: Option<DriverModel>,
-    pub listing: Option<AssemblyListing>,
     pub notice: Option<Notice>,
     pub dialog: Option<Dialog>,
     /// The site's lessons and the stored drafts, while they are listed.
@@ -138,7 +139,6 @@ impl State {
             source_version: SourceVersion::default(),
             screen: Screen::default(),
             driver: None,
-            listing: None,
             notice: None,
             dialog: None,
             lessons: None,

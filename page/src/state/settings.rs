@@ -8,11 +8,13 @@ use cutaway_core::formats::spirv::disassemble::Naming;
 use cutaway_core::overlays::OverlaySwitch;
 use cutaway_core::session::what_if;
 use cutaway_core::settings as key;
+use cutaway_core::text::Span;
 use cutaway_core::view::driver::{Fold, Level, Pick};
 use cutaway_core::view::graph::{Options, Picture};
+use cutaway_core::view::selection::Selection;
 use cutaway_core::workspace::{Question, Subject};
 
-use super::Position;
+use super::{Position, State};
 
 const ON: &str = "on";
 const OFF: &str = "off";
@@ -36,6 +38,11 @@ impl Switch {
     pub const FOLDED_LOOPS: Self = Self::new(key::GRAPH_FOLDED_LOOPS, false);
     pub const MACHINE_PASSES: Self = Self::new(key::PASSES_MACHINE, false);
     pub const COMPARE_TEXT: Self = Self::new(key::COMPARE_TEXT, false);
+    pub const COMPARE_ASSEMBLY: Self = Self::new(key::COMPARE_ASSEMBLY, false);
+    pub const ASSEMBLY_GRAPH: Self = Self::new(key::ASSEMBLY_GRAPH, false);
+    pub const ASSEMBLY_IR: Self = Self::new(key::ASSEMBLY_IR, true);
+    pub const WHOLE_ASSEMBLY: Self = Self::new(key::ASSEMBLY_WHOLE, false);
+    pub const INTEL: Self = Self::new(key::ASSEMBLY_INTEL, false);
     /// The whole output of the driver's selected action lies over the picture.
     pub const ACTION_OUTPUT: Self = Self::new(key::DRIVER_OUTPUT, false);
 
@@ -90,17 +97,27 @@ impl Settings {
         self.set(&key::alias(analysis), self.aliasing().uses(analysis).then_some(OFF));
     }
 
-    pub fn picture(&self) -> Picture {
+    pub(super) fn picture(&self) -> Picture {
         self.get(key::GRAPH_PICTURE).and_then(Picture::named).unwrap_or_default()
     }
 
-    /// The switch that narrows the current picture to the selection's neighbourhood.
-    pub fn focus_switch(&self) -> Option<Switch> {
-        match self.picture() {
-            Picture::ControlFlow => Some(Switch::FOCUS),
-            Picture::DataFlow => Some(Switch::DATA_FOCUS),
-            _ => None,
-        }
+    /// What the user has selected in the assembly that was made of the module.
+    pub(crate) fn instruction(&self) -> Selection {
+        let span = |word: &str| {
+            let (start, end) = word.split_once('-')?;
+            Some(Span { start: start.parse().ok()?, end: end.parse().ok()? })
+        };
+        self.get(key::ASSEMBLY_SELECTION).unwrap_or_default().split(' ').filter_map(span).collect()
+    }
+
+    pub(crate) fn select_instruction(&mut self, selection: Selection) {
+        let words = Vec::from_iter(selection.spans().map(|it| format!("{}-{}", it.start, it.end)));
+        self.set(key::ASSEMBLY_SELECTION, Some(words.join(" ")).filter(|words| !words.is_empty()));
+    }
+
+    /// Leaves it to the selection in the IR to say which instruction is selected.
+    pub(crate) fn forget_instruction(&mut self) {
+        self.unset(key::ASSEMBLY_SELECTION);
     }
 
     /// How ids are written, unless they are left as they came.
@@ -169,21 +186,32 @@ impl Settings {
     }
 }
 
-impl Position {
-    /// How the Graph view draws.
-    pub(crate) fn graph_options(&self) -> Options {
-        let settings = &self.settings;
-        let is_focused = settings.focus_switch().is_some_and(|switch| settings.is_on(&switch));
-        Options {
-            picture: settings.picture(),
-            details: settings.is_on(&Switch::DETAILS),
-            whole_blocks: settings.is_on(&Switch::WHOLE_BLOCKS),
-            folded_loops: settings.is_on(&Switch::FOLDED_LOOPS),
-            toggled: self.toggled_folds(),
-            around: self.selection.first.filter(|_| is_focused),
+impl State {
+    /// The switch that narrows the current picture to the selection's neighbourhood.
+    pub fn focus_switch(&self) -> Option<Switch> {
+        match self.picture() {
+            Picture::ControlFlow => Some(Switch::FOCUS),
+            Picture::DataFlow => Some(Switch::DATA_FOCUS),
+            _ => None,
         }
     }
 
+    /// How the graph is drawn, with this selected in it.
+    pub(crate) fn graph_options(&self, selection: Selection) -> Options {
+        let settings = self.settings();
+        let is_focused = self.focus_switch().is_some_and(|switch| settings.is_on(&switch));
+        Options {
+            picture: self.picture(),
+            details: settings.is_on(&Switch::DETAILS),
+            whole_blocks: settings.is_on(&Switch::WHOLE_BLOCKS),
+            folded_loops: settings.is_on(&Switch::FOLDED_LOOPS),
+            toggled: self.document.position.toggled_folds(),
+            around: selection.first.filter(|_| is_focused),
+        }
+    }
+}
+
+impl Position {
     pub(crate) fn toggle_fold(&mut self, fold: String) {
         let mut toggled = self.toggled_folds();
         if !toggled.remove(&fold) {

@@ -111,8 +111,11 @@ impl State {
 
     /// The same for a text as the module knows it.
     pub fn marks(&self, pane: Pane) -> [Vec<u32>; 2] {
+        let instruction = self.shown_inspection().filter(|it| !it.source_lines.is_empty());
         match (self.screen.inspection(), pane) {
-            (Some(it), Pane::Source) => [it.source_lines.clone(), Vec::new()],
+            (Some(it), Pane::Source) => {
+                [instruction.map_or(it, |it| it).source_lines.clone(), Vec::new()]
+            }
             (Some(it), Pane::Ir) => [it.ir_lines.clone(), it.echo_lines.clone()],
             (None, _) => Default::default(),
         }
@@ -142,7 +145,9 @@ impl State {
 
     /// The list under the editor. Those that have a line are underlined in it too.
     pub fn source_problems(&self) -> Vec<Problem> {
-        if let Some(compilation) = &self.document.compilation {
+        if let Some(compilation) = &self.document.compilation
+            && self.document.input.needs_compiler()
+        {
             let (file, messages) = (self.document.edited_file(), compilation.diagnostics.iter());
             let problems = messages.map(|message| Problem::compiled(message, &file.name));
             return problems.take(problem::MOST).collect();

@@ -6,12 +6,13 @@ use cutaway_core::advice::Report;
 use cutaway_core::formats::spirv::disassemble::Naming;
 use cutaway_core::passes::Stop;
 use cutaway_core::session::advice::Locate;
+use cutaway_core::session::assembly::Tie;
 use cutaway_core::session::passes::{ComparisonPlan, Overview};
 use cutaway_core::session::{Inspection, Opened, Pane, Summary};
 use cutaway_core::view::selection::Selection;
 use cutaway_core::workspace::{Compilation, Input, Language, Output};
 
-use super::State;
+use super::{HeldAssembly, State};
 use crate::effect::Ticket;
 use crate::protocol::{Answers, Questions};
 use crate::shared::Shared;
@@ -36,6 +37,9 @@ pub(crate) enum Asked {
     Report(Shared<Report>),
     Follow(TimelineKey, Selection),
     Comparison(ComparisonKey),
+    Assembly(Shared<Output>),
+    /// The first is the serial number of the function.
+    Tie(u32, Tie),
     Picture(Box<Questions>),
     Details(Box<Questions>),
     Task,
@@ -52,6 +56,7 @@ pub(crate) struct Held {
     pub comparison: Option<(ComparisonKey, Result<Shared<ComparisonPlan>, String>)>,
     /// The symbol of the function on side B.
     pub counterpart: Option<String>,
+    pub assembly: Option<HeldAssembly>,
     /// The questions whose answers on screen still hold.
     pub answered: Questions,
 }
@@ -113,6 +118,8 @@ pub(crate) struct Moves {
     pub caret: Option<Caret>,
     pub subject: Option<Locate>,
     pub stop: Option<Option<Stop>>,
+    /// What was selected in the assembly, which the position has yet to follow.
+    pub instruction: Option<Selection>,
 }
 
 #[derive(Clone, Copy)]
@@ -131,6 +138,8 @@ pub struct Screen {
     pub function: Option<Summary>,
     pub selection: Selection,
     pub answers: Answers,
+    /// The assembly that the selection and the picture are of, if not of the module.
+    pub(crate) assembly: Option<Shared<Output>>,
     /// The worker's version that it is of.
     pub(crate) version: u32,
 }
@@ -188,6 +197,20 @@ impl State {
             Selection::default()
         } else {
             self.document.position.selection
+        }
+    }
+
+    /// What is selected in the text that is on screen.
+    pub(crate) fn shown_selection(&self) -> Selection {
+        let chosen = Some(self.settings().instruction()).filter(|it| it.first.is_some());
+        match (&self.screen.assembly, self.tied()) {
+            (None, _) => self.held_selection(),
+            (Some(_), Some(Ok(tied)))
+                if self.assembly() == self.screen.assembly.clone().map(Ok) =>
+            {
+                tied.selection
+            }
+            (Some(_), _) => chosen.unwrap_or(self.screen.selection),
         }
     }
 

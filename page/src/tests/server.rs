@@ -18,7 +18,7 @@ const EXAMPLES: &str = r#"[{"title": "", "about": "", "language": "c", "file": "
 const CAPABILITIES: Capabilities = Capabilities {
     timeline: true,
     machine_timeline: false,
-    assembly: false,
+    assembly: true,
     remarks: true,
     assembly_only: false,
 };
@@ -61,6 +61,9 @@ fn compile(request: &CompileRequest) -> Compilation {
             (OutputKind::Passes, serde_json::to_string(&Timeline::record(&log, function)).unwrap())
         }),
         Want::Compile | Want::Module(_) => module(true).map(|text| (OutputKind::Ir, text)),
+        Want::Assembly(_) | Want::IntelAssembly(_) => {
+            module(true).map(|_| (OutputKind::Assembly, assembly(request)))
+        }
         Want::Advice(_) => {
             module(true).map(|_| (OutputKind::Text, advisor::report(&request.input)))
         }
@@ -111,4 +114,27 @@ fn module(request: &CompileRequest, is_optimised: bool) -> Option<String> {
     Some(format!(
         "; ModuleID = 'toy'\n{code}!0 = !DIFile(filename: \"{name}\", directory: \"\")\n{metadata}"
     ))
+}
+
+/// Each store of [`module`] is two instructions. With `-flto` it is that module.
+fn assembly(request: &CompileRequest) -> String {
+    let (file, flags) = (&request.input.files[0], &request.input.flags);
+    if flags.contains("-flto") {
+        return module(request, true).unwrap_or_default();
+    }
+    let is_intel = matches!(request.want, Want::IntelAssembly(_));
+    let syntax = if is_intel { "\t.intel_syntax noprefix\n" } else { "" };
+    let mut code = format!("{syntax}\t.text\n\t.file\t1 \"{}\"\n", file.name);
+    for (text, line) in file.text.lines().zip(1..) {
+        let Some((name, stores)) = text.split_once(' ') else { continue };
+        code += &format!("\t.type\t{name},@function\n{name}:\n\t.loc\t1 {line} 1\n");
+        code.extend((0..stores.parse().unwrap_or(0) + flags.split_whitespace().count()).map(
+            |value| match is_intel {
+                true => format!("\tmov\teax, {value}\n\tmov\tdword ptr [rdi], eax\n"),
+                false => format!("\tmovl\t${value}, %eax\n\tmovl\t%eax, (%rdi)\n"),
+            },
+        ));
+        code += &format!("\t.loc\t1 0 0\n\tret\n\t.size\t{name}, .-{name}\n");
+    }
+    code
 }

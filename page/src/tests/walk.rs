@@ -7,7 +7,7 @@ use super::fixes::offered;
 use super::worker::{IR, edit_graph};
 use super::{Browser, TWO, with_source};
 use crate::event::{Edit, FixEvent, Go, Setting};
-use crate::state::{Opening, Switch};
+use crate::state::{AssemblyPane, Opening, Switch};
 
 #[test]
 fn the_screen_is_that_of_its_own_link() {
@@ -51,7 +51,7 @@ fn act(
 ) -> u32 {
     let source = browser.state.source_text().to_owned();
     let is_ir = !browser.state.document.input.language.needs_compiler();
-    let action = random.u32(..22);
+    let action = random.u32(..27);
     match action {
         0 => browser.send(Go::View(random.choice(View::ALL).unwrap())),
         1 => browser.send(Go::View(View::Graph)),
@@ -89,6 +89,22 @@ fn act(
             random.choice(offered(browser)).into_iter().for_each(|it| browser.send(event(it)));
         }
         20 => browser.send(FixEvent::Undo),
+        21 => browser.send(Go::View(View::Assembly)),
+        22 | 23 => {
+            let pane = random
+                .choice([AssemblyPane::Ir, AssemblyPane::Assembly, AssemblyPane::Assembly])
+                .unwrap();
+            browser.send(Go::Listed { pane, line: random.u32(1..12), column: random.u32(1..18) });
+        }
+        24 | 25 => {
+            let switches = [
+                Switch::INTEL,
+                Switch::ASSEMBLY_GRAPH,
+                Switch::WHOLE_ASSEMBLY,
+                Switch::COMPARE_ASSEMBLY,
+            ];
+            browser.send(Setting::Flip(random.choice(switches).unwrap()));
+        }
         _ => browser
             .send(Setting::Flip(random.choice([Switch::FOCUS, Switch::COMPARE_TEXT]).unwrap())),
     }
@@ -106,6 +122,8 @@ fn screen(browser: &Browser) -> Vec<String> {
         format!("{:?}", (state.status(), state.source_marks(), state.timeline(), state.heading())),
         format!("{:?}", (nodes, &answers.annotations, &answers.listing, &answers.diff, compared)),
         format!("{:?}", (&answers.inspection, &answers.what_if, &answers.account, state.verdict())),
+        format!("{:?}", (&answers.assembly, &answers.instruction, &answers.assembly_diff)),
+        format!("{:?}", (state.listed_marks(AssemblyPane::Ir), state.source_bands())),
         format!("{:?}", answers.history.as_ref().map(|it| &it.history)),
         format!("{:?}", (state.loops_headline(), state.signs(), state.subject(), offered(browser))),
     ]

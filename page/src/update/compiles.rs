@@ -12,9 +12,8 @@ use cutaway_core::workspace::{
 use super::driver;
 use super::editing::TYPING_PAUSE;
 use crate::effect::Effect;
-use crate::protocol::{Task, TaskResult};
 use crate::shared::Shared;
-use crate::state::{AssemblyListing, Freshness, Missing, Outcome, State, optional};
+use crate::state::{Freshness, Missing, Outcome, Provenance, State, optional};
 
 /// How many extras of one compile are kept, apart from those on screen and the trials of fixes.
 const KEPT_EXTRAS: usize = 8;
@@ -32,7 +31,6 @@ pub fn forget_failures(state: &mut State) {
     state.resources.compiles.forget_failures();
     state.resources.files.forget_failures();
     state.document.extras.retain(|(_, made)| made.is_ok());
-    state.listing.take_if(|listing| listing.assembly.is_err());
     state.resources.tasks.forget_failures();
     state.rulings = Replies::default();
 }
@@ -73,8 +71,12 @@ fn compile_input(state: &mut State, pause: u32) -> Outcome<Shared<Compilation>> 
 pub fn serve_views(state: &mut State) {
     let view = state.view();
     let module = state.held().and_then(|held| held.module.as_ref().ok());
-    let shows_cost = view != View::Driver && module.is_some_and(|module| module.is_for_gpu);
-    let assembly = state.assembly_extra().filter(|_| view == View::Assembly || shows_cost);
+    let shows_cost = view != View::Driver
+        && state.document.input.language.needs_compiler()
+        && module.is_some_and(|module| module.is_for_gpu);
+    let is_diffed = view == View::Compare && state.compares_assembly();
+    let assembly =
+        state.assembly_extra().filter(|_| view == View::Assembly || shows_cost || is_diffed);
     for wanted in [state.timeline_extra(), assembly].into_iter().flatten() {
         _ = extra(state, wanted);
     }
@@ -82,14 +84,11 @@ pub fn serve_views(state: &mut State) {
         state.module_of_b().map(|module| extra(state, module));
         state.report_of_b().map(|report| extra(state, report));
         state.timeline_of_b().map(|timeline| extra(state, timeline));
+        state.assembly_of_b().filter(|_| is_diffed).map(|assembly| extra(state, assembly));
     }
     match view {
         View::Driver => driver::plan(state),
         _ => state.driver = None,
-    }
-    match view {
-        View::Assembly => read_assembly(state),
-        _ => state.listing = None,
     }
     gather_reports(state);
     ask_verifier(state);
@@ -137,7 +136,14 @@ fn make(state: &mut State, extra: &Extra) -> Outcome<Output> {
     let lacking = match (extra.variant.as_ref().and_then(|it| it.compiler.as_ref()), &maker) {
         (Some(id), _) => compilers.iter().all(|it| it.id != *id).then_some(id),
         (None, Some(maker)) => (!compilers.contains(maker)).then_some(&maker.name),
-        (None, None) if compilers.is_empty() => return Err("flags need a server".into()),
+        (None, None) if compilers.is_empty() => {
+            return Err(if extra.variant.is_some() {
+                "flags need a server"
+            } else {
+                "this needs a server"
+            }
+            .into());
+        }
         (None, None) => None,
     };
     if let Some(name) = lacking {
@@ -146,12 +152,23 @@ fn make(state: &mut State, extra: &Extra) -> Outcome<Output> {
     let pause = match extra.want {
         // Side B's flags are being typed.
         _ if extra.variant.is_some() => TYPING_PAUSE,
+        // No compile has waited for the typing to stop.
+        _ if !state.document.input.needs_compiler() => TYPING_PAUSE,
         // The selection may only be passing through.
         Want::Fixes { subject: Some(_), .. } => TYPING_PAUSE,
         Want::Fixes { subject: None, .. } => 0,
         _ => PAUSE,
     };
-    only_output(&*state.resources.compiles.want_after(pause, request)?).cloned()
+    let answer = state.resources.compiles.want_after(pause, request)?;
+    let output = only_output(&answer)?.clone();
+    let document = &mut state.document;
+    if document.compilation.is_none() && extra.variant.is_none() && !document.input.needs_compiler()
+    {
+        // A link holds extras in a compilation.
+        document.compilation = Some(Compilation::empty(answer.compiler.clone()).into());
+        document.provenance = Provenance::Here;
+    }
+    Ok(output)
 }
 
 /// What a request for one extra gave, or else its first error.
@@ -165,21 +182,6 @@ pub fn only_output(answer: &Compilation) -> Outcome<&Output> {
         Some(error) => Missing::because(&error.message),
         None => "the compiler wrote nothing".into(),
     })
-}
-
-fn read_assembly(state: &mut State) {
-    let Some(Ok(output)) = state.assembly() else { return };
-    let of = (output, state.document.edited_file().linked_name().to_owned());
-    if state.listing.as_ref().is_some_and(|listing| listing.of == of) {
-        return;
-    }
-    let task = Task::ReadAssembly { text: of.0.text.clone(), source: of.1.clone() };
-    let assembly = match state.resources.tasks.want(task) {
-        Ok(TaskResult::Assembly(assembly)) => Ok(assembly),
-        Err(Missing::Failed(reason)) => Err(reason),
-        _ => return,
-    };
-    state.listing = Some(AssemblyListing { of, assembly });
 }
 
 /// Finds the tools' reports that the overlays rest on. One from a link serves until the server's

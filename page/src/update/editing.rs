@@ -148,6 +148,7 @@ pub fn leave_module(state: &mut State) {
     document.extras.clear();
     let position = &mut document.position;
     (position.output, position.stop, position.selection) = Default::default();
+    position.settings.forget_instruction();
     (state.screen, state.driver, state.advice) = (Screen::default(), None, None);
     history::change_lineage(state);
 }

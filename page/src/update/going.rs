@@ -9,11 +9,15 @@ use cutaway_core::view::driver::Pick;
 use cutaway_core::view::selection::Selection;
 use cutaway_core::workspace::{Position, Question, Subject, View};
 
-use super::{driver, files, history};
+use super::{assembly, driver, files, history};
 use crate::event::{Go, Setting};
-use crate::state::{Caret, Moves, State, Switch};
+use crate::state::{AssemblyPane, Caret, Moves, State, Switch};
 
 pub fn go(state: &mut State, go: Go) {
+    if moves_in_ir(&go) {
+        state.document.position.settings.forget_instruction();
+        state.moves.instruction = None;
+    }
     match go {
         Go::View(view) => show_view(state, view),
         Go::File(name) => files::show(state, &name),
@@ -43,11 +47,31 @@ pub fn go(state: &mut State, go: Go) {
         Go::Place { .. } => {}
         Go::Source(position) => show_source(state, &position),
         Go::Subject(subject) => show_subject(state, subject),
+        Go::Listed { pane, line, column } => {
+            match assembly::pointed_at(state, pane, line, column) {
+                Some(selection) if pane == AssemblyPane::Ir => select_in_module(state, selection),
+                Some(selection) => select_listed(state, selection),
+                None => {}
+            }
+        }
         Go::Select(selection) => select(state, selection),
         Go::Toggle(span) => select(state, state.screen.selection.toggled(span)),
         Go::Trace => state.traces_slowly = true,
         Go::ActionGraph => driver::show_action_graph(state),
     }
+}
+
+/// Whether the selection in the assembly is to follow that in the IR from now on.
+fn moves_in_ir(go: &Go) -> bool {
+    matches!(
+        go,
+        Go::Function(_)
+            | Go::FoundFunction(_)
+            | Go::Caret { .. }
+            | Go::Place { .. }
+            | Go::Source(_)
+            | Go::Subject(_)
+    )
 }
 
 /// Turns to another view, as a step that Back undoes.
@@ -56,6 +80,15 @@ fn show_view(state: &mut State, view: View) {
         history::add_step(state);
         state.document.position.view = Some(view);
         state.graph_search.clear();
+        // The graph of the IR and that of its assembly never stand in for each other.
+        if state.screen.assembly.take().is_some() || view == View::Assembly {
+            let answers = &mut state.screen.answers;
+            (answers.scene, answers.annotations, answers.assembly, answers.instruction) =
+                Default::default();
+            if let Some(held) = &mut state.worker.held {
+                held.answered = std::mem::take(&mut held.answered).about_module();
+            }
+        }
     }
 }
 
@@ -64,6 +97,7 @@ pub fn show_output(state: &mut State, name: String) {
     history::add_step(state);
     let position = &mut state.document.position;
     (position.output, position.stop, position.selection) = (Some(name), None, Selection::default());
+    position.settings.forget_instruction();
     history::change_lineage(state);
 }
 
@@ -118,12 +152,29 @@ fn go_to_bar(state: &mut State, place: usize) {
     }
 }
 
-/// Spans on screen mean nothing in another text, so a click is ignored while that is being drawn.
 fn select(state: &mut State, selection: Selection) {
+    match state.screen.assembly {
+        Some(_) => assembly::select(state, selection),
+        None => select_in_module(state, selection),
+    }
+}
+
+/// The listing of a whole file has the instructions of other functions too.
+fn select_listed(state: &mut State, selection: Selection) {
+    if state.screen.assembly.is_some() {
+        assembly::select(state, selection);
+    } else if state.is_screen_current() {
+        state.moves = Moves { instruction: Some(selection), ..Moves::default() };
+    }
+}
+
+/// Spans on screen mean nothing in another text, so a click is ignored while that is being drawn.
+fn select_in_module(state: &mut State, selection: Selection) {
     if state.is_screen_current() {
+        state.document.position.settings.forget_instruction();
         let stop = state.screen.function.as_ref().and_then(|function| function.stop);
         (state.document.position.stop, state.document.position.selection) = (stop, selection);
-        (state.moves.caret, state.moves.subject) = (None, None);
+        (state.moves.caret, state.moves.subject, state.moves.instruction) = (None, None, None);
     }
 }
 
@@ -135,6 +186,8 @@ pub fn set(state: &mut State, setting: Setting) {
             settings.turn(&switch, !settings.is_on(&switch));
             if [Switch::WHOLE_BLOCKS, Switch::FOLDED_LOOPS].contains(&switch) {
                 position.reset_folds();
+            } else if switch == Switch::INTEL {
+                settings.forget_instruction();
             }
         }
         Setting::Picture(picture) => settings.set(key::GRAPH_PICTURE, Some(picture.name())),

@@ -70,7 +70,7 @@ pub fn load(state: &mut State, mut document: Document, home: Home) {
     state.source_version.workspace += 1;
     state.screen = Screen::default();
     (state.driver, state.notice, state.paste, state.last_edited) = (None, None, None, None);
-    (state.listing, state.advice, state.check) = (None, None, Check::Idle);
+    (state.advice, state.check) = (None, Check::Idle);
     state.graph_search.clear();
     state.remark_list = None;
     state.traces_slowly = false;

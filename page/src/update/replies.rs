@@ -10,7 +10,9 @@ use cutaway_core::workspace::View;
 use super::{history, requests};
 use crate::effect::{Effect, Ticket};
 use crate::protocol::{Answers, Questions, Reply};
-use crate::state::{Asked, Held, Limit, Missing, ModuleKey, Notice, Screen, Setback, State};
+use crate::state::{
+    Asked, Held, HeldAssembly, Limit, Missing, ModuleKey, Notice, Screen, Setback, State,
+};
 
 pub fn take(state: &mut State, ticket: Ticket, reply: Result<Reply, String>) {
     let Some((_, asked)) = state.worker.asked.take_if(|(own, _)| *own == ticket) else { return };
@@ -50,6 +52,16 @@ pub fn take(state: &mut State, ticket: Ticket, reply: Result<Reply, String>) {
             held.comparison = Some((key, plan.map(Into::into)));
             (held.answered.compared, held.answered.outcomes) = (None, None);
         }),
+        (Asked::Assembly(output), Reply::AssemblySet(read)) => with_held(state, |held| {
+            let failure = read.err().map(|error| error.to_string());
+            held.assembly = Some(HeldAssembly { output, failure, tie: None });
+            held.answered = take_out(&mut held.answered).about_module();
+        }),
+        (Asked::Tie(serial, tie), Reply::Tied(tied)) => with_held(state, |held| {
+            if let Some(assembly) = &mut held.assembly {
+                assembly.tie = Some(((serial, tie), tied));
+            }
+        }),
         (Asked::Picture(questions) | Asked::Details(questions), Reply::Answers(answers)) => {
             answered(state, *questions, answers);
         }
@@ -67,6 +79,9 @@ fn opened(state: &mut State, key: ModuleKey, file: String, mut module: Result<Op
         tell_of(state, module.as_ref().ok());
         let is_revised = state.held().is_some();
         let position = &mut state.document.position;
+        if is_revised {
+            position.settings.forget_instruction();
+        }
         if let Some(Place { function, selection }) = &place {
             let is_another = position.function.as_ref().is_some_and(|it| *it != function.name);
             // A stop is reached later, with its timeline, and has a selection of its own.
@@ -86,6 +101,7 @@ fn opened(state: &mut State, key: ModuleKey, file: String, mut module: Result<Op
         timeline: None,
         comparison: None,
         counterpart: None,
+        assembly: None,
         answered: Questions::default(),
     });
 }
@@ -134,7 +150,7 @@ fn moved(state: &mut State, Place { function, selection }: Place, asked_with: Se
 fn answered(state: &mut State, mut questions: Questions, answers: Answers) {
     if let Some((question, scene)) = questions.scene.as_mut().zip(answers.scene.as_ref()) {
         // The next scene takes over from this one.
-        question.1 = scene.lineage.stop;
+        question.request.1 = scene.lineage.stop;
     }
     with_held(state, |held| held.answered.extend(questions));
     state.screen.answers.extend(answers);
@@ -145,14 +161,20 @@ fn answered(state: &mut State, mut questions: Questions, answers: Answers) {
 pub fn show(state: &mut State) {
     let Some(wanted) = requests::questions(state) else { return };
     let awaits_b = state.view() == View::Compare && state.comparison() == Err(Missing::Pending);
+    let awaits_diff =
+        state.view() == View::Compare && state.assembly_of_sides() == Err(Missing::Pending);
+    let is_tied = matches!(state.tied(), Some(Ok(_)));
+    state.screen.assembly = state.assembly().and_then(Result::ok).filter(|_| is_tied);
     let (screen, worker) = (&mut state.screen, &mut state.worker);
     let Some(held) = &mut worker.held else { return };
     let compared = screen.answers.compared.clone().filter(|_| awaits_b);
+    let assembly_diff = screen.answers.assembly_diff.clone().filter(|_| awaits_diff);
     held.answered.retain(&mut screen.answers, &wanted);
+    screen.answers.assembly_diff = screen.answers.assembly_diff.take().or(assembly_diff);
     screen.answers.compared = screen.answers.compared.take().or(compared);
     (screen.module, screen.function) = (Some(held.module.clone()), held.function.clone());
     screen.version = worker.version;
-    state.screen.selection = state.held_selection();
+    state.screen.selection = state.shown_selection();
 }
 
 pub fn cancel(state: &mut State) {
@@ -192,7 +214,15 @@ fn recover(state: &mut State, ticket: Ticket, asked: Asked, reason: &str) {
 }
 
 fn is_beside_picture(asked: &Asked) -> bool {
-    matches!(asked, Asked::Follow(..) | Asked::Turn(..) | Asked::Comparison(_) | Asked::Details(_))
+    matches!(
+        asked,
+        Asked::Follow(..)
+            | Asked::Turn(..)
+            | Asked::Comparison(_)
+            | Asked::Details(_)
+            | Asked::Assembly(_)
+            | Asked::Tie(..)
+    )
 }
 
 /// Notes that the worker is empty.

@@ -4,6 +4,7 @@
 
 use cutaway_core::advice::Report;
 use cutaway_core::session::advice::SetReport;
+use cutaway_core::session::assembly::{ListAssembly, Routed};
 use cutaway_core::session::graph::{ComputeOverlay, Search};
 use cutaway_core::session::passes::{
     Account, Compare, CompareOutcomes, Diff, Follow, Redraw, RemarksAt, SetComparison, Turn,
@@ -16,7 +17,7 @@ use cutaway_core::view::graph::{Options, Picture};
 use cutaway_core::view::selection::Selection;
 use cutaway_core::workspace::{Language, View};
 
-use super::{going, replies};
+use super::{assembly, going, replies};
 use crate::effect::Effect;
 use crate::protocol::{Questions, Request};
 use crate::state::{Asked, Caret, Limit, Missing, ModuleKey, Screen, State, Switch, TimelineKey};
@@ -53,7 +54,7 @@ pub fn ask_next(state: &mut State) {
         }
     }
     if state.is_screen_current() {
-        state.screen.selection = state.held_selection();
+        state.screen.selection = state.shown_selection();
     }
 }
 
@@ -81,6 +82,7 @@ fn next(state: &mut State, key: ModuleKey) -> Next {
         .or_else(|| pick(state))
         .or_else(|| locate(state))
         .or_else(|| reach_stop(state))
+        .or_else(|| assembly::next(state))
         .or_else(|| picture(state))
         .or_else(|| turn(state))
         .or_else(|| follow(state))
@@ -238,7 +240,7 @@ fn unanswered(state: &State) -> Option<Questions> {
 pub fn questions(state: &State) -> Option<Questions> {
     let held = state.held()?;
     let Ok(module) = &held.module else { return Some(Questions::default()) };
-    let (view, position, settings) = (state.view(), &state.document.position, state.settings());
+    let (view, settings) = (state.view(), state.settings());
     let is_first = state.document.edited_file().name == state.document.first_file().name;
     let about_module = Questions {
         listing: (view == View::Ir).then_some(Listing),
@@ -247,21 +249,39 @@ pub fn questions(state: &State) -> Option<Questions> {
         functions: state.function_search.clone().map(Find),
         ..Questions::default()
     };
+    let tied = match state.tied() {
+        // The assembly on screen stays, with all that goes with it, until the next has come.
+        Some(Err(Missing::Pending)) if state.screen.assembly.is_some() => return None,
+        tied => tied.and_then(Result::ok),
+    };
+    let assembly = tied.map(|tied| tied.serial);
+    let lists = view == View::Assembly && (tied.is_some() || state.assembly_extra().is_none());
+    let whole = settings.is_on(&Switch::WHOLE_ASSEMBLY);
+    let about_module =
+        Questions { assembly: lists.then_some(ListAssembly { assembly, whole }), ..about_module };
     if held.function.is_none() {
         return Some(about_module);
     }
     let (selection, aliasing) = (state.held_selection(), settings.aliasing());
-    let (is_graph, has_inspector) =
-        (view == View::Graph, !matches!(view, View::Driver | View::Loops));
+    let shown = tied.map_or(selection, |tied| tied.selection);
+    let is_graph = view == View::Graph || (lists && settings.is_on(&Switch::ASSEMBLY_GRAPH));
+    let has_inspector = !matches!(view, View::Driver | View::Loops);
+    let is_compared = view == View::Compare && state.comparison().is_ok();
+    let is_diffed = view == View::Compare && state.compares_assembly();
     let has_timeline = state.timeline().is_ok();
     let account = |history| Account { selected: selection.first, history };
     let is_verified = module.edited && state.limit() == Limit::Everything;
     let drawn_stop = state.screen.answers.scene.as_ref().and_then(|scene| scene.lineage.stop);
     Some(Questions {
-        scene: is_graph.then(|| Redraw(position.graph_options(), drawn_stop)),
-        annotations: is_graph.then(|| overlays(state, selection)),
+        scene: is_graph
+            .then(|| Routed { assembly, request: Redraw(state.graph_options(shown), drawn_stop) }),
+        annotations: (is_graph || lists)
+            .then(|| Routed { assembly, request: overlays(state, shown, is_graph) }),
         matches: (is_graph && !state.graph_search.is_empty())
-            .then(|| Search(state.graph_search.clone())),
+            .then(|| Routed { assembly, request: Search(state.graph_search.clone()) }),
+        instruction: lists
+            .then_some(Routed { assembly, request: Inspect { selection: shown, aliasing } }),
+        assembly_diff: is_diffed.then(|| state.assembly_of_sides().ok()).flatten(),
         inspection: Some(Inspect { selection, aliasing }),
         what_if: has_inspector.then_some(WhatIf(selection)),
         account: (has_inspector && has_timeline).then(|| account(false)),
@@ -269,8 +289,8 @@ pub fn questions(state: &State) -> Option<Questions> {
         remark_list: state.remark_list.clone().filter(|_| has_inspector),
         history: (has_inspector && has_timeline && state.is_traced()).then(|| account(true)),
         diff: (view == View::Diff && has_timeline).then_some(Diff),
-        compared: (view == View::Compare && state.comparison().is_ok()).then(|| compare(state)),
-        outcomes: (view == View::Compare && state.comparison().is_ok()).then_some(CompareOutcomes),
+        compared: (is_compared && !is_diffed).then(|| compare(state)),
+        outcomes: is_compared.then_some(CompareOutcomes),
         verification: is_verified.then(|| Verify {
             compilers: state.site.server.iter().flat_map(|it| it.compilers.clone()).collect(),
             chosen: state.document.input.compiler.clone(),
@@ -279,11 +299,11 @@ pub fn questions(state: &State) -> Option<Questions> {
     })
 }
 
-fn overlays(state: &State, selection: Selection) -> ComputeOverlay {
+fn overlays(state: &State, selection: Selection, is_graph: bool) -> ComputeOverlay {
     let settings = state.settings();
     ComputeOverlay {
         selection,
-        picture: settings.picture(),
+        picture: if is_graph { state.picture() } else { Picture::ControlFlow },
         aliasing: settings.aliasing(),
         switches: settings.switches(),
         reports: state.reports.clone(),
@@ -297,8 +317,7 @@ fn compare(state: &State) -> Compare {
     let options = Options {
         picture: Picture::ControlFlow,
         whole_blocks: true,
-        around: None,
-        ..state.document.position.graph_options()
+        ..state.graph_options(Selection::default())
     };
     let is_drawn = !state.settings().is_on(&Switch::COMPARE_TEXT);
     Compare { options: is_drawn.then_some(options), line: state.settings().pipeline_line() }

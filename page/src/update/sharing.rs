@@ -161,6 +161,7 @@ fn on_screen(state: &State) -> Workspace {
     let mut document = state.document.clone();
     if state.is_stale() {
         (document.position.stop, document.position.selection) = Default::default();
+        document.position.settings.forget_instruction();
     }
     document.reports.clone_from(&state.reports);
     let earlier = earlier_trials(state);

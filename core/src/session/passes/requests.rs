@@ -173,7 +173,7 @@ impl Request for Diff {
     }
 }
 
-pub(super) fn abridged(mut lines: Vec<diff::Line>) -> Vec<diff::Line> {
+pub(in crate::session) fn abridged(mut lines: Vec<diff::Line>) -> Vec<diff::Line> {
     if let Some(more @ 1..) = lines.len().checked_sub(MAX_LINES) {
         lines.truncate(MAX_LINES);
         lines.push(diff::Line::Cut(more));

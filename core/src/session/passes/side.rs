@@ -114,7 +114,7 @@ impl Request for SetComparison {
 
 /// The function of a module that stands for ours: by its symbol, or by its name if its parameters
 /// differ, or because it is the only one.
-fn counterpart(symbol: &str, module: &dyn Module) -> Result<usize, String> {
+pub(in crate::session) fn counterpart(symbol: &str, module: &dyn Module) -> Result<usize, String> {
     let (symbols, name) = (module.symbols(), short_name(symbol));
     (symbols.iter().position(|it| it.name == symbol))
         .or_else(|| symbols.iter().position(|it| short_name(&it.name) == name))

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Choose, Place, Request, Session};
 use crate::text::Span;
+use crate::view::assembly::registers::Registers;
 use crate::view::format;
 use crate::view::function::FunctionState;
 
@@ -31,6 +32,9 @@ impl Request for Relink {
         let function = session.function.as_mut().map(|function| &mut function.source);
         for source in documents.map(|document| &mut document.source).chain(function) {
             *source = Some(self.0.clone());
+        }
+        if let Some(assembly) = &mut session.assembly {
+            self.answer(assembly);
         }
     }
 }
@@ -78,7 +82,22 @@ impl Request for Pick {
                 caret.written_on(line, session.function.as_ref()?).or(instruction)
             }
         };
-        session.place(span.into_iter().collect())
+        let register = span.and_then(|span| self.register(session, span));
+        session.place(span.into_iter().chain(register).collect())
+    }
+}
+
+impl Pick {
+    /// The register of the instruction at `span` that the caret is on, or right after.
+    fn register(self, session: &Session, span: Span) -> Option<Span> {
+        let context = session.shown().filter(|_| self.pane == Pane::Ir)?;
+        let accesses = Registers::of(context)?.accesses(context.op_at(span)?)?;
+        let caret = session.document.as_ref()?.lines().span(self.line)?.start
+            + self.column.checked_sub(1)?;
+        accesses
+            .iter()
+            .filter_map(|access| access.span)
+            .find(|it| (it.start..=it.end).contains(&caret))
     }
 }
 

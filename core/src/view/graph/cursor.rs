@@ -3,6 +3,7 @@
 //! Up and down follow control: through a block's rows, into its regions, and along its edges. Where
 //! there is a choice of edges the cursor stops on one, and left and right choose another.
 
+use super::metrics::{PADDING, ROW, row_width};
 use super::scene::{Action, Scene, Spot, Wire};
 use crate::layout::{Point, Rect};
 use crate::text::Span;
@@ -76,6 +77,14 @@ impl Scene {
                 .find(|&row| self.rect(row).contains(point));
             Some(Cursor::Spot(row.unwrap_or_else(|| self.top(node))))
         })
+    }
+
+    /// The register of a row of machine code that is at a point.
+    pub fn register_at(&self, cursor: Cursor, point: Point) -> Option<Span> {
+        let Cursor::Spot(spot) = cursor else { return None };
+        let (rect, row) = (self.rect(spot), &self.nodes[spot.node].rows[spot.row?]);
+        let column = (0..).find(|&column| rect.x + PADDING + row_width(column + 1) > point.x)?;
+        row.line.register_at(((point.y - rect.y) / ROW) as usize, column)
     }
 
     /// Where a selection is: on the wire between its two parts if there is one, else on its first.

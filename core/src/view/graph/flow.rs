@@ -37,11 +37,17 @@ pub fn draw(context: FunctionContext, options: &Options) -> Scene {
     let flows = context.state.ops().filter_map(|op| implicit::flow_of(context, op));
     let implied_loops = flows.filter(|flow| flow.repeats).count();
     let shown = centre.map(|_| format!("{} of ", scene.nodes.len())).unwrap_or_default();
+    let size = match context.module.conventions().is_machine_code {
+        true => {
+            let written = context.state.ops().filter(|&op| !ir.op_span(op).is_empty());
+            count(written.count(), "instruction")
+        }
+        false => count(memory, "memory operation"),
+    };
     scene.summary = format!(
-        "{shown}{} · {} · {}",
+        "{shown}{} · {} · {size}",
         count(blocks, "block"),
         count(cfg.loops().ids().len() + implied_loops, "loop"),
-        count(memory, "memory operation"),
     );
     scene
 }

@@ -25,6 +25,8 @@ pub struct Line {
     runs: Vec<(TokenKind, u32)>,
     /// The byte at which it goes on below, if it is too long for one line.
     wrap: Option<u32>,
+    /// In machine code, the byte at which each register starts, and its span in the module.
+    registers: Vec<(u32, Span)>,
 }
 
 impl Line {
@@ -52,6 +54,9 @@ impl Line {
                 line.push_space();
             }
             let word = if details { written.into() } else { brief(token.kind, written) };
+            if token.kind == TokenKind::Value && module.conventions().is_machine_code {
+                line.registers.push((line.text.len() as u32, token.span));
+            }
             line.push(token.kind, &word);
             if line.text.len() > 2 * columns && line.text.chars().nth(2 * columns).is_some() {
                 break;
@@ -64,6 +69,18 @@ impl Line {
     /// The text without its colours.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The register that is written at a column of its first or its second line, each from 0.
+    pub fn register_at(&self, line: usize, column: usize) -> Option<Span> {
+        let (start, column) = match (line, self.wrap) {
+            (1.., Some(wrap)) => (wrap as usize, column.checked_sub(INDENT.len())?),
+            _ => (0, column),
+        };
+        let at = (start + self.text[start..].char_indices().nth(column)?.0) as u32;
+        let is_there =
+            |&&(start, span): &&(u32, Span)| (start..start + span.end - span.start).contains(&at);
+        Some(self.registers.iter().find(is_there)?.1)
     }
 
     /// How many characters its longer line has.

@@ -242,6 +242,7 @@ fn output_name(want: &Want, overrides: &Overrides) -> String {
             format!("machine-passes {module} {function}")
         }
         Want::Assembly(module) => format!("assembly {module}"),
+        Want::IntelAssembly(module) => format!("intel-assembly {module}"),
         Want::Advice(module) => format!("advice {module}"),
         Want::Fixes { module, subject: None } => format!("fixes {module}"),
         Want::Fixes { module, subject: Some(subject) } => format!("fixes {module} {subject}"),
@@ -282,6 +283,7 @@ fn read_extra(name: &str) -> Result<(Want, Overrides), RequestError> {
         "passes" => timeline(false)?,
         "machine-passes" => timeline(true)?,
         "assembly" => Want::Assembly(only_module()?),
+        "intel-assembly" => Want::IntelAssembly(only_module()?),
         "advice" => Want::Advice(only_module()?),
         "fixes" => match function.as_deref().map(Subject::named) {
             subject @ (None | Some(Some(_))) if !module.is_empty() => {
@@ -303,7 +305,8 @@ fn read_extra(name: &str) -> Result<(Want, Overrides), RequestError> {
 
 /// The words that an extra's name may start with, as a list.
 fn extra_words() -> String {
-    let words = "passes machine-passes assembly advice fixes module phases headers verify";
+    let words =
+        "passes machine-passes assembly intel-assembly advice fixes module phases headers verify";
     let analyses = ToolAnalysis::ALL.iter().map(|analysis| analysis.name());
     Vec::from_iter(words.split(' ').chain(analyses).map(|word| format!("`{word}`"))).join(", ")
 }

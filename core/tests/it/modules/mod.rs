@@ -17,7 +17,7 @@ const CRATES: &[&str] = &["core", "advisor", "backend", "page", "frontend"];
 /// The modules of `core`, lowest layer first. A module may import only from lower layers.
 const LAYERS: &[&[&str]] = &[
     &["graph", "text"],
-    &["driver", "ir", "layout"],
+    &["driver", "ir", "layout", "machine"],
     &["analysis", "formats"],
     &["edit", "facts", "passes"],
     &["workspace"],

@@ -1,0 +1,139 @@
+//! Where the values in a function's registers come from, and where they go.
+
+use crate::analysis::Cfg;
+use crate::formats::Module;
+use crate::formats::assembly::{Architecture, AssemblyModule, Branch, Syntax, Transfer};
+use crate::ir::{Condition, Op};
+use crate::machine::reaching::{Effects, Flow, Place, Reached, Relation};
+use crate::machine::{Access, Instruction, Machine, Written, X86Abi};
+use crate::text::Span;
+use crate::view::function::FunctionState;
+use crate::view::graph::FunctionContext;
+pub(crate) use crate::view::register_cache::Registers;
+
+/// A register of one instruction, with the definitions that it reads or the uses of what it writes.
+pub(crate) struct Chain<'a> {
+    pub access: &'a Access,
+    pub ends: Vec<(Op, Relation)>,
+    /// Whether it may read what the register held when the function was entered.
+    pub includes_entry: bool,
+}
+
+/// The instruction set of a function, if its instructions are known.
+pub fn machine(module: &AssemblyModule, index: usize) -> Option<Machine> {
+    let (target, text) = (module.target(), module.text());
+    Some(match target.architecture {
+        Architecture::X86 => {
+            let own = module.symbols().get(index)?.span.of(text);
+            let is_coff = ["\t.def\t", "file format coff", "file format pe"];
+            let abi =
+                if own.split(|it: char| !it.is_alphanumeric() && it != '_').any(|it| it == "esp") {
+                    X86Abi::I386
+                } else if is_coff.iter().any(|sign| text.contains(sign)) {
+                    X86Abi::Windows
+                } else {
+                    X86Abi::SystemV
+                };
+            Machine::X86 { is_intel: target.syntax == Syntax::Intel, abi }
+        }
+        Architecture::AArch64 => Machine::Aarch64,
+        Architecture::RiscV => Machine::RiscV,
+        Architecture::Ptx => Machine::Ptx,
+        Architecture::Amdgpu => Machine::Amdgpu,
+        Architecture::Other => return None,
+    })
+}
+
+/// The words of the instruction at `span`.
+pub fn instruction(module: &AssemblyModule, span: Span) -> Instruction<'_> {
+    let (parts, text) = (module.instruction(span), module.text());
+    Instruction {
+        prefix: Written::at(parts.prefix, text),
+        mnemonic: parts.mnemonic.of(text),
+        operands: parts.operands(text).map(|operand| Written::at(operand, text)).collect(),
+    }
+}
+
+impl Registers {
+    /// Those of a function of assembly, which are worked out once.
+    pub fn of(context: FunctionContext<'_>) -> Option<&Self> {
+        let module = context.module.downcast()?;
+        context.state.registers.get_or_init(|| Self::new(module, context.state)).as_ref()
+    }
+
+    fn new(module: &AssemblyModule, function: &FunctionState) -> Option<Self> {
+        let (machine, ir) = (machine(module, function.index)?, &function.function.code.ir);
+        let cfg = Cfg::new(ir, function.function.body);
+        let effects_of = |&op: &Op| {
+            let span = ir.op_span(op);
+            let words = instruction(module, span);
+            let Some(mut semantics) = machine.semantics(&words) else {
+                return Effects::Unknown(machine.named(&words));
+            };
+            let branch = Branch::of(module.text(), module.instruction(span), module.target());
+            let jumps = matches!(branch.transfer, Transfer::Jump | Transfer::IndirectJump);
+            if jumps && ir.edges(op).iter().all(|&edge| ir.condition(edge) == Condition::False) {
+                semantics.accesses.extend(machine.tail_call());
+            }
+            Effects::Known(semantics.accesses)
+        };
+        let ops = Vec::from_iter(cfg.blocks().iter().map(|&block| Vec::from_iter(ir.ops(block))));
+        let effects = ops.iter().map(|ops| ops.iter().map(effects_of).collect()).collect();
+        let places = ops.iter().enumerate().flat_map(|(node, ops)| {
+            ops.iter().enumerate().map(move |(index, &op)| (op, (node, index)))
+        });
+        Some(Self { places: places.collect(), cfg, effects, ops })
+    }
+
+    /// What an instruction does with registers, if it is a known one.
+    pub fn accesses(&self, op: Op) -> Option<&[Access]> {
+        let &(node, index) = self.places.get(&op)?;
+        match &self.effects[node][index] {
+            Effects::Known(accesses) => Some(accesses),
+            Effects::Unknown(_) => None,
+        }
+    }
+
+    /// The span of the register of an instruction that `span` starts in.
+    pub fn operand(&self, op: Op, span: Span) -> Option<Span> {
+        self.accesses(op)?
+            .iter()
+            .filter_map(|access| access.span)
+            .find(|it| it.contains(span.start))
+    }
+
+    /// The chains of the register that is written at `chosen`, or else of all of an instruction's.
+    /// Of those that only the calling convention gives it, the ones that lead nowhere are left out.
+    pub fn chains(&self, op: Op, chosen: Option<Span>) -> Vec<Chain<'_>> {
+        let (Some(&place), Some(accesses)) = (self.places.get(&op), self.accesses(op)) else {
+            return Vec::new();
+        };
+        let chosen = chosen.and_then(|span| self.operand(op, span));
+        let flow = Flow { graph: self.cfg.graph(), blocks: &self.effects };
+        let mut chains = Vec::<Chain>::new();
+        for access in accesses.iter().filter(|access| chosen.is_none() || access.span == chosen) {
+            let is_read = access.kind.is_read();
+            let is_same = |chain: &Chain| {
+                chain.access.kind.is_read() == is_read && chain.access.registers == access.registers
+            };
+            if chains.iter().any(is_same) {
+                continue;
+            }
+            let Reached { instructions, includes_entry } = match is_read {
+                true => flow.definitions(place, &access.registers),
+                false => flow.uses(place, &access.registers),
+            };
+            let end = |((node, index), relation): (Place, _)| (self.ops[node][index], relation);
+            let mut ends = Vec::from_iter(instructions.into_iter().map(end));
+            if access.kind.is_by_convention() {
+                // What one call leaves behind is seldom meant for the next.
+                ends.retain(|(_, relation)| !relation.is_by_convention());
+            }
+            if !ends.is_empty() || !access.kind.is_by_convention() {
+                chains.push(Chain { access, ends, includes_entry });
+            }
+        }
+        chains.sort_by_key(|chain| !chain.access.kind.is_read());
+        chains
+    }
+}

@@ -1,0 +1,68 @@
+//! Which instructions go with which operations of the IR.
+//!
+//! A compiler does not record which operation became which instruction. What both have is their
+//! place in the source, so that is the tie. Where a place has several copies, as in a vector loop
+//! and its remainder, LLVM's comments say which block of the IR each machine block comes from.
+
+use crate::ir::{Block, Op, SourcePosition};
+use crate::text::Span;
+use crate::view::function::{FunctionState, base_name};
+use crate::view::graph::FunctionContext;
+use crate::view::selection::Target;
+
+/// The line that an operation is shown under: in the editor's file, or else in the function's own.
+pub fn origin(function: &FunctionState, op: Op) -> Option<&SourcePosition> {
+    let outermost = || function.notes.positions.get(&op)?.last().filter(|at| at.line > 0);
+    function.source_position(op).or_else(outermost)
+}
+
+/// What in one form of a function stands for the block or operation at `span` in the other.
+pub fn counterpart(from: FunctionContext, span: Span, to: FunctionContext) -> Option<Span> {
+    let (selected, targets) = (from.state.target(span)?, to.state.targets());
+    if from.module.format() == to.module.format() && from.state.targets().len() == targets.len() {
+        // They are one listing, in two syntaxes.
+        let place = from.state.targets().iter().position(|&target| target == selected)?;
+        return Some(to.state.span(targets[place]));
+    }
+    let name = ir_name(from, from.block_at(span)?);
+    let is_in_same_block = |block| name.is_some() && ir_name(to, block) == name;
+    let Target::Op(op) = selected else {
+        let is_same =
+            |target: &&Target| matches!(**target, Target::Block(it) if is_in_same_block(it));
+        return Some(to.state.span(*targets.iter().find(is_same)?));
+    };
+    let (own, innermost) = (origin(from.state, op)?, from.state.notes.positions.get(&op)?.first()?);
+    let distance = |other: Op| {
+        let is_at_same_place =
+            is_same_place(to.state.notes.positions.get(&other)?.first()?, innermost);
+        let theirs = origin(to.state, other).filter(|at| at.line == own.line);
+        let columns = theirs.map(|at| at.column.abs_diff(own.column));
+        let columns = columns.or(is_at_same_place.then_some(u32::MAX))?;
+        let is_in_same_block = to.ir().block_of(other).is_some_and(is_in_same_block);
+        let is_alike = are_alike(from.ir().op_name(op), to.ir().op_name(other));
+        Some((!is_at_same_place, !is_in_same_block, columns, !is_alike))
+    };
+    let candidates = to.state.ops().filter_map(|other| Some((distance(other)?, other)));
+    Some(to.ir().op_span(candidates.min_by_key(|candidate| candidate.0)?.1))
+}
+
+/// Whether one name has the other in it, as `vpmulld` has `mul` and `addss` has that of `fadd`. It
+/// tells an operation's own instruction from the moves and waits at the same place.
+fn are_alike(one: &str, other: &str) -> bool {
+    let has = |long: &str, short: &str| long.contains(short.strip_prefix('f').unwrap_or(short));
+    has(one, other) || has(other, one)
+}
+
+fn is_same_place(one: &SourcePosition, other: &SourcePosition) -> bool {
+    (one.line, one.column, base_name(&one.file))
+        == (other.line, other.column, base_name(&other.file))
+}
+
+/// The name of a block of IR, or of the one that a machine block is from: `.LBB0_2: # %for.body`.
+fn ir_name(context: FunctionContext<'_>, block: Block) -> Option<&str> {
+    if !context.module.conventions().is_machine_code {
+        return Some(context.code().block_name(block).trim_start_matches('%'));
+    }
+    let rest = context.code().text.get(context.ir().block_span(block).end as usize..)?;
+    Some(rest.lines().next()?.split_once(" %")?.1.trim_end())
+}
