@@ -156,3 +156,34 @@ test("on a phone, the rows fit and a tap shows the answer", async ({ app, page, 
   await app.settled();
   expect(await app.view.locator(".loops").evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
 });
+
+test("a loop's cost leads to the chain that bounds it, and a fix and a comparison have theirs", async ({ app, page, server, staticSite, stranger }) => {
+  const loops = new Loops(app);
+  const sum = "float total(const float *x, int n) {\n  float s = 0;\n  for (int i = 0; i < n; i++) s += x[i];\n  return s;\n}\n";
+  await app.visit(server.url);
+  await loops.show("total.c", sum, FLAGS);
+  await loops.row("total:3").click();
+  await expect(loops.selected).toContainText(/4\.0\d → 0\.\d\d/);
+  await expect(app.section("The loop at line 3")).toContainText(/On Skylake it takes an estimated 4\.0\d cycles an element.*chain of 8 additions/);
+  await expect(loops.fixes.first()).toContainText(/Estimated on Skylake: 4\.0\d → 0\.\d\d cycles an element/);
+  await page.getByRole("combobox", { name: "Processor" }).selectOption("haswell");
+  await expect(loops.selected).toContainText(/3\.0\d → /);
+  await app.settled();
+  await expectAccessible(page);
+  await stranger.visit((await app.share("Self-contained")).replace(server.url, staticSite));
+  await expect(new Loops(stranger).selected).toContainText(/3\.0\d → /);
+
+  await app.inspector.getByRole("button", { name: "Show its instructions" }).click();
+  await expect(app.section("Cost")).toContainText(/estimated 24\.\d\d cycles an iteration.*chain of 8 additions/);
+  await expect(app.view.getByText("next iteration").first()).toBeAttached();
+
+  await app.tab("Loops").click();
+  await loops.press("reassociation", "Compare");
+  await expect(app.section("Estimates for Haswell")).toContainText(/takes 3\.0\d cycles an element in A, and 0\.\d\d cycles an element in B\. B is faster/);
+});
+
+test("pasted assembly has its cost too", async ({ app, server }) => {
+  await app.visit(server.url);
+  await app.open("mix.s", "\t.text\n\t.globl mix\nmix:\n.L1:\n\timull %esi, %eax\n\taddl $1, %eax\n\tdecl %edi\n\tjne .L1\n\tret\n");
+  await expect(app.section("Cost")).toContainText(/estimated 4\.0\d cycles an iteration.*chain of 2 instructions/);
+});

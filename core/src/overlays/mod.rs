@@ -9,6 +9,7 @@ mod carried;
 mod cost;
 mod divergence;
 mod dominators;
+mod machine_code;
 mod memory;
 mod memory_ssa;
 mod scalar_evolution;
@@ -40,6 +41,8 @@ static OVERLAYS: &[Overlay] = &[
     memory::OF_FUNCTION,
     carried::OVERLAY,
     values::OVERLAY,
+    machine_code::REGISTERS,
+    machine_code::SPILLS,
     cost::OVERLAY,
     dominators::OVERLAY,
     divergence::OVERLAY,
@@ -86,6 +89,8 @@ pub struct Context<'a> {
     pub function: FunctionContext<'a>,
     /// The span of the selected block or operation.
     pub selected: Option<Span>,
+    /// The span of what is selected with it, such as one of an instruction's registers.
+    pub paired: Option<Span>,
     /// How the function is drawn.
     pub picture: Picture,
     /// The alias analyses that Cutaway's dependences rest on.

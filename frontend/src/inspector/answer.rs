@@ -5,7 +5,8 @@ use cutaway_core::prose;
 use cutaway_core::view::advice::card;
 use cutaway_core::view::panel::{Item, Section, code, line};
 use cutaway_core::workspace::{Subject, View};
-use cutaway_page::event::Go;
+use cutaway_page::event::{Go, Setting};
+use cutaway_page::state::Switch;
 use leptos::prelude::*;
 
 use super::fixes::Fixes;
@@ -55,7 +56,24 @@ fn answer(desk: Desk, report: &Report, subject: Subject) -> Option<AnyView> {
         let subject = subject.clone();
         move |state| state.cost_of_loop(&subject)
     });
-    let cost = move || cost.get().map(|it| view! { <p class="cost">{prose(desk, it.into())}</p> });
+    let show_instructions = {
+        let subject = subject.clone();
+        move |_| {
+            page.send(Go::Subject(subject.clone()));
+            page.send(Go::View(View::Assembly));
+            if !page.peek(|state| state.settings().is_on(&Switch::ASSEMBLY_GRAPH)) {
+                page.send(Setting::Flip(Switch::ASSEMBLY_GRAPH));
+            }
+            host::enter(".view");
+        }
+    };
+    let cost = view! {
+        <p class="cost" hidden=move || cost.read().is_none()>
+            {move || cost.get().map(|it| prose(desk, it.into()))}
+            " "
+            <button class="anchor muted" on:click=show_instructions>"Show its instructions"</button>
+        </p>
+    };
     let card = view! {
         <div class="answer">
             <section aria-label=title.clone()><h2>{title.clone()}</h2>{items(desk, paragraphs)}{cost}{way}</section>

@@ -22,6 +22,7 @@ mod ptx;
 mod recognise;
 mod registers;
 mod returning;
+mod semantics;
 mod statement;
 mod stray;
 mod target;
