@@ -89,15 +89,19 @@ impl Simulator<'_> {
             return Ok(Vec::new());
         }
         let each = loops.iter().map(|(main, kernel)| (main.machine_loop.function.code(), kernel));
-        let printed =
-            (self.run)(&regions(target, each), &cpu.flags()).map_err(|error| match error {
-                ToolError::Failed { log }
-                    if log.contains("unsupported instruction") || log.contains("requires") =>
-                {
-                    format!("It has an instruction that {} lacks.", cpu.label)
-                }
-                error => format!("llvm-mca gave none: {error}."),
-            })?;
+        let (text, lacking) =
+            (regions(target, each), format!("It has an instruction that {} lacks.", cpu.label));
+        if !cpu.can_run(&text) {
+            return Err(lacking.into());
+        }
+        let printed = (self.run)(&text, &cpu.flags()).map_err(|error| match error {
+            ToolError::Failed { log }
+                if log.contains("unsupported instruction") || log.contains("requires") =>
+            {
+                lacking
+            }
+            error => format!("llvm-mca gave none: {error}."),
+        })?;
         commands.push(printed.command);
         let kernels = Vec::from_iter(loops.iter().map(|(_, kernel)| kernel));
         Estimate::read(&printed.stdout, &kernels).map_err(|error| format!("{error}.").into())

@@ -38,6 +38,8 @@ const ALL: &[Cpu] = &[
     cpu(RiscV, "sifive-u74", "SiFive U74"),
 ];
 
+const WITHOUT_AVX512: [&str; 5] = ["skylake", "haswell", "alderlake", "znver2", "znver3"];
+
 impl Cpu {
     /// Every one of them.
     pub fn all() -> impl Iterator<Item = Self> {
@@ -54,11 +56,23 @@ impl Cpu {
         Self::all().filter(move |cpu| cpu.architecture == architecture)
     }
 
-    /// The one that is wanted, if it is of this architecture, and else one that can run the code.
+    /// The one that is wanted, if it is of this architecture, and else the first that can run the code.
     pub fn choose(architecture: Architecture, wanted: Option<&str>, code: &str) -> Option<Self> {
-        let has_avx512 = architecture == X86 && (code.contains("zmm") || code.contains("k1}"));
         let chosen = Self::of(architecture).find(|cpu| Some(cpu.id) == wanted);
-        chosen.or_else(|| Self::of(architecture).find(|it| !has_avx512 || it.id.ends_with("512")))
+        chosen.or_else(|| Self::of(architecture).find(|cpu| cpu.can_run(code)))
+    }
+
+    /// Whether it has the registers of some code. `llvm-mca` lets much of AVX-512 pass on any x86.
+    pub fn can_run(self, code: &str) -> bool {
+        let is_of_avx512 = |word: &str| match word.trim_end_matches(|it: char| it.is_ascii_digit())
+        {
+            "zmm" => true,
+            "xmm" | "ymm" => word[3..].parse::<u8>().is_ok_and(|number| number >= 16),
+            _ => false,
+        };
+        let mut words = code.split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
+        !WITHOUT_AVX512.contains(&self.id)
+            || !(code.contains("{%k") || code.contains("{k") || words.any(is_of_avx512))
     }
 
     /// The flags that make `llvm-mca` simulate it, and report what [`Estimate`](super::Estimate) reads.

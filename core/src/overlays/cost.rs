@@ -45,7 +45,8 @@ fn input(context: &Context, _: &Cache) -> Option<Input> {
     let (function, target) = (context.function, target(context.function.module)?);
     let kernels = Some(kernels(function)).filter(|kernels| !kernels.is_empty())?;
     let text = regions(target, kernels.iter().map(|kernel| (function.code(), kernel)));
-    let cpu = Cpu::choose(target.architecture, context.cpu, &text)?;
+    let wanted = context.cpu.filter(|&id| Cpu::named(id).is_some_and(|cpu| cpu.can_run(&text)));
+    let cpu = Cpu::choose(target.architecture, wanted, &text)?;
     Some(Input::new(Language::Assembly, text, cpu.flags().join(" ")))
 }
 

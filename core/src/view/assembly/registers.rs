@@ -1,6 +1,7 @@
 //! Where the values in a function's registers come from, and where they go.
 
 use crate::analysis::Cfg;
+use crate::formats::Module;
 use crate::formats::assembly::{AssemblyModule, Branch, Transfer};
 use crate::ir::{Condition, Op};
 use crate::machine::Access;
