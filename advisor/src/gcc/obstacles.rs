@@ -47,6 +47,18 @@ const OBSTACLES: &[Obstacle] = &[
             early exit of this loop into straight code. A call that may set errno hides one.",
     },
     Obstacle {
+        signs: &["loop nest containing", "nested loops", "inner loop", "inner-loop", "outerloop"],
+        cause: "it holds another loop",
+        explanation: "That may have been inlined. GCC vectorises an outer loop only in simple nests \
+            of two loops.",
+    },
+    Obstacle {
+        signs: &["create required epilog"],
+        cause: "GCC cannot make a loop for the iterations that are left over",
+        explanation: "That loop would have to go on from the values that the vector loop leaves, \
+            and GCC cannot compute one of them.",
+    },
+    Obstacle {
         signs: &["multiple exits", "early break", "early exit", "safely apply code motion"],
         cause: "it can be left early",
         explanation: "A vector loop would read or write past the iteration that leaves, and GCC \

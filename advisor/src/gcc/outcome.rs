@@ -192,9 +192,9 @@ fn refused<'a>(analysis: LoopAnalysis<'a>, syntax: &Syntax) -> Outcome<'a> {
     };
     let Some(record) = failure else { return outcome };
     let place =
-        culprit(record, analysis, syntax).map(|it| sentence![" at ", it]).unwrap_or_default();
+        culprit(record, analysis, syntax).map(|it| sentence![", about ", it]).unwrap_or_default();
     let words = Sentence::code(record.message.trim_end_matches(['.', ';']));
-    Outcome { failure, ..outcome.because(sentence!["GCC stopped", place, " with ", words, "."]) }
+    Outcome { failure, ..outcome.because(sentence!["In GCC's words", place, ": ", words, "."]) }
 }
 
 /// The expression that a record is about, unless it is about the loop as a whole.

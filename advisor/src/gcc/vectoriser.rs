@@ -71,7 +71,7 @@ impl<'a> LoopAnalysis<'a> {
     /// gives as its reason.
     pub fn failures(self) -> impl Iterator<Item = &'a Record> {
         let end =
-            self.0.iter().position(|record| record.message.starts_with("***** Analysis failed"));
+            self.0.iter().position(|record| record.message.contains("failed with vector mode"));
         let first = self.0[..end.unwrap_or(self.0.len())].iter().rev().filter(|it| it.is_detail);
         let reported = self.0.iter().filter(|record| !record.is_detail);
         first.chain(reported).filter(|record| record.kind == RecordKind::Failure)

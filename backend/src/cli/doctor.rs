@@ -9,7 +9,7 @@ use cutaway_core::workspace::{CompileRequest, Input, Language, Want};
 
 use super::settings::Settings;
 use crate::assets::{Assets, NO_WEB_APP};
-use crate::compilers::{FAMILIES, Family, Installed, Runner, sdk};
+use crate::compilers::{Compiler, FAMILIES, Family, Installed, Runner, sdk};
 use crate::config::Config;
 use crate::links::{Location, Store};
 use crate::sandbox::{self, Sandbox};
@@ -120,8 +120,12 @@ fn database(config: &Config) -> Finding {
 
 fn compilers(installed: &Installed, family: &Family) -> Finding {
     let found = installed.compilers.iter().filter(|found| found.program == family.program);
-    let found: Vec<_> =
-        found.map(|it| format!("{} at {}", it.identity.name, it.path.display())).collect();
+    let describe = |compiler: &Compiler| {
+        let lacking = family.languages.iter().filter(|it| !compiler.languages.contains(it));
+        let lacking = String::from_iter(lacking.map(|it| format!(" (without {})", it.label())));
+        format!("{} at {}{lacking}", compiler.identity.name, compiler.path.display())
+    };
+    let found = Vec::from_iter(found.map(describe));
     match family.package {
         _ if !found.is_empty() => Finding::Good(found.join(", ")),
         Some(_) => Finding::Bad(format!("`{}` is not installed", family.program)),

@@ -1,9 +1,10 @@
 //! GCC as a compiler, and its loops' verdicts against `-fopt-info-vec` and the assembly.
 
+use std::collections::BTreeSet;
 use std::env::consts::ARCH;
 use std::process::Command;
 
-use cutaway_core::advice::{Report, SourceLoop};
+use cutaway_core::advice::{Report, SourceLoop, Verdict};
 use cutaway_core::workspace::{
     CompileRequest, File, Input, Language, ModuleId, OutputKind, Position, Want,
 };
@@ -47,6 +48,17 @@ fn code(assembly: &str) -> Vec<&str> {
         |line: &str| line.strip_prefix(".L").is_some_and(|it| it.starts_with(char::is_numeric));
     let is_instruction = |line: &str| line.starts_with('\t') && !line.starts_with("\t.");
     assembly.lines().filter(|line| is_label(line) || is_instruction(line)).collect()
+}
+
+fn function<'a>(assembly: &'a str, name: &str) -> Option<Vec<&'a str>> {
+    Some(code(assembly.split_once(&format!("\n{name}:\n"))?.1.split_once("\t.size")?.0))
+}
+
+fn jumps_back(code: &[&str]) -> bool {
+    code.iter().enumerate().any(|(place, line)| {
+        let target = format!("{}:", line.rsplit('\t').next().unwrap());
+        line.starts_with("\tj") && code[..place].contains(&&*target)
+    })
 }
 
 #[test]
@@ -106,6 +118,66 @@ fn compiler_explorers_api_gives_either_syntax() {
             |line: &&Value| line["text"].as_str().unwrap().split_whitespace().eq(expected);
         let found = answer["asm"].as_array().unwrap().iter().find(is_meant);
         assert_eq!(found.map(|line| &line["source"]["line"]), Some(&json!(2)), "{answer}");
+    }
+}
+
+#[test]
+fn each_loop_has_the_verdict_that_is_written_beside_it() {
+    let server = Server::start();
+    let lines = LOOPS.lines().zip(1..).skip(2);
+    let expected =
+        Vec::from_iter(lines.filter_map(|(text, line)| Some((line, text.split_once("// ")?.1))));
+    for source in
+        [LOOPS.to_owned(), format!("\u{feff}{}", LOOPS.replace('\n', "\r\n").replace("  ", "\t"))]
+    {
+        let report = report(&server, input(&server, Language::C, &source, VECTORISING));
+        assert_eq!((report.loops.len(), &report.caveats[..]), (expected.len(), &[][..]));
+        for (found, &(expected_line, note)) in report.loops.iter().zip(&expected) {
+            let (label, words) = note.split_once(": ").unwrap();
+            assert_eq!((line(found), &*found.verdict.label()), (expected_line, label), "{found:?}");
+            assert!(found.answer.headline.to_string().contains(words), "{found:?}");
+            assert!(!found.answer.has_candidates);
+        }
+    }
+}
+
+#[test]
+fn the_verdicts_agree_with_gccs_notes_and_with_its_assembly() {
+    let server = Server::start();
+    for flags in ["-O0", "-O1", "-O2", "-Os", "-O3", VECTORISING, "-O3 -ffast-math -march=znver4"] {
+        let [assembly, notes] = by_hand(LOOPS, &format!("{flags} -fopt-info-vec"));
+        let notes = Vec::from_iter(
+            notes.lines().filter(|note| note.contains("optimized: loop vectorized")),
+        );
+        let line_of = |note: &str| note.split(':').nth(1).unwrap().parse::<u32>().unwrap();
+        let report = report(&server, input(&server, Language::C, LOOPS, flags));
+        let vectorized = report.loops.iter().filter(|it| it.verdict.is_vectorized());
+        assert_eq!(
+            BTreeSet::from_iter(vectorized.map(line)),
+            notes.iter().map(|it| line_of(it)).collect()
+        );
+
+        for found in &report.loops {
+            let (code, context) =
+                (function(&assembly, &found.answer.function), format!("{flags}: {found:?}"));
+            match &found.verdict {
+                Verdict::NotCompiled => assert_eq!(code, None, "{context}"),
+                Verdict::Scalar | Verdict::Outer => {
+                    assert!(jumps_back(&code.unwrap()), "{context}")
+                }
+                Verdict::Vectorized { width, .. } => {
+                    let note = notes.iter().find(|note| line_of(note) == line(found)).unwrap();
+                    assert!(note.ends_with(&format!("unroll factor {width}")), "{context}");
+                    let registers = [("16 byte", "%xmm"), ("32 byte", "%ymm"), ("64 byte", "%zmm")];
+                    let (_, register) = registers.iter().find(|it| note.contains(it.0)).unwrap();
+                    assert!(code.unwrap().concat().contains(register), "{context}");
+                }
+                Verdict::Call(callee) => {
+                    assert!(code.unwrap().concat().contains(callee), "{context}")
+                }
+                _ => assert!(!jumps_back(&code.unwrap()), "{context}"),
+            }
+        }
     }
 }
 

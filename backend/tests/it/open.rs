@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
-use cutaway_core::protocol::{Opened, route};
-use cutaway_core::workspace::{Compilation, File, Input, Workspace};
+use cutaway_core::protocol::{Ending, Opened, route};
+use cutaway_core::workspace::{Compilation, File, Input, Language, Workspace};
 use tempfile::TempDir;
 
 use crate::support::cutaway;
@@ -101,6 +101,32 @@ fn nothing_else_of_the_project_or_the_home_folder_is_read() {
     for name in ["work/.env", "work/.git/config", "work/keys", ".ssh/id", "diary.h", "links.db"] {
         assert!(!home.leaks(&server, name, &format!("../../{name}")), "{name}");
     }
+}
+
+#[test]
+fn gcc_tells_which_local_files_it_read() {
+    let home = Home::new();
+    let server = project(&home);
+    let input = opened(&server).input;
+    let by_gcc = Input { compiler: Some(server.compiler("gcc", Language::C)), ..input.clone() };
+    let read = server.compile(&by_gcc).local_files;
+    assert_eq!((read.len(), read), (2, server.compile(&input).local_files));
+}
+
+#[test]
+fn a_program_is_built_with_the_headers_and_cannot_read_them() {
+    let home = Home::new();
+    let server = project(&home);
+    let absolute = home.path("work/own.h");
+    let source = format!(
+        r#"#include <stdio.h>
+        #include "../own.h"
+        int main(void) {{
+          return OWN + (fopen("../own.h", "r") || fopen("spare.h", "r") || fopen({absolute:?}, "r"));
+        }}"#
+    );
+    let result = server.run(with_source(&server, &source), "", "");
+    assert_eq!(result.execution.map(|it| it.ending), Some(Ending::Exited { status: 1 }));
 }
 
 #[test]
