@@ -1,10 +1,10 @@
 // The Compare view.
 
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Locator } from "@playwright/test";
 import { expectAccessible } from "./support/accessibility.ts";
+import { ROOT } from "./support/hosts.ts";
 import { expect, type Explorer, Server, test } from "./support/index.ts";
 
 const side = (app: Explorer, name: string): Locator => app.view.getByRole("region", { name, exact: true });
@@ -53,17 +53,21 @@ test("two sources are compared, and a selection lights both", async ({ app, serv
   await expect(stranger.notice).toBeHidden();
 });
 
-test("two compilers are compared", async ({ app, page }) => {
+test("two versions of clang are compared, once one has been added", async ({ app, page }) => {
+  // The first time, that is a download.
+  test.setTimeout(600_000);
   const server = new Server();
-  const clang = execFileSync("sh", ["-c", "command -v clang"]).toString().trim();
-  const config = join(server.folder, "cutaway.toml");
-  writeFileSync(config, `compilers = [{ path = "${clang}", family = "clang", id = "other" }]`);
+  server.environment = { XDG_CACHE_HOME: join(ROOT, "target/tmp/cache") };
+  execFileSync(join(ROOT, "run"), ["add-clang", "20"], { env: { ...process.env, ...server.environment }, stdio: "pipe" });
   try {
-    await compare(app, (await server.start("serve", "--config", config)).url);
-    const asked = page.waitForRequest((request) => request.postDataJSON()?.compiler === "other");
-    await page.getByRole("combobox", { name: "Compiler of B" }).selectOption("other");
-    await asked;
-    await expect(verdict(app)).toContainText("The pipelines make the same changes.");
+    await compare(app, (await server.start()).url);
+    await expect(page.getByRole("combobox", { name: "Compiler", exact: true })).toHaveValue(/^clang-21/);
+    await app.type("int version(void) { return __clang_major__; }\n");
+    await expect(app.picker).toHaveText("version");
+    const choice = page.getByRole("combobox", { name: "Compiler of B" });
+    await choice.selectOption({ label: await choice.getByRole("option", { name: "clang 20." }).innerText() });
+    await expect(side(app, "A")).toContainText("ret i32 21");
+    await expect(side(app, "B")).toContainText("ret i32 20");
   } finally {
     await server.dispose();
   }

@@ -61,6 +61,10 @@ pub const ASSEMBLY_SELECTION: &str = "assembly.selection";
 pub const LOOPS_SELECTED: &str = "loops.selected";
 /// Whether the timeline continues through the code generator.
 pub const PASSES_MACHINE: &str = "passes.machine";
+/// The arguments of the Run view, quoted as for a POSIX shell.
+pub const RUN_ARGUMENTS: &str = "run.arguments";
+/// The standard input of the Run view.
+pub const RUN_STDIN: &str = "run.stdin";
 
 const FOLDS_PREFIX: &str = "graph.folds.";
 /// How the table spells the key that each function has for its folds.
@@ -162,6 +166,8 @@ pub fn table() -> Vec<(String, Values)> {
         (ASSEMBLY_SELECTION, Values::Text),
         (LOOPS_SELECTED, Values::Subject),
         (PASSES_MACHINE, switch()),
+        (RUN_ARGUMENTS, Values::Text),
+        (RUN_STDIN, Values::Text),
         (Stop::SETTING, Values::Stop),
         (Naming::SETTING, one_of(&[Naming::Friendly.id(), Naming::Raw.id()])),
         (File::SETTING, Values::Text),

@@ -20,6 +20,8 @@ export class Server {
   url = "";
   /** The address that it printed, which has the secret of `open`. */
   entrance = "";
+  /** Variables that it gets beside those of the tests. */
+  environment: Record<string, string> = {};
   private process: ChildProcess | undefined;
 
   /** `command` is `serve` or `open`, and `rest` follows the address and the database. */
@@ -27,7 +29,8 @@ export class Server {
     const listen = this.url ? new URL(this.url).host : "127.0.0.1:0";
     const database = `sqlite://${join(this.folder, "links.db")}`;
     const flags = [command, "--listen", listen, "--database", database, ...rest];
-    const child = (this.process = spawn(PROGRAM, flags, { env: { ...process.env, BROWSER: "true" } }));
+    const env = { ...process.env, ...this.environment, BROWSER: "true" };
+    const child = (this.process = spawn(PROGRAM, flags, { env }));
     this.entrance = await new Promise((found, failed) => {
       let said = "";
       const hear = (more: Buffer) => {

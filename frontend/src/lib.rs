@@ -16,6 +16,7 @@ mod lesson;
 mod loops;
 mod page;
 mod passes;
+mod run;
 mod shell;
 mod widgets;
 

@@ -31,6 +31,8 @@ pub enum Event {
     DownloadHeaders,
     /// Compiles now, with a compiler that the server has.
     Recompile,
+    /// Builds the program, and runs it once.
+    Run,
     /// Lets compiles read the files of `cutaway open`.
     AllowLocalFiles,
     /// Ends every compile, and whatever the worker is doing.
@@ -148,6 +150,9 @@ pub enum Setting {
     Edits(Option<String>),
     FlagsOfB(String),
     CompilerOfB(String),
+    /// What the Run view gives the program.
+    Arguments(String),
+    Stdin(String),
     DriverLevel(Level),
     DriverFold(Fold),
     DriverEntry(usize),

@@ -21,11 +21,13 @@ pub enum View {
     Compare,
     /// The module's assembly.
     Assembly,
+    /// The program's input, and what it did when it was run.
+    Run,
 }
 
 impl View {
     /// Every view, in the order of their tabs.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Driver,
         Self::Graph,
         Self::Module,
@@ -34,6 +36,7 @@ impl View {
         Self::Diff,
         Self::Compare,
         Self::Assembly,
+        Self::Run,
     ];
 
     /// Its name in links and lessons.
@@ -47,6 +50,7 @@ impl View {
             Self::Diff => "diff",
             Self::Compare => "compare",
             Self::Assembly => "assembly",
+            Self::Run => "run",
         }
     }
 
@@ -55,14 +59,14 @@ impl View {
         Self::ALL.into_iter().find(|view| view.id() == id)
     }
 
-    /// Whether it can mean anything for a language. Loops and Assembly also need a compiler that
-    /// offers them.
+    /// Whether it can mean anything for a language. Loops, Assembly and Run also need a compiler
+    /// that offers them.
     pub fn applies_to(self, language: Language) -> bool {
         use Language::{C, Command, Cpp, Cuda, Hip, Rust};
         match self {
             Self::Driver => matches!(language, C | Cpp | Cuda | Hip | Command),
             Self::Module => language.gives_spirv(),
-            Self::Loops => matches!(language, C | Cpp | Rust),
+            Self::Loops | Self::Run => matches!(language, C | Cpp | Rust),
             _ => language != Command,
         }
     }

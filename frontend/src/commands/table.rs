@@ -43,6 +43,9 @@ fn general(desk: Desk) -> Vec<Command> {
         Command::new("Compile again", move || page.send(Event::Recompile))
             .keys("Mod+Enter")
             .when(page.peek(|state| state.can_compile())),
+        Command::new("Run the program", move || page.send(Event::Run))
+            .keys("Mod+Shift+Enter")
+            .when(page.peek(|state| state.can_run())),
         Command::new("Cancel the work in progress", move || page.send(Event::Cancel))
             .keys("Mod+.")
             .when(page.peek(|state| state.work().is_some())),

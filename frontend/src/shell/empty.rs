@@ -1,10 +1,12 @@
 //! What the middle pane says when it has nothing to show, and what it offers to do next.
 
+use cutaway_core::workspace::Identity;
 use cutaway_page::Event;
 use cutaway_page::event::Edit;
 use cutaway_page::state::{Dialog, Offer};
 use leptos::prelude::*;
 
+use crate::host;
 use crate::page::Page;
 use crate::widgets::desk::Desk;
 
@@ -22,11 +24,20 @@ pub fn EmptyView() -> impl IntoView {
         Offer::Retry => page.send(Event::Retry),
         _ => desk.open(Dialog::Gallery),
     };
+    let llvm = page.select(|state| state.llvm_compiler());
+    let switch = move |Identity { id, name, .. }| {
+        let choose = move |_| {
+            page.send(Edit::Compiler(id.clone()));
+            host::enter(".view");
+        };
+        view! { <button class="button" on:click=choose>{format!("Compile with {name}")}</button> }
+    };
     view! {
         <div class="empty">
             <p role="status">{move || emptiness.get().0}</p>
             <button class="button" hidden=move || label().is_none() on:click=accept>{label}</button>
             <Show when=move || emptiness.read().1 == Offer::Keep><KeepFunctions /></Show>
+            {move || llvm.get().filter(|_| emptiness.read().1 == Offer::Llvm).map(switch)}
         </div>
     }
 }

@@ -67,6 +67,7 @@ fn Progress() -> impl IntoView {
         state.work().map(|work| match work {
             Work::Compiling => "Compiling",
             Work::TryingFixes => "Trying fixes",
+            Work::Running => "Building and running",
             Work::Queueing => "Waiting for the busy server",
             Work::Fetching => "Waiting for the server",
             Work::Reading => "Reading the IR",

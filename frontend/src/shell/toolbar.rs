@@ -78,7 +78,11 @@ fn TargetChoice() -> impl IntoView {
     let value = page.select(|state| targets::chosen(&state.document.input.flags));
     let options = page.select(|state| {
         let input = &state.document.input;
-        if !matches!(input.language, Language::C | Language::Cpp) || state.compilers().is_empty() {
+        // A GCC has one target. The picker stays while there is a target to take out of the flags.
+        let has_targets = state.offered().is_some_and(|offered| {
+            !offered.assembly_only || targets::chosen(&input.flags) != targets::DEFAULT
+        });
+        if !matches!(input.language, Language::C | Language::Cpp) || !has_targets {
             return Vec::new();
         }
         let known = TARGETS.iter().map(|it| it.label);

@@ -1,6 +1,7 @@
 //! The middle pane and the inspector, and what each view puts in them.
 
 use cutaway_core::workspace::{OutputKind, View};
+use cutaway_page::State;
 use cutaway_page::event::Go;
 use leptos::prelude::*;
 
@@ -17,6 +18,7 @@ use crate::inspector::{EditBar, IrInspector};
 use crate::loops::{LoopsInspector, LoopsView};
 use crate::page::Page;
 use crate::passes::{DiffView, Timeline};
+use crate::run::{RunInspector, RunView};
 use crate::widgets::menu::Select;
 use crate::widgets::view_names;
 
@@ -37,6 +39,7 @@ fn body(body: Body) -> AnyView {
         Body::View(View::Diff) => DiffView().into_any(),
         Body::View(View::Compare) => CompareView().into_any(),
         Body::View(View::Assembly) => AssemblyView().into_any(),
+        Body::View(View::Run) => RunView().into_any(),
         Body::Printed => PrintedView().into_any(),
         Body::Empty => EmptyView().into_any(),
     }
@@ -48,8 +51,13 @@ fn inspector(view: View) -> AnyView {
         View::Loops => LoopsInspector().into_any(),
         View::Compare => CompareInspector().into_any(),
         View::Assembly => AssemblyInspector().into_any(),
+        View::Run => RunInspector().into_any(),
         View::Graph | View::Module | View::Ir | View::Diff => IrInspector().into_any(),
     }
+}
+
+fn shows_module(state: &State) -> bool {
+    !matches!(state.view(), View::Driver | View::Run)
 }
 
 #[component]
@@ -79,10 +87,9 @@ pub fn ViewPane() -> impl IntoView {
         let shown = shown.get();
         untrack(|| body(shown))
     };
-    let of_module = page.select(|state| state.view() != View::Driver);
-    let is_stale = page.select(|state| {
-        (state.view() != View::Driver && state.is_stale()) || state.is_table_stale()
-    });
+    let of_module = page.select(shows_module);
+    let is_stale =
+        page.select(|state| (shows_module(state) && state.is_stale()) || state.is_table_stale());
     let of_function = page.select(|state| state.view() != View::Loops);
     view! {
         <section class="pane middle" class:stale=is_stale aria-label="View">
@@ -108,7 +115,11 @@ pub fn ViewPane() -> impl IntoView {
 
 #[component]
 pub fn InspectorPane() -> impl IntoView {
-    let view = Page::get().select(|state| state.view());
+    // In the place of the driver's stands the inspector of the code.
+    let view = Page::get().select(|state| match state.view() {
+        View::Driver if state.capabilities().assembly_only => View::Graph,
+        view => view,
+    });
     let content = move || {
         let view = view.get();
         untrack(|| inspector(view))

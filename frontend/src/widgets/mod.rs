@@ -29,6 +29,7 @@ pub fn view_names(view: View) -> (&'static str, &'static str) {
         View::Diff => ("Diff", "C"),
         View::Compare => ("Compare", "B"),
         View::Assembly => ("Assembly", "A"),
+        View::Run => ("Run", "U"),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use cutaway_core::session::assembly::AssemblyDiff;
 use cutaway_core::session::passes::{Compared, ComparisonPlan, ReportOfB};
-use cutaway_core::view::outcomes::{Outcomes, SourcePair};
+use cutaway_core::view::outcomes::{Coverage, Outcomes, SourcePair};
 use cutaway_core::view::panel::Prose;
 use cutaway_core::workspace::{Extra, File, Language, ModuleId, Output, Variant, Want};
 
@@ -152,7 +152,13 @@ impl State {
         let sources =
             input.files.iter().filter(|file| file.original().is_none()).map(pair).collect();
         let report = serde_json::from_str(&output.text).ok()?;
-        Some(ReportOfB { report, sources, has_answers: self.has_answers() })
+        let module = self.document.extra(&self.module_of_b()?).ok()?;
+        let coverage = match self.has_answers() {
+            _ if (self.capabilities() | module.capabilities).assembly_only => Coverage::Loops,
+            true => Coverage::LoopsAndOperations,
+            false => Coverage::Remarks,
+        };
+        Some(ReportOfB { report, sources, coverage })
     }
 
     fn has_answers(&self) -> bool {

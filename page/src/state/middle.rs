@@ -2,7 +2,7 @@
 
 use cutaway_core::view::keep;
 use cutaway_core::view::panel::count;
-use cutaway_core::workspace::{Input, Language, Output, OutputKind, View, Want};
+use cutaway_core::workspace::{Identity, Input, Language, Output, OutputKind, View, Want};
 
 use super::{Asked, Freshness, Provenance, State, sentence};
 
@@ -11,6 +11,7 @@ use super::{Asked, Freshness, Provenance, State, sentence};
 pub enum Work {
     Compiling,
     TryingFixes,
+    Running,
     /// The server has said to ask again later.
     Queueing,
     Fetching,
@@ -27,6 +28,8 @@ pub enum Offer {
     Retry,
     /// To keep the functions that the compiler has dropped.
     Keep,
+    /// To change to the default compiler, which is built on LLVM.
+    Llvm,
 }
 
 impl State {
@@ -36,6 +39,7 @@ impl State {
             View::Assembly => self.can_make_assembly() || self.is_own_assembly(),
             // The editor has that text already.
             View::Ir => self.document.input.language != Language::Assembly,
+            View::Run => self.offers_run(),
             _ => true,
         };
         can_be_made && view.applies_to(self.document.input.language)
@@ -50,11 +54,31 @@ impl State {
     /// Whether that view has what it needs in order to show anything.
     pub fn is_view_ready(&self) -> bool {
         match self.view() {
+            _ if self.missing_llvm().is_some() => false,
+            View::Run => true,
             View::Driver => self.driver.is_some(),
             View::Module | View::Ir | View::Assembly => self.screen.opened().is_some(),
             View::Loops => self.document.output().is_some(),
             View::Graph | View::Diff | View::Compare => self.screen.function.is_some(),
         }
+    }
+
+    /// What the view on screen would show, if the compiler were built on LLVM.
+    fn missing_llvm(&self) -> Option<&'static str> {
+        match self.view() {
+            _ if !self.capabilities().assembly_only => None,
+            View::Driver => Some("The Driver view shows the steps of clang's driver"),
+            View::Ir => Some("The IR view shows LLVM IR"),
+            View::Diff => Some("The Diff view shows what LLVM's passes change"),
+            _ => None,
+        }
+    }
+
+    /// The first compiler for the language that is built on LLVM.
+    pub fn llvm_compiler(&self) -> Option<Identity> {
+        let mut compilers = self.site.compilers_for(self.document.input.language);
+        let found = compilers.find(|it| !it.capabilities.assembly_only);
+        found.filter(|_| self.can_compile()).map(|compiler| compiler.identity.clone())
     }
 
     /// Whether the picture is of an earlier input than the present one.
@@ -74,6 +98,7 @@ impl State {
         match &self.worker.asked {
             Some((_, Asked::Open(..))) => Some(Work::Reading),
             Some(_) => Some(Work::Analysing),
+            None if resources.runs.pending().next().is_some() => Some(Work::Running),
             None if resources.is_queueing() => Some(Work::Queueing),
             None if self.is_only_trying_fixes() => Some(Work::TryingFixes),
             None if resources.is_compiling() => Some(Work::Compiling),
@@ -114,7 +139,7 @@ impl State {
             View::Compare if self.compares_assembly() => self.assembly_diff().ok()?.summary.clone(),
             View::Compare => self.compared()?.summary.clone(),
             View::Assembly => self.screen.answers.scene.as_ref()?.summary.clone(),
-            View::Module => return None,
+            View::Module | View::Run => return None,
         })
     }
 
@@ -139,11 +164,17 @@ impl State {
     /// The input as it would be with the functions of the editor's file kept, if that can be done.
     pub fn with_functions_kept(&self) -> Option<Input> {
         let kept = || keep::functions(&self.document.input, &self.document.edited_file().name);
-        self.can_compile().then(kept).flatten()
+        let is_clang = self.can_compile() && !self.capabilities().assembly_only;
+        is_clang.then(kept).flatten()
     }
 
     /// Why the view has nothing to show.
     pub fn emptiness(&self) -> (String, Offer) {
+        if let Some(shown) = self.missing_llvm() {
+            let name = self.compiler_word();
+            let others = "Graph, Loops, Compare and Assembly work with it";
+            return (format!("{shown}, and {name} is not built on LLVM. {others}."), Offer::Llvm);
+        }
         let document = &self.document;
         let is_blank = document.input.files.iter().all(|file| file.text.trim().is_empty());
         let was_cancelled = self.worker.setback.as_ref().is_some_and(|it| it.was_cancelled);
@@ -183,6 +214,12 @@ impl State {
                  static functions that nothing calls, and a method that is defined inside its \
                  class is inline.",
                 Offer::Keep,
+            ),
+            (_, Some(Ok(_))) if self.capabilities().assembly_only => (
+                "The compiler's output has no function. GCC leaves out what nothing calls, unless \
+                 it has -fkeep-inline-functions and -fkeep-static-functions. A template has code \
+                 only where it is used.",
+                Offer::Nothing,
             ),
             (_, Some(Ok(_))) if document.input.needs_compiler() => (
                 "The compiler's output has no function with a body. A template or a generic \

@@ -15,6 +15,7 @@ mod loops;
 mod middle;
 mod opening;
 mod resources;
+mod run;
 mod settings;
 mod share;
 mod site;
@@ -23,6 +24,7 @@ mod timeline;
 mod worker;
 
 use cutaway_core::lesson::Entry;
+use cutaway_core::protocol::Compiler;
 use cutaway_core::session::passes::ListRemarks;
 use cutaway_core::session::what_if::{Replies, Verdict};
 use cutaway_core::view::panel::Tone;
@@ -44,6 +46,7 @@ pub use self::middle::{Offer, Work};
 pub use self::opening::{Example, Opening, Paste, Visit};
 pub use self::resources::{Missing, Outcome, Response};
 pub(crate) use self::resources::{Resources, optional};
+pub(crate) use self::run::Run;
 pub use self::settings::{Settings, Switch};
 pub use self::share::{Share, ShareStep, Way};
 pub use self::site::Site;
@@ -85,6 +88,8 @@ pub struct State {
     pub(crate) is_saving_page: bool,
     pub(crate) is_downloading_headers: bool,
     pub(crate) traces_slowly: bool,
+    /// The last run of the program, which may have ended.
+    pub(crate) run: Option<Run>,
 
     /// The extras and the tools' reports that the screen rests on.
     pub(crate) shown_extras: Vec<Extra>,
@@ -154,6 +159,7 @@ impl State {
             is_saving_page: false,
             is_downloading_headers: false,
             traces_slowly: false,
+            run: None,
             shown_extras: Vec::new(),
             reports: Vec::new(),
             report_failures: Vec::new(),
@@ -178,6 +184,13 @@ impl State {
     pub fn compilers(&self) -> Vec<Identity> {
         let compilers = self.site.compilers_for(self.document.input.language);
         compilers.map(|compiler| compiler.identity.clone()).collect()
+    }
+
+    /// The one that the input names, or else the default.
+    pub(crate) fn chosen_compiler(&self) -> Option<&Compiler> {
+        let input = &self.document.input;
+        let compilers = self.site.compilers_for(input.language);
+        compilers.min_by_key(|it| Some(&it.identity.id) != input.compiler.as_ref())
     }
 
     /// Whether there is something to compile, and a compiler that the user may run on it.

@@ -5,7 +5,7 @@
 //! things in turn is a plain function: it returns early while one is [pending](Missing::Pending),
 //! and runs again from its start when that has come.
 
-use cutaway_core::protocol::{Opened, Refusal, route};
+use cutaway_core::protocol::{Opened, Refusal, RunRequest, RunResult, route};
 use cutaway_core::workspace::{Compilation, CompileRequest};
 use serde::de::DeserializeOwned;
 
@@ -193,6 +193,7 @@ pub(crate) struct Resources {
     pub compiles: Table<CompileRequest, Shared<Compilation>>,
     /// Those of a lesson's other steps. The user has not seen their code, so they get no local files.
     pub step_compiles: Table<CompileRequest, Shared<Compilation>>,
+    pub runs: Table<Shared<RunRequest>, Shared<RunResult>>,
     /// The answers to storing each document as a short link.
     pub links: Table<String, Shared<Response>>,
     /// The file of `cutaway open`, once it has another revision than this.
@@ -234,6 +235,8 @@ impl Resources {
             row.retries += 1;
         } else if self.revisions.running(ticket).is_some() {
             self.revisions.finish(ticket, || response.accepted()?.json());
+        } else if self.runs.running(ticket).is_some() {
+            self.runs.finish(ticket, || response.accepted()?.json());
         } else if self.links.running(ticket).is_some() {
             self.links.finish(ticket, || response.accepted().map(Shared::from));
         } else {
@@ -244,6 +247,7 @@ impl Resources {
     pub fn cancel(&mut self, effects: &mut Vec<Effect>) {
         self.compiles.cancel("the compile was cancelled", effects);
         self.step_compiles.cancel("the compile was cancelled", effects);
+        self.runs.cancel("it was cancelled", effects);
         self.files.cancel("it was cancelled", effects);
         self.links.cancel("it was cancelled", effects);
         self.tasks.cancel("it was cancelled", effects);
@@ -254,6 +258,7 @@ impl Resources {
         self.files.unmark();
         self.compiles.unmark();
         self.step_compiles.unmark();
+        self.runs.unmark();
         self.links.unmark();
         self.revisions.unmark();
         self.drafts.unmark();
@@ -269,6 +274,7 @@ impl Resources {
             compilation.succeeded && kept <= KEPT_COMPILES
         });
         self.step_compiles.sweep(effects, |_| false);
+        self.runs.sweep(effects, |_| false);
         self.files.sweep(effects, |_| false);
         self.links.sweep(effects, |_| false);
         self.revisions.sweep(effects, |_| false);
@@ -289,6 +295,9 @@ impl Resources {
         // The secret lets code read local files, so it goes only with code that the user trusts.
         while let Some((ticket, request, delay)) = self.compiles.start(tickets) {
             send(ticket, route::COMPILE, Some(request.to_json()), local_files, delay);
+        }
+        while let Some((ticket, request, delay)) = self.runs.start(tickets) {
+            send(ticket, route::RUN, serde_json::to_string(&**request).ok(), local_files, delay);
         }
         while let Some((ticket, document, delay)) = self.links.start(tickets) {
             send(ticket, route::LINKS, Some(document.clone()), local_files, delay);

@@ -150,6 +150,15 @@ impl Settings {
         self.get(key::COMPARE_COMPILER)
     }
 
+    /// The program's arguments, as they were typed.
+    pub fn arguments(&self) -> &str {
+        self.get(key::RUN_ARGUMENTS).unwrap_or_default()
+    }
+
+    pub fn stdin(&self) -> &str {
+        self.get(key::RUN_STDIN).unwrap_or_default()
+    }
+
     pub(crate) fn pipeline_line(&self) -> Option<usize> {
         self.get(key::COMPARE_LINE)?.parse().ok()
     }

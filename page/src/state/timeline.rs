@@ -11,18 +11,23 @@ impl State {
     /// What can be had for the module that is looked at. Before there is one, it is what the
     /// compiler offers.
     pub fn capabilities(&self) -> Capabilities {
-        let input = &self.document.input;
-        let compilers = self.site.compilers_for(input.language);
-        let chosen = compilers.min_by_key(|it| Some(&it.identity.id) != input.compiler.as_ref());
-        let offered = chosen.filter(|_| input.needs_compiler()).map(|it| it.capabilities);
-        self.document.output().map(|output| output.capabilities).or(offered).unwrap_or_default()
+        let output = self.document.output();
+        output.map(|output| output.capabilities).or(self.offered()).unwrap_or_default()
+    }
+
+    /// The most that the chosen compiler offers, which the module on screen may not be from yet.
+    pub fn offered(&self) -> Option<Capabilities> {
+        let chosen = self.chosen_compiler().filter(|_| self.document.input.needs_compiler());
+        chosen.map(|compiler| compiler.capabilities)
     }
 
     /// Whether there is a pipeline to show: a compiler's, or one that a log tells of.
     pub fn has_timeline(&self) -> bool {
         let is_log = self.screen.opened().is_some_and(|module| module.is_log);
         let is_compiled = self.document.output().is_some_and(|it| it.capabilities.timeline);
-        self.screen.function.is_some() && (is_log || is_compiled) && self.view() != View::Loops
+        self.screen.function.is_some()
+            && (is_log || is_compiled)
+            && !matches!(self.view(), View::Loops | View::Run)
     }
 
     /// The timeline, once the worker follows it.

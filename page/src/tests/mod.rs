@@ -8,6 +8,7 @@ mod fixes;
 mod late;
 mod lessons;
 mod loops;
+mod runs;
 mod server;
 mod walk;
 mod worker;

@@ -3,7 +3,9 @@
 //! and `fixes`.
 
 use cutaway_core::passes::Timeline;
-use cutaway_core::protocol::{Compiler, Server, route};
+use cutaway_core::protocol::{
+    Compiler, Ending, Execution, RunRequest, RunResult, Server, Stream, route,
+};
 use cutaway_core::workspace::{
     Capabilities, Compilation, CompileRequest, Encoding, Identity, Language, Output, OutputKind,
     Want,
@@ -39,6 +41,15 @@ pub fn respond(request: &HttpRequest) -> Response {
         (route::COMPILE, Some(body)) => {
             let request = CompileRequest::decode(serde_json::from_str(body).unwrap()).unwrap();
             serde_json::to_string(&compile(&request)).unwrap()
+        }
+        // Each program prints its input.
+        (route::RUN, Some(body)) => {
+            let RunRequest { input, stdin, .. } = serde_json::from_str(body).unwrap();
+            let (stdout, stderr) = (Stream { text: stdin, truncated: false }, Stream::default());
+            let ending = Ending::Exited { status: 0 };
+            let execution = Some(Execution { ending, stdout, stderr, milliseconds: 1 });
+            let build = compile(&CompileRequest::new(input, Want::Compile));
+            serde_json::to_string(&RunResult { build, execution }).unwrap()
         }
         ("examples/index.json", _) => EXAMPLES.into(),
         ("examples/a.c", _) => "example 1\n".into(),

@@ -9,7 +9,7 @@ use cutaway_core::view::driver::Pick;
 use cutaway_core::view::selection::Selection;
 use cutaway_core::workspace::{Position, Question, Subject, View};
 
-use super::{assembly, driver, files, history};
+use super::{assembly, driver, files, history, run};
 use crate::event::{Go, Setting};
 use crate::state::{AssemblyPane, Caret, Moves, State, Switch};
 
@@ -197,6 +197,8 @@ pub fn set(state: &mut State, setting: Setting) {
         Setting::Edits(edits) => set_edits(state, edits),
         Setting::FlagsOfB(flags) => settings.set(key::COMPARE_FLAGS, Some(flags)),
         Setting::CompilerOfB(id) => settings.set(key::COMPARE_COMPILER, Some(id)),
+        Setting::Arguments(line) => run::set_input(state, key::RUN_ARGUMENTS, line),
+        Setting::Stdin(text) => run::set_input(state, key::RUN_STDIN, text),
         Setting::DriverLevel(level) => settings.set_driver_level(level),
         Setting::DriverFold(fold) => settings.set_driver_fold(fold),
         Setting::DriverEntry(entry) => {

@@ -73,6 +73,7 @@ pub fn load(state: &mut State, mut document: Document, home: Home) {
     (state.advice, state.check) = (None, Check::Idle);
     state.graph_search.clear();
     state.remark_list = None;
+    state.run = None;
     state.traces_slowly = false;
     change_lineage(state);
 }

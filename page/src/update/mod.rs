@@ -14,6 +14,7 @@ mod local;
 mod opening;
 mod replies;
 mod requests;
+mod run;
 mod sharing;
 mod visit;
 
@@ -51,6 +52,7 @@ fn apply(state: &mut State, event: Event) {
             history::begin_draft(state);
             compiles::start_anew(state);
         }
+        Event::Run => run::start(state),
         Event::AllowLocalFiles => local::allow(state),
         Event::Cancel => {
             state.resources.cancel(&mut state.effects);
@@ -97,6 +99,7 @@ fn reconcile(state: &mut State) {
         state.shown_extras.clear();
         advice::serve(state);
         compiles::serve_views(state);
+        run::await_result(state);
         lessons::list(state);
         history::list_drafts(state);
         requests::ask_next(state);

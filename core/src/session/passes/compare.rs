@@ -121,13 +121,13 @@ impl Request for CompareOutcomes {
 
     fn answer(self, session: &mut Session) -> Option<Outcomes> {
         let (document, side_b) = (session.document.as_ref()?, session.passes.side_b.as_ref()?);
-        let ReportOfB { report, sources, has_answers } = side_b.report.as_ref()?;
+        let ReportOfB { report, sources, coverage } = side_b.report.as_ref()?;
         let ours = &document.module.symbols().get(session.function.as_ref()?.index)?.name;
         let sides = [
             ReportedSide { report: session.report()?, function: ours },
             ReportedSide { report, function: &side_b.module.symbols()[side_b.index].name },
         ];
-        Some(outcomes::compare(sides, sources, document.source.as_deref(), *has_answers))
+        Some(outcomes::compare(sides, sources, document.source.as_deref(), *coverage))
     }
 }
 

@@ -16,7 +16,7 @@ use crate::formats::Module;
 use crate::passes::{Comparison, Timeline, Version, alignment, final_state, log};
 use crate::session::{Request, Session};
 use crate::view::names::short_name;
-use crate::view::outcomes::SourcePair;
+use crate::view::outcomes::{Coverage, SourcePair};
 use crate::workspace::Encoding;
 
 pub(super) struct ComparisonSide {
@@ -36,7 +36,7 @@ pub struct ReportOfB {
     /// The user's files.
     pub sources: Vec<SourcePair>,
     /// Whether reports on their language tell of loops, calls and checks.
-    pub has_answers: bool,
+    pub coverage: Coverage,
 }
 
 /// Gives the session the other side for the function on screen.

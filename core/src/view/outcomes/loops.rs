@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Alignment, Difference, NAMES, ReportedSide};
 use crate::advice::{Report, SourceLoop, Verdict};
+use crate::passes::Remark;
 use crate::prose;
 use crate::view::panel::{Prose, code};
 
@@ -78,11 +79,11 @@ fn alone(name: Prose, side: usize, verdict: &Verdict) -> Option<Prose> {
 
 fn contrast(name: Prose, loops: [&SourceLoop; 2], reports: [&Report; 2]) -> Option<Prose> {
     let verdicts = loops.map(|it| &it.verdict);
-    let number = |words: &str| {
+    let number = |count: fn(&Remark) -> Option<u32>| {
         [0, 1].map(|side| {
             let remarks =
                 loops[side].remarks.iter().filter_map(|&at| reports[side].remarks.get(at));
-            remarks.filter_map(|remark| remark.number_after(words)).max().unwrap_or(1)
+            remarks.filter_map(count).max().unwrap_or(1)
         })
     };
     match verdicts {
@@ -105,17 +106,24 @@ fn contrast(name: Prose, loops: [&SourceLoop; 2], reports: [&Report; 2]) -> Opti
                     format!(" with no check for overlap; {checked} needs one.")
                 ])
             } else {
-                repeats("interleaves ", name, number("interleaved count: "))
+                repeats("interleaves ", name, number(|it| it.number_after("interleaved count: ")))
             }
         }
         [a, b] => match [a, b].map(|verdict| deed(verdict, name.clone())) {
-            [None, None] => repeats("unrolls ", name, number("by a factor of ")),
+            [None, None] => repeats("unrolls ", name, number(unroll_factor)),
             [Some(deed), None] => Some(prose!["A ", deed, "; B does not."]),
             [None, Some(deed)] => Some(prose!["B ", deed, "; A does not."]),
             _ if a == b => None,
             [_, Some(in_b)] => Some(prose!["B ", in_b, "; A ", deed(a, "it".into())?, "."]),
         },
     }
+}
+
+/// LLVM counts the copies of the body, and GCC those that it has added.
+fn unroll_factor(remark: &Remark) -> Option<u32> {
+    remark
+        .number_after("by a factor of ")
+        .or_else(|| remark.number_after("loop unrolled ")?.checked_add(1))
 }
 
 /// Both sides do the same with a loop, but each repeats its body so many times.

@@ -28,6 +28,17 @@ pub struct ReportedSide<'a> {
     pub function: &'a str,
 }
 
+/// What both sides' reports tell of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Coverage {
+    /// In some languages a report has only the optimiser's remarks.
+    Remarks,
+    /// GCC's reports have no answers about calls, loads or bounds checks.
+    Loops,
+    /// All that a report can have.
+    LoopsAndOperations,
+}
+
 /// How the two sides came out.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcomes {
@@ -45,22 +56,24 @@ struct Difference {
 }
 
 /// Compares two reports. `sources` are the user's files, of which `source` is in the editor.
-/// `has_answers` says whether reports on this language tell of loops, calls and checks.
 pub fn compare(
     sides: [ReportedSide; 2],
     sources: &[SourcePair],
     source: Option<&str>,
-    has_answers: bool,
+    coverage: Coverage,
 ) -> Outcomes {
     let alignment = Alignment::new(sources, source);
-    let differences = loops::differences(sides, &alignment).into_iter();
-    let differences = differences.chain(operations::differences(sides, &alignment));
-    let (here, elsewhere): (Vec<_>, Vec<_>) = differences.partition(|it| it.is_here);
+    let mut differences = loops::differences(sides, &alignment);
+    if coverage != Coverage::Loops {
+        differences.extend(operations::differences(sides, &alignment));
+    }
+    let (here, elsewhere): (Vec<_>, Vec<_>) = differences.into_iter().partition(|it| it.is_here);
     let [here, elsewhere] =
         [here, elsewhere].map(|all| Vec::from_iter(all.into_iter().map(|it| it.sentence)));
 
-    let is_whole = has_answers && sides.iter().all(|side| side.report.caveats.is_empty());
-    let headline = headline(&here, elsewhere.len(), is_whole);
+    let is_whole = sides.iter().all(|side| side.report.caveats.is_empty());
+    let headline =
+        headline(&here, elsewhere.len(), if is_whole { coverage } else { Coverage::Remarks });
     let here = if here.len() > IN_HEADLINE { here } else { Vec::new() };
     let lists = [
         ("Outcomes that differ", here),
@@ -72,12 +85,15 @@ pub fn compare(
     Outcomes { headline, sections }
 }
 
-fn headline(here: &[Prose], elsewhere: usize, is_whole: bool) -> Prose {
+fn headline(here: &[Prose], elsewhere: usize, coverage: Coverage) -> Prose {
     let first = here.iter().take(IN_HEADLINE).flat_map(|sentence| prose![" ", sentence.clone()].0);
     let first = Prose(first.skip(1).collect());
-    let same = "This function's loops, calls and bounds checks come out the same";
+    let same = match coverage {
+        Coverage::Loops => "This function's loops have the same verdicts",
+        _ => "This function's loops, calls and bounds checks come out the same",
+    };
     match (here.len(), elsewhere) {
-        (0, _) if !is_whole => Prose::default(),
+        (0, _) if coverage == Coverage::Remarks => Prose::default(),
         (0, 0) => format!("{same}.").into(),
         (0, _) => format!("{same}. The inspector lists what differs elsewhere in the file.").into(),
         (..=IN_HEADLINE, _) => first,

@@ -50,7 +50,7 @@ fn outcomes(reports: [&Report; 2], texts: Option<[&str; 2]>) -> Outcomes {
         reports.map(|report| ReportedSide { report, function: "f" }),
         &sources,
         Some("a.c"),
-        true,
+        Coverage::LoopsAndOperations,
     )
 }
 
