@@ -35,7 +35,7 @@ test("a program runs when asked, and its link runs nothing", async ({ app, serve
 
   await page.keyboard.press("Enter");
   await expect(stream(app, "Standard output")).toHaveText("Good day, <b>Ada</b>");
-  await expect(ending(app)).toContainText("Status 0");
+  await expect(ending(app)).toContainText("Exit status 0");
   await expectAccessible(page);
   await app.flags.fill("-O2");
   await expect(ending(app).getByText("Stale")).toBeVisible();

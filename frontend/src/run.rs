@@ -34,10 +34,10 @@ pub fn RunView() -> impl IntoView {
     view! {
         <div class="run">
             <form on:submit=submit>
+                <label for="run-arguments">"Arguments"</label>
                 <input
+                    id="run-arguments"
                     class="field mono"
-                    aria-label="Arguments"
-                    placeholder="Arguments"
                     spellcheck="false"
                     autocapitalize="off"
                     autocomplete="off"
@@ -45,10 +45,10 @@ pub fn RunView() -> impl IntoView {
                     on:input=move |event| page.send(Setting::Arguments(event_target_value(&event)))
                 />
                 <button class="button primary">"Run"</button>
+                <label for="run-stdin">"Standard input"</label>
                 <textarea
+                    id="run-stdin"
                     class="field mono"
-                    aria-label="Standard input"
-                    placeholder="Standard input"
                     rows="2"
                     spellcheck="false"
                     autocapitalize="off"

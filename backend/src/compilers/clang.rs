@@ -109,7 +109,11 @@ fn link(job: &mut Job) -> Result<Call, JobError> {
     if !matches!(headers(job), Headers::Host(_)) {
         return Err(linking::foreign_target());
     }
-    Ok(linking::with_driver(job, |flags| with_flags(job, None, flags)))
+    // GNU's linker reads bitcode only through a plug-in, which few installations have.
+    let is_set = |option: &str| job.flags().iter().any(|flag| flag.starts_with(option));
+    let needs_lld = is_set("-flto") && !is_set("-fuse-ld") && job.tool("ld.lld").is_ok();
+    let call = linking::with_driver(job, |flags| with_flags(job, None, flags));
+    Ok(call.args(needs_lld.then_some("-fuse-ld=lld")))
 }
 
 fn show_action(job: &mut Job, action: ActionId) -> Result<(), JobError> {

@@ -1,5 +1,6 @@
 //! Runs a program that a job has built. This is the server's side: it only cuts the output short.
 
+use std::os::fd::AsRawFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
 use std::process::Command;
@@ -8,6 +9,7 @@ use std::{fs, io};
 
 use cutaway_core::protocol::{Ending, Execution, Stream};
 use cutaway_core::workspace::File;
+use rustix::fs::{MemfdFlags, memfd_create};
 
 use super::linking::PROGRAM;
 use crate::sandbox::{Breach, Cell, Ran};
@@ -15,7 +17,14 @@ use crate::sandbox::{Breach, Cell, Ran};
 /// How many bytes of each stream are kept.
 const MAX_STREAM: usize = 64 << 10;
 
-const ENVIRONMENT: [(&str, &str); 3] = [("HOME", "."), ("TMPDIR", "."), ("MALLOC_ARENA_MAX", "2")];
+const ENVIRONMENT: [(&str, &str); 4] = [
+    ("HOME", "."),
+    ("TMPDIR", "."),
+    // Each arena reserves addresses, of which a program has few.
+    ("MALLOC_ARENA_MAX", "2"),
+    // LLVM's OpenMP aborts if it may not choose its threads' processors.
+    ("KMP_AFFINITY", "disabled"),
+];
 
 /// What a program is given.
 pub struct Launch {
@@ -31,20 +40,24 @@ impl Launch {
         files: &[File],
         readable: &[PathBuf],
     ) -> io::Result<Execution> {
-        let cell = build.into_cell_for(PROGRAM)?;
+        // From memory it runs even where the scratch folders' file system is mounted `noexec`.
+        let mut program = fs::File::from(memfd_create(PROGRAM, MemfdFlags::CLOEXEC)?);
+        io::copy(
+            &mut fs::File::open(build.scratch().working_folder().join(PROGRAM))?,
+            &mut program,
+        )?;
+        let cell = build.for_program()?;
         let folder = cell.scratch().working_folder();
-        for file in files.iter().filter(|file| file.name.split('/').next() != Some(PROGRAM)) {
+        for file in files {
             let path = folder.join(&file.name);
             fs::create_dir_all(path.parent().unwrap_or(folder))?;
             fs::write(path, file.bytes().unwrap_or_default())?;
         }
-        let program = folder.join(PROGRAM);
-        let mut command = Command::new(&program);
+        let mut command = Command::new(format!("/proc/self/fd/{}", program.as_raw_fd()));
         command.arg0(format!("./{PROGRAM}")).args(&self.arguments).env_clear().envs(ENVIRONMENT);
 
         let start = Instant::now();
-        let ran =
-            cell.run_program(command, &[readable, &[program]].concat(), self.stdin.as_bytes());
+        let ran = cell.run_program(command, readable, self.stdin.as_bytes());
         let milliseconds = start.elapsed().as_millis().try_into().unwrap_or(u32::MAX);
         let (ending, stdout, stderr) = match ran {
             Ok(ran) => (ending(&ran), stream(&ran.stdout), stream(ran.stderr.as_bytes())),

@@ -12,10 +12,9 @@ mod syscalls;
 mod watch;
 
 use std::fmt;
-use std::fs::{self, File, Permissions};
+use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::os::fd::AsFd;
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
@@ -171,13 +170,10 @@ pub fn end_with_the_server() {
 }
 
 impl Cell<'_> {
-    /// A cell for the program that was built in this one. It has what is left of the time, and of
-    /// the files only the program itself, which keeps its name.
-    pub fn into_cell_for(self, program: &str) -> io::Result<Self> {
+    /// A cell for the program that was built in this one. It has what is left of the time, and none
+    /// of the files.
+    pub fn for_program(self) -> io::Result<Self> {
         let scratch = Scratch::new(&self.sandbox.scratch_parent)?;
-        let [old, new] = [&self.scratch, &scratch].map(|it| it.working_folder().join(program));
-        fs::rename(old, &new)?;
-        fs::set_permissions(new, Permissions::from_mode(0o700))?;
         Ok(Self { tenant: Tenant::Program, scratch, ..self })
     }
 

@@ -81,6 +81,18 @@ fn all_the_units_are_linked_and_the_other_files_can_be_read() {
 }
 
 #[test]
+fn flags_that_need_a_runtime_or_another_linker_work() {
+    let server = Server::with(&[("compile_seconds", "600")]);
+    let body = "int n = 0;\n#pragma omp parallel reduction(+:n) num_threads(3)\nn++; return n;";
+    for (flags, status) in
+        [("-fopenmp", 3), ("-flto", 1), ("-static", 1), ("-fsanitize=undefined", 1)]
+    {
+        let execution = execute(&server, Input { flags: flags.into(), ..c(body) });
+        assert_eq!(execution.ending, Ending::Exited { status }, "{flags}: {execution:?}");
+    }
+}
+
+#[test]
 fn a_signal_is_named() {
     let server = Server::start();
     for (body, expected) in [

@@ -61,8 +61,8 @@ impl State {
         };
         let time = format!("It ran for {} ms.", execution.milliseconds);
         Some(match &execution.ending {
-            Ending::Exited { status: 0 } => (Tone::Good, "✓ Status 0".into(), time),
-            Ending::Exited { status } => (Tone::Bad, format!("Status {status}"), time),
+            Ending::Exited { status: 0 } => (Tone::Good, "✓ Exit status 0".into(), time),
+            Ending::Exited { status } => (Tone::Bad, format!("Exit status {status}"), time),
             Ending::Signalled { name, .. } => {
                 (Tone::Bad, name.clone(), signal_meaning(name).into())
             }
