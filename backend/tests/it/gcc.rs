@@ -209,7 +209,7 @@ int sum(const std::vector<int> &all) { return std::accumulate(all.begin(), all.e
     let report = report(&server, input(&server, Language::Cpp, source, VECTORISING));
     let row =
         |it: &SourceLoop| format!("{}:{} {}", it.answer.function, line(it), it.verdict.label());
-    let expected = ["halve:3 8 wide", "shift:6 4 wide", "sum:7 8 wide"];
+    let expected = ["halve:3 8 wide", "Samples::shift:6 4 wide", "sum:7 8 wide"];
     assert_eq!(Vec::from_iter(report.loops.iter().map(row)), expected);
     assert_eq!(report.loops[0].hosts, ["_Z12halve_floatsPfi"]);
 }
