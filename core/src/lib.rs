@@ -74,7 +74,7 @@ pub use self::{
     text::{Diagnostic, Severity, Span},
 };
 
-/// Reads LLVM IR, MLIR or SPIR-V, and finds each function's control flow and memory dependences.
+/// Reads LLVM IR, MLIR, SPIR-V or assembly, and finds each function's control flow and memory dependences.
 ///
 /// The format is known from the content. An error in the input does not fail the call: it is in the
 /// [diagnostics](Facts::diagnostics), beside the facts of all that could be read.

@@ -35,17 +35,20 @@ impl Facts {
     fn time(self, out: &mut dyn Write) -> anyhow::Result<()> {
         let start = Instant::now();
         let opened = Opened::read(&self.file)?;
+        let opening = start.elapsed().as_secs_f64();
         let mut diagnostics = opened.module.diagnostics().to_vec();
         let mut answering = Duration::ZERO;
         for function in (0..).map_while(|index| opened.module.function(index)) {
             diagnostics.extend_from_slice(&function.code.diagnostics);
             let start = Instant::now();
-            black_box(facts::count_findings(&function));
+            if !opened.module.conventions().is_machine_code {
+                black_box(facts::count_findings(&function));
+            }
             answering += start.elapsed();
         }
         let reading = start.elapsed() - answering;
         opened.report(&diagnostics)?;
-        let seconds = json!({ "parse": reading.as_secs_f64(), "memdep": answering.as_secs_f64() });
+        let seconds = json!({ "open": opening, "parse": reading.as_secs_f64(), "memdep": answering.as_secs_f64() });
         Ok(writeln!(out, "{seconds}")?)
     }
 }

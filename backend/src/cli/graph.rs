@@ -5,12 +5,12 @@ use std::time::Instant;
 
 use anyhow::{Context, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use cutaway_core::formats::Symbol;
+use cutaway_core::formats::Module;
 use cutaway_core::view::function::FunctionState;
 use cutaway_core::view::graph::{
     CallGraph, Dressing, FunctionContext, Options, Picture, Scene, WireKind,
 };
-use cutaway_core::view::names::{demangle, short_name};
+use cutaway_core::view::names::Demangler;
 use serde_json::json;
 
 use super::module::Opened;
@@ -59,8 +59,8 @@ impl Graph {
         let opened = Opened::read(&self.file)?;
         let module = &*opened.module;
         opened.report(module.diagnostics())?;
-        let index = choose(module.symbols(), self.function.as_deref())
-            .with_context(|| self.file.to_string())?;
+        let index =
+            choose(&*module, self.function.as_deref()).with_context(|| self.file.to_string())?;
         let state =
             FunctionState::read(module, index, None).context("the function cannot be read")?;
         opened.report(&state.function.code.diagnostics)?;
@@ -82,7 +82,8 @@ impl Graph {
 }
 
 /// The function with this symbol, or else the only one with this demangled name.
-fn choose(symbols: &[Symbol], name: Option<&str>) -> anyhow::Result<usize> {
+fn choose(module: &dyn Module, name: Option<&str>) -> anyhow::Result<usize> {
+    let (symbols, demangler) = (module.symbols(), Demangler::of(module.text()));
     if symbols.is_empty() {
         bail!("no function has a body");
     }
@@ -91,7 +92,8 @@ fn choose(symbols: &[Symbol], name: Option<&str>) -> anyhow::Result<usize> {
     if let Some(index) = symbols.iter().position(|each| each.name == name || each.name == bare) {
         return Ok(index);
     }
-    let reads_so = |symbol: &str| demangle(symbol) == name || short_name(symbol) == name;
+    let reads_so =
+        |symbol: &str| demangler.label(symbol) == name || demangler.short_name(symbol) == name;
     let all = 0..symbols.len();
     let matching: Vec<_> = all.clone().filter(|&index| reads_so(&symbols[index].name)).collect();
     let listed = |indices: Vec<usize>| {

@@ -43,6 +43,7 @@ const HELPERS: &[&str] = &[
     "llc",
     "lld",
     "lld-link",
+    "llvm-cxxfilt",
     "llvm-dis",
     "llvm-mca",
     "llvm-objdump",

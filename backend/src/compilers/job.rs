@@ -13,7 +13,7 @@ use cutaway_core::workspace::{
 
 use super::paths::Toolchain;
 use super::process::{self, Running};
-use super::{Call, Family, Order, diagnostics, installed, llc};
+use super::{Call, Family, Order, demangling, diagnostics, installed, llc};
 use crate::sandbox::{Breach, Ran};
 
 const MAX_LOG: usize = 256 << 10;
@@ -239,6 +239,8 @@ impl<'a> Job<'a> {
         self.makers.push(call.clone());
         let (text, encoding) = Encoding::encode(bytes);
         let text = if encoding == Encoding::Utf8 { self.portable(kind, text) } else { text };
+        let names = demangling::comments(self, kind, &text);
+        let text = text + &names;
         let capabilities = match kind {
             OutputKind::Ir => self.family.capabilities(call.runs_pipeline),
             _ => Capabilities::default(),

@@ -7,6 +7,8 @@ mod support;
 #[cfg(feature = "toolchain-tests")]
 mod advice;
 #[cfg(feature = "toolchain-tests")]
+mod assembly;
+#[cfg(feature = "toolchain-tests")]
 mod assembly_view;
 #[cfg(feature = "toolchain-tests")]
 mod attribution;

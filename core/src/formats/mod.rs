@@ -221,6 +221,9 @@ fn read_text(mut text: String) -> Box<dyn Module> {
         return Box::new(SpirvModule::open(input));
     }
     decoration::blank_colour_codes(&mut text);
+    if assembly::is_machine_ir(&text) {
+        return Box::new(assembly::MachineIrModule::open(text));
+    }
     if assembly::is_assembly(&text) {
         return Box::new(assembly::AssemblyModule::open(text));
     }
@@ -242,7 +245,8 @@ fn first_line(text: &str) -> Option<Span> {
 
 /// What is said of a text in which nothing at all is IR, unless it is blank.
 fn not_ir(text: &str) -> Option<Diagnostic> {
-    let message = "no function was found: this is not LLVM IR, MLIR or SPIR-V that Cutaway knows";
+    let message =
+        "no function was found: this is not LLVM IR, MLIR, SPIR-V or assembly that Cutaway knows";
     Some(Diagnostic::error(first_line(text)?, message))
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Place, Request, Session};
-use crate::view::names::demangle;
+use crate::view::names::Demangler;
 use crate::view::selection::Selection;
 
 /// How many matches are listed.
@@ -39,9 +39,10 @@ impl Request for Find {
         let whole = session.passes.parked.as_ref().or(session.document.as_ref());
         let Some(document) = whole else { return Found::default() };
         let symbols = document.module.symbols();
+        let demangler = Demangler::of(document.module.text());
         let labels = document
             .labels
-            .get_or_init(|| symbols.iter().map(|each| demangle(&each.name).into_owned()).collect());
+            .get_or_init(|| symbols.iter().map(|each| demangler.label(&each.name)).collect());
         let query = self.0.trim().to_ascii_lowercase();
 
         let mut by_rank: [Vec<usize>; 4] = Default::default();

@@ -13,7 +13,7 @@ use crate::view::format;
 use crate::view::function::FunctionState;
 use crate::view::graph::{FunctionContext, inspect};
 use crate::view::memory;
-use crate::view::names::demangle;
+use crate::view::names::Demangler;
 use crate::view::panel::{Item, Piece, Prose, Section, code};
 use crate::view::problem;
 use crate::view::selection::{Selection, Target};
@@ -144,7 +144,7 @@ impl Inspect {
 
 fn describe_function(document: &Document, function: &FunctionState) -> Vec<Section> {
     let symbol = document.module.symbols().get(function.index).map_or("", |symbol| &symbol.name);
-    let label = demangle(symbol);
+    let label = Demangler::of(document.module.text()).label(symbol);
     let mangled = (label != symbol).then(|| Item::Aside(code(symbol).into()));
     let hints = match document.module.conventions().is_machine_code {
         true => [

@@ -40,7 +40,7 @@ use crate::formats::{Inlined, Module};
 use crate::text::Lines;
 use crate::view::function::FunctionState;
 use crate::view::graph::{CallGraph, FunctionContext};
-use crate::view::names::{demangle, short_name};
+use crate::view::names::Demangler;
 use crate::view::problem::{self, Problem};
 use crate::view::selection::Selection;
 
@@ -214,12 +214,14 @@ impl Session {
         let (document, function) = (self.document.as_ref()?, self.function.as_ref()?);
         let symbol = document.module.symbols().get(function.index)?;
         let diagnostics = function.function.code.diagnostics.iter().take(problem::MOST);
+        let whole = self.passes.parked.as_ref().unwrap_or(document);
+        let demangler = Demangler::of(whole.module.text());
         let summary = Summary {
             serial: self.serial,
             index: function.index,
             name: symbol.name.clone(),
-            label: demangle(&symbol.name).into_owned(),
-            short_name: short_name(&symbol.name).into_owned(),
+            label: demangler.label(&symbol.name),
+            short_name: demangler.short_name(&symbol.name),
             line: document.lines().position(symbol.span.start).0,
             problems: diagnostics.map(|each| Problem::read(each, document.lines())).collect(),
             stop: self.passes.stop,

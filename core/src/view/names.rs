@@ -1,9 +1,12 @@
 //! Demangles symbols.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::fmt;
 
 use cpp_demangle::DemangleOptions;
+use msvc_demangler::DemangleFlags;
+use rustc_hash::FxHashMap;
 
 /// A few bytes of a mangled name can stand for gigabytes. Past this, the symbol is shown as it is.
 const LONGEST: usize = 4096;
@@ -11,16 +14,90 @@ const LONGEST: usize = 4096;
 /// A symbol of Rust, C++ or glslang, demangled; any other, as it is.
 pub fn demangle(symbol: &str) -> Cow<'_, str> {
     let cpp = || demangle_cpp(symbol, &DemangleOptions::new());
-    demangle_rust(symbol).or_else(cpp).map_or_else(|| without_signature(symbol).into(), Cow::Owned)
+    let name =
+        demangle_rust(symbol).or_else(cpp).or_else(|| demangle_msvc(symbol, DemangleFlags::llvm()));
+    name.map_or_else(|| without_signature(symbol).into(), Cow::Owned)
 }
 
 /// A symbol demangled, without its parameters and generic arguments: `std::vector<…>::clear`.
 pub fn short_name(symbol: &str) -> Cow<'_, str> {
     let cpp = || demangle_cpp(symbol, &DemangleOptions::new().no_params().no_return_type());
-    match demangle_rust(symbol).or_else(cpp) {
+    match demangle_rust(symbol)
+        .or_else(cpp)
+        .or_else(|| demangle_msvc(symbol, DemangleFlags::NAME_ONLY))
+    {
         Some(name) => without_generics(&name).into(),
         None => without_signature(symbol).into(),
     }
+}
+
+/// Demangles the symbols of one module. The names that the libraries fail on may be in comments at
+/// its end, where the server puts what `llvm-cxxfilt` makes of them.
+pub struct Demangler<'a> {
+    text: &'a str,
+    supplied: OnceCell<FxHashMap<&'a str, &'a str>>,
+}
+
+impl<'a> Demangler<'a> {
+    const MARK: &'static str = " llvm-cxxfilt: ";
+
+    /// For the module with this text.
+    pub fn of(text: &'a str) -> Self {
+        Self { text, supplied: OnceCell::new() }
+    }
+
+    /// The line that supplies a name, as a comment that starts with `mark`, if the name is of use.
+    pub fn comment(mark: &str, symbol: &str, name: &str) -> Option<String> {
+        (name != symbol && name.len() <= LONGEST)
+            .then(|| format!("{mark}{}{symbol} is {name}\n", Self::MARK))
+    }
+
+    /// A symbol's name, if it is mangled and can be read.
+    pub fn demangled(&self, symbol: &str) -> Option<String> {
+        match demangle(symbol) {
+            Cow::Owned(name) => Some(name),
+            Cow::Borrowed(_) => self.supplied(symbol).map(str::to_owned),
+        }
+    }
+
+    /// Like [`demangle`].
+    pub fn label(&self, symbol: &str) -> String {
+        self.demangled(symbol).unwrap_or_else(|| without_signature(symbol).to_owned())
+    }
+
+    /// Like [`short_name`].
+    pub fn short_name(&self, symbol: &str) -> String {
+        match short_name(symbol) {
+            Cow::Owned(name) => name,
+            Cow::Borrowed(same) => {
+                self.supplied(symbol).map_or_else(|| same.to_owned(), without_types)
+            }
+        }
+    }
+
+    fn supplied(&self, symbol: &str) -> Option<&'a str> {
+        if !has_prefix(symbol, &["Z"]) {
+            return None;
+        }
+        let pair = |line: &'a str| line.split_once(Self::MARK)?.1.split_once(" is ");
+        let read = || self.text.trim_end().lines().rev().map_while(pair).collect();
+        self.supplied.get_or_init(read).get(symbol).copied()
+    }
+}
+
+/// `twice<…>`, from `int twice<int>(int)`.
+fn without_types(name: &str) -> String {
+    let name =
+        without_generics(name).replace("(anonymous namespace)", "(anonymous\u{a0}namespace)");
+    let mut depth = 0;
+    let closes_list = |&(_, mark): &(usize, &str)| {
+        depth += if mark == ")" { 1 } else { -1 };
+        depth == 0
+    };
+    let parameters = name.rmatch_indices(['(', ')']).find(closes_list);
+    let name = &name[..parameters.map_or(name.len(), |(at, _)| at)];
+    let own = name.find("operator").into_iter().chain(name.find('(')).min().unwrap_or(name.len());
+    name[name[..own].rfind(' ').map_or(0, |at| at + 1)..].replace('\u{a0}', " ")
 }
 
 /// glslang puts `(` after a function's name, and then a code and a `;` for each parameter.
@@ -77,6 +154,21 @@ fn demangle_cpp(symbol: &str, options: &DemangleOptions) -> Option<String> {
     parsed.structured_demangle(&mut name, options).ok().map(|()| name.0)
 }
 
+/// The library has no limits of its own. Each digit may repeat all that has been read so far, so
+/// their counts bound the name's length.
+fn demangle_msvc(symbol: &str, flags: DemangleFlags) -> Option<String> {
+    if !symbol.starts_with('?') || symbol.len() > LONGEST / 4 {
+        return None;
+    }
+    let repeats =
+        symbol.split(['@', 'Z']).map(|piece| piece.bytes().filter(u8::is_ascii_digit).count());
+    let growth = repeats.fold(1, |growth: usize, digits| growth.saturating_mul(1 + digits));
+    if growth > 1 << 16 {
+        return None;
+    }
+    msvc_demangler::demangle(symbol, flags).ok().filter(|name| name.len() <= LONGEST)
+}
+
 #[derive(Default)]
 struct Bounded(String);
 
@@ -97,6 +189,28 @@ mod tests {
         assert_eq!(demangle("_ZN4core3fmt5write17h0123456789abcdefE"), "core::fmt::write");
         assert_eq!(demangle("_RNvCs123_5crate4item"), "crate::item");
         assert_eq!(["shade(vf3;f1;", "noise("].map(demangle), ["shade", "noise"]);
+    }
+
+    #[test]
+    fn microsoft_names_are_read_within_bounds() {
+        let area = "?area@Box@geo@@QEBAHXZ";
+        assert_eq!(demangle(area), "public: int __cdecl geo::Box::area(void) const");
+        assert_eq!(short_name(area), "geo::Box::area");
+        let levels: String =
+            (0..9).map(|level| format!("P6AX{}@Z", level.to_string().repeat(20))).collect();
+        let bomb = format!("?f@@YAXPAH{levels}@Z");
+        assert_eq!(demangle(&bomb), bomb);
+    }
+
+    #[test]
+    fn supplied_names_fill_the_gaps() {
+        let (symbol, name) =
+            ("_Zunknown", "Pair<int> (anonymous namespace)::twice<int>(void (*)(int))");
+        let text = format!("ret\n{}", Demangler::comment("#", symbol, name).unwrap());
+        let demangler = Demangler::of(&text);
+        assert_eq!(demangler.label(symbol), name);
+        assert_eq!(demangler.short_name(symbol), "(anonymous namespace)::twice<…>");
+        assert_eq!(["_Z1fv", "_Zother"].map(|it| demangler.label(it)), ["f()", "_Zother"]);
     }
 
     #[test]

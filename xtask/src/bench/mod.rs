@@ -1,5 +1,6 @@
 //! The benchmarks. Each is a file that measures Cutaway and a peer in the same run.
 
+mod assembly;
 mod browser;
 mod driver;
 mod growth;
@@ -20,6 +21,7 @@ pub enum Bench {
     Layout(layout::Layout),
     Spirv(spirv::Spirv),
     Mlir(mlir::Mlir),
+    Assembly(assembly::Assembly),
     Passes(passes::Passes),
     Memdep(memdep::Memdep),
     Growth(growth::Growth),
@@ -33,6 +35,7 @@ impl Bench {
             Self::Browser(bench) => bench.run(),
             Self::Layout(bench) => bench.run(),
             Self::Spirv(bench) => bench.run(),
+            Self::Assembly(bench) => bench.run(),
             Self::Passes(bench) => bench.run(),
             Self::Mlir(bench) => bench.run(),
             Self::Memdep(bench) => bench.run(),

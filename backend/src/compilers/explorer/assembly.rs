@@ -1,20 +1,12 @@
-//! Takes the noise out of clang's assembly, and finds each instruction's source line.
-//!
-//! A label is in use if it is declared as a symbol, or an instruction names it, or the data under
-//! a label in use names it, as a jump table does. Data is shown under labels in use.
+//! The filtered listing, in the form of Compiler Explorer's `asm`.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 
-use cutaway_core::view::names::demangle;
+use cutaway_core::formats::Module;
+use cutaway_core::formats::assembly::{self, AssemblyModule, LineKind, ListingLine};
+use cutaway_core::text::Span;
+use cutaway_core::view::names::Demangler;
 use serde::{Deserialize, Serialize};
-
-const DATA: &[&str] = &[
-    ".ascii", ".asciz", ".byte", ".hword", ".long", ".quad", ".short", ".string", ".word",
-    ".xword", ".zero",
-];
-const DECLARATIONS: &[&str] = &[".globl", ".type", ".weak"];
-/// PTX heads its functions with directives.
-const HEADINGS: &[&str] = &[".entry", ".func", ".param", ".visible"];
 
 /// What to leave out, and whether to demangle.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -36,7 +28,7 @@ pub struct AssemblyLine {
 
 #[derive(Clone, Serialize, utoipa::ToSchema)]
 struct SourceLine {
-    /// Always null, which stands for the source; lines of headers are not given.
+    /// Always null, which stands for the source. A header's code has the line of its call.
     file: Option<String>,
     line: u32,
 }
@@ -47,43 +39,43 @@ impl AssemblyLine {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum LineKind<'a> {
-    Comment,
-    Label(&'a str),
-    /// Under this label.
-    Data(&'a str),
-    Directive(&'a str),
-    Instruction,
-}
-
-pub fn lines(assembly: &str, source: &str, filters: Filters) -> Vec<AssemblyLine> {
-    let lines = classify(assembly);
-    let used = labels_in_use(&lines);
-    let files = numbers_of(source, &lines);
-    let (mut shown, mut position) = (Vec::new(), None);
-    for (kind, text) in lines {
-        let hidden = match kind {
-            LineKind::Comment => filters.comments,
-            LineKind::Label(name) => filters.labels && !used.contains(name),
-            LineKind::Data(under) => filters.directives && !used.contains(under),
-            LineKind::Directive(name) => filters.directives && !HEADINGS.contains(&name),
-            LineKind::Instruction => false,
-        };
-        if kind == LineKind::Directive(".loc") {
-            position = source_line(text, &files);
-        }
-        if !hidden {
-            let is_code = matches!(kind, LineKind::Label(_) | LineKind::Instruction);
-            let spell = |text: &str| {
-                if filters.demangle && is_code { demangled(text) } else { text.to_owned() }
-            };
-            let label = if let LineKind::Label(name) = kind { Some(spell(name)) } else { None };
-            let source = position.clone().filter(|_| kind == LineKind::Instruction);
-            shown.push(AssemblyLine { text: expand_tabs(&spell(text)), source, label });
-        }
+/// The lines of what was compiled from the file `source`.
+pub fn lines(text: &str, source: &str, filters: Filters) -> Vec<AssemblyLine> {
+    if assembly::is_deferred(text) {
+        return vec![AssemblyLine::plain(&format!("<{}>", assembly::DEFERRED))];
     }
-    shown
+    let Filters { comments, directives, labels, demangle } = filters;
+    let module = AssemblyModule::open(text.to_owned());
+    let (text, demangler) = (module.text().as_str(), Demangler::of(module.text()));
+    // Clients expect a listing to start at a label, with nothing that only an assembler needs.
+    let is_wanted = |line: &&ListingLine| match line.kind {
+        LineKind::Setting => !directives,
+        LineKind::Alignment => !directives || line.function.is_some(),
+        _ => true,
+    };
+    let in_form = |line: &ListingLine| {
+        let code = module
+            .renamed(line.span, |symbol| demangle.then(|| demangler.demangled(symbol)).flatten());
+        let before = &text[..line.span.start as usize];
+        let indentation = &before[before.trim_end_matches([' ', '\t']).len()..];
+        let after = Span { start: line.span.end, end: line.comment.end };
+        let comment = if line.comment.is_empty() { "" } else { after.of(text) };
+        let is_source = |file: &str| {
+            file.strip_suffix(source)
+                .is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))
+        };
+        let position = line.positions.iter().find(|position| is_source(&position.file));
+        AssemblyLine {
+            text: expand_tabs(&format!("{indentation}{code}{comment}")),
+            source: position.map(|position| SourceLine { file: None, line: position.line }),
+            label: code
+                .strip_suffix(':')
+                .filter(|_| line.kind == LineKind::Label)
+                .map(str::to_owned),
+        }
+    };
+    let listing = module.listing(assembly::Filters { comments, directives, labels });
+    listing.iter().filter(is_wanted).map(in_form).collect()
 }
 
 /// The line, from 1, that defines each label. Where a device and the host share one, the first.
@@ -92,116 +84,14 @@ pub fn label_definitions(lines: &[AssemblyLine]) -> BTreeMap<String, usize> {
     last_first.filter_map(|(index, line)| Some((line.label.clone()?, index + 1))).collect()
 }
 
-fn classify(assembly: &str) -> Vec<(LineKind<'_>, &str)> {
-    let mut label = "";
-    let kinds = assembly.lines().map(|line| {
-        let first = line.split_whitespace().next().unwrap_or("#");
-        let kind = if first.starts_with(['#', ';']) || first.starts_with("//") {
-            LineKind::Comment
-        } else if let Some(name) = first.strip_suffix(':') {
-            label = name;
-            LineKind::Label(name)
-        } else if DATA.contains(&first) {
-            LineKind::Data(label)
-        } else if first.starts_with('.') {
-            if first == ".section" {
-                label = "";
-            }
-            LineKind::Directive(first)
-        } else {
-            LineKind::Instruction
-        };
-        (kind, line)
-    });
-    kinds.collect()
-}
-
-fn is_in_name(c: char) -> bool {
-    c.is_ascii_alphanumeric() || "_.$".contains(c)
-}
-
-fn labels_in_use<'a>(lines: &[(LineKind<'a>, &'a str)]) -> HashSet<&'a str> {
-    // AT&T syntax puts `$` before an address, and PTX begins its labels with one.
-    let names = |text: &'a str| {
-        let words = text.split(|c| !is_in_name(c)).flat_map(|it| [it, it.trim_start_matches('$')]);
-        words.filter(|word| !word.is_empty())
-    };
-    let (mut pending, mut data) = (Vec::new(), HashMap::<_, Vec<_>>::new());
-    for &(kind, text) in lines {
-        match kind {
-            LineKind::Instruction => pending.extend(names(text)),
-            LineKind::Directive(name) if DECLARATIONS.contains(&name) => {
-                pending.extend(names(text))
-            }
-            LineKind::Data(under) => data.entry(under).or_default().push(text),
-            _ => {}
-        }
-    }
-    let mut used = HashSet::new();
-    while let Some(name) = pending.pop() {
-        if used.insert(name) {
-            pending.extend(data.remove(name).into_iter().flatten().flat_map(names));
-        }
-    }
-    used
-}
-
-/// The numbers that `.file` gives to the source.
-fn numbers_of<'a>(source: &str, lines: &[(LineKind, &'a str)]) -> HashSet<&'a str> {
-    let names = [format!("\"{source}\""), format!("\"./{source}\"")];
-    let files = lines.iter().filter(|(kind, _)| *kind == LineKind::Directive(".file"));
-    let ours = files.filter(|(_, text)| names.iter().any(|name| text.contains(name)));
-    ours.filter_map(|(_, text)| text.split_whitespace().nth(1)).collect()
-}
-
-/// Reads `.loc FILE LINE …`.
-fn source_line(directive: &str, files: &HashSet<&str>) -> Option<SourceLine> {
-    let mut words = directive.split_whitespace().skip(1);
-    let (file, line) = (words.next()?, words.next()?.parse().ok()?);
-    (files.contains(file) && line != 0).then_some(SourceLine { file: None, line })
-}
-
-fn demangled(text: &str) -> String {
-    let piece = |piece: &str| {
-        let name = piece.trim_end_matches(|c| !is_in_name(c));
-        match name.starts_with("_Z").then(|| demangle(name)) {
-            Some(readable) => format!("{readable}{}", &piece[name.len()..]),
-            None => piece.to_owned(),
-        }
-    };
-    text.split_inclusive(|c| !is_in_name(c)).map(piece).collect()
-}
-
+/// Spaces for the tabs that come before any string.
 fn expand_tabs(text: &str) -> String {
-    let mut pieces = text.split('\t');
+    let (code, strings) = text.split_at(text.find('"').unwrap_or(text.len()));
+    let mut pieces = code.split('\t');
     let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |mut line, piece| {
+    let code = pieces.fold(first, |mut line, piece| {
         line.extend(std::iter::repeat_n(' ', 8 - line.len() % 8));
         line + piece
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn code_and_the_data_that_it_reaches_are_kept() {
-        let assembly = "\t.globl\t_Z1fi\n_Z1fi:\n.Lfunc_begin0:\n\t.file\t1 \".\" \"a.c\"\n\t.loc\t1 7 0\n\
-            # %bb.0:\n\tjmp\t[.LJTI0]\n\t.loc\t2 9 0\n.LBB1:\n\tret\n.LJTI0:\n\t.long\t.LBB1\n\
-            \t.section\t.debug_info\n\t.long\t.Lfunc_begin0\n";
-        let all = Filters { comments: true, directives: true, labels: true, demangle: true };
-        let shown = lines(assembly, "a.c", all)
-            .into_iter()
-            .map(|it| (it.text, it.source.map(|at| at.line)));
-        let expected = [
-            ("f(int):", None),
-            ("        jmp     [.LJTI0]", Some(7)),
-            (".LBB1:", None),
-            ("        ret", None),
-            (".LJTI0:", None),
-            ("        .long   .LBB1", None),
-        ];
-        assert_eq!(shown.collect::<Vec<_>>(), expected.map(|(text, line)| (text.to_owned(), line)));
-    }
+    });
+    code + strings
 }

@@ -120,6 +120,8 @@ async fn run(app: &App, client: Client, request: RunRequest) -> Result<Run, Refu
 fn assembly_request(app: &App, mut input: Input, is_intel: bool) -> CompileRequest {
     let mut compilers = app.compiles.runner.installed.taking(input.language);
     let compiler = compilers.find(|it| Some(&it.identity.id) == input.compiler.as_ref());
+    // A syntax that the flags ask for comes before the filter's.
+    let is_intel = is_intel && !input.flags.contains("-masm=");
     if let Some(family) = compiler.and_then(|it| it.family(input.language)).filter(|_| is_intel) {
         input.flags = format!("{} {}", family.intel_flags, input.flags);
     }

@@ -1,21 +1,17 @@
-//! Cuts a function into blocks, and makes the shared IR of them.
+//! Cuts a function into blocks.
 //!
 //! A block starts at each label that a compiler gave one, at each place that is jumped to, and after
-//! each instruction that does not simply go on. Falling through is an edge from the block's last
-//! instruction. A block that has none gets an implicit operation to carry that edge.
+//! each instruction that does not simply go on. Falling through is an edge like any other.
 
-use std::rc::Rc;
+use std::ops::Range;
 
-use super::body::Body;
+use super::body::{Body, Label};
 use super::branches::Transfer;
+use super::builder::Builder;
 use super::flow::{self, Exits, Place};
 use super::{Architecture, AssemblyModule};
-use crate::ir::meaning::Traits;
-use crate::ir::{Block, Code, Condition, Function, Ir, Meaning, Name};
+use crate::ir::{Block, Condition, Function, Name};
 use crate::text::{Diagnostic, Span};
-
-/// The name of the operation in a block that has no instruction.
-pub const EMPTY: &str = "(empty)";
 
 /// Where a block starts.
 struct Start {
@@ -23,124 +19,121 @@ struct Start {
     label: Option<usize>,
 }
 
+/// The blocks of a function.
+#[derive(Default)]
+struct Partition {
+    starts: Vec<Start>,
+    /// The number of the block that each label is in.
+    block_of_label: Vec<usize>,
+}
+
 pub fn read(module: &AssemblyModule, index: usize) -> Function {
     let mut body = Body::read(module, index);
     let exits = flow::exits(module, &mut body);
-    let (starts, block_of_label) = starts(&body, &exits);
-    let span = module.outline.symbols[index].span;
-
-    let (mut ir, mut meaning) = (Ir::with_capacity(body.items.len()), Meaning::default());
-    let op = ir.new_op("function", span);
-    meaning.traits[op] = Traits::ISOLATED;
-    let region = ir.add_region(op);
-    let blocks: Vec<Block> =
-        starts.iter().map(|start| new_block(&mut ir, &body, start, span)).collect();
+    let Partition { starts, block_of_label } = Partition::new(&body, &exits);
+    let mut builder = Builder::new(module.outline.symbols[index].span);
+    let blocks = add_blocks(&mut builder, &body, &starts);
     let block_at = |place| match place {
         Place::Label(label) => blocks[block_of_label[label]],
         Place::Item(item) => blocks[starts.partition_point(|start| start.item <= item) - 1],
     };
     let knows_branches = body.target.architecture != Architecture::Other;
     for (number, (start, &block)) in starts.iter().zip(&blocks).enumerate() {
-        ir.place_block(block, region, None);
-        let next = starts.get(number + 1);
-        let items = start.item..next.map_or(body.items.len(), |next| next.item);
+        let items = start.item..starts.get(number + 1).map_or(body.items.len(), |next| next.item);
         for item in &body.items[items.clone()] {
-            let op = ir.new_op(body.mnemonic(item), item.span);
-            ir.place_op(op, block, None);
+            builder.add_instruction(block, item.parts.mnemonic.of(body.text), item.span);
         }
-        let last = ir.terminator(block).unwrap_or_else(|| {
-            let end = ir.block_span(block).end;
-            let op = ir.new_op(EMPTY, Span { start: end, end });
-            meaning.traits[op] = Traits::IMPLICIT;
-            ir.place_op(op, block, None);
-            op
-        });
-        meaning.traits[last] |= Traits::TERMINATOR;
-        let starts_part = |next: &Start| next.label.is_some_and(|it| body.labels[it].starts_part);
-        let following =
-            next.filter(|next| knows_branches && !starts_part(next)).map(|_| blocks[number + 1]);
-        let Some(item) = items.last() else {
-            following.map(|next| ir.add_edge(last, next, Condition::Always));
-            continue;
-        };
-        let (branch, exits) = (body.items[item].branch, &exits[item]);
-        let following = following.filter(|_| exits.falls_through);
-        if branch.transfer == Transfer::Call && !exits.jumps.is_empty() {
-            following.map(|next| ir.add_edge(last, next, Condition::Return));
+        let terminator = builder.terminator(block);
+        let next = blocks.get(number + 1).copied().filter(|_| knows_branches);
+        let mut edges = Vec::new();
+        if let Some(last) = items.last() {
+            edges.extend(exits[last].jumps.iter().map(|&(place, how)| (block_at(place), how)));
+            let branch = body.items[last].branch;
+            match next.filter(|_| exits[last].falls_through) {
+                Some(next) if branch.is_conditional => edges.push((next, Condition::False)),
+                Some(next) if branch.transfer == Transfer::Call && !edges.is_empty() => {
+                    edges.insert(0, (next, Condition::Return));
+                }
+                next => edges.extend(next.map(|next| (next, Condition::Always))),
+            }
+        } else if !start.label.is_some_and(|label| body.labels[label].is_dead_end) {
+            edges.extend(next.map(|next| (next, Condition::Always)));
         }
-        for &(place, condition) in &exits.jumps {
-            ir.add_edge(last, block_at(place), condition);
-        }
-        if branch.transfer != Transfer::Call || exits.jumps.is_empty() {
-            let condition =
-                if branch.is_conditional { Condition::False } else { Condition::Always };
-            following.map(|next| ir.add_edge(last, next, condition));
+        for (to, condition) in edges {
+            builder.ir.add_edge(terminator, to, condition);
         }
     }
-    let mut diagnostics = body.diagnostics;
     if !knows_branches {
         let message = "the branches of this target are not known, so no edges are drawn";
-        diagnostics.push(Diagnostic::warning(ir.block_span(blocks[0]), message));
+        body.diagnostics.push(Diagnostic::warning(builder.ir.block_span(blocks[0]), message));
     }
-    let code = Code { text: Rc::clone(&module.text), ir, meaning, diagnostics };
-    Function { code: Rc::new(code), op, body: region }
+    builder.finish(&module.text, body.diagnostics)
 }
 
-fn new_block(ir: &mut Ir, body: &Body, start: &Start, function: Span) -> Block {
-    if let Some(label) = start.label.map(|label| &body.labels[label]) {
-        return ir.new_block(Name::Written(label.name), label.span);
-    }
-    let first = body.items.get(start.item);
-    let address = first.and_then(|item| item.address);
-    let name = address.map_or(Name::None, |address| Name::Implied(format!("{address:x}").into()));
-    let at = first.filter(|_| start.item > 0).map_or(function.start, |item| item.span.start);
-    ir.new_block(name, Span { start: at, end: at })
+/// A block without a label is named by its address, or else as a piece of the last that has one.
+fn add_blocks(builder: &mut Builder, body: &Body, starts: &[Start]) -> Vec<Block> {
+    let (mut stem, mut piece) = ("entry", 0);
+    let add = |start: &Start| {
+        if let Some(Label { name, span, .. }) = start.label.map(|label| &body.labels[label]) {
+            let is_entry = span.start == body.extent.start;
+            (stem, piece) = (if is_entry { "entry" } else { name.of(body.text) }, 1);
+            return builder.add_block(Name::Written(*name), *span);
+        }
+        piece += 1;
+        let first = body.items.get(start.item);
+        let name = match first.and_then(|item| item.address) {
+            Some(address) => format!("{address:x}"),
+            None if piece == 1 => stem.to_owned(),
+            None => format!("{} ({piece})", &stem[..stem.floor_char_boundary(80)]),
+        };
+        let at = first.filter(|_| start.item > 0).map_or(body.extent.start, |it| it.span.start);
+        builder.add_block(Name::Implied(name.into()), Span { start: at, end: at })
+    };
+    starts.iter().map(add).collect()
 }
 
-/// The blocks' starts in order, and the number of the block that each label is in.
-fn starts(body: &Body, exits: &[Exits]) -> (Vec<Start>, Vec<usize>) {
-    let mut is_named = vec![false; body.labels.len()];
-    let mut is_leader = vec![false; body.items.len() + 1];
-    for (index, exits) in exits.iter().enumerate() {
-        let is_plain = exits.falls_through && exits.jumps.is_empty();
-        is_leader[index + 1] |= !is_plain || body.items[index].branch.is_conditional;
-        for &(place, _) in &exits.jumps {
-            match place {
-                Place::Label(label) => is_named[label] = true,
-                Place::Item(item) => is_leader[item] = true,
+impl Partition {
+    fn new(body: &Body, exits: &[Exits]) -> Self {
+        let mut is_named = vec![false; body.labels.len()];
+        let mut is_leader = vec![false; body.items.len() + 1];
+        for (index, exits) in exits.iter().enumerate() {
+            let is_plain = exits.falls_through && exits.jumps.is_empty();
+            is_leader[index + 1] |= !is_plain || body.items[index].branch.is_conditional;
+            for &(place, _) in &exits.jumps {
+                match place {
+                    Place::Label(label) => is_named[label] = true,
+                    Place::Item(item) => is_leader[item] = true,
+                }
             }
         }
-    }
-    let mut starts = Vec::new();
-    if body.labels.first().is_none_or(|first| !first.starts_part) {
-        starts.push(Start { item: 0, label: None });
-    }
-    let mut block_of_label = vec![0; body.labels.len()];
-    let mut first = 0;
-    for item in 0..=body.items.len() {
-        let labels =
-            first..first + body.labels[first..].iter().take_while(|it| it.item == item).count();
-        first = labels.end;
-        let is_own =
-            |label: usize| body.labels[label].starts_part || body.labels[label].role.starts_block();
-        let before = starts.len();
-        // A label that only a table names joins the block's own label at the same place.
-        let has_block_label = labels.clone().any(|label| body.labels[label].role.starts_block());
-        let mut has_other = false;
-        for label in labels.clone() {
-            let stands_in = is_named[label] && !has_block_label && !has_other;
-            has_other |= stands_in;
-            if is_own(label) || stands_in {
-                starts.push(Start { item, label: Some(label) });
+        let mut partition = Self::default();
+        let entry = body.labels.first().filter(|first| first.span.start == body.extent.start);
+        partition.starts.push(Start { item: 0, label: entry.map(|_| 0) });
+        partition.block_of_label.extend(entry.map(|_| 0));
+        for (item, &is_leader) in is_leader.iter().enumerate() {
+            let first = partition.block_of_label.len();
+            let count = body.labels[first..].iter().take_while(|label| label.item == item).count();
+            partition.add_labels(body, first..first + count, &is_named);
+            let is_started = partition.starts.last().is_some_and(|start| start.item == item);
+            if is_leader && item < body.items.len() && !is_started {
+                partition.starts.push(Start { item, label: None });
             }
-            // One that comes before the block's own label is in the block that is about to start.
-            let is_early = starts.len() == before && has_block_label;
-            block_of_label[label] = (starts.len() + usize::from(is_early)).saturating_sub(1);
         }
-        let is_started = starts.last().is_some_and(|start| start.item == item);
-        if is_leader[item] && item < body.items.len() && !is_started {
-            starts.push(Start { item, label: None });
+        partition
+    }
+
+    /// Takes in the labels before one instruction. Each that a compiler gave a block starts one, and
+    /// the others join it. If there is none such, the first that is needed stands for all.
+    fn add_labels(&mut self, body: &Body, labels: Range<usize>, is_named: &[bool]) {
+        let is_own = |label: &usize| body.labels[*label].role.starts_block();
+        let is_needed = |label: &usize| is_named[*label] || body.labels[*label].starts_part;
+        let first = labels.clone().find(is_own).or_else(|| labels.clone().find(is_needed));
+        for label in labels {
+            if is_own(&label) || Some(label) == first {
+                self.starts.push(Start { item: body.labels[label].item, label: Some(label) });
+            }
+            let is_early = first.is_some_and(|first| label < first);
+            self.block_of_label.push(self.starts.len() - 1 + usize::from(is_early));
         }
     }
-    (starts, block_of_label)
 }

@@ -1,7 +1,5 @@
 //! One function's instructions and labels, in order, before they are cut into blocks.
 
-use std::borrow::Cow;
-
 use rustc_hash::FxHashMap;
 
 use super::branches::{Branch, Transfer};
@@ -40,6 +38,8 @@ pub struct Label {
     pub item: usize,
     /// It starts the function, or a part that was set apart.
     pub starts_part: bool,
+    /// Its block stands for `unreachable`. If that is empty, it does not fall through.
+    pub is_dead_end: bool,
 }
 
 pub struct Body<'a> {
@@ -135,7 +135,9 @@ impl<'a> Body<'a> {
         let role = if is_inside { LabelRole::of(name.of(self.text)) } else { LabelRole::Anchor };
         self.by_name.entry(name.of(self.text)).or_default().push(self.labels.len());
         let (span, item) = (statement.span, self.items.len());
-        self.labels.push(Label { name, span, role, item, starts_part });
+        let is_dead_end =
+            role == LabelRole::LlvmBlock && statement.comment.of(self.text).contains("unreachable");
+        self.labels.push(Label { name, span, role, item, starts_part, is_dead_end });
     }
 
     fn add_instruction(&mut self, statement: &Statement) {
@@ -196,19 +198,35 @@ impl<'a> Body<'a> {
             .min_by_key(|&it| self.labels[it].name.start.abs_diff(name.start))
     }
 
-    /// The symbol that an instruction calls or jumps to.
-    pub fn callee(&self, item: &Item) -> Option<Span> {
-        if !matches!(item.branch.transfer, Transfer::Call | Transfer::Jump) {
-            return None;
+    /// The symbol that the instruction at `index` calls or jumps to.
+    pub fn callee(&self, index: usize) -> Option<Span> {
+        let item = &self.items[index];
+        match (item.branch.transfer, item.branch.destination) {
+            (Transfer::Call | Transfer::Jump, destination) if self.target.is_disassembly => {
+                item.relocation.or_else(|| disassembly::destination_symbol(self.text, destination?))
+            }
+            (Transfer::Call, None) => self.loaded_callee(index),
+            (_, destination) => destination,
         }
-        if !self.target.is_disassembly {
-            return item.branch.destination;
-        }
-        item.relocation
-            .or_else(|| disassembly::destination_symbol(self.text, item.branch.destination?))
     }
 
-    pub fn mnemonic(&self, item: &Item) -> Cow<'static, str> {
-        item.parts.mnemonic.of(self.text).to_owned().into()
+    /// Rust's calls go through a register, which is loaded from the global offset table just before.
+    fn loaded_callee(&self, call: usize) -> Option<Span> {
+        let register = self.items[call].parts.arguments.of(self.text).trim_start_matches('*');
+        let first = self.labels[..self.labels.partition_point(|label| label.item <= call)]
+            .iter()
+            .rev()
+            .take(8)
+            .find(|label| label.role.starts_block())
+            .map_or(0, |label| label.item);
+        let mentions =
+            |item: &&Item| item.parts.operands(self.text).any(|it| it.of(self.text) == register);
+        let load = self.items[first..call].iter().rev().take(16).find(mentions)?.parts.arguments;
+        let symbols: Vec<Span> = names(self.text, load).collect();
+        symbols.windows(2).find_map(|pair| match (pair[0].of(self.text), pair[1].of(self.text)) {
+            ("got_lo12", _) => Some(pair[1]),
+            (_, "GOTPCREL" | "GOTPAGEOFF") => Some(pair[0]),
+            _ => None,
+        })
     }
 }

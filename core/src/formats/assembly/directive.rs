@@ -165,12 +165,15 @@ pub struct Sections {
     pub current: SectionKind,
     previous: SectionKind,
     stack: Vec<SectionKind>,
+    /// The section continues a function's unwind information for Windows.
+    pub is_unwind_data: bool,
 }
 
 impl Sections {
     /// Takes in a [`Directive::Section`].
     pub fn switch(&mut self, text: &str, statement: &Statement) {
         let name = statement.head.of(text);
+        self.is_unwind_data = name == ".seh_handlerdata";
         if name == ".pushsection" {
             self.stack.push(self.current);
         }

@@ -97,7 +97,8 @@ pub fn destination(text: &str, jump: &Item, target: Target) -> Option<u64> {
     (!is_unlinked).then_some(address)
 }
 
-/// Takes out the instructions that only pad: those that do nothing, and that nothing leads to.
+/// Takes out the instructions that only pad: those that do nothing, where nothing leads to them
+/// or where they align the next block.
 pub fn remove_padding(text: &str, items: &mut Vec<Item>, target: Target) {
     for index in 1..items.len() {
         items[index - 1].next_address = items[index].address;
@@ -105,21 +106,27 @@ pub fn remove_padding(text: &str, items: &mut Vec<Item>, target: Target) {
     let jumps = items.iter().filter(|item| item.branch.transfer == Transfer::Jump);
     let destinations: FxHashSet<u64> =
         jumps.filter_map(|jump| destination(text, jump, target)).collect();
+    let is_destination = |item: &Item| item.address.is_some_and(|it| destinations.contains(&it));
     let is_padding = |item: &Item| {
         let (mnemonic, operands) = (item.parts.mnemonic.of(text), item.parts.arguments.of(text));
         let is_idle = mnemonic.starts_with("nop")
             || matches!(mnemonic, "int3" | "s_nop" | "s_code_end")
             || mnemonic == "xchg" && matches!(operands, "%ax,%ax" | "ax,ax");
-        is_idle && !item.address.is_some_and(|address| destinations.contains(&address))
+        is_idle && !is_destination(item)
     };
-    let end = items.iter().rposition(|item| !is_padding(item)).map_or(items.len(), |last| last + 1);
-    items.truncate(end);
-    let mut is_reached = true;
-    items.retain(|item| {
-        let is_kept = is_reached || !is_padding(item);
-        is_reached = is_kept && item.branch.falls_through();
-        is_kept
-    });
+    // On AMDGPU, it may be there to let a result arrive.
+    let waits = |item: &Item| item.parts.mnemonic.of(text) == "s_nop";
+    let runs: Vec<&[Item]> = items.chunk_by(|a, b| is_padding(a) == is_padding(b)).collect();
+    let mut is_kept = Vec::new();
+    for (index, run) in runs.iter().enumerate() {
+        let is_reached = || runs[index - 1].last().is_some_and(|last| last.branch.falls_through());
+        let aligns =
+            || runs.get(index + 1).is_none_or(|next| is_destination(&next[0]) && !waits(&run[0]));
+        let is_code = index == 0 || !is_padding(&run[0]) || is_reached() && !aligns();
+        is_kept.extend(run.iter().map(|_| is_code));
+    }
+    let mut is_kept = is_kept.into_iter();
+    items.retain(|_| is_kept.next() == Some(true));
 }
 
 /// The symbol of `1030 <abort@plt>`, unless an offset follows it.

@@ -20,9 +20,13 @@ pub fn add_landing_pads(body: &Body, exits: &mut [Exits]) {
         // Call sites never overlap.
         let items = body.labels[range.start].item.max(done)..body.labels[range.end].item;
         done = done.max(items.end);
-        for index in items.filter(|&index| body.items[index].branch.transfer == Transfer::Call) {
-            if may_throw(body, index) && (!is_llvm || is_invoke(body, index)) {
-                exits[index].jumps.push((Place::Label(pad), Condition::Unwind));
+        let calls: Vec<usize> =
+            items.filter(|&it| body.items[it].branch.transfer == Transfer::Call).collect();
+        for &call in &calls {
+            // A call site starts and ends with a call that may throw.
+            let is_outermost = [calls.first(), calls.last()].contains(&Some(&call));
+            if is_outermost || if is_llvm { is_invoke(body, call) } else { may_throw(body, call) } {
+                exits[call].jumps.push((Place::Label(pad), Condition::Unwind));
             }
         }
     }
@@ -51,7 +55,7 @@ fn call_sites(body: &Body) -> Vec<(Range<usize>, usize)> {
 
 /// LLVM merges call sites that have one pad, over the calls between them that cannot throw. But it
 /// leaves a label on each side of a call that can, in the call's own block.
-fn is_invoke(body: &Body, call: usize) -> bool {
+pub fn is_invoke(body: &Body, call: usize) -> bool {
     let first_after = body.labels.partition_point(|label| label.item <= call);
     let (before, after) = body.labels.split_at(first_after);
     let is_plain = |items: Range<usize>| {
@@ -66,9 +70,10 @@ fn is_invoke(body: &Body, call: usize) -> bool {
         && closing.is_some_and(|it| !it.role.starts_block() && is_plain(call + 1..it.item))
 }
 
-/// False for the functions of the runtime that compilers know never to throw.
+/// GCC merges call sites in the same way, and leaves no sign. But destructors and these functions of
+/// the runtime do not throw.
 fn may_throw(body: &Body, call: usize) -> bool {
-    let Some(callee) = body.callee(&body.items[call]) else { return true };
+    let Some(callee) = body.callee(call) else { return true };
     let name = callee.of(body.text).trim_start_matches('_');
     let never = [
         "memcpy",
@@ -81,5 +86,10 @@ fn may_throw(body: &Body, call: usize) -> bool {
         "cxa_allocate_exception",
         "cxa_free_exception",
     ];
-    !(never.contains(&name) || name.starts_with("ZdlPv") || name.starts_with("ZdaPv"))
+    let is_destructor =
+        name.starts_with("ZN") && ["D0Ev", "D1Ev", "D2Ev"].iter().any(|it| name.ends_with(it));
+    !(never.contains(&name)
+        || is_destructor
+        || name.starts_with("ZdlPv")
+        || name.starts_with("ZdaPv"))
 }

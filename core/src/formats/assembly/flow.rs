@@ -2,8 +2,11 @@
 
 use super::body::{Body, Item};
 use super::branches::Transfer;
-use super::{AssemblyModule, disassembly, exceptions, jump_tables, returning};
+use super::{
+    Architecture, AssemblyModule, disassembly, exceptions, funclets, jump_tables, returning,
+};
 use crate::ir::Condition;
+use crate::text::Diagnostic;
 
 /// Somewhere in a function that control can go to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -52,7 +55,21 @@ pub fn exits(module: &AssemblyModule, body: &mut Body) -> Vec<Exits> {
     let mut exits = written_exits(body);
     returning::settle(module, body, &mut exits);
     jump_tables::resolve(module, body, &mut exits);
+    if body.target.is_disassembly && body.target.architecture == Architecture::RiscV {
+        warn_of_unlinked_branches(body);
+    }
     exits
+}
+
+/// RISC-V's linker shortens code, so it is left to fill in even the branches inside a function.
+fn warn_of_unlinked_branches(body: &mut Body) {
+    let is_unlinked = |item: &&Item| {
+        item.branch.transfer == Transfer::Jump
+            && disassembly::destination(body.text, item, body.target).is_none()
+    };
+    let message = "this branch has no destination until it is linked, so edges are missing; disassemble the linked program";
+    let first = body.items.iter().find(is_unlinked);
+    body.diagnostics.extend(first.map(|item| Diagnostic::warning(item.span, message)));
 }
 
 /// The exits that the instructions and the exception table name, if every call returns.
@@ -63,9 +80,10 @@ pub fn written_exits(body: &Body) -> Vec<Exits> {
         let place =
             if item.branch.transfer == Transfer::Jump { body.destination(index) } else { None };
         let jumps = place.map(|place| (place, condition)).into_iter().collect();
-        Exits { falls_through: item.branch.falls_through(), jumps }
+        Exits { falls_through: item.branch.falls_through() && !item.ends_part, jumps }
     };
     let mut exits: Vec<Exits> = body.items.iter().enumerate().map(direct).collect();
     exceptions::add_landing_pads(body, &mut exits);
+    funclets::add_edges(body, &mut exits);
     exits
 }

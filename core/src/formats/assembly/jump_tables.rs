@@ -67,6 +67,13 @@ pub fn resolve(module: &AssemblyModule, body: &mut Body, exits: &mut [Exits]) {
         (0..analysis.tables.len()).filter(|it| !claimed.contains(it)).collect();
     let mut edges_left = STEPS_PER_INSTRUCTION * 100 + 10 * body.extent.range().len();
     let mut crowded = None;
+    // LLVM fills the holes of a table with an empty block, which no branch names.
+    let mut holes: FxHashSet<usize> = analysis.tables.iter().flatten().copied().collect();
+    for (place, _) in exits.iter().flat_map(|exits| &exits.jumps) {
+        if let Place::Label(label) = place {
+            holes.remove(label);
+        }
+    }
     for jump in jumps {
         let used = analysis.uses.get(&jump).filter(|tables| !tables.is_empty());
         let labels = used.unwrap_or(&unclaimed).iter().flat_map(|&table| &analysis.tables[table]);
@@ -76,6 +83,9 @@ pub fn resolve(module: &AssemblyModule, body: &mut Body, exits: &mut [Exits]) {
             break;
         };
         edges_left = left;
+    }
+    for label in holes {
+        body.labels[label].is_dead_end |= body.labels[label].role == LabelRole::LlvmBlock;
     }
     let message =
         "there are too many edges: those of the indirect jumps after this one are left out";

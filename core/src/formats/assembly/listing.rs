@@ -80,6 +80,8 @@ impl AssemblyModule {
         let entries = self.entries(filters);
         let used = used_names(text, &entries);
         let is_code = |name: &str| !self.is_data(name);
+        // COFF leaves a call to the linker only if the callee is declared a function.
+        let mut is_called = false;
         let is_shown = |entry: &Entry| {
             let Entry { statement, kind, directive, section } = entry;
             match (kind, directive) {
@@ -96,6 +98,13 @@ impl AssemblyModule {
                 }
                 _ if !filters.directives => true,
                 (LineKind::Annotation, _) => false,
+                (LineKind::Setting, Some(Directive::Annotation)) => {
+                    if statement.head.of(text) == ".def" {
+                        is_called = defined_name(text, statement)
+                            .is_some_and(|it| is_code(it) && used.contains(it));
+                    }
+                    is_called
+                }
                 (_, Some(Directive::Binding)) => defined_name(text, statement).is_none_or(is_code),
                 (_, Some(Directive::Set)) => {
                     is_alias(text, statement)
@@ -136,7 +145,7 @@ impl AssemblyModule {
             } else if let Some(end) = foreign_body_end(head) {
                 statement.span.end = statements.skip_past(end).end;
             }
-            let is_debug = sections.current == SectionKind::Debug;
+            let is_debug = sections.current == SectionKind::Debug || sections.is_unwind_data;
             let kind = match (statement.kind, directive) {
                 (StatementKind::Comment | StatementKind::Stray, _) => LineKind::Comment,
                 (StatementKind::Label, _) => LineKind::Label,
@@ -146,6 +155,7 @@ impl AssemblyModule {
                 }
                 (_, Some(Directive::Storage | Directive::Set)) => LineKind::Data,
                 _ if is_debug => LineKind::Annotation,
+                _ if is_coff_definition(text, &statement) => LineKind::Setting,
                 (StatementKind::Instruction, _) | (_, Some(Directive::Encoding)) => {
                     LineKind::Instruction
                 }
@@ -219,6 +229,15 @@ impl AssemblyModule {
     }
 }
 
+/// Whether a statement is part of `.def f; .scl 2; .type 32; .endef`.
+fn is_coff_definition(text: &str, statement: &Statement) -> bool {
+    match statement.head.of(text) {
+        ".def" | ".scl" | ".endef" => true,
+        ".type" => statement.arguments().of(text).trim().parse::<u32>().is_ok(),
+        _ => false,
+    }
+}
+
 /// The symbol that a binding or an assignment is about.
 fn defined_name<'a>(text: &'a str, statement: &Statement) -> Option<&'a str> {
     let name = match statement.kind {
@@ -270,18 +289,20 @@ fn hide_empty_sections(text: &str, entries: &[Entry], shown: &mut [bool]) {
     if entries.iter().any(is_relative) {
         return;
     }
-    let mut has_content = false;
-    for (entry, is_shown) in entries.iter().zip(shown).rev() {
-        match (entry.kind, entry.directive) {
-            (LineKind::Setting, Some(Directive::Section)) => {
-                *is_shown = std::mem::take(&mut has_content)
+    let mut start = 0;
+    for section in entries.chunk_by(|_, next| next.directive != Some(Directive::Section)) {
+        let shown = &mut shown[start..start + section.len()];
+        start += section.len();
+        let is_content = |entry: &Entry| match entry.kind {
+            LineKind::Setting | LineKind::Comment => false,
+            LineKind::Alignment => entry.section == SectionKind::Code,
+            _ => !matches!(entry.directive, Some(Directive::Storage | Directive::Set)),
+        };
+        if !section.iter().zip(&*shown).any(|(entry, &is_shown)| is_shown && is_content(entry)) {
+            for (entry, is_shown) in section.iter().zip(shown) {
+                *is_shown &=
+                    !matches!(entry.directive, Some(Directive::Section | Directive::Alignment));
             }
-            (LineKind::Setting | LineKind::Comment, _)
-            | (_, Some(Directive::Storage | Directive::Set)) => {}
-            (LineKind::Alignment, _) if entry.section != SectionKind::Code => {
-                *is_shown = has_content
-            }
-            _ => has_content |= *is_shown,
         }
     }
 }

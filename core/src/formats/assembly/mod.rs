@@ -1,4 +1,4 @@
-//! Machine code as text: assembly, and what `objdump -d` prints.
+//! Machine code as text: assembly, what `objdump -d` prints, and what LLVM's machine passes print.
 //!
 //! Opening a module finds its target and its functions, in one pass. A function is read when it is
 //! asked for: its instructions and labels, then where each instruction can lead, then its blocks.
@@ -8,13 +8,16 @@
 mod blocks;
 mod body;
 mod branches;
+mod builder;
 mod directive;
 mod disassembly;
 mod exceptions;
 mod flow;
+mod funclets;
 mod instruction;
 mod jump_tables;
 mod listing;
+mod machine_ir;
 mod moves;
 mod outline;
 mod positions;
@@ -38,6 +41,7 @@ use self::body::Body;
 pub use self::branches::{Branch, Transfer};
 pub use self::instruction::Instruction;
 pub use self::listing::{Filters, LineKind, ListingLine};
+pub(super) use self::machine_ir::{MachineIrModule, is_machine_ir};
 use self::outline::Outline;
 use self::recognise::Evidence;
 use self::returning::Callees;
@@ -45,7 +49,7 @@ use self::statement::{StatementKind, Statements};
 pub use self::target::{Architecture, Syntax, Target};
 pub use self::words::{Word, WordKind, words};
 use super::{Conventions, Format, Module, Symbol, Token, TokenKind, no_function};
-use crate::ir::{Function, Notes, SourcePosition};
+use crate::ir::{Condition, Function, Notes, SourcePosition};
 use crate::text::{Diagnostic, Span};
 
 /// What is said in place of a listing for which [`is_deferred`] holds.
@@ -178,7 +182,8 @@ impl Module for AssemblyModule {
         let body = Body::read(self, index);
         let (mut locations, mut chain) = (self.locations(span).peekable(), Vec::new());
         let ops = ir.blocks(function.body).flat_map(|block| ir.ops(block));
-        for (op, item) in ops.filter(|&op| !ir.op_span(op).is_empty()).zip(&body.items) {
+        for (index, op) in ops.filter(|&op| !ir.op_span(op).is_empty()).enumerate() {
+            let item = &body.items[index];
             while let Some((_, next)) = locations.next_if(|next| next.0 < item.span.start) {
                 chain = next;
             }
@@ -186,8 +191,8 @@ impl Module for AssemblyModule {
                 notes.positions.insert(op, chain.clone());
             }
             let is_tail_call =
-                || ir.edges(op).iter().all(|&it| ir.condition(it) == crate::ir::Condition::False);
-            if let Some(callee) = body.callee(item)
+                || ir.edges(op).iter().all(|&it| ir.condition(it) == Condition::False);
+            if let Some(callee) = body.callee(index)
                 && (item.branch.transfer == Transfer::Call || is_tail_call())
             {
                 notes.calls.push((op, callee.of(&self.text).to_owned()));

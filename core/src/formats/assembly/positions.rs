@@ -48,7 +48,7 @@ impl Files {
         let arguments = directive.arguments().of(text);
         let Some(own) = self.position(arguments, function_ids) else { return Vec::new() };
         // LLVM repeats the place in a comment, and adds the calls: `v.h:9:9 @[ a.c:4:5 ]`.
-        let comment = directive.comment.of(text).trim_start_matches(['#', '/', ';', '@', ' ']);
+        let comment = directive.comment.of(text).split_once(' ').map_or("", |it| it.1);
         let mut chain: Vec<_> = comment.split(" @[ ").map_while(spelled_out).collect();
         if chain.first().is_none_or(|first| first.line != own.line) {
             let call = arguments.split_once("inlined_at").and_then(|it| self.position(it.1, 0));

@@ -132,9 +132,14 @@ impl Evidence {
         let (first, rest) = code.split_once(char::is_whitespace).unwrap_or((code, ""));
         let is_name =
             |word: &str| !word.starts_with(|it: char| it.is_ascii_digit() || "+->|".contains(it));
-        if code.ends_with(':') && is_name(first) && (rest.is_empty() || !is_indented) {
+        if code.ends_with(':')
+            && is_name(first)
+            && (rest.is_empty() || !is_indented || code.contains('('))
+        {
             self.labels += 1;
             self.is_mach_o |= first.starts_with("LBB") && self.has_semicolon_comments;
+        } else if code.strip_suffix(':').is_some_and(|name| name.parse::<u32>().is_ok()) {
+            // A numbered label, or the number of a blank line.
         } else if first.starts_with('.') {
             self.directive(first, rest.trim_start());
         } else if self.declared == Some(PTX) {
@@ -200,7 +205,8 @@ impl Evidence {
 pub fn may_be_instruction(code: &str) -> bool {
     let (mnemonic, operands) = code.split_once(char::is_whitespace).unwrap_or((code, ""));
     let is_in_mnemonic = |it: u8| it.is_ascii_alphanumeric() || b"._;{}@%!:".contains(&it);
-    let first_operand = operands.split([',', '[', '(', '<', '+', ':']).next().unwrap_or_default();
+    let first_operand =
+        operands.split([',', '[', '(', '<', '+', ':', ';']).next().unwrap_or_default();
     mnemonic.starts_with(|first: char| first.is_ascii_alphabetic() || "{@.".contains(first))
         && mnemonic.bytes().all(is_in_mnemonic)
         && !mnemonic.ends_with(':')

@@ -2,12 +2,13 @@
 //!
 //! Assembly does not say. A compiler writes nothing after such a call, so where plain code follows
 //! one, it returns. Where another block follows, the rest of the module is asked: whether the
-//! callee is defined there, and what follows its other calls.
+//! callee is defined there, and what follows its other calls. Failing that, the order of the blocks
+//! may tell. Otherwise the call is taken to return.
 
 use rustc_hash::FxHashMap;
 
 use super::AssemblyModule;
-use super::body::Body;
+use super::body::{Body, Item};
 use super::branches::Transfer;
 use super::flow::{self, Exits};
 use crate::ir::Condition;
@@ -42,15 +43,16 @@ impl Callees {
         for (index, symbol) in module.outline.symbols.iter().enumerate() {
             let body = Body::read(module, index);
             let exits = flow::written_exits(&body);
-            let leaves = |(item, exits): (&super::body::Item, &Exits)| match item.branch.transfer {
+            let leaves = |(item, exits): (&Item, &Exits)| match item.branch.transfer {
                 Transfer::Return | Transfer::IndirectJump => true,
                 transfer => transfer == Transfer::Jump && exits.jumps.is_empty(),
             };
             let has_exit = body.items.iter().zip(&exits).any(leaves);
             callees.entry(symbol.name.as_str().into()).or_default().has_exit = Some(has_exit);
-            for (item, sequel) in body.items.iter().zip(sequels(&body, &exits)) {
+            for (index, sequel) in sequels(&body, &exits).into_iter().enumerate() {
+                let item = &body.items[index];
                 if let Some(name) =
-                    body.callee(item).filter(|_| item.branch.transfer == Transfer::Call)
+                    body.callee(index).filter(|_| item.branch.transfer == Transfer::Call)
                 {
                     let callee = callees.entry(name.of(body.text).into()).or_default();
                     callee.is_followed_by_code |= sequel == Sequel::Code;
@@ -64,10 +66,10 @@ impl Callees {
     /// Whether a function returns, if that can be told.
     fn returns(&self, name: &str) -> Option<bool> {
         let callee = self.0.get(name).copied().unwrap_or_default();
-        if callee.is_followed_by_code {
-            Some(true)
-        } else if is_known_not_to_return(name) {
+        if is_known_not_to_return(name) {
             Some(false)
+        } else if callee.is_followed_by_code {
+            Some(true)
         } else {
             callee.has_exit.or(callee.is_followed_by_nothing.then_some(false))
         }
@@ -76,22 +78,85 @@ impl Callees {
 
 /// Takes away the way on from each call that does not return, and gives one to each trap that does.
 pub fn settle(module: &AssemblyModule, body: &Body, exits: &mut [Exits]) {
-    for (index, sequel) in sequels(body, exits).into_iter().enumerate() {
-        let item = &body.items[index];
-        let name = body.callee(item).map(|name| name.of(body.text));
-        exits[index].falls_through = match (item.branch.transfer, sequel) {
+    let (sequels, layout) = (sequels(body, exits), Layout::of(body, exits));
+    // Whether the code from the next instruction on runs straight into a call that does not return.
+    let mut is_doomed = false;
+    for (index, item) in body.items.iter().enumerate().rev() {
+        let name = || body.callee(index).map(|name| name.of(body.text));
+        let falls_through = match (item.branch.transfer, sequels[index]) {
             (Transfer::Trap, Sequel::Code | Sequel::Trap) => !body.target.is_disassembly,
+            (Transfer::Call, _) if layout.is_dead_end[index + 1] => true,
             (Transfer::Call, Sequel::Nothing) => false,
             // A disassembly has no labels to show where jump tables and exceptions lead.
             (Transfer::Call, Sequel::Code) if body.target.is_disassembly => {
-                !name.is_some_and(is_known_not_to_return)
+                !name().is_some_and(is_known_not_to_return)
             }
             (Transfer::Call, Sequel::Block) => {
                 let callees = module.callees.get_or_init(|| Callees::of(module));
-                name.and_then(|name| callees.returns(name)).unwrap_or(true)
+                name().and_then(|name| callees.returns(name)).unwrap_or_else(|| {
+                    !(layout.spells_out_jumps
+                        || is_doomed && layout.stands_apart(body, exits, index))
+                })
             }
-            _ => continue,
+            _ => exits[index].falls_through,
         };
+        exits[index].falls_through = falls_through;
+        is_doomed = match item.branch.transfer {
+            Transfer::Next => is_doomed,
+            Transfer::Call | Transfer::Trap => is_doomed || !falls_through,
+            _ => false,
+        };
+    }
+}
+
+/// What the order of a function's blocks tells of a call whose callee is not known.
+struct Layout {
+    /// It is unoptimised: a block jumps even to the next one, and never falls through.
+    spells_out_jumps: bool,
+    /// For each instruction, whether only conditional branches are written to lead to it.
+    is_only_branched_to: Vec<Option<bool>>,
+    /// For each instruction, whether an empty block that leads nowhere comes before it.
+    is_dead_end: Vec<bool>,
+}
+
+impl Layout {
+    fn of(body: &Body, exits: &[Exits]) -> Self {
+        let mut is_only_branched_to = vec![None; body.items.len() + 1];
+        let (mut has_idle_jump, mut is_dead_end) = (false, vec![false; body.items.len() + 1]);
+        for (index, exits) in exits.iter().enumerate() {
+            for &(place, condition) in &exits.jumps {
+                *is_only_branched_to[body.item_at(place)].get_or_insert(true) &=
+                    condition == Condition::True;
+                has_idle_jump |= condition == Condition::Always && body.item_at(place) == index + 1;
+            }
+        }
+        let mut has_fall_through = false;
+        let mut labels = body.labels.iter().filter(|label| label.role.starts_block()).peekable();
+        while let Some(label) = labels.next() {
+            let is_empty = labels.peek().map_or(body.items.len(), |next| next.item) == label.item;
+            is_dead_end[label.item] |= label.is_dead_end && is_empty;
+            let before = label.item.checked_sub(1).map(|before| body.items[before].branch);
+            has_fall_through |=
+                before.is_some_and(|it| it.transfer == Transfer::Next || it.is_conditional);
+        }
+        Self {
+            spells_out_jumps: has_idle_jump && !has_fall_through,
+            is_only_branched_to,
+            is_dead_end,
+        }
+    }
+
+    /// Whether a call ends a block that is branched to, and the next block is another such. Compilers
+    /// gather failures in this way at a function's end.
+    fn stands_apart(&self, body: &Body, exits: &[Exits], call: usize) -> bool {
+        let start = || (0..=call).rev().find(|&index| self.is_only_branched_to[index].is_some());
+        let is_straight = |start: usize| {
+            (start..call).all(|it| !body.items[it].branch.is_conditional && exits[it].falls_through)
+        };
+        self.is_only_branched_to[call + 1] == Some(true)
+            && start().is_some_and(|start| {
+                self.is_only_branched_to[start] == Some(true) && is_straight(start)
+            })
     }
 }
 
@@ -154,12 +219,14 @@ fn is_known_not_to_return(symbol: &str) -> bool {
         "Unwind_Resume",
         "CxxThrowException",
     ];
-    const PARTS: [&str; 15] = [
+    const PARTS: [&str; 17] = [
         "St9terminatev",
         "__throw_",
         "__glibcxx_assert_fail",
         "__libcpp_verbose_abort",
         "4core9panicking",
+        "11begin_panic",
+        "18panic_access_error",
         "13unwrap_failed",
         "13expect_failed",
         "18handle_alloc_error",

@@ -119,7 +119,7 @@ impl<'a> Statements<'a> {
         let end = self.code_end(word_end);
         let code = bytes[start..end].trim_ascii_end();
         // Compiler Explorer shows labels demangled, with spaces and brackets.
-        if code.len() > 1 && code.ends_with(b":") && (start == 0 || bytes[start - 1] == b'\n') {
+        if code.ends_with(b":") && is_demangled(code) {
             let end = start + code.len();
             return self.finish(StatementKind::Label, Span::new(start, end - 1), end);
         }
@@ -201,6 +201,12 @@ impl<'a> Statements<'a> {
     pub(super) fn trimmed(&self, start: usize, end: usize) -> Span {
         Span::new(start, start + self.bytes[start..end].trim_ascii_end().len())
     }
+}
+
+/// Whether some words are a demangled name, and not a sentence.
+fn is_demangled(code: &[u8]) -> bool {
+    let has = |part: &[u8]| memchr::memmem::find(code, part).is_some();
+    has(b"(") || has(b"<") || has(b"::") || code[0].is_ascii_lowercase() && has(b" for ")
 }
 
 /// The offset after the string that opens at `start`. One that is not closed ends with its line.

@@ -9,7 +9,7 @@ use crate::formats::assembly::{AssemblyModule, LineKind, ListingLine};
 use crate::formats::{Module, TokenKind};
 use crate::text::Span;
 use crate::view::graph::FunctionContext;
-use crate::view::names::demangle;
+use crate::view::names::Demangler;
 use crate::view::selection::Target;
 
 /// How many colours the bands take turns in. `tokens.css` has as many.
@@ -176,10 +176,11 @@ impl Spelled {
 
 fn spelled(module: &AssemblyModule, statement: Span, mut from: u32) -> Spelled {
     let mut spelled = Spelled { text: String::new(), anchors: vec![(from, 0)] };
+    let demangler = Demangler::of(module.text());
     for token in module.tokens(statement) {
         let symbol = token.span.of(module.text()).trim_matches('"');
         if token.kind == TokenKind::Global && token.span.start >= from {
-            let name = demangle(symbol);
+            let name = demangler.label(symbol);
             if name != symbol {
                 spelled
                     .text

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::formats::{Module, TokenKind};
 use crate::text::Span;
-use crate::view::names::short_name;
+use crate::view::names::Demangler;
 
 /// The widest row, in characters. A longer one goes on below, once, and is then cut.
 const COLUMNS: usize = 64;
@@ -42,7 +42,7 @@ impl Line {
     pub fn tidy(module: &dyn Module, span: Span, details: bool) -> Self {
         let columns = if details { DETAILED_COLUMNS } else { COLUMNS };
         let mut line = Self { text: String::with_capacity(columns), ..Self::default() };
-        let (mut end, mut spaced) = (0, false);
+        let (mut end, mut spaced, demangler) = (0, false, Demangler::of(module.text()));
         for token in module.tokens(span) {
             spaced |= token.span.start > end;
             end = token.span.end;
@@ -53,7 +53,8 @@ impl Line {
             if std::mem::take(&mut spaced) && line.takes_space_before(written) {
                 line.push_space();
             }
-            let word = if details { written.into() } else { brief(token.kind, written) };
+            let word =
+                if details { written.into() } else { brief(token.kind, written, &demangler) };
             if token.kind == TokenKind::Value && module.conventions().is_machine_code {
                 line.registers.push((line.text.len() as u32, token.span));
             }
@@ -179,30 +180,35 @@ impl Line {
     }
 }
 
-fn brief(kind: TokenKind, written: &str) -> Cow<'_, str> {
+fn brief<'a>(kind: TokenKind, written: &'a str, demangler: &Demangler) -> Cow<'a, str> {
     match (kind, written.split_at_checked(1)) {
         (TokenKind::Global | TokenKind::Label, Some((sigil @ ("@" | "%"), name)))
             if is_mangled(name) =>
         {
-            format!("{sigil}{}", readable(name, TOKEN_COLUMNS)).into()
+            format!("{sigil}{}", readable_by(demangler, name, TOKEN_COLUMNS)).into()
         }
+        (TokenKind::Global, _) => readable_by(demangler, written, TOKEN_COLUMNS),
         _ => shorten(written, TOKEN_COLUMNS),
     }
 }
 
 fn is_mangled(name: &str) -> bool {
-    matches!(name.trim_start_matches(['"', '_']).bytes().next(), Some(b'Z' | b'R'))
+    matches!(name.trim_start_matches(['"', '_']).bytes().next(), Some(b'Z' | b'R' | b'?'))
 }
 
 /// The name of a function, or of a block that is named after one that was inlined, demangled. Outer
 /// namespaces go first to make it fit.
 pub fn readable(name: &str, columns: usize) -> Cow<'_, str> {
+    readable_by(&Demangler::of(""), name, columns)
+}
+
+fn readable_by<'a>(demangler: &Demangler, name: &'a str, columns: usize) -> Cow<'a, str> {
     if !is_mangled(name) {
         return shorten(name, columns);
     }
     let name = name.trim_matches('"');
     let (symbol, suffix) = name.split_at(name.rfind(".exit").unwrap_or(name.len()));
-    let short = format!("{}{suffix}", short_name(symbol));
+    let short = format!("{}{suffix}", demangler.short_name(symbol));
     let tails = short.match_indices("::").map(|(at, _)| &short[at + 2..]);
     let fitting =
         [short.as_str()].into_iter().chain(tails).find(|it| it.chars().count() <= columns);

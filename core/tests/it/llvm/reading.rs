@@ -225,7 +225,7 @@ fn other_inputs_are_named() {
     check(
         "int main() {}",
         &[
-            "1:1: error: no function was found: this is not LLVM IR, MLIR or SPIR-V that Cutaway knows",
+            "1:1: error: no function was found: this is not LLVM IR, MLIR, SPIR-V or assembly that Cutaway knows",
         ],
     );
     assert_eq!(formats::open(b"BC\xc0\xde".to_vec()).err(), Some(OpenError::Bitcode));

@@ -1,0 +1,48 @@
+//! Asks `llvm-cxxfilt` for the names that our libraries cannot demangle, such as those with C++20's
+//! constraints. They go into comments at the end of the module, so a link keeps them.
+
+use std::collections::BTreeSet;
+
+use cutaway_core::view::names::{self, Demangler};
+use cutaway_core::workspace::OutputKind;
+
+use super::Job;
+
+const SYMBOLS: &str = ".cutaway-symbols";
+
+/// The lines to add to an output. Without the tool there are none, and the names stay mangled.
+pub fn comments(job: &Job, kind: OutputKind, text: &str) -> String {
+    let mark = match kind {
+        OutputKind::Ir if text.starts_with("; ModuleID") => ";",
+        OutputKind::Assembly if text.starts_with("//") => "//",
+        OutputKind::Assembly => "#",
+        _ => return String::new(),
+    };
+    let symbols = unknown_symbols(text);
+    let names = if symbols.is_empty() { None } else { ask(job, &symbols) };
+    let pairs = symbols.into_iter().zip(names.iter().flat_map(|names| names.lines()));
+    pairs.filter_map(|(symbol, name)| Demangler::comment(mark, symbol, name)).collect()
+}
+
+/// The C++ symbols that are still mangled after our own try. Debug information has many more, which
+/// are never shown.
+fn unknown_symbols(text: &str) -> Vec<&str> {
+    let is_in_symbol = |it: char| it.is_ascii_alphanumeric() || "_.$".contains(it);
+    let is_debug = |line: &&str| {
+        line.starts_with('!') || line.starts_with("\t.asci") || line.starts_with("\t.string")
+    };
+    let lines = text.lines().filter(|line| line.contains("_Z") && !is_debug(line));
+    let words = lines
+        .flat_map(|line| line.split(|it| !is_in_symbol(it)))
+        .map(|it| it.trim_start_matches('$'));
+    let symbols: BTreeSet<&str> =
+        words.filter(|it| it.starts_with("_Z") || it.starts_with("__Z")).collect();
+    symbols.into_iter().filter(|&symbol| names::demangle(symbol) == symbol).collect()
+}
+
+/// A line for each symbol.
+fn ask(job: &Job, symbols: &[&str]) -> Option<String> {
+    job.write(SYMBOLS, symbols.join("\n")).ok()?;
+    let ran = job.probe(&job.tool("llvm-cxxfilt").ok()?.args([format!("@{SYMBOLS}")])).ok()?;
+    ran.succeeded().then(|| String::from_utf8_lossy(&ran.stdout).into_owned())
+}
