@@ -1,6 +1,7 @@
 //! One function's instructions and labels, in order, before they are cut into blocks.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::branches::{Branch, Transfer};
 use super::directive::{Directive, SectionKind, Sections};
@@ -50,7 +51,7 @@ pub struct Body<'a> {
     pub items: Vec<Item>,
     pub labels: Vec<Label>,
     /// The labels of each name, in order. Only a numbered one may have several.
-    by_name: FxHashMap<&'a str, Vec<usize>>,
+    by_name: FxHashMap<&'a str, SmallVec<[usize; 1]>>,
     /// The values in its exception tables, each with the label that it is under.
     pub exception_values: Vec<(Span, Span)>,
     /// What `.set` and `=` have defined.
@@ -66,7 +67,7 @@ impl<'a> Body<'a> {
             text,
             target,
             extent,
-            items: Vec::new(),
+            items: Vec::with_capacity(symbol.span.range().len() / 32),
             labels: Vec::new(),
             by_name: FxHashMap::default(),
             exception_values: Vec::new(),

@@ -58,10 +58,11 @@ pub fn resolve(module: &AssemblyModule, body: &mut Body, exits: &mut [Exits]) {
     }
     let mut analysis = Analysis::new(module, body);
     let taken = taken_labels(module, &analysis);
-    if !analysis.tables.is_empty() {
+    if !analysis.tables.is_empty() && (jumps.len() > 1 || !taken.is_empty()) {
         analysis.run(exits, &jumps, &taken);
     }
-    // A table whose address was lost on the way belongs to the jumps that are left.
+    // A table whose address was lost on the way belongs to the jumps that are left. So do all, if
+    // there is only one.
     let claimed: FxHashSet<usize> = analysis.uses.values().flatten().copied().collect();
     let unclaimed: BTreeSet<usize> =
         (0..analysis.tables.len()).filter(|it| !claimed.contains(it)).collect();
@@ -170,6 +171,10 @@ impl<'a> Analysis<'a> {
 
     fn step(&mut self, item: &Item, state: &mut State) {
         self.steps_left = self.steps_left.saturating_sub(1);
+        // Every table's label has an `L`.
+        if state.is_empty() && !item.parts.arguments.of(self.body.text).contains('L') {
+            return;
+        }
         let moves = moves::of(self.body, item);
         let values: Vec<_> =
             moves.iter().map(|each| self.tables_in(item, &each.from, state)).collect();

@@ -9,6 +9,7 @@ mod blocks;
 mod body;
 mod branches;
 mod builder;
+mod by_hand;
 mod directive;
 mod disassembly;
 mod exceptions;
@@ -72,7 +73,6 @@ pub struct AssemblyModule {
     text: Rc<String>,
     target: Target,
     outline: Outline,
-    function_names: OnceCell<FxHashSet<Box<str>>>,
     /// The labels and symbols whose addresses are in data, other than jump tables.
     names_in_data: OnceCell<FxHashSet<Box<str>>>,
     callees: OnceCell<Callees>,
@@ -87,8 +87,8 @@ impl AssemblyModule {
         if outline.symbols.is_empty() {
             outline.diagnostics.extend(no_function(&text));
         }
-        let (function_names, names_in_data, callees) = Default::default();
-        Self { text: Rc::new(text), target, outline, function_names, names_in_data, callees }
+        let (names_in_data, callees) = Default::default();
+        Self { text: Rc::new(text), target, outline, names_in_data, callees }
     }
 
     /// The machine that it is for, and its syntax.
@@ -121,6 +121,10 @@ impl AssemblyModule {
             }
         }
         renamed + Span { start: from, end: span.end }.of(&self.text)
+    }
+
+    fn starts_function(&self, statement: Span) -> bool {
+        self.outline.symbols.binary_search_by_key(&statement.start, |it| it.span.start).is_ok()
     }
 
     /// From the start of a function to the start of the next.

@@ -6,9 +6,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::branches::{Branch, Transfer};
+use super::by_hand::inner_labels;
 use super::directive::{Directive, SectionKind, Sections, foreign_body_end};
-use super::instruction::Instruction;
 use super::positions::Files;
 use super::statement::{Statement, StatementKind, Statements};
 use super::target::{Architecture, LabelRole, Target};
@@ -107,13 +106,15 @@ impl<'a> Outliner<'a> {
             }
             // Instructions that were copied without their function's label.
             _ => {
-                let line = self.text[..statement.span.start as usize].rfind('\n');
-                let start = line.filter(|_| self.target.is_disassembly).map(|end| end as u32 + 1);
-                let first = if self.target.is_disassembly { 0 } else { statement.span.start };
-                let is_labelled = self.open.is_none() && !self.last_label.is_empty();
-                let first =
-                    if is_labelled { self.last_label.start } else { start.unwrap_or(first) };
-                self.start(Span::default(), Span { start: first, end: statement.span.end }, false);
+                let start = if self.open.is_none() && !self.last_label.is_empty() {
+                    self.last_label.start
+                } else if self.target.is_disassembly {
+                    let before = &self.text[..statement.span.start as usize];
+                    before.rfind('\n').map_or(0, |end| end as u32 + 1)
+                } else {
+                    statement.span.start
+                };
+                self.start(Span::default(), Span { start, end: statement.span.end }, false);
                 self.open.iter_mut().for_each(|open| open.has_instructions = true);
             }
         }
@@ -279,28 +280,4 @@ pub fn is_part_of(label: &str, function: &str) -> bool {
         }
         None => label.starts_with("?dtor$") || label.starts_with("?catch$"),
     }
-}
-
-/// Compilers give their blocks local labels, so in their output there are none.
-fn inner_labels(text: &str, target: Target) -> FxHashSet<&str> {
-    let (mut inner, mut called) = (FxHashSet::default(), FxHashSet::default());
-    let (mut falls_through, mut is_conditional) = (false, false);
-    for statement in Statements::new(text, Span::new(0, text.len()), target) {
-        let head = statement.head.of(text);
-        if statement.kind == StatementKind::Label {
-            if LabelRole::of(head).starts_block() {
-                return FxHashSet::default();
-            }
-            inner.extend(falls_through.then_some(head));
-        } else if statement.kind == StatementKind::Instruction {
-            let branch = Branch::of(text, Instruction::split(text, statement.span, target), target);
-            let set = if branch.transfer == Transfer::Call { &mut called } else { &mut inner };
-            set.extend(branch.destination.map(|name| name.of(text)));
-            is_conditional |= branch.is_conditional;
-            falls_through = branch.falls_through() && branch.transfer != Transfer::Call;
-        }
-    }
-    // With no condition anywhere, a jump to a symbol is a tail call.
-    inner.retain(|label| is_conditional && !called.contains(label));
-    inner
 }

@@ -9,8 +9,9 @@ use rustc_hash::FxHashMap;
 
 use super::AssemblyModule;
 use super::body::{Body, Item};
-use super::branches::Transfer;
+use super::branches::{Branch, Transfer};
 use super::flow::{self, Exits};
+use super::target::{Architecture, LabelRole};
 use crate::ir::Condition;
 
 /// What is written after a call.
@@ -80,6 +81,7 @@ impl Callees {
 pub fn settle(module: &AssemblyModule, body: &Body, exits: &mut [Exits]) {
     let (sequels, layout) = (sequels(body, exits), Layout::of(body, exits));
     // Whether the code from the next instruction on runs straight into a call that does not return.
+    // One of the runtime's does not count, since other failures often share it: `log(); abort();`.
     let mut is_doomed = false;
     for (index, item) in body.items.iter().enumerate().rev() {
         let name = || body.callee(index).map(|name| name.of(body.text));
@@ -103,7 +105,8 @@ pub fn settle(module: &AssemblyModule, body: &Body, exits: &mut [Exits]) {
         exits[index].falls_through = falls_through;
         is_doomed = match item.branch.transfer {
             Transfer::Next => is_doomed,
-            Transfer::Call | Transfer::Trap => is_doomed || !falls_through,
+            Transfer::Call if falls_through => is_doomed,
+            Transfer::Call => !name().is_some_and(is_known_not_to_return),
             _ => false,
         };
     }
@@ -111,7 +114,7 @@ pub fn settle(module: &AssemblyModule, body: &Body, exits: &mut [Exits]) {
 
 /// What the order of a function's blocks tells of a call whose callee is not known.
 struct Layout {
-    /// It is unoptimised: a block jumps even to the next one, and never falls through.
+    /// It is LLVM's unoptimised code for RISC-V: a block jumps even to the next one.
     spells_out_jumps: bool,
     /// For each instruction, whether only conditional branches are written to lead to it.
     is_only_branched_to: Vec<Option<bool>>,
@@ -137,16 +140,22 @@ impl Layout {
             is_dead_end[label.item] |= label.is_dead_end && is_empty;
             let before = label.item.checked_sub(1).map(|before| body.items[before].branch);
             has_fall_through |=
-                before.is_some_and(|it| it.transfer == Transfer::Next || it.is_conditional);
+                label.role != LabelRole::LlvmBlock || before.is_some_and(Self::runs_on);
         }
         Self {
-            spells_out_jumps: has_idle_jump && !has_fall_through,
+            spells_out_jumps: has_idle_jump
+                && !has_fall_through
+                && body.target.architecture == Architecture::RiscV,
             is_only_branched_to,
             is_dead_end,
         }
     }
 
-    /// Whether a call ends a block that is branched to, and the next block is another such. Compilers
+    fn runs_on(branch: Branch) -> bool {
+        branch.transfer == Transfer::Next || branch.is_conditional
+    }
+
+    /// Whether a call ends a block that is only branched to, and the next block is another such. Compilers
     /// gather failures in this way at a function's end.
     fn stands_apart(&self, body: &Body, exits: &[Exits], call: usize) -> bool {
         let start = || (0..=call).rev().find(|&index| self.is_only_branched_to[index].is_some());
@@ -155,7 +164,9 @@ impl Layout {
         };
         self.is_only_branched_to[call + 1] == Some(true)
             && start().is_some_and(|start| {
-                self.is_only_branched_to[start] == Some(true) && is_straight(start)
+                self.is_only_branched_to[start] == Some(true)
+                    && is_straight(start)
+                    && !Self::runs_on(body.items[start.saturating_sub(1)].branch)
             })
     }
 }

@@ -1,4 +1,4 @@
-//! Tells the lines of a log from the instructions beside them.
+//! What comes with pasted assembly: the lines of a log, and a web page's spaces.
 
 use super::branches::{Branch, Transfer};
 use super::instruction::Instruction;

@@ -23,7 +23,9 @@ pub fn split(text: &str, span: Span, target: Target) -> Vec<Token> {
 
 fn add_statement(tokens: &mut Vec<Token>, text: &str, statement: &Statement, target: Target) {
     let mut push = |span: Span, kind| {
-        tokens.extend((!span.is_empty()).then_some(Token { span, kind, detail: false }))
+        if !span.is_empty() {
+            tokens.push(Token { span, kind, detail: false });
+        }
     };
     let (head, mut has_strings) = (statement.head, false);
     let rest = match statement.kind {
