@@ -62,6 +62,7 @@ int checked(int a, int b) {
   if (b < 0) abort();
   if (a == b) give_up("equal");
   if (a > 100) note(a);
+  if (b == 0) __builtin_unreachable();
   return a / b;
 }
 

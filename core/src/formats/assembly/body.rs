@@ -27,6 +27,8 @@ pub struct Item {
     pub relocation: Option<Span>,
     /// It is the last of its part of the function, so nothing follows it in memory.
     pub ends_part: bool,
+    /// LLVM's comments show an empty block with no label after it.
+    pub precedes_empty_block: bool,
 }
 
 /// A label among the instructions.
@@ -75,6 +77,7 @@ impl<'a> Body<'a> {
             diagnostics: Vec::new(),
         };
         let (mut sections, mut last_label) = (Sections::default(), Span::default());
+        let mut unlabelled_block = None;
         for statement in Statements::new(text, extent, target) {
             let is_code = sections.current == SectionKind::Code;
             let is_inside = is_code && statement.span.start < symbol.span.end;
@@ -83,9 +86,19 @@ impl<'a> Body<'a> {
                     last_label = unquoted(text, statement.head);
                     let starts_part = statement.span.start == symbol.span.start
                         || is_part_of(last_label.of(text), &symbol.name);
+                    if unlabelled_block == Some(body.items.len())
+                        && LabelRole::of(last_label.of(text)) == LabelRole::LlvmBlock
+                        && let Some(item) = body.items.last_mut()
+                    {
+                        item.precedes_empty_block = true;
+                    }
                     if is_code {
                         body.add_label(&statement, starts_part, is_inside);
                     }
+                }
+                StatementKind::Comment => {
+                    let starts_block = statement.comment.of(text).contains(" %bb.");
+                    unlabelled_block = starts_block.then_some(body.items.len());
                 }
                 StatementKind::Instruction if is_inside => body.add_instruction(&statement),
                 StatementKind::Stray if is_inside => body.pass_over(&statement),
@@ -164,6 +177,7 @@ impl<'a> Body<'a> {
             next_address: None,
             relocation: None,
             ends_part: false,
+            precedes_empty_block: false,
         });
     }
 

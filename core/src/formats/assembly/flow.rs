@@ -4,6 +4,7 @@ use super::body::{Body, Item};
 use super::branches::Transfer;
 use super::{
     Architecture, AssemblyModule, disassembly, exceptions, funclets, jump_tables, returning,
+    unreachable,
 };
 use crate::ir::Condition;
 use crate::text::Diagnostic;
@@ -55,6 +56,7 @@ pub fn exits(module: &AssemblyModule, body: &mut Body) -> Vec<Exits> {
     let mut exits = written_exits(body);
     returning::settle(module, body, &mut exits);
     jump_tables::resolve(module, body, &mut exits);
+    unreachable::mark_dead_ends(body, &mut exits);
     if body.target.is_disassembly && body.target.architecture == Architecture::RiscV {
         warn_of_unlinked_branches(body);
     }

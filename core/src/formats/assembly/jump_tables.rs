@@ -25,8 +25,11 @@ use crate::text::{Diagnostic, Span};
 /// Each holder of an address that comes from a table, with that table's index.
 type State = BTreeSet<(Holder, usize)>;
 
-/// The work that the analysis may do for each instruction. Real functions need a tenth of it.
-const STEPS_PER_INSTRUCTION: usize = 2000;
+/// The work that the analysis may do for each instruction.
+const STEPS_PER_INSTRUCTION: usize = 300;
+
+/// How many edges the indirect jumps of a function may have, besides one for each byte of its text.
+const EDGES: usize = 200_000;
 
 struct Analysis<'a> {
     body: &'a Body<'a>,
@@ -66,15 +69,8 @@ pub fn resolve(module: &AssemblyModule, body: &mut Body, exits: &mut [Exits]) {
     let claimed: FxHashSet<usize> = analysis.uses.values().flatten().copied().collect();
     let unclaimed: BTreeSet<usize> =
         (0..analysis.tables.len()).filter(|it| !claimed.contains(it)).collect();
-    let mut edges_left = STEPS_PER_INSTRUCTION * 100 + 10 * body.extent.range().len();
+    let mut edges_left = EDGES + body.extent.range().len();
     let mut crowded = None;
-    // LLVM fills the holes of a table with an empty block, which no branch names.
-    let mut holes: FxHashSet<usize> = analysis.tables.iter().flatten().copied().collect();
-    for (place, _) in exits.iter().flat_map(|exits| &exits.jumps) {
-        if let Place::Label(label) = place {
-            holes.remove(label);
-        }
-    }
     for jump in jumps {
         let used = analysis.uses.get(&jump).filter(|tables| !tables.is_empty());
         let labels = used.unwrap_or(&unclaimed).iter().flat_map(|&table| &analysis.tables[table]);
@@ -84,9 +80,6 @@ pub fn resolve(module: &AssemblyModule, body: &mut Body, exits: &mut [Exits]) {
             break;
         };
         edges_left = left;
-    }
-    for label in holes {
-        body.labels[label].is_dead_end |= body.labels[label].role == LabelRole::LlvmBlock;
     }
     let message =
         "there are too many edges: those of the indirect jumps after this one are left out";

@@ -31,6 +31,7 @@ mod statement;
 mod stray;
 mod target;
 mod tokens;
+mod unreachable;
 mod words;
 
 use std::cell::OnceCell;

@@ -12,6 +12,7 @@ use super::body::{Body, Item};
 use super::branches::{Branch, Transfer};
 use super::flow::{self, Exits};
 use super::target::{Architecture, LabelRole};
+use super::unreachable::is_unoptimised;
 use crate::ir::Condition;
 
 /// What is written after a call.
@@ -125,12 +126,11 @@ struct Layout {
 impl Layout {
     fn of(body: &Body, exits: &[Exits]) -> Self {
         let mut is_only_branched_to = vec![None; body.items.len() + 1];
-        let (mut has_idle_jump, mut is_dead_end) = (false, vec![false; body.items.len() + 1]);
-        for (index, exits) in exits.iter().enumerate() {
+        let mut is_dead_end = vec![false; body.items.len() + 1];
+        for exits in exits {
             for &(place, condition) in &exits.jumps {
                 *is_only_branched_to[body.item_at(place)].get_or_insert(true) &=
                     condition == Condition::True;
-                has_idle_jump |= condition == Condition::Always && body.item_at(place) == index + 1;
             }
         }
         let mut has_fall_through = false;
@@ -143,9 +143,9 @@ impl Layout {
                 label.role != LabelRole::LlvmBlock || before.is_some_and(Self::runs_on);
         }
         Self {
-            spells_out_jumps: has_idle_jump
-                && !has_fall_through
-                && body.target.architecture == Architecture::RiscV,
+            spells_out_jumps: !has_fall_through
+                && body.target.architecture == Architecture::RiscV
+                && is_unoptimised(body, exits),
             is_only_branched_to,
             is_dead_end,
         }
