@@ -109,12 +109,18 @@ test("a log of spirv-opt's is stepped through", async ({ app, staticSite }, { ou
   await expect(rows(app, ".added")).toHaveText([/OpPhi/]);
 });
 
-test("machine passes are shown as text", async ({ app, server }) => {
+test("machine passes are graphs, and take the selection along", async ({ app, server }) => {
   await app.visit(server.url);
   await app.page.getByRole("button", { name: "Machine" }).click();
   await expect(slider(app).locator("[data-machine]").first()).toBeVisible();
   await find(app, "Register Coalescer");
-  await expect(app.view.locator(".removed").filter({ hasText: "COPY" }).first()).toBeVisible();
+  await expect(rows(app, "").filter({ hasText: "IMUL32rm" })).toBeAttached();
+  await expect(app.view.locator(".frame > button", { hasText: "loop" })).toBeAttached();
+  await expect(app.source.locator(".cm-chosen")).toContainText("out[i]");
+  await app.page.getByRole("button", { name: "Before" }).click();
+  await expect(rows(app, ".removed").filter({ hasText: "COPY" }).first()).toBeAttached();
+  await app.tab("Diff").click();
+  await expect(app.view.locator(".diff .removed").filter({ hasText: "COPY" }).first()).toBeVisible();
 });
 
 test("assembly follows the target and the selected line", async ({ app, server, page }) => {

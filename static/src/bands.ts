@@ -43,7 +43,7 @@ const placed = StateField.define({
     const start = ({ line }: Band) => doc.line(line).from;
     const colour = ({ origin }: Band) => (origin ? `cm-band cm-band-${origin[1]}` : "");
     const decoration = (band: Band) => {
-      const attributes = band.tag ? { "data-tag": band.tag[0], "data-shade": band.tag[1] } : {};
+      const attributes: Record<string, string> = band.tag ? { "data-tag": band.tag[0], "data-shade": band.tag[1] } : {};
       return Decoration.line({ class: colour(band), attributes }).range(start(band));
     };
     const origin = (band: Band) => (band.origin && wanted.numbered ? [new OriginMarker(band.origin[0]).range(start(band))] : []);

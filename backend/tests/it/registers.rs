@@ -55,7 +55,12 @@ impl Compiled {
         let text = match name.as_str() {
             "eflags" | "nzcv" => "flags".to_owned(),
             _ if self.machine == Machine::RiscV => name.split('_').next()?.to_owned(),
-            _ => name.replace("gpr", "").replace("_lo16", ".l").replace("_hi16", ".h"),
+            _ => name
+                .split("_gfx")
+                .next()?
+                .replace("gpr", "")
+                .replace("_lo16", ".l")
+                .replace("_hi16", ".h"),
         };
         let (prefix, operands) =
             (Written { text: "", start: 0 }, vec![Written { text: &text, start: 0 }]);
@@ -90,6 +95,10 @@ fn is_excused(
         (true, false) if mnemonic == "tail" => register == "t1",
         // LLVM has these write the accumulator too, which they leave as it is.
         (false, false) if starts("cwd cdq cqo cwtd cltd cqto") => register == "rax",
+        // Such a load keeps the other half of its register, which only some descriptions say.
+        (true, true) if mnemonic.contains("_d16") => register.starts_with('v'),
+        // One description serves every generation, and only those before GFX9 bound LDS by `m0`.
+        (false, true) if starts("ds_") => register == "m0",
         // One register twice gives a constant. The code generator marks such a read `undef`.
         (false, true) if !has(AccessKind::Read) || starts("sbb") => {
             starts("xor vxor pxor vpxor pcmpeq vpcmpeq sub sbb kxnor kxor")

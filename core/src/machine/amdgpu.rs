@@ -66,8 +66,7 @@ fn single(mnemonic: &str, operands: &[Written]) -> Option<Semantics> {
     // These leave some lanes, or some bits of each lane, as they were.
     let is_partial = mnemonic.ends_with("_dpp")
         || has("UNUSED_PRESERVE")
-        || (stem.contains("_d16") && !stem.contains("store") && !stem.contains("write"))
-        || operands.first().is_some_and(|it| it.text.ends_with(".l") || it.text.ends_with(".h"));
+        || (stem.contains("_d16") && !stem.contains("store") && !stem.contains("write"));
     if is_partial && roles.first() == Some(&Role::Write) {
         roles[0] = Role::Update;
     }
@@ -91,13 +90,19 @@ pub(super) fn registers(name: &str) -> Option<Vec<Register>> {
         "vcc_lo" | "exec_lo" => (name.trim_end_matches("_lo"), LOW),
         "vcc_hi" | "exec_hi" => (name.trim_end_matches("_hi"), HIGH),
         "scc" | "m0" => (name, Register::ALL),
-        _ => return numbered_registers(name.trim_end_matches(".l").trim_end_matches(".h")),
+        _ => {
+            return match name.split_once('.') {
+                Some((name, "l")) => numbered_registers(name, LOW),
+                Some((name, "h")) => numbered_registers(name, HIGH),
+                _ => numbered_registers(name, LOW | HIGH),
+            };
+        }
     };
     Some(vec![Register::new(whole, parts)])
 }
 
 /// `v3`, or a range such as `s[4:7]`.
-fn numbered_registers(name: &str) -> Option<Vec<Register>> {
+fn numbered_registers(name: &str, parts: u8) -> Option<Vec<Register>> {
     let bank = ["s", "v", "a", "ttmp"].into_iter().find(|bank| name.starts_with(bank))?;
     let number = |digits| numbered(digits, "", 1024);
     let rest = &name[bank.len()..];
@@ -106,5 +111,5 @@ fn numbered_registers(name: &str) -> Option<Vec<Register>> {
         None => (rest, rest),
     };
     let numbers = Some(number(first)?..=number(last)?).filter(|it| (1..=32).contains(&it.len()))?;
-    Some(numbers.map(|number| Register::new(format!("{bank}{number}"), Register::ALL)).collect())
+    Some(numbers.map(|number| Register::new(format!("{bank}{number}"), parts)).collect())
 }

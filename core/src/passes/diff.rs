@@ -27,14 +27,18 @@ pub enum Line {
 /// The changes, each with a few lines around it.
 pub fn lines(old: &str, new: &str) -> Vec<Line> {
     let (old, new) = (Vec::from_iter(old.lines()), Vec::from_iter(new.lines()));
-    let [old_code, new_code] = [&old, &new].map(|it| Vec::from_iter(it.iter().map(|it| code(it))));
-    let old_keys = Renumbering::between(&old_code, &new_code).hashes(&old_code);
-    let new_keys: Vec<Key> = new_code.iter().map(|line| Some(hash(line))).collect();
-    let common = unmoved(&Vec::from_iter(Pairing::of_lines(&old_keys, &new_keys).pairs()));
-    around(&old, &new, &common)
+    around(&old, &new, &shared(&old, &new))
 }
 
-/// The lines that two texts share, by their places in each, from 0.
+/// The lines of IR that two texts share apart from renumbering, by their places in each, from 0.
+pub fn shared(old: &[&str], new: &[&str]) -> Vec<(usize, usize)> {
+    let [old_code, new_code] = [old, new].map(|it| Vec::from_iter(it.iter().map(|it| code(it))));
+    let old_keys = Renumbering::between(&old_code, &new_code).hashes(&old_code);
+    let new_keys: Vec<Key> = new_code.iter().map(|line| Some(hash(line))).collect();
+    unmoved(&Vec::from_iter(Pairing::of_lines(&old_keys, &new_keys).pairs()))
+}
+
+/// The same for lines that have to be equal.
 pub fn common(old: &[String], new: &[String]) -> Vec<(usize, usize)> {
     let keys = |lines: &[String]| Vec::from_iter(lines.iter().map(|line| Some(hash(line))));
     unmoved(&Vec::from_iter(Pairing::of_lines(&keys(old), &keys(new)).pairs()))

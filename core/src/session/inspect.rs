@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Document, Request, Session};
 use crate::analysis::alias::Switches;
+use crate::formats::assembly::AssemblyModule;
 use crate::prose;
 use crate::text::Span;
 use crate::view::advice::operations::FunctionAnswers;
@@ -147,6 +148,10 @@ fn describe_function(document: &Document, function: &FunctionState) -> Vec<Secti
     let label = Demangler::of(document.module.text()).label(symbol);
     let mangled = (label != symbol).then(|| Item::Aside(code(symbol).into()));
     let hints = match document.module.conventions().is_machine_code {
+        true if document.module.downcast::<AssemblyModule>().is_none() => [
+            "Select an instruction, or a line of the source.",
+            "A block shows where it comes from and goes to.",
+        ],
         true => [
             "Select an instruction, one of its registers, or a line of the source.",
             "An instruction shows what it does, and where its values come from and go.",

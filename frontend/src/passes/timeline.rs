@@ -223,8 +223,8 @@ impl Strip {
             state.can_compile() || state.screen.opened().is_some_and(|it| it.is_log)
         });
         let has_before = move || {
-            let is_ir_step = |bar: &Bar| bar.dump.is_some() && !bar.machine;
-            current.get() > 0 && bars.read().get(current.get()).is_some_and(is_ir_step)
+            let is_step = |bar: &Bar| bar.dump.is_some();
+            current.get() > 0 && bars.read().get(current.get()).is_some_and(is_step)
         };
         view! {
             <button class="chip" hidden=move || !(has_failed() && can_retry.get()) on:click=move |_| page.send(Event::Retry)>

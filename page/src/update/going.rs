@@ -141,14 +141,10 @@ pub fn choose(state: &mut State, index: usize) {
     state.moves = Moves { function: Some(index), ..Moves::default() };
 }
 
-/// Machine code has no graph, so its steps are shown as text.
 fn go_to_bar(state: &mut State, place: usize) {
     let Some(bar) = state.timeline().ok().and_then(|it| it.bars.get(place).cloned()) else {
         return;
     };
-    if bar.machine {
-        show_view(state, View::Diff);
-    }
     if bar.dump != state.heading().map(|stop| stop.dump) {
         state.moves.stop = Some(bar.dump.map(|dump| Stop { dump, before: false }));
     }

@@ -56,7 +56,8 @@ impl Request for Account {
         let text = session.module().map(|module| module.text().clone()).unwrap_or_default();
         let is_pasted = session.passes.parked.as_ref().is_some_and(|whole| whole.log.is_some());
         let Some((replay, _)) = session.replay() else { return Accounted::default() };
-        let traced = replay.moment(stop).zip(self.selected).filter(|_| self.history);
+        let is_traced = self.history && replay.machine_step(stop).is_none();
+        let traced = replay.moment(stop).zip(self.selected).filter(|_| is_traced);
         Accounted {
             pass: stop
                 .and_then(|stop| self.pass(replay, stop, &text, is_pasted))

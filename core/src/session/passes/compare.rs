@@ -69,11 +69,17 @@ impl Request for Compare {
             None => (&*side_b.module, side_b.index),
         };
         let source = session.document.as_ref()?.source.as_deref();
+        let (ours, function) = (&*session.document.as_ref()?.module, session.function.as_ref()?);
+        // B has no machine passes, so among those A is its final IR.
+        let last = session.passes.parked.as_ref().filter(|_| ours.conventions().is_machine_code);
+        let last = last.and_then(|whole| {
+            let name = &ours.symbols()[function.index].name;
+            let index = whole.module.symbols().iter().position(|symbol| symbol.name == *name)?;
+            Some((&*whole.module, whole.read(index)?))
+        });
+        let (ours, function) = last.as_ref().map_or((ours, function), |last| (last.0, &last.1));
         let sides = [
-            FunctionContext {
-                module: &*session.document.as_ref()?.module,
-                state: session.function.as_ref()?,
-            },
+            FunctionContext { module: ours, state: function },
             FunctionContext { module, state: &FunctionState::read(module, index, source)? },
         ];
         let mut compared = Compared { line, ..self.compare(sides)? };

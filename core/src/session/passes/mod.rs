@@ -6,6 +6,7 @@
 mod account;
 mod bars;
 mod compare;
+mod machine;
 mod remarks;
 mod replay;
 mod requests;
@@ -56,14 +57,18 @@ impl Session {
     fn go_to(&mut self, stop: Option<Stop>) -> Option<()> {
         let replay = self.passes.replay.as_mut()?;
         let (moment, name) = (replay.moment(stop)?, replay.timeline().function.clone());
-        if moment == replay.end() {
-            self.leave_stop();
-        } else {
-            let (module, _) = replay.open(moment)?;
+        let snapshot = match replay.machine_step(stop) {
+            Some(step) => replay.open(step),
+            None if moment == replay.end() => None,
+            None => Some(replay.open(moment)?),
+        };
+        if let Some((module, _)) = snapshot {
             let source = self.document.as_ref()?.source.clone();
             let replaced = self.document.replace(Document::new(module, source));
             self.passes.parked = self.passes.parked.take().or(replaced);
             self.function = None;
+        } else {
+            self.leave_stop();
         }
         self.passes.stop = stop;
         self.serial += 1;
@@ -89,6 +94,9 @@ impl Session {
     pub(crate) fn pass_marks(&mut self) -> Option<Vec<Mark>> {
         let Some(stop) = self.passes.stop else { return remarks::marks(self) };
         let (replay, _) = self.replay()?;
+        if replay.machine_step(Some(stop)).is_some() {
+            return self.machine_marks(stop);
+        }
         let comparison =
             replay.comparison(replay.step_of(stop).filter(|&it| it < replay.end())?)?;
         Some(marks(&comparison.links, stop.before))

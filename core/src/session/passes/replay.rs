@@ -64,11 +64,17 @@ impl TimelineReplay {
         self.timeline().steps.iter().position(|step| step.dump == stop.dump)
     }
 
-    /// What is on screen at a stop. In machine code, that is the final IR.
+    /// The version of the IR at a stop. In machine code, that is the final one.
     pub fn moment(&self, stop: Option<Stop>) -> Option<usize> {
         let Some(stop) = stop else { return Some(self.end()) };
         let step = self.step_of(stop)?;
         Some(if step < self.end() { step.saturating_sub(stop.before.into()) } else { self.end() })
+    }
+
+    /// The step whose machine code is on screen at a stop, unless that shows IR.
+    pub fn machine_step(&self, stop: Option<Stop>) -> Option<usize> {
+        let step = self.step_of(stop?)?.checked_sub(stop?.before.into())?;
+        (step >= self.end()).then_some(step)
     }
 
     /// The text after a step.
@@ -81,7 +87,7 @@ impl TimelineReplay {
         self.last.size() * self.end() <= LIGHT
     }
 
-    /// The module after a step of IR, and the function's place in it.
+    /// The module after a step, and the function's place in it.
     pub fn open(&mut self, step: usize) -> Option<(Rc<dyn Module>, usize)> {
         let module = open(self.snapshot(step)?.as_bytes().to_vec(), self.naming).ok()?;
         let index = module.symbols().iter().position(|it| it.name == self.timeline().function)?;

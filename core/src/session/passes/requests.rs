@@ -92,10 +92,15 @@ impl Request for Follow {
         };
 
         session.passes.replay = Some(replay);
+        let departure = session.departure();
         if stop.is_some() || session.passes.stop.is_some() {
             session.go_to(stop).or_else(|| session.go_to(None)).ok_or(absent.clone())?;
         }
-        Ok((overview, session.place(session.present(self.selection)).ok_or(absent)?))
+        // A link of the first release selects in the final IR while it shows a machine pass.
+        let selection = Some(session.present(self.selection))
+            .filter(|present| present.first.is_some())
+            .or_else(|| session.carry_machine_code(&departure?, self.selection));
+        Ok((overview, session.place(selection.unwrap_or_default()).ok_or(absent)?))
     }
 }
 
@@ -117,10 +122,14 @@ impl Request for Turn {
 
     fn answer(self, session: &mut Session) -> Option<Place> {
         let (Self(stop, selection), current) = (self, session.passes.stop);
+        let departure = session.departure()?;
         let (replay, _) = session.replay()?;
-        let carried = replay.carry(selection, replay.moment(current)?, replay.moment(stop)?);
+        let in_ir =
+            if replay.machine_step(current).is_some() { Selection::default() } else { selection };
+        let carried = replay.carry(in_ir, replay.moment(current)?, replay.moment(stop)?);
         if session.go_to(stop).is_some() {
-            return session.place(carried);
+            return session
+                .place(session.carry_machine_code(&departure, selection).unwrap_or(carried));
         }
         // The step cannot be read, so the session stays where it was.
         session.go_to(current)?;
@@ -142,6 +151,9 @@ impl Request for Redraw {
             _ => |link| link.is_block,
         };
         let kin = session.replay().filter(|_| since != stop).and_then(|(replay, _)| {
+            if replay.machine_step(since).or(replay.machine_step(stop)).is_some() {
+                return None;
+            }
             Some(replay.kin(replay.moment(since)?, replay.moment(stop)?, is_node))
         });
         let mut scene = Draw(options).answer(session);

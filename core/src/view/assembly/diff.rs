@@ -34,7 +34,13 @@ fn key<'a>(line: &'a str, rename: impl Fn(&'a str) -> &'a str) -> String {
     }
     let pieces = line.split_inclusive(|it| !is_in_label(it)).flat_map(|piece| {
         let word = piece.trim_end_matches(|it| !is_in_label(it));
-        [if is_local(word) { rename(word) } else { word }, piece[word.len()..].trim()]
+        let spelled = match word {
+            // clang writes a suffix on these, and GCC does not.
+            "retq" | "callq" | "jmpq" | "leaveq" => word.trim_end_matches('q'),
+            _ if is_local(word) => rename(word),
+            _ => word,
+        };
+        [spelled, piece[word.len()..].trim()]
     });
     pieces.collect()
 }
@@ -68,7 +74,7 @@ mod tests {
 
     #[test]
     fn labels_may_have_other_names() {
-        check(".LBB0_1:\ndec %eax\njne .LBB0_1\nret", ".L3:\ndec  %eax\njne .L3\nret", &[]);
+        check(".LBB0_1:\ndec %eax\njne .LBB0_1\nretq", ".L3:\ndec  %eax\njne .L3\nret", &[]);
     }
 
     #[test]

@@ -80,7 +80,7 @@ fn describe(context: FunctionContext, instruction: Span, chain: &Chain) -> Vec<I
         (false, 0, _) => ", which nothing here reads.".to_owned(),
         (false, uses, _) => format!(", with {}:", count(uses, "use")),
     };
-    let end = |&(op, relation): &(Op, Relation)| [line(reached(context, op, relation))];
+    let end = |&(op, relation): &(Op, Relation)| [Item::Aside(reached(context, op, relation))];
     let mut items = vec![line(prose![verb, name, rest])];
     items.extend(folded(ends.iter().map(end), LISTED));
     items

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::registers::Registers;
 use super::ties::origin;
-use crate::formats::assembly::{AssemblyModule, LineKind, ListingLine};
+use crate::formats::assembly::{AssemblyModule, Instruction, LineKind, ListingLine};
 use crate::formats::{Module, TokenKind};
 use crate::text::Span;
 use crate::view::graph::FunctionContext;
@@ -135,63 +135,35 @@ impl ListedCode {
         named.sort_unstable();
         named.dedup();
 
-        let (mut text, mut rest) = (String::new(), line.span);
+        let demangler = Demangler::of(module.text());
+        let spelled = |end| module.renamed(Span { end, ..line.span }, |it| demangler.demangled(it));
+        let mut text = spelled(line.span.end);
+        let length = text.len();
         if line.kind != LineKind::Label {
-            let parts = module.instruction(line.span);
-            text = format!("  {}", Span { end: parts.mnemonic.end, ..rest }.of(module.text()));
-            rest.start = parts.mnemonic.end;
-            if !parts.arguments.is_empty() {
-                text = format!("{:width$} ", text.replace('\t', " "), width = OPERANDS_COLUMN + 2);
-                rest.start = parts.arguments.start;
-            }
+            let Instruction { mnemonic, arguments, .. } = module.instruction(line.span);
+            let [head, rest] =
+                [mnemonic.end, arguments.start].map(|at| (at - line.span.start) as usize);
+            text = match text.get(..head).zip(text.get(rest..)).filter(|_| !arguments.is_empty()) {
+                Some((head, rest)) => {
+                    format!("  {:OPERANDS_COLUMN$} {rest}", head.replace('\t', " "))
+                }
+                None => format!("  {text}"),
+            };
         }
-        // Symbols are demangled, so a register's place in the line is not its place in the module.
-        let mut registers = Vec::new();
-        let shown = spelled(module, line.span, rest.start);
-        for span in named.into_iter().filter(|span| span.start >= rest.start) {
-            let start = text.len() + shown.offset(span.start);
-            registers.push([Span::new(start, start + span.range().len()), span]);
-        }
-        text += &shown.text;
+        // An operand is as far from the end of the line as it was before the line was padded.
+        let shown = |register: Span| {
+            let start = match module.instruction(line.span).prefix.contains(register.start) {
+                true => 2 + (register.start - line.span.start) as usize,
+                false => (text.len() + spelled(register.start).len()).saturating_sub(length),
+            };
+            [Span::new(start, start + register.range().len()), register]
+        };
+        let registers = named.into_iter().map(shown).collect();
         let is_code = matches!(line.kind, LineKind::Instruction | LineKind::Label);
         let span = Some(line.span).filter(|_| is_code && line.function.is_some());
         let origin = op.and_then(|(context, op)| origin(context.state, op)).map(|at| at.line);
         self.push(&text, ListedLine { span, origin, registers });
     }
-}
-
-/// The end of a statement, with its symbols demangled.
-struct Spelled {
-    text: String,
-    /// Each offset of the module's text from which this one is the same again, and its offset here.
-    anchors: Vec<(u32, usize)>,
-}
-
-impl Spelled {
-    fn offset(&self, original: u32) -> usize {
-        let anchor = self.anchors.iter().rfind(|anchor| anchor.0 <= original);
-        anchor.map_or(0, |&(from, to)| to + (original - from) as usize)
-    }
-}
-
-fn spelled(module: &AssemblyModule, statement: Span, mut from: u32) -> Spelled {
-    let mut spelled = Spelled { text: String::new(), anchors: vec![(from, 0)] };
-    let demangler = Demangler::of(module.text());
-    for token in module.tokens(statement) {
-        let symbol = token.span.of(module.text()).trim_matches('"');
-        if token.kind == TokenKind::Global && token.span.start >= from {
-            let name = demangler.label(symbol);
-            if name != symbol {
-                spelled
-                    .text
-                    .extend([Span { start: from, end: token.span.start }.of(module.text()), &name]);
-                from = token.span.end;
-                spelled.anchors.push((from, spelled.text.len()));
-            }
-        }
-    }
-    spelled.text += Span { start: from, ..statement }.of(module.text());
-    spelled
 }
 
 /// The symbols and the labels that a statement names.

@@ -4,6 +4,7 @@
 //! place in the source, so that is the tie. Where a place has several copies, as in a vector loop
 //! and its remainder, LLVM's comments say which block of the IR each machine block comes from.
 
+use crate::formats::assembly::AssemblyModule;
 use crate::ir::{Block, Op, SourcePosition};
 use crate::text::Span;
 use crate::view::function::{FunctionState, base_name};
@@ -19,10 +20,19 @@ pub fn origin(function: &FunctionState, op: Op) -> Option<&SourcePosition> {
 /// What in one form of a function stands for the block or operation at `span` in the other.
 pub fn counterpart(from: FunctionContext, span: Span, to: FunctionContext) -> Option<Span> {
     let (selected, targets) = (from.state.target(span)?, to.state.targets());
-    if from.module.format() == to.module.format() && from.state.targets().len() == targets.len() {
+    let is_listing =
+        |context: FunctionContext| context.module.downcast::<AssemblyModule>().is_some();
+    if is_listing(from) && is_listing(to) && from.state.targets().len() == targets.len() {
         // They are one listing, in two syntaxes.
         let place = from.state.targets().iter().position(|&target| target == selected)?;
         return Some(to.state.span(targets[place]));
+    }
+    // From one machine pass to the next, most instructions stay as they are written.
+    let spans = targets.iter().map(|&target| to.state.span(target));
+    let mut same =
+        spans.filter(|it| !it.is_empty() && it.of(&to.code().text) == span.of(&from.code().text));
+    if let (Some(only), None) = (same.next(), same.next()) {
+        return Some(only);
     }
     let name = ir_name(from, from.block_at(span)?);
     let is_in_same_block = |block| name.is_some() && ir_name(to, block) == name;
@@ -50,7 +60,8 @@ pub fn counterpart(from: FunctionContext, span: Span, to: FunctionContext) -> Op
 /// tells an operation's own instruction from the moves and waits at the same place.
 fn are_alike(one: &str, other: &str) -> bool {
     let has = |long: &str, short: &str| long.contains(short.strip_prefix('f').unwrap_or(short));
-    has(one, other) || has(other, one)
+    let [one, other] = [one, other].map(str::to_ascii_lowercase);
+    has(&one, &other) || has(&other, &one)
 }
 
 fn is_same_place(one: &SourcePosition, other: &SourcePosition) -> bool {
@@ -58,10 +69,14 @@ fn is_same_place(one: &SourcePosition, other: &SourcePosition) -> bool {
         == (other.line, other.column, base_name(&other.file))
 }
 
-/// The name of a block of IR, or of the one that a machine block is from: `.LBB0_2: # %for.body`.
+/// The name of a block of IR, or of the one that a machine block is from: `bb.2.for.body`, or
+/// `.LBB0_2: # %for.body`.
 fn ir_name(context: FunctionContext<'_>, block: Block) -> Option<&str> {
     if !context.module.conventions().is_machine_code {
         return Some(context.code().block_name(block).trim_start_matches('%'));
+    }
+    if let Some(numbered) = context.code().block_name(block).strip_prefix("bb.") {
+        return Some(numbered.split_once('.')?.1);
     }
     let rest = context.code().text.get(context.ir().block_span(block).end as usize..)?;
     Some(rest.lines().next()?.split_once(" %")?.1.trim_end())

@@ -77,6 +77,13 @@ impl Card {
         self.node.rect.width = self.node.rect.width.max(label_width(title) + WAY_IN);
     }
 
+    /// Makes it wide enough for a register's tag to stand beside any of its rows.
+    pub fn make_room_for_tags(&mut self) {
+        let widest = self.node.rows.iter().map(|row| row_width(row.line.columns())).max();
+        self.node.rect.width =
+            self.node.rect.width.max(widest.unwrap_or(0) + label_width("def %xmm10"));
+    }
+
     /// Lets the last row, or the header if there is none, stand in for what is not drawn.
     pub fn stand_in_for(&mut self, spans: impl IntoIterator<Item = Span>) {
         let row = self.node.rows.len().checked_sub(1);

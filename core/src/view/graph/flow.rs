@@ -120,6 +120,9 @@ impl Painter<'_> {
         let mut card =
             Card::new(kind, &self.title(block), &note, Action::Select(ir.block_span(block)));
         self.rows(&mut card, node);
+        if self.context.module.conventions().is_machine_code {
+            card.make_room_for_tags();
+        }
         card
     }
 
