@@ -67,6 +67,17 @@ test("a pasted listing is a graph, with no server", async ({ app, page, staticSi
   await expect(graph.row("addq")).toBeHidden();
 });
 
+test("the listing opens at the selection", async ({ app, page, staticSite }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await app.visit(staticSite);
+  await app.paste(LISTING.replace("\txorl", `${"\tnop\n".repeat(28)}\txorl`));
+  await expect(app.language).toHaveValue("assembly");
+  await app.settled();
+  await new Graph(app).search("decl");
+  await app.tab("Assembly").click();
+  await expect(app.assemblyText.locator(".cm-chosen", { hasText: "decl" })).toBeInViewport();
+});
+
 test("the source, the IR and the assembly have one selection", async ({ app, server }) => {
   await showArea(app, server.url);
   await line(app.source, "w * h").click();

@@ -60,6 +60,8 @@ export class Editor {
   private syntax: Extension = [];
   /** The user has clicked or typed here since the focus came. Until then, Tab moves the focus on. */
   private tabIndents = false;
+  /** No line has been revealed since the text was replaced. */
+  private isNew = true;
   private unreported: ReturnType<typeof setTimeout> | undefined;
   /** The states that have been left for another file's, by the name of their own. */
   private readonly left = new Map<string, EditorState>();
@@ -91,6 +93,7 @@ export class Editor {
     clearTimeout(this.unreported);
     this.unreported = undefined;
     this.view.setState(this.stateOf(text));
+    this.isNew = true;
     this.view.scrollDOM.scrollTo(fresh ? {} : { top: scrollTop, left: scrollLeft });
     if (fresh) this.view.dispatch({ effects: EditorView.scrollIntoView(0) });
   }
@@ -156,6 +159,9 @@ export class Editor {
 
   /** Scrolls to a line, unless it can be seen already. */
   reveal(line: number): void {
+    // A new text has only guesses for its heights. Asking by height has them measured first.
+    if (this.isNew) this.view.lineBlockAtHeight(0);
+    this.isNew = false;
     const at = this.offset(line, 1);
     const { top, bottom } = this.view.lineBlockAt(at);
     const { scrollTop, clientHeight } = this.view.scrollDOM;

@@ -105,7 +105,7 @@ const opencl = shading(
 );
 
 const operands = byRules("//", [
-  [/^(?:#(?=\s|$)|;\s+\S).*/, "comment"],
+  [/^(?:#(?=[\sA-Z]|$)|;\s+\S).*/, "comment"],
   [/^(?:[$.]L|LBB)[\w.$]+/, "labelName"],
   [/^%[\w.]+/, "type"],
   [STRING, "string"],

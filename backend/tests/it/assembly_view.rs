@@ -1,6 +1,7 @@
 //! What the Assembly view is given by real compilers, and what it makes of that.
 
 use cutaway_core::formats::assembly::Syntax;
+use cutaway_core::protocol::{self, route};
 use cutaway_core::session::assembly::{
     AssemblyError, AssemblyText, FollowInstruction, ListAssembly, Routed, SetAssembly, Tie,
 };
@@ -9,7 +10,7 @@ use cutaway_core::session::{Open, Pane, Pick, Request, Session};
 use cutaway_core::view::selection::Selection;
 use cutaway_core::view::targets::{TARGETS, choose};
 use cutaway_core::workspace::{
-    Compilation, CompileRequest, Focus, Input, Language, ModuleId, Output, Want, Workspace,
+    Compilation, CompileRequest, File, Focus, Input, Language, ModuleId, Output, Want, Workspace,
 };
 
 use crate::support::server::Server;
@@ -100,6 +101,32 @@ fn the_copy_in_the_vector_loop_is_tied_to_the_vector_instruction() {
         let (text, selection) = list(&mut session, line.span.into_iter().collect());
         assert!(selected_line(&text, selection).contains(mnemonic), "{operation}");
     }
+}
+
+#[test]
+fn every_line_of_a_call_in_ptx_selects_it() {
+    let source = "int g(int); int f(int a) { return g(a); }";
+    let input = Input::new(Language::C, source, choose("-O1", "PTX"));
+    let mut session = open(&Server::start(), &input, Want::Assembly).unwrap();
+    let (text, _) = list(&mut session, Selection::default());
+    let call = text.code.text.lines().position(|line| line.contains("call")).unwrap();
+    let selection = text.code.lines[call].span.into_iter().collect();
+    let tied = Tie { selection: Selection::default(), instruction: selection }.answer(&mut session);
+    assert_eq!((tied.selection, text.code.lines[call].origin), (selection, Some(1)));
+}
+
+#[test]
+fn the_lines_of_a_header_are_not_taken_for_those_of_the_source() {
+    let source = "#include \"a.h\"\nint f(int a) { return cube(a) + 1; }";
+    let (server, mut input) = (Server::start(), Input::new(Language::C, source, "-O1"));
+    input.files.push(File::new("a.h", "\n\n\nstatic inline int cube(int x) { return x * x * x; }"));
+    // GCC does not say which call a header's code was inlined at.
+    let compilers = server.get(route::SERVER).json::<protocol::Server>().compilers;
+    let gcc = compilers.into_iter().find(|compiler| compiler.capabilities.assembly_only).unwrap();
+    input.compiler = Some(gcc.identity.id);
+    let (text, _) =
+        list(&mut open(&server, &input, Want::IntelAssembly).unwrap(), Selection::default());
+    assert_eq!((text.origins, text.source_lines), (vec![2], vec![2]));
 }
 
 #[test]

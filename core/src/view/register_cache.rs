@@ -4,10 +4,12 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::Cfg;
 use crate::ir::Op;
+use crate::machine::Machine;
 use crate::machine::reaching::{Effects, Place};
 
 /// What each instruction of a function does with registers.
 pub(crate) struct Registers {
+    pub(super) machine: Machine,
     pub(super) cfg: Cfg,
     /// By node, and then in order.
     pub(super) effects: Vec<Vec<Effects>>,

@@ -180,6 +180,7 @@ impl Document {
             outputs.sort_by(|a, b| a.name.cmp(&b.name));
             compilation.outputs.extend(outputs);
         }
+        compilation.take_if(|it| it.outputs.is_empty() && !self.input.needs_compiler());
         Workspace {
             input: Input::clone(&self.input),
             compilation,

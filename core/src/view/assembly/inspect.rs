@@ -33,7 +33,7 @@ pub fn instruction(context: FunctionContext, selection: Selection, sections: &mu
     else {
         return;
     };
-    let machine = module.machine(context.state.index);
+    let machine = Registers::of(context).map(|registers| registers.machine);
     let said = match machine.and_then(|it| it.semantics(&module.words(span))) {
         Some(semantics) => line(semantics.sentence),
         None => {

@@ -47,7 +47,7 @@ impl Registers {
         let places = ops.iter().enumerate().flat_map(|(node, ops)| {
             ops.iter().enumerate().map(move |(index, &op)| (op, (node, index)))
         });
-        Some(Self { places: places.collect(), cfg, effects, ops })
+        Some(Self { places: places.collect(), machine, cfg, effects, ops })
     }
 
     /// What an instruction does with registers, if it is a known one.

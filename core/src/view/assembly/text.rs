@@ -1,10 +1,12 @@
 //! Code as an editor shows it, with the source line of each of its lines.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::registers::Registers;
-use super::ties::origin;
+use super::ties::Origins;
 use crate::formats::assembly::{AssemblyModule, Instruction, LineKind, ListingLine};
 use crate::formats::{Module, TokenKind};
 use crate::text::Span;
@@ -46,10 +48,10 @@ impl ListedCode {
         listing: &[ListingLine],
         context: FunctionContext,
     ) -> Self {
-        let (mut code, mut names) = (Self::default(), FxHashSet::default());
+        let (mut lister, mut names) = (Lister::new(module, Some(context)), FxHashSet::default());
         for line in listing.iter().filter(|line| line.function == Some(context.state.index)) {
             if !matches!(line.kind, LineKind::Setting | LineKind::Alignment) {
-                code.push_assembly(module, line, Some(context));
+                lister.add(line);
                 names.extend(symbols(module, line.span));
             }
         }
@@ -59,15 +61,18 @@ impl ListedCode {
         };
         for (place, label) in listing.iter().enumerate().filter(|(_, line)| is_named(line)) {
             let data = listing[place + 1..].iter().take_while(|line| line.kind == LineKind::Data);
-            code.push("", ListedLine::default());
-            for line in [label].into_iter().chain(data.clone().take(DATA_LINES)) {
-                code.push_assembly(module, line, None);
-            }
+            lister.code.push("", ListedLine::default());
+            [label]
+                .into_iter()
+                .chain(data.clone().take(DATA_LINES))
+                .for_each(|line| lister.add(line));
             if let Some(more @ 1..) = data.count().checked_sub(DATA_LINES) {
-                code.push(&format!("  … {more} more in the whole file"), ListedLine::default());
+                lister
+                    .code
+                    .push(&format!("  … {more} more in the whole file"), ListedLine::default());
             }
         }
-        code
+        lister.code
     }
 
     /// The whole listing. Only the function on screen has origins and registers.
@@ -76,35 +81,28 @@ impl ListedCode {
         listing: &[ListingLine],
         context: Option<FunctionContext>,
     ) -> Self {
-        let (mut code, mut function) = (Self::default(), None);
+        let (mut lister, mut function) = (Lister::new(module, context), None);
         for line in listing {
-            if std::mem::replace(&mut function, line.function)
-                .is_some_and(|it| Some(it) != line.function)
-            {
-                code.push("", ListedLine::default());
+            if function.is_some() && function != line.function {
+                lister.code.push("", ListedLine::default());
             }
-            code.push_assembly(
-                module,
-                line,
-                context.filter(|it| Some(it.state.index) == line.function),
-            );
+            function = line.function;
+            lister.add(line);
         }
-        code
+        lister.code
     }
 
     /// A function of IR, without its details.
     pub fn of_ir(context: FunctionContext) -> Self {
-        let mut code = Self::default();
+        let (mut code, origins) = (Self::default(), Origins::of(context));
         for &target in context.state.targets() {
-            let (text, from) = match target {
-                Target::Block(block) => (format!("{}:", context.block_name(block)), None),
-                Target::Op(op) => {
-                    let row = context.line(op, false);
-                    (format!("  {}", row.text()), origin(context.state, op).map(|at| at.line))
-                }
+            let text = match target {
+                Target::Block(block) => format!("{}:", context.block_name(block)),
+                Target::Op(op) => format!("  {}", context.line(op, false).text()),
             };
+            let origin = target.op().and_then(|op| origins.position(op)).map(|at| at.line);
             let span = Some(context.state.span(target));
-            code.push(&text, ListedLine { span, origin: from, registers: Vec::new() });
+            code.push(&text, ListedLine { span, origin, registers: Vec::new() });
         }
         code
     }
@@ -121,48 +119,71 @@ impl ListedCode {
         self.text.extend([text, "\n"]);
         self.lines.push(line);
     }
+}
 
-    fn push_assembly(
-        &mut self,
-        module: &AssemblyModule,
-        line: &ListingLine,
-        context: Option<FunctionContext>,
-    ) {
-        let op = context.and_then(|context| Some((context, context.op_at(line.span)?)));
-        let accesses = op.and_then(|(context, op)| Registers::of(context)?.accesses(op));
-        let mut named =
-            Vec::from_iter(accesses.unwrap_or_default().iter().filter_map(|it| it.span));
-        named.sort_unstable();
-        named.dedup();
+/// Writes lines of assembly: demangled, and with their operands in a column.
+struct Lister<'a> {
+    module: &'a AssemblyModule,
+    demangler: Demangler<'a>,
+    /// Those of the function on screen.
+    origins: Option<Origins<'a>>,
+    code: ListedCode,
+}
 
-        let demangler = Demangler::of(module.text());
-        let spelled = |end| module.renamed(Span { end, ..line.span }, |it| demangler.demangled(it));
-        let mut text = spelled(line.span.end);
-        let length = text.len();
-        if line.kind != LineKind::Label {
-            let Instruction { mnemonic, arguments, .. } = module.instruction(line.span);
-            let [head, rest] =
-                [mnemonic.end, arguments.start].map(|at| (at - line.span.start) as usize);
-            text = match text.get(..head).zip(text.get(rest..)).filter(|_| !arguments.is_empty()) {
-                Some((head, rest)) => {
-                    format!("  {:OPERANDS_COLUMN$} {rest}", head.replace('\t', " "))
-                }
-                None => format!("  {text}"),
-            };
+impl<'a> Lister<'a> {
+    fn new(module: &'a AssemblyModule, context: Option<FunctionContext<'a>>) -> Self {
+        let (demangler, origins) = (Demangler::of(module.text()), context.map(Origins::of));
+        Self { module, demangler, origins, code: ListedCode::default() }
+    }
+
+    fn add(&mut self, line: &ListingLine) {
+        let mut text = self.spelled(line, line.span.end);
+        // LLVM says there which number some bits are.
+        if line.kind == LineKind::Data && !line.comment.is_empty() {
+            text.extend(["  ", line.comment.of(self.module.text()).trim_end()]);
         }
-        // An operand is as far from the end of the line as it was before the line was padded.
-        let shown = |register: Span| {
-            let start = match module.instruction(line.span).prefix.contains(register.start) {
-                true => 2 + (register.start - line.span.start) as usize,
-                false => (text.len() + spelled(register.start).len()).saturating_sub(length),
-            };
-            [Span::new(start, start + register.range().len()), register]
-        };
-        let registers = named.into_iter().map(shown).collect();
         let is_code = matches!(line.kind, LineKind::Instruction | LineKind::Label);
         let span = Some(line.span).filter(|_| is_code && line.function.is_some());
-        let origin = op.and_then(|(context, op)| origin(context.state, op)).map(|at| at.line);
-        self.push(&text, ListedLine { span, origin, registers });
+        let listed = self.instruction(line).unwrap_or(ListedLine { span, ..ListedLine::default() });
+        self.code.push(&text, listed);
+    }
+
+    /// What a line is, if it has an instruction of the function on screen, or a part of one.
+    fn instruction(&self, line: &ListingLine) -> Option<ListedLine> {
+        let origins = self.origins.as_ref().filter(|_| line.kind == LineKind::Instruction)?;
+        let context = Some(origins.context).filter(|it| Some(it.state.index) == line.function)?;
+        let around = || context.op_at(context.state.span_around(line.span.start)?);
+        let op = context.op_at(line.span).or_else(around)?;
+
+        let accesses = Registers::of(context).and_then(|it| it.accesses(op)).unwrap_or_default();
+        let named = accesses.iter().filter_map(|access| access.span);
+        let shown = |register: Span| {
+            let end = self.spelled(line, register.end).len();
+            [Span::new(end.saturating_sub(register.range().len()), end), register]
+        };
+        let named =
+            BTreeSet::from_iter(named.filter(|register| line.span.contains(register.start)));
+        Some(ListedLine {
+            span: Some(context.ir().op_span(op)),
+            origin: origins.position(op).map(|at| at.line),
+            registers: named.into_iter().map(shown).collect(),
+        })
+    }
+
+    /// A line as it is shown, up to an offset of the module's text.
+    fn spelled(&self, line: &ListingLine, end: u32) -> String {
+        let text =
+            self.module.renamed(Span { end, ..line.span }, |it| self.demangler.demangled(it));
+        if line.kind == LineKind::Label {
+            return text;
+        }
+        let Instruction { mnemonic, arguments, .. } = self.module.instruction(line.span);
+        let [head, rest] =
+            [mnemonic.end, arguments.start].map(|at| at.saturating_sub(line.span.start) as usize);
+        match text.get(..head).zip(text.get(rest..)).filter(|_| !arguments.is_empty()) {
+            Some((head, rest)) => format!("  {:OPERANDS_COLUMN$} {rest}", head.replace('\t', " ")),
+            None => format!("  {text}"),
+        }
     }
 }
 

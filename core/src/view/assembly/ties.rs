@@ -4,17 +4,40 @@
 //! place in the source, so that is the tie. Where a place has several copies, as in a vector loop
 //! and its remainder, LLVM's comments say which block of the IR each machine block comes from.
 
+use std::rc::Rc;
+
 use crate::formats::assembly::AssemblyModule;
 use crate::ir::{Block, Op, SourcePosition};
 use crate::text::Span;
-use crate::view::function::{FunctionState, base_name};
+use crate::view::function::base_name;
 use crate::view::graph::FunctionContext;
 use crate::view::selection::Target;
 
-/// The line that an operation is shown under: in the editor's file, or else in the function's own.
-pub fn origin(function: &FunctionState, op: Op) -> Option<&SourcePosition> {
-    let outermost = || function.notes.positions.get(&op)?.last().filter(|at| at.line > 0);
-    function.source_position(op).or_else(outermost)
+/// The lines that a function's operations are shown under. They are all of one file: the editor's,
+/// or the function's own if it has nothing from the editor's.
+pub struct Origins<'a> {
+    pub context: FunctionContext<'a>,
+    other_file: Option<Rc<str>>,
+}
+
+impl<'a> Origins<'a> {
+    pub fn of(context: FunctionContext<'a>) -> Self {
+        let FunctionContext { module, state } = context;
+        if state.ops().any(|op| state.source_position(op).is_some()) {
+            return Self { context, other_file: None };
+        }
+        let first = || state.ops().find_map(|op| state.notes.positions.get(&op)?.last().cloned());
+        Self {
+            context,
+            other_file: module.defined_at(state.index).or_else(first).map(|at| at.file),
+        }
+    }
+
+    pub fn position(&self, op: Op) -> Option<&'a SourcePosition> {
+        let function = self.context.state;
+        let Some(file) = &self.other_file else { return function.source_position(op) };
+        function.notes.positions.get(&op)?.iter().find(|at| at.line > 0 && at.file == *file)
+    }
 }
 
 /// What in one form of a function stands for the block or operation at `span` in the other.
@@ -41,11 +64,13 @@ pub fn counterpart(from: FunctionContext, span: Span, to: FunctionContext) -> Op
             |target: &&Target| matches!(**target, Target::Block(it) if is_in_same_block(it));
         return Some(to.state.span(*targets.iter().find(is_same)?));
     };
-    let (own, innermost) = (origin(from.state, op)?, from.state.notes.positions.get(&op)?.first()?);
+    let (own, innermost) =
+        (Origins::of(from).position(op)?, from.state.notes.positions.get(&op)?.first()?);
+    let origins = Origins::of(to);
     let distance = |other: Op| {
         let is_at_same_place =
             is_same_place(to.state.notes.positions.get(&other)?.first()?, innermost);
-        let theirs = origin(to.state, other).filter(|at| at.line == own.line);
+        let theirs = origins.position(other).filter(|at| at.line == own.line);
         let columns = theirs.map(|at| at.column.abs_diff(own.column));
         let columns = columns.or(is_at_same_place.then_some(u32::MAX))?;
         let is_in_same_block = to.ir().block_of(other).is_some_and(is_in_same_block);
@@ -75,9 +100,10 @@ fn ir_name(context: FunctionContext<'_>, block: Block) -> Option<&str> {
     if !context.module.conventions().is_machine_code {
         return Some(context.code().block_name(block).trim_start_matches('%'));
     }
-    if let Some(numbered) = context.code().block_name(block).strip_prefix("bb.") {
-        return Some(numbered.split_once('.')?.1);
+    let line =
+        context.code().text.get(context.ir().block_span(block).start as usize..)?.lines().next()?;
+    match line.strip_prefix("bb.") {
+        Some(numbered) => Some(numbered.split([':', ' ']).next()?.split_once('.')?.1),
+        None => Some(line.split_once(':')?.1.split_once(" %")?.1.trim_end()),
     }
-    let rest = context.code().text.get(context.ir().block_span(block).end as usize..)?;
-    Some(rest.lines().next()?.split_once(" %")?.1.trim_end())
 }
