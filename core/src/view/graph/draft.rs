@@ -62,6 +62,11 @@ impl Card {
         rows.push(Row { top, line, action });
     }
 
+    /// Makes it wide enough for a row of so many characters.
+    pub fn widen(&mut self, columns: usize) {
+        self.node.rect.width = self.node.rect.width.max(row_width(columns));
+    }
+
     /// Draws a scene in a frame under the last row.
     pub fn add_inset(&mut self, caption: Caption, scene: Scene) {
         let rect = &mut self.node.rect;

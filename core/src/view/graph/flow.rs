@@ -15,6 +15,9 @@ use crate::layout;
 use crate::text::Span;
 use crate::view::panel::count;
 
+/// The room after an instruction for the tag with its latency.
+const LATENCY_COLUMNS: usize = 4;
+
 /// A block with more operations than this is shortened to its first and last ones.
 const LONG_BLOCK: usize = 40;
 const FIRST_ROWS: usize = 20;
@@ -176,7 +179,11 @@ impl Painter<'_> {
 
     fn row(&self, card: &mut Card, node: Node, position: usize, op: Op) {
         let ir = self.context.ir();
-        card.add_row(self.context.line(op, self.options.details), Action::Select(ir.op_span(op)));
+        let line = self.context.line(op, self.options.details);
+        if self.context.module.conventions().is_machine_code {
+            card.widen(line.columns() + LATENCY_COLUMNS);
+        }
+        card.add_row(line, Action::Select(ir.op_span(op)));
         let scope = |index| format!("{}.{position}.{index}/", self.scoped(node));
         if let Some(flow) = implicit::flow_of(self.context, op) {
             let block = |index, region| {
