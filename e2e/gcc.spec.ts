@@ -53,5 +53,5 @@ test("GCC is compared with clang, which a link shows again", async ({ app, serve
   await expect(stranger.view.locator(".headline")).toHaveText("A vectorises the loop at line 2; B does not.");
 
   await page.getByRole("textbox", { name: "Compare with" }).fill("-O2 -fvect-cost-model=dynamic");
-  await expect(app.view.locator(".headline")).toHaveText("A interleaves the loop at line 2 2 times; B does not.");
+  await expect(app.view.locator(".headline")).toHaveText("A interleaves the loop at line 2 by 2; B does not.");
 });

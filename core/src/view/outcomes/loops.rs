@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Alignment, Difference, NAMES, ReportedSide};
+use super::{Alignment, Coverage, Difference, NAMES, ReportedSide};
 use crate::advice::{Report, SourceLoop, Verdict};
 use crate::passes::Remark;
 use crate::prose;
@@ -11,11 +11,19 @@ use crate::view::panel::{Prose, code};
 /// The same loop on each side. One side may lack it.
 type Pair<'a> = [Option<&'a SourceLoop>; 2];
 
-pub(super) fn differences(sides: [ReportedSide; 2], alignment: &Alignment) -> Vec<Difference> {
+pub(super) fn differences(
+    sides: [ReportedSide; 2],
+    alignment: &Alignment,
+    coverage: Coverage,
+) -> Vec<Difference> {
     let difference = |pair: Pair| {
         let (side, first) = (0..2).find_map(|side| Some((side, pair[side]?)))?;
         let name = prose!["the loop at ", alignment.line(side, first.answer.subject.position()?)];
         let sentence = match pair {
+            // GCC's records do not tell a formula from any other removal.
+            [Some(a), Some(b)] if coverage == Coverage::Loops && is_gone(a) && is_gone(b) => {
+                return None;
+            }
             [Some(a), Some(b)] => contrast(name, [a, b], sides.map(|it| it.report))?,
             _ => alone(name, side, &first.verdict)?,
         };
@@ -25,6 +33,10 @@ pub(super) fn differences(sides: [ReportedSide; 2], alignment: &Alignment) -> Ve
         Some(Difference { sentence, is_here: hosts(0) || hosts(1) })
     };
     pairs(sides, alignment).into_iter().filter_map(difference).collect()
+}
+
+fn is_gone(source_loop: &SourceLoop) -> bool {
+    matches!(source_loop.verdict, Verdict::Formula | Verdict::Removed)
 }
 
 /// Loops are the same if they are in the same stretch of lines. Of those that are left in one
@@ -130,8 +142,8 @@ fn unroll_factor(remark: &Remark) -> Option<u32> {
 fn repeats(verb: &str, name: Prose, times: [u32; 2]) -> Option<Prose> {
     Some(match times {
         [a, b] if a == b => return None,
-        [a, 1] => prose!["A ", verb, name, format!(" {a} times; B does not.")],
-        [1, b] => prose!["B ", verb, name, format!(" {b} times; A does not.")],
-        [a, b] => prose!["B ", verb, name, format!(" {b} times; A does so {a} times.")],
+        [a, 1] => prose!["A ", verb, name, format!(" by {a}; B does not.")],
+        [1, b] => prose!["B ", verb, name, format!(" by {b}; A does not.")],
+        [a, b] => prose!["B ", verb, name, format!(" by {b}; A does so by {a}.")],
     })
 }

@@ -63,7 +63,7 @@ pub fn compare(
     coverage: Coverage,
 ) -> Outcomes {
     let alignment = Alignment::new(sources, source);
-    let mut differences = loops::differences(sides, &alignment);
+    let mut differences = loops::differences(sides, &alignment, coverage);
     if coverage != Coverage::Loops {
         differences.extend(operations::differences(sides, &alignment));
     }
