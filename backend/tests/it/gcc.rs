@@ -197,6 +197,24 @@ fn the_reason_is_that_for_the_preferred_vectors() {
 }
 
 #[test]
+fn the_source_is_parsed_as_gcc_reads_it_or_the_report_says_that_it_is_not() {
+    let server = Server::start();
+    // Only in C23, which is GCC's default and not clang's, is `bool` a keyword.
+    let source = "void fill(bool *all) {\n  for (int i = 0; i < SIZE; i++) all[i] ^= true;\n}";
+    let whole = report(
+        &server,
+        input(&server, Language::C, source, "-O1 -D SIZE=999 -g0 -gno-column-info"),
+    );
+    let verdicts = Vec::from_iter(whole.loops.iter().map(|it| &it.verdict));
+    assert_eq!((verdicts, whole.caveats), (vec![&Verdict::Scalar], vec![]));
+
+    let nested =
+        "int outer(int n) { int inner(void) { while (n % 7) n *= 3; return n; } return inner(); }";
+    let partial = report(&server, input(&server, Language::C, nested, "-O1"));
+    assert!(partial.caveats[0].to_string().starts_with("Loops may be missing"), "{partial:?}");
+}
+
+#[test]
 fn templates_ranges_and_a_librarys_loops_have_rows() {
     let source = "#include <numeric>
 #include <vector>

@@ -3,6 +3,7 @@
 //! It has no IR that Cutaway reads, so each unit's module is its assembly. As with clang, our flags
 //! come before the user's, and none of them changes the code.
 
+mod parser;
 mod report;
 
 use std::path::Path;
