@@ -26,6 +26,8 @@ pub type Emitter = fn(&mut Job, &ModuleId) -> Result<Call, JobError>;
 pub type Analyser = fn(&mut Job, ToolAnalysis) -> Result<Call, JobError>;
 /// Gives the command that judges the source, and the way to read what it says.
 pub type Verify = fn(&mut Job) -> Result<Verifier, JobError>;
+/// Gives the command that links a program.
+pub type Linker = fn(&mut Job) -> Result<Call, JobError>;
 
 /// How to learn what an optimiser other than LLVM's made of a module's source.
 pub struct Reporter {
@@ -57,7 +59,7 @@ pub struct Family {
     /// Whether its modules are assembly, since it has no IR that Cutaway reads.
     pub is_assembly_only: bool,
     /// Gives the command that links all the units into [`PROGRAM`](super::linking::PROGRAM).
-    pub link: Option<fn(&mut Job) -> Result<Call, JobError>>,
+    pub link: Option<Linker>,
     /// Makes the extras `advice` and `cost`, where the optimiser is not LLVM's.
     pub report: Option<Reporter>,
     /// Shows the passes of the commands that are marked with [`Call::running_pipeline`].
