@@ -60,7 +60,7 @@ impl Graph {
         let module = &*opened.module;
         opened.report(module.diagnostics())?;
         let index =
-            choose(&*module, self.function.as_deref()).with_context(|| self.file.to_string())?;
+            choose(module, self.function.as_deref()).with_context(|| self.file.to_string())?;
         let state =
             FunctionState::read(module, index, None).context("the function cannot be read")?;
         opened.report(&state.function.code.diagnostics)?;
