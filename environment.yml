@@ -11,6 +11,7 @@ dependencies:
   - clang=21.1.8
   - clangxx=21.1.8
   - clang-tools=21.1.8
+  - gxx_impl_linux-64=16.2.0
   - llvm-tools=21.1.8
   - lld=21.1.8
   - mlir=21.1.8
