@@ -10,11 +10,13 @@ use cutaway_core::workspace::Subject;
 use crate::compiler::{Printed, ToolError};
 use crate::program::IrLoop;
 
+type RunMca<'a> = dyn Fn(&str, &[String]) -> Result<Printed, ToolError> + Sync + 'a;
+
 /// How to run `llvm-mca`, and for which processor.
 #[derive(Clone, Copy)]
 pub struct Simulator<'a> {
     /// Runs it on a text, with these flags.
-    pub run: &'a (dyn Fn(&str, &[String]) -> Result<Printed, ToolError> + Sync),
+    pub run: &'a RunMca<'a>,
     /// The id of a processor. One that does not fit the target gives way to the default.
     pub cpu: &'a str,
     /// No loop is tried on its own after this.

@@ -29,9 +29,12 @@ pub type Verify = fn(&mut Job) -> Result<Verifier, JobError>;
 /// Gives the command that links a program.
 pub type Linker = fn(&mut Job) -> Result<Call, JobError>;
 
+/// Gives the report on a module, and the command behind it.
+pub type MakeReport = fn(&mut Job, &ModuleId) -> Result<(Report, Call), JobError>;
+
 /// How to learn what an optimiser other than LLVM's made of a module's source.
 pub struct Reporter {
-    pub report: fn(&mut Job, &ModuleId) -> Result<(Report, Call), JobError>,
+    pub report: MakeReport,
     pub estimate: fn(&mut Job, &ModuleId, Simulator) -> Result<Costs, JobError>,
 }
 
