@@ -9,10 +9,10 @@ use leptos::prelude::*;
 use self::text::ListedText;
 use crate::graph::GraphView;
 use crate::inspector::GpuCost;
-use crate::loops::cost::CpuPicker;
 use crate::page::Page;
 use crate::widgets::chip::Chip;
 use crate::widgets::command::Command;
+use crate::widgets::cost::CpuPicker;
 use crate::widgets::sections::Sections;
 
 #[component]

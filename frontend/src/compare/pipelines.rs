@@ -7,9 +7,9 @@ use leptos::prelude::*;
 
 use crate::host::reveal_child;
 use crate::inspector::IrInspector;
-use crate::loops::cost::CpuPicker;
 use crate::page::Page;
 use crate::widgets::command::Command;
+use crate::widgets::cost::CpuPicker;
 use crate::widgets::sections::Sections;
 
 #[component]

@@ -13,8 +13,8 @@ use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
 use crate::host;
-use crate::loops::cost::class_of;
 use crate::page::Page;
+use crate::widgets::cost::class_of;
 use crate::widgets::desk::Desk;
 use crate::widgets::diff::diff_line;
 use crate::widgets::hand_focus_up;

@@ -1,6 +1,5 @@
 //! The Loops view: a verdict for each loop of the source.
 
-pub mod cost;
 mod iterations;
 mod table;
 
@@ -10,10 +9,10 @@ use cutaway_page::state::Missing;
 use cutaway_page::{Event, State};
 use leptos::prelude::*;
 
-use self::cost::CpuPicker;
 use self::table::LoopTable;
 use crate::inspector::{AnswerCard, AppliedFix, TrialProgress};
 use crate::page::Page;
+use crate::widgets::cost::CpuPicker;
 use crate::widgets::desk::Desk;
 use crate::widgets::sections::{Sections, prose};
 

@@ -9,10 +9,10 @@ use leptos::ev::KeyboardEvent;
 use leptos::html;
 use leptos::prelude::*;
 
-use super::cost::figures;
 use super::iterations::picture;
 use crate::host;
 use crate::page::Page;
+use crate::widgets::cost::figures;
 use crate::widgets::desk::Desk;
 use crate::widgets::sections::{piece, prose};
 

@@ -2,6 +2,7 @@
 
 pub mod chip;
 pub mod command;
+pub mod cost;
 pub mod desk;
 pub mod diff;
 pub mod editor;

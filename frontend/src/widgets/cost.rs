@@ -1,4 +1,4 @@
-//! The estimates of cost in the Loops view and the inspector, and the choice of their processor.
+//! The figures of an estimate of cost, and the choice of their processor.
 
 use cutaway_core::cost::Cpu;
 use cutaway_core::view::advice::cost::{Change, CostCell};
@@ -6,8 +6,8 @@ use cutaway_page::State;
 use cutaway_page::event::Setting;
 use leptos::prelude::*;
 
+use super::menu::Select;
 use crate::page::Page;
-use crate::widgets::menu::Select;
 
 /// It shows only while there are estimates on screen.
 #[component]
