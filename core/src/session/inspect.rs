@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Document, Request, Session};
 use crate::analysis::alias::Switches;
-use crate::formats::assembly::AssemblyModule;
 use crate::prose;
 use crate::text::Span;
 use crate::view::advice::operations::FunctionAnswers;
@@ -148,7 +147,7 @@ fn describe_function(document: &Document, function: &FunctionState) -> Vec<Secti
     let label = Demangler::of(document.module.text()).label(symbol);
     let mangled = (label != symbol).then(|| Item::Aside(code(symbol).into()));
     let hints = match document.module.conventions().is_machine_code {
-        true if document.module.downcast::<AssemblyModule>().is_none() => [
+        true if !document.module.conventions().has_known_registers => [
             "Select an instruction, or a line of the source.",
             "A block shows where it comes from and goes to.",
         ],

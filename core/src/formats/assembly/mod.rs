@@ -155,7 +155,7 @@ impl Module for AssemblyModule {
     }
 
     fn conventions(&self) -> Conventions {
-        Conventions::MACHINE_CODE
+        Conventions { has_known_registers: true, ..Conventions::MACHINE_CODE }
     }
 
     fn text(&self) -> &Rc<String> {

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::formats::Module;
-use crate::formats::assembly::{AssemblyModule, Filters, Syntax, is_deferred};
+use crate::formats::assembly::{Syntax, is_deferred};
 use crate::session::assembly::AssemblyError;
 use crate::session::{Request, Session};
 use crate::view::assembly::text::ListedCode;
@@ -45,17 +44,13 @@ impl Request for ListAssembly {
         let nested = session.assembly.as_deref().filter(|_| self.assembly.is_some());
         let assembly = nested.unwrap_or(session);
         let document = assembly.document.as_ref().ok_or(AssemblyError::NotAssembly)?;
-        let module: &AssemblyModule =
-            document.module.downcast().ok_or(AssemblyError::NotAssembly)?;
+        let (module, function) = (&*document.module, assembly.shown());
         if is_deferred(module.text()) {
             return Err(AssemblyError::Deferred);
         }
-        let listing = document.listing.get_or_init(|| module.listing(Filters::ALL));
-        let function = assembly.shown();
-        let code = match function.filter(|_| !self.whole) {
-            Some(function) => ListedCode::of_function(module, listing, function),
-            None => ListedCode::of_module(module, listing, function),
-        };
+        let (code, syntax) =
+            ListedCode::of_assembly(module, &document.listing, function, self.whole)
+                .ok_or(AssemblyError::NotAssembly)?;
         let origins = BTreeSet::from_iter(code.lines.iter().filter_map(|line| line.origin));
         let positions =
             function.iter().flat_map(|it| it.state.ops().map(|op| it.state.source_position(op)));
@@ -67,7 +62,7 @@ impl Request for ListAssembly {
             ir: ir.map(ListedCode::of_ir),
             origins: origins.into_iter().collect(),
             source_lines: source_lines.into_iter().collect(),
-            syntax: module.target().syntax,
+            syntax,
             has_function: function.is_some(),
             start: start.unwrap_or(0) as u32 + 1,
             code,

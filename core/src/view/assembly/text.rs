@@ -1,5 +1,6 @@
 //! Code as an editor shows it, with the source line of each of its lines.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
@@ -7,7 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::registers::Registers;
 use super::ties::Origins;
-use crate::formats::assembly::{AssemblyModule, Instruction, LineKind, ListingLine};
+use crate::formats::assembly::{
+    AssemblyModule, Filters, Instruction, LineKind, ListingLine, Syntax,
+};
 use crate::formats::{Module, TokenKind};
 use crate::text::Span;
 use crate::view::graph::FunctionContext;
@@ -42,6 +45,23 @@ pub struct ListedLine {
 }
 
 impl ListedCode {
+    /// The function on screen or the whole file, with its syntax, if the module is assembly. `listing`
+    /// keeps its lines for the next time.
+    pub fn of_assembly(
+        module: &dyn Module,
+        listing: &OnceCell<Vec<ListingLine>>,
+        function: Option<FunctionContext>,
+        whole: bool,
+    ) -> Option<(Self, Syntax)> {
+        let module: &AssemblyModule = module.downcast()?;
+        let listing = listing.get_or_init(|| module.listing(Filters::ALL));
+        let code = match function.filter(|_| !whole) {
+            Some(function) => Self::of_function(module, listing, function),
+            None => Self::of_module(module, listing, function),
+        };
+        Some((code, module.target().syntax))
+    }
+
     /// The function on screen, and after it the data that it names.
     pub fn of_function(
         module: &AssemblyModule,
@@ -76,7 +96,7 @@ impl ListedCode {
     }
 
     /// The whole listing. Only the function on screen has origins and registers.
-    pub fn of_module(
+    fn of_module(
         module: &AssemblyModule,
         listing: &[ListingLine],
         context: Option<FunctionContext>,
