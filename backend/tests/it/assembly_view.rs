@@ -109,7 +109,7 @@ fn every_line_of_a_call_in_ptx_selects_it() {
     let input = Input::new(Language::C, source, choose("-O1", "PTX"));
     let mut session = open(&Server::start(), &input, Want::Assembly).unwrap();
     let (text, _) = list(&mut session, Selection::default());
-    let call = text.code.text.lines().position(|line| line.contains("call")).unwrap();
+    let call = text.code.text.lines().position(|line| line.contains("call.uni")).unwrap();
     let selection = text.code.lines[call].span.into_iter().collect();
     let tied = Tie { selection: Selection::default(), instruction: selection }.answer(&mut session);
     assert_eq!((tied.selection, text.code.lines[call].origin), (selection, Some(1)));
