@@ -32,8 +32,10 @@ struct Describer : MCStreamer {
       if (operand.isReg() && operand.getReg())
         print(index < description.getNumDefs() ? "writes" : "reads", operand.getReg());
     }
-    for (MCPhysReg implied : description.implicit_uses()) print("reads", implied);
-    for (MCPhysReg implied : description.implicit_defs()) print("writes", implied);
+    for (MCPhysReg implied : description.implicit_uses())
+      print("reads", implied);
+    for (MCPhysReg implied : description.implicit_defs())
+      print("writes", implied);
   }
 
   void print(const char *verb, MCRegister whole) {
@@ -47,7 +49,7 @@ struct Describer : MCStreamer {
   void emitCommonSymbol(MCSymbol *, uint64_t, Align) override {}
 };
 
-}  // namespace
+} // namespace
 
 int main(int, char **arguments) {
   InitializeAllTargetInfos();
