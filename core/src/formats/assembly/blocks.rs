@@ -31,13 +31,13 @@ pub fn read(module: &AssemblyModule, index: usize) -> Function {
     let mut body = Body::read(module, index);
     let exits = flow::exits(module, &mut body);
     let Partition { starts, block_of_label } = Partition::new(&body, &exits);
-    let mut builder = Builder::new(module.outline.symbols[index].span);
+    let mut builder = Builder::new(module.outline.symbols[index].span, body.items.len());
     let blocks = add_blocks(&mut builder, &body, &starts);
     let block_at = |place| match place {
         Place::Label(label) => blocks[block_of_label[label]],
         Place::Item(item) => blocks[starts.partition_point(|start| start.item <= item) - 1],
     };
-    let knows_branches = body.target.architecture != Architecture::Other;
+    let (knows_branches, mut edges) = (body.target.architecture != Architecture::Other, Vec::new());
     for (number, (start, &block)) in starts.iter().zip(&blocks).enumerate() {
         let items = start.item..starts.get(number + 1).map_or(body.items.len(), |next| next.item);
         for item in &body.items[items.clone()] {
@@ -45,7 +45,7 @@ pub fn read(module: &AssemblyModule, index: usize) -> Function {
         }
         let terminator = builder.terminator(block);
         let next = blocks.get(number + 1).copied().filter(|_| knows_branches);
-        let mut edges = Vec::new();
+
         if let Some(last) = items.last() {
             edges.extend(exits[last].jumps.iter().map(|&(place, how)| (block_at(place), how)));
             let branch = body.items[last].branch;
@@ -59,7 +59,7 @@ pub fn read(module: &AssemblyModule, index: usize) -> Function {
         } else if !start.label.is_some_and(|label| body.labels[label].is_dead_end) {
             edges.extend(next.map(|next| (next, Condition::Always)));
         }
-        for (to, condition) in edges {
+        for (to, condition) in edges.drain(..) {
             builder.ir.add_edge(terminator, to, condition);
         }
     }

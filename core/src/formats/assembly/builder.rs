@@ -15,8 +15,9 @@ pub struct Builder {
 }
 
 impl Builder {
-    pub fn new(span: Span) -> Self {
-        let (mut ir, mut meaning) = (Ir::default(), Meaning::default());
+    /// It has room for so many instructions.
+    pub fn new(span: Span, instructions: usize) -> Self {
+        let (mut ir, mut meaning) = (Ir::with_capacity(instructions), Meaning::default());
         let op = ir.new_op("function", span);
         meaning.traits[op] = Traits::ISOLATED;
         let body = ir.add_region(op);

@@ -1,5 +1,7 @@
 //! Where control goes after each instruction of a function.
 
+use smallvec::SmallVec;
+
 use super::body::{Body, Item};
 use super::branches::Transfer;
 use super::{
@@ -24,7 +26,7 @@ pub struct Exits {
     /// Control may go on to whatever is written next.
     pub falls_through: bool,
     /// Where else it may go.
-    pub jumps: Vec<(Place, Condition)>,
+    pub jumps: SmallVec<[(Place, Condition); 1]>,
 }
 
 impl Body<'_> {

@@ -10,6 +10,7 @@ mod body;
 mod branches;
 mod builder;
 mod by_hand;
+mod call_sites;
 mod directive;
 mod disassembly;
 mod exceptions;

@@ -7,6 +7,7 @@
 use rustc_hash::FxHashSet;
 
 use super::by_hand::inner_labels;
+use super::call_sites::CallSites;
 use super::directive::{Directive, SectionKind, Sections, foreign_body_end};
 use super::positions::Files;
 use super::statement::{Statement, StatementKind, Statements};
@@ -29,6 +30,7 @@ pub struct Outline {
     /// In file order.
     pub tables: Vec<Table>,
     pub files: Files,
+    pub call_sites: CallSites,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -77,7 +79,10 @@ impl Outline {
         while let Some(statement) = statements.next() {
             match statement.kind {
                 StatementKind::Instruction => outliner.instruction(&statement),
-                StatementKind::Label => outliner.label(&statement),
+                StatementKind::Label => {
+                    outliner.outline.call_sites.end(text, false);
+                    outliner.label(&statement);
+                }
                 StatementKind::Directive => outliner.directive(&statement, &mut statements),
                 StatementKind::Brace => outliner.brace(&statement),
                 StatementKind::Relocation => outliner.extend(statement.span),
@@ -85,6 +90,7 @@ impl Outline {
             }
         }
         outliner.close();
+        outliner.outline.call_sites.end(text, false);
         outliner.outline
     }
 }
@@ -94,6 +100,7 @@ impl<'a> Outliner<'a> {
         if self.sections.current != SectionKind::Code {
             return;
         }
+        self.outline.call_sites.instruction(self.text, statement, self.target);
         match &mut self.open {
             Some(open) if !open.has_ended && open.is_delimited => {
                 open.has_instructions = true;

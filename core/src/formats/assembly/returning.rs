@@ -5,6 +5,9 @@
 //! callee is defined there, and what follows its other calls. Failing that, the order of the blocks
 //! may tell. Otherwise the call is taken to return.
 
+use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::AssemblyModule;
@@ -27,54 +30,103 @@ enum Sequel {
     Nothing,
 }
 
-/// What a module shows of one function.
+/// What is written after the calls of one function.
 #[derive(Clone, Copy, Default)]
-struct Callee {
-    is_followed_by_code: bool,
-    is_followed_by_nothing: bool,
-    /// Whether it has a way out, if it is defined here.
-    has_exit: Option<bool>,
+struct Sequels {
+    has_code: bool,
+    has_nothing: bool,
 }
 
-/// What a module shows of each function that it calls or defines.
-pub struct Callees(FxHashMap<Box<str>, Callee>);
+/// What some functions show of themselves and of those that they call.
+#[derive(Default)]
+struct Survey {
+    /// Whether any of them has a way out.
+    has_exit: bool,
+    calls: FxHashMap<Box<str>, Sequels>,
+}
 
-impl Callees {
-    fn of(module: &AssemblyModule) -> Self {
-        let mut callees = FxHashMap::<Box<str>, Callee>::default();
-        for (index, symbol) in module.outline.symbols.iter().enumerate() {
-            let body = Body::read(module, index);
+/// What a module shows of the functions that it calls. A function is read for this only if the
+/// [call sites](super::call_sites) leave a question open.
+pub struct Callees {
+    /// The place of each function that is defined here.
+    definitions: FxHashMap<Box<str>, usize>,
+    /// One for each of those.
+    surveys: Vec<OnceCell<Survey>>,
+    /// That of all together, for the callees that no call names.
+    whole: OnceCell<Survey>,
+    verdicts: RefCell<FxHashMap<Box<str>, Option<bool>>>,
+}
+
+impl Survey {
+    fn of(module: &AssemblyModule, functions: Range<usize>) -> Self {
+        let mut survey = Self::default();
+        for body in functions.map(|index| Body::read(module, index)) {
             let exits = flow::written_exits(&body);
             let leaves = |(item, exits): (&Item, &Exits)| match item.branch.transfer {
                 Transfer::Return | Transfer::IndirectJump => true,
                 transfer => transfer == Transfer::Jump && exits.jumps.is_empty(),
             };
-            let has_exit = body.items.iter().zip(&exits).any(leaves);
-            callees.entry(symbol.name.as_str().into()).or_default().has_exit = Some(has_exit);
+            survey.has_exit |= body.items.iter().zip(&exits).any(leaves);
             for (index, sequel) in sequels(&body, &exits).into_iter().enumerate() {
-                let item = &body.items[index];
-                if let Some(name) =
-                    body.callee(index).filter(|_| item.branch.transfer == Transfer::Call)
+                if body.items[index].branch.transfer == Transfer::Call
+                    && let Some(name) = body.callee(index)
                 {
-                    let callee = callees.entry(name.of(body.text).into()).or_default();
-                    callee.is_followed_by_code |= sequel == Sequel::Code;
-                    callee.is_followed_by_nothing |= sequel == Sequel::Nothing;
+                    let seen = survey.calls.entry(name.of(body.text).into()).or_default();
+                    seen.has_code |= sequel == Sequel::Code;
+                    seen.has_nothing |= sequel == Sequel::Nothing;
                 }
             }
         }
-        Self(callees)
+        survey
+    }
+}
+
+impl Callees {
+    fn new(module: &AssemblyModule) -> Self {
+        let symbols = &module.outline.symbols;
+        Self {
+            definitions: symbols.iter().map(|it| it.name.as_str().into()).zip(0..).collect(),
+            surveys: symbols.iter().map(|_| OnceCell::new()).collect(),
+            whole: OnceCell::new(),
+            verdicts: RefCell::default(),
+        }
     }
 
     /// Whether a function returns, if that can be told.
-    fn returns(&self, name: &str) -> Option<bool> {
-        let callee = self.0.get(name).copied().unwrap_or_default();
+    fn returns(&self, module: &AssemblyModule, name: &str) -> Option<bool> {
+        let known = self.verdicts.borrow().get(name).copied();
+        known.unwrap_or_else(|| {
+            let verdict = self.judge(module, name);
+            self.verdicts.borrow_mut().insert(name.into(), verdict);
+            verdict
+        })
+    }
+
+    fn judge(&self, module: &AssemblyModule, name: &str) -> Option<bool> {
+        let (symbols, calls) = (&module.outline.symbols, module.outline.call_sites.of(name));
         if is_known_not_to_return(name) {
-            Some(false)
-        } else if callee.is_followed_by_code {
-            Some(true)
-        } else {
-            callee.has_exit.or(callee.is_followed_by_nothing.then_some(false))
+            return Some(false);
         }
+        if calls.is_some_and(|calls| calls.is_followed_by_code) {
+            return Some(true);
+        }
+        let survey =
+            |index: usize| self.surveys[index].get_or_init(|| Survey::of(module, index..index + 1));
+        let has_exit = self.definitions.get(name).map(|&index| survey(index).has_exit);
+        if has_exit == Some(true) {
+            return has_exit;
+        }
+        let caller =
+            |&offset: &u32| symbols.partition_point(|it| it.span.start <= offset).checked_sub(1);
+        let surveys = match calls {
+            Some(calls) => calls.offsets.iter().filter_map(caller).map(survey).collect(),
+            None => vec![self.whole.get_or_init(|| Survey::of(module, 0..symbols.len()))],
+        };
+        let mut seen = surveys.iter().filter_map(|survey| survey.calls.get(name));
+        if seen.clone().any(|it| it.has_code) {
+            return Some(true);
+        }
+        has_exit.or(seen.any(|it| it.has_nothing).then_some(false))
     }
 }
 
@@ -95,8 +147,8 @@ pub fn settle(module: &AssemblyModule, body: &Body, exits: &mut [Exits]) {
                 !name().is_some_and(is_known_not_to_return)
             }
             (Transfer::Call, Sequel::Block) => {
-                let callees = module.callees.get_or_init(|| Callees::of(module));
-                name().and_then(|name| callees.returns(name)).unwrap_or_else(|| {
+                let callees = module.callees.get_or_init(|| Callees::new(module));
+                name().and_then(|name| callees.returns(module, name)).unwrap_or_else(|| {
                     !(layout.spells_out_jumps
                         || is_doomed && layout.stands_apart(body, exits, index))
                 })

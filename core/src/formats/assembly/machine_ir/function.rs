@@ -18,7 +18,7 @@ struct Listed {
 }
 
 pub fn read(text: &Rc<String>, span: Span) -> Function {
-    let mut builder = Builder::new(span);
+    let mut builder = Builder::new(span, 0);
     let (mut listed, mut by_label) = (Vec::<Listed>::new(), FxHashMap::default());
     for line in lines(text, span) {
         let code = line.0.of(text);
