@@ -43,7 +43,7 @@ pub const MADE_HERE: &str = "cutaway-made-here";
 
 /// The most extras that a server checks in one link, each of which may cost a job. A link with more
 /// is never [`MADE_HERE`].
-pub const MAX_CHECKED_EXTRAS: usize = 8;
+pub const MAX_CHECKED_EXTRAS: usize = 10;
 
 /// The query of the address that `cutaway open` prints. Its value is a secret, which a request
 /// sends as `Authorization: Bearer SECRET` in order to reach the user's files.
