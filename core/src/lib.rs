@@ -53,6 +53,7 @@ pub mod edit;
 pub mod facts;
 pub mod formats;
 pub mod graph;
+pub mod heat;
 pub mod ir;
 pub mod layout;
 pub mod lesson;

@@ -5,6 +5,7 @@ use std::cell::{OnceCell, RefCell};
 use rustc_hash::FxHashMap;
 
 use crate::formats::Module;
+use crate::heat::Heat;
 use crate::ir::{Function, Notes, Op, SourcePosition};
 use crate::text::{Diagnostic, Span};
 use crate::view::memory_cache::Memory;
@@ -24,6 +25,8 @@ pub struct FunctionState {
     pub notes: Notes,
     /// What a reader or a tool finds wrong. One about a block or an operation has just its span.
     pub problems: Vec<Diagnostic>,
+    /// Where its time goes, once a profile or LLVM's estimate has come.
+    pub heat: Option<Heat>,
     /// Its memory dependences, as far as they have been asked for.
     pub(super) memory: RefCell<Option<Memory>>,
     /// In assembly, what its instructions do with registers, once that has been asked for.
@@ -44,6 +47,7 @@ impl FunctionState {
             index,
             problems: Vec::new(),
             notes: module.notes(&function),
+            heat: None,
             memory: RefCell::default(),
             registers: OnceCell::new(),
             source: source.map(str::to_owned),

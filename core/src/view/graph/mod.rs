@@ -51,6 +51,7 @@ pub use self::sketch::{Label, Sketch};
 pub use self::svg::Dressing;
 use crate::analysis::Cfg;
 use crate::formats::Module;
+use crate::heat::Heat;
 use crate::ir::meaning::Traits;
 use crate::ir::{Block, Code, Ir, Notes, Op, Region, Value};
 use crate::text::Span;
@@ -134,6 +135,11 @@ impl<'a> FunctionContext<'a> {
         (scene.picture, scene.focused) = (options.picture, options.around.is_some());
         scene.places.sort_by_key(|place| place.span);
         scene
+    }
+
+    /// The heat of its blocks and edges, if any is known. The page draws again when it comes.
+    pub fn heat(self) -> Option<&'a Heat> {
+        self.state.heat.as_ref()
     }
 
     pub(crate) fn code(self) -> &'a Code {

@@ -19,7 +19,7 @@ const LAYERS: &[&[&str]] = &[
     &["graph", "text"],
     &["driver", "ir", "layout", "machine"],
     &["analysis", "formats"],
-    &["edit", "facts", "passes"],
+    &["edit", "facts", "heat", "passes"],
     &["workspace"],
     &["advice", "protocol", "shader"],
     &["cost"],

@@ -1,0 +1,40 @@
+//! Where a program spends its time, as measured by a profile or as estimated by LLVM.
+
+mod function;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::function::Heat;
+
+/// What a figure of heat rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Basis {
+    /// Samples of a running program, as `perf` takes them.
+    Samples,
+    /// The counters of an instrumented program, as in a `.profdata`.
+    Counts,
+    /// LLVM's guess from the shape of the code. Nothing was measured.
+    Estimate,
+}
+
+impl Basis {
+    /// Whether it comes from a run of the program.
+    pub fn is_measured(self) -> bool {
+        self != Self::Estimate
+    }
+
+    /// What to call such figures.
+    pub fn label(self) -> &'static str {
+        if self.is_measured() { "measured" } else { "estimate" }
+    }
+}
+
+/// A share from 0 to 1 as people read it: `37%`, `2.5%`, `<0.1%`.
+pub fn percent(share: f64) -> String {
+    match 100.0 * share {
+        percent if percent >= 9.95 || percent == 0.0 => format!("{percent:.0}%"),
+        percent if percent >= 0.05 => format!("{percent:.1}%"),
+        _ => "<0.1%".to_owned(),
+    }
+}
