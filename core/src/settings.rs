@@ -62,12 +62,18 @@ pub const ASSEMBLY_SELECTION: &str = "assembly.selection";
 pub const COST_CPU: &str = "cost.cpu";
 /// The name of the [`Subject`] that is selected in the Loops view.
 pub const LOOPS_SELECTED: &str = "loops.selected";
+/// Whether the Loops view lists the loops of the whole project, where one is open.
+pub const LOOPS_PROJECT: &str = "loops.project";
 /// Whether the timeline continues through the code generator.
 pub const PASSES_MACHINE: &str = "passes.machine";
 /// The arguments of the Run view, quoted as for a POSIX shell.
 pub const RUN_ARGUMENTS: &str = "run.arguments";
 /// The standard input of the Run view.
 pub const RUN_STDIN: &str = "run.stdin";
+/// The path of a file that is not among the input's, and is shown read-only over the editor.
+pub const SOURCE_INCLUDED: &str = "source.included";
+/// The line of that file that is marked.
+pub const SOURCE_INCLUDED_LINE: &str = "source.included-line";
 
 const FOLDS_PREFIX: &str = "graph.folds.";
 /// How the table spells the key that each function has for its folds.
@@ -169,9 +175,12 @@ pub fn table() -> Vec<(String, Values)> {
         (ASSEMBLY_SELECTION, Values::Text),
         (COST_CPU, Values::OneOf(Cpu::all().map(|cpu| cpu.id).collect())),
         (LOOPS_SELECTED, Values::Subject),
+        (LOOPS_PROJECT, switch()),
         (PASSES_MACHINE, switch()),
         (RUN_ARGUMENTS, Values::Text),
         (RUN_STDIN, Values::Text),
+        (SOURCE_INCLUDED, Values::Text),
+        (SOURCE_INCLUDED_LINE, Values::Number),
         (Stop::SETTING, Values::Stop),
         (Naming::SETTING, one_of(&[Naming::Friendly.id(), Naming::Raw.id()])),
         (File::SETTING, Values::Text),

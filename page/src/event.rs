@@ -126,7 +126,8 @@ pub enum Go {
         line: u32,
         column: u32,
     },
-    /// Shows and selects a place of the source, as it was compiled.
+    /// Shows a place of any file, as it was compiled. In one of the input's files, what is there is
+    /// selected. Any other, such as a library's header, is shown read-only.
     Source(Position),
     /// Selects a loop or an operation that the report has an answer for.
     Subject(Subject),

@@ -6,7 +6,7 @@ use cutaway_core::advice::Trials;
 use cutaway_core::workspace::{Emit, FixScope, ModuleId, Output, OutputKind, ToolAnalysis, Want};
 
 use super::mca::Mca;
-use super::{Call, Job, JobError, advice, ptxas, timeline, verify};
+use super::{Call, Job, JobError, advice, included, ptxas, timeline, verify};
 
 /// Gives the job the outputs that its request wants.
 pub fn make(job: &mut Job) -> Result<(), JobError> {
@@ -36,6 +36,7 @@ pub fn make(job: &mut Job) -> Result<(), JobError> {
             let script = family.headers.ok_or_else(|| family.lacks("headers"))?();
             job.answer("headers", OutputKind::Text, script.into(), &job.compiler())
         }
+        Want::File(path) => included::make(job, path),
         Want::Verify => verify::make(job),
         Want::Analysis(analysis) => tool_analysis(job, *analysis),
     }

@@ -19,6 +19,7 @@ pub mod dumping;
 pub mod explorer;
 mod family;
 mod gcc;
+mod included;
 mod installed;
 mod job;
 mod launch;

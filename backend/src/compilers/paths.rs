@@ -37,7 +37,15 @@ impl Toolchain {
         hidden
     }
 
-    /// The same for LLVM IR, where a constant string that changes needs another length in its type.
+    /// A path that may start from the variable, as it is on this server.
+    pub fn revealed_in(&self, path: &str) -> String {
+        match (&self.0, path.strip_prefix(VARIABLE)) {
+            (Some(prefix), Some(rest)) => format!("{prefix}{rest}"),
+            _ => path.to_owned(),
+        }
+    }
+
+    /// Like [`Self::hidden_in`] for LLVM IR, where a constant string that changes needs another length in its type.
     pub fn hidden_in_ir(&self, ir: &str) -> String {
         let hide = |line: &str| {
             let hidden = self.hidden_in(line);

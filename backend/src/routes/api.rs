@@ -43,6 +43,7 @@ pub async fn server(app: State) -> Json<Server> {
         version: env!("CARGO_PKG_VERSION").into(),
         compilers: app.compiles.runner.describe(),
         opened: app.followed.is_some(),
+        project: false,
     })
 }
 

@@ -7,11 +7,13 @@
 
 mod fix;
 mod sentence;
+mod survey;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::fix::{Attempt, Fix, Patch, Replacement, Trials, Tried};
 pub use self::sentence::{Phrase, Sentence};
+pub use self::survey::{Definition, Survey, SurveyedLoop};
 use crate::ir::SourcePosition;
 use crate::passes::Remark;
 use crate::workspace::{Position, Subject};

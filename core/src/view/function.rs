@@ -1,5 +1,6 @@
 //! The function on screen.
 
+use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::FxHashMap;
@@ -104,17 +105,43 @@ impl FunctionState {
     }
 }
 
-/// Whether a path of the debug information names `source`, the file in the editor.
+/// Whether a path of the debug information names `source`, the file in the editor. A relative path
+/// is the end of an absolute one, since a compiler may add its folder or a prefix map may.
 pub fn is_source(source: Option<&str>, path: &str) -> bool {
-    source.is_some_and(|source| {
-        path == source || base_name(source) == base_name(path) && !is_rust_library(path)
-    })
+    let Some(source) = source.filter(|source| base_name(source) == base_name(path)) else {
+        return false;
+    };
+    let (source, path) = (direct_path(source), direct_path(path));
+    let ends_with = |absolute: &str, relative: &str| {
+        let folder = absolute.strip_suffix(relative);
+        is_absolute(absolute) && folder.is_some_and(|folder| folder.ends_with(['/', '\\']))
+    };
+    source == path || ends_with(&source, &path) || (ends_with(&path, &source) && !is_library(&path))
 }
 
-/// The standard library has a `vec.rs`, an `iter.rs` and a `lib.rs` of its own.
-fn is_rust_library(path: &str) -> bool {
-    path.ends_with(".rs")
-        && (path.starts_with("/rust") || path.contains("/rustlib/") || path.starts_with("library/"))
+fn is_absolute(path: &str) -> bool {
+    path.starts_with('/') || path.get(1..2) == Some(":")
+}
+
+/// The standard libraries have a `string.h`, a `vec.rs` and a `lib.rs` of their own.
+fn is_library(path: &str) -> bool {
+    ["/usr/include/", "/usr/lib/", "/rust"].iter().any(|folder| path.starts_with(folder))
+        || path.contains("/rustlib/")
+}
+
+/// A path without its steps of `.`, and without those of `..` that follow a folder's name.
+pub fn direct_path(path: &str) -> Cow<'_, str> {
+    if !path.contains("./") {
+        return path.into();
+    }
+    let mut steps = Vec::new();
+    for step in path.split('/').filter(|&step| step != ".") {
+        match steps.last() {
+            Some(&last) if step == ".." && !["..", ""].contains(&last) => _ = steps.pop(),
+            _ => steps.push(step),
+        }
+    }
+    steps.join("/").into()
 }
 
 /// A path without its folders.
@@ -137,4 +164,27 @@ fn targets_of(function: &Function) -> Vec<Target> {
         }
     }
     targets
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_source;
+
+    #[test]
+    fn files_are_told_apart_by_path() {
+        for (source, path, expected) in [
+            ("a/util.c", "./a/util.c", true),
+            ("a/util.h", "b/../a/util.h", true),
+            ("a/util.c", "/mapped/a/util.c", true),
+            ("/work/a/util.c", "a/util.c", true),
+            ("a/util.c", "b/util.c", false),
+            ("util.c", "b/util.c", false),
+            ("a/util.c", "/mapped/data/util.c", false),
+            ("string.h", "/usr/include/string.h", false),
+            ("string.h", "$TOOLCHAIN/include/string.h", false),
+            ("lib.rs", "/rustc/0a1b/library/core/src/lib.rs", false),
+        ] {
+            assert_eq!(is_source(Some(source), path), expected, "{source} and {path}");
+        }
+    }
 }

@@ -68,6 +68,8 @@ pub enum Want {
     Phases,
     /// A shell script that writes the headers that stand in for a GPU vendor's.
     Headers,
+    /// The text of a file that the compiler reads, such as a header, by the path that it gives it.
+    File(String),
     /// The real tool's ruling on a text of IR, as JSON.
     Verify,
     /// What `opt` prints of one of its analyses, for a text of LLVM IR.

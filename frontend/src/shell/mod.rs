@@ -7,6 +7,7 @@ mod empty;
 mod files;
 mod flags;
 mod gallery;
+mod included;
 mod listing;
 mod notices;
 mod picker;

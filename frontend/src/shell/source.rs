@@ -10,6 +10,7 @@ use cutaway_page::{Event, Shared, State};
 use leptos::prelude::*;
 
 use super::files::FileTabs;
+use super::included::{IncludedTab, IncludedText};
 use super::shader::{EmbeddedSource, ShaderSettings};
 use crate::page::Page;
 use crate::widgets::desk::Desk;
@@ -51,20 +52,24 @@ pub fn SourcePane() -> impl IntoView {
             </button>
         }
     };
+    let shows_included = page.select(|state| state.included_file().is_some());
+    let is_covered = Memo::new(move |_| shows_embedded.get() | shows_included.get());
     let flags = page.select(|state| state.document.input.flags.clone());
     view! {
         <div class="pane-bar">
             <div class="tabs files" role="group" aria-label="Files">
-                <FileTabs is_covered=shows_embedded uncover=Callback::new(move |()| wants_embedded.set(false)) />
+                <FileTabs is_covered uncover=Callback::new(move |()| wants_embedded.set(false)) />
                 {move || embedded.read().as_ref().map(embedded_tab)}
+                {move || shows_included.get().then(|| untrack(IncludedTab))}
             </div>
             {page.is_embedded.then(|| view! { <code class="muted">{flags}</code> })}
         </div>
         <ShaderSettings />
-        <div class="editor" hidden=shows_embedded>
+        <div class="editor" hidden=is_covered>
             <CodeEditor handle label="Source text" language marks problems pointed edited />
         </div>
         {move || shows_embedded.get().then(|| view! { <EmbeddedSource source=embedded /> })}
+        {move || shows_included.get().then(|| untrack(IncludedText))}
         <Problems handle problems />
         <Refusal />
     }
@@ -81,6 +86,9 @@ fn show_answers(Desk { page, wanted_place, .. }: Desk, handle: Handle) {
     });
     Effect::new(move || {
         let Some(place) = wanted_place.get() else { return };
+        if page.peek(|state| state.included_file().is_some()) {
+            return;
+        }
         let line = page.peek(|state| state.line_in_editor(&place)).unwrap_or(place.line);
         // By then the pane is open, and the editor holds the place's file.
         request_animation_frame(move || {

@@ -117,7 +117,7 @@ pub fn piece(desk: Desk, piece: Piece) -> AnyView {
         }
         Piece::Source(position, code) => {
             let place = format!("{}:{}:{}", position.file, position.line, position.column);
-            if desk.page.peek(|state| state.document.input.file(&position.file).is_none()) {
+            if desk.page.peek(|state| !state.can_show_file(&position.file)) {
                 return view! { <code title=place>{code}</code> }.into_any();
             }
             let show = move |event: MouseEvent| {

@@ -2,7 +2,7 @@
 
 use cutaway_core::view::advice::signs::Sign;
 use cutaway_core::view::advice::{card, table};
-use cutaway_core::view::function::base_name;
+use cutaway_core::view::function::is_source;
 use cutaway_core::workspace::{Position, Subject, View};
 use serde::Serialize;
 
@@ -68,7 +68,7 @@ impl State {
             (_, Ok(timeline)) => (&timeline.signs, self.lines_since_compile()),
             _ => return Vec::new(),
         };
-        let own = signs.iter().filter(|sign| sign.file == base_name(name));
+        let own = signs.iter().filter(|sign| is_source(Some(name), &sign.file));
         own.filter_map(|sign| Some(Sign { line: lines?.map(sign.line)?, ..sign.clone() })).collect()
     }
 

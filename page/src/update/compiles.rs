@@ -79,7 +79,7 @@ pub fn serve_views(state: &mut State) {
     let is_diffed = view == View::Compare && state.compares_assembly();
     let assembly =
         state.assembly_extra().filter(|_| view == View::Assembly || shows_cost || is_diffed);
-    for wanted in [state.timeline_extra(), assembly].into_iter().flatten() {
+    for wanted in [state.included_extra(), state.timeline_extra(), assembly].into_iter().flatten() {
         _ = extra(state, wanted);
     }
     if view == View::Compare {

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use cutaway_core::settings as key;
+use cutaway_core::view::function::direct_path;
 use cutaway_core::workspace::{File, Input, Language, ModuleId};
 
 use super::editing::{self, edit};
@@ -22,6 +24,13 @@ pub fn show(state: &mut State, name: &str) {
     }
 }
 
+/// Lays a file that the input lacks over the editor.
+pub fn show_included(state: &mut State, path: &str, line: u32) {
+    let settings = &mut state.document.position.settings;
+    settings.set(key::SOURCE_INCLUDED, Some(direct_path(path)));
+    settings.set(key::SOURCE_INCLUDED_LINE, Some(line));
+}
+
 /// Puts the unit that a module is made from in the editor.
 pub fn show_unit_of(state: &mut State, output: &str) {
     let (document, input) = (&state.document, state.document.input.clone());
@@ -33,7 +42,9 @@ pub fn show_unit_of(state: &mut State, output: &str) {
 
 fn set_edited(state: &mut State, name: &str) {
     let is_first = name == state.document.first_file().name;
-    state.document.position.settings.set(File::SETTING, (!is_first).then_some(name));
+    let settings = &mut state.document.position.settings;
+    settings.set(File::SETTING, (!is_first).then_some(name));
+    [key::SOURCE_INCLUDED, key::SOURCE_INCLUDED_LINE].iter().for_each(|key| settings.unset(key));
 }
 
 /// Only the first file is read or compiled on its own, so separate programs take turns in that place.

@@ -127,9 +127,11 @@ fn show_subject(state: &mut State, subject: Subject) {
 
 /// Puts a place's file in the editor, and selects what is there.
 fn show_source(state: &mut State, &Position { ref file, line, column }: &Position) {
-    if state.document.input.file(file).is_some() {
-        files::show(state, file);
+    if let Some(name) = state.own_file(file).map(|own| own.name.clone()) {
+        files::show(state, &name);
         state.moves.caret = Some(Caret { pane: Some(Pane::Source), line, column });
+    } else if state.can_show_file(file) {
+        files::show_included(state, file, line);
     }
 }
 

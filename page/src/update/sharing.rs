@@ -1,5 +1,7 @@
 //! Making links and saved pages.
 
+use std::collections::BTreeSet;
+
 use cutaway_core::protocol::{MAX_CHECKED_EXTRAS, NewLink, route};
 use cutaway_core::workspace::{Extra, View, Want, Workspace};
 
@@ -79,7 +81,10 @@ fn begin(state: &State) -> Share {
     }
     let sources = document.input.files.iter().map(|file| &file.name);
     let headers = document.compilation.iter().flat_map(|it| &it.local_files);
-    let local_files = sources.chain(headers).cloned().collect();
+    let shown = state.included_file().map(|file| file.path);
+    let mut seen = BTreeSet::new();
+    let names = sources.chain(headers).chain(&shown).filter(|&name| seen.insert(name));
+    let local_files = names.cloned().collect();
     Share { local_files, step: ShareStep::WaitingForChoice }
 }
 
@@ -168,7 +173,8 @@ fn on_screen(state: &State) -> Workspace {
     document.to_workspace(|extra, output| {
         let is_answer =
             matches!(extra.want, Want::Advice(_) | Want::Fixes { .. } | Want::Cost { .. });
-        let fits = takes_all || is_answer || output.text.len() <= SMALL;
+        let is_source = matches!(extra.want, Want::File(_));
+        let fits = takes_all || is_answer || is_source || output.text.len() <= SMALL;
         (state.shown_extras.contains(extra) && fits) || earlier.contains(&extra)
     })
 }

@@ -147,6 +147,24 @@ impl CommandLine {
     }
 }
 
+/// Splits words into arguments: each is a file, or an option with the words that are its values. An
+/// option that clang does not know is taken to have none.
+pub fn split<Text: AsRef<str>>(mut words: &[Text]) -> Vec<&[Text]> {
+    let mut arguments = Vec::new();
+    while let Some(first) = words.first().map(AsRef::as_ref) {
+        let option = table::find(first).filter(|_| first.starts_with('-'));
+        let values = match option.map(|(entry, joined)| (entry.shape, joined)) {
+            Some((Shape::Separate(count), _)) => usize::from(count),
+            Some((Shape::Either, "") | (Shape::Both, _)) => 1,
+            _ => 0,
+        };
+        let (argument, rest) = words.split_at(words.len().min(1 + values));
+        arguments.push(argument);
+        words = rest;
+    }
+    arguments
+}
+
 /// What an argument does that the model does not follow.
 fn gap(arg: &Arg) -> Option<&'static str> {
     let Some(option) = arg.option() else {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::advice::{Answer, Report};
 use crate::passes::Remark;
-use crate::view::function::{base_name, is_source};
+use crate::view::function::is_source;
 use crate::workspace::Subject;
 
 /// How many different remarks a sign's tooltip has.
@@ -29,7 +29,7 @@ pub enum SignKind {
 /// What there is to say of one line of a source.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sign {
-    /// The file, without its folders.
+    /// The file, as the compiler names it.
     pub file: String,
     /// The line, from 1.
     pub line: u32,
@@ -49,7 +49,7 @@ pub fn of_report(report: &Report, has_fix: impl Fn(&Subject) -> bool, file: &str
         let start = answer.subject.position().filter(|start| start.file == file)?;
         let advice = if kind == SignKind::Fixable { "\nClick for a fix." } else { "" };
         Some(Sign {
-            file: base_name(file).to_owned(),
+            file: file.to_owned(),
             line: start.line,
             column: start.column,
             kind,
@@ -83,7 +83,7 @@ pub fn of_report(report: &Report, has_fix: impl Fn(&Subject) -> bool, file: &str
 pub fn of_remarks<'a>(remarks: impl IntoIterator<Item = &'a Remark>) -> Vec<Sign> {
     let mut lines = BTreeMap::<_, Vec<&Remark>>::new();
     for remark in remarks {
-        lines.entry((base_name(&remark.file), remark.line)).or_default().push(remark);
+        lines.entry((&*remark.file, remark.line)).or_default().push(remark);
     }
     let sign = |((file, line), mut remarks): ((&str, u32), Vec<&Remark>)| {
         remarks.sort_by_key(|&it| (it.kind != "Missed", &it.pass, &it.message, it.column));

@@ -58,19 +58,24 @@ pub fn headline(report: &Report, has_fix: impl Fn(&Subject) -> bool) -> String {
     let others = || report.loops.iter().filter(|it| !it.verdict.is_vectorized());
     let (all, fixable) = (report.loops.len(), others().filter(|it| has_fix(&it.answer.subject)));
     let vectorized = all - others().count();
-    let outcome = match (vectorized, all) {
+    let outcome = tally(vectorized, all);
+    match fixable.count() {
+        0 => outcome,
+        _ if all == 1 => format!("{outcome} It can be."),
+        fixable if vectorized == 0 => format!("{outcome} {fixable} can be."),
+        fixable => format!("{outcome} {fixable} more can be."),
+    }
+}
+
+/// How many of some loops are vectorised, as a sentence.
+pub fn tally(vectorized: usize, all: usize) -> String {
+    match (vectorized, all) {
         (_, 0) => "There are no loops here.".into(),
         (0, 1) => "The loop is not vectorised.".into(),
         (1, 1) => "The loop is vectorised.".into(),
         (0, _) => format!("None of {} is vectorised.", count(all, "loop")),
         (1, _) => format!("1 of {all} loops is vectorised."),
         _ => format!("{vectorized} of {all} loops are vectorised."),
-    };
-    match fixable.count() {
-        0 => outcome,
-        _ if all == 1 => format!("{outcome} It can be."),
-        fixable if vectorized == 0 => format!("{outcome} {fixable} can be."),
-        fixable => format!("{outcome} {fixable} more can be."),
     }
 }
 

@@ -254,6 +254,7 @@ fn output_name(want: &Want, overrides: &Overrides) -> String {
         Want::Module(module) => format!("module {module}"),
         Want::Phases => format!("phases {IR}"),
         Want::Headers => format!("headers {IR}"),
+        Want::File(path) => format!("file {path}"),
         Want::Verify => format!("verify {IR}"),
         Want::Analysis(analysis) => format!("{} {IR}", analysis.name()),
     };
@@ -303,6 +304,8 @@ fn read_extra(name: &str) -> Result<(Want, Overrides), RequestError> {
         "module" => Want::Module(only_module()?),
         "phases" => of_input(Want::Phases)?,
         "headers" => of_input(Want::Headers)?,
+        "file" if operands.is_empty() => return Err(malformed("PATH")),
+        "file" => Want::File(operands.to_owned()),
         "verify" => of_input(Want::Verify)?,
         _ => match ToolAnalysis::ALL.iter().find(|analysis| analysis.name() == word) {
             Some(&analysis) => of_input(Want::Analysis(analysis))?,
@@ -325,7 +328,7 @@ fn read_cost(operands: &str) -> Option<(String, FixScope)> {
 
 /// The words that an extra's name may start with, as a list.
 fn extra_words() -> String {
-    let words = "passes machine-passes assembly intel-assembly advice fixes cost module phases headers verify";
+    let words = "passes machine-passes assembly intel-assembly advice fixes cost module phases headers file verify";
     let analyses = ToolAnalysis::ALL.iter().map(|analysis| analysis.name());
     Vec::from_iter(words.split(' ').chain(analyses).map(|word| format!("`{word}`"))).join(", ")
 }

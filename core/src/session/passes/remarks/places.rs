@@ -13,7 +13,7 @@ use crate::analysis::Cfg;
 use crate::ir::{Op, SourcePosition};
 use crate::passes::Remark;
 use crate::prose;
-use crate::view::function::{base_name, is_source};
+use crate::view::function::is_source;
 use crate::view::names::short_name;
 use crate::view::panel::{Piece, Prose, code};
 use crate::view::remark::{place_of, said};
@@ -22,15 +22,15 @@ use crate::view::selection::Target;
 /// Through how many calls a function that is gone is followed.
 const MAX_CALLS: usize = 32;
 
-/// A file's base name, and a line of it.
+/// A file, as the compiler names it in remarks and debug information alike, and a line of it.
 type FileLine<'a> = (&'a str, u32);
 
 pub(super) fn line_of(remark: &Remark) -> FileLine<'_> {
-    (base_name(&remark.file), remark.line)
+    (&remark.file, remark.line)
 }
 
 pub(super) fn line_at(position: &SourcePosition) -> FileLine<'_> {
-    (base_name(&position.file), position.line)
+    (&position.file, position.line)
 }
 
 pub(super) struct Places<'a> {

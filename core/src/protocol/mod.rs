@@ -8,9 +8,15 @@
 //! | `POST` [`route::LINKS`] | a workspace's document | [`NewLink`] |
 //! | `GET` [`route::LINKS`]`/ID` | | a workspace's document, and [`MADE_HERE`] |
 //! | `GET` [`route::OPENED`]`?after=REVISION` | | [`Opened`] |
+//! | `GET` [`route::PROJECT`] | | [`project::Listing`] |
+//! | `POST` [`route::PROJECT_UNIT`] | [`project::UnitRequest`] | [`project::OpenedUnit`] |
+//! | `POST` [`route::PROJECT_SURVEY`] | [`project::SurveyRequest`] | [`project::SurveyProgress`] |
+//! | `POST` [`route::PROJECT_WRITE`] | [`project::WriteRequest`] | [`project::OpenedUnit`] |
 //!
 //! A source that does not compile is an answer like any other. A request that is refused gets a
 //! status of 400 or above, and a [`Refusal`]; 429 and 503 come with `Retry-After`.
+
+pub mod project;
 
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +34,14 @@ pub mod route {
     pub const LINKS: &str = "api/v1/links";
     /// The file of `cutaway open`. It answers once the revision is another than `after`.
     pub const OPENED: &str = "api/v1/opened";
+    /// The files of the project that `cutaway open` has found.
+    pub const PROJECT: &str = "api/v1/project";
+    /// One of its units, with its flags.
+    pub const PROJECT_UNIT: &str = "api/v1/project/unit";
+    /// The loops and the functions of all of its units.
+    pub const PROJECT_SURVEY: &str = "api/v1/project/survey";
+    /// Writes a fix to its files. No other route writes to them.
+    pub const PROJECT_WRITE: &str = "api/v1/project/write";
     /// `z/ID` is a short link itself: the app's page, with a `<base>` that leads back to the app.
     pub const SHORT_LINK: &str = "z";
 
@@ -59,6 +73,9 @@ pub struct Server {
     pub compilers: Vec<Compiler>,
     /// Whether `cutaway open` started it, so that it has a file to follow.
     pub opened: bool,
+    /// Whether it was started on a project, which it has in place of that one file.
+    #[serde(default)]
+    pub project: bool,
 }
 
 /// An installed compiler.
