@@ -17,7 +17,7 @@ dependencies:
   - mlir=21.1.8
   - spirv-tools=2026.4
   - glslang=16.6.0
-  # To test it
+  # To test it. The first also builds its plugin for LLVM
   - llvmdev=21.1.8
   - graphviz
   - postgresql

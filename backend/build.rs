@@ -1,4 +1,4 @@
-//! Builds the web app into a release binary, so that `cargo install` gives the whole product.
+//! Builds the plugin for LLVM, and the web app into a release binary, so that `cargo install` gives the whole product.
 //!
 //! A development build serves `static/dist` from the disk instead. `CUTAWAY_SKIP_WEB=1` leaves the
 //! app out, as does a machine without Node or Rust's wasm target.
@@ -8,6 +8,9 @@ use std::process::Command;
 use std::{env, fs, io};
 
 const WASM: &str = "wasm32-unknown-unknown";
+
+/// How the versions of LLVM start that the plugin is written for.
+const PLUGIN_LLVM: &str = "21.";
 
 /// What the web app is made from, relative to the top of the checkout.
 const SOURCES: &[&str] = &[
@@ -27,6 +30,7 @@ fn main() -> io::Result<()> {
     println!("cargo::rerun-if-env-changed=CUTAWAY_SKIP_WEB");
     let backend = path_in("CARGO_MANIFEST_DIR");
     let (root, out) = (backend.parent().unwrap_or(&backend), path_in("OUT_DIR"));
+    build_plugin(&backend, &out)?;
     let site = out.join("web");
 
     let mut files = Vec::new();
@@ -55,6 +59,37 @@ fn path_in(variable: &str) -> PathBuf {
     env::var_os(variable).unwrap_or_default().into()
 }
 
+/// Leaves an empty file on a machine that lacks clang or the headers of [`PLUGIN_LLVM`].
+fn build_plugin(backend: &Path, out: &Path) -> io::Result<()> {
+    println!("cargo::rerun-if-changed=plugin");
+    let library = out.join("follow.so");
+    let ask = |option| says("llvm-config".as_ref(), &[option]).unwrap_or_default();
+    let release = ask("--version");
+    let is_built = release.starts_with(PLUGIN_LLVM)
+        && env::var("TARGET") == env::var("HOST")
+        && Command::new("clang++")
+            .args(ask("--cxxflags").split_whitespace())
+            // It takes LLVM and the C++ library from the compiler that loads it.
+            .args(["-O2", "-fPIC", "-shared", "-s", "-nostdlib++", "-o"])
+            .args([&library, &backend.join("plugin/follow.cpp")])
+            .status()
+            .is_ok_and(|status| status.success());
+    if is_built {
+        println!("cargo::rustc-env=CUTAWAY_PLUGIN_LLVM={release}");
+        return Ok(());
+    }
+    println!("cargo::rerun-if-env-changed=PATH");
+    println!(
+        "cargo::warning=building without the plugin for fast timelines, which needs clang and the headers of LLVM {PLUGIN_LLVM}x; `./run build` installs them"
+    );
+    fs::write(library, [])
+}
+
+fn says(program: &Path, args: &[&str]) -> Option<String> {
+    let output = Command::new(program).args(args).output().ok()?;
+    Some(String::from_utf8(output.stdout).ok()?.trim().to_owned())
+}
+
 fn watch_sources(root: &Path) -> io::Result<()> {
     let mut sources: Vec<_> = SOURCES.iter().map(|source| root.join(source)).collect();
     for entry in fs::read_dir(root.join("static"))? {
@@ -65,10 +100,6 @@ fn watch_sources(root: &Path) -> io::Result<()> {
 }
 
 fn missing_tool() -> Option<&'static str> {
-    let says = |program: &Path, args: &[&str]| {
-        let output = Command::new(program).args(args).output().ok()?;
-        Some(String::from_utf8(output.stdout).ok()?.trim().to_owned())
-    };
     let library = says(&path_in("RUSTC"), &["--print", "target-libdir", "--target", WASM]);
     let node = says("node".as_ref(), &["--version"]);
     let node = node.and_then(|version| version.strip_prefix('v')?.split('.').next()?.parse().ok());

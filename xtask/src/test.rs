@@ -19,6 +19,7 @@ const CPP_SOURCES: &[&str] = &[
     "backend/tests/it/driver/*.cpp",
     "backend/tests/it/gpu/*.cu",
     "backend/tests/llvm/oracle.cpp",
+    "backend/plugin",
 ];
 
 type Step = fn() -> Result<()>;

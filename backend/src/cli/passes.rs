@@ -136,9 +136,11 @@ fn list(program: &str, mut command: Command, bytes: Vec<u8>, out: &mut dyn Write
     std::thread::spawn(move || input.write_all(&bytes));
 
     let (mut listing, mut has_dumped) = (Listing::default(), false);
-    let listed = dumping::read(log, |entry| {
-        has_dumped = true;
-        listing.take(entry, out)
+    let listed = dumping::read(log, |text| {
+        cutaway_core::passes::log::entries(&text).try_for_each(|entry| {
+            has_dumped = true;
+            listing.take(entry, out)
+        })
     });
     let status = child.wait()?;
     match listed?.join("\n") {

@@ -32,6 +32,11 @@ pub const FAMILY: Family = Family {
 pub const PIPELINE: Pipeline = Pipeline {
     program: "clang",
     dump_flags,
+    // The first flag loads it early enough for its options to be known.
+    loading_plugin: Some(|file, options| {
+        let loading = vec![format!("-fplugin={file}"), format!("-fpass-plugin={file}")];
+        [loading, quietly_to_llvm(options)].concat()
+    }),
     advising: Some(Advising {
         remark_flags: |folder, passes| {
             let file = format!("-foptimization-record-file={folder}/{REMARKS_FILE}");
@@ -58,8 +63,11 @@ const LANGUAGES: &[Language] = &[Language::C, Language::Cpp, Language::Cuda, Lan
 const PHASES: &str = "phases";
 
 fn dump_flags(scope: Scope) -> Vec<String> {
-    let llvm = dumping::llvm_flags(scope).into_iter();
-    llvm.flat_map(|flag| ["-mllvm".into(), flag]).chain(["-w".into()]).collect()
+    quietly_to_llvm(dumping::llvm_flags(scope))
+}
+
+fn quietly_to_llvm(options: Vec<String>) -> Vec<String> {
+    options.into_iter().flat_map(|flag| ["-mllvm".into(), flag]).chain(["-w".into()]).collect()
 }
 
 /// Does some work, and says so if it fails for want of headers that this server lacks.

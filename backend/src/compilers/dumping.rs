@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use cutaway_core::passes::Gaps;
-use cutaway_core::passes::log::{self, Entry, Header};
+use cutaway_core::passes::log::Header;
 
 /// How many of a compiler's complaints are kept.
 const MAX_COMPLAINTS: usize = 20;
@@ -54,30 +54,33 @@ pub fn llvm_flags(scope: Scope) -> Vec<String> {
 }
 
 /// LLVM splits the list at commas, and rustc at spaces. A function that has a number has no name.
-fn can_be_listed(function: &str) -> bool {
+pub(super) fn can_be_listed(function: &str) -> bool {
     !function.contains(|it: char| it == ',' || it == '\0' || it.is_whitespace())
         && !function.bytes().all(|it| it.is_ascii_digit())
 }
 
-/// Hands over each entry of a log once it is whole, and returns the errors among its lines.
+/// Hands over the text of each entry of a log once it is whole, and returns the errors among its
+/// lines.
 pub fn read(
     log: impl Read,
-    mut take: impl FnMut(Entry) -> io::Result<()>,
+    mut take: impl FnMut(String) -> io::Result<()>,
 ) -> io::Result<Vec<String>> {
     let (mut log, mut complaints) = (BufReader::with_capacity(1 << 16, log), Vec::new());
-    let (mut entry, mut bytes) = (String::new(), Vec::new());
+    let (mut entry, mut bytes) = (Vec::new(), Vec::new());
     while log.read_until(b'\n', &mut bytes)? > 0 {
-        let line = String::from_utf8_lossy(&bytes);
-        if Header::read(&line).is_some() {
-            log::entries(&entry).try_for_each(&mut take)?;
-            entry.clear();
-        } else if complaints.len() < MAX_COMPLAINTS && is_complaint(&line) {
-            complaints.push(line.trim_end().to_owned());
+        // Most lines are instructions or metadata.
+        if !bytes.starts_with(b"  ") && !bytes.starts_with(b"!") {
+            let line = String::from_utf8_lossy(&bytes);
+            if Header::read(&line).is_some() {
+                take(String::from_utf8_lossy(&entry).into_owned())?;
+                entry.clear();
+            } else if complaints.len() < MAX_COMPLAINTS && is_complaint(&line) {
+                complaints.push(line.trim_end().to_owned());
+            }
         }
-        entry.push_str(&line);
-        bytes.clear();
+        entry.append(&mut bytes);
     }
-    log::entries(&entry).try_for_each(take)?;
+    take(String::from_utf8_lossy(&entry).into_owned())?;
     Ok(complaints)
 }
 

@@ -13,6 +13,7 @@ use cutaway_core::workspace::{Capabilities, Language, ModuleId, ToolAnalysis};
 
 use super::advice::Advising;
 use super::dumping::Scope;
+use super::plugin::Loading;
 use super::verify::Verifier;
 use super::{Call, Job, JobError};
 
@@ -86,6 +87,8 @@ pub struct Pipeline {
     /// The flags that make it dump what its passes change, on standard error. They must silence its
     /// warnings, which share that stream and may quote anything.
     pub dump_flags: fn(Scope) -> Vec<String>,
+    /// How it loads a plugin of LLVM's, if it can. These flags too must silence its warnings.
+    pub loading_plugin: Option<Loading>,
     /// How to get LLVM's optimisation remarks, and what else the advisor needs.
     pub advising: Option<Advising>,
 }

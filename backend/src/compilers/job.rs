@@ -120,6 +120,11 @@ impl<'a> Job<'a> {
         &self.order.compiler.path
     }
 
+    /// Whether the compiler says that it has this version number.
+    pub fn is_of_release(&self, number: &str) -> bool {
+        self.order.compiler.identity.version.split(' ').any(|word| word == number)
+    }
+
     /// The start of a command line for the compiler.
     pub fn compiler(&self) -> Call {
         Call::new(self.order.compiler.path.clone())

@@ -15,7 +15,8 @@ pub const FAMILY: Family = Family {
     ..Family::new("mlir-opt", &[Language::Mlir], compile)
 };
 
-pub const PIPELINE: Pipeline = Pipeline { program: "mlir-opt", dump_flags, advising: None };
+pub const PIPELINE: Pipeline =
+    Pipeline { program: "mlir-opt", dump_flags, loading_plugin: None, advising: None };
 
 /// `mlir-translate`'s own flag. Among a pipeline's, it makes LLVM IR the main output.
 const TRANSLATE: &str = "--mlir-to-llvmir";

@@ -31,6 +31,7 @@ mod offload;
 pub mod opt;
 mod order;
 mod paths;
+mod plugin;
 mod process;
 mod ptxas;
 mod runner;

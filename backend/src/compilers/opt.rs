@@ -23,6 +23,9 @@ pub const FAMILY: Family = Family {
 pub const PIPELINE: Pipeline = Pipeline {
     program: "opt",
     dump_flags: dumping::llvm_flags,
+    loading_plugin: Some(|file, options| {
+        [vec![format!("-load-pass-plugin={file}")], options].concat()
+    }),
     advising: Some(Advising {
         remark_flags: |folder, passes| {
             let file = format!("-pass-remarks-output={folder}/{REMARKS_FILE}");

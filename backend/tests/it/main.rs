@@ -29,6 +29,8 @@ mod explorer;
 #[cfg(feature = "toolchain-tests")]
 mod explorer_clients;
 #[cfg(feature = "toolchain-tests")]
+mod following;
+#[cfg(feature = "toolchain-tests")]
 mod gcc;
 #[cfg(feature = "toolchain-tests")]
 mod gpu;

@@ -12,8 +12,7 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use super::hash;
-use super::numbers::{Renumbering, SEQUENCES};
+use super::numbers::{NumberedLines, Renumbering, SEQUENCES};
 
 /// The longest text that a delta may stand for, in bytes.
 pub const MAX_TEXT: usize = 32 << 20;
@@ -22,26 +21,24 @@ const MAX_NUMBERS: usize = 1 << 21;
 /// The delta that turns `old` into `new`, with every line ended by a line feed.
 pub fn between(old: &str, new: &str) -> String {
     let (old, new) = (Vec::from_iter(old.lines()), Vec::from_iter(new.lines()));
-    let renumbering = Renumbering::between(&old, &new);
+    let numbered = NumberedLines::new(&old);
+    let renumbering = Renumbering::between(&numbered, &NumberedLines::new(&new));
     let mut script = String::new();
     write_renumbering(&renumbering, &mut script);
 
-    let keys = renumbering.hashes(&old);
-    let places: FxHashMap<_, _> = keys.iter().enumerate().map(|(at, key)| (*key, at)).collect();
-    let (mut copy, mut buffer) = (0..0, String::new());
-    let mut is_copy = |at: usize, line: &str| {
-        buffer.clear();
-        old.get(at).inspect(|old| renumbering.apply(old, &mut buffer)).is_some() && buffer == line
-    };
+    let renumbered = renumbering.apply_to_all(&numbered);
+    let old = Vec::from_iter(renumbered.split_terminator('\n'));
+    let places: FxHashMap<&str, usize> = old.iter().copied().zip(0..).collect();
+    let mut copy = 0..0;
     for line in new {
-        if is_copy(copy.end, line) {
+        if old.get(copy.end) == Some(&line) {
             copy.end += 1;
             continue;
         }
         write_copy(&copy, &mut script);
-        copy = match places.get(&Some(hash(line))) {
-            Some(&at) if is_copy(at, line) => at..at + 1,
-            _ => {
+        copy = match places.get(line) {
+            Some(&at) => at..at + 1,
+            None => {
                 _ = writeln!(script, "+{line}");
                 copy.end..copy.end
             }

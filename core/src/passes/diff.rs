@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::hash;
-use super::numbers::Renumbering;
+use super::numbers::{NumberedLines, Renumbering};
 use super::pairing::{Key, Pairing, unmoved};
 
 /// How many unchanged lines are shown on each side of a change.
@@ -33,7 +33,10 @@ pub fn lines(old: &str, new: &str) -> Vec<Line> {
 /// The lines of IR that two texts share apart from renumbering, by their places in each, from 0.
 pub fn shared(old: &[&str], new: &[&str]) -> Vec<(usize, usize)> {
     let [old_code, new_code] = [old, new].map(|it| Vec::from_iter(it.iter().map(|it| code(it))));
-    let old_keys = Renumbering::between(&old_code, &new_code).hashes(&old_code);
+    let numbered = NumberedLines::new(&old_code);
+    let renumbering = Renumbering::between(&numbered, &NumberedLines::new(&new_code));
+    let renumbered = renumbering.apply_to_all(&numbered);
+    let old_keys = Vec::from_iter(renumbered.split_terminator('\n').map(|line| Some(hash(line))));
     let new_keys: Vec<Key> = new_code.iter().map(|line| Some(hash(line))).collect();
     unmoved(&Vec::from_iter(Pairing::of_lines(&old_keys, &new_keys).pairs()))
 }

@@ -32,7 +32,7 @@ mod version;
 
 pub use self::matching::{Comparison, Fate, Link, Tally};
 pub use self::outcome::final_state;
-pub use self::record::{Gaps, Recorder};
+pub use self::record::{Gaps, Recorder, Snapshot};
 pub use self::remark::{Remark, RemarkKind};
 pub use self::stop::Stop;
 pub use self::timeline::{Replay, Timeline, TimelineStep};

@@ -15,8 +15,10 @@ pub const SEQUENCES: [&str; 6] = ["%", "!", "#", "^bb", "%arg", "#loc"];
 /// A place in [`SEQUENCES`], and a number.
 pub type Number = (usize, u32);
 
-/// The numbers of a line, each with the place of its digits.
-fn numbers(line: &str) -> impl Iterator<Item = (Number, Range<usize>)> {
+/// A number, and the place of its digits in their line.
+type Placed = (Number, Range<usize>);
+
+fn numbers(line: &str) -> impl Iterator<Item = Placed> {
     let bytes = line.as_bytes();
     let mut at = 0;
     std::iter::from_fn(move || {
@@ -42,13 +44,43 @@ fn numbers(line: &str) -> impl Iterator<Item = (Number, Range<usize>)> {
 
 /// A hash of a line without its numbers.
 pub fn skeleton(line: &str) -> u64 {
+    skeleton_around(line, numbers(line))
+}
+
+fn skeleton_around(line: &str, numbers: impl Iterator<Item = Placed>) -> u64 {
     let (mut hasher, mut at) = (FxHasher::default(), 0);
-    for (_, digits) in numbers(line) {
+    for (_, digits) in numbers {
         hasher.write(&line.as_bytes()[at..digits.start]);
         at = digits.end;
     }
     hasher.write(&line.as_bytes()[at..]);
     hasher.finish()
+}
+
+/// The lines of a text with their numbers, which are looked for only once.
+pub struct NumberedLines<'a> {
+    lines: &'a [&'a str],
+    skeletons: Vec<Key>,
+    numbers: Vec<Placed>,
+    /// Each line's part of `numbers`.
+    parts: Vec<Range<usize>>,
+}
+
+impl<'a> NumberedLines<'a> {
+    pub fn new(lines: &'a [&'a str]) -> Self {
+        let (mut skeletons, mut all, mut parts) = (Vec::new(), Vec::new(), Vec::new());
+        for line in lines {
+            let start = all.len();
+            all.extend(numbers(line));
+            skeletons.push(Some(skeleton_around(line, all[start..].iter().cloned())));
+            parts.push(start..all.len());
+        }
+        Self { lines, skeletons, numbers: all, parts }
+    }
+
+    fn numbers(&self, line: usize) -> impl Iterator<Item = Placed> {
+        self.numbers[self.parts[line].clone()].iter().cloned()
+    }
 }
 
 /// What the numbers of one text are in the next. One that is not listed stays.
@@ -58,13 +90,11 @@ pub struct Renumbering(pub FxHashMap<Number, u32>);
 impl Renumbering {
     /// Learns it from the lines that differ in nothing else. A line that defines a number knows
     /// better than one that uses it, since a pass may have put another value there.
-    pub fn between(old: &[&str], new: &[&str]) -> Self {
-        let keys =
-            |lines: &[&str]| Vec::<Key>::from_iter(lines.iter().map(|it| Some(skeleton(it))));
+    pub fn between(old: &NumberedLines, new: &NumberedLines) -> Self {
         let mut map = FxHashMap::default();
-        for (a, b) in Pairing::of_lines(&keys(old), &keys(new)).pairs() {
-            let indent = old[a].len() - old[a].trim_start().len();
-            for ((from, digits), ((_, to), _)) in numbers(old[a]).zip(numbers(new[b])) {
+        for (a, b) in Pairing::of_lines(&old.skeletons, &new.skeletons).pairs() {
+            let indent = old.lines[a].len() - old.lines[a].trim_start().len();
+            for ((from, digits), ((_, to), _)) in old.numbers(a).zip(new.numbers(b)) {
                 let known = map.entry(from).or_insert(to);
                 if digits.start <= indent + 1 {
                     *known = to;
@@ -76,8 +106,22 @@ impl Renumbering {
 
     /// Appends a line of the old text, with the new text's numbers.
     pub fn apply(&self, line: &str, out: &mut String) {
+        self.replace(line, numbers(line), out);
+    }
+
+    /// Every line of the old text, with the new text's numbers and a line feed.
+    pub fn apply_to_all(&self, old: &NumberedLines) -> String {
+        let mut text = String::new();
+        for (index, line) in old.lines.iter().enumerate() {
+            self.replace(line, old.numbers(index), &mut text);
+            text.push('\n');
+        }
+        text
+    }
+
+    fn replace(&self, line: &str, numbers: impl Iterator<Item = Placed>, out: &mut String) {
         let mut at = 0;
-        for (number, digits) in numbers(line) {
+        for (number, digits) in numbers {
             if let Some(new) = self.0.get(&number).filter(|&&new| new != number.1) {
                 out.push_str(&line[at..digits.start]);
                 _ = write!(out, "{new}");
@@ -85,16 +129,5 @@ impl Renumbering {
             }
         }
         out.push_str(&line[at..]);
-    }
-
-    /// A hash of each line of the old text, with the new text's numbers.
-    pub fn hashes(&self, lines: &[&str]) -> Vec<Key> {
-        let mut buffer = String::new();
-        let key = |line: &&str| {
-            buffer.clear();
-            self.apply(line, &mut buffer);
-            Some(super::hash(buffer.as_str()))
-        };
-        lines.iter().map(key).collect()
     }
 }

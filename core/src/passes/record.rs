@@ -32,6 +32,24 @@ pub struct Gaps {
     pub symbols: BTreeSet<String>,
 }
 
+/// What one dump shows of a function. It depends on no other, so it can be read ahead of the
+/// [`Recorder`], on another thread.
+pub struct Snapshot {
+    text: String,
+    version: Version,
+}
+
+impl Snapshot {
+    /// Reads a dump of IR that has the whole function.
+    pub fn read(dump: Entry, function: &str) -> Option<Self> {
+        if dump.is_machine() || dump.is_loop() {
+            return None;
+        }
+        let text = snapshot(dump, function)?.into_owned();
+        Some(Self { version: Version::of_text(&text, function)?, text })
+    }
+}
+
 /// Follows a function through a log, entry by entry. It holds one snapshot at a time.
 #[derive(Default)]
 pub struct Recorder {
@@ -84,6 +102,11 @@ impl Recorder {
 
     /// Takes the next entry of the log.
     pub fn take(&mut self, entry: Entry) {
+        self.take_read(entry, None);
+    }
+
+    /// The same, with its snapshot if that has been read already.
+    pub fn take_read(&mut self, entry: Entry, read: Option<Snapshot>) {
         let header = entry.header;
         if self.is_full {
             return;
@@ -100,8 +123,11 @@ impl Recorder {
             if self.is_running || header.unit == "[module]" {
                 self.attribution.suspect(header, &self.timeline.function);
             }
+        } else if header.event.has_dump() && entry.body.is_empty() {
+            // The function is as it was last dumped.
+            self.attribution.settle(header);
         } else if header.event.has_dump() {
-            self.take_dump(entry);
+            self.take_dump(entry, read);
         }
         self.attribution.follow(header);
         self.dumps += u32::from(is_numbered(header));
@@ -148,14 +174,14 @@ impl Recorder {
         }
     }
 
-    fn take_dump(&mut self, dump: Entry) {
+    fn take_dump(&mut self, dump: Entry, read: Option<Snapshot>) {
         if dump.is_loop() && !self.is_running {
             return;
         }
         let is_new = self.latest_dump != dump.body;
         if is_new {
             dump.body.clone_into(&mut self.latest_dump);
-            self.latest_dump_shows_function = self.read_dump(dump);
+            self.latest_dump_shows_function = self.read_dump(dump, read);
         }
         if self.latest_dump_shows_function {
             self.attribution.settle(dump.header);
@@ -165,19 +191,23 @@ impl Recorder {
     }
 
     /// Adds a step if the function has changed, and says whether the dump shows it at all.
-    fn read_dump(&mut self, dump: Entry) -> bool {
+    fn read_dump(&mut self, dump: Entry, read: Option<Snapshot>) -> bool {
+        let (text, version) = read.map(|read| (read.text, read.version)).unzip();
         let machine = dump.is_machine();
         let text = if self.is_in_machine_code() && !machine {
             None
         } else if dump.is_loop() {
             self.with_loop(dump.body).map(Cow::Owned)
         } else {
-            snapshot(dump, &self.timeline.function)
+            text.map(Cow::Owned).or_else(|| snapshot(dump, &self.timeline.function))
         };
         let Some(text) = text else { return false };
         if text != self.latest {
-            let change =
-                if machine { self.change_of_text(&text) } else { self.change_of_ir(&text) };
+            let change = if machine {
+                self.change_of_text(&text)
+            } else {
+                self.change_of_ir(&text, version)
+            };
             if let Some(tally) = change {
                 self.add_step(dump, tally, &text);
             }
@@ -252,8 +282,8 @@ impl Recorder {
         self.timeline.steps.last().is_some_and(|step| step.machine)
     }
 
-    fn change_of_ir(&mut self, text: &str) -> Option<Tally> {
-        let new = Version::of_text(text, &self.timeline.function)?;
+    fn change_of_ir(&mut self, text: &str, read: Option<Version>) -> Option<Tally> {
+        let new = read.or_else(|| Version::of_text(text, &self.timeline.function))?;
         let tally = self.version.as_ref().map(|old| Comparison::new(old, &new).tally());
         if tally.is_some_and(|tally| tally.total() == 0) {
             return None;

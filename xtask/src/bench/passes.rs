@@ -1,4 +1,4 @@
-//! How long a timeline takes, beside the compiler's own time to print the dumps for it.
+//! How long a timeline takes, beside a plain compile.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -20,6 +20,9 @@ pub struct Passes {
     /// The folder of Lua 5.4's sources, to time `luaV_execute` too.
     #[arg(long)]
     lua: Option<PathBuf>,
+    /// The folder `lib` of lz4 1.10, to time the two largest functions of `lz4hc.c` too.
+    #[arg(long)]
+    lz4: Option<PathBuf>,
     /// Leave out the timing of steps in Chromium.
     #[arg(long)]
     no_browser: bool,
@@ -37,8 +40,15 @@ impl Passes {
     pub fn run(self) -> Result<()> {
         let files = vec![("sum.cpp".to_owned(), VECTOR.to_owned())];
         Case { files, language: "c++", flags: "-O3", function: "_Z3sumi" }.measure(ROUNDS)?;
-        if let Some(files) = self.lua.as_deref().map(lua_files).transpose()? {
-            Case { files, language: "c", flags: "-O2", function: "luaV_execute" }.measure(1)?;
+        for (folder, sources, function) in [
+            (&self.lua, &["lvm.c"][..], "luaV_execute"),
+            (&self.lz4, &["lz4hc.c", "lz4.c"], "LZ4HC_compress_generic"),
+            (&self.lz4, &["lz4hc.c", "lz4.c"], "LZ4HC_compress_optimal"),
+        ] {
+            if let Some(folder) = folder {
+                let files = with_headers(folder, sources)?;
+                Case { files, language: "c", flags: "-O2", function }.measure(ROUNDS)?;
+            }
         }
         if self.no_browser {
             return Ok(());
@@ -50,8 +60,8 @@ impl Passes {
     }
 }
 
-fn lua_files(folder: &Path) -> Result<Vec<(String, String)>> {
-    let mut names = vec!["lvm.c".to_owned()];
+fn with_headers(folder: &Path, sources: &[&str]) -> Result<Vec<(String, String)>> {
+    let mut names = Vec::from_iter(sources.iter().map(|&name| name.to_owned()));
     for entry in fs::read_dir(folder)? {
         names.extend(entry?.file_name().into_string().ok().filter(|name| name.ends_with(".h")));
     }
@@ -62,7 +72,6 @@ fn lua_files(folder: &Path) -> Result<Vec<(String, String)>> {
 }
 
 impl Case {
-    /// The peer that dumps is the very command that the page shows for the timeline.
     fn measure(&self, rounds: usize) -> Result<()> {
         let Self { files, language, flags, function } = self;
         let (folder, mut uncached) = (tempfile::tempdir()?, command(cutaway()?));
@@ -84,18 +93,13 @@ impl Case {
         ensure!(timeline["cut_short"] == "", "it was cut short: {}", timeline["cut_short"]);
 
         let shell = |line: &str| run(command("sh").args(["-c", line]).current_dir(folder.path()));
-        let dumping =
-            format!("{} >output 2>dumps", output["command"].as_str().context("no command")?);
         let plain = format!("clang {flags} -S -emit-llvm -o output {}", files[0].0);
-        let (dumped, compiled) = race(rounds, || shell(&dumping), || shell(&plain))?;
-        let (ours, peer) = race(rounds, ask, || shell(&dumping))?;
+        let (ours, compiled) = race(rounds, ask, || shell(&plain))?;
         println!("{function}: {} steps", timeline["steps"].as_array().map_or(0, Vec::len));
-        println!("  the timeline  {ours:6.2} s  {:.2}× clang's dumping", ours / peer);
-        println!("  the dumping   {dumped:6.2} s  {:.2}× a plain compile", dumped / compiled);
+        println!("  the timeline  {ours:6.2} s  {:.2}× a plain compile", ours / compiled);
         println!(
-            "  {} KB sent for {} KB of dumps; the server's memory peaked at {:.0} MB",
+            "  {} KB sent; the server's memory peaked at {:.0} MB",
             reply.body.len() >> 10,
-            fs::metadata(folder.path().join("dumps"))?.len() >> 10,
             server.megabytes("VmHWM")?,
         );
         Ok(())

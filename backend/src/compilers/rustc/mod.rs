@@ -29,6 +29,7 @@ pub const FAMILY: Family = Family {
 pub const PIPELINE: Pipeline = Pipeline {
     program: "rustc",
     dump_flags,
+    loading_plugin: None,
     advising: Some(Advising {
         remark_flags: |folder, passes| {
             let passes = passes.iter().map(|pass| format!("-Cremark={pass}"));

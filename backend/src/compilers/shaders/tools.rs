@@ -24,8 +24,12 @@ pub const FAMILY: Family = Family {
     ..family("spirv-opt", &[Language::Spirv], compile)
 };
 
-pub const PIPELINE: Pipeline =
-    Pipeline { program: "spirv-opt", dump_flags: |_| vec!["--print-all".into()], advising: None };
+pub const PIPELINE: Pipeline = Pipeline {
+    program: "spirv-opt",
+    dump_flags: |_| vec!["--print-all".into()],
+    loading_plugin: None,
+    advising: None,
+};
 
 /// The family of a program that makes SPIR-V, whose passes are those of `spirv-opt`.
 pub const fn family(
