@@ -28,6 +28,7 @@ pub mod remarks;
 mod remedies;
 mod simulation;
 mod sources;
+pub mod survey;
 mod syntax;
 mod trial;
 

@@ -26,6 +26,7 @@ pub enum Event {
     Fix(FixEvent),
     Lesson(LessonEvent),
     Share(ShareEvent),
+    Project(ProjectEvent),
     ShowDialog(Option<Dialog>),
     DeleteDraft(String),
     DownloadHeaders,
@@ -172,6 +173,16 @@ pub enum FixEvent {
     Undo,
 }
 
+pub enum ProjectEvent {
+    /// Opens the project's menu with these words, or closes it.
+    Search(Option<String>),
+    /// Opens or closes the folder of the tree that has this path.
+    ToggleFolder(String),
+    /// Stops compiling the project's units, or goes on with that.
+    CancelSurvey,
+    ResumeSurvey,
+}
+
 pub enum LessonEvent {
     /// Goes to a step, as the learner left it.
     Turn(usize),
@@ -202,5 +213,5 @@ macro_rules! from_parts {
 
 from_parts!(
     Edit => Edit, Opening => Open, Go => Go, Setting => Set, FixEvent => Fix,
-    LessonEvent => Lesson, ShareEvent => Share
+    LessonEvent => Lesson, ShareEvent => Share, ProjectEvent => Project
 );

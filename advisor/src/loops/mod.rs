@@ -20,10 +20,12 @@ use cutaway_core::view::names::short_name;
 use cutaway_core::workspace::{Question, Subject};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::copies::{Home, LoopCopy, VECTORISER};
+use self::copies::{Home, LoopCopy};
+pub use self::copies::{VECTORISER, is_verdict, start};
 pub use self::cost::MainCopies;
 use self::obstacles::{Facts, Obstacle};
 use self::outcome::Outcome;
+pub use self::outcome::width;
 use crate::evidence::Evidence;
 
 use crate::remarks::Record;

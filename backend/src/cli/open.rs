@@ -1,12 +1,13 @@
-//! `cutaway open`: the app on one of the user's files, with the user's headers.
+//! `cutaway open`: the app on the user's project, or on one of their files with its headers.
 
 use std::io::Write;
 use std::net::SocketAddr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 use std::{env, thread};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use cutaway_core::lesson;
 use cutaway_core::session::{Identify, Request, Session};
 use cutaway_core::workspace::{Encoding, File, Input, Language};
@@ -19,16 +20,18 @@ use crate::compilers::{Installed, quoted};
 use crate::config::Config;
 use crate::course;
 use crate::links::Location;
-use crate::project::Project;
+use crate::project::paths::{descends, real, relative};
+use crate::project::{Access, Database, Flags, find_database};
 use crate::routes;
-use crate::server::{self, Followed, Secret};
+use crate::server::{self, Followed, Local, Project, Secret, Start, Surveyor};
 
-/// Serves the app to this machine, and opens the browser on a file, following changes to it.
+/// Serves the app to this machine, and opens the browser on a project or a file, following changes to it.
 #[derive(clap::Args)]
 pub struct Open {
-    /// Source code, IR or a lesson.
+    /// A project's folder or any file in it, or else source code, IR or a lesson.
+    #[arg(value_name = "PATH")]
     file: Source,
-    /// The compiler's flags.
+    /// The compiler's flags. They follow those of a project's compile_commands.json.
     #[arg(last = true)]
     flags: Vec<String>,
     /// A loopback address to listen on.
@@ -47,11 +50,18 @@ impl Open {
         }
         let mut config = self.settings.load()?;
         (config.listen, config.public_url) = (self.listen, None);
-        let (bytes, here) = (self.file.read()?, env::current_dir()?);
+        let here = env::current_dir()?;
         let path = match &self.file {
             Source::Path(path) => Some(here.join(path)),
             Source::Stdin => None,
         };
+        if let Some(target) = path.as_deref().and_then(|path| path.canonicalize().ok())
+            && let Some(database) = self.find_project(&target, &here)?
+        {
+            let flags = Flags::read(&self.flags, &here, &database.root)?;
+            return open_project(config, database, &target, flags, out);
+        }
+        let bytes = self.file.read()?;
         let name = path.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy());
         if let Some(path) =
             path.as_deref().filter(|_| name.as_deref().is_some_and(lesson::is_file_name))
@@ -70,32 +80,74 @@ impl Open {
         let is_for_clang =
             matches!(language, Language::C | Language::Cpp | Language::Cuda | Language::Hip);
         let clang = Installed::first("clang", &config.toolchains, &config.compilers);
-        let database = match Location::parse(config.database.as_deref())? {
-            Location::Sqlite(file) => Some(file),
-            Location::Postgres(_) => None,
-        };
-        let folder = path.as_deref().and_then(Path::parent).unwrap_or(&here);
-        let project =
-            Project::new(folder, &here, &self.flags, clang.filter(|_| is_for_clang), database)?;
-        let flags = quoted(project.flags().iter().map(String::as_str));
+        let folder = path.as_deref().and_then(Path::parent).unwrap_or(&here).canonicalize()?;
+        let flags = Flags::read(&self.flags, &here, &folder)?;
+        let access = Access { folder, flags, links: links(&config)? };
+        let flags = quoted(access.flags.words.iter().map(String::as_str));
         let input =
             Input { files: vec![File::from_bytes(name, bytes)], ..Input::new(language, "", flags) };
 
         // A header may have changed since the same source was last compiled.
         config.cache_mb = 0;
-        serve(config, Some(Followed::start(path, input, project)), "", out)
+        let followed = Followed::start(path, input, access, clang.filter(|_| is_for_clang));
+        serve(config, Some(Local::File(followed)), "", out)
+    }
+
+    /// The database that compiles the target. A folder must have one, and a file can do without.
+    fn find_project(&self, target: &Path, here: &Path) -> Result<Option<Database>> {
+        let name = target.to_string_lossy();
+        let is_code = matches!(Language::of_file(&name), Some(Language::C | Language::Cpp))
+            || File::new(&*name, "").is_header();
+        let found = if is_code || target.is_dir() { find_database(target)? } else { None };
+        ensure!(
+            found.is_some() || !target.is_dir(),
+            "no {} for C or C++ was found in {}, above it or in a build folder. CMake writes one \
+             with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, Meson always does, and `bear -- make` does \
+             for any other build",
+            Database::FILE,
+            self.file,
+        );
+        let Some((path, database)) = found else { return Ok(None) };
+        eprintln!("cutaway: using {}", relative(&path, &real(here)).display());
+        for name in database.names().filter(|name| !descends(name.as_ref())) {
+            eprintln!(
+                "cutaway: {name} is left out: it is hidden, or outside {}",
+                database.root.display()
+            );
+        }
+        Ok(Some(database))
     }
 }
 
-/// Serves with a new secret, and opens the browser on the address that has it.
-fn serve(
+/// The file that holds the links, if they are in one.
+fn links(config: &Config) -> Result<Option<PathBuf>> {
+    Ok(match Location::parse(config.database.as_deref())? {
+        Location::Sqlite(file) => Some(real(&file)),
+        Location::Postgres(_) => None,
+    })
+}
+
+fn open_project(
     config: Config,
-    followed: Option<Followed>,
-    fragment: &str,
+    database: Database,
+    target: &Path,
+    flags: Flags,
     out: &mut dyn Write,
 ) -> Result<()> {
+    let path = relative(target, &database.root);
+    let start = match target.is_dir() {
+        true => Start::Folder(path),
+        false => Start::File(path.to_string_lossy().into_owned()),
+    };
+    let project = Arc::new(Project::new(database, start, flags, links(&config)?));
+    let surveyor = Surveyor::new(project.clone(), config.workers.get());
+    serve(config, Some(Local::Project(project, surveyor.into())), "", out)
+}
+
+/// Serves with a new secret, and opens the browser on the address that has it.
+fn serve(config: Config, local: Option<Local>, fragment: &str, out: &mut dyn Write) -> Result<()> {
     let secret = Secret::new()?;
-    server::run(config, followed, Some(secret.clone()), routes::service, |url| {
+    server::run(config, local, Some(secret.clone()), routes::service, |url| {
         let url = secret.address(url) + fragment;
         launch_browser(&url);
         announce(out, &url)

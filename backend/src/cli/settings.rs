@@ -19,9 +19,9 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn load(self) -> Result<Config> {
+    pub fn load(&self) -> Result<Config> {
         let mut config = Config::load(self.config.as_deref())?;
-        if let Some(url) = self.database {
+        if let Some(url) = self.database.clone() {
             Location::parse(Some(&url)).map_err(usage_error)?;
             config.database = Some(url);
         }

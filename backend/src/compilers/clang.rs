@@ -139,11 +139,14 @@ fn show_action(job: &mut Job, action: ActionId) -> Result<(), JobError> {
 
 /// The driver with none of its installation's settings, so that it acts the same everywhere.
 pub fn driver(job: &Job) -> Call {
-    let target = format!("--target={}-unknown-linux-gnu", std::env::consts::ARCH);
-    let language = job.input().language;
-    let call = job.compiler().args(["--no-default-config", &target]);
+    let (language, call) = (job.input().language, without_settings(job.compiler()));
     let named_for_it = job.source().ends_with(&format!(".{}", language.extensions()[0]));
     if named_for_it { call } else { call.args(["-x", language.id()]) }
+}
+
+pub fn without_settings(clang: Call) -> Call {
+    let target = format!("--target={}-unknown-linux-gnu", std::env::consts::ARCH);
+    clang.args(["--no-default-config", &target])
 }
 
 /// Names of variables cost little in C. In C++ they make the IR five times as long.
@@ -152,8 +155,10 @@ fn debug_info(job: &Job) -> &'static str {
 }
 
 fn with_flags(job: &Job, debug_info: Option<&str>, flags: &[String]) -> Call {
-    let call = headers(job)
-        .added_to(driver(job))
+    let headers = headers(job);
+    let system = headers.system_flags().into_iter().filter(|_| job.has_local_files());
+    let call = system
+        .fold(headers.added_to(driver(job)), |call, flag| call.local_arg(Some(flag)))
         .local_arg(job.toolchain.mapping_flag())
         .args(debug_info)
         .args(["-fdebug-compilation-dir=.", "-fno-discard-value-names"])

@@ -105,6 +105,11 @@ impl<'a> Job<'a> {
         &self.order.flags
     }
 
+    /// Whether it compiles the user's own files, under `cutaway open`.
+    pub fn has_local_files(&self) -> bool {
+        self.order.local_files.is_some()
+    }
+
     /// One of the input's options.
     pub fn option(&self, key: &str) -> Option<&'a str> {
         self.order.request.input.options.get(key).map(String::as_str)

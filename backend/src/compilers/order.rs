@@ -14,12 +14,12 @@ use serde::{Deserialize, Serialize};
 
 use super::explorer::Form;
 use super::runner::Finished;
-use super::{Compiler, Job, JobError, answer, linking, timeline};
+use super::{Compiler, Job, JobError, answer, lacking, linking, timeline};
 use crate::project::LocalFiles;
 use crate::sandbox::Ran;
 
 /// All that a job's process needs to know.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Order {
     pub(super) request: CompileRequest,
     /// The input's flags, as words.
@@ -48,6 +48,32 @@ impl Order {
 
     /// Does the job, in this process.
     pub fn carry_out(&self) -> io::Result<Finished> {
+        let (mut compilation, mut repeatable) = self.compile()?;
+        // A project's flags may be for another compiler than this one.
+        let of_build = self.local_files.as_ref().map_or(&[][..], |local| &local.build_flags);
+        let (mut flags, mut dropped) = (self.flags.clone(), Vec::new());
+        while !compilation.succeeded && !of_build.is_empty() {
+            let may_drop = |flag: &str| of_build.iter().any(|it| it == flag);
+            let lacking = lacking::take(&mut flags, &compilation.log, may_drop);
+            if lacking.is_empty() {
+                break;
+            }
+            dropped.extend(lacking);
+            (compilation, repeatable) = Self { flags: flags.clone(), ..self.clone() }.compile()?;
+        }
+        if !dropped.is_empty() {
+            let message = lacking::describe(&self.compiler.identity.name, &dropped);
+            compilation.diagnostics.push(Message {
+                severity: Severity::Note,
+                message,
+                position: None,
+            });
+        }
+        Ok(Finished { answer: self.answer(&compilation)?, repeatable })
+    }
+
+    /// The result, and whether no limit was reached.
+    fn compile(&self) -> io::Result<(Compilation, bool)> {
         let family =
             self.compiler.family(self.request.input.language).ok_or(io::ErrorKind::InvalidInput)?;
         let mut job = Job::new(self, family)?;
@@ -57,7 +83,7 @@ impl Order {
             _ => answer::make(&mut job),
         };
         let repeatable = !matches!(outcome, Err(JobError::Breach(_)));
-        Ok(Finished { answer: self.answer(&job.finish(outcome)?)?, repeatable })
+        Ok((job.finish(outcome)?, repeatable))
     }
 
     /// What became of it, given how its process ended.

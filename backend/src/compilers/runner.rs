@@ -1,7 +1,7 @@
 //! Checks an input, chooses its compiler, and starts its job in the sandbox.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::slice::from_ref;
 use std::sync::Arc;
@@ -12,14 +12,18 @@ use cutaway_core::protocol::{self, RunRequest, RunResult};
 use cutaway_core::workspace::{Compilation, CompileRequest, File, Input, Want};
 
 use super::explorer::Form;
-use super::{Compiler, FAMILIES, Family, Installed, Launch, Order};
+use super::{Compiler, FAMILIES, Family, Findings, Inspection, Installed, Launch, Order};
 use crate::digest::Digest;
-use crate::project::LocalFiles;
+use crate::project::{LocalFiles, Unit};
 use crate::sandbox::{Cell, Sandbox};
 
 pub const MAX_FILES: usize = 64;
 const MAX_NAME: usize = 200;
 const MAX_FLAGS: usize = 32 << 10;
+
+/// A project's unit may be far larger than what is typed into a page, so it has this many times the
+/// limits.
+const INSPECTION_ROOM: u32 = 8;
 
 /// The variables by which a job's process finds toolchains and SDKs. Its compilers get none.
 const SETTINGS: [&str; 4] = ["CUDA_PATH", "HOME", "ROCM_PATH", "XDG_CACHE_HOME"];
@@ -84,7 +88,7 @@ pub struct Finished {
 impl Task {
     /// Equal tasks have equal keys.
     pub fn key(&self) -> Digest {
-        Digest::of(&(&self.request, self.local_files.is_some(), &self.form))
+        Digest::of(&(&self.request, self.local_files.as_ref().map(|it| it.version), &self.form))
     }
 }
 
@@ -191,10 +195,46 @@ impl Runner {
             time_limit: self.sandbox.limits().time,
         };
         fs::write(cell.scratch().working_folder().join(Order::FILE), serde_json::to_vec(&order)?)?;
+        order.result(cell.run(self.job_command(&[]), &readable)?)
+    }
+
+    /// Has a job inspect a project's unit with the default clang. It may read the `granted` paths.
+    pub fn inspect(
+        &self,
+        root: &Path,
+        unit: Unit,
+        granted: &[PathBuf],
+        wants_survey: bool,
+    ) -> io::Result<Findings> {
+        let compilers = &self.installed.compilers;
+        let place = compilers.iter().position(|compiler| compiler.program == "clang");
+        let place = place.ok_or_else(|| io::Error::other("clang is not installed"))?;
+        let (clang, flags) = (&compilers[place], unit.flags.words.clone());
+        let inspection = Inspection {
+            clang: clang.path.clone(),
+            opt: clang.neighbour("opt").or_else(|| self.installed.helpers.get("opt").cloned()),
+            root: root.to_owned(),
+            unit,
+            wants_survey,
+        };
+        let sandbox = self.sandbox.enlarged(INSPECTION_ROOM);
+        let cell = sandbox.cell(Arc::default())?;
+        fs::write(cell.scratch().path().join(Order::FILE), serde_json::to_vec(&inspection)?)?;
+        let readable = [&self.readable[place], granted].concat();
+        let ran = cell.run(self.job_command(&["--inspection"]), &readable)?;
+        let failure = match ran.breach {
+            None if ran.succeeded() => return Ok(serde_json::from_slice(&ran.stdout)?),
+            None => ran.stderr.lines().last().unwrap_or("its job crashed").to_owned(),
+            Some(breach) => breach.to_string(),
+        };
+        Ok(Findings { flags, failure: Some(failure), ..Findings::default() })
+    }
+
+    fn job_command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(&self.own_program);
         let settings = SETTINGS.iter().filter_map(|name| Some((name, env::var_os(name)?)));
-        command.arg("job").env_clear().envs(settings);
-        order.result(cell.run(command, &readable)?)
+        command.arg("job").args(arguments).env_clear().envs(settings);
+        command
     }
 }
 

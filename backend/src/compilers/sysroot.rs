@@ -94,6 +94,14 @@ impl Headers {
         }
     }
 
+    /// The flags that find the libraries which are installed on this machine, as a project's own
+    /// build does. A sysroot hides them.
+    pub fn system_flags(&self) -> Vec<String> {
+        let Self::Host(Some(_)) = self else { return Vec::new() };
+        let own = format!("/usr/include/{ARCH}-linux-gnu");
+        ["/usr/local/include", &own, "/usr/include"].map(|it| format!("-idirafter{it}")).into()
+    }
+
     /// What to tell a user whose compile failed for want of a library's header.
     pub(super) fn explain(&self, said: &[Message]) -> Option<String> {
         let Self::Freestanding { target, .. } = self else { return None };

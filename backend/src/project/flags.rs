@@ -1,7 +1,14 @@
-//! The user's flags, moved from the folder that they were typed in to the source's folder.
+//! The user's flags, moved from the folder that they were typed in to the one that paths start from.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::{env, fs, io};
+
+use serde::{Deserialize, Serialize};
+
+use super::paths::{real, relative};
+
+/// How deep response files may name others.
+const MAX_NESTING: usize = 8;
 
 /// What a flag's value is the path of.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,11 +21,20 @@ enum Operand {
 }
 
 /// The flags whose value is a path, joined to them or in the next word.
-const PATH_FLAGS: [(&str, Operand); 12] = [
+const PATH_FLAGS: [(&str, Operand); 21] = [
     ("-I", Operand::Headers),
     ("-idirafter", Operand::Headers),
     ("-iquote", Operand::Headers),
     ("-isystem", Operand::Headers),
+    ("--include-directory=", Operand::Headers),
+    ("--embed-dir=", Operand::Headers),
+    ("-cxx-isystem", Operand::Headers),
+    ("-fprofile-instr-use=", Operand::File),
+    ("-fprofile-list=", Operand::File),
+    ("-fprofile-sample-use=", Operand::File),
+    ("-fprofile-use=", Operand::File),
+    ("-fsanitize-ignorelist=", Operand::File),
+    ("--include=", Operand::File),
     ("-imacros", Operand::File),
     ("-include", Operand::File),
     ("-isysroot", Operand::Sdk),
@@ -29,17 +45,19 @@ const PATH_FLAGS: [(&str, Operand); 12] = [
     ("--gcc-toolchain=", Operand::Sdk),
 ];
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Flags {
     pub words: Vec<String>,
     /// The folders of headers, as `words` has them.
     pub searched: Vec<PathBuf>,
+    /// The files that they name, likewise.
+    pub files: Vec<PathBuf>,
     /// The installations, by their absolute paths.
     pub sdks: Vec<PathBuf>,
 }
 
 impl Flags {
-    /// Reads flags that were typed in `here`. A path that exists becomes relative to `folder`,
+    /// Reads flags that were typed in `here`. A path becomes relative to `folder`,
     /// unless it was absolute and is neither in the project nor in the home folder.
     pub fn read(typed: &[String], here: &Path, folder: &Path) -> io::Result<Self> {
         let (mut flags, mut awaited) = (Self::default(), None);
@@ -50,8 +68,11 @@ impl Flags {
                 Some((flag, operand)) => {
                     if let Some(path) = moved(word[flag.len()..].as_ref(), operand, here, folder) {
                         word = format!("{flag}{}", path.display());
-                        flags.searched.extend((operand == Operand::Headers).then(|| path.clone()));
-                        flags.sdks.extend((operand == Operand::Sdk).then_some(path));
+                        match operand {
+                            Operand::Headers => flags.searched.push(path),
+                            Operand::File => flags.files.push(path),
+                            Operand::Sdk => flags.sdks.push(path),
+                        }
                     }
                 }
                 None => {}
@@ -60,9 +81,23 @@ impl Flags {
         }
         Ok(flags)
     }
+
+    /// These flags, and then some more.
+    pub fn followed_by(mut self, more: &Self) -> Self {
+        self.words.extend_from_slice(&more.words);
+        self.searched.extend_from_slice(&more.searched);
+        self.files.extend_from_slice(&more.files);
+        self.sdks.extend_from_slice(&more.sdks);
+        self
+    }
 }
 
-fn without_response_files(typed: &[String], here: &Path) -> io::Result<Vec<String>> {
+/// The words, with those of each response file in the place of its `@FILE`.
+pub fn without_response_files(typed: &[String], here: &Path) -> io::Result<Vec<String>> {
+    expanded(typed, here, MAX_NESTING)
+}
+
+fn expanded(typed: &[String], here: &Path, nesting: usize) -> io::Result<Vec<String>> {
     let mut words = Vec::new();
     for word in typed {
         let Some(file) = word.strip_prefix('@') else {
@@ -70,28 +105,27 @@ fn without_response_files(typed: &[String], here: &Path) -> io::Result<Vec<Strin
             continue;
         };
         let failed = |why: String| io::Error::other(format!("cannot read {word}: {why}"));
+        let inner = nesting.checked_sub(1).ok_or_else(|| failed("it names itself".into()))?;
         let text = fs::read_to_string(here.join(file)).map_err(|it| failed(it.to_string()))?;
-        let held = shlex::split(&text.replace('\r', ""));
-        words.extend(held.ok_or_else(|| failed("a quote is not closed".into()))?);
+        let held = shlex::split(&text.trim_start_matches('\u{feff}').replace('\r', ""));
+        let held = held.ok_or_else(|| failed("a quote is not closed".into()))?;
+        words.extend(expanded(&held, here, inner)?);
     }
     Ok(words)
 }
 
+/// A folder of headers may be one that the build has yet to make.
 fn moved(typed: &Path, operand: Operand, here: &Path, folder: &Path) -> Option<PathBuf> {
-    let path = here.join(typed).canonicalize().ok()?;
+    let path = real(&here.join(typed));
+    let is_plain_folder = operand == Operand::Headers && !typed.to_str()?.starts_with(['=', '-']);
+    if !(is_plain_folder || path.exists()) {
+        return None;
+    }
     let tree = folder.ancestors().find(|above| above.join(".git").exists());
     let own = [env::home_dir(), Some(here.into()), Some(folder.into()), tree.map(Into::into)];
     let mut own = own.into_iter().flatten().filter_map(|it| it.canonicalize().ok());
     let is_own = typed.is_relative() || own.any(|it| it.parent().is_some() && path.starts_with(it));
     Some(if is_own && operand != Operand::Sdk { relative(&path, folder) } else { path })
-}
-
-/// The way from one absolute path to another.
-fn relative(path: &Path, from: &Path) -> PathBuf {
-    let shared = path.components().zip(from.components()).take_while(|(a, b)| a == b).count();
-    let up = from.components().skip(shared).map(|_| Component::ParentDir);
-    let way = PathBuf::from_iter(up.chain(path.components().skip(shared)));
-    if way.as_os_str().is_empty() { ".".into() } else { way }
 }
 
 #[cfg(test)]

@@ -20,10 +20,10 @@ use super::refusal::{Refused, Text};
 use crate::compilers::MAX_FILES;
 use crate::config::megabytes;
 use crate::links::Link;
-use crate::server::{App, CompileError};
+use crate::server::{App, CompileError, Local};
 
 /// Shorter than the time after which proxies and browsers give up on a request.
-const LONG_POLL: Duration = Duration::from_secs(25);
+pub const LONG_POLL: Duration = Duration::from_secs(25);
 
 const JSON: (header::HeaderName, &str) = (header::CONTENT_TYPE, "application/json");
 
@@ -42,8 +42,8 @@ pub async fn server(app: State) -> Json<Server> {
     Json(Server {
         version: env!("CARGO_PKG_VERSION").into(),
         compilers: app.compiles.runner.describe(),
-        opened: app.followed.is_some(),
-        project: false,
+        opened: matches!(app.local, Some(Local::File(_))),
+        project: matches!(app.local, Some(Local::Project(..))),
     })
 }
 
@@ -61,7 +61,8 @@ pub async fn compile(
 ) -> Result<impl IntoResponse, Refused> {
     client.spend(&app.compile_rate)?;
     let request = CompileRequest::decode(body.json()?)?;
-    Ok(([JSON], app.compiles.compile(request, owner.local_files(&app), client.0).await?.0))
+    let local_files = owner.local_files(&app, &request.input).await?;
+    Ok(([JSON], app.compiles.compile(request, local_files, client.0).await?.0))
 }
 
 /// Builds a program, and runs it in the sandbox.
@@ -77,7 +78,9 @@ pub async fn run(
     body: Text,
 ) -> Result<Json<RunResult>, Refused> {
     client.spend(&app.compile_rate)?;
-    Ok(Json(app.compiles.run_program(body.json()?, owner.local_files(&app), client.0).await?))
+    let request: RunRequest = body.json()?;
+    let local_files = owner.local_files(&app, &request.input).await?;
+    Ok(Json(app.compiles.run_program(request, local_files, client.0).await?))
 }
 
 /// Stores a workspace as a short link.
@@ -126,7 +129,8 @@ async fn is_made_here(
     let input = Input { compiler: Some(claimed.compiler.id.clone()), ..workspace.input.clone() };
     let ours = async |request: Result<CompileRequest, RequestError>| {
         let Ok(request) = request else { return Ok(None) };
-        match app.compiles.compile(request, owner.local_files(app), client.0).await {
+        let local_files = owner.local_files(app, &request.input).await?;
+        match app.compiles.compile(request, local_files, client.0).await {
             Ok(compiled) => Ok(Some(compiled.compilation())),
             Err(busy @ CompileError::Busy(_)) => Err(Refused::from(busy)),
             Err(_) => Ok(None),
@@ -181,7 +185,7 @@ pub struct Seen {
 #[utoipa::path(get, path = "/api/v1/opened", tag = "cutaway", params(Seen), responses(
     (status = 200, body = Opened),
     (status = 403, description = "The request lacks the secret", body = Refusal),
-    (status = 404, description = "The server was started by `serve`", body = Refusal),
+    (status = 404, description = "The server was started by `serve`, or on a project", body = Refusal),
 ))]
 pub async fn opened(
     app: State,
@@ -189,7 +193,9 @@ pub async fn opened(
     Query(seen): Query<Seen>,
 ) -> Result<Json<Opened>, Refused> {
     owner.require()?;
-    let followed = app.followed.as_ref().ok_or_else(|| Refused::not_found("no file is open"))?;
+    let Some(Local::File(followed)) = &app.local else {
+        return Err(Refused::not_found("no single file is open"));
+    };
     let mut stopping = app.stopping.subscribe();
     Ok(Json(tokio::select! {
         opened = followed.after(seen.after) => opened,

@@ -10,6 +10,7 @@ mod openapi;
 mod operations;
 mod owner;
 mod page;
+mod project;
 mod refusal;
 
 use std::sync::Arc;
@@ -41,6 +42,10 @@ pub fn service(app: Arc<App>) -> Router {
         .route(&path(route::LINKS, ""), post(api::share))
         .route(&path(route::LINKS, "/{id}"), get(api::link))
         .route(&path(route::OPENED, ""), get(api::opened))
+        .route(&path(route::PROJECT, ""), get(project::listing))
+        .route(&path(route::PROJECT_UNIT, ""), post(project::unit))
+        .route(&path(route::PROJECT_SURVEY, ""), post(project::survey))
+        .route(&path(route::PROJECT_WRITE, ""), post(project::write))
         .route(&path(route::SHORT_LINK, "/{*id}"), get(page::short_link))
         .route(&path(route::SHORT_LINK, "/"), get(page::short_link))
         .route("/course/index.json", get(course::index))

@@ -3,7 +3,7 @@
 use axum::Json;
 use utoipa::OpenApi;
 
-use super::{State, api, course, explorer, operations, page};
+use super::{State, api, course, explorer, operations, page, project};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -15,6 +15,10 @@ use super::{State, api, course, explorer, operations, page};
         api::share,
         api::link,
         api::opened,
+        project::listing,
+        project::unit,
+        project::survey,
+        project::write,
         page::short_link,
         course::index,
         course::file,

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use axum::extract::FromRequestParts;
 use axum::http::StatusCode;
 use axum::http::request::Parts;
+use cutaway_core::workspace::Input;
 
 use super::guard::text;
 use super::refusal::Refused;
+use crate::compilers::Runner;
 use crate::project::LocalFiles;
-use crate::server::App;
+use crate::server::{App, Local, Project, ProjectError};
 
 /// Whether the request has the server's secret, or the server has none.
 #[derive(Clone, Copy)]
@@ -33,8 +35,34 @@ impl Owner {
         if self.0 { Ok(()) } else { Err(Refused::new(StatusCode::FORBIDDEN, reason)) }
     }
 
-    /// The files that this request's compiles may have.
-    pub fn local_files(self, app: &App) -> Option<Arc<LocalFiles>> {
-        Some(app.followed.as_ref().filter(|_| self.0)?.local_files())
+    /// The files that this request's compiles of an input may have.
+    pub async fn local_files(
+        self,
+        app: &App,
+        input: &Input,
+    ) -> Result<Option<Arc<LocalFiles>>, Refused> {
+        match app.local.as_ref().filter(|_| self.0) {
+            None => Ok(None),
+            Some(Local::File(followed)) => Ok(Some(followed.local_files())),
+            Some(Local::Project(..)) => {
+                let input = input.clone();
+                let found =
+                    with_project(app, move |project, runner| project.local_files(runner, &input));
+                Ok(Some(found.await?.into()))
+            }
+        }
     }
+}
+
+/// Does some work on the project, on a thread that may block.
+pub async fn with_project<T: Send + 'static>(
+    app: &App,
+    work: impl FnOnce(&Project, &Runner) -> Result<T, ProjectError> + Send + 'static,
+) -> Result<T, Refused> {
+    let Some(Local::Project(project, _)) = &app.local else {
+        return Err(Refused::not_found("no project is open"));
+    };
+    let (project, compiles) = (project.clone(), app.compiles.clone());
+    let outcome = tokio::task::spawn_blocking(move || work(&project, &compiles.runner)).await;
+    Ok(outcome.map_err(|panic| Refused::new(StatusCode::INTERNAL_SERVER_ERROR, panic))??)
 }

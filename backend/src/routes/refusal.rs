@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 use crate::compilers::Invalid;
 use crate::links::StoreError;
-use crate::server::{App, Busy, CompileError};
+use crate::server::{App, Busy, CompileError, ProjectError};
 
 const RETRY_SECONDS: u64 = 2;
 
@@ -79,6 +79,16 @@ impl From<StoreError> for Refused {
         // The cause may name hosts and paths, so only the log has it.
         tracing::error!("{:#}", anyhow::Error::new(error));
         refused
+    }
+}
+
+impl From<ProjectError> for Refused {
+    fn from(error: ProjectError) -> Self {
+        match error {
+            ProjectError::NoFile { .. } => Self::not_found(error),
+            ProjectError::Changed { .. } => Self::new(StatusCode::CONFLICT, error),
+            ProjectError::Io { .. } => Self::new(StatusCode::UNPROCESSABLE_ENTITY, error),
+        }
     }
 }
 

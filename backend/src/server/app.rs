@@ -9,12 +9,18 @@ use anyhow::{Context, Result, bail};
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use tokio::sync::watch;
 
-use super::{Compiles, Followed, Metrics, Secret};
+use super::{Compiles, Followed, Metrics, Project, Secret, Surveyor};
 use crate::assets::{Assets, NO_WEB_APP};
 use crate::compilers::{Installed, Runner};
 use crate::config::Config;
 use crate::links::{Location, Store};
 use crate::sandbox::{self, Sandbox};
+
+/// What `cutaway open` was started on.
+pub enum Local {
+    File(Followed),
+    Project(Arc<Project>, Arc<Surveyor>),
+}
 
 /// What every request can reach.
 pub struct App {
@@ -25,8 +31,7 @@ pub struct App {
     pub metrics: Metrics,
     pub compile_rate: DefaultKeyedRateLimiter<IpAddr>,
     pub link_rate: DefaultKeyedRateLimiter<IpAddr>,
-    /// The file of `cutaway open`.
-    pub followed: Option<Followed>,
+    pub local: Option<Local>,
     /// What a request needs in order to reach local files. Only `cutaway open` has one.
     pub secret: Option<Secret>,
     /// Becomes true when the server has been told to stop.
@@ -36,7 +41,7 @@ pub struct App {
 impl App {
     pub(super) fn new(
         config: Config,
-        followed: Option<Followed>,
+        local: Option<Local>,
         secret: Option<Secret>,
     ) -> Result<Self> {
         let location = Location::parse(config.database.as_deref())?;
@@ -58,7 +63,7 @@ impl App {
             metrics,
             compile_rate: RateLimiter::keyed(Quota::per_minute(config.compiles_per_minute)),
             link_rate: RateLimiter::keyed(Quota::per_minute(config.links_per_minute)),
-            followed,
+            local,
             secret,
             stopping: watch::Sender::new(false),
             config,

@@ -1,18 +1,18 @@
 //! The file of `cutaway open`, followed as it and its headers change.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use cutaway_core::protocol::Opened;
 use cutaway_core::workspace::{File, Input};
 use tokio::sync::watch;
 
-use crate::project::{LocalFiles, Project};
+use crate::project::{Access, LocalFiles, Stamps, dependencies};
 
 /// Editors save by writing in place or by renaming. Looking at the path sees both.
-const INTERVAL: Duration = Duration::from_millis(150);
+pub const INTERVAL: Duration = Duration::from_millis(150);
 
 pub struct Followed(watch::Receiver<Revision>);
 
@@ -22,13 +22,17 @@ struct Revision {
     local_files: Arc<LocalFiles>,
 }
 
-/// When a file was last written, and its size.
-type Stamp = Option<(SystemTime, u64)>;
-
 impl Followed {
     /// Follows `path`, whose content is the first file of `input`. Standard input has no path.
-    pub fn start(path: Option<PathBuf>, input: Input, project: Project) -> Self {
-        let mut revision = Revision::new(1, input, &project);
+    /// `clang` can say what it includes, if it is in one of clang's languages.
+    pub fn start(
+        path: Option<PathBuf>,
+        input: Input,
+        access: Access,
+        clang: Option<PathBuf>,
+    ) -> Self {
+        let revise = move |revision, input| Revision::new(revision, input, &access, &clang);
+        let mut revision = revise(1, input);
         let (latest, followed) = watch::channel(revision.clone());
         // The source was read before this, so its first stamp is taken with a second reading.
         let (mut source_stamp, mut header_stamps) = (None, revision.header_stamps());
@@ -36,16 +40,16 @@ impl Followed {
             while !latest.is_closed() {
                 let mut input = None;
                 if let Some(path) = &path
-                    && let now = stamp(path)
-                    && now != source_stamp
+                    && !source_stamp.as_ref().is_some_and(Stamps::are_current)
+                    && let now = Stamps::of([path.clone()])
                     && let Ok(bytes) = fs::read(path)
                 {
-                    source_stamp = now;
+                    source_stamp = Some(now);
                     input = revision.with_source(bytes);
                 }
-                if input.is_some() || revision.header_stamps() != header_stamps {
+                if input.is_some() || !header_stamps.are_current() {
                     let Opened { revision: number, input: old } = revision.opened;
-                    revision = Revision::new(number + 1, input.unwrap_or(old), &project);
+                    revision = revise(number + 1, input.unwrap_or(old));
                     header_stamps = revision.header_stamps();
                     latest.send_replace(revision.clone());
                 }
@@ -71,9 +75,12 @@ impl Followed {
 }
 
 impl Revision {
-    fn new(revision: u32, input: Input, project: &Project) -> Self {
+    fn new(revision: u32, input: Input, access: &Access, clang: &Option<PathBuf>) -> Self {
         let source = input.files[0].bytes().unwrap_or_default();
-        let local_files = Arc::new(project.local_files(&source, input.language.id()));
+        let (language, Access { folder, flags, .. }) = (input.language.id(), access);
+        let included =
+            clang.as_ref().map(|it| dependencies::of(&source, language, it, &flags.words, folder));
+        let local_files = Arc::new(access.local_files(input.files[0].name.as_ref(), included));
         Self { opened: Opened { revision, input }, local_files }
     }
 
@@ -84,13 +91,8 @@ impl Revision {
         (file != input.files[0]).then(|| Input { files: vec![file], ..input.clone() })
     }
 
-    fn header_stamps(&self) -> Vec<Stamp> {
+    fn header_stamps(&self) -> Stamps {
         let LocalFiles { folder, needed, .. } = &*self.local_files;
-        needed.iter().map(|header| stamp(&folder.join(header))).collect()
+        Stamps::of(needed.iter().map(|header| folder.join(header)))
     }
-}
-
-fn stamp(path: &Path) -> Stamp {
-    let metadata = fs::metadata(path).ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
 }

@@ -6,6 +6,7 @@ mod app;
 mod compiles;
 mod followed;
 mod metrics;
+mod project;
 mod queue;
 mod secret;
 
@@ -22,10 +23,11 @@ use tokio::signal::unix::{SignalKind, signal};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
-pub use self::app::{App, runner};
+pub use self::app::{App, Local, runner};
 pub use self::compiles::{CompileError, Compiles};
-pub use self::followed::Followed;
+pub use self::followed::{Followed, INTERVAL};
 pub use self::metrics::Metrics;
+pub use self::project::{Project, ProjectError, Start, Surveyor};
 pub use self::queue::Busy;
 pub use self::secret::Secret;
 use crate::config::{Config, LogFormat};
@@ -39,15 +41,14 @@ const LAST_MOMENT: Duration = Duration::from_secs(1);
 /// Serves `routes` until a signal comes. `ready` is given the address once requests are accepted.
 pub fn run(
     config: Config,
-    followed: Option<Followed>,
+    local: Option<Local>,
     secret: Option<Secret>,
     routes: fn(Arc<App>) -> Router,
     ready: impl FnOnce(&str) -> Result<()>,
 ) -> Result<()> {
     start_logging(&config)?;
     let runtime = tokio::runtime::Runtime::new()?;
-    let served =
-        async { serve(Arc::new(App::new(config, followed, secret)?), routes, ready).await };
+    let served = async { serve(Arc::new(App::new(config, local, secret)?), routes, ready).await };
     let served = runtime.block_on(served);
     runtime.shutdown_timeout(LAST_MOMENT);
     served

@@ -64,6 +64,8 @@ mod passes;
 #[cfg(feature = "toolchain-tests")]
 mod picking;
 #[cfg(feature = "toolchain-tests")]
+mod project;
+#[cfg(feature = "toolchain-tests")]
 mod registers;
 #[cfg(feature = "toolchain-tests")]
 mod running;

@@ -53,6 +53,15 @@ pub struct SurveyedLoop {
 }
 
 impl SurveyedLoop {
+    /// Its verdict, and the reason for that, as sentences.
+    pub fn headline(&self) -> String {
+        match &self.verdict {
+            Verdict::Vectorized { .. } => format!("Vectorised, {}.", self.verdict.label()),
+            Verdict::Scalar | Verdict::Outer => format!("Not vectorised. {}.", self.summary),
+            _ => format!("{}.", self.summary),
+        }
+    }
+
     /// Takes in another copy. The loop is vectorised if any copy is, and else scalar if any is.
     pub fn merge(&mut self, copy: &Self) {
         let rank = |verdict: &Verdict| match verdict {

@@ -16,7 +16,10 @@ pub fn Palette() -> impl IntoView {
     let (words, active) = (RwSignal::new(String::new()), RwSignal::new(0));
     let found = move || matching(&all.read_value(), &words.read());
     let rows = Memo::new(move |_| {
-        found().into_iter().map(|it| Row { label: it.title, keys: it.keys.caps() }).collect()
+        found()
+            .into_iter()
+            .map(|it| Row { label: it.title, keys: it.keys.caps(), ..Row::default() })
+            .collect()
     });
     let chosen = Callback::new(move |place: usize| {
         if let Some(action) = untrack(found).into_iter().nth(place).and_then(|it| it.action) {

@@ -66,6 +66,12 @@ fn places(desk: Desk) -> Vec<Command> {
         Command::new("Go to the inspector", enter(desk.inspector, ".inspector")).keys("N"),
         Command::control("Go to the timeline of passes", ".timeline [role=slider]").keys("T"),
         Command::control("Go to the lesson", ".lesson .page").keys("Q"),
+        Command::new("Go to a file or a function of the project", move || {
+            desk.source.show();
+            request_animation_frame(|| host::operate("#project"));
+        })
+        .keys("J")
+        .when(desk.page.peek(|state| state.has_project())),
         Command::control("Go to a function", ".picker button").keys("P"),
     ]
 }

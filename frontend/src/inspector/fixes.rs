@@ -107,6 +107,14 @@ fn fix_card(desk: Desk, subject: Subject, offered: OfferedFix, is_open: bool) ->
         let offered = offered.clone();
         move |state| state.objection_to(&offered)
     });
+    let written = page.select({
+        let offered = offered.clone();
+        move |state| Some(state.files_written_by(&offered).join(", ")).filter(|it| !it.is_empty())
+    });
+    let aside = move || {
+        let writes = || written.get().map(|files| format!("Apply writes to {files}."));
+        objection.get().map(str::to_owned).or_else(writes)
+    };
     let act = move |event: fn(OfferedFix) -> FixEvent, then_enter: &'static str| {
         let offered = offered.clone();
         move |_| {
@@ -142,7 +150,7 @@ fn fix_card(desk: Desk, subject: Subject, offered: OfferedFix, is_open: bool) ->
                 <button class="button" disabled=is_refused on:click=act(FixEvent::Compare, ".view")>
                     "Compare"
                 </button>
-                <span class="aside">{objection}</span>
+                <span class="aside">{aside}</span>
             </div>
         </details>
     }

@@ -1,6 +1,7 @@
 //! The Loops view: a verdict for each loop of the source.
 
 mod iterations;
+mod project;
 mod table;
 
 use cutaway_core::advice::Report;
@@ -9,6 +10,7 @@ use cutaway_page::state::Missing;
 use cutaway_page::{Event, State};
 use leptos::prelude::*;
 
+use self::project::{ProjectLoops, ScopeChips, unexplained_loop};
 use self::table::LoopTable;
 use crate::inspector::{AnswerCard, AppliedFix, TrialProgress};
 use crate::page::Page;
@@ -18,6 +20,17 @@ use crate::widgets::sections::{Sections, prose};
 
 #[component]
 pub fn LoopsView() -> impl IntoView {
+    let page = Page::get();
+    let is_of_project = page.select(State::shows_project_loops);
+    let loops = move || match is_of_project.get() {
+        true => untrack(ProjectLoops).into_any(),
+        false => untrack(OwnLoops).into_any(),
+    };
+    view! { <div class="loops-view">{page.peek(State::has_project).then(ScopeChips)}{loops}</div> }
+}
+
+#[component]
+fn OwnLoops() -> impl IntoView {
     let desk @ Desk { page, .. } = Desk::get();
     let missing = page.select(|state| state.latest_report().err());
     let report = page.select(|state| state.latest_report().ok());
@@ -75,7 +88,7 @@ pub fn LoopsInspector() -> impl IntoView {
         let words = "Select a row, or click in a loop of the source, for the reason behind its \
             verdict and the fixes that were tried.";
         let hint = || Section::new("No loop is selected", [Item::Aside(words.into())]);
-        Vec::from_iter(state.subject().is_none().then(hint))
+        Vec::from_iter(unexplained_loop(state).or_else(|| state.subject().is_none().then(hint)))
     });
     view! { <AppliedFix /> <AnswerCard /> <Sections sections=hint /> }
 }

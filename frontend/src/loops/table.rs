@@ -36,25 +36,13 @@ pub fn LoopTable(report: Memo<Option<Shared<Report>>>) -> impl IntoView {
         }
     };
     let pressed = move |event: KeyboardEvent| {
-        let (current, last) =
-            (selected.get_untracked(), fixes.read_untracked().len().saturating_sub(1));
-        let down = |rows: usize| current.map_or(0, |current| last.min(current + rows));
-        let up = |rows: usize| current.map_or(last, |current| current.saturating_sub(rows));
-        match (event.key().as_str(), current) {
-            _ if event.alt_key() || event.meta_key() || event.ctrl_key() => return,
-            ("ArrowDown", _) => select(down(1)),
-            ("ArrowUp", _) => select(up(1)),
-            ("PageDown", _) => select(down(PAGE)),
-            ("PageUp", _) => select(up(PAGE)),
-            ("Home", _) => select(0),
-            ("End", _) => select(last),
-            ("Enter", Some(current)) => {
-                select(current);
+        let (current, rows) = (selected.get_untracked(), fixes.read_untracked().len());
+        if let Some(place) = row_for_key(&event, current, rows) {
+            select(place);
+            if event.key() == "Enter" {
                 show_graph(page);
             }
-            _ => return,
         }
-        event.prevent_default();
     };
     let body = NodeRef::<html::Tbody>::new();
     Effect::new(move || {
@@ -111,11 +99,31 @@ pub fn LoopTable(report: Memo<Option<Shared<Report>>>) -> impl IntoView {
     }
 }
 
+/// The row that a key selects, if it is one of a table's. Enter selects the `current` one again.
+pub fn row_for_key(event: &KeyboardEvent, current: Option<usize>, rows: usize) -> Option<usize> {
+    let last = rows.saturating_sub(1);
+    let down = |rows: usize| current.map_or(0, |current| last.min(current + rows));
+    let up = |rows: usize| current.map_or(last, |current| current.saturating_sub(rows));
+    let place = match event.key().as_str() {
+        _ if event.alt_key() || event.meta_key() || event.ctrl_key() => return None,
+        "ArrowDown" => down(1),
+        "ArrowUp" => up(1),
+        "PageDown" => down(PAGE),
+        "PageUp" => up(PAGE),
+        "Home" => 0,
+        "End" => last,
+        "Enter" => current?,
+        _ => return None,
+    };
+    event.prevent_default();
+    Some(place)
+}
+
 fn row_id(place: usize) -> String {
     format!("loop-{place}")
 }
 
-fn show_graph(page: Page) {
+pub fn show_graph(page: Page) {
     page.send(Go::View(View::Graph));
     host::enter(".view");
 }

@@ -11,6 +11,7 @@ mod included;
 mod listing;
 mod notices;
 mod picker;
+mod project;
 mod shader;
 mod share;
 mod source;

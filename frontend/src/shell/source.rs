@@ -11,6 +11,7 @@ use leptos::prelude::*;
 
 use super::files::FileTabs;
 use super::included::{IncludedTab, IncludedText};
+use super::project::{DroppedFlags, ProjectMenu};
 use super::shader::{EmbeddedSource, ShaderSettings};
 use crate::page::Page;
 use crate::widgets::desk::Desk;
@@ -57,6 +58,7 @@ pub fn SourcePane() -> impl IntoView {
     let flags = page.select(|state| state.document.input.flags.clone());
     view! {
         <div class="pane-bar">
+            {page.peek(State::has_project).then(ProjectMenu)}
             <div class="tabs files" role="group" aria-label="Files">
                 <FileTabs is_covered uncover=Callback::new(move |()| wants_embedded.set(false)) />
                 {move || embedded.read().as_ref().map(embedded_tab)}
@@ -70,6 +72,7 @@ pub fn SourcePane() -> impl IntoView {
         </div>
         {move || shows_embedded.get().then(|| view! { <EmbeddedSource source=embedded /> })}
         {move || shows_included.get().then(|| untrack(IncludedText))}
+        {page.peek(State::has_project).then(DroppedFlags)}
         <Problems handle problems />
         <Refusal />
     }

@@ -6,11 +6,15 @@ use leptos::prelude::*;
 
 use crate::host::reveal_child;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Row {
     pub label: String,
     /// Its shortcut, if it has one.
     pub keys: Vec<String>,
+    /// What tells it from others of that label.
+    pub detail: String,
+    /// How deep it is in a tree.
+    pub depth: usize,
 }
 
 #[component]
@@ -38,17 +42,19 @@ pub fn Finder(
         }
         event.prevent_default();
     };
-    let row = move |(place, Row { label, keys }): (usize, Row)| {
+    let row = move |(place, Row { label, keys, detail, depth }): (usize, Row)| {
         view! {
             <li
                 id=format!("found-{place}")
                 class="menu-item"
                 role="option"
                 title=label.clone()
+                style=("--depth", depth.to_string())
                 aria-selected=move || (active.get() == place).to_string()
                 on:click=move |_| chosen.run(place)
             >
                 <span>{label.clone()}</span>
+                {(!detail.is_empty()).then(|| view! { <small>{detail}</small> })}
                 {key_caps(keys)}
             </li>
         }

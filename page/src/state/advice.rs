@@ -126,7 +126,7 @@ impl State {
         let is_with_others = match advice.trials(None).map(|parsed| &parsed.tried) {
             _ if advice.trials(Some(subject)).is_some() => false,
             Some(Ok(all)) => all.get(subject).is_some_and(|tried| !tried.is_cut_short),
-            _ => self.view() == View::Loops && subject.question() == Some(Question::Loop),
+            _ => self.shows_own_loops() && subject.question() == Some(Question::Loop),
         };
         (!is_with_others).then_some(subject)
     }

@@ -3,7 +3,7 @@
 use cutaway_core::view::advice::signs::Sign;
 use cutaway_core::view::advice::{card, table};
 use cutaway_core::view::function::is_source;
-use cutaway_core::workspace::{Position, Subject, View};
+use cutaway_core::workspace::{Position, Subject};
 use serde::Serialize;
 
 use super::lines::LineMap;
@@ -54,7 +54,7 @@ impl State {
     /// Whether the Loops view shows the report on an earlier input.
     pub fn is_table_stale(&self) -> bool {
         let is_outdated = self.is_stale() || self.report().is_err();
-        self.view() == View::Loops && self.latest_report().is_ok() && is_outdated
+        self.shows_own_loops() && self.latest_report().is_ok() && is_outdated
     }
 
     /// The signs in the editor's margin. A stored link that has no report has its timeline's.

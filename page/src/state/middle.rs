@@ -58,7 +58,7 @@ impl State {
             View::Run => true,
             View::Driver => self.driver.is_some(),
             View::Module | View::Ir | View::Assembly => self.screen.opened().is_some(),
-            View::Loops => self.document.output().is_some(),
+            View::Loops => self.document.output().is_some() || self.shows_project_loops(),
             View::Graph | View::Diff | View::Compare => self.screen.function.is_some(),
         }
     }
@@ -130,6 +130,10 @@ impl State {
             View::Driver => self.driver.as_ref()?.drawn.summary(),
             View::Graph => self.screen.answers.scene.as_ref()?.summary.clone(),
             View::Ir => count(self.screen.opened()?.functions, "function"),
+            View::Loops if self.shows_project_loops() => {
+                let (loops, units) = (self.project_loops().len(), self.count_surveyed());
+                format!("{} in {}", count(loops, "loop"), count(units, "unit"))
+            }
             View::Loops => count(self.latest_report().ok()?.loops.len(), "loop"),
             View::Diff => {
                 let is_at_stop = self.screen.function.as_ref()?.stop.is_some();

@@ -16,6 +16,7 @@ mod lines;
 mod loops;
 mod middle;
 mod opening;
+mod project;
 mod resources;
 mod run;
 mod settings;
@@ -47,8 +48,9 @@ pub(crate) use self::lines::LineMap;
 pub use self::loops::Mention;
 pub use self::middle::{Offer, Work};
 pub use self::opening::{Example, Opening, Paste, Visit};
+pub use self::project::{Destination, Project, ProjectEntry, ProjectLoop, SurveyStatus, Target};
 pub use self::resources::{Missing, Outcome, Response};
-pub(crate) use self::resources::{Resources, optional};
+pub(crate) use self::resources::{ProjectCall, Resources, optional};
 pub(crate) use self::run::Run;
 pub use self::settings::{Settings, Switch};
 pub use self::share::{Share, ShareStep, Way};
@@ -83,6 +85,7 @@ pub struct State {
     pub remark_list: Option<ListRemarks>,
     pub share: Option<Share>,
     pub check: Check,
+    pub project: Project,
 
     // What the user has asked for, and does not yet have.
     pub(crate) opening: Option<Opening>,
@@ -156,6 +159,7 @@ impl State {
             remark_list: None,
             share: None,
             check: Check::Idle,
+            project: Project::default(),
             opening: None,
             paste: None,
             moves: Moves::default(),
@@ -205,7 +209,9 @@ impl State {
 
     /// Whether the user could let what is on screen read the project's headers, and has not.
     pub fn can_allow_local_files(&self) -> bool {
-        self.site.has_opened_file() && self.site.has_secret && !self.document.reads_local_files
+        (self.site.has_opened_file() || self.site.has_project())
+            && self.site.has_secret
+            && !self.document.reads_local_files
     }
 
     /// The verdict on the edited text. There is none while the text on screen is not edited.

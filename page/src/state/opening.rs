@@ -3,7 +3,7 @@
 use cutaway_core::workspace::{File, Focus, Input, Language, OpenLesson};
 use serde::Deserialize;
 
-use super::Document;
+use super::{Destination, Document};
 use crate::shared::Shared;
 
 #[derive(Clone)]
@@ -25,6 +25,8 @@ pub enum Opening {
     /// A text that was pasted outside the editor. It is opened if it is IR.
     Text(Shared<String>),
     Input(Shared<Input>),
+    /// A file of the project.
+    Project(Destination),
 }
 
 /// The browser's current entry.

@@ -7,6 +7,7 @@
 
 use cutaway_core::protocol::{Opened, Refusal, RunRequest, RunResult, route};
 use cutaway_core::workspace::{Compilation, CompileRequest};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::DraftSummary;
@@ -186,6 +187,21 @@ impl<K, V> Row<K, V> {
     }
 }
 
+/// A request about the project of `cutaway open`.
+#[derive(Clone, PartialEq)]
+pub(crate) struct ProjectCall {
+    pub path: &'static str,
+    pub body: Option<String>,
+    /// Tells a request from an equal one that has been answered.
+    pub round: u32,
+}
+
+impl ProjectCall {
+    pub fn post(path: &'static str, body: &impl Serialize, round: u32) -> Self {
+        Self { path, body: serde_json::to_string(body).ok(), round }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Resources {
     /// The site's files and the API's answers, by path.
@@ -198,6 +214,8 @@ pub(crate) struct Resources {
     pub links: Table<String, Shared<Response>>,
     /// The file of `cutaway open`, once it has another revision than this.
     pub revisions: Table<u32, Opened>,
+    /// These may take any time, and the page is not busy with them.
+    pub project: Table<ProjectCall, Shared<Response>>,
     pub drafts: Table<String, Shared<String>>,
     pub draft_list: Table<(), Shared<Vec<DraftSummary>>>,
     /// These wait their turn among the worker's other requests.
@@ -207,6 +225,15 @@ pub(crate) struct Resources {
 impl Resources {
     pub fn json<T: DeserializeOwned>(&mut self, path: &str) -> Outcome<T> {
         self.files.want(path.to_owned())?.json().map_err(Missing::Failed)
+    }
+
+    /// The answer to a request that is sent after `delay` milliseconds.
+    pub fn ask_project<T: DeserializeOwned>(
+        &mut self,
+        delay: u32,
+        call: ProjectCall,
+    ) -> Outcome<T> {
+        self.project.want_after(delay, call)?.json().map_err(Missing::Failed)
     }
 
     /// Whether anything is pending but compiles and the next change of a file.
@@ -237,6 +264,8 @@ impl Resources {
             self.revisions.finish(ticket, || response.accepted()?.json());
         } else if self.runs.running(ticket).is_some() {
             self.runs.finish(ticket, || response.accepted()?.json());
+        } else if self.project.running(ticket).is_some() {
+            self.project.finish(ticket, || response.accepted().map(Shared::from));
         } else if self.links.running(ticket).is_some() {
             self.links.finish(ticket, || response.accepted().map(Shared::from));
         } else {
@@ -261,6 +290,7 @@ impl Resources {
         self.runs.unmark();
         self.links.unmark();
         self.revisions.unmark();
+        self.project.unmark();
         self.drafts.unmark();
         self.draft_list.unmark();
         self.tasks.unmark();
@@ -278,6 +308,7 @@ impl Resources {
         self.files.sweep(effects, |_| false);
         self.links.sweep(effects, |_| false);
         self.revisions.sweep(effects, |_| false);
+        self.project.sweep(effects, |_| false);
         self.drafts.sweep(effects, |_| false);
         self.draft_list.sweep(effects, |_| false);
         self.tasks.sweep(effects, |_| false);
@@ -291,6 +322,9 @@ impl Resources {
         }
         while let Some((ticket, seen, delay)) = self.revisions.start(tickets) {
             send(ticket, &format!("{}?after={seen}", route::OPENED), None, true, delay);
+        }
+        while let Some((ticket, call, delay)) = self.project.start(tickets) {
+            send(ticket, call.path, call.body.clone(), true, delay);
         }
         // The secret lets code read local files, so it goes only with code that the user trusts.
         while let Some((ticket, request, delay)) = self.compiles.start(tickets) {

@@ -42,6 +42,7 @@ impl Switch {
     pub const ASSEMBLY_GRAPH: Self = Self::new(key::ASSEMBLY_GRAPH, false);
     pub const ASSEMBLY_IR: Self = Self::new(key::ASSEMBLY_IR, true);
     pub const WHOLE_ASSEMBLY: Self = Self::new(key::ASSEMBLY_WHOLE, false);
+    pub const PROJECT_LOOPS: Self = Self::new(key::LOOPS_PROJECT, false);
     pub const INTEL: Self = Self::new(key::ASSEMBLY_INTEL, false);
     /// The whole output of the driver's selected action lies over the picture.
     pub const ACTION_OUTPUT: Self = Self::new(key::DRIVER_OUTPUT, false);

@@ -44,7 +44,12 @@ impl Site {
         self.compilers_for(language).next().is_some()
     }
 
-    /// Whether `cutaway open` started the server.
+    /// Whether `cutaway open` started the server, on a project.
+    pub fn has_project(&self) -> bool {
+        self.server.as_ref().is_some_and(|server| server.project)
+    }
+
+    /// Whether it started the server on a single file.
     pub fn has_opened_file(&self) -> bool {
         self.server.as_ref().is_some_and(|server| server.opened)
     }

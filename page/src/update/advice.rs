@@ -71,7 +71,7 @@ fn ask_for_trials(state: &mut State) {
         Vec::from_iter(state.subject().into_iter().chain(state.marked_parameters().to_vec()));
     let shown = shown.iter().filter(|subject| state.has_candidates(Some(subject)));
     let mut asked = Vec::from_iter(shown.map(|subject| state.trials_for(subject)));
-    if state.view() == View::Loops && state.has_candidates(None) {
+    if state.shows_own_loops() && state.has_candidates(None) {
         asked.insert(0, None);
     }
     for subject in asked {

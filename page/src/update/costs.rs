@@ -38,7 +38,7 @@ fn wanted(state: &State) -> Vec<Extra> {
     }
     let selected = state.subject().filter(|it| it.question() == Some(Question::Loop));
     let mut asked = Vec::from_iter(selected.iter().map(|subject| state.trials_for(subject)));
-    if state.view() == View::Loops {
+    if state.shows_own_loops() {
         asked.insert(0, None);
     }
     let scope = |asked| {
@@ -58,5 +58,5 @@ fn wanted(state: &State) -> Vec<Extra> {
 
 /// Whether trials are running, from which a plain estimate would take the processor.
 pub fn should_wait(state: &State) -> bool {
-    state.view() == View::Loops && state.missing_trials(None) == Some(Missing::Pending)
+    state.shows_own_loops() && state.missing_trials(None) == Some(Missing::Pending)
 }

@@ -1,4 +1,5 @@
-//! Applying a fix, taking it back, and comparing with it. Only the page's copy of a file changes.
+//! Applying a fix, taking it back, and comparing with it. Apply and Undo also write to the files
+//! of a project. Any other file changes only in the page.
 
 use cutaway_core::session::what_if;
 use cutaway_core::settings as key;
@@ -7,7 +8,7 @@ use cutaway_core::view::panel::Tone;
 use cutaway_core::view::selection::Selection;
 use cutaway_core::workspace::{File, Input, View};
 
-use super::{editing, history};
+use super::{editing, history, project};
 use crate::event::FixEvent;
 use crate::state::{AppliedFix, Notice, OfferedFix, State};
 
@@ -20,6 +21,7 @@ pub fn take(state: &mut State, event: FixEvent) {
         FixEvent::Compare(offered) => compare(state, &offered),
         FixEvent::Undo => {
             if let Some(applied) = state.last_applied().cloned() {
+                project::write(state, &applied.patched, &applied.offered.input);
                 undo(state, applied);
                 state.source_version.patch += 1;
             }
@@ -53,6 +55,7 @@ pub fn follow_editor(state: &mut State, typed: &str) -> bool {
 fn apply(state: &mut State, offered: OfferedFix) {
     let Some(patched) = patched(state, &offered) else { return };
     let edits = state.settings().edits().map(str::to_owned);
+    project::write(state, &offered.input, &patched);
     history::add_draft(state);
     set_input(state, &patched, None);
     state.source_version.patch += 1;

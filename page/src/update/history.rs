@@ -74,6 +74,7 @@ pub fn load(state: &mut State, mut document: Document, home: Home) {
     state.graph_search.clear();
     state.remark_list = None;
     state.run = None;
+    state.project.leave_document();
     state.traces_slowly = false;
     change_lineage(state);
 }

@@ -13,6 +13,7 @@ mod history;
 mod lessons;
 mod local;
 mod opening;
+mod project;
 mod replies;
 mod requests;
 mod run;
@@ -41,6 +42,7 @@ fn apply(state: &mut State, event: Event) {
         Event::Fix(event) => fixes::take(state, event),
         Event::Lesson(event) => lessons::apply(state, event),
         Event::Share(event) => sharing::apply(state, event),
+        Event::Project(event) => project::apply(state, event),
         Event::ShowDialog(dialog) => {
             if dialog == Some(Dialog::Drafts) {
                 history::save(state);
@@ -96,9 +98,11 @@ fn reconcile(state: &mut State) {
     if state.has_started {
         lessons::read(state);
         local::follow_file(state);
+        project::follow(state);
         compiles::compile(state);
         state.shown_extras.clear();
         advice::serve(state);
+        project::serve(state);
         compiles::serve_views(state);
         run::await_result(state);
         lessons::list(state);

@@ -6,7 +6,7 @@ use cutaway_core::protocol::route;
 use cutaway_core::session::Identify;
 use cutaway_core::workspace::{Encoding, File, Input, Language, OpenLesson, Workspace};
 
-use super::{files, history, lessons, visit};
+use super::{files, history, lessons, project, visit};
 use crate::protocol::{Task, TaskResult};
 use crate::state::{
     Caret, Document, Example, Missing, Opening, Outcome, Provenance, State, optional,
@@ -47,6 +47,7 @@ pub fn advance(state: &mut State) {
         }
         Opening::Text(text) => ("What was pasted", open_text(state, text)),
         Opening::Input(input) => ("The file", open_with(state, |_| Ok(own(Input::clone(input))))),
+        Opening::Project(destination) => (&*destination.file, project::open(state, destination)),
     };
     match outcome {
         Ok(()) => {}

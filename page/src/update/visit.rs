@@ -4,7 +4,7 @@ use cutaway_core::lesson;
 use cutaway_core::protocol::route;
 use cutaway_core::workspace::{FRAGMENT_PREFIX, Focus, Workspace};
 
-use super::{history, lessons, opening};
+use super::{history, lessons, opening, project};
 use crate::state::{
     Document, HistoryEntry, Home, Missing, Outcome, Position, Provenance, State, Visit, optional,
 };
@@ -101,6 +101,8 @@ fn linked(state: &mut State, address: &str) -> Outcome<Option<Document>> {
         Workspace::from_json(document).map(foreign).map_err(Missing::because)
     } else if let Some(id) = path.and_then(route::short_link_id) {
         short_link(state, id).map(Some)
+    } else if state.site.has_project() {
+        project::first_document(state).map(Some)
     } else if state.site.has_opened_file() {
         let input = state.resources.revisions.want(0)?.input;
         let document = Document::new(Workspace::new(input), Provenance::Here);

@@ -4,11 +4,14 @@ use std::io::{self, Write};
 
 use cutaway_core::advice::{Fix, Report, Sentence, SourceLoop, Trials, Verdict};
 use cutaway_core::cost::{Costs, LoopCost};
+use cutaway_core::text::Lines;
 use cutaway_core::view::advice::cost;
 use cutaway_core::view::panel::count;
 use cutaway_core::workspace::File;
 use serde_json::{Value, json};
 use similar::TextDiff;
+
+use super::baseline::statement_at;
 
 /// All that was found of one unit.
 pub struct Listed {
@@ -52,13 +55,30 @@ fn remarked_line(unit: &Listed, source_loop: &SourceLoop) -> Option<u32> {
     lines.min_by_key(|&line| line != line_and_column(source_loop).0)
 }
 
-pub fn write_json(units: &[Listed], out: &mut dyn Write) -> io::Result<()> {
-    let loops = Vec::from_iter(loops(units).map(|(unit, source_loop)| entry(unit, source_loop)));
-    serde_json::to_writer(&mut *out, &json!({ "loops": loops }))?;
-    writeln!(out)
+pub fn entries(units: &[Listed]) -> Vec<Value> {
+    let mut entries = Vec::new();
+    for unit in units {
+        let text = unit.text();
+        let lines = Lines::new(&text);
+        entries.extend(unit.report.loops.iter().map(|it| entry(unit, it, &text, &lines)));
+    }
+    entries
 }
 
-fn entry(unit: &Listed, source_loop: &SourceLoop) -> Value {
+pub fn kind_and_width(verdict: &Verdict) -> (&'static str, Option<&u32>) {
+    match verdict {
+        Verdict::Vectorized { width, .. } => ("vectorized", Some(width)),
+        Verdict::Unrolled => ("unrolled", None),
+        Verdict::Call(_) => ("call", None),
+        Verdict::Formula => ("formula", None),
+        Verdict::Removed => ("removed", None),
+        Verdict::Outer => ("outer", None),
+        Verdict::Scalar => ("scalar", None),
+        Verdict::NotCompiled => ("not_compiled", None),
+    }
+}
+
+fn entry(unit: &Listed, source_loop: &SourceLoop, text: &str, lines: &Lines) -> Value {
     let SourceLoop { answer, verdict, trip_count, carried, .. } = source_loop;
     let (line, column) = line_and_column(source_loop);
     let fix = |fix: &Fix| {
@@ -71,21 +91,13 @@ fn entry(unit: &Listed, source_loop: &SourceLoop) -> Value {
             "cost": unit.costs.of(&answer.subject, Some(&fix.title.to_string())).map(|it| cost_entry(unit, it)),
         })
     };
-    let (kind, width) = match verdict {
-        Verdict::Vectorized { width, .. } => ("vectorized", Some(width)),
-        Verdict::Unrolled => ("unrolled", None),
-        Verdict::Call(_) => ("call", None),
-        Verdict::Formula => ("formula", None),
-        Verdict::Removed => ("removed", None),
-        Verdict::Outer => ("outer", None),
-        Verdict::Scalar => ("scalar", None),
-        Verdict::NotCompiled => ("not_compiled", None),
-    };
+    let (kind, width) = kind_and_width(verdict);
     json!({
         "file": unit.name,
         "line": remarked_line(unit, source_loop).unwrap_or(line),
         "start": { "line": line, "column": column },
         "function": answer.function,
+        "text": statement_at(text, lines, line, column),
         "vectorized": verdict.is_vectorized(),
         "verdict": kind,
         "width": width,

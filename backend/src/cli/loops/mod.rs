@@ -3,20 +3,29 @@
 //! The compiler runs as the user would run it: here, with their rights. An edit is tried on a copy,
 //! so their files are never written to.
 
+mod baseline;
+mod brief;
 mod listing;
+mod project;
 mod units;
 
+use std::env;
 use std::io::Write;
-use std::{env, thread};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::PossibleValuesParser;
 use cutaway_advisor::{Budget, Simulator, ToolError};
+use cutaway_core::advice::Survey;
 use cutaway_core::cost::{Costs, Cpu};
+use cutaway_core::view::panel::count;
 use cutaway_core::workspace::{FixScope, Language};
+use serde_json::{Value, json};
 
+use self::baseline::Listing;
 use self::listing::Listed;
-use self::units::Unit;
+use self::project::Project;
+use self::units::{Compile, Work};
 use super::settings::Settings;
 use super::source::Source;
 use crate::compilers::advice::Workbench;
@@ -28,13 +37,17 @@ use crate::config::Config;
 /// Says of each loop whether it is vectorised, why not, and which edits make it so.
 #[derive(clap::Args)]
 pub struct Loops {
-    /// A source file of C, C++ or Rust, or a compile_commands.json.
+    /// A source file of C, C++ or Rust, a compile_commands.json, or a project's folder.
     file: Source,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-    /// Gives the verdicts and their reasons, and tries no edit.
+    /// Gives the verdicts and their reasons, and tries no edit. A project is then compiled only once,
+    /// and the reasons are clang's.
     #[arg(long)]
     no_fixes: bool,
+    /// Exits with 1 if a loop is no longer vectorised that was in this earlier output of --format json.
+    #[arg(long, value_name = "OLD.json")]
+    baseline: Option<Source>,
     /// Adds what llvm-mca estimates for each loop and each fix on this processor.
     #[arg(long, value_parser = PossibleValuesParser::new(Cpu::all().map(|cpu| cpu.id)))]
     cpu: Option<String>,
@@ -54,35 +67,92 @@ enum Format {
 impl Loops {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         let (config, scratch) = (self.settings.load()?, tempfile::tempdir()?);
-        let units = units::read(&self.file, &self.flags, scratch.path())?;
-        let wanted = if self.no_fixes { FixScope::Nothing } else { FixScope::EveryLoop };
-        let (mut listed, mut failures) = (Vec::new(), 0);
-        for unit in &units {
-            match advise(unit, &config, &wanted, self.cpu.as_deref()) {
-                Ok(own) => listed.push(own),
-                Err(error) if units.len() == 1 => return Err(error),
-                Err(error) => {
-                    eprintln!("cutaway: {error:#}");
-                    failures += 1;
-                }
+        let baseline = self.baseline.as_ref().map(Listing::read).transpose()?;
+        let (entries, failures) = match units::read(&self.file, &self.flags, scratch.path())? {
+            Work::Source(compile) => {
+                let listed = self.advise(&compile, &config, config.workers.get())?;
+                (self.list(&[listed], out)?, 0)
             }
+            Work::Project(database, flags) => {
+                let clang = installed("clang", &config)?;
+                let (opt, workers) = (opt_beside(&clang, &config), config.workers.get());
+                let project = Project { database: &database, flags: &flags, clang, opt, workers };
+                self.list_project(&project, &config, out)?
+            }
+        };
+        let listing = json!({ "loops": entries });
+        if matches!(self.format, Format::Json) {
+            serde_json::to_writer(&mut *out, &listing)?;
+            writeln!(out)?;
         }
-        match self.format {
-            Format::Text => listing::write_text(&listed, out)?,
-            Format::Json => listing::write_json(&listed, out)?,
+        out.flush()?;
+        ensure!(failures == 0, "the loops of {} are missing", count(failures, "unit"));
+        baseline.map_or(Ok(()), |old| old.check(&serde_json::from_value(listing)?))
+    }
+
+    /// Writes the text, if that is the format, and returns the entries of the JSON.
+    fn list(&self, listed: &[Listed], out: &mut dyn Write) -> Result<Vec<Value>> {
+        if matches!(self.format, Format::Text) {
+            listing::write_text(listed, out)?;
         }
-        ensure!(failures == 0, "{failures} of {} units are missing", units.len());
-        Ok(())
+        Ok(listing::entries(listed))
+    }
+
+    /// Likewise for a project. It also returns how many units failed.
+    fn list_project(
+        &self,
+        project: &Project,
+        config: &Config,
+        out: &mut dyn Write,
+    ) -> Result<(Vec<Value>, usize)> {
+        let root = &project.database.root;
+        if !self.no_fixes || self.cpu.is_some() {
+            let parallelism = (project.workers / project.database.names().len().max(1)).max(1);
+            let (listed, failures) = project.map(false, |unit, findings| {
+                let headers = Headers::find(&project.clang, &findings.flags, &[&unit.name]);
+                let flags = [findings.flags, headers.system_flags()].concat();
+                self.advise(&Compile::of_unit(unit, root, flags), config, parallelism)
+            });
+            return Ok((self.list(&listed, out)?, failures));
+        }
+        let (surveys, failures) =
+            project.map(true, |unit, findings| Ok((unit.name, findings.survey)));
+        let merged = Survey::merged_loops(surveys.iter().map(|(name, survey)| (&**name, survey)));
+        let loops = Vec::from_iter(merged.into_iter().map(|(_, surveyed)| surveyed));
+        if matches!(self.format, Format::Text) {
+            brief::write_text(&loops, out)?;
+        }
+        Ok((brief::entries(&loops, root), failures))
+    }
+
+    fn advise(&self, unit: &Compile, config: &Config, parallelism: usize) -> Result<Listed> {
+        let wanted = if self.no_fixes { FixScope::Nothing } else { FixScope::EveryLoop };
+        advise(unit, config, &wanted, self.cpu.as_deref(), parallelism)
     }
 }
 
-fn advise(unit: &Unit, config: &Config, wanted: &FixScope, cpu: Option<&str>) -> Result<Listed> {
+fn installed(program: &str, config: &Config) -> Result<PathBuf> {
+    Installed::first(program, &config.toolchains, &config.compilers).with_context(|| {
+        format!("`{program}` is not installed; `cutaway doctor` says how to get it")
+    })
+}
+
+/// The `opt` of a compiler's installation, or else any.
+fn opt_beside(compiler: &Path, config: &Config) -> Option<PathBuf> {
+    let beside = compiler.canonicalize().ok().map(|path| path.with_file_name("opt"));
+    beside.filter(|opt| opt.is_file()).or_else(|| installed("opt", config).ok())
+}
+
+fn advise(
+    unit: &Compile,
+    config: &Config,
+    wanted: &FixScope,
+    cpu: Option<&str>,
+    parallelism: usize,
+) -> Result<Listed> {
     let pipeline =
         if unit.language == Language::Rust { &rustc::PIPELINE } else { &clang::PIPELINE };
-    let installed = |program| Installed::first(program, &config.toolchains, &config.compilers);
-    let program = installed(pipeline.program).with_context(|| {
-        format!("`{}` is not installed; `cutaway doctor` says how to get it", pipeline.program)
-    })?;
+    let program = installed(pipeline.program, config)?;
     let advising = pipeline.advising.as_ref().context("this compiler makes no remarks")?;
     let file = unit.read()?;
     let call = match unit.language {
@@ -93,23 +163,19 @@ fn advise(unit: &Unit, config: &Config, wanted: &FixScope, cpu: Option<&str>) ->
             .args(["-fno-discard-value-names", "-fno-color-diagnostics", "-Qunused-arguments"])
             .args(["-S", "-emit-llvm", "-o", "-", &unit.path]),
     };
-    let beside = program.canonicalize()?.with_file_name("opt");
     let workbench = Workbench {
         advising,
         call: call.inside(unit.folder.clone()),
-        opt: (advising.own_opt)(&program)
-            .or(beside.is_file().then_some(beside))
-            .or_else(|| installed("opt")),
+        opt: (advising.own_opt)(&program).or_else(|| opt_beside(&program, config)),
         language: unit.language,
         flags: unit.flags.clone(),
         files: vec![file.clone()],
         scratch: std::path::absolute(env::temp_dir())?,
         command: Call::command,
     };
-    let parallelism = thread::available_parallelism().map_or(1, usize::from);
     let budget = Budget { deadline: None, parallelism };
     let mca = Mca {
-        program: installed(mca::PROGRAM),
+        program: installed(mca::PROGRAM, config).ok(),
         scratch: workbench.scratch.clone(),
         command: Call::command,
     };

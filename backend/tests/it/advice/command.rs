@@ -58,7 +58,7 @@ fn a_database_gives_each_unit_its_folder_and_flags() {
     let listed = loops(&write("build/compile_commands.json", &entries.to_string()), &[], &[]);
     let found =
         Vec::from_iter(listed.iter().map(|it| (&*it.file, it.line, it.vectorized, it.fixes.len())));
-    assert_eq!(found, [("../src/a.c", 4, false, 1), (b.to_str().unwrap(), 3, true, 0)]);
+    assert_eq!(found, [("src/a.c", 4, false, 1), ("src/b.cpp", 3, true, 0)]);
     assert_eq!(fs::read_dir(build).unwrap().count(), 1);
 }
 
