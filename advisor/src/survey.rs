@@ -38,13 +38,16 @@ struct Surveyor<'a> {
     name: Naming<'a>,
     functions: Vec<Definition>,
     loops: BTreeMap<Position, SurveyedLoop>,
+    /// Whether the vectoriser has run.
+    has_verdicts: bool,
 }
 
 pub fn read(outputs: &Outputs, name: Naming) -> Survey {
     let program = Program::read(outputs.module, &Sources::new(Language::C, &[]));
     let functions = definitions(outputs.module, &program, name);
-    let mut surveyor = Surveyor { name, functions, loops: BTreeMap::new() };
     let records = remarks::read(outputs.remarks);
+    let has_verdicts = records.iter().any(|record| record.pass == VECTORISER);
+    let mut surveyor = Surveyor { name, functions, loops: BTreeMap::new(), has_verdicts };
     surveyor.add_judged(&records);
     surveyor.add_vanished(&records);
     let frequencies = read_frequencies(outputs.frequencies);
@@ -100,10 +103,7 @@ impl Surveyor<'_> {
     }
 
     fn add(&mut self, position: Position, symbol: &str, verdict: Verdict, summary: String) {
-        let is_around = |it: &&Definition| {
-            it.file == position.file && (it.line..=it.last_line).contains(&position.line)
-        };
-        let around = self.functions.iter().filter(is_around).max_by_key(|it| it.line);
+        let around = self.function_at(&position);
         let function = around.map_or_else(|| short_name(symbol).into(), |it| it.name.clone());
         let (last_line, key) = (position.line, position.clone());
         let copy = SurveyedLoop { position, last_line, function, verdict, summary, weight: 0 };
@@ -119,17 +119,19 @@ impl Surveyor<'_> {
         let is_recorded = ir_loop
             .latches()
             .any(|latch| function.notes.loops.get(&latch).is_some_and(|it| !it.start.is_empty()));
-        // A loop that has lost its start is found by a line that it shares with a remark.
-        let mut places = ir_loop.ops().filter_map(|op| self.locate(function.stack(op).first()?));
         let known = match self.loops.contains_key(&start) {
             true => Some(start.clone()),
             false if is_recorded || !ir_loop.is_innermost() => None,
-            false => self.on_line_of(&start).or_else(|| places.find_map(|at| self.on_line_of(&at))),
+            false => self.origin_of(ir_loop, &start),
         };
+        // The vectoriser has judged such a loop too, at a place that cannot be told from here.
+        if known.is_none() && !is_recorded && ir_loop.is_innermost() && self.has_verdicts {
+            return;
+        }
         let position = known.clone().unwrap_or(start);
         let stacks = ir_loop.ops().flat_map(|op| function.stack(op));
         let lines = stacks.filter_map(|at| self.locate(at)).filter(|at| at.file == position.file);
-        let end = self.end_of_function(&position);
+        let end = self.function_at(&position).map_or(0, |function| function.last_line);
         let last_line = lines.map(|at| at.line).filter(|&line| line <= end).max().unwrap_or(0);
         if known.is_none() {
             let (verdict, summary) = match ir_loop.is_innermost() {
@@ -144,15 +146,30 @@ impl Surveyor<'_> {
         }
     }
 
+    /// The source's loop for a copy that has lost its start: one on a line that it has code of, or
+    /// else the last before it in its function.
+    fn origin_of(&self, ir_loop: IrLoop, start: &Position) -> Option<Position> {
+        let places =
+            ir_loop.ops().filter_map(|op| self.locate(ir_loop.function.stack(op).first()?));
+        let mut places = [start.clone()].into_iter().chain(places);
+        places.find_map(|place| self.on_line_of(&place)).or_else(|| {
+            let ((before, _), function) =
+                (self.loops.range(..start).next_back()?, self.function_at(start)?);
+            (before.file == function.file && before.line >= function.line).then(|| before.clone())
+        })
+    }
+
     fn on_line_of(&self, place: &Position) -> Option<Position> {
         let (next, _) = self.loops.range(Position { column: 0, ..place.clone() }..).next()?;
         (next.file == place.file && next.line == place.line).then(|| next.clone())
     }
 
-    /// The last line of the innermost function around a place.
-    fn end_of_function(&self, place: &Position) -> u32 {
-        let own = self.functions.iter().filter(|it| it.file == place.file && it.line <= place.line);
-        own.map(|it| it.last_line).filter(|&last| last >= place.line).min().unwrap_or(place.line)
+    /// The innermost function around a place.
+    fn function_at(&self, place: &Position) -> Option<&Definition> {
+        let is_around = |it: &&Definition| {
+            (it.line..=it.last_line).contains(&place.line) && it.file == place.file
+        };
+        self.functions.iter().filter(is_around).max_by_key(|function| function.line)
     }
 
     fn locate(&self, at: &SourcePosition) -> Option<Position> {

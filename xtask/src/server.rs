@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Write};
 use std::net::TcpStream;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
@@ -11,6 +12,8 @@ use tempfile::TempDir;
 pub struct Server {
     process: Child,
     address: String,
+    /// The secret of `cutaway open`.
+    token: String,
     _database: TempDir,
 }
 
@@ -23,15 +26,27 @@ pub struct Reply {
 impl Server {
     /// Starts `cutaway`, on a free port and with an empty database.
     pub fn start(mut cutaway: Command) -> Result<Self> {
+        cutaway.arg("serve");
+        Self::launch(cutaway)
+    }
+
+    /// Likewise, on a project or a file.
+    pub fn open(mut cutaway: Command, path: &Path) -> Result<Self> {
+        cutaway.arg("open").arg(path).env("BROWSER", "true");
+        Self::launch(cutaway)
+    }
+
+    fn launch(mut cutaway: Command) -> Result<Self> {
         let database = tempfile::tempdir()?;
-        cutaway.args(["serve", "--listen", "127.0.0.1:0", "--database"]);
+        cutaway.args(["--listen", "127.0.0.1:0", "--database"]);
         cutaway.arg(format!("sqlite://{}/links.db", database.path().display()));
         let mut process =
             cutaway.env("CUTAWAY_LOG_LEVEL", "warn").stdout(Stdio::piped()).spawn()?;
         let mut line = String::new();
         BufReader::new(process.stdout.take().context("no output")?).read_line(&mut line)?;
         let address = line.split('/').nth(2).context("the server did not start")?.to_owned();
-        Ok(Self { process, address, _database: database })
+        let token = line.trim().split_once("?token=").map_or("", |(_, token)| token).to_owned();
+        Ok(Self { process, address, token, _database: database })
     }
 
     /// `HOST:PORT`
@@ -56,7 +71,11 @@ impl Server {
 
     /// One HTTP/1.0 exchange on a connection of its own, so that no client's cost is measured.
     fn send(&self, method: &str, path: &str, body: &str) -> Result<Reply> {
-        let headers = format!("Host: localhost\r\nContent-Length: {}", body.len());
+        let headers = format!(
+            "Host: localhost\r\nAuthorization: Bearer {}\r\nContent-Length: {}",
+            self.token,
+            body.len()
+        );
         let mut connection = TcpStream::connect(&self.address)?;
         connection.write_all(
             format!("{method} /{path} HTTP/1.0\r\n{headers}\r\n\r\n{body}").as_bytes(),

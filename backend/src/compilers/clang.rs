@@ -4,8 +4,8 @@
 //! and where. None of ours changes what the optimiser does.
 
 use cutaway_advisor::remarks;
-use cutaway_core::driver::DEFAULT_TARGET;
 use cutaway_core::driver::action::{ActionId, Class};
+use cutaway_core::driver::{DEFAULT_TARGET, args};
 use cutaway_core::view::driver::real;
 use cutaway_core::workspace::{Emit, Language, ModuleId, ModuleRole, OutputKind};
 
@@ -147,6 +147,18 @@ pub fn driver(job: &Job) -> Call {
 pub fn without_settings(clang: Call) -> Call {
     let target = format!("--target={}-unknown-linux-gnu", std::env::consts::ARCH);
     clang.args(["--no-default-config", &target])
+}
+
+/// The flags, such that `-include` reads the header itself. The driver would take a precompiled one
+/// from beside it, which a project's build has made with another compiler or other flags.
+pub fn including_sources(flags: &[String]) -> Vec<String> {
+    let direct = |argument: &[String]| match argument {
+        [option, header] if option == "-include" => {
+            ["-Xclang", option, "-Xclang", header].map(String::from).into()
+        }
+        _ => argument.to_vec(),
+    };
+    args::split(flags).into_iter().flat_map(direct).collect()
 }
 
 /// Names of variables cost little in C. In C++ they make the IR five times as long.

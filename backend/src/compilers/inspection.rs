@@ -74,7 +74,7 @@ impl Inspector<'_> {
         let Inspection { clang, root, unit, .. } = self.inspection;
         let headers = Headers::find(clang, &self.findings.flags, &[&unit.name]);
         let call = headers.added_to(clang::without_settings(Call::new(clang.clone())));
-        call.args(&self.findings.flags)
+        call.args(clang::including_sources(&self.findings.flags))
             .args(headers.system_flags())
             .args(["-fno-color-diagnostics", "-fno-crash-diagnostics", "-Qunused-arguments"])
             .inside(root.clone())

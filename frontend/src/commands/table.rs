@@ -5,6 +5,7 @@ use cutaway_core::workspace::{Input, Language, View};
 use cutaway_page::Event;
 use cutaway_page::event::{FixEvent, Go, Setting};
 use cutaway_page::state::{Dialog, Example, Opening};
+use leptos::prelude::request_animation_frame;
 
 use super::Command;
 use crate::host::{self, Control};

@@ -225,5 +225,5 @@ pub fn unexplained_loop(state: &State) -> Option<Section> {
         false => "That is what clang says. The report on this unit has no more on this loop.",
     };
     let items = [Item::Line(surveyed.headline().into()), Item::Aside(more.into())];
-    Some(Section::new(format!("The loop at line {}", surveyed.position.line), items))
+    Some(Section::new(&format!("The loop at line {}", surveyed.position.line), items))
 }

@@ -8,6 +8,7 @@ mod layout;
 mod memdep;
 mod mlir;
 mod passes;
+mod project;
 mod server;
 mod spirv;
 
@@ -23,6 +24,7 @@ pub enum Bench {
     Mlir(mlir::Mlir),
     Assembly(assembly::Assembly),
     Passes(passes::Passes),
+    Project(project::Project),
     Memdep(memdep::Memdep),
     Growth(growth::Growth),
     Driver(driver::Driver),
@@ -38,6 +40,7 @@ impl Bench {
             Self::Assembly(bench) => bench.run(),
             Self::Passes(bench) => bench.run(),
             Self::Mlir(bench) => bench.run(),
+            Self::Project(bench) => bench.run(),
             Self::Memdep(bench) => bench.run(),
             Self::Growth(bench) => bench.run(),
             Self::Driver(bench) => bench.run(),

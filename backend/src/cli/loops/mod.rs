@@ -110,7 +110,8 @@ impl Loops {
             let parallelism = (project.workers / project.database.names().len().max(1)).max(1);
             let (listed, failures) = project.map(false, |unit, findings| {
                 let headers = Headers::find(&project.clang, &findings.flags, &[&unit.name]);
-                let flags = [findings.flags, headers.system_flags()].concat();
+                let flags =
+                    [clang::including_sources(&findings.flags), headers.system_flags()].concat();
                 self.advise(&Compile::of_unit(unit, root, flags), config, parallelism)
             });
             return Ok((self.list(&listed, out)?, failures));

@@ -32,7 +32,7 @@ struct Tree(TempDir);
 
 impl Tree {
     fn new(files: &[(&str, &str)]) -> Self {
-        let tree = Self(tempfile::tempdir().unwrap());
+        let tree = Self(TempDir::with_prefix("project-").unwrap());
         files.iter().for_each(|(name, text)| tree.write(name, text));
         tree
     }
