@@ -65,13 +65,16 @@ impl Surveyor<'_> {
     fn add_judged(&mut self, records: &[Record]) {
         let said = Vec::from_iter(records.iter().filter(|record| record.pass == VECTORISER));
         for group in said.split_inclusive(|record| loops::is_verdict(record)) {
-            let (first, last) = (group[0], group[group.len() - 1]);
+            let Some((&last, causes)) = group.split_last() else { continue };
             if last.name == "Vectorized" {
                 let (width, scalable) = loops::width(last);
                 let verdict = Verdict::Vectorized { width, scalable, checked: false };
                 self.add_remarked(last, verdict, summary(last));
             } else {
-                self.add_remarked(last, Verdict::Scalar, summary(first));
+                // LLVM says this first of most loops, whatever else is wrong with them.
+                let cause =
+                    causes.iter().min_by_key(|it| it.name == "NonReductionValueUsedOutsideLoop");
+                self.add_remarked(last, Verdict::Scalar, summary(cause.unwrap_or(&last)));
             }
         }
     }

@@ -98,7 +98,7 @@ impl Open {
         let name = target.to_string_lossy();
         let is_code = matches!(Language::of_file(&name), Some(Language::C | Language::Cpp))
             || File::new(&*name, "").is_header();
-        let found = if is_code || target.is_dir() { find_database(target)? } else { None };
+        let found = if is_code || target.is_dir() { find_database(target) } else { None };
         ensure!(
             found.is_some() || !target.is_dir(),
             "no {} for C or C++ was found in {}, above it or in a build folder. CMake writes one \

@@ -3,12 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use cutaway_core::driver::args::LONGEST;
 use serde::{Deserialize, Serialize};
 
 use super::paths::{real, relative};
 
 /// How deep response files may name others.
 const MAX_NESTING: usize = 8;
+/// The most words that they may come to.
+const MAX_WORDS: usize = 100_000;
 
 /// What a flag's value is the path of.
 #[derive(Clone, Copy, PartialEq)]
@@ -106,7 +109,12 @@ fn expanded(typed: &[String], here: &Path, nesting: usize) -> io::Result<Vec<Str
         };
         let failed = |why: String| io::Error::other(format!("cannot read {word}: {why}"));
         let inner = nesting.checked_sub(1).ok_or_else(|| failed("it names itself".into()))?;
-        let text = fs::read_to_string(here.join(file)).map_err(|it| failed(it.to_string()))?;
+        let path = here.join(file);
+        let metadata = path.metadata().map_err(|it| failed(it.to_string()))?;
+        if metadata.len() > LONGEST as u64 || words.len() > MAX_WORDS || !metadata.is_file() {
+            return Err(failed("it is too long, or is no file".into()));
+        }
+        let text = fs::read_to_string(path).map_err(|it| failed(it.to_string()))?;
         let held = shlex::split(&text.trim_start_matches('\u{feff}').replace('\r', ""));
         let held = held.ok_or_else(|| failed("a quote is not closed".into()))?;
         words.extend(expanded(&held, here, inner)?);

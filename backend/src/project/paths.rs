@@ -6,7 +6,13 @@ use std::path::{Component, Path, PathBuf};
 /// A path without links, as far as it exists.
 pub fn real(path: &Path) -> PathBuf {
     let from = |above: &Path| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?));
-    path.ancestors().find_map(from).unwrap_or_else(|| path.to_owned()).components().collect()
+    let mut real = PathBuf::new();
+    for part in path.ancestors().find_map(from).unwrap_or_else(|| path.to_owned()).components() {
+        if part != Component::ParentDir || !real.pop() {
+            real.push(part);
+        }
+    }
+    real
 }
 
 /// The way from one absolute path to another.

@@ -15,7 +15,7 @@ const BUILD_DEPTH: usize = 2;
 
 /// The nearest database that covers `target`, which has no link in its path, and where that is. It
 /// may be in the target's folder, in one above, or in a build folder of any of those.
-pub fn find_database(target: &Path) -> Result<Option<(PathBuf, Database)>> {
+pub fn find_database(target: &Path) -> Option<(PathBuf, Database)> {
     let start = if target.is_dir() { target } else { target.parent().unwrap_or(target) };
     // Anyone may have put one in `/tmp`.
     for folder in start.ancestors().take_while(|&it| it == start || !is_shared(it)) {
@@ -24,13 +24,15 @@ pub fn find_database(target: &Path) -> Result<Option<(PathBuf, Database)>> {
         built.sort_by_cached_key(|it| Reverse(it.metadata().and_then(|it| it.modified()).ok()));
         let own = folder.join(Database::FILE);
         for path in [own].into_iter().filter(|own| own.is_file()).chain(built) {
-            let database = read(&path)?;
-            if covers(&database, &path, target) {
-                return Ok(Some((path, database)));
+            match read(&path) {
+                Ok(database) if covers(&database, &path, target) => return Some((path, database)),
+                Ok(_) => {}
+                // It may be another project's.
+                Err(error) => eprintln!("cutaway: {error:#}"),
             }
         }
     }
-    Ok(None)
+    None
 }
 
 fn read(path: &Path) -> Result<Database> {

@@ -174,7 +174,7 @@ fn Table(rows: Memo<Vec<ProjectLoop>>) -> impl IntoView {
         >
             <thead>
                 <tr>
-                    {["Loop", "Verdict", "clang says"].map(|it| view! { <th scope="col">{it}</th> })}
+                    {["Loop", "Verdict", "Because"].map(|it| view! { <th scope="col">{it}</th> })}
                     <th scope="col" title="LLVM's estimate of the work in one call of each function">"Heat, estimated"</th>
                 </tr>
             </thead>

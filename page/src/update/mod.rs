@@ -60,6 +60,7 @@ fn apply(state: &mut State, event: Event) {
         Event::Cancel => {
             state.resources.cancel(&mut state.effects);
             replies::cancel(state);
+            project::cancel_survey(state);
         }
         Event::Retry => {
             compiles::forget_failures(state);

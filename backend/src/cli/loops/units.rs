@@ -49,7 +49,7 @@ pub fn read(source: &Source, flags: &[String], scratch: &Path) -> Result<Work> {
     };
     let file = match source {
         Source::Path(folder) if folder.is_dir() => {
-            let found = find_database(&folder.canonicalize()?)?;
+            let found = find_database(&folder.canonicalize()?);
             return project(
                 found.with_context(|| format!("{source} has no {}", Database::FILE))?.1,
             );

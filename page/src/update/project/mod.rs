@@ -8,6 +8,7 @@ use cutaway_core::protocol::route;
 
 pub use self::disk::write;
 pub use self::going::{first_document, open};
+pub use self::survey::cancel as cancel_survey;
 use crate::event::ProjectEvent;
 use crate::shared::Shared;
 use crate::state::{ProjectCall, State, SurveyStatus};

@@ -25,6 +25,14 @@ pub fn advance(state: &mut State) {
     ask(state);
 }
 
+/// Stops a survey that is running, as a part of all the work in progress.
+pub fn cancel(state: &mut State) {
+    let survey = &mut state.project.survey;
+    if survey.is_wanted && survey.status != SurveyStatus::Finished {
+        survey.status = SurveyStatus::Cancelled;
+    }
+}
+
 fn ask(state: &mut State) -> Option<Outcome<SurveyProgress>> {
     let survey = &state.project.survey;
     let is_due = matches!(survey.status, SurveyStatus::Starting | SurveyStatus::Running { .. });
