@@ -63,10 +63,8 @@ pub fn Notices() -> impl IntoView {
 #[component]
 pub fn FreshnessBadge() -> impl IntoView {
     let label = Page::get().select(|state| match state.document.freshness {
-        Freshness::Fresh if state.is_table_stale() && !state.is_stale() => {
-            Some("Stale · compiling…")
-        }
-        _ if !state.is_stale() => None,
+        _ if !state.is_view_stale() => None,
+        Freshness::Fresh if !state.is_stale() => Some("Stale · compiling…"),
         Freshness::Compiling(_) => Some("Stale · compiling…"),
         Freshness::Failed => Some("Stale · does not compile"),
         Freshness::Fresh | Freshness::Refused(_) => Some("Stale · not compiled"),

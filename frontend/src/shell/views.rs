@@ -88,8 +88,7 @@ pub fn ViewPane() -> impl IntoView {
         untrack(|| body(shown))
     };
     let of_module = page.select(shows_module);
-    let is_stale =
-        page.select(|state| (shows_module(state) && state.is_stale()) || state.is_table_stale());
+    let is_stale = page.select(|state| shows_module(state) && state.is_view_stale());
     let of_function = page.select(|state| state.view() != View::Loops);
     view! {
         <section class="pane middle" class:stale=is_stale aria-label="View">

@@ -22,6 +22,8 @@ pub struct Document {
     pub drawable: Option<Drawable>,
     /// The outputs that views have asked for since, newest first, or why they were not made.
     pub(crate) extras: Vec<(Extra, Result<Shared<Output>, String>)>,
+    /// An extra of the present input that has come before its compile.
+    pub(crate) early_extra: Option<(Extra, Shared<Output>)>,
     /// The tools' reports that came with a link.
     pub(crate) reports: Vec<ToolReport>,
     pub provenance: Provenance,
@@ -144,6 +146,7 @@ impl Document {
             compilation: None,
             drawable: None,
             extras: Vec::new(),
+            early_extra: None,
             reports,
             provenance,
             reads_local_files: false,
@@ -192,6 +195,7 @@ impl Document {
 
     /// Notes that the outputs are no longer of the input. A compile starts after `pause`.
     pub(crate) fn invalidate(&mut self, pause: u32) {
+        self.early_extra = None;
         if self.input.needs_compiler() {
             self.freshness = Freshness::Compiling(pause);
         } else {
@@ -203,14 +207,29 @@ impl Document {
 
     /// Takes a compile of the present input, which this site made.
     pub(crate) fn accept(&mut self, compilation: Shared<Compilation>) {
+        let early = self.early_extra.take();
         if compilation.succeeded || compilation.outputs_of(OutputKind::Ir).next().is_some() {
+            let keeps_side_a = self.has_only_side_b_changed(&compilation);
+            self.extras.retain(|(extra, _)| keeps_side_a && extra.variant.is_none());
+            self.extras.splice(..0, early.map(|(extra, output)| (extra, Ok(output))));
             let input = Some(self.input.clone());
             self.drawable = Some(Drawable { compilation: compilation.clone(), input });
             self.provenance = Provenance::Here;
-            self.extras.clear();
         }
         self.freshness = if compilation.succeeded { Freshness::Fresh } else { Freshness::Failed };
         self.compilation = Some(compilation);
+    }
+
+    /// Whether the files of side B have changed since this site's last compile, and nothing else has.
+    fn has_only_side_b_changed(&self, next: &Compilation) -> bool {
+        let Some(Drawable { compilation, input: Some(drawn) }) = &self.drawable else {
+            return false;
+        };
+        let [mut old, mut new] = [drawn, &self.input].map(|input| Input::clone(input));
+        self.provenance == Provenance::Here
+            && old.take_variants() != new.take_variants()
+            && old == new
+            && (&compilation.compiler, &compilation.outputs) == (&next.compiler, &next.outputs)
     }
 
     /// The latest compile, if it is of the present input.

@@ -34,7 +34,7 @@ impl State {
 
     /// Why the loops have not been tried.
     pub fn missing_trials_of_loops(&self) -> Option<Missing> {
-        self.missing_trials(None).filter(|_| !self.is_table_stale())
+        self.missing_trials(None).filter(|_| !self.is_view_stale())
     }
 
     /// How many loops time ran out for.
@@ -51,10 +51,16 @@ impl State {
         answers.filter(|answer| answer.has_candidates && is_untried(&answer.subject)).count()
     }
 
-    /// Whether the Loops view shows the report on an earlier input.
-    pub fn is_table_stale(&self) -> bool {
-        let is_outdated = self.is_stale() || self.report().is_err();
-        self.view() == View::Loops && self.latest_report().is_ok() && is_outdated
+    /// Whether the view shows what is of an earlier input. That of loops shows the report, which
+    /// may come before the module or after it.
+    pub fn is_view_stale(&self) -> bool {
+        match self.view() {
+            View::Loops if self.document.early_extra.is_some() => false,
+            View::Loops => {
+                self.is_stale() || (self.latest_report().is_ok() && self.report().is_err())
+            }
+            _ => self.is_stale(),
+        }
     }
 
     /// The signs in the editor's margin. A stored link that has no report has its timeline's.

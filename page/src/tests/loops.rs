@@ -5,7 +5,7 @@ use cutaway_core::view::advice::signs::SignKind;
 use cutaway_core::workspace::{Subject, View, Workspace};
 
 use super::{Browser, TWO, browser, with_source};
-use crate::event::Go;
+use crate::event::{FixEvent, Go};
 use crate::state::{Missing, Response};
 use crate::{Effect, Event};
 
@@ -46,19 +46,48 @@ fn signs(browser: &Browser) -> Vec<(u32, SignKind)> {
 }
 
 #[test]
-fn the_report_is_asked_for_once_with_the_compile_and_the_fixes_after_it() {
-    for first in ["compile", "advice"] {
-        let mut browser = with_loop(TWO, 1);
-        browser.type_text("third 1\n");
-        assert_eq!(pending(&browser), ["compile", "advice ir"]);
-        browser.answer(browser.pending.iter().position(asks_for(first)).unwrap());
-        assert_eq!(pending(&browser).len(), 1);
-        browser.settle_except(asks_for("fixes"));
-        assert_eq!(pending(&browser), ["fixes ir"]);
-        assert_eq!(headline(&browser), "The loop is not vectorised.");
-        browser.settle();
-        assert_eq!(headline(&browser), "The loop is not vectorised. It can be.");
-    }
+fn the_table_waits_for_the_report_alone_and_the_compile_and_the_fixes_follow() {
+    let mut browser = with_loop(TWO, 1);
+    browser.type_text("third 1\n");
+    assert_eq!(pending(&browser), ["advice ir"]);
+    browser.settle_except(asks_for("compile"));
+    assert_eq!(pending(&browser), ["compile"]);
+    assert_eq!(headline(&browser), "The loop is not vectorised.");
+    assert!(!browser.state.is_view_stale());
+    browser.settle_except(|effect| asks_for("fixes")(effect) || asks_for("advice")(effect));
+    assert_eq!(pending(&browser), ["fixes ir"]);
+    browser.settle();
+    assert_eq!(headline(&browser), "The loop is not vectorised. It can be.");
+}
+
+#[test]
+fn a_report_that_came_early_stays_when_the_typing_goes_on() {
+    let mut browser = with_loop(TWO, 1);
+    browser.type_text("third 2\n");
+    browser.settle_except(asks_for("compile"));
+    browser.type_text("third 1\n");
+    assert_eq!(headline(&browser), "The loop is vectorised.");
+    assert!(browser.state.is_view_stale());
+    browser.settle();
+    assert_eq!(headline(&browser), "The loop is not vectorised. It can be.");
+}
+
+#[test]
+fn another_view_does_not_wait_for_the_report() {
+    let mut browser = with_loop(TWO, 1);
+    browser.type_text("third 1\n");
+    browser.send(Go::View(View::Graph));
+    browser.settle_except(asks_for("advice"));
+    assert_eq!((browser.function(), browser.state.is_view_stale()), (Some("third"), false));
+}
+
+#[test]
+fn comparing_with_a_fix_keeps_the_signs_of_the_trials() {
+    let mut browser = with_loop(TWO, 2);
+    let results = browser.state.trial_results(&browser.state.subject().unwrap()).unwrap();
+    browser.send(Event::Fix(FixEvent::Compare(results.fixes[0].clone())));
+    browser.settle();
+    assert_eq!(signs(&browser), [(1, SignKind::Vectorized), (2, SignKind::Fixable)]);
 }
 
 #[test]
@@ -67,12 +96,12 @@ fn the_last_table_stays_until_the_next_has_come() {
     browser.type_text(&format!("new 2\n{TWO}"));
     browser.settle_except(asks_for("advice"));
     assert_eq!(headline(&browser), "1 of 2 loops is vectorised. 1 more can be.");
-    assert!(browser.state.is_table_stale());
+    assert!(browser.state.is_view_stale());
     assert_eq!(browser.state.source_marks()[0], [3]);
     assert_eq!(signs(&browser), [(2, SignKind::Vectorized), (3, SignKind::Fixable)]);
     browser.settle();
     assert_eq!(headline(&browser), "2 of 3 loops are vectorised. 1 more can be.");
-    assert_eq!((browser.state.is_table_stale(), selected_line(&browser)), (false, Some(3)));
+    assert_eq!((browser.state.is_view_stale(), selected_line(&browser)), (false, Some(3)));
 }
 
 #[test]
@@ -157,6 +186,7 @@ fn a_damaged_report_is_a_failure_with_a_message() {
         ticket,
         Response { body: whole.body.replace("scalar", "x"), ..whole },
     ));
+    browser.settle();
     let Err(Missing::Failed(reason)) = browser.state.latest_report() else { panic!() };
     assert!(reason.starts_with("the report is damaged: unknown variant `x`"), "{reason}");
 }

@@ -2,15 +2,14 @@
 
 use cutaway_core::advice::{Report, Trials, Tried};
 use cutaway_core::view::advice::{signs, table};
-use cutaway_core::workspace::{CompileRequest, Input, ModuleId, Output, Subject, View, Want};
+use cutaway_core::workspace::{Input, ModuleId, Output, Subject, View, Want};
 use serde::de::DeserializeOwned;
 
 use super::{compiles, costs};
 use crate::shared::Shared;
-use crate::state::{Advice, Freshness, LineMap, Missing, Outcome, ParsedTrials, State};
+use crate::state::{Advice, Freshness, LineMap, Missing, Outcome, ParsedTrials, State, optional};
 
 pub fn serve(state: &mut State) {
-    ask_with_compile(state);
     read_report(state);
     if state.report().is_ok() {
         ask_for_trials(state);
@@ -20,31 +19,47 @@ pub fn serve(state: &mut State) {
     place_signs(state);
 }
 
-/// The Loops view waits for the report alone, so there it is made at the same time as the module.
-/// This is the request that [`compiles::extra`] makes afterwards.
-fn ask_with_compile(state: &mut State) {
-    let (Freshness::Compiling(pause), View::Loops) =
-        (state.document.freshness.clone(), state.view())
-    else {
-        return;
+/// The Loops view shows the report and not the module. So there the report is made first, with the
+/// processors to itself, and the compile is pending until it has come or failed.
+pub fn ask_before_compile(state: &mut State) -> Outcome<()> {
+    let (Freshness::Compiling(pause), View::Loops, Some(extra), None) = (
+        &state.document.freshness,
+        state.view(),
+        state.report_extra(),
+        &state.document.early_extra,
+    ) else {
+        return Ok(());
     };
     let (input, default) = (&state.document.input, state.compilers().into_iter().next());
-    let Some(compiler) = input.compiler.clone().or(default.map(|it| it.id)) else { return };
-    let module = state.document.output().map(ModuleId::of).unwrap_or_default();
-    let input = Input { compiler: Some(compiler), ..Input::clone(input) };
-    _ = state
-        .resources
-        .compiles
-        .want_after(pause, CompileRequest::new(input, Want::Advice(module)));
+    let Some(compiler) = input.compiler.clone().or(default.map(|it| it.id)) else { return Ok(()) };
+    let request = extra.request(&Input { compiler: Some(compiler), ..Input::clone(input) });
+    let answer = optional(state.resources.compiles.want_after(*pause, request))?;
+    let output = answer.and_then(|answer| compiles::only_output(&answer).ok().cloned());
+    state.document.early_extra = output.map(|output| (extra, output.into()));
+    state.document.freshness = Freshness::Compiling(0);
+    Ok(())
+}
+
+/// The newest report that has come, and the input that it is on.
+fn newest_report(state: &mut State) -> Option<(Shared<Output>, Option<Shared<Input>>)> {
+    if let Some((_, output)) = &state.document.early_extra {
+        return Some((output.clone(), Some(state.document.input.clone())));
+    }
+    let output = compiles::extra(state, state.report_extra()?).ok()?;
+    // The last compile may be older than a report that came early.
+    if state.is_stale() && state.advice.is_some() {
+        return None;
+    }
+    Some((output, state.document.drawable.as_ref()?.input.clone()))
 }
 
 fn read_report(state: &mut State) {
-    let wanted = state.report_extra();
-    let Some(Ok(output)) = wanted.map(|wanted| compiles::extra(state, wanted)) else { return };
-    if state.advice.as_ref().is_some_and(|advice| advice.output == output) {
+    let Some((output, input)) = newest_report(state) else { return };
+    if let Some(advice) = state.advice.as_mut().filter(|advice| advice.output == output) {
+        // A report outlasts a change of side B.
+        advice.input = input;
         return;
     }
-    let input = state.document.drawable.as_ref().and_then(|drawable| drawable.input.clone());
     let report = parse::<Shared<Report>>(&output, "the report is");
     let advice =
         Advice { output, report, input, trials: Vec::new(), costs: Vec::new(), signs: None };

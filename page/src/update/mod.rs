@@ -96,7 +96,9 @@ fn reconcile(state: &mut State) {
     if state.has_started {
         lessons::read(state);
         local::follow_file(state);
-        compiles::compile(state);
+        if advice::ask_before_compile(state).is_ok() {
+            compiles::compile(state);
+        }
         state.shown_extras.clear();
         advice::serve(state);
         compiles::serve_views(state);
