@@ -3,7 +3,7 @@
 //! Values and blocks can be made at their first mention and defined later, so a forward reference
 //! needs no placeholder.
 
-use std::borrow::Cow;
+use smol_str::SmolStr;
 
 use cranelift_entity::EntityList;
 
@@ -31,7 +31,7 @@ impl Ir {
     }
 
     /// An operation without operands or results, which is in no block yet.
-    pub fn new_op(&mut self, name: impl Into<Cow<'static, str>>, span: Span) -> Op {
+    pub fn new_op(&mut self, name: impl Into<SmolStr>, span: Span) -> Op {
         self.ops.push(OpData {
             name: name.into(),
             span,

@@ -17,7 +17,7 @@ mod order;
 mod print;
 mod walk;
 
-use std::borrow::Cow;
+use smol_str::SmolStr;
 
 use cranelift_entity::{EntityList, ListPool, PrimaryMap, SecondaryMap, entity_impl};
 
@@ -112,7 +112,7 @@ pub enum Condition {
 
 #[derive(Clone, Debug)]
 struct OpData {
-    name: Cow<'static, str>,
+    name: SmolStr,
     span: Span,
     operands: EntityList<Use>,
     results: EntityList<Value>,

@@ -31,7 +31,7 @@ impl Builder {
     }
 
     pub fn add_instruction(&mut self, block: Block, mnemonic: &str, span: Span) -> Op {
-        let op = self.ir.new_op(mnemonic.to_owned(), span);
+        let op = self.ir.new_op(mnemonic, span);
         self.ir.place_op(op, block, None);
         op
     }
