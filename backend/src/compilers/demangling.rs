@@ -3,7 +3,8 @@
 
 use std::collections::BTreeSet;
 
-use cutaway_core::view::names::{self, Demangler};
+use cutaway_core::advice::{Report, Trials};
+use cutaway_core::view::names::{self, Demangler, is_in_symbol};
 use cutaway_core::workspace::OutputKind;
 
 use super::Job;
@@ -18,6 +19,20 @@ pub fn comments(job: &Job, kind: OutputKind, text: &str) -> String {
         OutputKind::Assembly => "#",
         _ => return String::new(),
     };
+    lines(job, mark, text)
+}
+
+/// Names the functions that a report and its trials still give by their symbols.
+pub fn supply(job: &Job, report: &mut Report, trials: &mut Trials) {
+    let names = lines(job, "", &serde_json::to_string(&(&report, &trials)).unwrap_or_default());
+    let demangler = Demangler::of(&names);
+    report.rewrite(&|text| demangler.supply(text));
+    trials.rewrite(&|text| demangler.supply(text));
+    report.names = names;
+}
+
+/// A comment for each symbol of a text that needs one.
+fn lines(job: &Job, mark: &str, text: &str) -> String {
     let symbols = unknown_symbols(text);
     let names = if symbols.is_empty() { None } else { ask(job, &symbols) };
     let pairs = symbols.into_iter().zip(names.iter().flat_map(|names| names.lines()));
@@ -27,7 +42,6 @@ pub fn comments(job: &Job, kind: OutputKind, text: &str) -> String {
 /// The C++ symbols that are still mangled after our own try. Debug information has many more, which
 /// are never shown.
 fn unknown_symbols(text: &str) -> Vec<&str> {
-    let is_in_symbol = |it: char| it.is_ascii_alphanumeric() || "_.$".contains(it);
     let is_debug = |line: &&str| {
         line.starts_with('!') || line.starts_with("\t.asci") || line.starts_with("\t.string")
     };

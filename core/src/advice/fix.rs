@@ -17,6 +17,14 @@ pub struct Trials {
 }
 
 impl Trials {
+    /// Applies `change` to each text for the user that may name a function.
+    pub fn rewrite(&mut self, change: &dyn Fn(&mut String)) {
+        for Tried { fixes, failures, .. } in &mut self.tried {
+            let of_fixes = fixes.iter_mut().flat_map(|it| [&mut it.title, &mut it.promise]);
+            let of_failures = failures.iter_mut().flat_map(|it| [&mut it.title, &mut it.result]);
+            of_fixes.chain(of_failures).for_each(|sentence| sentence.rewrite(change));
+        }
+    }
     /// What was tried for a subject.
     pub fn of(&self, subject: &Subject) -> Option<&Tried> {
         self.tried.iter().find(|tried| tried.subject == *subject)

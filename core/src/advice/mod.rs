@@ -30,9 +30,20 @@ pub struct Report {
     pub caveats: Vec<Sentence>,
     /// The commands behind it, quoted for a POSIX shell.
     pub commands: Vec<String>,
+    /// What `llvm-cxxfilt` makes of the symbols that our libraries fail on, as a module's comments have it.
+    pub names: String,
 }
 
 impl Report {
+    /// Applies `change` to each text for the user that may name a function.
+    pub fn rewrite(&mut self, change: &dyn Fn(&mut String)) {
+        for answer in self.loops.iter_mut().map(|it| &mut it.answer).chain(&mut self.operations) {
+            change(&mut answer.function);
+            let sentences = [&mut answer.headline, &mut answer.summary];
+            sentences.into_iter().chain(&mut answer.reasons).for_each(|it| it.rewrite(change));
+        }
+        self.remarks.iter_mut().for_each(|remark| change(&mut remark.message));
+    }
     /// The answers for the loops, and then those for the operations.
     pub fn answers(&self) -> impl Iterator<Item = &Answer> {
         self.loops.iter().map(|it| &it.answer).chain(&self.operations)

@@ -39,6 +39,15 @@ impl Sentence {
         joined.collect()
     }
 
+    /// Applies `change` to its words, but not to what it quotes from the source.
+    pub(super) fn rewrite(&mut self, change: &dyn Fn(&mut String)) {
+        for phrase in &mut self.0 {
+            if let Phrase::Text(words) | Phrase::Code(words) = phrase {
+                change(words);
+            }
+        }
+    }
+
     /// The same with a capital, unless it starts with code.
     pub fn capitalized(mut self) -> Self {
         if let Some(Phrase::Text(words)) = self.0.first_mut()

@@ -6,7 +6,7 @@ use crate::ir::Op;
 use crate::prose;
 use crate::text::Span;
 use crate::view::function::{FunctionState, is_source};
-use crate::view::names::short_name;
+use crate::view::names::{Demangler, short_name};
 use crate::view::panel::{Item, Piece, Section, code};
 use crate::view::selection::Target;
 
@@ -43,7 +43,8 @@ impl Document {
     /// Where a function that was inlined away went, as a sentence.
     pub(super) fn whereabouts(&self, symbol: &str) -> Option<String> {
         let hosts = &self.inlined_as(symbol)?.hosts;
-        let name = |&host: &usize| short_name(&self.module.symbols()[host].name);
+        let demangler = Demangler::of(self.module.text());
+        let name = |&host: &usize| demangler.short_name(&self.module.symbols()[host].name);
         let names = Vec::from_iter(hosts.iter().take(LISTED).map(name)).join(", ");
         let more = if hosts.len() > LISTED { " and others" } else { "" };
         let gone = short_name(symbol);

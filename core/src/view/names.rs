@@ -75,6 +75,19 @@ impl<'a> Demangler<'a> {
         }
     }
 
+    /// Puts a short name in place of each symbol of a text that the libraries fail on.
+    pub fn supply(&self, text: &mut String) {
+        if !text.contains("_Z") {
+            return;
+        }
+        let named = |piece: &str| {
+            let symbol = piece.trim_end_matches(|it| !is_in_symbol(it) || it == '.');
+            let name = self.supplied(symbol).map_or_else(|| symbol.to_owned(), without_types);
+            name + &piece[symbol.len()..]
+        };
+        *text = text.split_inclusive(|it| !is_in_symbol(it)).map(named).collect();
+    }
+
     fn supplied(&self, symbol: &str) -> Option<&'a str> {
         if !has_prefix(symbol, &["Z"]) {
             return None;
@@ -83,6 +96,11 @@ impl<'a> Demangler<'a> {
         let read = || self.text.trim_end().lines().rev().map_while(pair).collect();
         self.supplied.get_or_init(read).get(symbol).copied()
     }
+}
+
+/// Whether the Itanium ABI's symbols can have a character.
+pub fn is_in_symbol(character: char) -> bool {
+    character.is_ascii_alphanumeric() || "_.$".contains(character)
 }
 
 /// `twice<…>`, from `int twice<int>(int)`.

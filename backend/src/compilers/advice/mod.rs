@@ -11,7 +11,7 @@ use cutaway_core::cost::Costs;
 use cutaway_core::workspace::{File, FixScope, Language, ModuleId, OutputKind};
 
 pub use self::workbench::{Workbench, output};
-use super::{Call, Job, JobError, diagnostics, process};
+use super::{Call, Job, JobError, demangling, diagnostics, process};
 
 /// How many compilers one job runs at once. It has only one place in the queue.
 const PARALLELISM: usize = 2;
@@ -54,9 +54,10 @@ pub fn make(
 pub fn answer(
     job: &mut Job,
     wanted: &FixScope,
-    (report, trials): (Report, Trials),
+    (mut report, mut trials): (Report, Trials),
     maker: &Call,
 ) -> Result<(), JobError> {
+    demangling::supply(job, &mut report, &mut trials);
     let (label, json) = match wanted {
         FixScope::Nothing => ("advice", serde_json::to_vec(&report)),
         _ => ("fixes", serde_json::to_vec(&trials)),

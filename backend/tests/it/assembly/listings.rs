@@ -1,9 +1,10 @@
 //! The filtered listing against the assemblers, and its names against `llvm-cxxfilt`.
 
+use cutaway_core::advice::Report;
 use cutaway_core::formats::Module;
 use cutaway_core::formats::assembly::{AssemblyModule, DEFERRED, Filters};
 use cutaway_core::session::{Find, Open, Request, Session};
-use cutaway_core::workspace::{Input, Language};
+use cutaway_core::workspace::{Extra, Input, Language};
 use serde_json::{Value, json};
 
 use super::tool;
@@ -29,6 +30,7 @@ fn contents(assembler: &str, text: &str) -> Vec<String> {
             ".data",
             ".sdata",
             ".gcc_except",
+            ".note:",
             "__TEXT,__text",
             "__TEXT,__cstring",
         ];
@@ -136,4 +138,22 @@ fn constrained_templates_are_named_as_llvm_cxxfilt_names_them() {
             "{name} in {lines:#?}"
         );
     }
+}
+
+#[test]
+fn a_report_names_constrained_templates_too() {
+    let source = "template <class T> concept Wide = sizeof(T) > 2;
+        template <Wide T> [[gnu::noinline]] T half(T v) { return v / 2; }
+        template <Wide T> T third(T v) { return v / 3; }
+        void all(long *v, int n) { for (int i = 0; i < n; i++) v[i] = half(v[i]) + third(v[i]); }";
+    let input = Input::new(Language::Cpp, source, "-O2 -std=c++20");
+    let made = Server::start().compile(&Extra::named("advice ir").unwrap().request(&input));
+    let report: Report = serde_json::from_str(&made.outputs.last().unwrap().text).unwrap();
+    let mut said = Vec::from_iter(report.remarks.iter().map(|it| it.message.clone()));
+    for answer in report.answers() {
+        said.extend(answer.reasons.iter().chain([&answer.headline]).map(ToString::to_string));
+    }
+    let said = said.join("\n");
+    assert!(said.contains("'third<…>' inlined") && said.contains("`half<…>`"), "{said}");
+    assert!(!said.contains("_Z"), "{said}");
 }

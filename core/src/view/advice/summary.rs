@@ -8,7 +8,7 @@ use super::operations::FunctionAnswers;
 use crate::advice::{Answer, SourceLoop};
 use crate::ir::Op;
 use crate::prose;
-use crate::view::names::short_name;
+use crate::view::names::Demangler;
 use crate::view::panel::{Piece, Prose, Section, count, paragraphs};
 use crate::view::selection::Target;
 use crate::workspace::Question;
@@ -40,12 +40,13 @@ fn loops(answers: &FunctionAnswers) -> Vec<Prose> {
 fn calls(answers: &FunctionAnswers) -> Vec<Prose> {
     let (function, code) = (answers.function, &answers.function.function.code);
     let callees = FxHashMap::from_iter(function.notes.calls.iter().map(|(op, name)| (*op, name)));
+    let demangler = Demangler::of(&code.text);
     let row = |op: Op| {
         let answer = answers.about_operation(op);
         let name = match callees.get(&op) {
             _ if answer.is_some_and(is_bounds_check) => return None,
             Some(callee) if callee.starts_with("llvm.") => return None,
-            Some(callee) => short_name(callee).into_owned(),
+            Some(callee) => demangler.short_name(callee),
             None if code.op_text(op).split_whitespace().any(|word| word == "asm") => return None,
             None => "indirect".to_owned(),
         };

@@ -6,6 +6,7 @@ use super::draft::{Card, Draft, Link};
 use super::scene::{Action, NodeKind, Scene};
 use crate::formats::Module;
 use crate::graph::{Graph, Node};
+use crate::view::names::Demangler;
 use crate::view::panel::count;
 
 /// A module with more functions than this is drawn only around the current one.
@@ -61,13 +62,16 @@ impl CallGraph {
         shown.sort_by_key(|&node| (!graph.predecessors(node).is_empty(), node));
         shown.dedup();
 
+        let demangler = Demangler::of(module.text());
         let card = |&node: &Node| {
             let (kind, action) = match node {
                 _ if node == current => (NodeKind::Centre, Action::Open(node)),
                 _ if node < defined => (NodeKind::Plain, Action::Open(node)),
                 _ => (NodeKind::Faint, Action::None),
             };
-            Card::new(kind, &names[node], if node < defined { "" } else { "external" }, action)
+            let mut name = names[node].clone();
+            demangler.supply(&mut name);
+            Card::new(kind, &name, if node < defined { "" } else { "external" }, action)
         };
         let cards: FxHashMap<Node, usize> = shown.iter().copied().zip(0..).collect();
         let links = calls.iter().map(|(from, to)| Link::new(cards[from], cards[to])).collect();

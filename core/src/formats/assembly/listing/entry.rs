@@ -45,6 +45,8 @@ pub fn all(module: &AssemblyModule, filters: Filters) -> Vec<Entry> {
                 LineKind::Setting
             }
             (_, Some(Directive::Storage | Directive::Set)) => LineKind::Data,
+            // A loader needs a GPU kernel's metadata. It has a section of its own.
+            _ if foreign_body_end(head).is_some() => LineKind::Data,
             _ if is_debug => LineKind::Annotation,
             _ if is_coff_definition(text, &statement) => LineKind::Setting,
             (StatementKind::Instruction, _) | (_, Some(Directive::Encoding)) => {

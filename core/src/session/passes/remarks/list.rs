@@ -8,7 +8,7 @@ use super::{Places, Remarks};
 use crate::passes::{Remark, RemarkKind};
 use crate::session::{Request, Session};
 use crate::view::function::base_name;
-use crate::view::names::short_name;
+
 use crate::view::panel::Prose;
 
 /// Which remarks are listed.
@@ -70,13 +70,14 @@ impl Request for ListRemarks {
         let passes = chosen.iter().map(|remark| &remark.pass).chain(&pass);
         let passes = BTreeSet::from_iter(passes).into_iter().cloned().collect();
 
-        let words = words.to_lowercase();
+        let (words, places) = (words.to_lowercase(), Places::new(remarks));
         chosen.retain(|remark| {
             kind.is_none_or(|kind| RemarkKind::of(remark) == kind)
                 && pass.as_ref().is_none_or(|pass| remark.pass == *pass)
-                && (words.trim().is_empty() || has_words(remark, &words))
+                && (words.trim().is_empty()
+                    || has_words(remark, &places.function_name(remark), &words))
         });
-        let places = Places::new(remarks);
+
         chosen.sort_by_cached_key(|&it| (!places.is_in_editor(it), &it.file, it.line, it.column));
         let entries = chosen.iter().take(self.length).map(|remark| places.entry(remark)).collect();
         RemarkList { entries, matches: chosen.len(), passes }
@@ -84,10 +85,9 @@ impl Request for ListRemarks {
 }
 
 /// All that an entry shows is searched, and LLVM's name for the remark too.
-fn has_words(remark: &Remark, words: &str) -> bool {
+fn has_words(remark: &Remark, function: &str, words: &str) -> bool {
     let Remark { pass, name, message, line, column, .. } = remark;
-    let (file, function) = (base_name(&remark.file), short_name(&remark.function));
-    let kind = RemarkKind::of(remark).verb();
+    let (file, kind) = (base_name(&remark.file), RemarkKind::of(remark).verb());
     let text = format!("{pass} {kind} {message} {file}:{line}:{column} {function} {name}");
     let text = text.to_lowercase();
     words.split_whitespace().all(|word| text.contains(word))

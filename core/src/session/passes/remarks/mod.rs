@@ -39,6 +39,8 @@ struct Remarks<'a> {
     reported: &'a [Remark],
     /// Those that came with the function's timeline.
     recorded: &'a [Remark],
+    /// The report's names for the symbols that our libraries fail on.
+    names: &'a str,
     context: FunctionContext<'a>,
     symbol: &'a str,
 }
@@ -54,7 +56,8 @@ impl<'a> Remarks<'a> {
             timeline.filter(|it| it.function == *symbol).map_or(&[][..], |it| &it.remarks);
         let reported = session.report().map_or(&[][..], |report| &report.remarks);
         let context = FunctionContext { module: &*document.module, state };
-        Some(Self { reported, recorded, context, symbol })
+        let names = session.report().map_or("", |report| &report.names);
+        Some(Self { reported, recorded, names, context, symbol })
     }
 
     fn all(self) -> impl DoubleEndedIterator<Item = &'a Remark> {

@@ -14,7 +14,7 @@ use crate::ir::{Op, SourcePosition};
 use crate::passes::Remark;
 use crate::prose;
 use crate::view::function::{base_name, is_source};
-use crate::view::names::short_name;
+use crate::view::names::Demangler;
 use crate::view::panel::{Piece, Prose, code};
 use crate::view::remark::{place_of, said};
 use crate::view::selection::Target;
@@ -35,6 +35,7 @@ pub(super) fn line_at(position: &SourcePosition) -> FileLine<'_> {
 
 pub(super) struct Places<'a> {
     remarks: Remarks<'a>,
+    demangler: Demangler<'a>,
     /// The operation that a remark at each line and column would be about.
     ops: OnceCell<FxHashMap<(FileLine<'a>, u32), Op>>,
     /// The module's functions, by their symbols.
@@ -46,7 +47,7 @@ pub(super) struct Places<'a> {
 impl<'a> Places<'a> {
     pub fn new(remarks: Remarks<'a>) -> Self {
         let (ops, functions, inlinings) = Default::default();
-        Self { remarks, ops, functions, inlinings }
+        Self { remarks, demangler: Demangler::of(remarks.names), ops, functions, inlinings }
     }
 
     pub fn op(&self, remark: &Remark) -> Option<Op> {
@@ -77,6 +78,10 @@ impl<'a> Places<'a> {
         ops.get(&(line_of(remark), remark.column)).copied()
     }
 
+    pub fn function_name(&self, remark: &Remark) -> String {
+        self.demangler.short_name(&remark.function)
+    }
+
     pub fn is_in_editor(&self, remark: &Remark) -> bool {
         is_source(self.remarks.context.state.source.as_deref(), &remark.file)
     }
@@ -86,7 +91,7 @@ impl<'a> Places<'a> {
         let function = match self.function(remark) {
             _ if self.remarks.is_of_function(remark) => Prose::default(),
             Some(function) => prose![" in ", function],
-            None => prose![" in ", code(short_name(&remark.function)), self.whereabouts(remark)],
+            None => prose![" in ", code(self.function_name(remark)), self.whereabouts(remark)],
         };
         prose![said(remark), " ", self.place(remark), function]
     }
@@ -105,10 +110,7 @@ impl<'a> Places<'a> {
         let symbols = self.remarks.context.module.symbols().iter();
         let functions =
             self.functions.get_or_init(|| symbols.map(|it| &*it.name).zip(0..).collect());
-        Some(Piece::Function(
-            *functions.get(&*remark.function)?,
-            short_name(&remark.function).into(),
-        ))
+        Some(Piece::Function(*functions.get(&*remark.function)?, self.function_name(remark)))
     }
 
     /// Where the code of a library's function went, if it has no body of its own any more.
@@ -116,7 +118,7 @@ impl<'a> Places<'a> {
         let inlinings = self.inlinings.get_or_init(|| {
             self.remarks.all().rev().filter_map(|it| Some((it.inlined_callee()?, it))).collect()
         });
-        let call = |remark: &&Remark| inlinings.get(&*short_name(&remark.function)).copied();
+        let call = |remark: &&Remark| inlinings.get(&*self.function_name(remark)).copied();
         let mut calls = std::iter::successors(Some(remark), call).take(MAX_CALLS);
         let found = calls.find(|it| self.is_in_editor(it) || self.function(it).is_some());
         match found.filter(|&call| call != remark) {
