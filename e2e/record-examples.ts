@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { ROOT, Server } from "./support/hosts.ts";
 
-const READ_AS_THEY_ARE = ["clang-command", "llvm", "mlir", "spirv"];
+const READ_AS_THEY_ARE = ["assembly", "clang-command", "llvm", "mlir", "spirv"];
 
 const examples = join(ROOT, "static/examples");
 const recorded = join(examples, "recorded");

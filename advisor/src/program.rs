@@ -1,8 +1,8 @@
-//! A module of LLVM IR, with each operation tied to the user's files.
+//! A module of LLVM IR or of assembly, with each operation tied to the user's files.
 
 use cutaway_core::advice::Site;
 use cutaway_core::analysis::{Body, Cfg};
-use cutaway_core::formats;
+use cutaway_core::formats::{self, Module};
 use cutaway_core::graph::LoopId;
 use cutaway_core::ir::{Block, Code, Function, Ir, Notes, Op, SourcePosition, Value};
 use cutaway_core::workspace::Position;
@@ -12,6 +12,8 @@ use crate::sources::{Extent, Point, Sources};
 
 #[derive(Default)]
 pub struct Program {
+    /// There is none if the text cannot be read.
+    pub module: Option<Box<dyn Module>>,
     /// Those that have a body, in the module's order.
     pub functions: Vec<IrFunction>,
     /// Each frame of each operation, with the function's place, sorted.
@@ -66,7 +68,7 @@ impl Program {
             });
         }
         program.frames.sort_unstable();
-        program
+        Self { module: Some(module), ..program }
     }
 
     pub fn function(&self, symbol: &str) -> Option<&IrFunction> {

@@ -4,11 +4,12 @@ use std::time::Instant;
 
 use cutaway_core::advice::Sentence;
 use cutaway_core::cost::{Costs, Cpu, Estimate, Kernel, LoopCost, regions};
+use cutaway_core::formats::Module;
 use cutaway_core::formats::assembly::{AssemblyModule, Target};
 use cutaway_core::workspace::Subject;
 
 use crate::compiler::{Printed, ToolError};
-use crate::program::IrLoop;
+use crate::program::{IrLoop, Program};
 
 type RunMca<'a> = dyn Fn(&str, &[String]) -> Result<Printed, ToolError> + Sync + 'a;
 
@@ -32,16 +33,28 @@ pub struct MainLoop<'a> {
 
 impl Simulator<'_> {
     /// Adds the costs of some loops of an assembly. `fix` is the title of the edit that it was made with.
-    pub fn add(self, costs: &mut Costs, assembly: &str, loops: Vec<MainLoop>, fix: Option<&str>) {
-        let module = AssemblyModule::open(assembly.to_owned());
+    pub fn add(
+        self,
+        costs: &mut Costs,
+        assembly: &Program,
+        loops: Vec<MainLoop>,
+        fix: Option<&str>,
+    ) {
+        let Some(module) =
+            assembly.module.as_deref().and_then(<dyn Module>::downcast::<AssemblyModule>)
+        else {
+            return;
+        };
         let target = module.target();
         let wanted = if costs.cpu.is_empty() { self.cpu } else { &costs.cpu };
-        let Some(cpu) = Cpu::choose(target.architecture, Some(wanted), assembly) else { return };
+        let Some(cpu) = Cpu::choose(target.architecture, Some(wanted), module.text()) else {
+            return;
+        };
         costs.cpu = cpu.id.to_owned();
 
         let kernels = loops.iter().filter_map(|main| {
             let IrLoop { function, id } = main.machine_loop;
-            Some((main, Kernel::of(&module, function.code(), &function.cfg, id)?))
+            Some((main, Kernel::of(module, function.code(), &function.cfg, id)?))
         });
         let (simulated, refused): (Vec<_>, Vec<_>) = kernels.partition(|(main, kernel)| {
             kernel.objection(main.machine_loop.function.code()).is_none()
@@ -72,6 +85,7 @@ impl Simulator<'_> {
                 label: main.machine_loop.name().to_owned(),
                 cycles: outcome.as_ref().ok().map(|it| it.cycles),
                 elements: main.elements,
+                split_off: Vec::new(),
                 explanation: match outcome {
                     Ok(estimate) => estimate.explain(main.machine_loop.function.code(), kernel),
                     Err(reason) => reason,

@@ -169,14 +169,7 @@ fn is_only_read(used: Node) -> bool {
 /// Whether a name of C++ is that of a constant, or of a local to which nothing can point.
 fn is_unshared(name: Node) -> bool {
     let Some(variable) = name.declaration().filter(|it| !it.is_reference()) else { return false };
-    if variable.kind() != NodeKind::Field && variable.plain_ty().starts_with("const ") {
-        return true;
-    }
-    let nodes = variable.function().into_iter().flat_map(Node::descendants);
-    let uses = nodes.filter(|it| it.kind() == NodeKind::Name && it.identity() == name.identity());
-    let is_plain = |user: Node| match user.kind() {
-        NodeKind::Unary => user.name() != "&",
-        kind => matches!(kind, NodeKind::Read | NodeKind::Assignment),
-    };
-    variable.is_local() && uses.filter_map(Node::user).all(is_plain)
+    let is_constant =
+        variable.kind() != NodeKind::Field && variable.plain_ty().starts_with("const ");
+    is_constant || name.is_private()
 }

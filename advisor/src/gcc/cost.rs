@@ -30,27 +30,22 @@ pub fn main_loop<'a>(gathered: &Gathered<'a>, sources: &Sources) -> Option<MainL
 
 /// Whether some instruction works on all the lanes of a vector, in x86's or AArch64's words.
 fn has_vectors(machine_loop: IrLoop) -> bool {
+    const ARITHMETIC: [&str; 8] = ["add", "sub", "mul", "div", "max", "min", "sqrt", "fm"];
+    const SHAPES: [&str; 6] = ["ymm", "zmm", ".16b", ".8h", ".4s", ".2d"];
     let code = machine_loop.function.code();
     machine_loop.ops().any(|op| {
-        let mnemonic = code.ir.op_name(op).trim_start_matches('v');
-        let is_packed = ["ups", "upd", "dqu"].iter().any(|it| mnemonic.contains(it))
-            || [
-                "padd",
-                "psub",
-                "pmul",
-                "addp",
-                "subp",
-                "mulp",
-                "divp",
-                "maxp",
-                "minp",
-                "fmadd132p",
-                "fmadd213p",
-                "fmadd231p",
-            ]
-            .iter()
-            .any(|it| mnemonic.starts_with(it));
-        is_packed || [".16b", ".8h", ".4s", ".2d"].iter().any(|it| code.op_text(op).contains(it))
+        let (mnemonic, text) = (code.ir.op_name(op).trim_start_matches('v'), code.op_text(op));
+        let (is_of_floats, of_integers) =
+            (mnemonic.ends_with("ps") || mnemonic.ends_with("pd"), mnemonic.strip_prefix('p'));
+        let computes = |name: &str| ARITHMETIC.iter().any(|stem| name.starts_with(stem));
+        // Scalar code too moves whole registers, constants and spills.
+        let is_of_array =
+            text.contains(['(', '[']) && !text.contains("rip") && !text.contains("rsp");
+        let is_whole_move = ["movap", "movup", "movdq"].iter().any(|it| mnemonic.starts_with(it));
+        (is_of_floats && computes(mnemonic))
+            || of_integers.is_some_and(computes)
+            || (is_whole_move && is_of_array)
+            || SHAPES.iter().any(|shape| text.contains(shape))
     })
 }
 

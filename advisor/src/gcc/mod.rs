@@ -24,7 +24,7 @@ use crate::MAX_REMARKS;
 use crate::program::Program;
 use crate::simulation::Simulator;
 use crate::sources::Sources;
-use crate::syntax::{self, Builder};
+use crate::syntax::{self, Builder, Syntax};
 
 /// What the tools wrote for one unit.
 pub struct Evidence<'a> {
@@ -60,42 +60,50 @@ pub fn advise(evidence: Evidence) -> Result<Report, RecordsError> {
 /// What the unit's loops cost.
 pub fn estimate(evidence: Evidence, simulator: Simulator) -> Result<Costs, RecordsError> {
     let work = || {
-        let sources = Sources::new(evidence.language, evidence.files);
-        let tree = evidence.syntax.and_then(|mut it| syntax::clang::read(&mut it, &sources).ok());
-        let records = records::read(evidence.records, evidence.missed)?;
-        let program = Program::read(evidence.assembly, &sources);
-        let syntax = tree.unwrap_or_default().finish(sources);
+        let Reading { syntax, records, program, .. } = Reading::of(evidence)?;
         let gathered = loops::gather(&syntax, &records, &program);
         let main_loops = gathered.iter().filter_map(|it| cost::main_loop(it, &syntax.sources));
         let mut costs = Costs::default();
-        simulator.add(&mut costs, evidence.assembly, main_loops.collect(), None);
+        simulator.add(&mut costs, &program, main_loops.collect(), None);
         Ok(costs)
     };
     thread::scope(|scope| crate::join(crate::spawn(scope, work)?))
 }
 
-fn report(evidence: Evidence) -> Result<Report, RecordsError> {
-    let mut report = Report::default();
-    let sources = Sources::new(evidence.language, evidence.files);
-    let tree = match evidence.syntax {
-        Some(mut dump) => syntax::clang::read(&mut dump, &sources).map_err(|it| it.to_string()),
-        None => Err("clang is not installed".to_owned()),
-    };
-    let tree = tree.unwrap_or_else(|reason| {
-        let lacking = "Only the loops that GCC's vectoriser looked at are listed";
-        report
-            .caveats
-            .push(format!("{lacking}, since the source was not parsed: {reason}.").into());
-        Builder::default()
-    });
-    if evidence.flags.iter().any(|flag| flag.starts_with("-flto")) {
-        let words = "With -flto, GCC optimises loops when it links. These verdicts are without it.";
-        report.caveats.push(Sentence::from(words));
-    }
-    let records = records::read(evidence.records, evidence.missed)?;
-    let program = Program::read(evidence.assembly, &sources);
-    let syntax = tree.finish(sources);
+/// The evidence, parsed.
+struct Reading {
+    syntax: Syntax,
+    records: Vec<Record>,
+    program: Program,
+    caveats: Vec<Sentence>,
+}
 
+impl Reading {
+    fn of(evidence: Evidence) -> Result<Self, RecordsError> {
+        let (sources, mut caveats) = (Sources::new(evidence.language, evidence.files), Vec::new());
+        let tree = match evidence.syntax {
+            Some(mut dump) => syntax::clang::read(&mut dump, &sources).map_err(|it| it.to_string()),
+            None => Err("clang is not installed".to_owned()),
+        };
+        let tree = tree.unwrap_or_else(|reason| {
+            let lacking = "Only the loops that GCC's vectoriser looked at are listed";
+            caveats.push(format!("{lacking}, since the source was not parsed: {reason}.").into());
+            Builder::default()
+        });
+        if evidence.flags.iter().any(|flag| flag.starts_with("-flto")) {
+            let words =
+                "With -flto, GCC optimises loops when it links. These verdicts are without it.";
+            caveats.push(words.into());
+        }
+        let records = records::read(evidence.records, evidence.missed)?;
+        let program = Program::read(evidence.assembly, &sources);
+        Ok(Self { syntax: tree.finish(sources), records, program, caveats })
+    }
+}
+
+fn report(evidence: Evidence) -> Result<Report, RecordsError> {
+    let Reading { syntax, records, program, caveats } = Reading::of(evidence)?;
+    let mut report = Report { caveats, ..Report::default() };
     let mut remarks = Remarks::default();
     for gathered in loops::gather(&syntax, &records, &program) {
         let (mut source_loop, cited) = outcome::describe(&gathered, &syntax, &records, &program);

@@ -3,7 +3,7 @@
 //! The compiler's output says which of its loops is the main copy, and how far its counters step. The
 //! comments of the assembly name the blocks of that output.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use cutaway_core::analysis::sum::Sum;
 use cutaway_core::cost::Costs;
@@ -57,7 +57,7 @@ impl<'a> MainCopies<'a> {
             Some(MainLoop { subject: subject.clone(), machine_loop, elements })
         });
         costs.commands.push(assembly.command);
-        simulator.add(&mut costs, &assembly.stdout, main_loops.collect(), None);
+        simulator.add(&mut costs, &program, main_loops.collect(), None);
         Ok(costs)
     }
 
@@ -69,15 +69,32 @@ impl<'a> MainCopies<'a> {
         (subject, candidate, trial): Success,
     ) -> Option<()> {
         let &(_, extent, before) = self.copies.iter().find(|it| it.0 == *subject)?;
-        let ir_loop = vector_body_after(trial, extent, before)?;
+        let parts = parts_after(trial, extent, before)?;
         let files = self.evidence.sources().patched_files(&candidate.patch)?;
         let run = Run { files, flags: candidate.patch.flags.clone(), ..Run::default() };
         let assembly = self.evidence.compiler.assemble(&run).ok()?.stdout;
         let program = Program::read(&assembly, &trial.sources);
-        let (machine_loop, elements) = (in_assembly(ir_loop, &program)?, index_step(ir_loop));
-        let main_loop = MainLoop { subject: subject.clone(), machine_loop, elements };
-        simulator.add(costs, &assembly, vec![main_loop], Some(&candidate.title.to_string()));
+        let main_loop = |&part: &IrLoop| {
+            let elements = match is_vector_body(part) {
+                true => index_step(part),
+                false => repeats_of_stores(part).filter(|_| self.has_distinct_stores(before)),
+            };
+            let machine_loop = in_assembly(part, &program)?;
+            Some(MainLoop { subject: subject.clone(), machine_loop, elements })
+        };
+        let (main_loops, first) =
+            (parts.iter().map(main_loop).collect::<Option<_>>()?, costs.loops.len());
+        simulator.add(costs, &program, main_loops, Some(&candidate.title.to_string()));
+        let split_off = costs.loops.split_off(costs.loops.len().min(first + 1));
+        costs.loops.get_mut(first)?.split_off = split_off;
         Some(())
+    }
+
+    /// Whether each store of a loop had a place of its own before any unrolling. Those of a macro do not.
+    fn has_distinct_stores(&self, ir_loop: IrLoop) -> bool {
+        let input = self.evidence.vectoriser_input.as_ref();
+        let before = input.and_then(|input| before_unrolling(ir_loop, input));
+        before.is_some_and(|before| count_stores(before).values().all(|&count| count == 1))
     }
 }
 
@@ -88,9 +105,9 @@ fn main_of<'a>(loops: Vec<IrLoop<'a>>) -> Option<IrLoop<'a>> {
     loops.into_iter().min_by_key(|&it| (!is_vector_body(it), depth(it)))
 }
 
-/// The vector body that a trial has made of a loop. If a part of the loop is left in a scalar loop of its
-/// own, that body alone would tell too little.
-fn vector_body_after<'a>(trial: &'a Trial, extent: Extent, before: IrLoop) -> Option<IrLoop<'a>> {
+/// The loops that do the work of one after a trial, a vector body first. Those that make an access
+/// of an earlier one are only copies or versions of it.
+fn parts_after<'a>(trial: &'a Trial, extent: Extent, before: IrLoop) -> Option<Vec<IrLoop<'a>>> {
     let mut extent_after = trial.moved_extent(extent);
     extent_after.span.end = trial.moved(extent.end()).offset.max(extent_after.span.end);
     let is_inside = |ir_loop: &IrLoop| {
@@ -101,10 +118,45 @@ fn vector_body_after<'a>(trial: &'a Trial, extent: Extent, before: IrLoop) -> Op
         inside.len() > outside.len()
     };
     let loops = trial.output().function(&before.function.symbol)?.loops();
-    let loops = Vec::from_iter(
+    let mut loops = Vec::from_iter(
         loops.filter(|&it| it.is_innermost() && !is_remainder(it)).filter(is_inside),
     );
-    loops.first().copied().filter(|_| loops.iter().all(|&it| is_vector_body(it)))
+    loops.sort_by_key(|&it| (!is_vector_body(it), accesses(it).count()));
+    let mut taken = BTreeSet::new();
+    loops.retain(|&ir_loop| {
+        let own = BTreeSet::from_iter(accesses(ir_loop).map(|(_, point)| point));
+        let is_part = taken.is_empty() || (!own.is_empty() && taken.is_disjoint(&own));
+        if is_part {
+            taken.extend(own);
+        }
+        is_part
+    });
+    // Without accesses, nothing tells a copy from a part.
+    loops.truncate(if taken.is_empty() { 1 } else { loops.len() });
+    Some(loops).filter(|loops| loops.first().is_some_and(|&first| is_vector_body(first)))
+}
+
+/// The operations of a loop that touch memory, each with its place in the source.
+fn accesses(ir_loop: IrLoop<'_>) -> impl Iterator<Item = (Op, Point)> {
+    let function = ir_loop.function;
+    let ops = ir_loop.ops().filter(|&op| function.code().meaning.effects[op].touches_memory());
+    ops.filter_map(|op| Some((op, function.frame(op)?.point)))
+}
+
+/// How many stores a loop has at each place.
+fn count_stores(ir_loop: IrLoop) -> BTreeMap<Point, u32> {
+    let mut counts = BTreeMap::new();
+    for (op, point) in accesses(ir_loop) {
+        if ir_loop.function.ir().op_name(op) == "store" {
+            *counts.entry(point).or_default() += 1;
+        }
+    }
+    counts
+}
+
+/// How often the unroller has written out a loop's body, judged by its stores.
+fn repeats_of_stores(ir_loop: IrLoop) -> Option<u32> {
+    count_stores(ir_loop).into_values().max()
 }
 
 fn is_vector_body(ir_loop: IrLoop) -> bool {
@@ -136,10 +188,13 @@ fn index_step(vector_body: IrLoop) -> Option<u32> {
 }
 
 /// The unroller comes after the vectoriser, and keeps the names of the header and its phis.
+fn before_unrolling<'a>(ir_loop: IrLoop, input: &'a Program) -> Option<IrLoop<'a>> {
+    input.function(&ir_loop.function.symbol)?.loops().find(|it| it.name() == ir_loop.name())
+}
+
 fn unroll_factor(ir_loop: IrLoop, input: Option<&Program>) -> Option<u32> {
     let Some(input) = input else { return Some(1) };
-    let mut earlier = input.function(&ir_loop.function.symbol)?.loops();
-    let before = earlier.find(|it| it.name() == ir_loop.name())?;
+    let before = before_unrolling(ir_loop, input)?;
     let ratio = steps(ir_loop).find_map(|(name, step)| {
         let (_, single) = steps(before).find(|it| it.0 == name)?;
         u32::try_from(step / single).ok().filter(|_| step % single == 0)

@@ -3,7 +3,7 @@
 
 use cutaway_core::text::Span;
 
-use super::statements::{integer, is_private, offset};
+use super::statements::{integer, offset};
 use crate::edit::Edit;
 use crate::syntax::{Node, NodeKind};
 
@@ -24,7 +24,7 @@ impl<'a> Header<'a> {
             return None;
         };
         let (condition, step) = (condition.bare(), step.bare());
-        let counter = step.target().filter(|&it| is_private(it))?;
+        let counter = step.target().filter(|it| it.is_private())?;
         let direction = match step.name() {
             "++" => 1,
             "--" => -1,
@@ -104,7 +104,7 @@ fn is_fixed(expression: Node, statement: Node) -> bool {
             && object.declaration().is_some_and(|it| it.plain_ty().starts_with("const "))
             && !object.declaration().is_some_and(|it| it.is_reference() || it.is_pointer());
         let mut targets = statement.descendants().filter_map(Node::target);
-        (is_constant || is_private(object))
+        (is_constant || object.is_private())
             && !targets.any(|it| it.is_same_as(object))
             && !object.declaration().is_some_and(|it| statement.contains(it))
     };

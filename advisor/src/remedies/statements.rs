@@ -54,7 +54,7 @@ impl<'a> Assignment<'a> {
 impl Promises {
     /// Whether two objects are parts of different variables or arrays, at least by a promise.
     pub fn keep_apart(&mut self, a: Node, b: Node) -> bool {
-        if is_private(a) || is_private(b) {
+        if a.is_private() || b.is_private() {
             return !a.is_same_as(b);
         }
         let Some((a, b)) = a.pointer().zip(b.pointer()) else { return false };
@@ -91,19 +91,6 @@ impl Promises {
             false => sentence!["You promise that ", Sentence::list(self.0.iter().cloned()), "."],
         }
     }
-}
-
-/// Whether it is a local variable that is only ever read and assigned, so that no pointer leads to it.
-pub fn is_private(object: Node) -> bool {
-    let variable = object
-        .declaration()
-        .filter(|it| object.kind() == NodeKind::Name && it.is_local() && !it.is_reference());
-    let is_plain =
-        |name: Node| name.is_only_read() || name.user().and_then(Node::target) == Some(name);
-    variable.and_then(Node::function).is_some_and(|function| {
-        let names = function.descendants().filter(|it| it.kind() == NodeKind::Name);
-        names.filter(|it| it.identity() == object.identity()).all(is_plain)
-    })
 }
 
 /// An index as an expression and a constant that is added to it.

@@ -6,6 +6,18 @@ use super::{Node, NodeKind};
 const MAX_STEPS: usize = 8;
 
 impl<'a> Node<'a> {
+    /// Whether it is a local variable that is only ever read and assigned, so that no pointer leads to it.
+    pub fn is_private(self) -> bool {
+        let variable = self
+            .declaration()
+            .filter(|it| self.kind() == NodeKind::Name && it.is_local() && !it.is_reference());
+        let is_plain =
+            |name: Node| name.is_only_read() || name.user().and_then(Node::target) == Some(name);
+        variable.and_then(Node::function).is_some_and(|function| {
+            let names = function.descendants().filter(|it| it.kind() == NodeKind::Name);
+            names.filter(|it| it.identity() == self.identity()).all(is_plain)
+        })
+    }
     /// The pointer, reference, array or variable through which an object is reached: `p` for
     /// `p[i].x`, `s->data` for `s->data[i]`, and `v` for `v.size()`.
     pub fn pointer(self) -> Option<Self> {

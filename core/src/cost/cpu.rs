@@ -51,6 +51,11 @@ impl Cpu {
         Self::all().find(|cpu| cpu.id == id)
     }
 
+    /// The one that some flags of `llvm-mca` choose.
+    pub fn in_flags(flags: &str) -> Option<Self> {
+        Self::named(flags.split(' ').find_map(|flag| flag.strip_prefix("-mcpu="))?)
+    }
+
     /// Those of one instruction set.
     pub fn of(architecture: Architecture) -> impl Iterator<Item = Self> {
         Self::all().filter(move |cpu| cpu.architecture == architecture)

@@ -51,6 +51,9 @@ pub struct LoopCost {
     pub cycles: Option<u32>,
     /// How many iterations of the source's loop one of its own does, if that is known.
     pub elements: Option<u32>,
+    /// The loops that do the rest of the work, after a fix that splits it.
+    #[serde(default)]
+    pub split_off: Vec<LoopCost>,
     /// What bounds it, or why there is no estimate. Whole sentences.
     pub explanation: Sentence,
 }
@@ -72,10 +75,11 @@ impl LoopCost {
         self.cycles.map(Cycles::per_iteration)
     }
 
-    /// For each iteration of the source's loop.
+    /// For each iteration of the source's loop, with the loops that are split off.
     pub fn per_element(&self) -> Option<Cycles> {
         let elements = self.elements.filter(|&elements| elements > 0)?;
-        Some(Cycles(self.per_iteration()?.0 / f64::from(elements)))
+        let rest: Option<f64> = self.split_off.iter().map(|it| Some(it.per_element()?.0)).sum();
+        Some(Cycles(self.per_iteration()?.0 / f64::from(elements) + rest?))
     }
 }
 

@@ -19,9 +19,7 @@ impl State {
             return Cpu::named(&self.costs(None)?.cpu);
         }
         let mut queries = self.screen.answers.annotations.iter().flat_map(|it| &it.queries);
-        queries.find_map(|query| {
-            Cpu::all().find(|it| it.flags().join(" ") == query.request.input.flags)
-        })
+        queries.find_map(|query| Cpu::in_flags(&query.request.input.flags))
     }
 
     /// The estimate for a loop, and what bounds it.

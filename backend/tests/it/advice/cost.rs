@@ -141,6 +141,34 @@ fn a_fix_has_the_estimate_of_the_fixed_source() {
 }
 
 #[test]
+fn a_fix_that_splits_a_loop_costs_what_its_parts_do_together() {
+    let source =
+        "void both(float *restrict a, float *restrict b, const float *restrict c, long n) {
+      for (long i = 1; i < n; i++) {
+        a[i] = a[i - 1] * c[i];
+        b[i] = b[i] / 3;
+      }
+    }";
+    let (server, input) = (Server::start(), Input::new(Language::C, source, FLAGS));
+    let costs = costs(&server, &input, "skylake", FixScope::EveryLoop);
+    let tried = trials(&server, &input, None).tried.remove(0);
+    assert!(!tried.fixes.is_empty());
+    for fix in &tried.fixes {
+        let remarks = ["-Rpass=loop-vectorize|loop-unroll", "-S", "-o", "-"];
+        let (assembly, printed) = compile(&fix.patch.apply(&input).unwrap(), &remarks);
+        let vector = costs.of(&tried.subject, Some(&fix.title.to_string())).unwrap();
+        let [scalar] = &vector.split_off[..] else { panic!("{vector:?}") };
+        let unrolled = format!("unrolled loop by a factor of {}", scalar.elements.unwrap());
+        assert!(printed.contains(&unrolled), "{scalar:?}: {printed}");
+        let each = |part: &LoopCost| {
+            let cycles = by_hand(&assembly, &part.label, &["-mcpu=skylake"]);
+            f64::from(cycles) / 100.0 / f64::from(part.elements.unwrap())
+        };
+        assert_eq!(vector.per_element().unwrap().0, each(vector) + each(scalar));
+    }
+}
+
+#[test]
 fn every_processor_has_a_model_and_one_that_lacks_an_instruction_says_so() {
     for cpu in Cpu::all() {
         let instruction = match cpu.architecture {

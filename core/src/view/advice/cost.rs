@@ -85,7 +85,11 @@ pub fn of_fix(costs: &Costs, subject: &Subject, fix: &Fix) -> Option<FixCost> {
         _ => "Estimated",
     };
     let before = before.map(|before| format!("{before} → ")).unwrap_or_default();
-    let sentence = format!("{lead} on {cpu}: {before}{after} cycles an element.").into();
+    let parts = match fixed.split_off.len() {
+        0 => String::new(),
+        more => format!(", in {} loops together", 1 + more),
+    };
+    let sentence = format!("{lead} on {cpu}: {before}{after} cycles an element{parts}.").into();
     Some(FixCost { change, sentence })
 }
 
