@@ -51,20 +51,7 @@ impl Compiled {
 
     /// Our name for the whole of a register that LLVM names, if it is one that we follow.
     fn whole(&self, name: &str) -> Option<String> {
-        let name = name.to_lowercase();
-        let text = match name.as_str() {
-            "eflags" | "nzcv" => "flags".to_owned(),
-            _ if self.machine == Machine::RiscV => name.split('_').next()?.to_owned(),
-            _ => name
-                .split("_gfx")
-                .next()?
-                .replace("gpr", "")
-                .replace("_lo16", ".l")
-                .replace("_hi16", ".h"),
-        };
-        let (prefix, operands) =
-            (Written { text: "", start: 0 }, vec![Written { text: &text, start: 0 }]);
-        Some(self.machine.named(&Instruction { prefix, mnemonic: "", operands }).pop()?.whole)
+        Some(self.machine.named_by_llvm(&name.to_lowercase()).into_iter().next()?.whole)
     }
 }
 

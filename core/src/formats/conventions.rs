@@ -15,8 +15,6 @@ pub struct Conventions {
     /// Its operations are a machine's instructions. They have no values, nothing is said of what
     /// they do to memory, and a block may fall through into the next.
     pub is_machine_code: bool,
-    /// It is known what its instructions do with their registers.
-    pub has_known_registers: bool,
 }
 
 impl Conventions {
@@ -27,7 +25,6 @@ impl Conventions {
         is_lasting_name: |_| false,
         dumps_whole_modules: false,
         is_machine_code: false,
-        has_known_registers: false,
     };
 
     /// Those of assembly, and of what machine passes print.

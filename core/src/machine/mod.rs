@@ -132,15 +132,29 @@ impl Machine {
 
     /// The registers that an instruction names, whether or not it is known what it does with them.
     pub fn named(self, instruction: &Instruction) -> Vec<Register> {
-        let naming: operand::Naming = match self {
+        let operands = instruction.operands.iter();
+        let mentions = operands.flat_map(|operand| operand.mentions(self.naming()));
+        mentions.flat_map(|mention| mention.registers).collect()
+    }
+
+    /// The registers that LLVM's code generator calls so. It joins those of a tuple with `_`.
+    pub fn named_by_llvm(self, name: &str) -> Vec<Register> {
+        let name = match name {
+            "eflags" | "nzcv" => "flags".to_owned(),
+            _ => name.replace("gpr", "").replace("_lo16", ".l").replace("_hi16", ".h"),
+        };
+        let of_tuple = || name.split('_').filter_map(self.naming()).flatten().collect();
+        self.naming()(&name).unwrap_or_else(of_tuple)
+    }
+
+    fn naming(self) -> operand::Naming {
+        match self {
             Self::X86 { .. } => x86::registers,
             Self::Aarch64 => aarch64::registers,
             Self::RiscV => riscv::registers,
             Self::Ptx => ptx::registers,
             Self::Amdgpu => amdgpu::registers,
-        };
-        let mentions = instruction.operands.iter().flat_map(|operand| operand.mentions(naming));
-        mentions.flat_map(|mention| mention.registers).collect()
+        }
     }
 }
 
@@ -150,6 +164,16 @@ impl Register {
 
     fn new(whole: impl Into<String>, parts: u8) -> Self {
         Self { whole: whole.into(), parts }
+    }
+
+    /// The virtual register that is written so, as in `%12`.
+    pub fn virtual_named(name: &str) -> Option<Self> {
+        Some(Self::new(name, Self::ALL)).filter(Self::is_virtual)
+    }
+
+    /// Whether it is one that the register allocator has yet to replace.
+    pub fn is_virtual(&self) -> bool {
+        self.whole.strip_prefix('%').is_some_and(|number| number.parse::<u32>().is_ok())
     }
 }
 

@@ -1,7 +1,7 @@
 //! What is marked on machine code: the definitions and uses of registers, and spills.
 
 use super::{Context, Layer, Overlay, Source};
-use crate::formats::Module;
+
 use crate::formats::assembly::AssemblyModule;
 use crate::machine::AccessKind;
 use crate::machine::reaching::Relation;
@@ -22,7 +22,7 @@ pub(super) const REGISTERS: Overlay = Overlay {
     in_menu: false,
     pictures: &[Picture::ControlFlow],
     always_in: &[],
-    applies_to: is_assembly,
+    applies_to: |module| module.conventions().is_machine_code,
     source: Source::Cutaway(registers),
 };
 
@@ -31,13 +31,10 @@ pub(super) const SPILLS: Overlay = Overlay {
     label: "Spills and reloads",
     hint: "The instructions that the compiler marks as spills and reloads",
     in_menu: true,
+    applies_to: |module| module.downcast::<AssemblyModule>().is_some(),
     source: Source::Cutaway(spills),
     ..REGISTERS
 };
-
-fn is_assembly(module: &dyn Module) -> bool {
-    module.downcast::<AssemblyModule>().is_some()
-}
 
 fn registers(context: &Context) -> Layer {
     let (function, mut layer) = (context.function, Layer::default());
@@ -69,7 +66,7 @@ fn spills(context: &Context) -> Layer {
     let Some(module) = function.module.downcast() else { return Layer::default() };
     let mark = |op| {
         let span = function.ir().op_span(op);
-        Some(Mark { span, shade: Shade::Tagged, tag: SpillKind::of(module, span)?.tag().into() })
+        Some(SpillKind::of(module, span)?.mark(span))
     };
     Layer { marks: function.state.ops().filter_map(mark).collect(), ..Layer::default() }
 }

@@ -147,13 +147,9 @@ fn describe_function(document: &Document, function: &FunctionState) -> Vec<Secti
     let label = Demangler::of(document.module.text()).label(symbol);
     let mangled = (label != symbol).then(|| Item::Aside(code(symbol).into()));
     let hints = match document.module.conventions().is_machine_code {
-        true if !document.module.conventions().has_known_registers => [
-            "Select an instruction, or a line of the source.",
-            "A block shows where it comes from and goes to.",
-        ],
         true => [
             "Select an instruction, one of its registers, or a line of the source.",
-            "An instruction shows what it does, and where its values come from and go.",
+            "An instruction shows where its values come from and go.",
         ],
         false => [
             "Select a row of the graph, a line of the IR or a line of the source.",

@@ -9,7 +9,8 @@ use crate::machine::reaching::{Effects, Place};
 
 /// What each instruction of a function does with registers.
 pub(crate) struct Registers {
-    pub(super) machine: Machine,
+    /// A machine pass's dump may not tell.
+    pub(super) machine: Option<Machine>,
     pub(super) cfg: Cfg,
     /// By node, and then in order.
     pub(super) effects: Vec<Vec<Effects>>,

@@ -2,6 +2,7 @@
 
 mod graphs;
 mod listings;
+mod machine_passes;
 
 use std::env::consts::ARCH;
 use std::path::Path;

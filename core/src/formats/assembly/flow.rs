@@ -62,7 +62,21 @@ pub fn exits(module: &AssemblyModule, body: &mut Body) -> Vec<Exits> {
     if body.target.is_disassembly && body.target.architecture == Architecture::RiscV {
         warn_of_unlinked_branches(body);
     }
+    if body.target.is_disassembly {
+        warn_of_landing_pads(body);
+    }
     exits
+}
+
+/// A disassembly has no exception table, but a landing pad leads to one of the runtime's functions.
+fn warn_of_landing_pads(body: &mut Body) {
+    let is_of_handler = |&index: &usize| {
+        let callee = body.callee(index).map_or("", |callee| callee.of(body.text));
+        ["_Unwind_Resume", "__cxa_begin_catch"].iter().any(|name| callee.contains(name))
+    };
+    let message = "a disassembly has no exception table, so the edges to landing pads are missing";
+    let first = (0..body.items.len()).find(is_of_handler).map(|index| body.items[index].span);
+    body.diagnostics.extend(first.map(|span| Diagnostic::warning(span, message)));
 }
 
 /// RISC-V's linker shortens code, so it is left to fill in even the branches inside a function.

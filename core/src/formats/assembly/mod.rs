@@ -44,7 +44,8 @@ use self::body::Body;
 pub use self::branches::{Branch, Transfer};
 pub use self::instruction::Instruction;
 pub use self::listing::{Filters, LineKind, ListingLine};
-pub(super) use self::machine_ir::{MachineIrModule, is_machine_ir};
+pub(super) use self::machine_ir::is_machine_ir;
+pub use self::machine_ir::{MachineIrModule, SlotAccess, count_slots};
 use self::outline::Outline;
 use self::recognise::Evidence;
 use self::returning::Callees;
@@ -156,7 +157,7 @@ impl Module for AssemblyModule {
     }
 
     fn conventions(&self) -> Conventions {
-        Conventions { has_known_registers: true, ..Conventions::MACHINE_CODE }
+        Conventions::MACHINE_CODE
     }
 
     fn text(&self) -> &Rc<String> {

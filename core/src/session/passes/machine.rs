@@ -9,8 +9,10 @@ use rustc_hash::FxHashSet;
 
 use super::Stop;
 use crate::formats::Module;
+use crate::formats::assembly::count_slots;
 use crate::passes::diff;
 use crate::session::Session;
+use crate::view::assembly::spills::SpillKind;
 use crate::view::assembly::ties;
 use crate::view::function::FunctionState;
 use crate::view::graph::FunctionContext;
@@ -46,8 +48,29 @@ impl Session {
         Some(carried.into_iter().collect())
     }
 
+    /// What a machine pass changed, and the spills and reloads that the function has by then.
+    pub(super) fn machine_marks(&mut self, stop: Stop) -> Vec<Mark> {
+        self.changes(stop).into_iter().chain(self.spills()).flatten().collect()
+    }
+
+    /// A dump does not say which stack slots are for spills. They are those that the function gets
+    /// after it has left SSA form.
+    fn spills(&mut self) -> Option<Vec<Mark>> {
+        let (replay, _) = self.replay()?;
+        let steps = Vec::from_iter(replay.end()..replay.timeline().steps.len());
+        let in_ssa =
+            steps.partition_point(|&it| replay.snapshot(it).is_some_and(|it| it.contains("IsSSA")));
+        let first_slot = count_slots(&replay.snapshot(*steps[..in_ssa].last()?)?);
+        let function = self.function.as_ref()?;
+        let code = &function.function.code;
+        let mark = |op| {
+            Some(SpillKind::of_machine_ir(code.op_text(op), first_slot)?.mark(code.ir.op_span(op)))
+        };
+        Some(function.ops().filter_map(mark).collect())
+    }
+
     /// Marks the instructions that a machine pass added, or is about to remove.
-    pub(super) fn machine_marks(&mut self, stop: Stop) -> Option<Vec<Mark>> {
+    fn changes(&mut self, stop: Stop) -> Option<Vec<Mark>> {
         let (replay, _) = self.replay()?;
         let step = replay.step_of(stop).filter(|&step| step > replay.end())?;
         let (old, new) = (replay.snapshot(step - 1)?, replay.snapshot(step)?);

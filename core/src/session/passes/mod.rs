@@ -95,7 +95,7 @@ impl Session {
         let Some(stop) = self.passes.stop else { return remarks::marks(self) };
         let (replay, _) = self.replay()?;
         if replay.machine_step(Some(stop)).is_some() {
-            return self.machine_marks(stop);
+            return Some(self.machine_marks(stop));
         }
         let comparison =
             replay.comparison(replay.step_of(stop).filter(|&it| it < replay.end())?)?;

@@ -29,19 +29,16 @@ pub fn instruction(context: FunctionContext, selection: Selection, sections: &mu
     // The glossary is of IR, whose `add` and `ret` are not these.
     selected.items.retain(|item| !matches!(item, Item::Term(_)));
     let span = context.ir().op_span(op);
-    let Some(module) = context.module.downcast::<AssemblyModule>().filter(|_| !span.is_empty())
-    else {
-        return;
-    };
-    let machine = Registers::of(context).map(|registers| registers.machine);
-    let said = match machine.and_then(|it| it.semantics(&module.words(span))) {
-        Some(semantics) => line(semantics.sentence),
-        None => {
-            Item::Aside("Cutaway does not know what this instruction does with registers.".into())
-        }
-    };
-    let spill = SpillKind::of(module, span).map(|kind| line(kind.sentence()));
-    selected.items.splice(1..1, [said].into_iter().chain(spill));
+    let machine = Registers::of(context).and_then(|registers| registers.machine);
+    if let Some(module) = context.module.downcast::<AssemblyModule>().filter(|_| !span.is_empty()) {
+        let unknown = "Cutaway does not know what this instruction does with registers.";
+        let said = match machine.and_then(|it| it.semantics(&module.words(span))) {
+            Some(semantics) => line(semantics.sentence),
+            None => Item::Aside(unknown.into()),
+        };
+        let spill = SpillKind::of(module, span).map(|kind| line(kind.sentence()));
+        selected.items.splice(1..1, [said].into_iter().chain(spill));
+    }
 
     let Some(registers) = Registers::of(context) else { return };
     let chains = registers.chains(op, selection.second);

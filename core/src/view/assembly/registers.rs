@@ -2,10 +2,10 @@
 
 use crate::analysis::Cfg;
 use crate::formats::Module;
-use crate::formats::assembly::{AssemblyModule, Branch, Transfer};
+use crate::formats::assembly::{AssemblyModule, Branch, MachineIrModule, Transfer};
 use crate::ir::{Condition, Op};
-use crate::machine::Access;
 use crate::machine::reaching::{Effects, Flow, Place, Reached, Relation};
+use crate::machine::{Access, Machine, Register};
 use crate::text::Span;
 use crate::view::function::FunctionState;
 use crate::view::graph::FunctionContext;
@@ -20,16 +20,19 @@ pub(crate) struct Chain<'a> {
 }
 
 impl Registers {
-    /// Those of a function of assembly, which are worked out once.
+    /// Those of a function of machine code, which are worked out once.
     pub fn of(context: FunctionContext<'_>) -> Option<&Self> {
-        let module = context.module.downcast()?;
-        context.state.registers.get_or_init(|| Self::new(module, context.state)).as_ref()
+        let FunctionContext { module, state } = context;
+        let read = || match module.downcast() {
+            Some(module) => Self::of_assembly(module, state),
+            None => Some(Self::of_machine_ir(module.downcast()?, state)),
+        };
+        state.registers.get_or_init(read).as_ref()
     }
 
-    fn new(module: &AssemblyModule, function: &FunctionState) -> Option<Self> {
+    fn of_assembly(module: &AssemblyModule, function: &FunctionState) -> Option<Self> {
         let (machine, ir) = (module.machine(function.index)?, &function.function.code.ir);
-        let cfg = Cfg::new(ir, function.function.body);
-        let effects_of = |&op: &Op| {
+        Some(Self::new(function, Some(machine), |op| {
             let span = ir.op_span(op);
             let words = module.words(span);
             let Some(mut semantics) = machine.semantics(&words) else {
@@ -41,13 +44,28 @@ impl Registers {
                 semantics.accesses.extend(machine.tail_call());
             }
             Effects::Known(semantics.accesses)
-        };
+        }))
+    }
+
+    fn of_machine_ir(module: &MachineIrModule, function: &FunctionState) -> Self {
+        let (machine, ir) = (module.machine(function.index), &function.function.code.ir);
+        Self::new(function, machine, |op| Effects::Known(module.accesses(ir.op_span(op), machine)))
+    }
+
+    fn new(
+        function: &FunctionState,
+        machine: Option<Machine>,
+        effects_of: impl Fn(Op) -> Effects,
+    ) -> Self {
+        let ir = &function.function.code.ir;
+        let cfg = Cfg::new(ir, function.function.body);
         let ops = Vec::from_iter(cfg.blocks().iter().map(|&block| Vec::from_iter(ir.ops(block))));
-        let effects = ops.iter().map(|ops| ops.iter().map(effects_of).collect()).collect();
+        let effects =
+            ops.iter().map(|ops| ops.iter().copied().map(&effects_of).collect()).collect();
         let places = ops.iter().enumerate().flat_map(|(node, ops)| {
             ops.iter().enumerate().map(move |(index, &op)| (op, (node, index)))
         });
-        Some(Self { places: places.collect(), machine, cfg, effects, ops })
+        Self { places: places.collect(), machine, cfg, effects, ops }
     }
 
     /// What an instruction does with registers, if it is a known one.
@@ -94,6 +112,9 @@ impl Registers {
                 // What one call leaves behind is seldom meant for the next.
                 ends.retain(|(_, relation)| !relation.is_by_convention());
             }
+            // A phi is also reached along the edges of its other operands.
+            let includes_entry =
+                includes_entry && !access.registers.iter().any(Register::is_virtual);
             if !ends.is_empty() || !access.kind.is_by_convention() {
                 chains.push(Chain { access, ends, includes_entry });
             }

@@ -1,8 +1,9 @@
-//! Spills and reloads, as the compiler's comments name them. Nothing else counts as one.
+//! Spills and reloads: what the compiler's comments call so, or an access to a spill slot.
 
 use crate::formats::Module;
-use crate::formats::assembly::AssemblyModule;
+use crate::formats::assembly::{AssemblyModule, SlotAccess};
 use crate::text::Span;
+use crate::view::graph::overlay::{Mark, Shade};
 
 /// A move between a register and a stack slot that the register allocator has added.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,11 +27,21 @@ impl SpillKind {
         }
     }
 
-    pub fn tag(self) -> &'static str {
-        match self {
+    /// What an instruction of machine IR is, in a function whose spill slots start at this number.
+    pub fn of_machine_ir(instruction: &str, first_slot: usize) -> Option<Self> {
+        SlotAccess::all(instruction).find_map(|access| match access {
+            SlotAccess::Load(slot) if slot >= first_slot => Some(Self::Reload),
+            SlotAccess::Store(slot) if slot >= first_slot => Some(Self::Spill),
+            _ => None,
+        })
+    }
+
+    pub fn mark(self, span: Span) -> Mark {
+        let tag = match self {
             Self::Spill => "spill",
             Self::Reload => "reload",
-        }
+        };
+        Mark { span, shade: Shade::Tagged, tag: tag.into() }
     }
 
     pub fn sentence(self) -> &'static str {

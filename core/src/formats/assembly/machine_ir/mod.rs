@@ -7,18 +7,21 @@
 //!   JCC_1 %bb.2, 4, implicit $eflags, debug-location !9; a.c:2:7
 //! ```
 //!
-//! Each block lists its successors, so nothing has to be known of the target.
+//! Each block lists its successors, so its graph needs nothing that is particular to a target.
 
 mod function;
 mod line;
+mod operands;
 
 use std::rc::Rc;
 
 use memchr::memmem;
 
+pub use self::operands::{SlotAccess, count_slots};
 use super::positions::spelled_out;
 use crate::formats::{Conventions, Format, Module, Symbol, Token, TokenKind};
 use crate::ir::{Function, Notes};
+use crate::machine::{Access, Machine};
 use crate::text::{Diagnostic, Span};
 
 const START: &str = "# Machine code for function ";
@@ -54,6 +57,16 @@ impl MachineIrModule {
         };
         let symbols = starts.iter().zip(limits).filter_map(symbol).collect();
         Self { text: Rc::new(text), symbols }
+    }
+
+    /// The instruction set of a function, if its words tell.
+    pub fn machine(&self, index: usize) -> Option<Machine> {
+        operands::machine(self.symbols.get(index)?.span.of(&self.text))
+    }
+
+    /// What the instruction at `span` does with virtual registers, and with those of `machine`.
+    pub fn accesses(&self, span: Span, machine: Option<Machine>) -> Vec<Access> {
+        operands::accesses(&self.text, span, machine)
     }
 }
 
