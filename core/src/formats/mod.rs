@@ -154,6 +154,11 @@ pub trait Module: Any {
         Vec::new()
     }
 
+    /// The symbols of the functions that it says never return, whether or not it defines them.
+    fn never_returning(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Finds what helps a person to read one of this module's functions.
     fn notes(&self, function: &Function) -> Notes;
 

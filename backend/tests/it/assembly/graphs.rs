@@ -4,7 +4,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cutaway_core::{RegionFacts, analyze};
+use cutaway_core::formats::assembly::AssemblyModule;
+use cutaway_core::formats::{self, Module};
+use cutaway_core::{RegionFacts, analyze, facts};
 
 use super::tool;
 
@@ -123,6 +125,25 @@ fn clang_for_processors() {
             ["-O0", "-O2 -g", "-Os -fno-verbose-asm"].map(|level| format!("{level} --target={it}"))
         });
         assert_none(flags.flat_map(|flags| clang(source, &flags)));
+    }
+}
+
+/// Each block of unoptimised code is followed by another, so only the IR tells that `give_up` ends one.
+#[test]
+fn the_ir_says_which_outside_calls_do_not_return() {
+    let source = "_Noreturn void give_up(int); void warn(int);
+        int check(int a, int b) { if (a) give_up(a); if (b) warn(b); return a; }";
+    for target in ["x86_64-linux-gnu", "aarch64-apple-macos"] {
+        let command = format!("clang -S -o - -x c - --target={target}");
+        let ran = tool(&format!("{command} -mllvm {DUMP}"), source);
+        let lists = ran.stderr.lines().filter_map(|line| line.strip_prefix("  successors:"));
+        let theirs = lists.filter(|list| list.contains("%bb.")).count();
+
+        let ir = formats::open(tool(&format!("{command} -emit-llvm"), source).stdout.into());
+        let module = AssemblyModule::open(ran.stdout).made_from(&*ir.unwrap());
+        let blocks = facts::of_module(&module as &dyn Module).regions.remove(0).blocks;
+        let dead_ends = blocks.iter().filter(|block| block.succs.is_empty()).count();
+        assert_eq!(dead_ends, ran.stderr.matches("\nbb.").count() - theirs, "{target}");
     }
 }
 

@@ -79,6 +79,8 @@ pub struct AssemblyModule {
     /// The labels and symbols whose addresses are in data, other than jump tables.
     names_in_data: OnceCell<FxHashSet<Box<str>>>,
     callees: OnceCell<Callees>,
+    /// The functions that never return, by the word of the IR that it was made from.
+    never_returning: FxHashSet<String>,
 }
 
 impl AssemblyModule {
@@ -90,8 +92,13 @@ impl AssemblyModule {
         if outline.symbols.is_empty() {
             outline.diagnostics.extend(no_function(&text));
         }
-        let (names_in_data, callees) = Default::default();
-        Self { text: Rc::new(text), target, outline, names_in_data, callees }
+        let (names_in_data, callees, never_returning) = Default::default();
+        Self { text: Rc::new(text), target, outline, names_in_data, callees, never_returning }
+    }
+
+    /// The same, knowing what the IR that it was made from says and assembly cannot.
+    pub fn made_from(self, ir: &dyn Module) -> Self {
+        Self { never_returning: ir.never_returning().into_iter().collect(), ..self }
     }
 
     /// The machine that it is for, and its syntax.
@@ -124,6 +131,13 @@ impl AssemblyModule {
             }
         }
         renamed + Span { start: from, end: span.end }.of(&self.text)
+    }
+
+    fn is_mach_o(&self) -> bool {
+        self.text
+            .lines()
+            .take(4)
+            .any(|line| line.contains("__TEXT") || line.contains(".build_version"))
     }
 
     fn starts_function(&self, statement: Span) -> bool {

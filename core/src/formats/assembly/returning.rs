@@ -1,8 +1,8 @@
 //! Which calls do not return.
 //!
 //! Assembly does not say. A compiler writes nothing after such a call, so where plain code follows
-//! one, it returns. Where another block follows, the rest of the module is asked: whether the
-//! callee is defined there, and what follows its other calls. Failing that, the order of the blocks
+//! one, it returns. Where another block follows, the IR is asked if there is any, and then the rest of
+//! the module: whether the callee is defined there, and what follows its other calls. Failing that, the order of the blocks
 //! may tell. Otherwise the call is taken to return.
 
 use std::cell::{OnceCell, RefCell};
@@ -109,6 +109,11 @@ impl Callees {
         }
         if calls.is_some_and(|calls| calls.is_followed_by_code) {
             return Some(true);
+        }
+        // Mach-O puts an underscore before each symbol.
+        let spellings = [Some(name), name.strip_prefix('_').filter(|_| module.is_mach_o())];
+        if spellings.into_iter().flatten().any(|name| module.never_returning.contains(name)) {
+            return Some(false);
         }
         let survey =
             |index: usize| self.surveys[index].get_or_init(|| Survey::of(module, index..index + 1));

@@ -28,6 +28,7 @@ bitflags::bitflags! {
         const FREES = 1 << 10;
         const ALLOCATED_POINTER = 1 << 11;
         const KERNEL = 1 << 12;
+        const NO_RETURN = 1 << 13;
     }
 }
 
@@ -287,6 +288,7 @@ fn flag_named(word: &str) -> Option<Flags> {
         "returns_twice" => Flags::RETURNS_TWICE,
         "nounwind" => Flags::NO_UNWIND,
         "willreturn" => Flags::WILL_RETURN,
+        "noreturn" => Flags::NO_RETURN,
         "builtin" => Flags::BUILTIN,
         "nobuiltin" => Flags::NO_BUILTIN,
         "null_pointer_is_valid" => Flags::NULL_IS_VALID,

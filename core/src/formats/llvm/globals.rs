@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::attributes::{Attributes, Before};
-use super::lexer::{Lexer, LlvmToken, Parse};
+use super::attributes::{Attributes, Before, Flags};
+use super::lexer::{Key, Lexer, LlvmToken, Parse};
 use super::outline::starts_entity;
 use super::parser::Parser;
 use super::types::Type;
@@ -55,6 +55,20 @@ impl<'a> Parser<'a> {
         })?);
         self.tables.globals.insert(offset, global.clone());
         Ok(Some(global))
+    }
+
+    /// The names of the module's functions that are `noreturn`.
+    pub fn never_returning(&mut self) -> Vec<String> {
+        let mut names = Vec::new();
+        for (key, &offset) in &self.definitions.globals {
+            self.lexer = self.lexer.jump(offset as usize);
+            if let (Key::Name(name), "define" | "declare") = (key, self.lexer.word())
+                && self.header().is_ok_and(|header| header.attributes.has(Flags::NO_RETURN))
+            {
+                names.push(String::from_utf8_lossy(name).into_owned());
+            }
+        }
+        names
     }
 
     /// Reads from `define` or `declare` to the end of the function's attributes.

@@ -127,6 +127,14 @@ impl Module for LlvmModule {
         inlined::find(&self.text, &self.outline)
     }
 
+    fn never_returning(&self) -> Vec<String> {
+        let of_module = |(home, tables): (&Definitions, &RefCell<Tables>)| {
+            let (lexer, mut tables) = (Lexer::new(&self.text, 0), tables.borrow_mut());
+            Parser::new(&self.text, lexer, home, &mut tables).never_returning()
+        };
+        self.outline.modules.iter().zip(&self.tables).flat_map(of_module).collect()
+    }
+
     fn notes(&self, function: &Function) -> Notes {
         self.home_of(function).map(|home| notes::read(function, home)).unwrap_or_default()
     }

@@ -57,7 +57,11 @@ impl Request for SetAssembly {
     fn answer(self, session: &mut Session) -> Self::Reply {
         let serial = session.assembly.take().map_or(0, |earlier| earlier.serial + 1);
         let source = session.document.as_ref().and_then(|document| document.source.clone());
-        let document = Some(Document::new(Rc::new(open(self.0)?), source));
+        let mut module = open(self.0)?;
+        if let Some(whole) = session.passes.parked.as_ref().or(session.document.as_ref()) {
+            module = module.made_from(&*whole.module);
+        }
+        let document = Some(Document::new(Rc::new(module), source));
         session.assembly = Some(Box::new(Session { document, serial, ..Session::default() }));
         Ok(())
     }
