@@ -141,6 +141,17 @@ test("LLVM IR gets its assembly from llc, and a link holds it", async ({ app, se
   await expect(stranger.assemblyText).toContainText("mul     w0, w0, w0");
 });
 
+test("a saved page has the assembly and its cost", async ({ app, server, stranger }) => {
+  await app.visit(server.url);
+  await app.tab("Assembly").click();
+  await expect(app.section("Cost")).toContainText("cycles an iteration");
+  const listing = await app.assemblyText.innerText();
+  const [estimate] = (await app.section("Cost").innerText()).match(/The loop at .*/)!;
+  await stranger.visit(await app.saveAsPage(test.info().outputPath("assembly.html")));
+  await expect(stranger.assemblyText).toHaveText(listing, { useInnerText: true });
+  await expect(stranger.section("Cost")).toContainText(estimate);
+});
+
 test("Compare has a diff of the assembly", async ({ app, page, server }) => {
   await showArea(app, server.url);
   await app.tab("Compare").click();

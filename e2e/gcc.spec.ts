@@ -24,6 +24,8 @@ test("GCC has verdicts and assembly, and the views that need LLVM say so", async
   await expect(app.view.getByRole("row", { name: "blend:2" })).toContainText("It would need a check that its arrays do not overlap");
   await app.flags.fill("-O3");
   await expect(app.view.getByRole("row", { name: "blend:2" })).toContainText("4 wide");
+  await app.view.getByRole("row", { name: "blend:2" }).click();
+  await expect(app.inspector).toContainText("What gcc said");
   await expect(page.getByRole("combobox", { name: "Target" })).toBeHidden();
   await app.tab("Assembly").click();
   await expect(app.view).toContainText("addps");

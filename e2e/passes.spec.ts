@@ -117,6 +117,7 @@ test("machine passes are graphs, and take the selection along", async ({ app, se
   await expect(rows(app, "").filter({ hasText: "IMUL32rm" })).toBeAttached();
   await expect(app.view.locator(".frame > button", { hasText: "loop" })).toBeAttached();
   await expect(app.source.locator(".cm-chosen")).toContainText("out[i]");
+  await expect(app.section("Registers")).toContainText(/Reads %\d+, from:/);
   await app.page.getByRole("button", { name: "Before" }).click();
   await expect(rows(app, ".removed").filter({ hasText: "COPY" }).first()).toBeAttached();
   await app.tab("Diff").click();

@@ -27,8 +27,9 @@ fn answer(desk: Desk, report: &Report, subject: Subject) -> Option<AnyView> {
         (desk.page, card::section(report, &subject)?);
     let remarks = card::remarks(report, &subject);
     let remarks = (!remarks.is_empty()).then(|| {
+        let count = remarks.len();
         let label =
-            page.peek(|state| format!("What {} said ({})", state.compiler_word(), remarks.len()));
+            page.select(move |state| format!("What {} said ({count})", state.compiler_word()));
         let said = items(desk, remarks.into_iter().map(Item::Aside).collect());
         view! { <details class="fold"><summary>{label}</summary>{said}</details> }
     });

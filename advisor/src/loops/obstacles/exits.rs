@@ -98,7 +98,7 @@ fn explain(facts: &Facts, branch: Op, to: Block, has_count: bool) -> Obstacle {
             cause,
             ". A vector loop has to know beforehand how many elements there are.",
         ];
-        return Obstacle::new(UNKNOWN, sentence!["It runs until ", subject, " decides"], reason);
+        return Obstacle::new(UNKNOWN, sentence!["When it ends depends on ", subject], reason);
     }
     let reason =
         sentence!["It may stop at ", &subject, ", which ", cause, ". ", why_not_ahead(copy)];
