@@ -100,7 +100,9 @@ fn reconcile(state: &mut State) {
         lessons::read(state);
         local::follow_file(state);
         project::follow(state);
-        compiles::compile(state);
+        if advice::ask_before_compile(state).is_ok() {
+            compiles::compile(state);
+        }
         state.shown_extras.clear();
         advice::serve(state);
         project::serve(state);
