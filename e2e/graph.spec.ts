@@ -107,7 +107,7 @@ test("the other pictures are of the same selection and module", async ({ app, gr
 });
 
 test("of a large function only what is in sight is drawn", async ({ app, graph }) => {
-  await graph.show(ladder(1500), "ladder");
+  await graph.showWhole(ladder(1500), "ladder");
   await expect(app.page.getByText("1501 blocks")).toBeVisible();
   expect(await graph.titles.count()).toBeLessThan(20);
 
@@ -129,7 +129,7 @@ test("of a large function only what is in sight is drawn", async ({ app, graph }
 });
 
 test("focus keeps to the selection's neighbours", async ({ graph }) => {
-  await graph.show(ladder(300), "ladder");
+  await graph.showWhole(ladder(300), "ladder");
   await graph.search("join50");
   await graph.button("Focus").click();
   await graph.button("Fit").click();
@@ -138,7 +138,7 @@ test("focus keeps to the selection's neighbours", async ({ graph }) => {
 });
 
 test("an edit keeps the camera where it was", async ({ app, graph }) => {
-  await graph.show(ladder(60), "ladder");
+  await graph.showWhole(ladder(60), "ladder");
   await graph.search("join10");
   await expect(graph.selected).toHaveText("join10");
   const before = await graph.title("join10").boundingBox();
@@ -148,7 +148,7 @@ test("an edit keeps the camera where it was", async ({ app, graph }) => {
 });
 
 test("a mouse, a trackpad and fingers pan and zoom", async ({ app, graph }) => {
-  await graph.show(ladder(60), "ladder");
+  await graph.showWhole(ladder(60), "ladder");
   const { page } = app;
   const box = async () => (await graph.title("head0").boundingBox())!;
   const { x, y, width } = await box();

@@ -72,7 +72,7 @@ test("rows are readable when the graph's toolbar wraps", async ({ app, page, sta
   await expectReadable(app);
 
   // With no rows to cover, the minimap is back.
-  await graph.show(ladder(300), "ladder");
+  await graph.showWhole(ladder(300), "ladder");
   for (let step = 0; step < 3; step++) await graph.button("Zoom out").click();
   await expect(graph.minimap).toBeVisible();
 });

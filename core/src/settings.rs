@@ -28,6 +28,8 @@ pub const GRAPH_DETAILS: &str = "graph.details";
 pub const GRAPH_WHOLE_BLOCKS: &str = "graph.whole-blocks";
 /// Whether loops start folded.
 pub const GRAPH_FOLDED_LOOPS: &str = "graph.folded-loops";
+/// Whether large functions start folded, and inlined calls, cases and regions have frames.
+pub const GRAPH_OVERVIEW: &str = "graph.overview";
 /// Whether the Driver view draws jobs instead of actions.
 pub const DRIVER_LEVEL: &str = "driver.level";
 /// Which repeated steps the Driver view draws once.
@@ -156,6 +158,7 @@ pub fn table() -> Vec<(String, Values)> {
         (GRAPH_DETAILS, switch()),
         (GRAPH_WHOLE_BLOCKS, switch()),
         (GRAPH_FOLDED_LOOPS, switch()),
+        (GRAPH_OVERVIEW, switch()),
         (FOLDS, Values::Text),
         (DRIVER_LEVEL, one_of(&["jobs"])),
         (DRIVER_FOLD, one_of(&["inputs", "devices", "inputs,devices"])),

@@ -58,7 +58,7 @@ async function drop(app: Explorer, path: string): Promise<void> {
 test("an edit of 200 blocks", async ({ app, server }) => {
   const { page } = app;
   await app.visit(server.url);
-  await new Graph(app).show(ladder(200), "ladder");
+  await new Graph(app).showWhole(ladder(200), "ladder");
   await app.source.getByText("%low0").first().click();
   await page.keyboard.press("End");
   const edit = async (round: number) => {

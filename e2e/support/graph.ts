@@ -33,6 +33,15 @@ export class Graph {
     await expect(this.scene).toHaveAttribute("data-function", name);
   }
 
+  /** The same for a large function, with nothing folded. */
+  async showWhole(ir: string, name: string): Promise<void> {
+    await this.show(ir, name);
+    await this.menu("Fold large functions");
+    await this.press("Escape");
+    await expect(this.scene.locator(".header").first()).toBeVisible();
+    await this.app.settled();
+  }
+
   row(text: string): Locator {
     return this.scene.locator(".row", { hasText: text });
   }

@@ -83,6 +83,8 @@ extern "C" {
     pub fn set_marks(this: &Editor, chosen: &[u32], echoes: &[u32]);
     #[wasm_bindgen(method)]
     pub fn reveal(this: &Editor, line: u32);
+    #[wasm_bindgen(method, js_name = revealStart)]
+    pub fn reveal_start(this: &Editor, line: u32);
     #[wasm_bindgen(method, js_name = goTo)]
     pub fn go_to(this: &Editor, line: u32, column: u32);
     #[wasm_bindgen(method)]

@@ -146,6 +146,8 @@ pub enum Setting {
     Flip(Switch),
     Picture(Picture),
     Fold(String),
+    /// Puts every fold of the function back as it started.
+    ResetFolds,
     Alias(Analysis),
     Naming(Option<Naming>),
     /// The history of "What if" edits.

@@ -38,10 +38,14 @@ interface Problem {
   length: number;
 }
 
+/** The room above a line that is scrolled to the top, in pixels. */
+const START_MARGIN = 40;
+
 /** An editor that the user is not in scrolls only itself. On a phone the page around it scrolls too. */
-const scrollingInPlace = EditorView.scrollHandler.of((view, { head }) => {
+const scrollingInPlace = EditorView.scrollHandler.of((view, { head }, { y, yMargin }) => {
   if (view.dom.matches(":focus-within")) return false;
-  view.scrollDOM.scrollTo({ top: view.lineBlockAt(head).top - view.scrollDOM.clientHeight / 2, left: 0 });
+  const above = y === "start" ? yMargin : view.scrollDOM.clientHeight / 2;
+  view.scrollDOM.scrollTo({ top: view.lineBlockAt(head).top - above, left: 0 });
   return true;
 });
 
@@ -167,6 +171,15 @@ export class Editor {
     const { scrollTop, clientHeight } = this.view.scrollDOM;
     if (top >= scrollTop && bottom + 10 <= scrollTop + clientHeight) return;
     this.view.dispatch({ effects: EditorView.scrollIntoView(at, { y: "center" }) });
+  }
+
+  /** Scrolls the line on which something starts to the top, unless the user is in the editor. */
+  revealStart(line: number): void {
+    if (this.view.hasFocus) return;
+    const { top } = this.view.lineBlockAt(this.offset(line, 1));
+    const { scrollTop, clientHeight } = this.view.scrollDOM;
+    if (top >= scrollTop && top <= scrollTop + clientHeight / 2) return;
+    this.view.dispatch({ effects: EditorView.scrollIntoView(this.offset(line, 1), { y: "start", yMargin: START_MARGIN }) });
   }
 
   /** Puts the caret at a place. */

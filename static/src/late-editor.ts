@@ -83,6 +83,10 @@ export class LateEditor implements Calls {
     this.tell((editor) => editor.reveal(line));
   }
 
+  revealStart(line: number): void {
+    this.tell((editor) => editor.revealStart(line));
+  }
+
   goTo(line: number, column: number): void {
     this.tell((editor) => editor.goTo(line, column));
   }

@@ -38,6 +38,8 @@ mod graph;
 mod hosting;
 #[cfg(feature = "toolchain-tests")]
 mod inlining;
+#[cfg(feature = "toolchain-tests")]
+mod landmarks;
 mod lessons;
 mod links;
 mod llvm;

@@ -109,17 +109,37 @@ pub struct Lanes {
     pub is_scalable: bool,
 }
 
+/// An inlined call's place among [`Notes::inlined_calls`].
+pub type InlinedCallId = usize;
+
+/// A call that the optimiser has replaced with a copy of its callee.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InlinedCall {
+    /// The callee's name in the source.
+    pub callee: String,
+    /// Where the call is written, if that is known.
+    pub site: Option<SourcePosition>,
+    /// The inlined call in whose callee it is written.
+    pub parent: Option<InlinedCallId>,
+}
+
 /// What helps a person to read a function, and changes no analysis.
 #[derive(Clone, Debug, Default)]
 pub struct Notes {
     /// Where each operation came from: its own place, then each call that it was inlined through.
     pub positions: FxHashMap<Op, Vec<SourcePosition>>,
+    /// The calls that were inlined, each after the one that it is in.
+    pub inlined_calls: Vec<InlinedCall>,
+    /// The innermost of them for each operation that comes from one.
+    pub inlined_through: FxHashMap<Op, InlinedCallId>,
     /// The source variables that values hold.
     pub variables: FxHashMap<Value, String>,
     /// The source variables whose addresses values are.
     pub addresses: FxHashMap<Value, String>,
     /// The edges that branch weights favour over their siblings.
     pub likely: FxHashSet<Edge>,
+    /// The edges that branch weights give less than a thousandth of the traffic.
+    pub unlikely: FxHashSet<Edge>,
     /// The edges that the last edit made or changed.
     pub changed: FxHashSet<Edge>,
     /// Each direct call, with its callee's name.

@@ -22,7 +22,9 @@ use smol_str::SmolStr;
 use cranelift_entity::{EntityList, ListPool, PrimaryMap, SecondaryMap, entity_impl};
 
 use self::chain::Chains;
-pub use self::code::{Code, Function, Lanes, LoopNote, Merge, Notes, SourcePosition};
+pub use self::code::{
+    Code, Function, InlinedCall, InlinedCallId, Lanes, LoopNote, Merge, Notes, SourcePosition,
+};
 pub use self::meaning::Meaning;
 use crate::text::Span;
 

@@ -66,7 +66,11 @@ impl Cases {
         let edge = |link: &Link| link.edge.map(|edge| diagram.edges[edge]).unwrap_or_default();
         links.sort_by_key(|link| self.places[edge(link).to]);
         let count = links.len();
-        let per_row = if count <= WIDEST_SINGLE_ROW { count } else { count.isqrt().max(8) };
+        let per_row = match diagram.row_length {
+            Some(length) => count.isqrt().max(length),
+            None if count <= WIDEST_SINGLE_ROW => count,
+            None => count.isqrt().max(8),
+        };
         let per_row = count.div_ceil(count.div_ceil(per_row));
         let last_row = (count - 1) / per_row * per_row;
         let straight = match links.iter().position(|link| edge(link).likely) {

@@ -45,6 +45,8 @@ pub struct Diagram {
     pub edges: Vec<Edge>,
     /// Sets of nodes to frame, besides the loops.
     pub groups: Vec<Group>,
+    /// Even a few edges of one node are wrapped into rows of so many, so that the whole fits a screen.
+    pub row_length: Option<usize>,
 }
 
 /// An edge between two nodes of the diagram.

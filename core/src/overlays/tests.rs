@@ -321,3 +321,25 @@ fn a_mark_keeps_the_tags_of_those_that_it_covers() {
     ];
     assert_eq!(stacked(marks.into()).last(), Some(&mark(Shade::Changed, "≠ ~ Use(1)")));
 }
+
+#[test]
+fn of_dozens_of_dependences_the_nearest_are_drawn_and_the_rest_counted() {
+    let rung = |n: usize| {
+        let next = n + 1;
+        format!("b{n}:\n  %v{n} = load i32, ptr @g{n}\n  br label %b{next}\n")
+    };
+    let globals: String = (0..30).map(|n| format!("@g{n} = global i32 0\n")).collect();
+    let rungs: String = (0..30).map(rung).collect();
+    let text = format!(
+        "{globals}define void @f() {{\n  call void @h()\n  br label %b0\n{rungs}b30:\n  ret void\n}}"
+    );
+    let mut screen = Screen::new(&text, &["graph.memory"]);
+    let arrows = screen.select("call").arrows;
+    let loads =
+        arrows.iter().filter_map(|it| it.from.of(&text).strip_prefix("%v")?.split(' ').next());
+    assert_eq!(Vec::from_iter(loads), ["0", "1", "2", "3", "4"]);
+    assert!(screen.tags("call").contains(&"call: +25 dependences".to_owned()));
+
+    let mut screen = Screen::new(&text, &["graph.memory", "graph.all-memory"]);
+    assert_eq!(screen.select("call").arrows.len(), 31);
+}

@@ -38,7 +38,8 @@ use crate::advice::Report;
 use crate::formats::assembly::ListingLine;
 use crate::formats::{Inlined, Module};
 use crate::text::Lines;
-use crate::view::function::FunctionState;
+use crate::view::case_labels::CaseLabels;
+use crate::view::function::{FunctionState, is_source};
 use crate::view::graph::{CallGraph, FunctionContext};
 use crate::view::names::Demangler;
 use crate::view::problem::{self, Problem};
@@ -63,6 +64,7 @@ pub struct Session {
     passes: passes::Passes,
     overlays: crate::overlays::Cache,
     report: Option<Report>,
+    case_labels: Rc<CaseLabels>,
     /// The session of the assembly that was made of the module.
     assembly: Option<Box<Session>>,
 }
@@ -142,6 +144,8 @@ pub struct Summary {
     pub short_name: String,
     /// The line of the IR on which it starts.
     pub line: u32,
+    /// The line of the editor's file on which it is defined, if it is defined there.
+    pub source_line: Option<u32>,
     /// What its reader found wrong.
     pub problems: Vec<Problem>,
     /// Where on its timeline it is, unless at the end.
@@ -178,6 +182,7 @@ impl Session {
     /// The same, as the Graph view takes them.
     fn context(&mut self) -> Option<(FunctionContext<'_>, &mut CallGraph)> {
         let Document { module, calls, .. } = self.document.as_mut()?;
+        self.function.as_mut()?.case_labels = self.case_labels.clone();
         Some((FunctionContext { module: &**module, state: self.function.as_ref()? }, calls))
     }
 
@@ -216,6 +221,9 @@ impl Session {
         let diagnostics = function.function.code.diagnostics.iter().take(problem::MOST);
         let whole = self.passes.parked.as_ref().unwrap_or(document);
         let demangler = Demangler::of(whole.module.text());
+        let defined = document.module.defined_at(function.index);
+        let defined =
+            defined.filter(|at| at.line > 0 && is_source(document.source.as_deref(), &at.file));
         let summary = Summary {
             serial: self.serial,
             index: function.index,
@@ -223,6 +231,7 @@ impl Session {
             label: demangler.label(&symbol.name),
             short_name: demangler.short_name(&symbol.name),
             line: document.lines().position(symbol.span.start).0,
+            source_line: defined.map(|at| at.line),
             problems: diagnostics.map(|each| Problem::read(each, document.lines())).collect(),
             stop: self.passes.stop,
             is_machine_code: document.module.conventions().is_machine_code,

@@ -9,6 +9,7 @@ use super::{Complaints, Document, Place, Request, Session, what_if};
 use crate::formats::{self, Format, Module, Naming};
 use crate::passes;
 use crate::text::Span;
+use crate::view::case_labels::CaseLabels;
 use crate::view::format::{self, Presentation};
 use crate::view::function::FunctionState;
 use crate::view::panel::Section;
@@ -25,6 +26,8 @@ pub struct Open {
     pub encoding: Encoding,
     /// The name of the file that it was compiled from, if that file is in the editor.
     pub source: Option<String>,
+    /// What the sources that it was compiled from call the cases of switches.
+    pub case_labels: CaseLabels,
     /// The symbol of the function to turn to, if the module has it.
     pub function: Option<String>,
     /// What to select.
@@ -76,6 +79,7 @@ impl Request for Open {
     fn answer(mut self, session: &mut Session) -> Self::Reply {
         let old = session.document.take().zip(session.function.take()).filter(|_| self.revised);
         (session.passes, session.report, session.assembly) = Default::default();
+        session.case_labels = std::mem::take(&mut self.case_labels).into();
         let is_binary = self.encoding != Encoding::Utf8;
         session.passes.naming = self.spirv.naming.or(is_binary.then_some(Naming::Friendly));
         let log = self.take_log();

@@ -7,6 +7,8 @@ const MAX_SCALE: f64 = 3.0;
 const MARGIN: f64 = 24.0;
 /// A picture is first shown whole if it can be read that way, at this scale or more.
 const LEGIBLE: f64 = 0.7;
+/// At this scale the signs of folded cards can still be read.
+const SIGNS: f64 = 0.3;
 /// How far past the edges of the screen painting goes.
 const SPARE: f64 = 120.0;
 /// So much of the picture stays on the screen however it is dragged.
@@ -121,6 +123,15 @@ impl Camera {
         } else {
             Self { y: camera.centred(start).y, ..camera }.nudged(start)
         }
+    }
+
+    /// Showing all of `part` if the signs in it can be read that way, else its `start`.
+    pub fn surveying(self, part: Rect, start: Rect) -> Self {
+        let whole = self.fitted(part);
+        if whole.scale >= SIGNS {
+            return whole.centred(part);
+        }
+        Self { scale: SIGNS, ..self }.centred(part).topped(part).nudged(start)
     }
 
     /// With the middle of `rect` in the middle of the screen.

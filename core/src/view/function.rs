@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
@@ -9,6 +10,7 @@ use crate::formats::Module;
 use crate::heat::Heat;
 use crate::ir::{Function, Notes, Op, SourcePosition};
 use crate::text::{Diagnostic, Span};
+use crate::view::case_labels::CaseLabels;
 use crate::view::memory_cache::Memory;
 use crate::view::register_cache::Registers;
 use crate::view::selection::Target;
@@ -34,6 +36,10 @@ pub struct FunctionState {
     pub(super) registers: OnceCell<Option<Registers>>,
     /// The name of the file in the editor, if the module was compiled from one.
     pub(crate) source: Option<String>,
+    /// What its source calls the cases of switches.
+    pub(crate) case_labels: Rc<CaseLabels>,
+    /// The place of each direct call among those of the notes, once one has been looked for.
+    calls: OnceCell<FxHashMap<Op, usize>>,
     /// Its blocks and operations, at any depth, in the order in which they are written.
     targets: Vec<Target>,
     /// The first of them at each span, once one has been looked for.
@@ -52,6 +58,8 @@ impl FunctionState {
             memory: RefCell::default(),
             registers: OnceCell::new(),
             source: source.map(str::to_owned),
+            case_labels: Rc::default(),
+            calls: OnceCell::new(),
             targets: targets_of(&function),
             by_span: OnceCell::new(),
             function,
@@ -74,6 +82,12 @@ impl FunctionState {
     /// The span of the innermost operation or label that is written around this offset.
     pub fn span_around(&self, offset: u32) -> Option<Span> {
         self.targets.iter().map(|&target| self.span(target)).rfind(|span| span.contains(offset))
+    }
+
+    /// The name of the function that an operation calls directly.
+    pub fn callee(&self, op: Op) -> Option<&str> {
+        let index = || self.notes.calls.iter().map(|call| call.0).zip(0..).collect();
+        Some(&self.notes.calls[*self.calls.get_or_init(index).get(&op)?].1)
     }
 
     /// Where something is written.

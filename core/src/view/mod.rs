@@ -3,6 +3,7 @@
 pub mod advice;
 pub mod assembly;
 pub mod camera;
+pub mod case_labels;
 pub mod costs;
 pub mod driver;
 pub mod format;

@@ -25,9 +25,10 @@ pub fn Canvas() -> impl IntoView {
     Effect::new(move || {
         let whole = bounds.get();
         let screen = lens.camera.get_untracked().width as i32;
-        lens.open(Rect { width: whole.width.min(screen - 2 * MARGIN), height: 1, ..whole });
-        if is_compared.get_untracked() {
-            lens.steer(|camera| camera.fitted(whole));
+        if is_compared.get() {
+            lens.open_whole();
+        } else {
+            lens.open(Rect { width: whole.width.min(screen - 2 * MARGIN), height: 1, ..whole });
         }
     });
 

@@ -4,7 +4,7 @@ use cutaway_core::layout::Rect;
 use cutaway_core::text::Span;
 use cutaway_core::view::camera::Camera;
 use cutaway_core::view::graph::overlay::{Mark, Shade};
-use cutaway_core::view::graph::{Action, Cursor, Curve, Motion, Picture, Scene};
+use cutaway_core::view::graph::{Action, Cursor, Curve, Motion, Node, Picture, Scene};
 use cutaway_core::view::selection::Selection;
 use cutaway_page::Shared;
 use cutaway_page::event::{Go, Setting};
@@ -41,6 +41,8 @@ pub struct Canvas {
     pub cursor: Memo<Option<Cursor>>,
     /// What a click would act on.
     pub hovered: RwSignal<Option<Cursor>>,
+    /// The entry of the outline that the pointer is on.
+    pub pointed_part: RwSignal<Option<usize>>,
     /// Where each jump started.
     pub trail: RwSignal<Vec<(Camera, Selection)>>,
     /// The fold that was last opened or closed by hand, until its scene arrives.
@@ -50,7 +52,7 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    pub fn new(Desk { page, lit, .. }: Desk) -> Self {
+    pub fn new(Desk { page, lit, pointed_part, .. }: Desk) -> Self {
         let scene = page.select(|state| state.screen.answers.scene.clone());
         let selection = page.select(|state| state.screen.selection);
         let annotations = page.select(|state| state.screen.answers.annotations.clone());
@@ -86,7 +88,15 @@ impl Canvas {
         let bounds =
             move || scene.get().map_or(Rect::default(), |scene| with_arrow_room(scene.bounds()));
         let lens = Lens::new(Signal::derive(bounds));
-        Self { selection, lens, curves, cursor, pinned, ..Self::still(page, scene, marks) }
+        Self {
+            selection,
+            lens,
+            curves,
+            cursor,
+            pinned,
+            pointed_part,
+            ..Self::still(page, scene, marks)
+        }
     }
 
     /// One that shows a scene with marks, and has no cursor and no arrows.
@@ -102,6 +112,7 @@ impl Canvas {
             curves: Memo::new(|_| Vec::new()),
             cursor: Memo::new(|_| None),
             hovered: RwSignal::default(),
+            pointed_part: RwSignal::default(),
             trail: RwSignal::default(),
             last_fold: StoredValue::default(),
             pinned: RwSignal::default(),
@@ -218,7 +229,14 @@ impl Canvas {
         let (scene, cursor) = (self.scene.get()?, self.hovered.get()?);
         match cursor {
             Cursor::Spot(_) if self.lens.camera.get_untracked().is_legible() => None,
-            Cursor::Spot(spot) => Some(scene.nodes.get(spot.node)?.title.clone()),
+            Cursor::Spot(spot) => {
+                let Node { title, sign, note, .. } = scene.nodes.get(spot.node)?;
+                let words = [&sign.title, if *title == sign.title { note } else { title }];
+                Some(
+                    Vec::from_iter(words.into_iter().filter(|it| !it.is_empty()).cloned())
+                        .join(" · "),
+                )
+            }
             _ => scene.wires.get(cursor.wire()?).map(|_| scene.describe(cursor)),
         }
     }

@@ -35,19 +35,26 @@ pub fn save(canvas: Canvas, format: Format) {
     let Some(scene) = canvas.scene.get() else { return };
     let (marks, curves) = (canvas.marks.get(), canvas.curves.get());
     let bare_loops = !canvas.frames_loops.get();
-    let window = canvas.lens.camera.get().window();
+    let camera = canvas.lens.camera.get();
     let name = canvas.page.peek(|state| Some(state.screen.function.as_ref()?.short_name.clone()));
     let stem: String = name.unwrap_or_default().chars().take(80).collect();
     spawn_local(async move {
-        let whole = Dressing { marks: &marks, curves: &curves, bare_loops, crop: None };
+        let whole = Dressing { marks: &marks, curves: &curves, bare_loops, crop: None, far: None };
         let (file, extension) = match format {
             Format::Svg => (blob(&scene.to_svg(whole), "image/svg+xml"), "svg"),
             Format::Dot => (blob(&scene.to_dot(), "text/vnd.graphviz"), "dot"),
             Format::Png => {
                 // A picture too large to be read in one image is cut to what is on the screen.
-                let crop = (density(scene.page(whole)) < 0.75).then_some(window);
-                let dressing = Dressing { crop, ..whole };
-                (rasterise(&scene.to_svg(dressing), scene.page(dressing)).await, "png")
+                // So is one that is seen from afar, and it then looks as it does there.
+                let far = scene.is_far(camera.scale).then_some(camera.scale);
+                let is_cut = far.is_some() || density(scene.page(whole), 1.0) < 0.75;
+                let dressing = Dressing { crop: is_cut.then(|| camera.window()), far, ..whole };
+                let page = scene.page(dressing);
+                (
+                    rasterise(&scene.to_svg(dressing), page, density(page, far.unwrap_or(1.0)))
+                        .await,
+                    "png",
+                )
             }
         };
         match file {
@@ -59,10 +66,10 @@ pub fn save(canvas: Canvas, format: Format) {
     });
 }
 
-/// How many pixels of an image there can be to one of the page, up to 2.
-fn density(page: Rect) -> f64 {
+/// How many pixels of an image there can be to one of the page, up to twice a scale.
+fn density(page: Rect, scale: f64) -> f64 {
     let (width, height) = (f64::from(page.width), f64::from(page.height));
-    (MAX_SIDE / width.max(height)).min((MAX_PIXELS / (width * height)).sqrt()).min(2.0)
+    (MAX_SIDE / width.max(height)).min((MAX_PIXELS / (width * height)).sqrt()).min(2.0 * scale)
 }
 
 fn blob(text: &str, media_type: &str) -> Result<Blob, JsValue> {
@@ -71,15 +78,14 @@ fn blob(text: &str, media_type: &str) -> Result<Blob, JsValue> {
     Blob::new_with_str_sequence_and_options(&Array::of1(&text.into()), &options)
 }
 
-async fn rasterise(svg: &str, page: Rect) -> Result<Blob, JsValue> {
+async fn rasterise(svg: &str, page: Rect, density: f64) -> Result<Blob, JsValue> {
     let image = HtmlImageElement::new()?;
     image.set_src(&Url::create_object_url_with_blob(&blob(svg, "image/svg+xml")?)?);
     let decoded = JsFuture::from(image.decode()).await;
     Url::revoke_object_url(&image.src())?;
     decoded?;
 
-    let [width, height] =
-        [page.width, page.height].map(|side| (f64::from(side) * density(page)).ceil());
+    let [width, height] = [page.width, page.height].map(|side| (f64::from(side) * density).ceil());
     let surface: HtmlCanvasElement = document().create_element("canvas")?.unchecked_into();
     surface.set_width(width as u32);
     surface.set_height(height as u32);

@@ -6,17 +6,21 @@ mod export;
 mod follow;
 mod minimap;
 mod node;
+mod outline;
 mod pane;
 mod search;
 mod stage;
+mod surroundings;
 mod toolbar;
 
 use leptos::prelude::*;
 
 use self::canvas::Canvas;
 use self::minimap::Minimap;
+pub use self::outline::OutlinePanel;
 pub use self::pane::GraphPane;
 use self::stage::Stage;
+use self::surroundings::Surroundings;
 use self::toolbar::Toolbar;
 use crate::widgets::desk::Desk;
 use crate::widgets::viewport::Viewport;
@@ -26,6 +30,7 @@ use crate::widgets::viewport::Viewport;
 pub fn GraphView() -> impl IntoView {
     let canvas = Canvas::new(Desk::get());
     follow::scenes_and_selections(canvas);
+    follow::pointer(canvas);
     view! {
         <div class="graph" class:pointing=move || canvas.hovered.with(Option::is_some)>
             <Toolbar canvas />
@@ -43,6 +48,7 @@ pub fn GraphView() -> impl IntoView {
                     <Stage canvas />
                 </Viewport>
             </div>
+            <Surroundings canvas />
             <Minimap canvas />
             <div class="hint">{move || canvas.hint()}</div>
             <div class="announcement" aria-live="polite">{move || canvas.announcement()}</div>

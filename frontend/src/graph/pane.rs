@@ -1,6 +1,5 @@
 //! A scene that another view has had drawn, to pan, zoom and click.
 
-use cutaway_core::layout::Rect;
 use cutaway_core::text::Span;
 use cutaway_core::view::graph::overlay::{Mark, Shade};
 use cutaway_core::view::graph::{Action, Cursor};
@@ -31,11 +30,7 @@ pub fn GraphPane(
         if lens.is_steered() && before.flatten().is_some_and(|it| it.name == scene.name) {
             lens.steer(|camera| camera);
         } else {
-            let first = marks.read_untracked().iter().filter_map(|it| scene.find(it.span)).min();
-            let start = first.map(|spot| scene.rect(spot));
-            let start = start.or(scene.nodes.first().map(|it| it.rect)).unwrap_or_default();
-            // Of something wider than the pane the left edge shows, so both sides start alike.
-            lens.open(Rect { width: scene.size.width, ..start });
+            lens.open_whole();
         }
         Some(scene)
     });
@@ -56,5 +51,5 @@ pub fn GraphPane(
         },
         _ => chosen.run(None),
     };
-    view! { <div class="graph" on:click=click><Viewport lens label><Stage canvas /></Viewport></div> }
+    view! { <div class="graph" on:click=click on:dblclick=move |event| canvas.double_click(&event)><Viewport lens label><Stage canvas /></Viewport></div> }
 }

@@ -48,6 +48,11 @@ pub fn Stage(canvas: Canvas) -> impl IntoView {
         let class = if cursor?.wire().is_some() { class } else { "attached" };
         Some(arrow(format!("wire {class}"), path, heads))
     };
+    let pointed_part = move || {
+        let mut path = Path::default();
+        path.rect(scene.read().outline.entries.get(canvas.pointed_part.get()?)?.rect.grown(4));
+        Some(line("pointed-part".into(), path))
+    };
     view! {
         <div
             class="scene"
@@ -67,10 +72,13 @@ pub fn Stage(canvas: Canvas) -> impl IntoView {
             />
             <svg class="lines" aria-hidden="true">
                 {move || wires(&sketch.read())}
-                <path class="shapes" d=move || sketch.read().shapes.0.clone() />
+                {move || shapes(&sketch.read())}
                 {tints}
                 <g class="ports">{labels(sketch, |sketch| &sketch.ports)}</g>
                 <g class="names">{labels(sketch, |sketch| &sketch.names)}</g>
+                <g class="gists">{labels(sketch, |sketch| &sketch.gists)}</g>
+                <g class="frame-names">{labels(sketch, |sketch| &sketch.frame_names)}</g>
+                {pointed_part}
                 {move || highlight("hovered", canvas.hovered.get().filter(|it| it.wire().is_some()))}
                 {move || highlight("chosen", canvas.cursor.get())}
                 {move || curves.get().into_iter().map(|it| arrow(it.class(), it.line, it.head)).collect_view()}
@@ -89,6 +97,11 @@ fn wires(sketch: &Sketch) -> impl IntoView + use<> {
         )
     };
     WireKind::ALL.into_iter().enumerate().map(kind).collect_view()
+}
+
+fn shapes(sketch: &Sketch) -> impl IntoView + use<> {
+    let paths = Sketch::SHAPES.into_iter().zip(sketch.shapes.clone());
+    paths.map(|(class, path)| line(class.into(), path)).collect_view()
 }
 
 fn line(class: String, path: Path) -> impl IntoView {

@@ -15,10 +15,11 @@ use crate::widgets::menu::{Menu, Select};
 
 const FOCUS_HINT: &str = "Only what is near the selection (F)";
 
-const MENU: [(Switch, &str); 4] = [
+const MENU: [(Switch, &str); 5] = [
     (Switch::LOOPS, "Boxes around loops"),
     (Switch::DETAILS, "Attributes and metadata"),
     (Switch::WHOLE_BLOCKS, "Every row of long blocks"),
+    (Switch::OVERVIEW, "Fold large functions"),
     (Switch::FOLDED_LOOPS, "Fold all loops"),
 ];
 

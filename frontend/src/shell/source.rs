@@ -23,6 +23,7 @@ pub fn SourcePane() -> impl IntoView {
     let name = page.select(|state| state.document.edited_file().name.clone());
     keep_filled(page, handle, name);
     handle.follow_function(page, |state| state.source_pane() == Some(Pane::Ir));
+    follow_definition(page, handle);
     show_answers(Desk::get(), handle);
     let bands = page.select(State::source_bands);
     handle.keep(move |editor| {
@@ -76,6 +77,22 @@ pub fn SourcePane() -> impl IntoView {
         <Problems handle problems />
         <Refusal />
     }
+}
+
+/// Scrolls to each function that comes on screen with nothing selected in it.
+fn follow_definition(page: Page, handle: Handle) {
+    let function = page.select(|state| Some(state.screen.function.as_ref()?.name.clone()));
+    Effect::new(move || {
+        function.with(|_| ());
+        let line = page.peek(|state| {
+            let is_due =
+                state.source_pane() == Some(Pane::Source) && state.screen.selection.first.is_none();
+            state.screen.function.as_ref().filter(|_| is_due)?.source_line
+        });
+        if let (Some(editor), Some(line)) = (handle.editor(), line) {
+            editor.reveal_start(line);
+        }
+    });
 }
 
 /// The signs in the margin, the expressions that an answer speaks of, and the way to one of them.

@@ -3,6 +3,7 @@
 use cutaway_core::workspace::{OutputKind, View};
 use cutaway_page::State;
 use cutaway_page::event::Go;
+use cutaway_page::state::Switch;
 use leptos::prelude::*;
 
 use super::empty::EmptyView;
@@ -13,7 +14,7 @@ use super::shader::{ModuleView, NamingChoice};
 use crate::assembly::{AssemblyInspector, AssemblyView};
 use crate::compare::{CompareInspector, CompareView};
 use crate::driver::{DriverInspector, DriverView};
-use crate::graph::GraphView;
+use crate::graph::{GraphView, OutlinePanel};
 use crate::inspector::{EditBar, IrInspector};
 use crate::loops::{LoopsInspector, LoopsView};
 use crate::page::Page;
@@ -123,7 +124,14 @@ pub fn InspectorPane() -> impl IntoView {
         let view = view.get();
         untrack(|| inspector(view))
     };
-    view! { <div class="inspector" tabindex="0">{content}</div> }
+    let has_graph = Page::get().select(|state| match state.view() {
+        View::Assembly => state.settings().is_on(&Switch::ASSEMBLY_GRAPH),
+        view => view == View::Graph,
+    });
+    view! {
+        <Show when=move || has_graph.get()><OutlinePanel /></Show>
+        <div class="inspector" tabindex="0">{content}</div>
+    }
 }
 
 /// Which of several modules is shown, such as the host's or a device's.

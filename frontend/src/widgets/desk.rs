@@ -22,6 +22,12 @@ pub struct Desk {
     pub held: RwSignal<Option<Span>>,
     /// The places of the inspector's current step.
     pub lit: RwSignal<Vec<Span>>,
+    /// The toggle of the outline's entry that the graph is to show.
+    pub wanted_part: RwSignal<Option<String>>,
+    /// The entry of the outline that the pointer is on, there or in the graph.
+    pub pointed_part: RwSignal<Option<usize>>,
+    /// The graph is to show all of the function once its folds are as they started.
+    pub wants_overview: RwSignal<bool>,
     /// The place of the source that the editor's caret is to go to.
     pub wanted_place: RwSignal<Option<Position>>,
     /// The arguments behind the driver's card that the pointer is on, or else the selected one.
@@ -40,6 +46,9 @@ impl Desk {
             text_size: TextSize::new(),
             held: RwSignal::default(),
             lit: RwSignal::default(),
+            wanted_part: RwSignal::default(),
+            pointed_part: RwSignal::default(),
+            wants_overview: RwSignal::default(),
             wanted_place: RwSignal::default(),
             lit_flags: RwSignal::default(),
             pointed_flag: RwSignal::default(),

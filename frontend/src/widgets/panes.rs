@@ -17,6 +17,12 @@ const STACKED: f64 = 800.0;
 /// A window that is lower than this is a phone on its side, in pixels.
 const LOW: f64 = 500.0;
 
+/// The source pane's usual width in a window up to `LAPTOP` wide, and from `DESKTOP` on, where it
+/// has room for 80 columns beside its margins. In pixels.
+const SOURCE_WIDTHS: (f64, f64) = (370.0, 680.0);
+const LAPTOP: f64 = 1440.0;
+const DESKTOP: f64 = 1600.0;
+
 /// How far an arrow key moves a splitter, in pixels.
 const KEY_STEP: f64 = 24.0;
 
@@ -30,24 +36,36 @@ pub struct SidePanel {
 
 impl SidePanel {
     pub fn source(page: Page) -> Self {
-        Self::new(page, "Source", 370.0, true)
+        let (least, most) = SOURCE_WIDTHS;
+        let room = ((window_width() - LAPTOP) / (DESKTOP - LAPTOP)).clamp(0.0, 1.0);
+        Self::new(page, "Source", least, (least + room * (most - least)).round(), true)
     }
 
     pub fn inspector(page: Page) -> Self {
-        Self::new(page, "Inspector", 330.0, false)
+        Self::new(page, "Inspector", 330.0, 330.0, false)
     }
 
-    fn new(page: Page, name: &'static str, usual_width: f64, on_left: bool) -> Self {
+    /// A pane that was not resized is stored with its `least_width`, and so suits the next window.
+    fn new(
+        page: Page,
+        name: &'static str,
+        least_width: f64,
+        usual_width: f64,
+        on_left: bool,
+    ) -> Self {
         let key = format!("cutaway.pane.{name}");
         let storage = local_storage().filter(|_| !page.is_embedded && !has_room_for_one_side());
         // A collapsed pane's width is stored as a negative number.
         let stored = storage.as_ref().and_then(|it| it.get_item(&key).ok()??.parse::<i32>().ok());
-        let width = RwSignal::new(stored.map_or(usual_width, |width| f64::from(width).abs()));
+        let chosen =
+            stored.map(|width| f64::from(width).abs()).filter(|&width| width != least_width);
+        let width = RwSignal::new(chosen.unwrap_or(usual_width));
         let is_crowded = on_left
             && (has_room_for_one_side() || (page.is_embedded && window_width() < ROOM_FOR_THREE));
         let open = RwSignal::new(stored.map_or(!is_crowded, |width| width > 0));
         Effect::new(move || {
-            let signed = width.get() as i32 * if open.get() { 1 } else { -1 };
+            let width = if width.get() == usual_width { least_width } else { width.get() };
+            let signed = width as i32 * if open.get() { 1 } else { -1 };
             storage.as_ref().map(|storage| storage.set_item(&key, &signed.to_string()));
         });
         Self { name, open, width, on_left }

@@ -26,8 +26,8 @@ pub struct Lens {
     pub camera: RwSignal<Camera>,
     /// The extent of the picture.
     pub picture: Signal<Rect>,
-    /// The part to show first, if the whole is too large to read.
-    start: RwSignal<Rect>,
+    /// The part to show first, if the whole is too large to read. Without one, the whole is shown.
+    start: RwSignal<Option<Rect>>,
     /// The camera has been moved since the picture was opened. Until then it keeps it fitted.
     steered: RwSignal<bool>,
     element: NodeRef<Div>,
@@ -37,15 +37,29 @@ pub struct Lens {
 
 impl Lens {
     pub fn new(picture: Signal<Rect>) -> Self {
-        let (camera, start, steered, element) = Default::default();
+        let (camera, steered, element) = Default::default();
+        let start = RwSignal::new(Some(Rect::default()));
         Self { camera, picture, start, steered, element, text_size: Desk::get().text_size }
     }
 
     /// Shows a new picture: all of it if that can be read, or else the part around `start`.
     pub fn open(self, start: Rect) {
-        self.start.set(start);
+        self.start.set(Some(start));
+        self.reopen();
+    }
+
+    /// Shows all of a new picture, however small that makes it.
+    pub fn open_whole(self) {
+        self.start.set(None);
+        self.reopen();
+    }
+
+    fn reopen(self) {
+        let (picture, start) = (self.picture.get_untracked(), self.start.get_untracked());
         self.steered.set(false);
-        self.camera.update(|camera| *camera = camera.opened(self.picture.get_untracked(), start));
+        self.camera.update(|camera| {
+            *camera = start.map_or(camera.fitted(picture), |start| camera.opened(picture, start));
+        });
     }
 
     /// Moves the camera, as in `lens.steer(|camera| camera.revealing(rect))`.
@@ -109,7 +123,7 @@ impl Lens {
             self.unmagnified(element.client_width().into(), element.client_height().into());
         self.camera.update(|camera| *camera = Camera { width, height, ..*camera });
         if !self.is_steered() {
-            self.open(self.start.get_untracked());
+            self.reopen();
         }
     }
 

@@ -10,7 +10,7 @@ use cutaway_core::session::what_if;
 use cutaway_core::settings as key;
 use cutaway_core::text::Span;
 use cutaway_core::view::driver::{Fold, Level, Pick};
-use cutaway_core::view::graph::{Options, Picture};
+use cutaway_core::view::graph::{Options, Picture, toggle_fold};
 use cutaway_core::view::selection::Selection;
 use cutaway_core::workspace::{Question, Subject};
 
@@ -36,6 +36,7 @@ impl Switch {
     pub const DETAILS: Self = Self::new(key::GRAPH_DETAILS, false);
     pub const WHOLE_BLOCKS: Self = Self::new(key::GRAPH_WHOLE_BLOCKS, false);
     pub const FOLDED_LOOPS: Self = Self::new(key::GRAPH_FOLDED_LOOPS, false);
+    pub const OVERVIEW: Self = Self::new(key::GRAPH_OVERVIEW, true);
     pub const MACHINE_PASSES: Self = Self::new(key::PASSES_MACHINE, false);
     pub const COMPARE_TEXT: Self = Self::new(key::COMPARE_TEXT, false);
     pub const COMPARE_ASSEMBLY: Self = Self::new(key::COMPARE_ASSEMBLY, false);
@@ -220,6 +221,8 @@ impl State {
             details: settings.is_on(&Switch::DETAILS),
             whole_blocks: settings.is_on(&Switch::WHOLE_BLOCKS),
             folded_loops: settings.is_on(&Switch::FOLDED_LOOPS),
+            outline: true,
+            overview: settings.is_on(&Switch::OVERVIEW),
             toggled: self.document.position.toggled_folds(),
             around: selection.first.filter(|_| is_focused),
         }
@@ -227,11 +230,22 @@ impl State {
 }
 
 impl Position {
+    /// Writes out that large functions start folded. In a link, that is not the default.
+    pub(crate) fn prepare_for_link(&mut self) {
+        if self.settings.is_on(&Switch::OVERVIEW) {
+            self.settings.set(key::GRAPH_OVERVIEW, Some(ON));
+        }
+    }
+
+    /// A link to a function that does not ask for an overview was made of the whole function.
+    pub(crate) fn read_from_link(&mut self) {
+        let is_on = self.settings.get(key::GRAPH_OVERVIEW).map(|value| value == ON);
+        self.settings.turn(&Switch::OVERVIEW, is_on.unwrap_or(self.function.is_none()));
+    }
+
     pub(crate) fn toggle_fold(&mut self, fold: String) {
         let mut toggled = self.toggled_folds();
-        if !toggled.remove(&fold) {
-            toggled.insert(fold);
-        }
+        toggle_fold(&mut toggled, fold);
         let names = Some(Vec::from_iter(toggled).join("\n")).filter(|names| !names.is_empty());
         self.settings.set(&self.folds_key(), names);
     }

@@ -184,7 +184,7 @@ pub fn set(state: &mut State, setting: Setting) {
     match setting {
         Setting::Flip(switch) => {
             settings.turn(&switch, !settings.is_on(&switch));
-            if [Switch::WHOLE_BLOCKS, Switch::FOLDED_LOOPS].contains(&switch) {
+            if [Switch::WHOLE_BLOCKS, Switch::FOLDED_LOOPS, Switch::OVERVIEW].contains(&switch) {
                 position.reset_folds();
             } else if switch == Switch::INTEL {
                 settings.forget_instruction();
@@ -192,6 +192,7 @@ pub fn set(state: &mut State, setting: Setting) {
         }
         Setting::Picture(picture) => settings.set(key::GRAPH_PICTURE, Some(picture.name())),
         Setting::Fold(fold) => position.toggle_fold(fold),
+        Setting::ResetFolds => position.reset_folds(),
         Setting::Alias(analysis) => settings.flip_alias(analysis),
         Setting::Naming(naming) => settings.set(Naming::SETTING, naming.map(Naming::id)),
         Setting::Edits(edits) => set_edits(state, edits),

@@ -13,6 +13,7 @@ use cutaway_core::session::what_if::{Unedited, Verify, WhatIf};
 use cutaway_core::session::{
     Choose, Find, Inspect, Listing, ModuleOverview, Open, Pane, Pick, Relink,
 };
+use cutaway_core::view::case_labels::CaseLabels;
 use cutaway_core::view::graph::{Options, Picture};
 use cutaway_core::view::selection::Selection;
 use cutaway_core::workspace::{Language, View};
@@ -94,7 +95,9 @@ fn open(state: &State, key: ModuleKey) -> Next {
     let document = &state.document;
     let open =
         Open::of(&document.input, document.drawn_compilation(), &document.position.to_focus())?;
+    let compiled = document.drawable.as_ref().and_then(|drawable| drawable.input.as_ref());
     let open = Open {
+        case_labels: compiled.map(|input| CaseLabels::of(&input.files)).unwrap_or_default(),
         selection: state.held_selection(),
         revised: state.held().is_some(),
         bare: state.limit() == Limit::Functions,

@@ -168,6 +168,7 @@ fn on_screen(state: &State) -> Workspace {
         (document.position.stop, document.position.selection) = Default::default();
         document.position.settings.forget_instruction();
     }
+    document.position.prepare_for_link();
     document.reports.clone_from(&state.reports);
     let earlier = earlier_trials(state);
     document.to_workspace(|extra, output| {

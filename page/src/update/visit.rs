@@ -92,7 +92,7 @@ fn first_example(state: &mut State, visit: &Visit, focus: Option<Focus>) -> Outc
 fn linked(state: &mut State, address: &str) -> Outcome<Option<Document>> {
     let (rest, fragment) = address.split_once('#').unwrap_or((address, ""));
     let path = rest.split('?').next().and_then(|it| it.strip_prefix(&state.site.address));
-    let foreign = |workspace| Some(Document::new(workspace, Provenance::Foreign));
+    let foreign = |workspace| Some(from_link(workspace, Provenance::Foreign));
     if fragment.starts_with(FRAGMENT_PREFIX) {
         Workspace::from_fragment(fragment).map(foreign).map_err(Missing::because)
     } else if let Some(name) = fragment.strip_prefix(lesson::FRAGMENT_PREFIX) {
@@ -119,5 +119,11 @@ fn short_link(state: &mut State, id: &str) -> Outcome<Document> {
     let response = state.resources.files.want(format!("{}/{id}", route::LINKS))?;
     let workspace = Workspace::from_json(&response.body).map_err(Missing::because)?;
     let provenance = if response.made_here { Provenance::Stored } else { Provenance::Foreign };
-    Ok(Document::new(workspace, provenance))
+    Ok(from_link(workspace, provenance))
+}
+
+fn from_link(workspace: Workspace, provenance: Provenance) -> Document {
+    let mut document = Document::new(workspace, provenance);
+    document.position.read_from_link();
+    document
 }

@@ -9,18 +9,23 @@ use super::lexer::{Lexer, LlvmToken, plain};
 use super::metadata::{Node, NodeId, operand};
 use super::outline::Definitions;
 use super::parser::MAX_NESTING;
-use crate::ir::{Code, Edge, Function, Lanes, LoopNote, Notes, Op, SourcePosition};
+use crate::ir::{
+    Code, Function, InlinedCall, InlinedCallId, Lanes, LoopNote, Notes, Op, SourcePosition,
+};
 
 pub(super) fn read(function: &Function, definitions: &Definitions) -> Notes {
     let code = &*function.code;
-    let mut reader = NoteReader { code, definitions, files: FxHashMap::default() };
+    let mut reader =
+        NoteReader { code, definitions, files: FxHashMap::default(), calls: FxHashMap::default() };
     let mut notes = Notes::default();
     for op in code.ir.blocks(function.body).flat_map(|block| code.ir.ops(block)) {
         if let Some(location) = reader.attachment(op, "!dbg") {
             let positions = reader.positions(location);
+            let call = (positions.len() > 1).then(|| reader.inlined_call(location, &mut notes));
+            notes.inlined_through.extend(call.flatten().map(|call| (op, call)));
             notes.positions.extend((!positions.is_empty()).then_some((op, positions)));
         }
-        notes.likely.extend(reader.likely_edge(op));
+        reader.weigh_edges(op, &mut notes);
         notes.loops.extend(reader.loop_note(op).map(|note| (op, note)));
         let callee = code.meaning.effects[op].call().and_then(|call| call.callee);
         if let Some(name) = callee.and_then(|callee| code.value_name(callee).strip_prefix('@')) {
@@ -50,6 +55,8 @@ struct NoteReader<'a> {
     definitions: &'a Definitions,
     /// By scope.
     files: FxHashMap<NodeId, Rc<str>>,
+    /// By the location of the call, which LLVM makes distinct for each.
+    calls: FxHashMap<NodeId, InlinedCallId>,
 }
 
 impl<'a> NoteReader<'a> {
@@ -78,6 +85,35 @@ impl<'a> NoteReader<'a> {
             next = location.field("inlinedAt").node();
         }
         positions
+    }
+
+    /// The call that a location was inlined through, which is noted with those around it.
+    fn inlined_call(&mut self, location: NodeId, notes: &mut Notes) -> Option<InlinedCallId> {
+        let (mut inner, mut unknown, mut known) = (self.node(location), Vec::new(), None);
+        while let Some(site) = inner.field("inlinedAt").node() {
+            known = self.calls.get(&site).copied();
+            if known.is_some() || unknown.len() == MAX_NESTING as usize {
+                break;
+            }
+            unknown.push((site, inner.field("scope").node()));
+            inner = self.node(site);
+        }
+        for (id, scope) in unknown.into_iter().rev() {
+            let callee = scope.and_then(|scope| self.function_name(scope)).unwrap_or_default();
+            let has_line = self.node(id).field("line").integer().is_some_and(|line: u32| line > 0);
+            let site = self.positions(id).into_iter().next().filter(|_| has_line);
+            self.calls.insert(id, notes.inlined_calls.len());
+            notes.inlined_calls.push(InlinedCall { callee, site, parent: known });
+            known = Some(notes.inlined_calls.len() - 1);
+        }
+        known
+    }
+
+    /// The name of the subprogram around a scope. Lexical blocks have none.
+    fn function_name(&self, scope: NodeId) -> Option<String> {
+        let outward = |inner: &Node<'a>| Some(self.node(inner.field("scope").node()?));
+        let scopes = std::iter::successors(Some(self.node(scope)), outward);
+        scopes.take(MAX_NESTING as usize).find_map(|scope| scope.field("name").string())
     }
 
     fn file(&mut self, scope: NodeId) -> Rc<str> {
@@ -111,8 +147,9 @@ impl<'a> NoteReader<'a> {
         Some(note)
     }
 
-    /// The edge that is taken more often than all the others together.
-    fn likely_edge(&self, op: Op) -> Option<Edge> {
+    /// Notes the edge that is taken more often than all the others together, and those that are
+    /// hardly ever taken.
+    fn weigh_edges(&self, op: Op, notes: &mut Notes) -> Option<()> {
         let edges = Some(self.code.ir.edges(op)).filter(|edges| edges.len() > 1)?;
         let weights = self.node(self.attachment(op, "!prof")?);
         let weights = || {
@@ -122,7 +159,11 @@ impl<'a> NoteReader<'a> {
                 .map(|weight| u64::from(weight as u32))
         };
         let total: u64 = weights().sum();
-        edges.iter().zip(weights()).find(|&(_, weight)| 2 * weight > total).map(|(&edge, _)| edge)
+        for (&edge, weight) in edges.iter().zip(weights()) {
+            notes.likely.extend((2 * weight > total).then_some(edge));
+            notes.unlikely.extend((1000 * weight < total).then_some(edge));
+        }
+        Some(())
     }
 
     /// Debug records and debug intrinsics are not operations, so they are found in the text.

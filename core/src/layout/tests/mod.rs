@@ -12,6 +12,6 @@ fn plain(graph: &Graph) -> Diagram {
     Diagram {
         nodes: vec![Size { width: 200, height: 60 }; graph.len()],
         edges: graph.edges().map(|(from, to)| Edge { from, to, ..Edge::default() }).collect(),
-        groups: Vec::new(),
+        ..Diagram::default()
     }
 }

@@ -23,7 +23,7 @@ fn dressed(graphs: impl Strategy<Value = Graph>) -> impl Strategy<Value = Diagra
             })
         };
         (vec![size; graph.len()], graph.edges().map(edge).collect::<Vec<_>>())
-            .prop_map(|(nodes, edges)| Diagram { nodes, edges, groups: Vec::new() })
+            .prop_map(|(nodes, edges)| Diagram { nodes, edges, ..Diagram::default() })
     })
 }
 

@@ -62,7 +62,9 @@ impl Request for SetAssembly {
             module = module.made_from(&*whole.module);
         }
         let document = Some(Document::new(Rc::new(module), source));
-        session.assembly = Some(Box::new(Session { document, serial, ..Session::default() }));
+        let case_labels = session.case_labels.clone();
+        session.assembly =
+            Some(Box::new(Session { document, serial, case_labels, ..Session::default() }));
         Ok(())
     }
 }

@@ -4,6 +4,7 @@
 //! the left of the blocks; the plain threads from definitions to uses keep to the right. A
 //! dependence whose curve would cross a block takes a [detour] with wide corners instead.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::detour;
@@ -106,6 +107,12 @@ impl Scene {
             (from != to || arrow.from == arrow.to).then(|| (rect(from), rect(to)))
         };
         let mut routable: Vec<_> = arrows.iter().filter_map(|it| Some((it, ends(it)?))).collect();
+        // Arrows that end in the same fold are drawn as one.
+        let mut drawn = FxHashSet::default();
+        routable.retain(|&(arrow, ends)| {
+            let is_folded = [arrow.from, arrow.to].iter().any(|&end| self.fold_over(end).is_some());
+            !is_folded || drawn.insert((ends, &arrow.label, arrow.dashed))
+        });
         // Long arrows go round short ones, which are placed first.
         routable.sort_by_key(|(_, (from, to))| (from.y - to.y).abs());
         let (all_obstacles, are_few) = (self.obstacles(), routable.len() <= CLEARED);

@@ -75,7 +75,7 @@ impl CallGraph {
         };
         let cards: FxHashMap<Node, usize> = shown.iter().copied().zip(0..).collect();
         let links = calls.iter().map(|(from, to)| Link::new(cards[from], cards[to])).collect();
-        let draft = Draft { cards: shown.iter().map(card).collect(), links, groups: Vec::new() };
+        let draft = Draft { cards: shown.iter().map(card).collect(), links, ..Draft::default() };
         let summary = format!(
             "{} of {} · {} · {} · indirect calls are not shown",
             shown.len(),

@@ -131,8 +131,14 @@ impl Scene {
         if let Action::Toggle(fold) = self.action(spot) {
             return Some(fold);
         }
-        let around =
-            self.frames.iter().rfind(|frame| frame.rect.encloses(self.nodes[spot.node].rect));
+        let node = &self.nodes[spot.node];
+        // In a large function, a run with several ways in has no frame.
+        if let (true, 0, Action::Select(block)) =
+            (self.outline.is_overview, node.level, &node.action)
+        {
+            return Some(&self.outline.entries[self.outline.around(*block).next()?].toggle);
+        }
+        let around = self.frames.iter().rfind(|frame| frame.rect.encloses(node.rect));
         around.map(|frame| frame.fold.as_str())
     }
 

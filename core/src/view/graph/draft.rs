@@ -5,7 +5,7 @@ use super::metrics::{
     FRAME_TITLE, HEADER, PADDING, ROW, ROW_MARGIN, WIDTH_STEP, label_width, row_width,
 };
 use super::scene::{
-    Action, Frame, FrameKind, Node, NodeKind, Place, Row, Scene, Spot, Wire, WireKind,
+    Action, Frame, FrameKind, Node, NodeKind, Place, Row, Scene, Sign, Spot, Wire, WireKind,
 };
 use crate::layout::{self, Point, Rect, Size};
 use crate::text::Span;
@@ -13,6 +13,8 @@ use crate::text::Span;
 const TITLE_COLUMNS: usize = 56;
 /// The room at the left of a card's top for the edge that enters it.
 const WAY_IN: i32 = 40;
+/// The lengths of rows of cases that are tried in an overview.
+const SHORT_ROWS: [usize; 3] = [2, 3, 4];
 
 /// The name of a frame and of its fold.
 #[derive(Clone, Debug)]
@@ -46,8 +48,21 @@ impl Card {
         let places = selected_by(&action).map(|span| (span, None)).into_iter().collect();
         let rect = Rect { x: 0, y: 0, width, height };
         let note = printable(note).into_owned();
-        let node = Node { rect, kind, title, note, action, rows: vec![], parent: None, level: 0 };
+        let sign = Sign::default();
+        let node =
+            Node { rect, kind, title, note, sign, action, rows: vec![], parent: None, level: 0 };
         Self { node, insets: Vec::new(), places }
+    }
+
+    /// With something else than its title to say from afar.
+    pub fn signed(mut self, sign: Sign) -> Self {
+        self.node.sign = sign;
+        self
+    }
+
+    /// Makes it at least so high.
+    pub fn heighten(&mut self, height: i32) {
+        self.node.rect.height = self.node.rect.height.max(height);
     }
 
     pub fn add_row(&mut self, line: Line, action: Action) {
@@ -131,6 +146,8 @@ pub struct Draft {
     pub links: Vec<Link>,
     /// Sets of cards to keep together. The layout finds loops by itself.
     pub groups: Vec<layout::Group>,
+    /// It is to be seen whole, and so should be about as wide as it is high.
+    pub is_overview: bool,
 }
 
 impl Draft {
@@ -147,11 +164,13 @@ impl Draft {
             label_width: label_width(&link.label),
             likely: link.likely,
         };
-        let placed = layout::layout(&layout::Diagram {
+        let diagram = layout::Diagram {
             nodes: self.cards.iter().map(Card::size).collect(),
             edges: self.links.iter().map(edge).collect(),
             groups: self.groups,
-        });
+            row_length: None,
+        };
+        let placed = if self.is_overview { squarest(diagram) } else { layout::layout(&diagram) };
         let frames = placed.frames.iter().filter_map(|each| Some(frame(caption(each)?, each.rect)));
         let mut scene = Scene {
             size: placed.size,
@@ -171,6 +190,15 @@ impl Draft {
         }
         scene
     }
+}
+
+/// The layout whose longer side is the shortest, of those with short rows of cases.
+fn squarest(mut diagram: layout::Diagram) -> layout::Layout {
+    let layouts = SHORT_ROWS.map(|length| {
+        diagram.row_length = Some(length);
+        layout::layout(&diagram)
+    });
+    layouts.into_iter().min_by_key(|it| it.size.width.max(it.size.height)).unwrap_or_default()
 }
 
 fn frame(Caption { kind, title, fold }: Caption, rect: Rect) -> Frame {

@@ -2,17 +2,18 @@
 
 use rustc_hash::FxHashMap;
 
+use super::cards::{self, census, spans};
 use super::draft::{Caption, Card, Draft};
 use super::folds::{self, Cluster, Part, Plan};
+use super::landmarks::Landmarks;
 use super::line::Line;
-use super::scene::{Action, FrameKind, NodeKind, Scene};
-use super::{FunctionContext, Options, blocks_in, implicit, wires, with_nested};
+use super::scene::{Action, FrameKind, NodeKind, Scene, Sign};
+use super::{FunctionContext, Options, blocks_in, implicit, wires};
 use crate::analysis::Cfg;
 use crate::graph::Node;
 use crate::ir::meaning::Traits;
-use crate::ir::{Block, Ir, Op, Region};
+use crate::ir::{Block, Op, Region};
 use crate::layout;
-use crate::text::Span;
 use crate::view::panel::count;
 
 /// The room after an instruction for the tag with its latency.
@@ -67,34 +68,65 @@ struct Painter<'a> {
 
 impl Painter<'_> {
     fn region(&self, centre: Option<Node>) -> Scene {
-        let graph = self.cfg.graph();
-        let clusters = folds::clusters(self.context, self.cfg, |node| self.scoped(node));
-        let plan = match centre {
-            Some(centre) => Plan::around(graph, centre),
-            None => Plan::folded(graph, &clusters, self.options),
+        let (graph, options) = (self.cfg.graph(), self.options);
+        if let Some(centre) = centre {
+            // A neighbourhood has only parts of loops, so it has no frames.
+            return self.paint(&Plan::around(graph, centre), &[], Some(centre));
+        }
+        let skeleton = folds::clusters(self.context, self.cfg, options, |node| self.scoped(node));
+        if !options.outline || self.level > 0 || graph.is_empty() {
+            return self.paint(&Plan::folded(graph, &skeleton), &skeleton, None);
+        }
+        let landmarks = Landmarks::find(self.context, self.cfg, &skeleton);
+        let paint = |folded: &[bool]| {
+            let clusters = landmarks.clusters(options, folded);
+            let plan = Plan::folded(graph, &clusters);
+            (self.paint(&plan, &clusters, None), plan)
         };
+        let at_first = landmarks.folded_at_first(options, |folded| paint(folded).0.size);
+        let folded = landmarks.folded(options, &at_first);
+        let (scene, plan) = paint(&folded);
+        let rect =
+            |node: Node| plan.cards[node].map(|card| scene.nodes[card].rect).unwrap_or_default();
+        Scene { outline: landmarks.outline(options, &folded, rect), ..scene }
+    }
+
+    fn paint(&self, plan: &Plan, clusters: &[Cluster], centre: Option<Node>) -> Scene {
         let card = |&part| match part {
-            Part::Block(node) => self.block(node, &plan, centre),
-            Part::Folded(index) => self.folded(&clusters[index]),
+            Part::Block(node) => self.block(node, plan, centre),
+            Part::Folded(index) => cards::folded(self.context, self.cfg, &clusters[index]),
         };
         let mut cards: Vec<_> = plan.parts.iter().map(card).collect();
-        let links = wires::links(self.context, self.cfg, &plan);
-        // A neighbourhood has only parts of loops, so it has no frames.
-        let framed = if centre.is_some() { &[] } else { &clusters[..] };
-        for cluster in framed {
-            let header = plan.cards[cluster.header()];
-            if let Some(header) = header.filter(|&at| matches!(plan.parts[at], Part::Block(_))) {
+        let mut links = wires::links(self.context, self.cfg, plan);
+        // Of a cycle with several ways in, the layout puts on top what the first link leads to.
+        let summary = |card: usize| match plan.parts[card] {
+            Part::Folded(index) => clusters[index].summary.as_ref(),
+            Part::Block(_) => None,
+        };
+        if clusters.iter().any(|cluster| cluster.summary.is_some()) {
+            let line = |card| summary(card).and_then(|it| it.sign.line).unwrap_or(u32::MAX);
+            links.sort_by_key(|link| (link.from, summary(link.from).map(|_| line(link.to))));
+        }
+        let block_card =
+            |node: Node| plan.cards[node].filter(|&at| plan.parts[at] == Part::Block(node));
+        let mut frames_at = vec![0; cards.len()];
+        for cluster in clusters {
+            if let Some(header) = block_card(cluster.header()) {
                 cards[header].make_room_for(&cluster.caption.title);
+                frames_at[header] += 1;
             }
         }
+        // The layout frames a loop without being told, if the loop has its header's card to itself.
+        let (loops, others): (Vec<_>, Vec<_>) = clusters.iter().partition(|cluster| {
+            cluster.natural && block_card(cluster.header()).is_some_and(|card| frames_at[card] == 1)
+        });
         let loops: FxHashMap<Node, &Cluster> =
-            framed.iter().filter(|it| it.natural).map(|it| (it.header(), it)).collect();
-        let (groups, grouped): (Vec<_>, Vec<_>) = framed
-            .iter()
-            .filter(|it| !it.natural)
-            .filter_map(|it| Some((plan.group(it)?, it)))
-            .unzip();
-        Draft { cards, links, groups }.finish_with(|frame| {
+            loops.into_iter().map(|it| (it.header(), it)).collect();
+        let (groups, grouped): (Vec<_>, Vec<_>) =
+            others.into_iter().filter_map(|it| Some((plan.group(it)?, it))).unzip();
+        let is_overview =
+            clusters.iter().any(|it| it.summary.as_ref().is_some_and(|it| it.is_large));
+        Draft { cards, links, groups, is_overview }.finish_with(|frame| {
             let cluster = match (frame.kind, plan.parts[frame.header]) {
                 (layout::FrameKind::Group(index), _) => grouped[index],
                 (layout::FrameKind::Loop, Part::Block(header)) => loops.get(&header)?,
@@ -121,12 +153,18 @@ impl Painter<'_> {
             (NodeKind::Plain, String::new())
         };
         let mut card =
-            Card::new(kind, &self.title(block), &note, Action::Select(ir.block_span(block)));
+            Card::new(kind, &self.title(block), &note, Action::Select(ir.block_span(block)))
+                .signed(self.sign(block));
         self.rows(&mut card, node);
         if self.context.module.conventions().is_machine_code {
             card.make_room_for_tags();
         }
         card
+    }
+
+    /// A block that has no header has no sign either.
+    fn sign(&self, block: Block) -> Sign {
+        if self.title(block).is_empty() { Sign::default() } else { self.context.sign(block) }
     }
 
     /// How many of a block's edges lead out of the picture.
@@ -234,29 +272,4 @@ impl Painter<'_> {
         }
         card.add_inset(Caption { kind: FrameKind::Region, title, fold }, draw());
     }
-
-    fn folded(&self, cluster: &Cluster) -> Card {
-        let ir = self.context.ir();
-        let blocks = with_nested(ir, cluster.nodes.iter().map(|&at| self.cfg.block(at)).collect());
-        let header = self.context.block_name(self.cfg.block(cluster.header()));
-        let unfold = Action::Toggle(cluster.caption.fold.clone());
-        let caption = &cluster.caption.title;
-        let (name, note) = caption.split_once(" · ").unwrap_or((caption, ""));
-        let title = format!("{name}: {header}");
-        let mut card = Card::new(NodeKind::Folded, &title, note, unfold.clone());
-        card.stand_in_for(spans(ir, &blocks));
-        card.add_row(Line::plain(&format!("… {}", census(ir, &blocks))), unfold);
-        card
-    }
-}
-
-/// The span of each of these blocks, and of each operation in them.
-fn spans(ir: &Ir, blocks: &[Block]) -> impl Iterator<Item = Span> {
-    let ops = blocks.iter().flat_map(|&block| ir.ops(block)).map(|op| ir.op_span(op));
-    blocks.iter().map(|&block| ir.block_span(block)).chain(ops)
-}
-
-fn census(ir: &Ir, blocks: &[Block]) -> String {
-    let ops = blocks.iter().map(|&block| ir.ops(block).count()).sum();
-    format!("{}, {}", count(blocks.len(), "block"), count(ops, "operation"))
 }

@@ -1,11 +1,11 @@
 //! Which of a region's blocks are drawn, which are folded into one box, and which are left out.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::draft::Caption;
 use super::line::printable;
-use super::scene::FrameKind;
+use super::scene::{FrameKind, Sign};
 use super::{FunctionContext, Options, loop_copies};
 use crate::analysis::Cfg;
 use crate::analysis::constructs::{Construct, ConstructKind, constructs};
@@ -17,6 +17,29 @@ const RADIUS: usize = 2;
 /// The most blocks that a neighbourhood has above its centre, and again below it.
 const NEIGHBOURS: usize = 12;
 
+/// What comes before a fold's name in the toggle that opens it in a large function.
+const OPEN: &str = "open ";
+
+pub fn opener(fold: &str) -> String {
+    format!("{OPEN}{fold}")
+}
+
+/// The fold that a toggle is about.
+pub fn fold_of(toggle: &str) -> &str {
+    toggle.strip_prefix(OPEN).unwrap_or(toggle)
+}
+
+/// Changes [`Options::toggled`] for a click on something with this toggle.
+pub fn toggle_fold(toggled: &mut BTreeSet<String>, toggle: String) {
+    if let Some(fold) = toggle.strip_prefix(OPEN) {
+        toggled.remove(fold);
+        toggled.insert(toggle);
+    } else if !toggled.remove(&toggle) {
+        toggled.remove(&opener(&toggle));
+        toggled.insert(toggle);
+    }
+}
+
 /// Blocks that share a frame, and fold together.
 pub struct Cluster<'a> {
     pub caption: Caption,
@@ -24,6 +47,22 @@ pub struct Cluster<'a> {
     pub nodes: Cow<'a, [Node]>,
     /// It is a natural loop, which the layout frames without being told.
     pub natural: bool,
+    /// For a loop, its line in the source.
+    pub line: Option<u32>,
+    pub is_folded: bool,
+    /// What its card says, if that is more than its caption.
+    pub summary: Option<Summary>,
+}
+
+/// The card of a folded landmark.
+pub struct Summary {
+    pub sign: Sign,
+    pub note: String,
+    /// The toggle that opens it.
+    pub unfold: String,
+    pub is_cold: bool,
+    /// It is as large as a block, so that its sign can be read when the whole function is on screen.
+    pub is_large: bool,
 }
 
 impl Cluster<'_> {
@@ -37,12 +76,22 @@ impl Cluster<'_> {
 pub fn clusters<'a>(
     context: FunctionContext,
     cfg: &'a Cfg,
+    options: &Options,
     name: impl Fn(Node) -> String,
 ) -> Vec<Cluster<'a>> {
     let caption = |kind, noun: &str, header| Caption {
         kind,
         title: noun.to_owned(),
         fold: format!("{noun} {}", name(header)),
+    };
+    let cluster = |caption: Caption, nodes: Cow<'a, [Node]>, line| Cluster {
+        natural: matches!(nodes, Cow::Borrowed(_)),
+        is_folded: (options.folded_loops && caption.kind == FrameKind::Loop)
+            != options.toggled.contains(&caption.fold),
+        summary: None,
+        caption,
+        nodes,
+        line,
     };
     let mut loops = BTreeMap::new();
     for id in cfg.loops().ids() {
@@ -52,7 +101,7 @@ pub fn clusters<'a>(
     for Construct { kind, nodes, .. } in declared_constructs(context, cfg) {
         if kind != ConstructKind::Loop {
             let caption = caption(FrameKind::Region, kind.name(), nodes[0]);
-            clusters.push(Cluster { caption, nodes: nodes.into(), natural: false });
+            clusters.push(cluster(caption, nodes.into(), None));
         } else if loops.get(&nodes[0]).is_none_or(|natural| natural.len() < nodes.len()) {
             loops.insert(nodes[0], nodes.into());
         }
@@ -65,7 +114,8 @@ pub fn clusters<'a>(
             None => format!("loop {}", unnatural.next().unwrap_or_default()),
         };
         let caption = Caption { title, ..caption(FrameKind::Loop, "loop", header) };
-        clusters.push(Cluster { caption, natural: matches!(nodes, Cow::Borrowed(_)), nodes });
+        let line = cfg.loops().headed_by(header).and_then(|id| copies[id].line(context));
+        clusters.push(cluster(caption, nodes, line));
     }
     clusters
 }
@@ -94,13 +144,8 @@ pub struct Plan {
 
 impl Plan {
     /// The whole region, in file order, with one card for each outermost folded cluster.
-    pub fn folded(graph: &Graph, clusters: &[Cluster], options: &Options) -> Self {
-        let is_folded = |cluster: &Cluster| {
-            let Caption { kind, fold, .. } = &cluster.caption;
-            (options.folded_loops && *kind == FrameKind::Loop) != options.toggled.contains(fold)
-        };
-        let mut folded: Vec<_> =
-            (0..clusters.len()).filter(|&at| is_folded(&clusters[at])).collect();
+    pub fn folded(graph: &Graph, clusters: &[Cluster]) -> Self {
+        let mut folded: Vec<_> = (0..clusters.len()).filter(|&at| clusters[at].is_folded).collect();
         folded.sort_by_key(|&index| std::cmp::Reverse(clusters[index].nodes.len()));
         let mut covers: Vec<Option<usize>> = vec![None; graph.len()];
         for index in folded {
@@ -131,7 +176,8 @@ impl Plan {
         let mut nodes: Vec<_> = cluster.nodes.iter().filter_map(|&node| self.cards[node]).collect();
         nodes.sort_unstable();
         nodes.dedup();
-        let is_open = nodes.len() > 1 || matches!(self.parts[header], Part::Block(_));
+        let is_open =
+            !cluster.is_folded && (nodes.len() > 1 || matches!(self.parts[header], Part::Block(_)));
         is_open.then_some(Group { header, nodes })
     }
 

@@ -11,6 +11,7 @@
 
 mod arrow;
 mod calls;
+mod cards;
 mod copies;
 mod cursor;
 mod data;
@@ -21,13 +22,17 @@ mod flow;
 mod folds;
 mod implicit;
 pub mod inspect;
+mod landmarks;
 mod line;
 pub mod metrics;
 mod morph;
+mod origins;
+mod outline;
 pub mod overlay;
 mod path;
 mod scene;
 pub mod search;
+mod signs;
 mod sketch;
 mod svg;
 #[cfg(test)]
@@ -43,10 +48,14 @@ pub use self::arrow::{Arrow, Curve};
 pub use self::calls::CallGraph;
 pub(crate) use self::copies::{LoopCopy, loop_copies};
 pub use self::cursor::{Cursor, Motion};
+pub use self::folds::{fold_of, toggle_fold};
 pub use self::line::Line;
 pub use self::morph::{Lineage, Morph};
+pub use self::outline::{EntryKind, Outline, OutlineEntry, OutlineRow};
 pub use self::path::Path;
-pub use self::scene::{Action, Frame, FrameKind, Node, NodeKind, Row, Scene, Spot, Wire, WireKind};
+pub use self::scene::{
+    Action, Frame, FrameKind, Node, NodeKind, Row, Scene, Sign, Spot, Wire, WireKind,
+};
 pub use self::sketch::{Label, Sketch};
 pub use self::svg::Dressing;
 use crate::analysis::Cfg;
@@ -106,7 +115,14 @@ pub struct Options {
     pub whole_blocks: bool,
     /// Loops start folded.
     pub folded_loops: bool,
+    /// The scene has an [`Outline`], and all that is in it can be folded.
+    pub outline: bool,
+    /// With an outline, its entries have frames, and a large function starts folded.
+    pub overview: bool,
     /// The folds that are not as they start. They are named after blocks, so they outlast an edit.
+    ///
+    /// How a large function starts depends on its heat. So there a fold's name means that it is
+    /// folded, and `open` before the name that it is open.
     pub toggled: BTreeSet<String>,
     /// Draw only what is near the block or operation with this span.
     pub around: Option<Span>,

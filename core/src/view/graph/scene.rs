@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::folds::fold_of;
 use super::line::Line;
 use super::metrics::{FRAME_TITLE, HEADER, ROW};
-use super::{Lineage, Picture};
+use super::{Lineage, Outline, OutlineEntry, Picture};
 use crate::layout::{Point, Rect, Size};
 use crate::text::Span;
 
@@ -28,6 +29,8 @@ pub struct Scene {
     pub wires: Vec<Wire>,
     /// Outer frames come before inner ones.
     pub frames: Vec<Frame>,
+    /// The parts of the function.
+    pub outline: Outline,
     /// Where it is on a timeline.
     pub lineage: Lineage,
     /// Where each block and operation is, sorted by span.
@@ -52,8 +55,10 @@ pub enum Action {
 pub enum NodeKind {
     /// A block, an operation or a function.
     Plain,
-    /// A loop or a construct that is folded.
+    /// A part of the function that is folded.
     Folded,
+    /// Cold paths that are folded.
+    Cold,
     /// Something of little importance: an unreachable block, a function with no body.
     Faint,
     /// What the picture was drawn around.
@@ -71,6 +76,8 @@ pub struct Node {
     pub title: String,
     /// A remark at the header's right end.
     pub note: String,
+    /// What it says from afar.
+    pub sign: Sign,
     /// What clicking the header does.
     pub action: Action,
     /// Its rows, from the top.
@@ -79,6 +86,17 @@ pub struct Node {
     pub parent: Option<Spot>,
     /// How many regions it is nested in.
     pub level: u32,
+}
+
+/// What a node says when it is too small for its rows to be read.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sign {
+    /// What it is. Without this, the node's own title serves.
+    pub title: String,
+    /// Its line in the source, for where there is no room for the title.
+    pub line: Option<u32>,
+    /// Names of what is in it, the most telling first.
+    pub gist: Vec<String>,
 }
 
 /// One line in a node.
@@ -134,6 +152,10 @@ pub enum FrameKind {
     Loop,
     /// A region of an operation, or a structured construct.
     Region,
+    /// An inlined call.
+    Inlined,
+    /// Any other entry of the outline.
+    Part,
 }
 
 /// A box around nodes, which folds.
@@ -180,6 +202,7 @@ impl NodeKind {
         match self {
             Self::Plain => "plain",
             Self::Folded => "folded",
+            Self::Cold => "folded cold",
             Self::Faint => "faint",
             Self::Centre => "centre",
         }
@@ -209,6 +232,8 @@ impl FrameKind {
         match self {
             Self::Loop => "loop",
             Self::Region => "region",
+            Self::Inlined => "inlined",
+            Self::Part => "part",
         }
     }
 }
@@ -248,14 +273,19 @@ impl Scene {
     }
 
     /// Where a fold is: the title of its frame if it is open, or else what stands in for it.
-    pub fn fold_rect(&self, fold: &str) -> Option<Rect> {
+    pub fn fold_rect(&self, toggle: &str) -> Option<Rect> {
+        let fold = fold_of(toggle);
         if let Some(Frame { rect, .. }) = self.frames.iter().find(|frame| frame.fold == fold) {
             return Some(Rect { x: rect.right() - 60, y: rect.y, width: 60, height: FRAME_TITLE });
         }
         let mut spots = self.places.iter().map(|place| place.spot);
-        let opens =
-            |spot: &Spot| matches!(self.action(*spot), Action::Toggle(name) if name == fold);
+        let opens = |spot: &Spot| matches!(self.action(*spot), Action::Toggle(name) if fold_of(name) == fold);
         spots.find(opens).map(|spot| self.rect(spot))
+    }
+
+    /// The entry of the outline that a toggle folds or opens.
+    pub fn entry_of(&self, toggle: &str) -> Option<&OutlineEntry> {
+        self.outline.entries.iter().find(|entry| fold_of(&entry.toggle) == fold_of(toggle))
     }
 
     /// How far what was in `window` has moved since an earlier scene, so that a camera can move

@@ -7,15 +7,16 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::cursor::Cursor;
-use super::line::shorten;
 use super::metrics::label_width;
 use super::overlay::{Mark, Shade};
 use super::path::Path;
-use super::scene::{Action, Node, Scene, Spot, Wire, WireKind};
+use super::scene::{Node, NodeKind, Scene, Spot, Wire, WireKind};
 use crate::layout::{Point, Rect};
 
 /// Below this scale rows cannot be read, and nodes are drawn as labelled shapes.
 const READABLE: f64 = 0.45;
+/// The same for a function that opens folded, whose signs say more than small rows do.
+const READABLE_OVERVIEW: f64 = 0.7;
 /// Below this scale wires lose their arrowheads and round corners.
 const DISTANT: f64 = 0.15;
 /// The most names that are written on shapes.
@@ -26,7 +27,7 @@ const SMALL_FRAME: f64 = 12.0;
 /// Words at a point.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Label {
-    /// The left end of the baseline at a port; the centre on a shape.
+    /// The left end of the baseline at a port; the centre on a shape; the right end on a frame.
     pub at: (i32, i32),
     /// The words.
     pub text: String,
@@ -47,10 +48,19 @@ pub struct Sketch {
     pub heads: [Path; WireKind::ALL.len()],
     /// The labels of their ports.
     pub ports: Vec<Label>,
-    /// The outlines of the nodes.
-    pub shapes: Path,
+    /// The outlines of the nodes: those that are not folded, those that are, and cold paths.
+    pub shapes: [Path; 3],
     /// The titles that fit on them.
     pub names: Vec<Label>,
+    /// The lines under those.
+    pub gists: Vec<Label>,
+    /// The titles that fit on the frames.
+    pub frame_names: Vec<Label>,
+}
+
+impl Sketch {
+    /// The classes of its `shapes` in a style sheet.
+    pub const SHAPES: [&str; 3] = ["shapes", "shapes folded", "shapes cold"];
 }
 
 impl Wire {
@@ -87,25 +97,17 @@ impl Node {
         let above = |y: i32| self.rows.partition_point(|row| self.rect.y + row.top < y);
         above(window.y).saturating_sub(1)..above(window.bottom())
     }
-
-    /// Its label when zoomed out, in letters that keep their size on the screen.
-    fn name(&self, scale: f64) -> Option<Label> {
-        let columns = (f64::from(self.rect.width) * scale / 6.6) as usize;
-        let row =
-            self.rows.first().filter(|_| self.title.is_empty() && self.action == Action::None);
-        let words = row.map_or(self.title.as_str(), |row| row.line.text());
-        let fits = columns >= words.len().min(7) && f64::from(self.rect.height) * scale >= 9.0;
-        (fits && !words.is_empty()).then(|| Label {
-            at: (self.rect.x + self.rect.width / 2, self.rect.y + self.rect.height / 2),
-            text: shorten(words, columns).into_owned(),
-        })
-    }
 }
 
 impl Scene {
+    /// Whether its nodes are shapes with signs at a scale.
+    pub fn is_far(&self, scale: f64) -> bool {
+        scale < if self.outline.is_overview { READABLE_OVERVIEW } else { READABLE }
+    }
+
     /// What to draw of `window` at a scale.
     pub fn sketch(&self, window: Rect, scale: f64) -> Sketch {
-        let far = scale < READABLE;
+        let far = self.is_far(scale);
         let mut sketch = Sketch { far, ..Sketch::default() };
         for (index, node) in
             self.nodes.iter().enumerate().filter(|each| each.1.rect.overlaps(window))
@@ -114,15 +116,25 @@ impl Scene {
                 sketch.nodes.push(index);
                 continue;
             }
-            sketch.shapes.rect(node.rect);
+            let [plain, folded, cold] = &mut sketch.shapes;
+            match node.kind {
+                NodeKind::Folded => folded.rect(node.rect),
+                NodeKind::Cold => cold.rect(node.rect),
+                _ => plain.rect(node.rect),
+            }
             if sketch.names.len() < MAX_NAMES {
-                sketch.names.extend(node.name(scale));
+                let mut lines = node.sign_at(scale).into_iter();
+                sketch.names.extend(lines.next());
+                sketch.gists.extend(lines);
             }
         }
         let shows = |rect: Rect| {
             rect.overlaps(window) && f64::from(rect.width.max(rect.height)) * scale >= SMALL_FRAME
         };
         sketch.frames = (0..self.frames.len()).filter(|&at| shows(self.frames[at].rect)).collect();
+        if far {
+            sketch.frame_names = self.frame_signs(&sketch.frames, scale);
+        }
         for (index, kind) in WireKind::ALL.into_iter().enumerate() {
             for wire in
                 self.wires.iter().filter(|wire| wire.kind == kind && wire.touches(window, 8))

@@ -8,7 +8,8 @@ use super::line::printable;
 use super::metrics::{HEADER, PADDING, ROW, label_width, row_width};
 use super::overlay::Mark;
 use super::path::Path;
-use super::scene::{Action, Frame, FrameKind, Node, Row, Scene, Wire};
+use super::scene::{Action, Frame, FrameKind, Node, Row, Scene, Wire, WireKind};
+use super::sketch::{Label, Sketch};
 use crate::layout::Rect;
 
 const STYLE: &str = include_str!("svg.css");
@@ -27,6 +28,8 @@ pub struct Dressing<'a> {
     pub bare_loops: bool,
     /// Only this part is shown.
     pub crop: Option<Rect>,
+    /// It is drawn as the screen shows it from afar, at this scale.
+    pub far: Option<f64>,
 }
 
 impl Scene {
@@ -50,6 +53,10 @@ impl Scene {
         writeln!(out, r#"width="{width}" height="{height}" viewBox="{x} {y} {width} {height}">"#)?;
         writeln!(out, "<title>{}</title>\n<style>\n{STYLE}</style>", escaped(&self.name))?;
         write_rect(out, "page", page, 0)?;
+        if let Some(scale) = dressing.far {
+            self.write_from_afar(out, dressing, scale)?;
+            return writeln!(out, "</svg>");
+        }
         let mut shades = vec![Vec::new(); self.nodes.len()];
         for mark in dressing.marks {
             if let Some(spot) = self.find(mark.span) {
@@ -67,6 +74,42 @@ impl Scene {
         self.wires.iter().try_for_each(|wire| write_wire(out, wire))?;
         dressing.curves.iter().try_for_each(|curve| write_curve(out, curve))?;
         writeln!(out, "</svg>")
+    }
+
+    /// Shapes with signs, whose lines and letters have their sizes on the screen.
+    fn write_from_afar(&self, out: &mut impl Write, dressing: Dressing, scale: f64) -> fmt::Result {
+        let sketch = self.sketch(self.page(dressing), scale);
+        writeln!(out, r#"<g class="far" style="--pixel: {:.3}px">"#, 1.0 / scale)?;
+        for frame in sketch.frames.iter().map(|&index| &self.frames[index]) {
+            if !dressing.bare_loops || frame.kind != FrameKind::Loop {
+                write_rect(out, &format!("frame {}", frame.kind.class()), frame.rect, 10)?;
+            }
+        }
+        for (index, kind) in WireKind::ALL.into_iter().enumerate() {
+            write_line(
+                out,
+                &format!("wire {}", kind.class()),
+                &sketch.wires[index],
+                &sketch.heads[index],
+            )?;
+            writeln!(out, "</g>")?;
+        }
+        for (class, path) in Sketch::SHAPES.into_iter().zip(&sketch.shapes) {
+            writeln!(out, r#"<path class="{class}" d="{}"/>"#, path.0)?;
+        }
+        for (shade, path) in self.tints(dressing.marks) {
+            writeln!(out, r#"<path class="tint {}" d="{}"/>"#, shade.class(), path.0)?;
+        }
+        let labels =
+            [("name", &sketch.names), ("gist", &sketch.gists), ("frame-name", &sketch.frame_names)];
+        for (class, labels) in labels {
+            labels.iter().try_for_each(|Label { at, text }| write_text(out, class, *at, text))?;
+        }
+        for curve in dressing.curves {
+            write_line(out, &curve.class(), &curve.line, &curve.head)?;
+            writeln!(out, "</g>")?;
+        }
+        writeln!(out, "</g>")
     }
 
     /// The tag of each row, after its text, and of each header, above it.

@@ -27,7 +27,8 @@ fn tree(context: FunctionContext, cfg: &Cfg, tree: &Dominators, mut draft: Draft
     for &node in tree.preorder() {
         let block = cfg.block(node);
         let select = Action::Select(ir.block_span(block));
-        let mut card = Card::new(NodeKind::Plain, context.block_name(block), "", select);
+        let mut card = Card::new(NodeKind::Plain, context.block_name(block), "", select)
+            .signed(context.sign(block));
         card.stand_in_for(ir.ops(block).map(|op| ir.op_span(op)));
         cards[node] = draft.cards.len();
         draft.cards.push(card);

@@ -17,6 +17,11 @@ impl LoopCopy {
         Vec::from_iter(parts.into_iter().flatten()).join(" · ")
     }
 
+    /// The line in its title.
+    pub fn line(&self, function: FunctionContext) -> Option<u32> {
+        Some(place::users_frames(function, &self.start).first()?.line)
+    }
+
     /// What its title means, in sentences.
     pub fn explanation(&self, function: FunctionContext) -> Vec<String> {
         let mut sentences = Vec::new();

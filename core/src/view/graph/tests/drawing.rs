@@ -146,7 +146,7 @@ fn the_call_graph_has_declarations_and_recursion_but_no_intrinsics() {
 fn only_what_is_in_the_window_is_sketched() {
     let scene = Sample::new(NEST).scene();
     let near = scene.sketch(scene.nodes[4].rect, 1.0);
-    assert_eq!((near.nodes, near.frames, near.shapes), (vec![4], vec![], Path::default()));
+    assert_eq!((near.nodes, near.frames, near.shapes), (vec![4], vec![], Default::default()));
     let far = scene.sketch(scene.bounds(), 0.44);
     assert!(far.nodes.is_empty() && far.ports.is_empty());
     assert_eq!(Vec::from_iter(far.names.iter().map(|name| &name.text)), titles(&scene));
