@@ -21,7 +21,7 @@ test("two sets of flags part at a pass, which a link shows again", async ({ app,
   await compare(app, server.url);
   await page.getByRole("textbox", { name: "Compare with" }).fill("-O1 -fvectorize");
   await expect(verdict(app)).toHaveText(/part at \w+, which changes only B/);
-  await expect(side(app, "B").locator(".row.added").first()).toBeVisible();
+  await expect(side(app, "B").locator(".tint.added")).toBeInViewport({ ratio: 0.99 });
   await app.section("Pipelines").getByRole("button", { name: "SROAPass SROAPass" }).first().click();
   await expect(page.locator(".status")).toContainText("The operations are the same");
   await page.getByRole("button", { name: "Where they part" }).click();

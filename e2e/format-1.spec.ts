@@ -31,7 +31,7 @@ const SHOWN: Record<string, (app: Explorer, graph: Graph) => Promise<void>> = {
     await expect(app.view.getByRole("status")).toContainText("part at LoopVectorizePass, which changes only B");
     const second = app.view.getByRole("region", { name: "B", exact: true });
     await expect(second).toContainText("after LoopVectorizePass");
-    await expect(second.locator(".row.added").first()).toBeVisible();
+    await expect(second.locator(".tint.added")).toBeInViewport({ ratio: 0.99 });
   },
   async driver({ page }) {
     const second = page.getByRole("textbox", { name: "Compare with" });

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::view::function::is_source;
 use crate::workspace::File;
 
 /// The labels that start the lines of some files.
@@ -37,10 +36,10 @@ impl CaseLabels {
         Self(files.iter().map(labels).collect())
     }
 
-    /// The case in which a line of the file with this path is, if its switch is on line `switch`.
+    /// The case in which a line of the file that `is_file` names is, if its switch is on line `switch`.
     /// With no label between the two, a macro on that line has to hold one, as in `READ(STATE, x)`.
-    pub fn around(&self, path: &str, switch: u32, line: u32) -> Option<&Case> {
-        let file = self.0.iter().find(|file| is_source(Some(&file.name), path))?;
+    pub fn around(&self, is_file: impl Fn(&str) -> bool, switch: u32, line: u32) -> Option<&Case> {
+        let file = self.0.iter().find(|file| is_file(&file.name))?;
         let above = file.written[..file.written.partition_point(|case| case.line <= line)].last();
         let in_macro = || {
             Some(

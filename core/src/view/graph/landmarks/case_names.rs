@@ -10,6 +10,7 @@ use crate::analysis::Cfg;
 use crate::graph::Node;
 use crate::ir::{Condition, SourcePosition};
 use crate::view::case_labels::Case;
+use crate::view::function::is_source;
 use crate::view::graph::FunctionContext;
 
 /// How many blocks are searched for the first line of a case.
@@ -134,7 +135,8 @@ impl<'a> Target<'a> {
         // The computed jumps of a function are merged into one, whose place says nothing.
         let switch = if values.is_empty() { None } else { Some(self.switch_position()?) };
         let first_line = switch.map_or(0, |switch| switch.line);
-        let label = self.context.state.case_labels.around(&start.file, first_line, start.line)?;
+        let is_file = |name: &str| is_source(Some(name), &start.file);
+        let label = self.context.state.case_labels.around(is_file, first_line, start.line)?;
         let is_near = start.line - label.line <= LABEL_REACH;
         let Some(switch) = switch else {
             let is_named_so = |block: &str| label.names.iter().any(|name| block.ends_with(name));
