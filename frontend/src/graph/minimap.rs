@@ -1,7 +1,7 @@
 //! The whole scene in a corner, while some of it is out of sight. Pressing on it goes there.
 
 use cutaway_core::layout::{Point, Rect};
-use cutaway_core::view::graph::Path;
+use cutaway_core::view::graph::{FrameKind, Path};
 use leptos::prelude::*;
 use web_sys::{Element, PointerEvent};
 
@@ -37,7 +37,8 @@ pub fn Minimap(canvas: Canvas) -> impl IntoView {
     let paths = move || {
         let scene = canvas.scene.get()?;
         let (mut frames, mut nodes) = (Path::default(), Path::default());
-        scene.frames.iter().for_each(|frame| frames.rect(frame.rect));
+        let loops = scene.frames.iter().filter(|frame| frame.kind == FrameKind::Loop);
+        loops.for_each(|frame| frames.rect(frame.rect));
         scene.nodes.iter().for_each(|node| nodes.rect(node.rect));
         Some(view! { <path class="frames" d=frames.0 /> <path class="nodes" d=nodes.0 /> })
     };

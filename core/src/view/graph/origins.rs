@@ -46,6 +46,14 @@ impl<'a> FunctionContext<'a> {
         position
     }
 
+    /// The name of an inlined function, without its generic arguments.
+    pub(super) fn inlined_name(self, call: InlinedCallId) -> String {
+        let name = self.notes().inlined_calls[call].callee.as_str();
+        let plain = name.split_once('<').map(|(plain, _)| plain);
+        let plain = plain.filter(|plain| !plain.is_empty() && !plain.starts_with("operator"));
+        readable(plain.unwrap_or(name), NAME_COLUMNS).into_owned()
+    }
+
     /// The functions that a block calls, without LLVM's intrinsics.
     pub(super) fn callees(self, block: Block) -> impl Iterator<Item = &'a str> {
         self.ir()
@@ -73,7 +81,7 @@ impl<'a> FunctionContext<'a> {
         let line = notes.positions[&op][0].line;
         let title = match self.inlined_call_of(op) {
             Some(call) => {
-                format!("{}:{line}", readable(&notes.inlined_calls[call].callee, NAME_COLUMNS))
+                format!("{}:{line}", self.inlined_name(call))
             }
             None => format!("line {line}"),
         };

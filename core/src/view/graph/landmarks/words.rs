@@ -189,10 +189,7 @@ impl Landmarks<'_> {
     /// The word that a list has for a call or a loop.
     fn name(&self, id: LandmarkId) -> Option<String> {
         match self.all[id].origin {
-            Origin::Inlined(call) => Some(
-                readable(&self.context.notes().inlined_calls[call].callee, NAME_COLUMNS)
-                    .into_owned(),
-            ),
+            Origin::Inlined(call) => Some(self.context.inlined_name(call)),
             Origin::Cluster(index) if self.skeleton[index].caption.kind == FrameKind::Loop => {
                 Some(format!("loop:{}", self.skeleton[index].line?))
             }
