@@ -163,6 +163,27 @@ impl Config {
         Ok(self)
     }
 
+    /// The same for a project, whose units may be far larger than what is typed into a page. Each
+    /// limit on a compile that has been left at its default is four times as large.
+    pub fn for_project(mut self) -> Self {
+        const ROOM: u32 = 4;
+        let default = Self::default();
+        if self.compile_seconds == default.compile_seconds {
+            self.compile_seconds *= u64::from(ROOM);
+        }
+        for (size, default) in [
+            (&mut self.memory_mb, default.memory_mb),
+            (&mut self.output_mb, default.output_mb),
+            (&mut self.request_mb, default.request_mb),
+            (&mut self.cache_mb, default.cache_mb),
+        ] {
+            if *size == default {
+                *size *= ROOM;
+            }
+        }
+        self
+    }
+
     pub fn limits(&self) -> Limits {
         Limits {
             time: Duration::from_secs(self.compile_seconds),

@@ -10,6 +10,7 @@ use std::{env, thread};
 use anyhow::{Context, Result, ensure};
 use cutaway_core::lesson;
 use cutaway_core::session::{Identify, Request, Session};
+use cutaway_core::view::panel::count;
 use cutaway_core::workspace::{Encoding, File, Input, Language};
 
 use super::serve::{address, announce};
@@ -59,7 +60,7 @@ impl Open {
             && let Some(database) = self.find_project(&target, &here)?
         {
             let flags = Flags::read(&self.flags, &here, &database.root)?;
-            return open_project(config, database, &target, flags, out);
+            return open_project(config.for_project(), database, &target, flags, out);
         }
         let bytes = self.file.read()?;
         let name = path.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy());
@@ -109,10 +110,11 @@ impl Open {
         );
         let Some((path, database)) = found else { return Ok(None) };
         eprintln!("cutaway: using {}", relative(&path, &real(here)).display());
-        for name in database.names().filter(|name| !descends(name.as_ref())) {
+        let left_out = Vec::from_iter(database.names().filter(|name| !descends(name.as_ref())));
+        if let Some(first) = left_out.first() {
+            let (units, root) = (count(left_out.len(), "unit"), database.root.display());
             eprintln!(
-                "cutaway: {name} is left out: it is hidden, or outside {}",
-                database.root.display()
+                "cutaway: leaving out {units} in hidden folders or outside {root}, such as {first}"
             );
         }
         Ok(Some(database))

@@ -21,10 +21,6 @@ pub const MAX_FILES: usize = 64;
 const MAX_NAME: usize = 200;
 const MAX_FLAGS: usize = 32 << 10;
 
-/// A project's unit may be far larger than what is typed into a page, so it has this many times the
-/// limits.
-const INSPECTION_ROOM: u32 = 8;
-
 /// The variables by which a job's process finds toolchains and SDKs. Its compilers get none.
 const SETTINGS: [&str; 4] = ["CUDA_PATH", "HOME", "ROCM_PATH", "XDG_CACHE_HOME"];
 
@@ -217,8 +213,7 @@ impl Runner {
             unit,
             wants_survey,
         };
-        let sandbox = self.sandbox.enlarged(INSPECTION_ROOM);
-        let cell = sandbox.cell(Arc::default())?;
+        let cell = self.sandbox.cell(Arc::default())?;
         fs::write(cell.scratch().path().join(Order::FILE), serde_json::to_vec(&inspection)?)?;
         let readable = [&self.readable[place], granted].concat();
         let ran = cell.run(self.job_command(&["--inspection"]), &readable)?;

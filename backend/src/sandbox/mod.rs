@@ -134,14 +134,6 @@ impl Sandbox {
         Self { limits, scratch_parent, confined }
     }
 
-    /// The same rules, with each of the [`Limits`] this many times as large.
-    pub fn enlarged(&self, factor: u32) -> Self {
-        let Limits { time, memory, output } = self.limits;
-        let [memory, output] = [memory, output].map(|bytes| bytes * u64::from(factor));
-        let limits = Limits { time: time.saturating_mul(factor), memory, output };
-        Self { limits, scratch_parent: self.scratch_parent.clone(), confined: self.confined }
-    }
-
     pub fn limits(&self) -> Limits {
         self.limits
     }
