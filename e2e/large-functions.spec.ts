@@ -17,6 +17,7 @@ test("an interpreter opens as named cards, tied to its outline", async ({ app, s
   const graph = new Graph(app);
   const outline = app.page.getByRole("navigation", { name: "Outline" });
   await expect(graph.scene).toHaveAttribute("data-function", "run");
+  await expect(outline).toContainText("estimate");
   await expect(graph.names.filter({ hasText: "cold paths" })).toBeInViewport();
   await expect(graph.minimap).toBeHidden();
   await expectAccessible(app.page);

@@ -16,6 +16,7 @@ mod edit;
 mod evidence;
 pub mod gcc;
 mod globals;
+pub mod heat;
 mod loads;
 mod loop_access;
 mod loops;

@@ -7,14 +7,16 @@ use std::collections::BTreeMap;
 
 use cutaway_core::advice::{Definition, Sentence, Survey, SurveyedLoop, Verdict};
 use cutaway_core::formats;
+use cutaway_core::heat::Estimates;
 use cutaway_core::ir::SourcePosition;
+use cutaway_core::view::heat::{self, LoopLines};
 use cutaway_core::view::names::short_name;
 use cutaway_core::workspace::{Language, Position};
 use rustc_hash::FxHashMap;
 
 use crate::loops::{self, VECTORISER};
 use crate::names::callee_name;
-use crate::program::{IrLoop, Program};
+use crate::program::{IrFunction, IrLoop, Program};
 use crate::remarks::{self, Record};
 use crate::sources::Sources;
 
@@ -57,7 +59,20 @@ pub fn read(outputs: &Outputs, name: Naming) -> Survey {
             surveyor.add_machine_loop(ir_loop, own.map_or(0, |own| weight(ir_loop, own)));
         }
     }
-    Survey { functions: surveyor.functions, loops: surveyor.loops.into_values().collect() }
+    let (functions, loops) = (surveyor.functions, surveyor.loops.into_values().collect());
+    let mut survey = Survey { functions, loops, footprints: Vec::new() };
+    let (estimates, loops) = (Estimates::read(outputs.frequencies), LoopLines::of_survey(&survey));
+    for IrFunction { symbol, function, notes, .. } in &program.functions {
+        let mut footprint = heat::footprint(symbol, function, notes, &estimates, &loops);
+        let mut is_own = false;
+        for part in &mut footprint.parts {
+            if let Some(file) = name(&part.file) {
+                (part.file, is_own) = (file, true);
+            }
+        }
+        survey.footprints.extend(is_own.then_some(footprint));
+    }
+    survey
 }
 
 impl Surveyor<'_> {

@@ -6,10 +6,12 @@
 use std::net::SocketAddr;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result, ensure};
+use cutaway_core::workspace::File;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -77,6 +79,9 @@ pub struct Config {
     /// The file that these settings were read from.
     #[serde(skip)]
     pub file: Option<PathBuf>,
+    /// What `cutaway open` was given as `--profile`.
+    #[serde(skip)]
+    pub profile: Option<Arc<File>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -117,6 +122,7 @@ impl Default for Config {
             compiles_per_minute: const { NonZeroU32::new(3000).unwrap() },
             links_per_minute: const { NonZeroU32::new(300).unwrap() },
             file: None,
+            profile: None,
         }
     }
 }

@@ -66,6 +66,8 @@ pub const COST_CPU: &str = "cost.cpu";
 pub const LOOPS_SELECTED: &str = "loops.selected";
 /// Whether the Loops view lists the loops of the whole project, where one is open.
 pub const LOOPS_PROJECT: &str = "loops.project";
+/// Whether the Loops view has the hottest loop of the file first.
+pub const LOOPS_BY_HEAT: &str = "loops.by-heat";
 /// Whether the timeline continues through the code generator.
 pub const PASSES_MACHINE: &str = "passes.machine";
 /// The arguments of the Run view, quoted as for a POSIX shell.
@@ -179,6 +181,7 @@ pub fn table() -> Vec<(String, Values)> {
         (COST_CPU, Values::OneOf(Cpu::all().map(|cpu| cpu.id).collect())),
         (LOOPS_SELECTED, Values::Subject),
         (LOOPS_PROJECT, switch()),
+        (LOOPS_BY_HEAT, switch()),
         (PASSES_MACHINE, switch()),
         (RUN_ARGUMENTS, Values::Text),
         (RUN_STDIN, Values::Text),

@@ -8,6 +8,7 @@ use cutaway_core::session::passes::ListRemarks;
 use cutaway_core::text::Span;
 use cutaway_core::view::driver::{Fold, Level, Pick};
 use cutaway_core::view::graph::Picture;
+use cutaway_core::view::heat::HotFunction;
 use cutaway_core::view::selection::Selection;
 use cutaway_core::workspace::{File, Language, Position, Subject, View};
 
@@ -30,6 +31,9 @@ pub enum Event {
     ShowDialog(Option<Dialog>),
     DeleteDraft(String),
     DownloadHeaders,
+    /// Loads a profile in place of any other, or with `None` removes that.
+    LoadProfile(Option<File>),
+    ShowHotFunction(HotFunction),
     /// Compiles now, with a compiler that the server has.
     Recompile,
     /// Builds the program, and runs it once.

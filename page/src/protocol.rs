@@ -1,5 +1,6 @@
 //! What the page and its worker say to each other.
 
+use cutaway_core::heat::{self, Profile};
 use cutaway_core::lesson::{FindMissing, Judge, LessonOutline, ReadLesson, SetUp, Verdict};
 use cutaway_core::session::advice::{Locate, SetReport};
 use cutaway_core::session::assembly::{
@@ -7,6 +8,7 @@ use cutaway_core::session::assembly::{
     Tied,
 };
 use cutaway_core::session::graph::{ComputeOverlay, Search};
+use cutaway_core::session::heat::{Rank, SetEstimate, SetProfile};
 use cutaway_core::session::passes::{
     Account, Compare, CompareOutcomes, Diff, Follow, ListRemarks, Redraw, RemarksAt, SetComparison,
     Turn,
@@ -16,7 +18,7 @@ use cutaway_core::session::{
     self, Choose, Find, Identify, Inspect, Listing, ModuleOverview, Open, Pick, Place, Relink,
     Request as _, Session,
 };
-use cutaway_core::workspace::{Extra, Focus, Language, Output};
+use cutaway_core::workspace::{Extra, File, Focus, Language, Output};
 use serde::{Deserialize, Serialize};
 
 use crate::shared::Shared;
@@ -33,6 +35,8 @@ pub enum Request {
     Turn(Turn),
     Relink(Relink),
     SetReport(SetReport),
+    SetProfile(SetProfile),
+    SetEstimate(SetEstimate),
     Follow(Follow),
     SetComparison(SetComparison),
     SetAssembly(SetAssembly),
@@ -48,6 +52,8 @@ pub enum Reply {
     Moved(Option<Place>),
     Relinked,
     ReportSet,
+    ProfileSet(ReplyTo<SetProfile>),
+    EstimateSet(ReplyTo<SetEstimate>),
     Followed(ReplyTo<Follow>),
     ComparisonSet(ReplyTo<SetComparison>),
     AssemblySet(ReplyTo<SetAssembly>),
@@ -73,6 +79,8 @@ impl Request {
                 request.answer(session);
                 Reply::ReportSet
             }
+            Self::SetProfile(request) => Reply::ProfileSet(request.answer(session)),
+            Self::SetEstimate(request) => Reply::EstimateSet(request.answer(session)),
             Self::Follow(request) => Reply::Followed(request.answer(session)),
             Self::SetComparison(request) => Reply::ComparisonSet(request.answer(session)),
             Self::SetAssembly(request) => Reply::AssemblySet(request.answer(session)),
@@ -82,6 +90,10 @@ impl Request {
             Self::Task(task) => Reply::Task(match task {
                 Task::Identify(task) => TaskResult::Language(task.answer(session)),
                 Task::ReadLesson(task) => TaskResult::Lesson(task.answer(session).map(Into::into)),
+                Task::ReadProfile(file) => {
+                    let read = heat::read_perf(&file.name, &file.bytes().unwrap_or_default());
+                    TaskResult::Profile(read.map(Shared::from).map_err(|error| error.to_string()))
+                }
                 Task::SetUp(task) => TaskResult::Focus(task.answer(session)),
                 Task::FindMissing(task) => TaskResult::Missing(task.answer(session)),
                 Task::Judge(task) => TaskResult::Verdict(task.answer(session)),
@@ -95,6 +107,7 @@ impl Request {
 pub enum Task {
     Identify(Identify),
     ReadLesson(ReadLesson),
+    ReadProfile(Shared<File>),
     SetUp(SetUp),
     Judge(Judge),
     FindMissing(FindMissing),
@@ -104,6 +117,7 @@ pub enum Task {
 pub enum TaskResult {
     Language(Option<Language>),
     Lesson(Result<Shared<LessonOutline>, String>),
+    Profile(Result<Shared<Profile>, String>),
     Focus(Option<Focus>),
     Verdict(Option<Verdict>),
     Missing(Option<Extra>),
@@ -139,6 +153,7 @@ macro_rules! questions {
 
         impl Questions {
             fn answer(self, session: &mut Session) -> Answers {
+                session.apply_heat();
                 Answers { $($name: self.$name.map(|it| it.answer(session).into()),)* }
             }
 
@@ -193,6 +208,7 @@ questions! {
     unedited: Unedited,
     module_overview: ModuleOverview,
     functions: Find,
+    ranking: Rank,
     /// What the passes did to the selection.
     history: Account,
     verification: Verify,
@@ -207,8 +223,8 @@ impl Questions {
 
     /// Those whose answers hold for any function of the module.
     pub(crate) fn about_module(self) -> Self {
-        let Self { listing, unedited, module_overview, .. } = self;
-        Self { listing, unedited, module_overview, ..Self::default() }
+        let Self { listing, unedited, module_overview, ranking, .. } = self;
+        Self { listing, unedited, module_overview, ranking, ..Self::default() }
     }
 
     /// Those whose answers hold whatever the report, the function's timeline and side B are.

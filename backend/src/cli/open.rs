@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::{env, thread};
 
 use anyhow::{Context, Result, ensure};
+use cutaway_core::heat::ProfileFormat;
 use cutaway_core::lesson;
 use cutaway_core::session::{Identify, Request, Session};
 use cutaway_core::view::panel::count;
@@ -35,6 +36,9 @@ pub struct Open {
     /// The compiler's flags. They follow those of a project's compile_commands.json.
     #[arg(last = true)]
     flags: Vec<String>,
+    /// A profile to show: what `perf script` or `perf report` prints with source lines, or a .profdata.
+    #[arg(long, value_name = "FILE")]
+    profile: Option<PathBuf>,
     /// A loopback address to listen on.
     #[arg(long, value_name = "ADDR", value_parser = address, default_value = "127.0.0.1:0")]
     listen: SocketAddr,
@@ -52,6 +56,12 @@ impl Open {
         let mut config = self.settings.load()?;
         (config.listen, config.public_url) = (self.listen, None);
         let here = env::current_dir()?;
+        if let Some(path) = &self.profile {
+            let bytes = Source::Path(path.clone()).read()?;
+            ProfileFormat::of(&bytes).with_context(|| format!("cannot load {}", path.display()))?;
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            config.profile = Some(File::from_bytes(name, bytes).into());
+        }
         let path = match &self.file {
             Source::Path(path) => Some(here.join(path)),
             Source::Stdin => None,

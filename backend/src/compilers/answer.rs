@@ -30,6 +30,10 @@ pub fn make(job: &mut Job) -> Result<(), JobError> {
         Want::Advice(module) => advise(job, module, &FixScope::Nothing),
         Want::Fixes { module, subject } => advise(job, module, &subject.clone().into()),
         Want::Cost { module, cpu, fixes } => cost(job, module, cpu, fixes),
+        Want::Profile(module) => {
+            let call = maker(job, module)?;
+            advice::read_counters(job, module, &call)
+        }
         Want::Module(module) => one_module(job, module),
         Want::Phases => family.phases.ok_or_else(|| family.lacks("list of phases"))?(job),
         Want::Headers => {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use cutaway_advisor::remarks;
+use cutaway_core::heat::Estimates;
 use cutaway_core::text::Severity;
 use cutaway_core::workspace::{Language, Message, ModuleId, OutputKind, Position, ToolAnalysis};
 
@@ -86,7 +87,10 @@ fn analyse(job: &mut Job, analysis: ToolAnalysis) -> Result<Call, JobError> {
         return Err(FAMILY.lacks(&format!("analysis `{}`", analysis.name())));
     }
     blank_byte_order_mark(job)?;
-    let printer = format!("-passes=print<{}>", analysis.name());
+    let printer = match analysis {
+        ToolAnalysis::BlockFrequency => Estimates::PASSES.to_owned(),
+        _ => format!("-passes=print<{}>", analysis.name()),
+    };
     Ok(job.compiler().args([&printer, "-disable-output", job.source()]))
 }
 

@@ -10,7 +10,7 @@ use axum::response::IntoResponse;
 use cutaway_core::protocol::{
     MADE_HERE, MAX_CHECKED_EXTRAS, NewLink, Opened, Refusal, RunRequest, RunResult, Server,
 };
-use cutaway_core::workspace::{Compilation, CompileRequest, Input, RequestError, Workspace};
+use cutaway_core::workspace::{Compilation, CompileRequest, File, Input, RequestError, Workspace};
 use serde::Deserialize;
 
 use super::State;
@@ -42,6 +42,7 @@ pub async fn server(app: State) -> Json<Server> {
     Json(Server {
         version: env!("CARGO_PKG_VERSION").into(),
         compilers: app.compiles.runner.describe(),
+        profile: app.config.profile.is_some(),
         opened: matches!(app.local, Some(Local::File(_))),
         project: matches!(app.local, Some(Local::Project(..))),
     })
@@ -201,4 +202,16 @@ pub async fn opened(
         opened = followed.after(seen.after) => opened,
         _ = tokio::time::timeout(LONG_POLL, stopping.wait_for(|&stopping| stopping)) => followed.now(),
     }))
+}
+
+/// The profile that `cutaway open` was given, as it is in its file.
+#[utoipa::path(get, path = "/api/v1/profile", tag = "cutaway", responses(
+    (status = 200, body = File),
+    (status = 403, description = "The request lacks the secret", body = Refusal),
+    (status = 404, description = "The server was started without `--profile`", body = Refusal),
+))]
+pub async fn profile(app: State, owner: Owner) -> Result<Json<File>, Refused> {
+    owner.require()?;
+    let file = app.config.profile.as_deref().cloned();
+    file.map(Json).ok_or_else(|| Refused::not_found("no profile was given"))
 }

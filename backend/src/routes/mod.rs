@@ -42,6 +42,7 @@ pub fn service(app: Arc<App>) -> Router {
         .route(&path(route::LINKS, ""), post(api::share))
         .route(&path(route::LINKS, "/{id}"), get(api::link))
         .route(&path(route::OPENED, ""), get(api::opened))
+        .route(&path(route::PROFILE, ""), get(api::profile))
         .route(&path(route::PROJECT, ""), get(project::listing))
         .route(&path(route::PROJECT_UNIT, ""), post(project::unit))
         .route(&path(route::PROJECT_SURVEY, ""), post(project::survey))

@@ -15,6 +15,7 @@ use super::{State, api, course, explorer, operations, page, project};
         api::share,
         api::link,
         api::opened,
+        api::profile,
         project::listing,
         project::unit,
         project::survey,

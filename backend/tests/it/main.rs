@@ -35,6 +35,8 @@ mod gcc;
 #[cfg(feature = "toolchain-tests")]
 mod gpu;
 mod graph;
+#[cfg(feature = "toolchain-tests")]
+mod heat;
 mod hosting;
 #[cfg(feature = "toolchain-tests")]
 mod inlining;

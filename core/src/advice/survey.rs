@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Verdict;
+use crate::heat::Footprint;
 use crate::workspace::Position;
 
 /// The functions and the loops of a unit, with those of the project's headers.
@@ -17,6 +18,8 @@ pub struct Survey {
     pub functions: Vec<Definition>,
     /// In source order.
     pub loops: Vec<SurveyedLoop>,
+    /// What a profile needs of the functions that have a body. They name loops by their places here.
+    pub footprints: Vec<Footprint>,
 }
 
 /// A function of the source.

@@ -1,10 +1,24 @@
 //! Where a program spends its time, as measured by a profile or as estimated by LLVM.
+//!
+//! This module reads profiles and LLVM's estimates. `view::heat` lays them over the code.
 
+mod footprint;
+mod frequencies;
 mod function;
+mod perf_report;
+mod perf_script;
+mod profile;
+mod reading;
+#[cfg(test)]
+mod tests;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::footprint::{Footprint, Part};
+pub use self::frequencies::{Estimates, Frequencies};
 pub use self::function::Heat;
+pub use self::profile::{Profile, Sample, SourceLine};
+pub use self::reading::{ProfileError, ProfileFormat, read_perf};
 
 /// What a figure of heat rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -36,7 +36,7 @@ impl Cache {
         self.overlays.get_or_init(|| OVERLAYS.iter().filter(applies).collect()).clone()
     }
 
-    pub(super) fn key(&self, analysis: ToolAnalysis, function: FunctionContext) -> ReportKey {
+    pub(crate) fn key(&self, analysis: ToolAnalysis, function: FunctionContext) -> ReportKey {
         let &(function, module) = self.digests.get_or_init(|| {
             let written = definition(function.module, function.state.index);
             (ReportKey::digest(written), ReportKey::digest(function.module.text()))

@@ -9,6 +9,7 @@ mod carried;
 mod cost;
 mod divergence;
 mod dominators;
+mod heat;
 mod machine_code;
 mod memory;
 mod memory_ssa;
@@ -31,7 +32,7 @@ use crate::advice::Report;
 use crate::analysis::alias::Switches;
 use crate::formats::Module;
 use crate::text::Span;
-use crate::view::graph::overlay::{Mark, Shade};
+use crate::view::graph::overlay::{HotEdge, Mark, Shade};
 use crate::view::graph::{Arrow, FunctionContext, Picture};
 use crate::view::panel::{Item, Section};
 
@@ -48,6 +49,7 @@ static OVERLAYS: &[Overlay] = &[
     divergence::OVERLAY,
     memory_ssa::OVERLAY,
     scalar_evolution::OVERLAY,
+    heat::OVERLAY,
 ];
 
 /// An analysis, and when it is shown.
@@ -72,6 +74,8 @@ struct Overlay {
 enum Source {
     Cutaway(fn(&Context) -> Layer),
     Tool(Tool),
+    /// A profile, or else this tool.
+    Heat(Tool),
 }
 
 /// What one overlay shows.
@@ -79,6 +83,7 @@ enum Source {
 struct Layer {
     marks: Vec<Mark>,
     arrows: Vec<Arrow>,
+    hot_edges: Vec<HotEdge>,
     /// Its section of the inspector.
     items: Vec<Item>,
 }
@@ -101,11 +106,23 @@ pub struct Context<'a> {
     pub cpu: Option<&'a str>,
     /// The compiler's report on the module, once it has come.
     pub report: Option<&'a Report>,
+    /// What there is to say of the function's profile. There is something whenever one is loaded.
+    pub profile_notes: &'a [String],
+    /// Whether the picture itself goes by heat, so that an estimate is wanted in any case.
+    pub needs_heat: bool,
 }
 
 impl Context<'_> {
     fn is_on(&self, overlay: &Overlay) -> bool {
-        self.switches.get(overlay.setting).copied().unwrap_or(overlay.starts_on)
+        self.switches.get(overlay.setting).copied().unwrap_or(self.starts_on(overlay))
+    }
+
+    fn starts_on(&self, overlay: &Overlay) -> bool {
+        overlay.starts_on || self.is_profiled_by(overlay)
+    }
+
+    fn is_profiled_by(&self, overlay: &Overlay) -> bool {
+        matches!(overlay.source, Source::Heat(_)) && !self.profile_notes.is_empty()
     }
 }
 
@@ -116,6 +133,8 @@ pub struct Annotations {
     pub marks: Vec<Mark>,
     /// What is linked.
     pub arrows: Vec<Arrow>,
+    /// The edges that are taken often.
+    pub hot_edges: Vec<HotEdge>,
     /// What the inspector says.
     pub sections: Vec<Section>,
     /// The switches that apply to this module and picture, in order.
@@ -140,13 +159,13 @@ pub struct OverlaySwitch {
 }
 
 impl Overlay {
-    fn switch(&self) -> OverlaySwitch {
+    fn switch(&self, context: &Context) -> OverlaySwitch {
         OverlaySwitch {
             setting: self.setting.to_owned(),
             label: self.label.to_owned(),
             hint: self.hint.to_owned(),
-            starts_on: self.starts_on,
-            in_menu: self.in_menu,
+            starts_on: context.starts_on(self),
+            in_menu: self.in_menu && !context.is_profiled_by(self),
         }
     }
 }
@@ -169,11 +188,17 @@ pub fn annotate(
     for overlay in cache.overlays(context.function) {
         let has_switch = overlay.pictures.contains(&context.picture);
         if has_switch {
-            annotations.switches.push(overlay.switch());
+            annotations.switches.push(overlay.switch(context));
         }
         let is_on =
             (has_switch && context.is_on(overlay)) || overlay.always_in.contains(&context.picture);
         if !is_on {
+            if let Source::Heat(tool) = &overlay.source
+                && has_switch
+                && context.needs_heat
+            {
+                annotations.queries.extend(tool.query(context, cache));
+            }
             continue;
         }
         let layer = match &overlay.source {
@@ -184,7 +209,18 @@ pub fn annotate(
                 annotations.queries.push(query);
                 layer
             }
+            Source::Heat(tool) => {
+                let Some(query) = tool.query(context, cache) else { continue };
+                let mut layer = match context.function.heat() {
+                    Some(known) => heat::layer(context, known),
+                    None => tool.layer(&query.key, context, answers, cache),
+                };
+                layer.items.extend(heat::notes(context));
+                annotations.queries.push(query);
+                layer
+            }
         };
+        annotations.hot_edges.extend(layer.hot_edges);
         layers_of_marks.push(layer.marks);
         annotations.arrows.extend(layer.arrows);
         if !layer.items.is_empty() {
@@ -205,7 +241,7 @@ fn stacked(marks: Vec<Mark>) -> Vec<Mark> {
     let mut showing = FxHashMap::<Span, usize>::default();
     for index in 0..marks.len() {
         if let Some(under) = showing.insert(marks[index].span, index)
-            && marks[under].shade != Shade::Remarked
+            && !matches!(marks[under].shade, Shade::Remarked | Shade::Heat(..))
         {
             marks[index].tag = joined(&marks[under].tag, &marks[index].tag);
         }

@@ -92,6 +92,8 @@ impl Screen {
         let context = Context {
             cpu: None,
             report: None,
+            profile_notes: &[],
+            needs_heat: false,
             function: FunctionContext { module: &*self.module, state: &self.function },
             selected: self.span(start),
             paired: None,

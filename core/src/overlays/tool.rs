@@ -50,11 +50,11 @@ pub struct ToolAnswers<'a> {
 }
 
 impl ToolAnswers<'_> {
-    fn report(&self, key: &ReportKey) -> Option<&ToolReport> {
+    pub(crate) fn report(&self, key: &ReportKey) -> Option<&ToolReport> {
         self.reports.iter().find(|report| report.key.serves(key))
     }
 
-    fn why_missing(&self, key: &ReportKey) -> Prose {
+    pub(crate) fn why_missing(&self, key: &ReportKey) -> Prose {
         let (program, language) = key.analysis.tool();
         match self.failures.iter().find(|(failed, _)| failed == key) {
             _ if !self.languages.contains(&language) => {

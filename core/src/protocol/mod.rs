@@ -8,6 +8,7 @@
 //! | `POST` [`route::LINKS`] | a workspace's document | [`NewLink`] |
 //! | `GET` [`route::LINKS`]`/ID` | | a workspace's document, and [`MADE_HERE`] |
 //! | `GET` [`route::OPENED`]`?after=REVISION` | | [`Opened`] |
+//! | `GET` [`route::PROFILE`] | | [`File`](crate::workspace::File) |
 //! | `GET` [`route::PROJECT`] | | [`project::Listing`] |
 //! | `POST` [`route::PROJECT_UNIT`] | [`project::UnitRequest`] | [`project::OpenedUnit`] |
 //! | `POST` [`route::PROJECT_SURVEY`] | [`project::SurveyRequest`] | [`project::SurveyProgress`] |
@@ -42,6 +43,8 @@ pub mod route {
     pub const PROJECT_SURVEY: &str = "api/v1/project/survey";
     /// Writes a fix to its files. No other route writes to them.
     pub const PROJECT_WRITE: &str = "api/v1/project/write";
+    /// The file that `cutaway open` was given as `--profile`.
+    pub const PROFILE: &str = "api/v1/profile";
     /// `z/ID` is a short link itself: the app's page, with a `<base>` that leads back to the app.
     pub const SHORT_LINK: &str = "z";
 
@@ -73,6 +76,9 @@ pub struct Server {
     pub compilers: Vec<Compiler>,
     /// Whether `cutaway open` started it, so that it has a file to follow.
     pub opened: bool,
+    /// Whether it has a profile at [`route::PROFILE`].
+    #[serde(default)]
+    pub profile: bool,
     /// Whether it was started on a project, which it has in place of that one file.
     #[serde(default)]
     pub project: bool,

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Place, Request, Session};
+use crate::heat::percent;
 use crate::view::names::Demangler;
 use crate::view::selection::Selection;
 
@@ -10,7 +11,7 @@ use crate::view::selection::Selection;
 const LISTED: usize = 200;
 
 /// Finds the functions whose name, demangled or not, has each of these words, in either case.
-/// One that was inlined away comes last, and leads to a function that holds its code.
+/// With a profile, the hottest come first. One that was inlined away comes last, and leads to a function that holds its code.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Find(pub String);
 
@@ -30,6 +31,8 @@ pub struct Entry {
     pub index: usize,
     /// Its demangled name.
     pub label: String,
+    /// Its share of the profile, as a percentage.
+    pub heat: Option<String>,
 }
 
 impl Request for Find {
@@ -51,17 +54,25 @@ impl Request for Find {
                 by_rank[rank].push(index);
             }
         }
+        let share = |index: usize| session.heat.shares.get(&symbols[index].name).copied();
+        let coldness =
+            |&a: &usize, &b: &usize| share(b).unwrap_or(0.0).total_cmp(&share(a).unwrap_or(0.0));
+        by_rank.iter_mut().for_each(|equals| equals.sort_by(coldness));
         let matches = by_rank.concat();
-        let current =
-            session.function.as_ref().filter(|_| query.is_empty()).map_or(0, |it| it.index);
+        let is_in_order = query.is_empty() && session.heat.shares.is_empty();
+        let current = session.function.as_ref().filter(|_| is_in_order).map_or(0, |it| it.index);
         let first = current.saturating_sub(LISTED / 2).min(matches.len().saturating_sub(LISTED));
-        let entry = |&index: &usize| Entry { index, label: labels[index].clone() };
+        let entry = |&index: &usize| Entry {
+            index,
+            label: labels[index].clone(),
+            heat: share(index).map(percent),
+        };
         let inlined = document.own_inlined().filter(|inlined| {
             rank(&query, inlined.symbol.as_ref().unwrap_or(&inlined.name), &inlined.name).is_some()
         });
         let in_hosts = Vec::from_iter(inlined.flat_map(|inlined| {
             let label = |host: usize| format!("{}, inlined into {}", inlined.name, labels[host]);
-            inlined.hosts.iter().map(move |&index| Entry { index, label: label(index) })
+            inlined.hosts.iter().map(move |&index| Entry { index, label: label(index), heat: None })
         }));
         Found {
             total: matches.len() + in_hosts.len(),

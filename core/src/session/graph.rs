@@ -55,8 +55,9 @@ impl Request for ComputeOverlay {
             return Annotations::default();
         };
         marks.extend(problem::marks(function));
+        let shown = FunctionContext { module: &*document.module, state: function };
         let context = Context {
-            function: FunctionContext { module: &*document.module, state: function },
+            function: shown,
             selected: self.selection.first,
             paired: self.selection.second,
             picture: self.picture,
@@ -64,6 +65,9 @@ impl Request for ComputeOverlay {
             switches: &self.switches,
             cpu: self.cpu.as_deref(),
             report: session.report.as_ref(),
+            profile_notes: &session.heat.notes,
+            // At a stop, each step would be drawn twice.
+            needs_heat: session.passes.parked.is_none() && shown.is_large(),
         };
         let Self { reports, failures, languages, .. } = &self;
         let answers = ToolAnswers { reports, failures, languages };

@@ -10,6 +10,7 @@ mod carry;
 mod complaints;
 mod functions;
 pub mod graph;
+pub mod heat;
 mod identify;
 mod inlined;
 mod inspect;
@@ -64,6 +65,7 @@ pub struct Session {
     passes: passes::Passes,
     overlays: crate::overlays::Cache,
     report: Option<Report>,
+    heat: heat::HeatSources,
     case_labels: Rc<CaseLabels>,
     /// The session of the assembly that was made of the module.
     assembly: Option<Box<Session>>,

@@ -78,7 +78,7 @@ impl Request for Open {
 
     fn answer(mut self, session: &mut Session) -> Self::Reply {
         let old = session.document.take().zip(session.function.take()).filter(|_| self.revised);
-        (session.passes, session.report, session.assembly) = Default::default();
+        (session.passes, session.report, session.assembly, session.heat) = Default::default();
         session.case_labels = std::mem::take(&mut self.case_labels).into();
         let is_binary = self.encoding != Encoding::Utf8;
         session.passes.naming = self.spirv.naming.or(is_binary.then_some(Naming::Friendly));

@@ -9,6 +9,7 @@ pub mod driver;
 pub mod format;
 pub mod function;
 pub mod graph;
+pub mod heat;
 pub mod keep;
 pub mod lowering;
 pub mod memory;

@@ -6,6 +6,7 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
 use super::{Compilation, Focus, Input, OpenLesson, ToolReport, Workspace};
+use crate::heat::Profile;
 
 /// The version of the format that this release writes. It reads all up to this one.
 pub const VERSION: u32 = 1;
@@ -45,6 +46,8 @@ struct Document<'a> {
     lesson: Option<&'a OpenLesson>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     reports: Vec<ToolReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    profile: Option<&'a Profile>,
 }
 
 /// The one field that every version has.
@@ -66,6 +69,7 @@ impl Workspace {
             focus,
             lesson,
             reports,
+            profile: self.profile.as_ref(),
         })
         .unwrap_or_default()
     }

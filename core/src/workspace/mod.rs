@@ -40,6 +40,7 @@ pub use self::request::{CompileRequest, Emit, Extra, FixScope, Variant, Want};
 pub use self::subject::{Question, Subject};
 pub use self::tool_analysis::ToolAnalysis;
 pub use self::view::View;
+use crate::heat::Profile;
 use crate::text::Span;
 
 /// Everything on the screen. Read and write it with its own methods, which handle the version.
@@ -60,6 +61,10 @@ pub struct Workspace {
     /// What real tools said of the function on screen, for its overlays.
     #[serde(default, deserialize_with = "report::read_stored")]
     pub reports: Vec<ToolReport>,
+    /// The part of a profile that is about this code.
+    #[serde(default)]
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<Object>))]
+    pub profile: Option<Profile>,
 }
 
 /// What is shown, and what is selected in it.
@@ -88,6 +93,7 @@ impl Workspace {
             focus: Focus::default(),
             lesson: None,
             reports: Vec::new(),
+            profile: None,
         }
     }
 

@@ -62,6 +62,9 @@ pub enum Want {
         /// The fixes after which the loops are simulated too.
         fixes: FixScope,
     },
+    /// The [`Profile`](crate::heat::Profile) that a `.profdata` among the input's files gives a
+    /// module's source, as JSON.
+    Profile(ModuleId),
     /// One module alone, which is of use on side B of a comparison.
     Module(ModuleId),
     /// What `clang -ccc-print-phases` prints, where the compile itself had no need of it.
@@ -174,6 +177,7 @@ impl Want {
             | Self::Assembly(module)
             | Self::IntelAssembly(module)
             | Self::Advice(module)
+            | Self::Profile(module)
             | Self::Module(module) => Some(module),
             _ => None,
         }

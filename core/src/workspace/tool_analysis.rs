@@ -33,6 +33,8 @@ tool_analyses! {
     MemorySsa = "memoryssa",
     /// How integers and addresses change in loops, and how often those run.
     ScalarEvolution = "scalar-evolution",
+    /// How often each block runs, and how likely each branch is.
+    BlockFrequency = "block-freq",
     /// How many cycles some machine code takes, when it is run again and again.
     Throughput = "throughput",
 }

@@ -3,7 +3,7 @@
 use cutaway_core::layout::Rect;
 use cutaway_core::text::Span;
 use cutaway_core::view::camera::Camera;
-use cutaway_core::view::graph::overlay::{Mark, Shade};
+use cutaway_core::view::graph::overlay::{HotEdge, Mark, Shade};
 use cutaway_core::view::graph::{Action, Cursor, Curve, Motion, Node, Picture, Scene};
 use cutaway_core::view::selection::Selection;
 use cutaway_page::Shared;
@@ -37,6 +37,7 @@ pub struct Canvas {
     /// All that is shaded. Of two marks in one place, the later shows.
     pub marks: Memo<Vec<Mark>>,
     pub curves: Memo<Vec<Curve>>,
+    pub hot_edges: Memo<Vec<HotEdge>>,
     /// Where the keyboard is: on the selection, unless it has walked on to something unselectable.
     pub cursor: Memo<Option<Cursor>>,
     /// What a click would act on.
@@ -66,7 +67,9 @@ impl Canvas {
             let shaded =
                 |spans: Vec<Span>, shade| spans.into_iter().map(move |it| Mark::new(it, shade));
             let mut marks = Vec::from_iter(shaded(echoes.get(), Shade::Echo));
-            marks.extend(annotations.read().iter().flat_map(|it| it.marks.iter().cloned()));
+            if let Some(annotations) = annotations.get() {
+                marks.extend(scene.get().unwrap_or_default().with_folded_heat(&annotations.marks));
+            }
             marks.extend(shaded(found.get(), Shade::Found));
             marks.extend(shaded(selection.get().spans().collect(), Shade::Selected));
             marks.extend(shaded(lit.get(), Shade::Lit));
@@ -78,6 +81,7 @@ impl Canvas {
             }
             _ => Vec::new(),
         });
+        let hot_edges = page.select_from(|it| &it.annotations, |it| it.hot_edges.clone());
         let cursor = Memo::new(move |_| {
             let (scene, selection) = (scene.get()?, selection.get());
             match pinned.get() {
@@ -92,6 +96,7 @@ impl Canvas {
             selection,
             lens,
             curves,
+            hot_edges,
             cursor,
             pinned,
             pointed_part,
@@ -110,6 +115,7 @@ impl Canvas {
             scene,
             marks,
             curves: Memo::new(|_| Vec::new()),
+            hot_edges: Memo::new(|_| Vec::new()),
             cursor: Memo::new(|_| None),
             hovered: RwSignal::default(),
             pointed_part: RwSignal::default(),

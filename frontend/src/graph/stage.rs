@@ -43,6 +43,10 @@ pub fn Stage(canvas: Canvas) -> impl IntoView {
             .map(|(shade, path)| line(format!("tint {}", shade.class()), path))
             .collect_view()
     };
+    let hot_wires = move || {
+        let paths = scene.read().hot_wires(&canvas.hot_edges.read()).into_iter();
+        paths.map(|(warmth, path)| line(format!("glow {}", warmth.class()), path)).collect_view()
+    };
     let highlight = move |class: &str, cursor: Option<Cursor>| {
         let (path, heads) = scene.get().wires_at(cursor?);
         let class = if cursor?.wire().is_some() { class } else { "attached" };
@@ -71,6 +75,7 @@ pub fn Stage(canvas: Canvas) -> impl IntoView {
                 children=move |(index, scene)| node_box(canvas, &scene.nodes[index], index, cover, shading)
             />
             <svg class="lines" aria-hidden="true">
+                {hot_wires}
                 {move || wires(&sketch.read())}
                 {move || shapes(&sketch.read())}
                 {tints}

@@ -1,5 +1,6 @@
 //! The Loops view: a verdict for each loop of the source.
 
+mod heat;
 mod iterations;
 mod project;
 mod table;
@@ -10,6 +11,7 @@ use cutaway_page::state::Missing;
 use cutaway_page::{Event, State};
 use leptos::prelude::*;
 
+use self::heat::{HeatControls, HeatSummary};
 use self::project::{ProjectLoops, ScopeChips, unexplained_loop};
 use self::table::LoopTable;
 use crate::inspector::{AnswerCard, AppliedFix, TrialProgress};
@@ -55,7 +57,9 @@ fn OwnLoops() -> impl IntoView {
                 {move || untried.get().map(|words| view! { <p class="trials">{words}</p> })}
                 {move || no_costs.get().map(|why| view! { <p class="trials">{format!("There are no estimates: {why}.")}</p> })}
                 <CpuPicker />
+                <HeatControls />
             </header>
+            <HeatSummary />
             {move || report.read().as_deref().map(caveats)}
             <LoopTable report />
         </div>

@@ -12,6 +12,7 @@ use leptos::ev::KeyboardEvent;
 use leptos::html;
 use leptos::prelude::*;
 
+use super::heat::{HeatControls, HeatSummary, column_title};
 use super::table::{row_for_key, show_graph};
 use crate::host;
 use crate::page::Page;
@@ -67,7 +68,9 @@ pub fn ProjectLoops() -> impl IntoView {
                     spellcheck="false"
                     on:input=move |event| words.set(event_target_value(&event))
                 />
+                <HeatControls />
             </header>
+            <HeatSummary />
             <FailedUnits />
             <Table rows />
             <button class="button more" hidden=move || hidden() == 0 on:click=move |_| *limit.write() += ROWS>
@@ -175,7 +178,7 @@ fn Table(rows: Memo<Vec<ProjectLoop>>) -> impl IntoView {
             <thead>
                 <tr>
                     {["Loop", "Verdict", "Because"].map(|it| view! { <th scope="col">{it}</th> })}
-                    <th scope="col" title="LLVM's estimate of the work in one call of each function">"Heat, estimated"</th>
+                    <th scope="col" title="By the profile, or else LLVM's estimate of the work in one call of each function">{page.select(column_title)}</th>
                 </tr>
             </thead>
             <tbody node_ref=body><For each=move || rows.get() key children /></tbody>

@@ -1,6 +1,7 @@
 //! The rows of the Loops view. The table has the focus, and the keys move its selection.
 
 use cutaway_core::advice::Report;
+use cutaway_core::heat::percent;
 use cutaway_core::view::advice::table::{self, LoopRow};
 use cutaway_core::workspace::View;
 use cutaway_page::event::Go;
@@ -9,6 +10,7 @@ use leptos::ev::KeyboardEvent;
 use leptos::html;
 use leptos::prelude::*;
 
+use super::heat::column_title;
 use super::iterations::picture;
 use crate::host;
 use crate::page::Page;
@@ -25,6 +27,10 @@ pub fn LoopTable(report: Memo<Option<Shared<Report>>>) -> impl IntoView {
     let fixes = page.select(State::fixes_of_loops);
     let costs = page.select(State::cost_cells);
     let has_costs = move || !costs.read().is_empty();
+    let (shares, order) = (page.select(State::heat_of_loops), page.select(State::order_of_loops));
+    let heat_title = page.select(column_title);
+    let has_heat = move || !shares.read().is_empty();
+    let row_of = move |place: usize| order.read_untracked().iter().position(|&it| it == place);
     let selected = page.select(|state| {
         let (report, subject) = (state.latest_report().ok()?, state.subject()?);
         report.loops.iter().position(|it| it.answer.subject == subject)
@@ -36,8 +42,9 @@ pub fn LoopTable(report: Memo<Option<Shared<Report>>>) -> impl IntoView {
         }
     };
     let pressed = move |event: KeyboardEvent| {
-        let (current, rows) = (selected.get_untracked(), fixes.read_untracked().len());
-        if let Some(place) = row_for_key(&event, current, rows) {
+        let (current, rows) = (selected.get_untracked().and_then(row_of), order.get_untracked());
+        if let Some(&place) = row_for_key(&event, current, rows.len()).and_then(|row| rows.get(row))
+        {
             select(place);
             if event.key() == "Enter" {
                 show_graph(page);
@@ -46,8 +53,8 @@ pub fn LoopTable(report: Memo<Option<Shared<Report>>>) -> impl IntoView {
     };
     let body = NodeRef::<html::Tbody>::new();
     Effect::new(move || {
-        if let Some((body, place)) = body.get().zip(selected.get()) {
-            host::reveal_child(&body, place);
+        if let Some((body, row)) = body.get().zip(selected.get().and_then(row_of)) {
+            host::reveal_child(&body, row);
         }
     });
 
@@ -72,12 +79,19 @@ pub fn LoopTable(report: Memo<Option<Shared<Report>>>) -> impl IntoView {
                 <td class="because">{prose(desk, summary)}{iterations.as_ref().map(picture)}</td>
                 <td class="trip-count">{trip_count.map(|count| view! { <span>{prose(desk, count)}</span> })}</td>
                 <td class="cycles" hidden=move || !has_costs()>{move || costs.read().get(place).cloned().map(figures)}</td>
+                {move || shares.read().get(place).map(|&share| view! { <td class="share">{percent(share)}</td> })}
             </tr>
         }
     };
     let rows = move || {
         let rows = report.read().as_deref().map(table::rows).unwrap_or_default();
-        rows.into_iter().enumerate().map(|each| row(each).into_any()).collect_view()
+        // Out of the source's order, a loop is no longer below the one that holds it.
+        let (order, in_source_order) = (order.get(), order.read().is_sorted());
+        let ordered = order.into_iter().filter_map(|place| {
+            let own = rows.get(place)?.clone();
+            Some((place, LoopRow { depth: if in_source_order { own.depth } else { 0 }, ..own }))
+        });
+        ordered.map(|each| row(each).into_any()).collect_view()
     };
     view! {
         <table
@@ -92,6 +106,7 @@ pub fn LoopTable(report: Memo<Option<Shared<Report>>>) -> impl IntoView {
                 <tr>
                     {["Loop", "Verdict", "Because", "Iterations"].map(|it| view! { <th scope="col">{it}</th> })}
                     <th scope="col" hidden=move || !has_costs()>"Cycles an element"</th>
+                    {move || has_heat().then(|| view! { <th scope="col">{heat_title}</th> })}
                 </tr>
             </thead>
             <tbody node_ref=body>{rows}</tbody>

@@ -1,16 +1,11 @@
 //! Files and text that are opened, dropped or pasted on the page.
 
-use cutaway_core::formats::{MAX_INPUT, OpenError};
-use cutaway_core::workspace::File;
-use cutaway_page::Event;
 use cutaway_page::state::Opening;
-use js_sys::Uint8Array;
 use leptos::ev;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
-use wasm_bindgen_futures::JsFuture;
 
 use crate::page::Page;
+use crate::widgets::reading::read_files;
 
 /// Opens a file that is dropped anywhere on the page, and IR that is pasted outside the fields.
 #[component]
@@ -45,35 +40,10 @@ pub fn DropTarget() -> impl IntoView {
         }
     });
     let is_idle = move || depth.get() <= 0;
-    view! { <div class="drop-target" hidden=is_idle>"Drop a source file or IR to open it"</div> }
+    view! { <div class="drop-target" hidden=is_idle>"Drop a source file, IR or a profile to open it"</div> }
 }
 
 /// Reads files, and opens them together.
 pub fn open_files(page: Page, list: &web_sys::FileList) {
-    let chosen = Vec::from_iter((0..list.length()).filter_map(|at| list.get(at)));
-    spawn_local(async move {
-        let mut files = Vec::new();
-        for file in chosen {
-            match read_file(&file).await {
-                Ok(file) => files.push(file),
-                Err(why) => {
-                    return page
-                        .send(Event::Failed(format!("{} was not opened: {why}.", file.name())));
-                }
-            }
-        }
-        page.send(Opening::Files(files.into()));
-    });
-}
-
-async fn read_file(file: &web_sys::File) -> Result<File, String> {
-    if file.size() > MAX_INPUT as f64 {
-        return Err(OpenError::TooLarge.to_string());
-    }
-    let buffer = JsFuture::from(file.array_buffer()).await.map_err(|_| "it cannot be read")?;
-    let mut file = File::from_bytes(file.name(), Uint8Array::new(&buffer).to_vec());
-    if file.text.starts_with('\u{feff}') {
-        file.text.remove(0);
-    }
-    Ok(file)
+    read_files(page, list, |files| Opening::Files(files.into()).into());
 }

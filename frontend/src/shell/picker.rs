@@ -41,7 +41,14 @@ fn Search() -> impl IntoView {
     });
     let rows = Memo::new(move |_| {
         let entries = found.get().map(|found| found.entries).unwrap_or_default();
-        entries.into_iter().map(|entry| Row { label: entry.label, ..Row::default() }).collect()
+        entries
+            .into_iter()
+            .map(|entry| Row {
+                label: entry.label,
+                detail: entry.heat.unwrap_or_default(),
+                ..Row::default()
+            })
+            .collect()
     });
     let note = Signal::derive(move || {
         found.get().and_then(|found| match (found.entries.len(), found.total) {

@@ -9,6 +9,7 @@ pub mod editor;
 pub mod finder;
 pub mod menu;
 pub mod panes;
+pub mod reading;
 pub mod sections;
 pub mod text_size;
 pub mod viewport;

@@ -1,5 +1,6 @@
 //! A workspace while it is being worked on.
 
+use cutaway_core::heat::Profile;
 use cutaway_core::passes::Stop;
 use cutaway_core::view::selection::Selection;
 use cutaway_core::workspace::{
@@ -26,6 +27,8 @@ pub struct Document {
     pub(crate) early_extra: Option<(Extra, Shared<Output>)>,
     /// The tools' reports that came with a link.
     pub(crate) reports: Vec<ToolReport>,
+    /// The profile that came with one.
+    pub(crate) profile: Option<Shared<Profile>>,
     pub provenance: Provenance,
     /// Whether compiles may read the headers of `cutaway open`.
     pub reads_local_files: bool,
@@ -135,7 +138,7 @@ impl Default for Document {
 
 impl Document {
     pub fn new(workspace: Workspace, provenance: Provenance) -> Self {
-        let Workspace { mut input, compilation, focus, lesson, reports } = workspace;
+        let Workspace { mut input, compilation, focus, lesson, reports, profile } = workspace;
         if input.files.is_empty() {
             input.files = Input::new(input.language, "", "").files;
         }
@@ -148,6 +151,7 @@ impl Document {
             extras: Vec::new(),
             early_extra: None,
             reports,
+            profile: profile.map(Shared::from),
             provenance,
             reads_local_files: false,
             lesson: lesson.map(LessonInProgress::new),
@@ -190,6 +194,7 @@ impl Document {
             focus: self.position.to_focus(),
             lesson: self.lesson.as_ref().map(|lesson| (*lesson.open).clone()),
             reports: self.reports.clone(),
+            profile: self.profile.as_deref().cloned(),
         }
     }
 

@@ -9,6 +9,7 @@ mod document;
 mod draft;
 mod driver;
 mod fixes;
+mod heat;
 mod history;
 mod included;
 mod lesson;
@@ -41,6 +42,7 @@ pub use self::draft::DraftSummary;
 pub use self::driver::{DriverModel, DriverPlan};
 pub(crate) use self::fixes::AppliedFix;
 pub use self::fixes::{OfferedFix, TrialResults};
+pub(crate) use self::heat::{LoadedProfile, ProfileSource};
 pub(crate) use self::history::{History, HistoryEntry, Home};
 pub use self::included::IncludedFile;
 pub use self::lesson::{Check, LessonInProgress};
@@ -58,7 +60,8 @@ pub use self::site::Site;
 pub use self::source::{SourceVersion, sentence};
 pub use self::worker::Screen;
 pub(crate) use self::worker::{
-    Asked, Caret, ComparisonKey, Held, Limit, ModuleKey, Moves, Setback, TimelineKey, Worker,
+    Asked, Caret, ComparisonKey, Held, HeldHeat, Limit, ModuleKey, Moves, Setback, TimelineKey,
+    Worker,
 };
 use crate::effect::{Effect, Ticket};
 use crate::shared::Shared;
@@ -102,6 +105,9 @@ pub struct State {
     pub(crate) reports: Vec<ToolReport>,
     pub(crate) report_failures: Vec<(ReportKey, String)>,
     pub(crate) advice: Option<Advice>,
+    pub(crate) loaded_profile: Option<LoadedProfile>,
+    /// Whether the one of `cutaway open` has come. The user may have removed it since.
+    pub(crate) has_fetched_profile: bool,
     /// The latest fixes that were applied, oldest first, whether or not they have been undone.
     pub(crate) applied_fixes: Vec<AppliedFix>,
     /// The variants that comparing with a fix last made, which are not the user's own work.
@@ -171,6 +177,8 @@ impl State {
             reports: Vec::new(),
             report_failures: Vec::new(),
             advice: None,
+            loaded_profile: None,
+            has_fetched_profile: false,
             applied_fixes: Vec::new(),
             fixed_variants: Vec::new(),
             rulings: Replies::default(),

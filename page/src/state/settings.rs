@@ -48,6 +48,10 @@ impl Switch {
     /// The whole output of the driver's selected action lies over the picture.
     pub const ACTION_OUTPUT: Self = Self::new(key::DRIVER_OUTPUT, false);
 
+    pub(super) const fn loops_by_heat(starts_on: bool) -> Self {
+        Self::new(key::LOOPS_BY_HEAT, starts_on)
+    }
+
     const fn new(key: &'static str, starts_on: bool) -> Self {
         Self { key: Cow::Borrowed(key), starts_on }
     }

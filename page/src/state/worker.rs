@@ -4,13 +4,14 @@
 
 use cutaway_core::advice::Report;
 use cutaway_core::formats::spirv::disassemble::Naming;
+use cutaway_core::heat::Profile;
 use cutaway_core::passes::Stop;
 use cutaway_core::session::advice::Locate;
 use cutaway_core::session::assembly::Tie;
 use cutaway_core::session::passes::{ComparisonPlan, Overview};
-use cutaway_core::session::{Inspection, Opened, Pane, Summary};
+use cutaway_core::session::{Choose, Inspection, Opened, Pane, Summary};
 use cutaway_core::view::selection::Selection;
-use cutaway_core::workspace::{Compilation, Input, Language, Output};
+use cutaway_core::workspace::{Compilation, Input, Language, Output, ReportKey};
 
 use super::{HeldAssembly, State};
 use crate::effect::Ticket;
@@ -35,6 +36,8 @@ pub(crate) enum Asked {
     Turn(Option<Stop>, Selection),
     Relink(String),
     Report(Shared<Report>),
+    Profile(Option<Shared<Profile>>),
+    Estimate(Option<ReportKey>),
     Follow(TimelineKey, Selection),
     Comparison(ComparisonKey),
     Assembly(Shared<Output>),
@@ -52,6 +55,7 @@ pub(crate) struct Held {
     /// The name of the file whose lines the IR is linked to.
     pub linked_file: String,
     pub report: Option<Shared<Report>>,
+    pub heat: HeldHeat,
     pub timeline: Option<(TimelineKey, Result<Shared<Overview>, String>)>,
     pub comparison: Option<(ComparisonKey, Result<Shared<ComparisonPlan>, String>)>,
     /// The symbol of the function on side B.
@@ -59,6 +63,15 @@ pub(crate) struct Held {
     pub assembly: Option<HeldAssembly>,
     /// The questions whose answers on screen still hold.
     pub answered: Questions,
+}
+
+/// What the worker works out heat from.
+#[derive(Default)]
+pub(crate) struct HeldHeat {
+    pub profile: Option<Shared<Profile>>,
+    /// The part of it that is about the module.
+    pub excerpt: Option<Shared<Profile>>,
+    pub estimate: Option<ReportKey>,
 }
 
 /// All that decides the text of a module.
@@ -112,7 +125,7 @@ pub(crate) enum Limit {
 /// Where the user has asked to go. The position changes when the worker has found the place.
 #[derive(Default)]
 pub(crate) struct Moves {
-    pub function: Option<usize>,
+    pub function: Option<Choose>,
     /// A place in the function picker's list, which may still be that of fewer letters.
     pub found_function: Option<usize>,
     pub caret: Option<Caret>,

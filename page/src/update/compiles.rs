@@ -193,7 +193,11 @@ fn gather_reports(state: &mut State) {
     (state.reports, state.report_failures) = (Vec::new(), Vec::new());
     let annotations = state.screen.answers.annotations.clone();
     let annotations = annotations.filter(|_| matches!(state.view(), View::Graph | View::Assembly));
-    for ToolQuery { key, request } in annotations.iter().flat_map(|it| &it.queries) {
+    let ranking = state.screen.answers.ranking.clone().filter(|_| state.view() == View::Loops);
+    let of_ranking = ranking.iter().flat_map(|it| &it.query);
+    for ToolQuery { key, request } in
+        annotations.iter().flat_map(|it| &it.queries).chain(of_ranking)
+    {
         let carried = state.document.reports.iter().find(|report| report.key.serves(key)).cloned();
         if !state.site.can_compile(request.input.language) {
             state.reports.extend(carried);

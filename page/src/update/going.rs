@@ -2,6 +2,7 @@
 
 use cutaway_core::formats::spirv::disassemble::Naming;
 use cutaway_core::passes::Stop;
+use cutaway_core::session::Choose;
 use cutaway_core::session::advice::Locate;
 use cutaway_core::session::{Pane, what_if};
 use cutaway_core::settings as key;
@@ -140,7 +141,7 @@ pub fn choose(state: &mut State, index: usize) {
     if state.screen.function.as_ref().is_none_or(|function| function.index != index) {
         history::add_step(state);
     }
-    state.moves = Moves { function: Some(index), ..Moves::default() };
+    state.moves = Moves { function: Some(Choose::Index(index)), ..Moves::default() };
 }
 
 fn go_to_bar(state: &mut State, place: usize) {

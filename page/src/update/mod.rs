@@ -9,6 +9,7 @@ mod editing;
 mod files;
 mod fixes;
 mod going;
+mod heat;
 mod history;
 mod lessons;
 mod local;
@@ -51,6 +52,8 @@ fn apply(state: &mut State, event: Event) {
         }
         Event::DeleteDraft(key) => history::delete_draft(state, key),
         Event::DownloadHeaders => state.is_downloading_headers = true,
+        Event::LoadProfile(file) => heat::load(state, file),
+        Event::ShowHotFunction(function) => heat::show_function(state, &function),
         Event::Recompile => {
             history::begin_draft(state);
             compiles::start_anew(state);
@@ -106,6 +109,7 @@ fn reconcile(state: &mut State) {
         state.shown_extras.clear();
         advice::serve(state);
         project::serve(state);
+        heat::serve(state);
         compiles::serve_views(state);
         run::await_result(state);
         lessons::list(state);

@@ -6,7 +6,7 @@ use cutaway_core::protocol::route;
 use cutaway_core::session::Identify;
 use cutaway_core::workspace::{Encoding, File, Input, Language, OpenLesson, Workspace};
 
-use super::{files, history, lessons, project, visit};
+use super::{files, heat, history, lessons, project, visit};
 use crate::protocol::{Task, TaskResult};
 use crate::state::{
     Caret, Document, Example, Missing, Opening, Outcome, Provenance, State, optional,
@@ -136,6 +136,12 @@ fn open_files(state: &mut State, chosen: &[&File]) -> Outcome<()> {
     if lesson::is_file_name(&first.name) {
         let lesson = OpenLesson { text: first.text.clone(), ..OpenLesson::default() };
         return open_with(state, |state| lessons::step(state, &lesson, false));
+    }
+    if let [only] = chosen
+        && heat::is_profile(only)
+    {
+        heat::load(state, Some(File::clone(only)));
+        return Ok(());
     }
     if first.is_header() && current.language.shares_flags_with(Language::C) {
         files::add(state, copies());

@@ -11,7 +11,7 @@ use super::{history, requests};
 use crate::effect::{Effect, Ticket};
 use crate::protocol::{Answers, Questions, Reply};
 use crate::state::{
-    Asked, Held, HeldAssembly, Limit, Missing, ModuleKey, Notice, Screen, Setback, State,
+    Asked, Held, HeldAssembly, HeldHeat, Limit, Missing, ModuleKey, Notice, Screen, Setback, State,
 };
 
 pub fn take(state: &mut State, ticket: Ticket, reply: Result<Reply, String>) {
@@ -35,6 +35,18 @@ pub fn take(state: &mut State, ticket: Ticket, reply: Result<Reply, String>) {
         (Asked::Report(report), Reply::ReportSet) => with_held(state, |held| {
             held.report = Some(report);
             held.answered = take_out(&mut held.answered).about_function();
+            held.answered.ranking = None;
+        }),
+        (Asked::Profile(profile), Reply::ProfileSet(excerpt)) => with_held(state, |held| {
+            (held.heat.profile, held.heat.excerpt) = (profile, excerpt.map(Into::into));
+            held.answered = take_out(&mut held.answered).about_module();
+            held.answered.ranking = None;
+        }),
+        (Asked::Estimate(key), Reply::EstimateSet(has_changed)) => with_held(state, |held| {
+            held.heat.estimate = key;
+            if has_changed {
+                (held.answered.scene, held.answered.annotations) = (None, None);
+            }
         }),
         (Asked::Follow(key, selection), Reply::Followed(followed)) => {
             let overview = followed.map(|(overview, place)| {
@@ -98,6 +110,7 @@ fn opened(state: &mut State, key: ModuleKey, file: String, mut module: Result<Op
         function: place.map(|place| place.function),
         linked_file: file,
         report: None,
+        heat: HeldHeat::default(),
         timeline: None,
         comparison: None,
         counterpart: None,

@@ -6,19 +6,18 @@ use cutaway_core::advice::Report;
 use cutaway_core::session::advice::SetReport;
 use cutaway_core::session::assembly::{ListAssembly, Routed};
 use cutaway_core::session::graph::{ComputeOverlay, Search};
+use cutaway_core::session::heat::Rank;
 use cutaway_core::session::passes::{
     Account, Compare, CompareOutcomes, Diff, Follow, Redraw, RemarksAt, SetComparison, Turn,
 };
 use cutaway_core::session::what_if::{Unedited, Verify, WhatIf};
-use cutaway_core::session::{
-    Choose, Find, Inspect, Listing, ModuleOverview, Open, Pane, Pick, Relink,
-};
+use cutaway_core::session::{Find, Inspect, Listing, ModuleOverview, Open, Pane, Pick, Relink};
 use cutaway_core::view::case_labels::CaseLabels;
 use cutaway_core::view::graph::{Options, Picture};
 use cutaway_core::view::selection::Selection;
 use cutaway_core::workspace::{Language, View};
 
-use super::{assembly, going, replies};
+use super::{assembly, going, heat, replies};
 use crate::effect::Effect;
 use crate::protocol::{Questions, Request};
 use crate::state::{Asked, Caret, Limit, Missing, ModuleKey, Screen, State, Switch, TimelineKey};
@@ -79,6 +78,7 @@ fn next(state: &mut State, key: ModuleKey) -> Next {
     }
     relink(state)
         .or_else(|| set_report(state))
+        .or_else(|| heat::next(state))
         .or_else(|| choose(state))
         .or_else(|| pick(state))
         .or_else(|| locate(state))
@@ -132,7 +132,7 @@ fn choose(state: &mut State) -> Next {
         state.function_search = None;
         going::choose(state, entry.index);
     }
-    let choice = Choose::Index(state.moves.function.take()?);
+    let choice = state.moves.function.take()?;
     Some((Asked::Move(state.document.position.selection), Request::Choose(choice)))
 }
 
@@ -249,6 +249,11 @@ pub fn questions(state: &State) -> Option<Questions> {
         listing: (view == View::Ir).then_some(Listing),
         unedited: (state.is_binary() && is_first).then_some(Unedited),
         module_overview: (view == View::Module).then_some(ModuleOverview),
+        ranking: (state.shows_own_loops() && state.wants_ranking()).then(|| Rank {
+            reports: state.reports.clone(),
+            failures: state.report_failures.clone(),
+            languages: languages(state),
+        }),
         functions: state.function_search.clone().map(Find),
         ..Questions::default()
     };
@@ -312,8 +317,13 @@ fn overlays(state: &State, selection: Selection, is_graph: bool) -> ComputeOverl
         reports: state.reports.clone(),
         failures: state.report_failures.clone(),
         cpu: settings.cpu().map(str::to_owned),
-        languages: Language::ALL.iter().copied().filter(|&it| state.site.can_compile(it)).collect(),
+        languages: languages(state),
     }
+}
+
+/// Those that the server has a tool for.
+fn languages(state: &State) -> Vec<Language> {
+    Language::ALL.iter().copied().filter(|&it| state.site.can_compile(it)).collect()
 }
 
 /// The two sides are drawn with the Graph view's options, as far as those suit them.

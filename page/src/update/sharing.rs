@@ -83,7 +83,9 @@ fn begin(state: &State) -> Share {
     let headers = document.compilation.iter().flat_map(|it| &it.local_files);
     let shown = state.included_file().map(|file| file.path);
     let mut seen = BTreeSet::new();
-    let names = sources.chain(headers).chain(&shown).filter(|&name| seen.insert(name));
+    let profile = state.profile().map(|profile| profile.name.clone());
+    let names =
+        sources.chain(headers).chain(&shown).chain(&profile).filter(|&name| seen.insert(name));
     let local_files = names.cloned().collect();
     Share { local_files, step: ShareStep::WaitingForChoice }
 }
@@ -170,6 +172,7 @@ fn on_screen(state: &State) -> Workspace {
     }
     document.position.prepare_for_link();
     document.reports.clone_from(&state.reports);
+    document.profile = state.held().and_then(|held| held.heat.excerpt.clone());
     let earlier = earlier_trials(state);
     document.to_workspace(|extra, output| {
         let is_answer =

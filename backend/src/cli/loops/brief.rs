@@ -1,16 +1,17 @@
 //! A project's verdicts from one compile of each unit, as text and as JSON.
 
-use std::cmp::Reverse;
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
 use cutaway_core::advice::SurveyedLoop;
+use cutaway_core::heat::percent;
 use cutaway_core::text::Lines;
 use cutaway_core::view::panel::count;
 use serde_json::{Value, json};
 
 use super::baseline::statement_at;
+use super::heat::Measured;
 use super::listing::kind_and_width;
 
 /// The loops come in source order, and their files are below `root`.
@@ -48,23 +49,23 @@ fn entry(surveyed: &SurveyedLoop, text: &str, lines: &Lines) -> Value {
     })
 }
 
-/// One line for each loop, with those that LLVM takes for the hottest first.
-pub fn write_text(loops: &[SurveyedLoop], out: &mut dyn Write) -> io::Result<()> {
+/// One line for each loop, with the hottest first: by a profile, and else by LLVM's estimate.
+pub fn write_text(
+    loops: &[SurveyedLoop],
+    measured: Option<&Measured>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let share = |it: &SurveyedLoop| measured.map_or(0.0, |all| all.share(Some(&it.position)));
     let mut ranked = Vec::from_iter(loops);
-    ranked.sort_by_key(|it| Reverse(it.weight));
+    ranked.sort_by(|a, b| share(b).total_cmp(&share(a)).then(b.weight.cmp(&a.weight)));
+    measured.iter().try_for_each(|measured| measured.write_functions(out))?;
     for surveyed @ SurveyedLoop { position, function, .. } in ranked {
-        writeln!(
-            out,
-            "{}:{}: in {function}: {}",
-            position.file,
-            position.line,
-            surveyed.headline()
-        )?;
+        let heat = measured.map(|_| format!(" ({})", percent(share(surveyed)))).unwrap_or_default();
+        let (file, line, headline) = (&position.file, position.line, surveyed.headline());
+        writeln!(out, "{file}:{line}: in {function}{heat}: {headline}")?;
     }
     let vectorized = loops.iter().filter(|it| it.verdict.is_vectorized()).count();
     let all = count(loops.len(), "loop");
-    writeln!(
-        out,
-        "\nVectorised: {vectorized} of {all}. The hottest come first, by LLVM's estimate."
-    )
+    let basis = if measured.is_some() { "the profile" } else { "LLVM's estimate" };
+    writeln!(out, "\nVectorised: {vectorized} of {all}. The hottest come first, by {basis}.")
 }

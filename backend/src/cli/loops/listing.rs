@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use cutaway_core::advice::{Fix, Report, Sentence, SourceLoop, Trials, Verdict};
 use cutaway_core::cost::{Costs, LoopCost};
+use cutaway_core::heat::percent;
 use cutaway_core::text::Lines;
 use cutaway_core::view::advice::cost;
 use cutaway_core::view::panel::count;
@@ -12,6 +13,7 @@ use serde_json::{Value, json};
 use similar::TextDiff;
 
 use super::baseline::statement_at;
+use super::heat::{Code, Measured};
 
 /// All that was found of one unit.
 pub struct Listed {
@@ -20,6 +22,8 @@ pub struct Listed {
     pub report: Report,
     pub trials: Trials,
     pub costs: Costs,
+    /// Empty without a profile.
+    pub code: Code,
 }
 
 impl Listed {
@@ -122,10 +126,23 @@ fn cost_entry(unit: &Listed, cost: &LoopCost) -> Value {
     })
 }
 
-pub fn write_text(units: &[Listed], out: &mut dyn Write) -> io::Result<()> {
-    for (unit, source_loop) in loops(units) {
+/// With a profile, the hottest loops come first.
+pub fn write_text(
+    units: &[Listed],
+    measured: Option<&Measured>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let share =
+        |it: &SourceLoop| measured.map_or(0.0, |all| all.share(it.answer.subject.position()));
+    let mut ranked = Vec::from_iter(loops(units));
+    ranked.sort_by(|a, b| share(b.1).total_cmp(&share(a.1)));
+    measured.iter().try_for_each(|measured| measured.write_functions(out))?;
+    for (unit, source_loop) in ranked {
         let (answer, (line, _)) = (&source_loop.answer, line_and_column(source_loop));
         writeln!(out, "{}:{line}: in {}: {}", unit.name, answer.function, answer.headline)?;
+        if measured.is_some() {
+            writeln!(out, "  Heat: {}", percent(share(source_loop)))?;
+        }
         if let Some(trips) = &source_loop.trip_count {
             writeln!(out, "  Iterations: {trips}")?;
         }

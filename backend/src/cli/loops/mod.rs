@@ -5,6 +5,7 @@
 
 mod baseline;
 mod brief;
+mod heat;
 mod listing;
 mod project;
 mod units;
@@ -19,10 +20,11 @@ use cutaway_advisor::{Budget, Simulator, ToolError};
 use cutaway_core::advice::Survey;
 use cutaway_core::cost::{Costs, Cpu};
 use cutaway_core::view::panel::count;
-use cutaway_core::workspace::{FixScope, Language};
+use cutaway_core::workspace::{FixScope, Language, Position};
 use serde_json::{Value, json};
 
 use self::baseline::Listing;
+use self::heat::{Code, Given, Measured};
 use self::listing::Listed;
 use self::project::Project;
 use self::units::{Compile, Work};
@@ -48,6 +50,10 @@ pub struct Loops {
     /// Exits with 1 if a loop is no longer vectorised that was in this earlier output of --format json.
     #[arg(long, value_name = "OLD.json")]
     baseline: Option<Source>,
+    /// Puts the hottest loops first, by what `perf script` or `perf report` prints with source lines,
+    /// or by a .profdata.
+    #[arg(long, value_name = "FILE")]
+    profile: Option<PathBuf>,
     /// Adds what llvm-mca estimates for each loop and each fix on this processor.
     #[arg(long, value_parser = PossibleValuesParser::new(Cpu::all().map(|cpu| cpu.id)))]
     cpu: Option<String>,
@@ -68,19 +74,20 @@ impl Loops {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         let (config, scratch) = (self.settings.load()?, tempfile::tempdir()?);
         let baseline = self.baseline.as_ref().map(Listing::read).transpose()?;
-        let (entries, failures) = match units::read(&self.file, &self.flags, scratch.path())? {
+        let given = self.profile.as_deref().map(Given::read).transpose()?;
+        let (listing, failures) = match units::read(&self.file, &self.flags, scratch.path())? {
             Work::Source(compile) => {
-                let listed = self.advise(&compile, &config, config.workers.get())?;
-                (self.list(&[listed], out)?, 0)
+                let listed =
+                    self.advise(&compile, &config, given.as_ref(), config.workers.get())?;
+                (self.list(&[listed], given.as_ref(), out)?, 0)
             }
             Work::Project(database, flags) => {
                 let clang = installed("clang", &config)?;
                 let (opt, workers) = (opt_beside(&clang, &config), config.workers.get());
                 let project = Project { database: &database, flags: &flags, clang, opt, workers };
-                self.list_project(&project, &config, out)?
+                self.list_project(&project, &config, given.as_ref(), out)?
             }
         };
-        let listing = json!({ "loops": entries });
         if matches!(self.format, Format::Json) {
             serde_json::to_writer(&mut *out, &listing)?;
             writeln!(out)?;
@@ -90,12 +97,17 @@ impl Loops {
         baseline.map_or(Ok(()), |old| old.check(&serde_json::from_value(listing)?))
     }
 
-    /// Writes the text, if that is the format, and returns the entries of the JSON.
-    fn list(&self, listed: &[Listed], out: &mut dyn Write) -> Result<Vec<Value>> {
+    /// Writes the text, if that is the format, and returns the JSON.
+    fn list(&self, listed: &[Listed], given: Option<&Given>, out: &mut dyn Write) -> Result<Value> {
+        let measured = given.map(|given| given.measure(listed.iter().map(|unit| &unit.code)));
         if matches!(self.format, Format::Text) {
-            listing::write_text(listed, out)?;
+            listing::write_text(listed, measured.as_ref(), out)?;
         }
-        Ok(listing::entries(listed))
+        let starts = listed
+            .iter()
+            .flat_map(|unit| &unit.report.loops)
+            .map(|it| it.answer.subject.position());
+        Ok(document(listing::entries(listed), starts, measured.as_ref()))
     }
 
     /// Likewise for a project. It also returns how many units failed.
@@ -103,33 +115,58 @@ impl Loops {
         &self,
         project: &Project,
         config: &Config,
+        given: Option<&Given>,
         out: &mut dyn Write,
-    ) -> Result<(Vec<Value>, usize)> {
+    ) -> Result<(Value, usize)> {
         let root = &project.database.root;
-        if !self.no_fixes || self.cpu.is_some() {
+        if !self.no_fixes || self.cpu.is_some() || matches!(given, Some(Given::Counters { .. })) {
             let parallelism = (project.workers / project.database.names().len().max(1)).max(1);
             let (listed, failures) = project.map(false, |unit, findings| {
                 let headers = Headers::find(&project.clang, &findings.flags, &[&unit.name]);
                 let flags =
                     [clang::including_sources(&findings.flags), headers.system_flags()].concat();
-                self.advise(&Compile::of_unit(unit, root, flags), config, parallelism)
+                self.advise(&Compile::of_unit(unit, root, flags), config, given, parallelism)
             });
-            return Ok((self.list(&listed, out)?, failures));
+            return Ok((self.list(&listed, given, out)?, failures));
         }
         let (surveys, failures) =
             project.map(true, |unit, findings| Ok((unit.name, findings.survey)));
         let merged = Survey::merged_loops(surveys.iter().map(|(name, survey)| (&**name, survey)));
         let loops = Vec::from_iter(merged.into_iter().map(|(_, surveyed)| surveyed));
+        let measured = given.map(|given| {
+            given.measure(&Vec::from_iter(surveys.iter().map(|(_, survey)| Code::from(survey))))
+        });
         if matches!(self.format, Format::Text) {
-            brief::write_text(&loops, out)?;
+            brief::write_text(&loops, measured.as_ref(), out)?;
         }
-        Ok((brief::entries(&loops, root), failures))
+        let starts = loops.iter().map(|it| Some(&it.position));
+        Ok((document(brief::entries(&loops, root), starts, measured.as_ref()), failures))
     }
 
-    fn advise(&self, unit: &Compile, config: &Config, parallelism: usize) -> Result<Listed> {
+    fn advise(
+        &self,
+        unit: &Compile,
+        config: &Config,
+        given: Option<&Given>,
+        parallelism: usize,
+    ) -> Result<Listed> {
         let wanted = if self.no_fixes { FixScope::Nothing } else { FixScope::EveryLoop };
-        advise(unit, config, &wanted, self.cpu.as_deref(), parallelism)
+        advise(unit, config, &wanted, self.cpu.as_deref(), given, parallelism)
     }
+}
+
+/// The JSON, from each loop's entry and where that loop starts.
+fn document<'a>(
+    mut entries: Vec<Value>,
+    starts: impl Iterator<Item = Option<&'a Position>>,
+    measured: Option<&Measured>,
+) -> Value {
+    let Some(measured) = measured else { return json!({ "loops": entries }) };
+    entries
+        .iter_mut()
+        .zip(starts)
+        .for_each(|(entry, start)| entry["heat"] = measured.share(start).into());
+    json!({ "loops": entries, "profile": measured.entry() })
 }
 
 fn installed(program: &str, config: &Config) -> Result<PathBuf> {
@@ -149,6 +186,7 @@ fn advise(
     config: &Config,
     wanted: &FixScope,
     cpu: Option<&str>,
+    given: Option<&Given>,
     parallelism: usize,
 ) -> Result<Listed> {
     let pipeline =
@@ -190,10 +228,15 @@ fn advise(
         ),
         None => Ok(Costs::default()),
     };
-    match cutaway_advisor::advise(&workbench, wanted, budget).and_then(|it| Ok((it, estimate()?))) {
-        Ok(((report, trials), costs)) => {
+    let advice =
+        cutaway_advisor::advise(&workbench, wanted, budget).and_then(|(report, trials)| {
+            let code = given.map(|given| given.code_of(&workbench, &report)).transpose()?;
+            Ok((report, trials, estimate()?, code.unwrap_or_default()))
+        });
+    match advice {
+        Ok((report, trials, costs, code)) => {
             report.caveats.iter().for_each(|caveat| eprintln!("cutaway: {}: {caveat}", unit.name));
-            Ok(Listed { name: unit.name.clone(), file, report, trials, costs })
+            Ok(Listed { name: unit.name.clone(), file, report, trials, costs, code })
         }
         Err(ToolError::Failed { log }) => {
             bail!("{} failed on {}:\n{log}", pipeline.program, unit.name)

@@ -1,4 +1,4 @@
-//! Makes the extras `advice`, `fixes` and `cost`, by letting the advisor run a family's compiler.
+//! Makes the extras `advice`, `fixes`, `cost` and `profile`, by letting the advisor run a family's compiler.
 
 mod workbench;
 
@@ -8,6 +8,7 @@ use std::{env, io, thread};
 use cutaway_advisor::{Budget, Simulator, ToolError};
 use cutaway_core::advice::{Report, Trials};
 use cutaway_core::cost::Costs;
+use cutaway_core::heat::ProfileFormat;
 use cutaway_core::workspace::{File, FixScope, Language, ModuleId, OutputKind};
 
 pub use self::workbench::{Workbench, output};
@@ -76,6 +77,21 @@ pub fn estimate(
     let workbench = workbench(job, module, maker)?;
     let costs = cutaway_advisor::estimate(&workbench, simulator, wanted, budget(job));
     costs.map_err(|error| explained(job, error))
+}
+
+/// Gives the job the profile that the `.profdata` among its files stands for.
+pub fn read_counters(job: &mut Job, module: &ModuleId, maker: &Call) -> Result<(), JobError> {
+    let mut names = job.input().files.iter().map(|file| &file.name);
+    let Some(name) = names.rfind(|name| name.ends_with(ProfileFormat::COUNTERS_EXTENSION)) else {
+        return Err(JobError::Refused("none of the files is a `.profdata`".into()));
+    };
+    if job.family().program != "clang" {
+        return Err(JobError::Refused("only clang reads a `.profdata`".into()));
+    }
+    let profile = cutaway_advisor::heat::read_counters(&workbench(job, module, maker)?, name, name);
+    let profile = profile.map_err(|error| explained(job, error))?;
+    let json = serde_json::to_string(&profile).map_err(io::Error::from)?;
+    job.answer("profile", OutputKind::Text, json.into(), maker)
 }
 
 fn workbench(job: &Job, module: &ModuleId, maker: &Call) -> Result<Workbench, JobError> {

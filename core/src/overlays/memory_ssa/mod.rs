@@ -175,6 +175,7 @@ impl Findings for MemorySsa {
         let arrows = selected
             .and_then(|target| Some(self.arrows(ir, target.span(ir), self.access_at(target)?)));
         Layer {
+            hot_edges: Vec::new(),
             marks: self.accesses.iter().map(tagged).collect(),
             arrows: arrows.unwrap_or_default(),
             items: section::items(self, context, selected),

@@ -1,10 +1,10 @@
 //! What the inspector says of a selected operation, block or edge, apart from memory.
 
 use super::overlay::{defined_at, inputs};
-use super::{FunctionContext, implicit, loop_copies};
+use super::{FunctionContext, implicit, inline_stack, loop_copies};
 use crate::analysis::Cfg;
 use crate::graph::Node;
-use crate::ir::{Block, Condition, Edge, Op, SourcePosition, Value};
+use crate::ir::{Block, Condition, Edge, Op, Value};
 use crate::prose;
 use crate::text::Span;
 use crate::view::panel::{Item, Piece, Prose, Section, code, count, folded, line, list};
@@ -51,7 +51,8 @@ impl Inspector<'_> {
             }
             _ => line(code(text)),
         }];
-        let origin = notes.positions.get(&op).map(|all| source(all)).unwrap_or_default();
+        let own = notes.positions.get(&op).into_iter().flatten().find(|at| at.line > 0);
+        let origin = own.map(|at| prose![", from ", inline_stack::place(at)]).unwrap_or_default();
         let place = |block| Item::Aside(prose!["In ", self.block_anchor(block), origin, "."]);
         selected.extend(ir.block_of(op).map(place));
         selected.push(Item::Term(self.context.line(op, true).text().to_owned()));
@@ -62,7 +63,11 @@ impl Inspector<'_> {
         let mut values =
             Vec::from_iter(listing("Takes ", taken.iter().map(|&each| self.value_anchor(each))));
         values.extend(ir.results(op).iter().flat_map(|&result| self.uses(result)));
-        vec![Section::new("Selected", selected), Section::new("Values", values)]
+        vec![
+            Section::new("Selected", selected),
+            Section::new("Inline stack", inline_stack::items(self.context, op)),
+            Section::new("Values", values),
+        ]
     }
 
     /// What a value is in the source, and the operations that take it.
@@ -266,16 +271,6 @@ fn roles(cfg: &Cfg, from: Node, to: Node) -> impl Iterator<Item = Item> {
         ),
     ];
     roles.into_iter().filter(|role| role.0).map(|role| line(role.1))
-}
-
-/// Where in the source an operation comes from, to follow the name of its block.
-fn source(positions: &[SourcePosition]) -> String {
-    let place = |at: &SourcePosition| {
-        format!("{}:{}", at.file.rsplit(['/', '\\']).next().unwrap_or_default(), at.line)
-    };
-    let mut known = positions.iter().filter(|at| at.line > 0).map(place);
-    let own = known.next().map(|place| format!(", from {place}")).unwrap_or_default();
-    known.fold(own, |words, call| format!("{words}, inlined at {call}"))
 }
 
 /// A sentence that ends in a list; none if the list is empty.

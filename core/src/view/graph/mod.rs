@@ -21,6 +21,7 @@ mod draft;
 mod flow;
 mod folds;
 mod implicit;
+mod inline_stack;
 pub mod inspect;
 mod landmarks;
 mod line;
@@ -156,6 +157,11 @@ impl<'a> FunctionContext<'a> {
     /// The heat of its blocks and edges, if any is known. The page draws again when it comes.
     pub fn heat(self) -> Option<&'a Heat> {
         self.state.heat.as_ref()
+    }
+
+    /// Whether it opens folded, with its hottest part open.
+    pub(crate) fn is_large(self) -> bool {
+        self.blocks().len() > landmarks::LARGE
     }
 
     pub(crate) fn code(self) -> &'a Code {

@@ -1,11 +1,13 @@
 //! Shades and tags on the graph's rows and headers. They never move anything, so they are asked
 //! for apart from the scene.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
+use super::path::Path;
 use super::scene::{Scene, Spot};
+use crate::heat::{Basis, percent};
 use crate::ir::{Definition, Ir, Op, Value};
 use crate::text::Span;
 use crate::view::panel::Tone;
@@ -49,12 +51,48 @@ pub enum Shade {
     Divergent,
     /// The threads of a warp may part here.
     Diverging,
+    /// It has this many ten-thousandths of the function's time.
+    Heat(u16, Basis),
 }
+
+/// How hot something is, in the steps that have a colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Warmth {
+    /// From 1%.
+    Mild,
+    /// From 5%.
+    Warm,
+    /// From 20%.
+    Hot,
+}
+
+impl Warmth {
+    /// That of a share from 0 to 1, unless it is cold.
+    pub fn of(share: f64) -> Option<Self> {
+        let steps = [(0.2, Self::Hot), (0.05, Self::Warm), (0.01, Self::Mild)];
+        steps.into_iter().find(|&(least, _)| share >= least).map(|(_, warmth)| warmth)
+    }
+
+    /// Its class in a style sheet.
+    pub fn class(self) -> &'static str {
+        match self {
+            Self::Mild => "mild",
+            Self::Warm => "warm",
+            Self::Hot => "hot",
+        }
+    }
+}
+
+/// What [`Shade::Heat`] has for all of the time.
+const ALL_HEAT: f64 = 10_000.0;
 
 impl Shade {
     /// Whether it gives way to any other shade in its place.
     pub fn is_faint(self) -> bool {
-        matches!(self, Self::Tagged | Self::Remarked | Self::Divergent | Self::Diverging)
+        matches!(
+            self,
+            Self::Tagged | Self::Remarked | Self::Divergent | Self::Diverging | Self::Heat(..)
+        )
     }
 
     /// Its class in a style sheet.
@@ -81,6 +119,9 @@ impl Shade {
             Self::Remarked => "remarked",
             Self::Divergent => "divergent",
             Self::Diverging => "diverging",
+            Self::Heat(parts, _) => {
+                Warmth::of(f64::from(parts) / ALL_HEAT).map_or("tagged", Warmth::class)
+            }
         }
     }
 }
@@ -101,9 +142,68 @@ impl Mark {
     pub fn new(span: Span, shade: Shade) -> Self {
         Self { span, shade, tag: String::new() }
     }
+
+    /// The mark of a block that has this share of the time, unless that is next to nothing.
+    pub fn of_heat(span: Span, share: f64, basis: Basis) -> Option<Self> {
+        let parts = (share * ALL_HEAT).round() as u16;
+        (parts > 0).then(|| Self::heated(span, parts, basis))
+    }
+
+    /// The figure of an estimate starts with a tilde.
+    fn heated(span: Span, parts: u16, basis: Basis) -> Self {
+        let (share, sign) =
+            (f64::from(parts) / ALL_HEAT, if basis.is_measured() { "" } else { "~" });
+        let tag = Warmth::of(share).map(|_| format!("{sign}{}", percent(share.min(1.0))));
+        Self { span, shade: Shade::Heat(parts, basis), tag: tag.unwrap_or_default() }
+    }
+}
+
+/// An edge that is taken often.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HotEdge {
+    /// The spans of its terminator and of its target.
+    pub ends: (Span, Span),
+    /// How often, beside the function's busiest.
+    pub warmth: Warmth,
 }
 
 impl Scene {
+    /// The marks, with the heat of all that a fold hides as one, and with none of what is cold.
+    pub fn with_folded_heat(&self, marks: &[Mark]) -> Vec<Mark> {
+        let (mut folds, mut others) = (BTreeMap::<Spot, (Span, u16, Basis)>::new(), Vec::new());
+        for mark in marks {
+            match (mark.shade, self.find(mark.span)) {
+                (Shade::Heat(parts, basis), Some(spot)) if self.fold_over(mark.span).is_some() => {
+                    let (_, sum, _) = folds.entry(spot).or_insert((mark.span, 0, basis));
+                    *sum = sum.saturating_add(parts);
+                }
+                _ => others.push(mark.clone()),
+            }
+        }
+        let summed =
+            folds.into_values().map(|(span, parts, basis)| Mark::heated(span, parts, basis));
+        let is_cold = |mark: &Mark| matches!(mark.shade, Shade::Heat(..)) && mark.tag.is_empty();
+        summed.chain(others).filter(|mark| !is_cold(mark)).collect()
+    }
+
+    /// The wires of each warmth as one path, the hottest last. A wire between folds is as hot as the
+    /// hottest edge that it stands for.
+    pub fn hot_wires(&self, edges: &[HotEdge]) -> BTreeMap<Warmth, Path> {
+        let (mut between, mut paths) = (HashMap::<_, Warmth>::new(), BTreeMap::<_, Path>::new());
+        for &HotEdge { ends: (from, to), warmth } in edges {
+            if let Some((from, to)) = self.find(from).zip(self.find(to)) {
+                let known = between.entry((from.node, to.node)).or_insert(warmth);
+                *known = warmth.max(*known);
+            }
+        }
+        for wire in self.wires.iter().filter(|wire| wire.ends.is_some()) {
+            if let Some(&warmth) = between.get(&(wire.from, wire.to)) {
+                paths.entry(warmth).or_default().wire(&wire.points);
+            }
+        }
+        paths
+    }
+
     /// The mark that shows on each row and header: the last one there. The selection and a match keep
     /// the tag under them, and a mere tag keeps the shade under it. A fold shows no mere tag
     /// of what it hides.

@@ -251,6 +251,7 @@ fn output_name(want: &Want, overrides: &Overrides) -> String {
             FixScope::EveryLoop => format!("cost {module} {cpu} fixes"),
             FixScope::One(subject) => format!("cost {module} {cpu} fixes {subject}"),
         },
+        Want::Profile(module) => format!("profile {module}"),
         Want::Module(module) => format!("module {module}"),
         Want::Phases => format!("phases {IR}"),
         Want::Headers => format!("headers {IR}"),
@@ -301,6 +302,7 @@ fn read_extra(name: &str) -> Result<(Want, Overrides), RequestError> {
             Some((cpu, fixes)) => Want::Cost { module: ModuleId::named(module), cpu, fixes },
             None => return Err(malformed("MODULE CPU [fixes [QUESTION LINE:COLUMN FILE]]")),
         },
+        "profile" => Want::Profile(only_module()?),
         "module" => Want::Module(only_module()?),
         "phases" => of_input(Want::Phases)?,
         "headers" => of_input(Want::Headers)?,
@@ -328,7 +330,7 @@ fn read_cost(operands: &str) -> Option<(String, FixScope)> {
 
 /// The words that an extra's name may start with, as a list.
 fn extra_words() -> String {
-    let words = "passes machine-passes assembly intel-assembly advice fixes cost module phases headers file verify";
+    let words = "passes machine-passes assembly intel-assembly advice fixes cost profile module phases headers file verify";
     let analyses = ToolAnalysis::ALL.iter().map(|analysis| analysis.name());
     Vec::from_iter(words.split(' ').chain(analyses).map(|word| format!("`{word}`"))).join(", ")
 }

@@ -1,11 +1,12 @@
 //! The loops of the whole project, as far as its units have been surveyed.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use cutaway_core::advice::{Survey, SurveyedLoop};
+use cutaway_core::heat::Profile;
 use cutaway_core::protocol::project::{SurveyRequest, SurveyedUnit};
 use cutaway_core::view::advice::table;
+use cutaway_core::view::heat::{HotFunction, LoopLines, Ranking, UnitCode};
 use cutaway_core::workspace::{Position, Subject, View};
 
 use super::{Destination, Target};
@@ -17,6 +18,9 @@ pub(crate) struct ProjectSurvey {
     pub units: BTreeMap<String, SurveyedUnit>,
     /// The hottest first.
     pub loops: Shared<Vec<ProjectLoop>>,
+    /// The samples that the loops are ordered by, and what came of that.
+    pub profile: Option<Shared<Profile>>,
+    pub ranking: Option<Ranking>,
     pub status: SurveyStatus,
     /// What to ask next, and how many times the page has asked.
     pub request: SurveyRequest,
@@ -43,7 +47,7 @@ pub struct ProjectLoop {
     /// The unit in which it has its verdict.
     pub unit: String,
     pub surveyed: SurveyedLoop,
-    /// Its share of the heat of all the loops, from 0 to 1.
+    /// Its share of the profile, or else of the estimate for all the loops, from 0 to 1.
     pub share: f64,
 }
 
@@ -55,18 +59,39 @@ impl ProjectLoop {
 }
 
 impl ProjectSurvey {
-    /// Orders the loops of the units that have come.
+    /// Orders the loops of the units that have come: by the profile, and else by their estimates.
     pub fn rank_loops(&mut self) {
-        let mut merged =
-            Survey::merged_loops(self.units.values().map(|it| (&*it.name, &it.survey)));
-        merged.sort_by_key(|(_, surveyed)| Reverse(surveyed.weight));
+        let surveys = Vec::from_iter(self.units.values().map(|it| (&*it.name, &it.survey)));
+        let lines = Vec::from_iter(surveys.iter().map(|(_, survey)| LoopLines::of_survey(survey)));
+        let code = surveys.iter().zip(&lines);
+        let code = Vec::from_iter(
+            code.map(|((_, it), loops)| UnitCode { footprints: &it.footprints, loops }),
+        );
+        let ranking = self.profile.as_ref().map(|profile| Ranking::measured(profile, &code));
+        let measured = ranking.as_ref().map(|ranking| ranking.by_position(&code));
+
+        let merged = Survey::merged_loops(surveys);
         let total = merged.iter().map(|(_, it)| it.weight as f64).sum::<f64>().max(1.0);
-        let ranked = merged.into_iter().map(|(unit, surveyed)| ProjectLoop {
+        let mut ranked = Vec::from_iter(merged.into_iter().map(|(unit, surveyed)| ProjectLoop {
             unit: unit.to_owned(),
-            share: surveyed.weight as f64 / total,
+            share: match &measured {
+                Some(shares) => shares.get(&surveyed.position).copied().unwrap_or(0.0),
+                None => surveyed.weight as f64 / total,
+            },
             surveyed,
+        }));
+        ranked.sort_by(|a, b| {
+            b.share.total_cmp(&a.share).then(b.surveyed.weight.cmp(&a.surveyed.weight))
         });
-        self.loops = Vec::from_iter(ranked).into();
+        (self.loops, self.ranking) = (ranked.into(), ranking);
+    }
+
+    /// Where one of the ranking's functions is.
+    pub fn destination_of(&self, function: &HotFunction) -> Option<Destination> {
+        let unit = self.units.values().nth(function.unit)?;
+        let defined = unit.survey.functions.iter().find(|it| it.host == function.symbol)?;
+        let target = Target::Function { host: defined.host.clone(), line: defined.line };
+        Some(Destination { file: defined.file.clone(), unit: Some(unit.name.clone()), target })
     }
 
     /// Has the server look for files that have changed, unless the user has cancelled.

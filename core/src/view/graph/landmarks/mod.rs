@@ -36,7 +36,7 @@ use crate::graph::Node;
 use crate::ir::InlinedCallId;
 
 /// A function with more blocks than this opens folded.
-const LARGE: usize = 40;
+pub(super) const LARGE: usize = 40;
 /// A landmark with no more blocks than this opens on its blocks.
 pub const SMALL: usize = 20;
 /// Nothing but runs is looked for deeper than this, which keeps the work linear.
