@@ -89,7 +89,7 @@ const ANSWERS: Record<string, [wrong: Move, right: Move][]> = {
   ],
 };
 
-test.use({ viewport: { width: 1600, height: 1800 }, actionTimeout: 20_000 });
+test.use({ viewport: { width: 1910, height: 1800 }, actionTimeout: 20_000 });
 
 test("there are answers here for every lesson", () => {
   const index = JSON.parse(readFileSync(new URL("../static/lessons/index.json", import.meta.url), "utf8"));

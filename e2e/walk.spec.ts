@@ -14,7 +14,7 @@ const STEPS = Number(process.env.STEPS ?? 40);
 const ORIGIN_OF_A_REPORT = /^From .*\bopt\b.*|.*came with this workspace.*/;
 
 // The screen is tall, so that a whole graph can be read on it.
-test.use({ viewport: { width: 1500, height: 1400 }, reducedMotion: "reduce", actionTimeout: 20_000 });
+test.use({ viewport: { width: 1810, height: 1400 }, reducedMotion: "reduce", actionTimeout: 20_000 });
 
 /** A source that does not compile keeps its last picture, which a link leaves behind. */
 async function screenOf(app: Explorer, isBroken: boolean): Promise<object> {

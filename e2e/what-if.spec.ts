@@ -38,7 +38,7 @@ const SAMPLES = [
 
 for (const { extension, load, store, branch, join, argument, mover, passed } of SAMPLES) {
   test(`each edit of a .${extension} file`, async ({ app, page }) => {
-    await page.setViewportSize({ width: 1600, height: 1600 });
+    await page.setViewportSize({ width: 1910, height: 1600 });
     const graph = new Graph(app);
     const sample = new URL(`../backend/tests/it/edits/sample.${extension}`, import.meta.url);
     await app.open(`sample.${extension}`, readFileSync(sample));

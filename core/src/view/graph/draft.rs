@@ -170,7 +170,13 @@ impl Draft {
             groups: self.groups,
             row_length: None,
         };
-        let placed = if self.is_overview { squarest(diagram) } else { layout::layout(&diagram) };
+        let mut sources = diagram.edges.chunk_by(|a, b| a.from == b.from);
+        let has_cases = sources.any(|edges| edges.len() > SHORT_ROWS[0]);
+        let placed = if self.is_overview && has_cases {
+            squarest(diagram)
+        } else {
+            layout::layout(&diagram)
+        };
         let frames = placed.frames.iter().filter_map(|each| Some(frame(caption(each)?, each.rect)));
         let mut scene = Scene {
             size: placed.size,

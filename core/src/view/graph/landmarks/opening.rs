@@ -18,7 +18,9 @@ const SCREENFUL_IF_HOT: Size = Size { width: 2800, height: 2900 };
 const SMALL_SHARE: f64 = 0.03;
 const LARGE_SHARE: f64 = 0.2;
 /// How many landmarks are tried for whether they fit open.
-const TRIALS: usize = 10;
+const TRIALS: usize = 6;
+/// How many nested landmarks start open for being most of the function.
+const MAIN_DEPTH: usize = 6;
 /// An inlined call with fewer blocks has no frame in a small function.
 const FRAMED_CALL: usize = 3;
 /// In a function with no more blocks than this, cases, regions and cold paths have no frames.
@@ -42,10 +44,17 @@ impl<'a> Landmarks<'a> {
             let is_crowded = parent.census.blocks > SMALL && parent.units.len() > 1;
             for child in self.children(id) {
                 let is_cold = self.all[child].origin == Origin::Cold;
-                folded[child] = is_cold
-                    || (is_crowded && 2 * self.all[child].census.blocks <= self.blocks.len());
+                folded[child] = is_cold || is_crowded;
             }
         }
+        let main_part = |&id: &LandmarkId| {
+            let mut warm =
+                self.children(id).filter(|&child| self.all[child].origin != Origin::Cold);
+            warm.find(|&child| 2 * self.all[child].census.blocks > self.blocks.len())
+        };
+        std::iter::successors(main_part(&WHOLE), main_part)
+            .take(MAIN_DEPTH)
+            .for_each(|id| folded[id] = false);
         let share = |id: LandmarkId| self.all[id].census.weight / self.all[WHOLE].census.weight;
         let is_worth_opening = |id: LandmarkId| match self.all[id].origin {
             Origin::Cold => false,

@@ -200,3 +200,16 @@ fn cases_that_share_a_tail_are_listed_in_their_loop() {
         [(1, "case 0", 1), (1, "case 1", 1), (1, "case 2", 1)].into()
     );
 }
+
+#[test]
+fn a_deep_nest_of_loops_opens_on_a_screenful() {
+    let (depth, last) = (100, 200);
+    let successors = |node: Node| match node {
+        _ if node < depth => vec![node + 1],
+        _ if node < last => vec![last - 1 - node, node + 1],
+        _ => vec![],
+    };
+    let scene =
+        Sample::of(&Graph::from_successors((0..=last).map(successors))).draw(&BTreeSet::new());
+    assert!(scene.nodes.len() < 30, "{} cards", scene.nodes.len());
+}
