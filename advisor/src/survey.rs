@@ -7,12 +7,11 @@ use std::collections::BTreeMap;
 
 use cutaway_core::advice::{Definition, Sentence, Survey, SurveyedLoop, Verdict};
 use cutaway_core::formats;
-use cutaway_core::heat::Estimates;
+use cutaway_core::heat::{Estimates, Frequencies};
 use cutaway_core::ir::SourcePosition;
 use cutaway_core::view::heat::{self, LoopLines};
 use cutaway_core::view::names::short_name;
 use cutaway_core::workspace::{Language, Position};
-use rustc_hash::FxHashMap;
 
 use crate::loops::{self, VECTORISER};
 use crate::names::callee_name;
@@ -52,16 +51,16 @@ pub fn read(outputs: &Outputs, name: Naming) -> Survey {
     let mut surveyor = Surveyor { name, functions, loops: BTreeMap::new(), has_verdicts };
     surveyor.add_judged(&records);
     surveyor.add_vanished(&records);
-    let frequencies = read_frequencies(outputs.frequencies);
+    let estimates = Estimates::read(outputs.frequencies);
     for function in &program.functions {
-        let own = frequencies.get(&*function.symbol);
+        let own = estimates.of(&function.symbol, &function.function).unwrap_or_default();
         for ir_loop in function.loops() {
-            surveyor.add_machine_loop(ir_loop, own.map_or(0, |own| weight(ir_loop, own)));
+            surveyor.add_machine_loop(ir_loop, weight(ir_loop, &own));
         }
     }
     let (functions, loops) = (surveyor.functions, surveyor.loops.into_values().collect());
     let mut survey = Survey { functions, loops, footprints: Vec::new() };
-    let (estimates, loops) = (Estimates::read(outputs.frequencies), LoopLines::of_survey(&survey));
+    let loops = LoopLines::of_survey(&survey);
     for IrFunction { symbol, function, notes, .. } in &program.functions {
         let mut footprint = heat::footprint(symbol, function, notes, &estimates, &loops);
         let mut is_own = false;
@@ -237,32 +236,11 @@ fn definitions(module: &str, program: &Program, name: Naming) -> Vec<Definition>
     all
 }
 
-/// How often each block of a function runs in one call of it, by the block's name.
-type Frequencies<'a> = FxHashMap<&'a str, f64>;
-
-/// By each function's symbol.
-fn read_frequencies(report: &str) -> FxHashMap<&str, Frequencies<'_>> {
-    let mut all = FxHashMap::default();
-    for part in report.split("block-frequency-info: ").skip(1) {
-        let mut lines = part.lines();
-        let symbol = lines.next().unwrap_or_default();
-        let blocks = lines.filter_map(|line| {
-            let (block, figures) = line.strip_prefix(" - ")?.split_once(": float = ")?;
-            Some((block, figures.split(',').next()?.parse().ok()?))
-        });
-        all.insert(symbol, blocks.collect());
-    }
-    all
-}
-
 /// How many operations a loop runs outside its inner loops, in one call of its function.
 fn weight(ir_loop: IrLoop, frequencies: &Frequencies) -> u64 {
     let function = ir_loop.function;
     let own =
         ir_loop.ops().filter(|&op| function.loop_of(op).is_some_and(|it| it.id == ir_loop.id));
-    let runs = own.filter_map(|op| {
-        let block = function.code().block_name(function.ir().block_of(op)?);
-        frequencies.get(block.trim_start_matches('%').trim_matches('"'))
-    });
+    let runs = own.filter_map(|op| frequencies.blocks.get(&function.ir().block_of(op)?));
     runs.sum::<f64>().ceil() as u64
 }
