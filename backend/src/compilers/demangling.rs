@@ -9,7 +9,11 @@ use cutaway_core::workspace::OutputKind;
 
 use super::Job;
 
+pub const PROGRAM: &str = "llvm-cxxfilt";
 const SYMBOLS: &str = ".cutaway-symbols";
+
+/// Runs the program on some symbols, and gives a line for each.
+type Ask<'a> = &'a dyn Fn(&[&str]) -> Option<String>;
 
 /// The lines to add to an output. Without the tool there are none, and the names stay mangled.
 pub fn comments(job: &Job, kind: OutputKind, text: &str) -> String {
@@ -19,12 +23,12 @@ pub fn comments(job: &Job, kind: OutputKind, text: &str) -> String {
         OutputKind::Assembly => "#",
         _ => return String::new(),
     };
-    lines(job, mark, text)
+    lines(&|symbols| ask(job, symbols), mark, text)
 }
 
 /// Names the functions that a report and its trials still give by their symbols.
-pub fn supply(job: &Job, report: &mut Report, trials: &mut Trials) {
-    let names = lines(job, "", &serde_json::to_string(&(&report, &trials)).unwrap_or_default());
+pub fn supply(ask: Ask, report: &mut Report, trials: &mut Trials) {
+    let names = lines(ask, "", &serde_json::to_string(&(&report, &trials)).unwrap_or_default());
     let demangler = Demangler::of(&names);
     report.rewrite(&|text| demangler.supply(text));
     trials.rewrite(&|text| demangler.supply(text));
@@ -32,9 +36,9 @@ pub fn supply(job: &Job, report: &mut Report, trials: &mut Trials) {
 }
 
 /// A comment for each symbol of a text that needs one.
-fn lines(job: &Job, mark: &str, text: &str) -> String {
+fn lines(ask: Ask, mark: &str, text: &str) -> String {
     let symbols = unknown_symbols(text);
-    let names = if symbols.is_empty() { None } else { ask(job, &symbols) };
+    let names = if symbols.is_empty() { None } else { ask(&symbols) };
     let pairs = symbols.into_iter().zip(names.iter().flat_map(|names| names.lines()));
     pairs.filter_map(|(symbol, name)| Demangler::comment(mark, symbol, name)).collect()
 }
@@ -54,9 +58,9 @@ fn unknown_symbols(text: &str) -> Vec<&str> {
     symbols.into_iter().filter(|&symbol| names::demangle(symbol) == symbol).collect()
 }
 
-/// A line for each symbol.
-fn ask(job: &Job, symbols: &[&str]) -> Option<String> {
+/// Runs the program in a job.
+pub fn ask(job: &Job, symbols: &[&str]) -> Option<String> {
     job.write(SYMBOLS, symbols.join("\n")).ok()?;
-    let ran = job.probe(&job.tool("llvm-cxxfilt").ok()?.args([format!("@{SYMBOLS}")])).ok()?;
+    let ran = job.probe(&job.tool(PROGRAM).ok()?.args([format!("@{SYMBOLS}")])).ok()?;
     ran.succeeded().then(|| String::from_utf8_lossy(&ran.stdout).into_owned())
 }

@@ -81,9 +81,12 @@ impl<'a> Demangler<'a> {
             return;
         }
         let named = |piece: &str| {
-            let symbol = piece.trim_end_matches(|it| !is_in_symbol(it) || it == '.');
-            let name = self.supplied(symbol).map_or_else(|| symbol.to_owned(), without_types);
-            name + &piece[symbol.len()..]
+            // A dot may be part of a symbol, start a block's suffix, or end a sentence.
+            let whole = piece.trim_end_matches(|it| !is_in_symbol(it));
+            let mut ends =
+                [whole.len()].into_iter().chain(whole.rmatch_indices('.').map(|it| it.0));
+            let found = ends.find_map(|end| Some((self.supplied(&whole[..end])?, &piece[end..])));
+            found.map_or_else(|| piece.to_owned(), |(name, rest)| without_types(name) + rest)
         };
         *text = text.split_inclusive(|it| !is_in_symbol(it)).map(named).collect();
     }
@@ -229,6 +232,10 @@ mod tests {
         assert_eq!(demangler.label(symbol), name);
         assert_eq!(demangler.short_name(symbol), "(anonymous namespace)::twice<…>");
         assert_eq!(["_Z1fv", "_Zother"].map(|it| demangler.label(it)), ["f()", "_Zother"]);
+        let mut words = "'_Zunknown' is in _Zunknown.exit, not _Zother.".to_owned();
+        demangler.supply(&mut words);
+        let short = demangler.short_name(symbol);
+        assert_eq!(words, format!("'{short}' is in {short}.exit, not _Zother."));
     }
 
     #[test]

@@ -30,10 +30,10 @@ use self::project::Project;
 use self::units::{Compile, Work};
 use super::settings::Settings;
 use super::source::Source;
-use crate::compilers::advice::Workbench;
+use crate::compilers::advice::{self, Workbench};
 use crate::compilers::mca::{self, Mca};
 use crate::compilers::sysroot::Headers;
-use crate::compilers::{Call, Installed, clang, rustc};
+use crate::compilers::{Call, Installed, clang, demangling, rustc};
 use crate::config::Config;
 
 /// Says of each loop whether it is vectorised, why not, and which edits make it so.
@@ -181,6 +181,12 @@ fn opt_beside(compiler: &Path, config: &Config) -> Option<PathBuf> {
     beside.filter(|opt| opt.is_file()).or_else(|| installed("opt", config).ok())
 }
 
+fn demangle(symbols: &[&str], config: &Config) -> Option<String> {
+    let call =
+        Call::new(installed(demangling::PROGRAM, config).ok()?).args(symbols.iter().copied());
+    advice::output(Call::command, &call).ok().map(|[names, _]| names)
+}
+
 fn advise(
     unit: &Compile,
     config: &Config,
@@ -234,7 +240,8 @@ fn advise(
             Ok((report, trials, estimate()?, code.unwrap_or_default()))
         });
     match advice {
-        Ok((report, trials, costs, code)) => {
+        Ok((mut report, mut trials, costs, code)) => {
+            demangling::supply(&|symbols| demangle(symbols, config), &mut report, &mut trials);
             report.caveats.iter().for_each(|caveat| eprintln!("cutaway: {}: {caveat}", unit.name));
             Ok(Listed { name: unit.name.clone(), file, report, trials, costs, code })
         }

@@ -58,7 +58,7 @@ pub fn answer(
     (mut report, mut trials): (Report, Trials),
     maker: &Call,
 ) -> Result<(), JobError> {
-    demangling::supply(job, &mut report, &mut trials);
+    demangling::supply(&|symbols| demangling::ask(job, symbols), &mut report, &mut trials);
     let (label, json) = match wanted {
         FixScope::Nothing => ("advice", serde_json::to_vec(&report)),
         _ => ("fixes", serde_json::to_vec(&trials)),

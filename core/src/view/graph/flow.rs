@@ -14,6 +14,7 @@ use crate::graph::Node;
 use crate::ir::meaning::Traits;
 use crate::ir::{Block, Op, Region};
 use crate::layout;
+use crate::view::names::Demangler;
 use crate::view::panel::count;
 
 /// The room after an instruction for the tag with its latency.
@@ -182,11 +183,12 @@ impl Painter<'_> {
     /// A block's name and arguments. The only block of a nested region may need neither.
     fn title(&self, block: Block) -> String {
         let (code, ir) = (self.context.code(), self.context.ir());
-        let name = self.context.block_name(block);
+        let mut name = self.context.block_name(block).to_owned();
+        Demangler::of(&code.text).supply(&mut name);
         let shows_arguments = self.context.module.conventions().shows_block_arguments;
         if ir.arguments(block).is_empty() || !shows_arguments {
             let alone = self.level > 0 && self.cfg.graph().len() == 1;
-            return if alone && code.block_name(block).is_empty() { "" } else { name }.to_owned();
+            return if alone && code.block_name(block).is_empty() { String::new() } else { name };
         }
         let names: Vec<_> = ir.arguments(block).iter().map(|&each| code.value_name(each)).collect();
         format!("{name}({})", names.join(", "))
