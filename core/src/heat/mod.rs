@@ -38,6 +38,11 @@ impl Basis {
         self != Self::Estimate
     }
 
+    /// A share as people read it. That of an estimate starts with a tilde.
+    pub fn figure(self, share: f64) -> String {
+        if self.is_measured() { percent(share) } else { format!("~{}", percent(share)) }
+    }
+
     /// What to call such figures.
     pub fn label(self) -> &'static str {
         if self.is_measured() { "measured" } else { "estimate" }

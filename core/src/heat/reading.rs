@@ -28,6 +28,8 @@ pub enum ProfileError {
     RawCounters,
     #[error("it is in UTF-16; save it as UTF-8")]
     Utf16,
+    #[error("its lines end in CR alone; save it with LF or CRLF")]
+    CarriageReturns,
     #[error("it has no source lines; build with `-g`, and print it with `{PERF_SCRIPT}`")]
     NoLines,
 }
@@ -62,6 +64,9 @@ pub fn read_perf(name: &str, bytes: &[u8]) -> Result<Profile, ProfileError> {
     }
     let text = String::from_utf8_lossy(bytes);
     let text = text.trim_start_matches('\u{feff}');
+    if !text.contains('\n') && text.trim().contains('\r') && !text.contains('\0') {
+        return Err(ProfileError::CarriageReturns);
+    }
     let profile = match ProfileFormat::of(bytes)? {
         ProfileFormat::PerfScript => Profile::new(name, Basis::Samples, perf_script::samples(text)),
         // A report may leave out its smallest rows, and its figures are shares of the whole.

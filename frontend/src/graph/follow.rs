@@ -25,7 +25,9 @@ pub fn scenes_and_selections(canvas: Canvas) {
             canvas.hovered.set(None);
             let Canvas { lens, selection, .. } = canvas;
             let fits = lens.camera.get().fitted(lens.picture.get()).is_legible();
-            match &before.flatten() {
+            let before = before.flatten();
+            let saw_blocks = before.as_ref().is_some_and(|before| sees_blocks(canvas, before));
+            match &before {
                 Some(before) if !is_same_picture(before, &scene) => {
                     canvas.trail.set(Vec::new());
                     open(canvas, &scene);
@@ -45,6 +47,10 @@ pub fn scenes_and_selections(canvas: Canvas) {
                 }
                 Some(before) if lens.is_steered() || !fits => keep_place(canvas, before, &scene),
                 _ => open(canvas, &scene),
+            }
+            // Machine code has no block in common with the IR before it.
+            if saw_blocks && !sees_blocks(canvas, &scene) {
+                open(canvas, &scene);
             }
             if let Some(span) =
                 selection.get().first.filter(|&span| is_hidden_unasked(&scene, span))
@@ -136,6 +142,13 @@ pub fn pointer(canvas: Canvas) {
         };
         canvas.pointed_part.set(part());
     });
+}
+
+/// Whether more than the rim of the window has any of a scene's blocks.
+fn sees_blocks(canvas: Canvas, scene: &Scene) -> bool {
+    let window = canvas.lens.camera.get().window();
+    let middle = window.grown(-window.width.min(window.height) / 8);
+    scene.nodes.iter().any(|node| node.rect.overlaps(middle))
 }
 
 fn is_same_picture(a: &Scene, b: &Scene) -> bool {

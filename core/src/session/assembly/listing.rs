@@ -33,7 +33,7 @@ pub struct AssemblyText {
     pub syntax: Syntax,
     /// Whether it has the function. If not, the whole file is listed.
     pub has_function: bool,
-    /// The line on which the function starts, from 1.
+    /// The line to open at, from 1: that of the function's main loop, or else its first.
     pub start: u32,
 }
 
@@ -55,7 +55,8 @@ impl Request for ListAssembly {
         let positions =
             function.iter().flat_map(|it| it.state.ops().map(|op| it.state.source_position(op)));
         let source_lines = BTreeSet::from_iter(positions.flatten().map(|at| at.line));
-        let first = function.map(|function| module.symbols()[function.state.index].span.start);
+        let first = function
+            .map(|it| it.main_loop().unwrap_or(module.symbols()[it.state.index].span).start);
         let start = code.lines.iter().position(|line| line.span.map(|span| span.start) >= first);
         let ir = session.shown().filter(|ir| !ir.module.conventions().is_machine_code);
         Ok(AssemblyText {

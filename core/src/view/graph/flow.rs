@@ -14,6 +14,7 @@ use crate::graph::Node;
 use crate::ir::meaning::Traits;
 use crate::ir::{Block, Op, Region};
 use crate::layout;
+use crate::text::Span;
 use crate::view::names::Demangler;
 use crate::view::panel::count;
 
@@ -55,6 +56,13 @@ pub fn draw(context: FunctionContext, options: &Options) -> Scene {
         count(cfg.loops().ids().len() + implied_loops, "loop"),
     );
     scene
+}
+
+/// The header of the loop that does most of a function's work.
+pub fn main_loop(context: FunctionContext) -> Option<Span> {
+    let cfg = Some(Cfg::new(context.ir(), context.body())).filter(|it| !it.graph().is_empty())?;
+    let skeleton = folds::clusters(context, &cfg, &Options::default(), |node| node.to_string());
+    Landmarks::find(context, &cfg, &skeleton).main_loop()
 }
 
 /// Draws one region.

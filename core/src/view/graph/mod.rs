@@ -154,6 +154,11 @@ impl<'a> FunctionContext<'a> {
         scene
     }
 
+    /// The header of the loop that does most of its work.
+    pub fn main_loop(self) -> Option<Span> {
+        flow::main_loop(self)
+    }
+
     /// The heat of its blocks and edges, if any is known. The page draws again when it comes.
     pub fn heat(self) -> Option<&'a Heat> {
         self.state.heat.as_ref()

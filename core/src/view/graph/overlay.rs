@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::path::Path;
 use super::scene::{Scene, Spot};
-use crate::heat::{Basis, percent};
+use crate::heat::Basis;
 use crate::ir::{Definition, Ir, Op, Value};
 use crate::text::Span;
 use crate::view::panel::Tone;
@@ -149,11 +149,9 @@ impl Mark {
         (parts > 0).then(|| Self::heated(span, parts, basis))
     }
 
-    /// The figure of an estimate starts with a tilde.
     fn heated(span: Span, parts: u16, basis: Basis) -> Self {
-        let (share, sign) =
-            (f64::from(parts) / ALL_HEAT, if basis.is_measured() { "" } else { "~" });
-        let tag = Warmth::of(share).map(|_| format!("{sign}{}", percent(share.min(1.0))));
+        let share = f64::from(parts) / ALL_HEAT;
+        let tag = Warmth::of(share).map(|_| basis.figure(share.min(1.0)));
         Self { span, shade: Shade::Heat(parts, basis), tag: tag.unwrap_or_default() }
     }
 }

@@ -20,7 +20,7 @@ impl Landmarks<'_> {
         let mut outline = Outline {
             basis: self.context.heat().map(|heat| heat.basis),
             is_overview: self.opens_folded(options),
-            main_loop: self.main_loop().map(|id| self.header_span(id)),
+            main_loop: self.main_loop(),
             ..Outline::default()
         };
         let mut pending = vec![(WHOLE, None)];
@@ -91,15 +91,16 @@ impl Landmarks<'_> {
         self.context.ir().block_span(self.cfg.block(self.all[id].census.header))
     }
 
-    /// The smallest loop that has at least half the weight of the heaviest.
-    fn main_loop(&self) -> Option<LandmarkId> {
+    /// The header of the smallest loop that has at least half the weight of the heaviest.
+    pub fn main_loop(&self) -> Option<Span> {
         let loops = || (0..self.all.len()).filter(|&id| self.frame_kind(id) == FrameKind::Loop);
         let weight = |id: LandmarkId| self.all[id].census.weight;
         let heaviest = loops().map(weight).reduce(f64::max)?;
         let heavy = loops().filter(|&id| 2.0 * weight(id) >= heaviest);
-        heavy.min_by(|&a, &b| {
+        let smallest = heavy.min_by(|&a, &b| {
             let blocks = |id: LandmarkId| self.all[id].census.blocks;
             blocks(a).cmp(&blocks(b)).then(weight(b).total_cmp(&weight(a)))
-        })
+        });
+        smallest.map(|id| self.header_span(id))
     }
 }

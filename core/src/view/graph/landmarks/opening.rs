@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{HOT, LandmarkId, Landmarks, Origin, SMALL, WHOLE};
-use crate::heat::percent;
+
 use crate::layout::Size;
 use crate::view::graph::Options;
 use crate::view::graph::draft::Caption;
@@ -147,8 +147,10 @@ impl<'a> Landmarks<'a> {
         let mut sign = self.sign(id);
         let lines =
             self.lines(id).filter(|lines| landmark.origin == Origin::Run && *lines != sign.title);
-        if self.context.heat().is_some() && landmark.census.weight >= 0.01 {
-            sign.title = format!("{} {}", sign.title, percent(landmark.census.weight));
+        if let Some(heat) = self.context.heat()
+            && landmark.census.weight >= 0.01
+        {
+            sign.title = format!("{} {}", sign.title, heat.basis.figure(landmark.census.weight));
         }
         Summary {
             sign,
