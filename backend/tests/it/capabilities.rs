@@ -223,7 +223,9 @@ fn a_tool_analysis_is_what_opt_prints() {
     let server = Server::start();
     for &analysis in ToolAnalysis::ALL.iter().filter(|it| it.tool().0 == "opt") {
         let mut opt = Command::new("opt");
-        opt.args([&format!("-passes=print<{}>", analysis.name()), "-disable-output"]);
+        let edges =
+            if analysis == ToolAnalysis::BlockFrequency { ",print<branch-prob>" } else { "" };
+        opt.args([&format!("-passes=print<{}>{edges}", analysis.name()), "-disable-output"]);
         let expected = finish(&mut opt, LLVM.as_bytes()).stderr;
         assert!(expected.contains("for function"), "{expected}");
         for source in [LLVM.to_owned(), format!("\u{feff}{}", LLVM.replace('\n', "\r\n"))] {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Request, Session};
-use crate::formats::{Format, Module};
+use crate::formats::Module;
 use crate::heat::{Estimates, Profile, percent};
 use crate::overlays::{ToolAnswers, ToolQuery};
 use crate::view::graph::FunctionContext;
@@ -90,10 +90,13 @@ impl Request for Rank {
     type Reply = Ranked;
 
     fn answer(self, session: &mut Session) -> Ranked {
-        let Some(module) = session.whole_module().filter(|it| it.format() == Format::Llvm) else {
+        let analysis = ToolAnalysis::BlockFrequency;
+        let (_, language) = analysis.tool();
+        let is_read = |module: &&dyn Module| Language::of_format(module.format()) == Some(language);
+        let Some(module) = session.whole_module().filter(is_read) else {
             return Ranked { ranking: Err("Heat is shown only for LLVM IR.".into()), query: None };
         };
-        let (analysis, digest) = (ToolAnalysis::BlockFrequency, ReportKey::digest(module.text()));
+        let digest = ReportKey::digest(module.text());
         let key = ReportKey { analysis, function: digest, module: Some(digest) };
         let Self { reports, failures, languages } = &self;
         let answers = ToolAnswers { reports, failures, languages };
@@ -113,7 +116,7 @@ impl Request for Rank {
                 })
             }
         };
-        let input = Input::new(Language::Llvm, module.text().as_str(), "");
+        let input = Input::new(language, module.text().as_str(), "");
         let request = CompileRequest::new(input, Want::Analysis(analysis));
         Ranked { ranking, query: Some(ToolQuery { key, request }) }
     }
