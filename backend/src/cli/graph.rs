@@ -3,21 +3,17 @@
 use std::io::Write;
 use std::time::Instant;
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use cutaway_core::formats::Module;
 use cutaway_core::view::function::FunctionState;
 use cutaway_core::view::graph::{
     CallGraph, Dressing, FunctionContext, Options, Picture, Scene, WireKind,
 };
-use cutaway_core::view::names::Demangler;
 use serde_json::json;
 
-use super::module::Opened;
+use super::module::{Opened, find_function};
 use super::source::Source;
 
-/// How many functions a message suggests.
-const SUGGESTED: usize = 10;
 
 /// Draws one function, as the Graph view does.
 #[derive(clap::Args)]
@@ -60,7 +56,7 @@ impl Graph {
         let module = &*opened.module;
         opened.report(module.diagnostics())?;
         let index =
-            choose(module, self.function.as_deref()).with_context(|| self.file.to_string())?;
+            find_function(module, self.function.as_deref()).with_context(|| self.file.to_string())?;
         let state =
             FunctionState::read(module, index, None).context("the function cannot be read")?;
         opened.report(&state.function.code.diagnostics)?;
@@ -78,32 +74,6 @@ impl Graph {
             Format::Dot => write!(out, "{}", scene.to_dot()),
             Format::Json => writeln!(out, "{}", geometry(&scene, seconds)),
         }?)
-    }
-}
-
-/// The function with this symbol, or else the only one with this demangled name.
-fn choose(module: &dyn Module, name: Option<&str>) -> anyhow::Result<usize> {
-    let (symbols, demangler) = (module.symbols(), Demangler::of(module.text()));
-    if symbols.is_empty() {
-        bail!("no function has a body");
-    }
-    let Some(name) = name else { return Ok(0) };
-    let bare = name.strip_prefix('@').unwrap_or(name);
-    if let Some(index) = symbols.iter().position(|each| each.name == name || each.name == bare) {
-        return Ok(index);
-    }
-    let reads_so =
-        |symbol: &str| demangler.label(symbol) == name || demangler.short_name(symbol) == name;
-    let all = 0..symbols.len();
-    let matching: Vec<_> = all.clone().filter(|&index| reads_so(&symbols[index].name)).collect();
-    let listed = |indices: Vec<usize>| {
-        let names = indices.iter().take(SUGGESTED).map(|&index| symbols[index].name.as_str());
-        names.chain((indices.len() > SUGGESTED).then_some("…")).collect::<Vec<_>>().join(", ")
-    };
-    match matching[..] {
-        [only] => Ok(only),
-        [] => bail!("no function `{name}` has a body; these do: {}", listed(all.collect())),
-        _ => bail!("several functions are called `{name}`: {}", listed(matching)),
     }
 }
 

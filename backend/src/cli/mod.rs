@@ -16,6 +16,7 @@ mod module;
 mod naga;
 mod open;
 mod passes;
+mod run;
 mod serve;
 mod settings;
 pub mod source;
@@ -46,6 +47,7 @@ enum Command {
     Facts(facts::Facts),
     Explain(explain::Explain),
     Graph(graph::Graph),
+    Run(run::Run),
     Disassemble(spirv::Disassemble),
     Assemble(spirv::Assemble),
     #[command(hide = true)]
@@ -71,6 +73,7 @@ impl Command {
             Self::Facts(command) => command.run(out),
             Self::Explain(command) => command.run(out),
             Self::Graph(command) => command.run(out),
+            Self::Run(command) => command.run(out),
             Self::Disassemble(command) => command.run(out),
             Self::Assemble(command) => command.run(out),
             Self::Naga(command) => command.run(),

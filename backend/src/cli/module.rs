@@ -1,14 +1,17 @@
 //! Opening the IR that a command is given, and telling what is wrong with it.
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use cutaway_core::formats::{self, Module};
 use cutaway_core::text::{Diagnostic, Lines};
+use cutaway_core::view::names::Demangler;
 use cutaway_core::view::panel::count;
 
 use super::source::Source;
 
 /// How many diagnostics are printed, errors first.
 const SHOWN: usize = 20;
+/// How many functions a message suggests.
+const SUGGESTED: usize = 10;
 
 pub struct Opened {
     pub module: Box<dyn Module>,
@@ -36,5 +39,31 @@ impl Opened {
         }
         ensure!(errors.is_empty(), "{} has {}", self.name, count(errors.len(), "error"));
         Ok(())
+    }
+}
+
+/// The function with this symbol, or else the only one with this demangled name.
+pub fn find_function(module: &dyn Module, name: Option<&str>) -> anyhow::Result<usize> {
+    let (symbols, demangler) = (module.symbols(), Demangler::of(module.text()));
+    if symbols.is_empty() {
+        bail!("no function has a body");
+    }
+    let Some(name) = name else { return Ok(0) };
+    let bare = name.strip_prefix('@').unwrap_or(name);
+    if let Some(index) = symbols.iter().position(|each| each.name == name || each.name == bare) {
+        return Ok(index);
+    }
+    let reads_so =
+        |symbol: &str| demangler.label(symbol) == name || demangler.short_name(symbol) == name;
+    let all = 0..symbols.len();
+    let matching: Vec<_> = all.clone().filter(|&index| reads_so(&symbols[index].name)).collect();
+    let listed = |indices: Vec<usize>| {
+        let names = indices.iter().take(SUGGESTED).map(|&index| symbols[index].name.as_str());
+        names.chain((indices.len() > SUGGESTED).then_some("…")).collect::<Vec<_>>().join(", ")
+    };
+    match matching[..] {
+        [only] => Ok(only),
+        [] => bail!("no function `{name}` has a body; these do: {}", listed(all.collect())),
+        _ => bail!("several functions are called `{name}`: {}", listed(matching)),
     }
 }

@@ -33,6 +33,7 @@ use self::spirv::input::Input;
 pub use self::token::{Token, TokenKind};
 use self::unread::Unread;
 use crate::ir::{Code, Function, Notes, Op, SourcePosition};
+use crate::program::Program;
 use crate::text::{Diagnostic, Span};
 
 /// The largest input that is read, in bytes.
@@ -164,6 +165,11 @@ pub trait Module: Any {
 
     /// One of this module's functions as a module of its own, for the format's real tools to analyse.
     fn excerpt(&self, _function: &Function) -> Option<String> {
+        None
+    }
+
+    /// What the function at `index` does when it runs, if the format states that.
+    fn program(&self, _index: usize) -> Option<Program> {
         None
     }
 

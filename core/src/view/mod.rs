@@ -6,6 +6,7 @@ pub mod camera;
 pub mod case_labels;
 pub mod costs;
 pub mod driver;
+pub mod ending;
 pub mod format;
 pub mod function;
 pub mod graph;

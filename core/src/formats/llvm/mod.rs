@@ -24,6 +24,7 @@ mod operand;
 mod outline;
 mod parser;
 pub mod scev;
+mod semantics;
 mod stray;
 mod subprogram;
 mod tags;
@@ -42,6 +43,7 @@ use super::decoration::blank_unusual_spaces;
 use super::editing::EditSyntax;
 use super::{Conventions, Format, Inlined, Module, Symbol, Token};
 use crate::ir::{Function, Notes, SourcePosition};
+use crate::program::Program;
 use crate::text::{Diagnostic, Span};
 
 /// Whether these bytes are bitcode, bare or in Darwin's wrapper.
@@ -141,6 +143,10 @@ impl Module for LlvmModule {
 
     fn excerpt(&self, function: &Function) -> Option<String> {
         excerpt::cut(function, self.home_of(function)?)
+    }
+
+    fn program(&self, index: usize) -> Option<Program> {
+        semantics::lower(self, index)
     }
 
     fn tokens(&self, span: Span) -> Vec<Token> {

@@ -11,6 +11,7 @@ use super::lexer::{LlvmToken, Parse};
 use super::parser::Parser;
 use super::target::DataLayout;
 use crate::ir::meaning::{Shape, Size};
+use crate::program::FloatFormat;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct CompositeId(u32);
@@ -20,8 +21,8 @@ entity_impl!(CompositeId, "composite");
 pub(super) enum Type {
     Void,
     Integer(u32),
-    /// With its width.
-    Float(u32),
+    /// With its format, unless it is PowerPC's pair of doubles.
+    Float(Option<FloatFormat>),
     /// With its address space.
     Pointer(u32),
     Label,
@@ -49,11 +50,13 @@ impl Type {
             }
             "void" => Self::Void,
             "label" => Self::Label,
-            "double" | "x86_mmx" => Self::Float(64),
-            "float" => Self::Float(32),
-            "half" | "bfloat" => Self::Float(16),
-            "x86_fp80" => Self::Float(80),
-            "fp128" | "ppc_fp128" => Self::Float(128),
+            "double" | "x86_mmx" => Self::Float(Some(FloatFormat::Double)),
+            "float" => Self::Float(Some(FloatFormat::Single)),
+            "half" => Self::Float(Some(FloatFormat::Half)),
+            "bfloat" => Self::Float(Some(FloatFormat::Brain)),
+            "x86_fp80" => Self::Float(Some(FloatFormat::Extended)),
+            "fp128" => Self::Float(Some(FloatFormat::Quad)),
+            "ppc_fp128" => Self::Float(None),
             "metadata" => Self::Metadata,
             "token" | "x86_amx" | "opaque" | "target" => Self::Opaque,
             _ => return None,
@@ -131,7 +134,10 @@ impl Types {
     pub fn extent(&self, ty: Type) -> Option<Extent> {
         let (bits, align) = match ty {
             Type::Integer(bits) => (bits, self.target.integer_align(bits)),
-            Type::Float(bits) => (bits, self.target.float_align(bits)),
+            Type::Float(format) => {
+                let bits = format.map_or(128, FloatFormat::bits);
+                (bits, self.target.float_align(bits))
+            }
             Type::Pointer(space) => self.target.pointer(space),
             Type::Composite(id) => return self.entries[id].extent,
             Type::Void | Type::Label | Type::Metadata | Type::Opaque => return None,

@@ -17,8 +17,8 @@ const CRATES: &[&str] = &["core", "advisor", "backend", "page", "frontend"];
 /// The modules of `core`, lowest layer first. A module may import only from lower layers.
 const LAYERS: &[&[&str]] = &[
     &["graph", "text"],
-    &["driver", "ir", "layout", "machine"],
-    &["analysis", "formats"],
+    &["driver", "ir", "layout", "machine", "program"],
+    &["analysis", "formats", "interpreter"],
     &["edit", "facts", "heat", "passes"],
     &["workspace"],
     &["advice", "shader"],
