@@ -11,6 +11,7 @@ pub mod menu;
 pub mod panes;
 pub mod reading;
 pub mod sections;
+pub mod stepper;
 pub mod text_size;
 pub mod viewport;
 
