@@ -41,6 +41,8 @@ mod hosting;
 #[cfg(feature = "toolchain-tests")]
 mod inlining;
 #[cfg(feature = "toolchain-tests")]
+mod interpreter;
+#[cfg(feature = "toolchain-tests")]
 mod landmarks;
 mod lessons;
 mod links;
