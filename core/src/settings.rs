@@ -4,14 +4,19 @@
 //! Links and lessons hold these, so a key never changes its meaning. A setting that is absent has
 //! its default. The page ignores a key that it does not know, and `cutaway lessons check` refuses it.
 
+use std::collections::BTreeMap;
+
 use crate::analysis::alias::Analysis;
 use crate::cost::Cpu;
 use crate::formats::Naming;
+use crate::interpreter::Step;
 use crate::overlays;
 use crate::passes::Stop;
+use crate::session::interpreter::{Run, RunInput};
 use crate::session::what_if;
 use crate::view::driver::Pick;
 use crate::view::graph::Picture;
+use crate::view::stepping::Stride;
 use crate::workspace::{File, Subject};
 
 /// Which [`Picture`] the Graph view draws.
@@ -62,6 +67,20 @@ pub const ASSEMBLY_INTEL: &str = "assembly.intel";
 pub const ASSEMBLY_SELECTION: &str = "assembly.selection";
 /// The id of the processor that costs are estimated for.
 pub const COST_CPU: &str = "cost.cpu";
+/// Whether the Graph view steps through a run of the interpreter.
+pub const INTERPRETER_ON: &str = "interpreter.on";
+/// The symbol of the function at which that run starts. Without it, that is the one on screen.
+pub const INTERPRETER_FUNCTION: &str = "interpreter.function";
+/// That function's arguments, one to a line. Those that are blank or missing are filled in.
+pub const INTERPRETER_ARGUMENTS: &str = "interpreter.arguments";
+/// The sizes of a kernel's block, such as `32,8`.
+pub const INTERPRETER_BLOCK: &str = "interpreter.block";
+/// The index in that block of the thread that is shown.
+pub const INTERPRETER_THREAD: &str = "interpreter.thread";
+/// The number of the step that is shown, or [`LAST_STEP`].
+pub const INTERPRETER_STEP: &str = "interpreter.step";
+/// The [`Stride`] of a step forward or back.
+pub const INTERPRETER_STRIDE: &str = "interpreter.stride";
 /// The name of the [`Subject`] that is selected in the Loops view.
 pub const LOOPS_SELECTED: &str = "loops.selected";
 /// Whether the Loops view lists the loops of the whole project, where one is open.
@@ -78,6 +97,9 @@ pub const RUN_STDIN: &str = "run.stdin";
 pub const SOURCE_INCLUDED: &str = "source.included";
 /// The line of that file that is marked.
 pub const SOURCE_INCLUDED_LINE: &str = "source.included-line";
+
+/// The value of [`INTERPRETER_STEP`] for the end of a run, however long that is.
+pub const LAST_STEP: &str = "end";
 
 const FOLDS_PREFIX: &str = "graph.folds.";
 /// How the table spells the key that each function has for its folds.
@@ -98,6 +120,21 @@ pub fn alias(analysis: Analysis) -> String {
     format!("alias.{}", analysis.name())
 }
 
+/// The run of the interpreter that some settings describe.
+pub fn interpreted_run(settings: &BTreeMap<String, String>) -> Run {
+    let text = |key| settings.get(key).map_or("", String::as_str);
+    let input = RunInput {
+        function: settings.get(INTERPRETER_FUNCTION).cloned(),
+        arguments: text(INTERPRETER_ARGUMENTS).lines().map(str::to_owned).collect(),
+        block: text(INTERPRETER_BLOCK).to_owned(),
+    };
+    let step = match text(INTERPRETER_STEP) {
+        LAST_STEP => Step::MAX,
+        number => number.parse().unwrap_or(0),
+    };
+    Run { input, thread: text(INTERPRETER_THREAD).parse().unwrap_or(0), step }
+}
+
 /// The values that a key takes. It displays as a description of them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Values {
@@ -105,6 +142,8 @@ pub enum Values {
     OneOf(Vec<&'static str>),
     /// A whole number, from 0.
     Number,
+    /// A step of the interpreter's run.
+    RunStep,
     /// A [`Stop`] of the timeline.
     Stop,
     /// A [`Pick`] of the Driver view.
@@ -123,6 +162,7 @@ impl Values {
         match self {
             Self::OneOf(words) => words.contains(&value),
             Self::Number => value.parse::<usize>().is_ok(),
+            Self::RunStep => value == LAST_STEP || value.parse::<Step>().is_ok(),
             Self::Stop => Stop::read(value).is_some(),
             Self::Pick => {
                 value.parse::<Pick>().is_ok_and(|pick| pick.run <= 1 && pick.to_string() == value)
@@ -139,6 +179,7 @@ impl std::fmt::Display for Values {
         match self {
             Self::OneOf(words) => write!(f, "`{}`", words.join("`, `")),
             Self::Number => f.write_str("a number"),
+            Self::RunStep => write!(f, "a number, or `{LAST_STEP}`"),
             Self::Stop => f.write_str("`N` or `before N`"),
             Self::Pick => f.write_str("`0.action.N` or `0.job.N`, with 1 for the compared run"),
             Self::Subject => f.write_str("`loop LINE:COLUMN FILE`"),
@@ -179,6 +220,13 @@ pub fn table() -> Vec<(String, Values)> {
         (ASSEMBLY_INTEL, switch()),
         (ASSEMBLY_SELECTION, Values::Text),
         (COST_CPU, Values::OneOf(Cpu::all().map(|cpu| cpu.id).collect())),
+        (INTERPRETER_ON, switch()),
+        (INTERPRETER_FUNCTION, Values::Text),
+        (INTERPRETER_ARGUMENTS, Values::Text),
+        (INTERPRETER_BLOCK, Values::Text),
+        (INTERPRETER_THREAD, Values::Number),
+        (INTERPRETER_STEP, Values::RunStep),
+        (INTERPRETER_STRIDE, one_of(&Stride::ALL.map(|(_, name, _)| name))),
         (LOOPS_SELECTED, Values::Subject),
         (LOOPS_PROJECT, switch()),
         (LOOPS_BY_HEAT, switch()),
@@ -225,6 +273,7 @@ mod tests {
             ("graph.dominators", "on", "true"),
             (&alias(Analysis::Types), "off", "no"),
             (DRIVER_ENTRY, "2", "-1"),
+            (INTERPRETER_STEP, "end", "last"),
             (Pick::SETTING, "1.job.3", "0.jobs.3"),
             (Pick::SETTING, "0.action.3", "2.action.3"),
             (Stop::SETTING, "before 4", "LICMPass"),

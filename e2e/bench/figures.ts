@@ -1,6 +1,7 @@
 // How the benchmarks take, sum up and print their figures.
 
-import type { Page } from "@playwright/test";
+import { expect, type Page } from "@playwright/test";
+import type { Explorer } from "../support/index.ts";
 
 export function report(what: string, figure: number, limit: number, unit: string, aside: string): void {
   const verdict = figure <= limit ? "within" : "OVER";
@@ -9,6 +10,23 @@ export function report(what: string, figure: number, limit: number, unit: string
 
 export function median(samples: number[]): number {
   return samples.toSorted((a, b) => a - b)[samples.length >> 1] ?? NaN;
+}
+
+/** The ms from a key until the last change that it makes to the graph has been painted. */
+export async function timeKey(app: Explorer, key: string): Promise<number> {
+  const watch = await app.page.evaluateHandle(() => {
+    const times = { start: NaN, painted: NaN };
+    addEventListener("keydown", (it) => (times.start = it.timeStamp), { capture: true, once: true });
+    const note = () => requestAnimationFrame(() => setTimeout(() => (times.painted = performance.now())));
+    const watcher = new MutationObserver(note);
+    watcher.observe(document.querySelector(".scene")!, { childList: true, subtree: true, attributes: true });
+    return { times, watcher };
+  });
+  await app.page.keyboard.press(key);
+  await app.page.waitForTimeout(300);
+  await expect(app.view).toHaveAttribute("aria-busy", "false");
+  await app.page.waitForTimeout(100);
+  return watch.evaluate(({ times, watcher }) => (watcher.disconnect(), times.painted - times.start));
 }
 
 interface TraceEvent {

@@ -3,26 +3,9 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type Explorer, test } from "../support/index.ts";
-import { median, processorTime, report } from "./figures.ts";
+import { median, processorTime, report, timeKey } from "./figures.ts";
 
 const LUA = process.env.LUA;
-
-/** The ms from a key until the last change that it makes to the graph has been painted. */
-async function timeKey(app: Explorer, key: string): Promise<number> {
-  const watch = await app.page.evaluateHandle(() => {
-    const times = { start: NaN, painted: NaN };
-    addEventListener("keydown", (it) => (times.start = it.timeStamp), { capture: true, once: true });
-    const note = () => requestAnimationFrame(() => setTimeout(() => (times.painted = performance.now())));
-    const watcher = new MutationObserver(note);
-    watcher.observe(document.querySelector(".scene")!, { childList: true, subtree: true, attributes: true });
-    return { times, watcher };
-  });
-  await app.page.keyboard.press(key);
-  await app.page.waitForTimeout(300);
-  await expect(app.view).toHaveAttribute("aria-busy", "false");
-  await app.page.waitForTimeout(100);
-  return watch.evaluate(({ times, watcher }) => (watcher.disconnect(), times.painted - times.start));
-}
 
 /** The time of each step from the start that changes what is in sight. */
 async function timeSteps(app: Explorer, files: string[], flags: string, name: string): Promise<number[]> {

@@ -12,6 +12,7 @@ mod driver;
 mod graph;
 mod host;
 mod inspector;
+mod interpreter;
 mod lesson;
 mod loops;
 mod page;

@@ -10,6 +10,7 @@ use cutaway_core::view::driver::{Fold, Level, Pick};
 use cutaway_core::view::graph::Picture;
 use cutaway_core::view::heat::HotFunction;
 use cutaway_core::view::selection::Selection;
+use cutaway_core::view::stepping::{Direction, Stride};
 use cutaway_core::workspace::{File, Language, Position, Subject, View};
 
 use crate::effect::Ticket;
@@ -25,6 +26,7 @@ pub enum Event {
     Go(Go),
     Set(Setting),
     Fix(FixEvent),
+    Interpreter(InterpreterEvent),
     Lesson(LessonEvent),
     Share(ShareEvent),
     Project(ProjectEvent),
@@ -179,6 +181,22 @@ pub enum FixEvent {
     Undo,
 }
 
+pub enum InterpreterEvent {
+    /// Starts to step through a run of the function on screen, or stops.
+    Toggle,
+    /// Makes the function with this symbol the run's first.
+    StartAt(String),
+    /// The text of the argument at this place. A blank one is filled in.
+    Argument(usize, String),
+    Block(String),
+    Thread(u32),
+    Stride(Stride),
+    /// Goes one stride.
+    Move(Direction),
+    /// Goes to a step, or to the last if there are fewer.
+    Step(u32),
+}
+
 pub enum ProjectEvent {
     /// Opens the project's menu with these words, or closes it.
     Search(Option<String>),
@@ -219,5 +237,6 @@ macro_rules! from_parts {
 
 from_parts!(
     Edit => Edit, Opening => Open, Go => Go, Setting => Set, FixEvent => Fix,
-    LessonEvent => Lesson, ShareEvent => Share, ProjectEvent => Project
+    LessonEvent => Lesson, ShareEvent => Share, ProjectEvent => Project,
+    InterpreterEvent => Interpreter
 );

@@ -9,6 +9,7 @@ use cutaway_core::session::assembly::{
 };
 use cutaway_core::session::graph::{ComputeOverlay, Search};
 use cutaway_core::session::heat::{Rank, SetEstimate, SetProfile};
+use cutaway_core::session::interpreter::{Interpret, Seek};
 use cutaway_core::session::passes::{
     Account, Compare, CompareOutcomes, Diff, Follow, ListRemarks, Redraw, RemarksAt, SetComparison,
     Turn,
@@ -42,6 +43,7 @@ pub enum Request {
     SetAssembly(SetAssembly),
     Tie(Tie),
     FollowInstruction(FollowInstruction),
+    Seek(Seek),
     Questions(Box<Questions>),
     Task(Task),
 }
@@ -58,6 +60,7 @@ pub enum Reply {
     ComparisonSet(ReplyTo<SetComparison>),
     AssemblySet(ReplyTo<SetAssembly>),
     Tied(Tied),
+    Sought(ReplyTo<Seek>),
     Answers(Answers),
     Task(TaskResult),
 }
@@ -86,6 +89,7 @@ impl Request {
             Self::SetAssembly(request) => Reply::AssemblySet(request.answer(session)),
             Self::Tie(request) => Reply::Tied(request.answer(session)),
             Self::FollowInstruction(request) => Reply::Moved(request.answer(session)),
+            Self::Seek(request) => Reply::Sought(request.answer(session)),
             Self::Questions(questions) => Reply::Answers(questions.answer(session)),
             Self::Task(task) => Reply::Task(match task {
                 Task::Identify(task) => TaskResult::Language(task.answer(session)),
@@ -212,13 +216,15 @@ questions! {
     /// What the passes did to the selection.
     history: Account,
     verification: Verify,
+    /// A step of the interpreter.
+    run: Interpret,
 }
 
 impl Questions {
     /// Takes out those that can take long, and that the picture does not wait for.
     pub(crate) fn take_details(&mut self) -> Self {
         let (history, verification) = (self.history.take(), self.verification.take());
-        Self { history, verification, ..Self::default() }
+        Self { history, verification, run: self.run.take(), ..Self::default() }
     }
 
     /// Those whose answers hold for any function of the module.
@@ -229,6 +235,7 @@ impl Questions {
 
     /// Those whose answers hold whatever the report, the function's timeline and side B are.
     pub(crate) fn about_function(mut self) -> Self {
-        Self { scene: self.scene.take(), what_if: self.what_if.take(), ..self.about_module() }
+        let (scene, what_if, run) = (self.scene.take(), self.what_if.take(), self.run.take());
+        Self { scene, what_if, run, ..self.about_module() }
     }
 }

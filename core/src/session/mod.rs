@@ -14,6 +14,7 @@ pub mod heat;
 mod identify;
 mod inlined;
 mod inspect;
+pub mod interpreter;
 mod open;
 mod own;
 pub mod passes;
@@ -67,6 +68,8 @@ pub struct Session {
     report: Option<Report>,
     heat: heat::HeatSources,
     case_labels: Rc<CaseLabels>,
+    /// The last run of the interpreter.
+    recording: Option<interpreter::Recording>,
     /// The session of the assembly that was made of the module.
     assembly: Option<Box<Session>>,
 }

@@ -23,4 +23,5 @@ pub(crate) mod register_cache;
 pub(crate) mod remark;
 pub mod selection;
 pub mod spirv;
+pub mod stepping;
 pub mod targets;

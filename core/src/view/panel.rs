@@ -49,6 +49,24 @@ pub enum Piece {
     Subject(Subject, String),
     /// A name that, when clicked, turns to the function at this place among the module's.
     Function(usize, String),
+    /// Code that, when clicked, selects what is at a place of the IR, in another function.
+    Elsewhere {
+        /// From 1.
+        line: u32,
+        /// From 1.
+        column: u32,
+        /// What is shown.
+        code: String,
+    },
+    /// Words that, when clicked, go to a step of the interpreter's run.
+    RunStep {
+        /// Its number.
+        step: u32,
+        /// The thread that it is shown for.
+        thread: u32,
+        /// What is shown.
+        words: String,
+    },
     /// Words such as `3 more`, which a click replaces with the rest of a list.
     More(String, Prose),
     /// An address on the web, and the words that lead to it.
@@ -68,6 +86,8 @@ impl Piece {
             | Self::Source(_, words)
             | Self::Subject(_, words)
             | Self::Function(_, words)
+            | Self::Elsewhere { code: words, .. }
+            | Self::RunStep { words, .. }
             | Self::More(words, _)
             | Self::Link(_, words) => words,
         }
@@ -136,6 +156,7 @@ impl fmt::Display for Prose {
             Piece::Code(code)
             | Piece::Anchor(_, code)
             | Piece::Operand(_, _, code)
+            | Piece::Elsewhere { code, .. }
             | Piece::Source(_, code) => {
                 write!(f, "`{code}`")
             }

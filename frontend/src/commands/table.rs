@@ -1,9 +1,10 @@
 //! Every command, and every key. docs/keyboard.md lists the same keys.
 
 use cutaway_core::session::what_if::{Choice, Choices};
+use cutaway_core::view::stepping::Direction;
 use cutaway_core::workspace::{Input, Language, View};
 use cutaway_page::Event;
-use cutaway_page::event::{FixEvent, Go, Setting};
+use cutaway_page::event::{FixEvent, Go, InterpreterEvent, Setting};
 use cutaway_page::state::{Dialog, Example, Opening};
 use leptos::prelude::request_animation_frame;
 
@@ -23,6 +24,7 @@ pub fn table(desk: Desk) -> Vec<(&'static str, Vec<Command>)> {
         ("Views", views(page)),
         ("Display", display(desk)),
         ("Graph", graph(desk)),
+        ("Interpreter", interpreter(page)),
         ("Loops and fixes", fixes(page)),
         ("Passes", passes()),
         ("Editors and inspector", editors()),
@@ -133,6 +135,19 @@ fn graph(desk: Desk) -> Vec<Command> {
         Command::local("+ −", "Zoom"),
         Command::local("0 1", "Fit to the screen; return to reading size"),
         Command::local("Shift+arrows PgUp PgDn", "Pan"),
+    ]
+}
+
+fn interpreter(page: Page) -> Vec<Command> {
+    let (is_on, stride) = page.peek(|state| (state.is_interpreting(), state.settings().stride()));
+    let command = |title: &str, event: fn() -> InterpreterEvent| Command::new(title, move || page.send(event()));
+    vec![
+        command("Interpret the function, or stop", || InterpreterEvent::Toggle).keys("Y").when(page.peek(|state| state.offers_interpreter())),
+        command("Step forward in the run", || InterpreterEvent::Move(Direction::Forward)).keys(".").when(is_on),
+        command("Step back in the run", || InterpreterEvent::Move(Direction::Back)).keys(",").when(is_on),
+        command("Go to the start of the run", || InterpreterEvent::Step(0)).keys("(").when(is_on),
+        command("Go to the end of the run", || InterpreterEvent::Step(u32::MAX)).keys(")").when(is_on),
+        Command::new("Change the stride of a step", move || page.send(InterpreterEvent::Stride(stride.following()))).keys("K").when(is_on),
     ]
 }
 

@@ -13,6 +13,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, MouseEvent, PointerEvent};
 
+use super::run::select_from_run;
 use crate::page::Page;
 use crate::widgets::desk::Desk;
 use crate::widgets::viewport::Lens;
@@ -61,6 +62,8 @@ impl Canvas {
         let echoes =
             Memo::new(move |_| inspection.get().map(|it| it.echoes.clone()).unwrap_or_default());
         let found = page.select_from(|it| &it.matches, |it| it.spans.clone());
+        let run_marks = select_from_run(page, |it| it.marks.clone());
+        let run_arrows = select_from_run(page, |it| it.arrows.clone());
         let pinned = RwSignal::<Option<(Shown, Selection, Cursor)>>::default();
 
         let marks = Memo::new(move |_| {
@@ -70,6 +73,7 @@ impl Canvas {
             if let Some(annotations) = annotations.get() {
                 marks.extend(scene.get().unwrap_or_default().with_folded_heat(&annotations.marks));
             }
+            marks.extend(run_marks.get());
             marks.extend(shaded(found.get(), Shade::Found));
             marks.extend(shaded(selection.get().spans().collect(), Shade::Selected));
             marks.extend(shaded(lit.get(), Shade::Lit));
@@ -77,7 +81,8 @@ impl Canvas {
         });
         let curves = Memo::new(move |_| match (scene.get(), annotations.get()) {
             (Some(scene), Some(annotations)) => {
-                scene.route(&annotations.arrows, selection.get_untracked().first)
+                let arrows = [run_arrows.get(), annotations.arrows.clone()].concat();
+                scene.route(&arrows, selection.get_untracked().first)
             }
             _ => Vec::new(),
         });

@@ -85,6 +85,12 @@ pub fn scenes_and_selections(canvas: Canvas) {
         (serial, selection)
     });
 
+    let run_place = canvas.page.select(|state| state.placed_step().map(|it| (it.step, it.current)));
+    Effect::new(move || {
+        if let Some((_, Some(current))) = run_place.get() {
+            wanted.set(Some(current));
+        }
+    });
     Effect::new(move || {
         if let Some(&first) = lit.get().first() {
             wanted.set(Some(first));

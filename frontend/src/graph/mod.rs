@@ -8,6 +8,7 @@ mod minimap;
 mod node;
 mod outline;
 mod pane;
+mod run;
 mod search;
 mod stage;
 mod surroundings;
@@ -32,7 +33,7 @@ pub fn GraphView() -> impl IntoView {
     follow::scenes_and_selections(canvas);
     follow::pointer(canvas);
     view! {
-        <div class="graph" class:pointing=move || canvas.hovered.with(Option::is_some)>
+        <div class="graph" class:interpreting=canvas.page.select(|it| it.is_interpreting()) class:pointing=move || canvas.hovered.with(Option::is_some)>
             <Toolbar canvas />
             <div
                 on:click=move |event| canvas.click(&event)

@@ -76,6 +76,7 @@ pub fn Stage(canvas: Canvas) -> impl IntoView {
             />
             <svg class="lines" aria-hidden="true">
                 {hot_wires}
+                {super::run::lines(canvas)}
                 {move || wires(&sketch.read())}
                 {move || shapes(&sketch.read())}
                 {tints}

@@ -8,6 +8,7 @@ use leptos::prelude::*;
 
 use super::canvas::Canvas;
 use super::export::{self, Format};
+use super::run::InterpretChip;
 use super::search::Search;
 use crate::page::Page;
 use crate::widgets::chip::Chip;
@@ -57,6 +58,7 @@ pub fn Toolbar(canvas: Canvas) -> impl IntoView {
             <div class="chips" role="group" aria-label="Overlays">
                 <For each=move || overlays_in(false) key=|it| it.setting.clone() children=overlay_chip />
                 {move || focus.get().map(|switch| view! { <Chip switch label="Focus" hint=FOCUS_HINT /> })}
+                <InterpretChip />
             </div>
             <Search canvas />
             <Select label="Picture" options=pictures value chosen />

@@ -71,6 +71,7 @@ fn Progress() -> impl IntoView {
             Work::Queueing => "Waiting for the busy server",
             Work::Fetching => "Waiting for the server",
             Work::Reading => "Reading the IR",
+            Work::Interpreting => "Interpreting",
             Work::Analysing => "Analysing and drawing",
         })
     });

@@ -16,6 +16,7 @@ use crate::compare::{CompareInspector, CompareView};
 use crate::driver::{DriverInspector, DriverView};
 use crate::graph::{GraphView, OutlinePanel};
 use crate::inspector::{EditBar, IrInspector};
+use crate::interpreter::{RunBar, RunPanel};
 use crate::loops::{LoopsInspector, LoopsView};
 use crate::page::Page;
 use crate::passes::{DiffView, Timeline};
@@ -105,6 +106,7 @@ pub fn ViewPane() -> impl IntoView {
                 <div class="progress" hidden=page.select(|state| !state.awaits_picture())></div>
                 <div class="view">{content}</div>
             </div>
+            <RunBar />
             <Show when=move || of_module.get()>
                 <div class="freshness-place"><FreshnessBadge /></div>
                 <Timeline />
@@ -130,7 +132,7 @@ pub fn InspectorPane() -> impl IntoView {
     });
     view! {
         <Show when=move || has_graph.get()><OutlinePanel /></Show>
-        <div class="inspector" tabindex="0">{content}</div>
+        <div class="inspector" tabindex="0"><RunPanel />{content}</div>
     }
 }
 

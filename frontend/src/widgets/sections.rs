@@ -1,7 +1,8 @@
 //! Draws the inspector's [`Section`]s. Every word goes into a text node.
 
+use cutaway_core::session::Pane;
 use cutaway_core::view::panel::{Item, Piece, Prose, Section, Step, Tone};
-use cutaway_page::event::Go;
+use cutaway_page::event::{Go, InterpreterEvent};
 use leptos::ev::{KeyboardEvent, MouseEvent};
 use leptos::html;
 use leptos::prelude::*;
@@ -143,6 +144,23 @@ pub fn piece(desk: Desk, piece: Piece) -> AnyView {
                 desk.page.send(Go::Function(index));
             };
             view! { <a class="anchor mono" href="#" on:click=turn>{name}</a> }.into_any()
+        }
+        Piece::Elsewhere { line, column, code } => {
+            let select = move |event: MouseEvent| {
+                event.prevent_default();
+                hand_focus_up(&event);
+                desk.page.send(Go::Place { pane: Pane::Ir, line, column });
+            };
+            view! { <a class="anchor mono" href="#" on:click=select>{code}</a> }.into_any()
+        }
+        Piece::RunStep { step, thread, words } => {
+            let go = move |event: MouseEvent| {
+                event.prevent_default();
+                hand_focus_up(&event);
+                desk.page.send(InterpreterEvent::Thread(thread));
+                desk.page.send(InterpreterEvent::Step(step));
+            };
+            view! { <a class="anchor unbroken" href="#" on:click=go>{words}</a> }.into_any()
         }
         Piece::More(words, rest) => unfolding(words, "anchor", move || prose(desk, rest.clone())),
         Piece::Link(address, words) => {

@@ -17,6 +17,7 @@ pub enum Work {
     Fetching,
     Reading,
     Analysing,
+    Interpreting,
 }
 
 /// What an empty view offers to do next.
@@ -97,6 +98,7 @@ impl State {
         let resources = &self.resources;
         match &self.worker.asked {
             Some((_, Asked::Open(..))) => Some(Work::Reading),
+            Some((_, Asked::Details(asked))) if asked.run.is_some() => Some(Work::Interpreting),
             Some(_) => Some(Work::Analysing),
             None if resources.runs.pending().next().is_some() => Some(Work::Running),
             None if resources.is_queueing() => Some(Work::Queueing),

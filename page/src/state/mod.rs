@@ -12,6 +12,7 @@ mod fixes;
 mod heat;
 mod history;
 mod included;
+mod interpreter;
 mod lesson;
 mod lines;
 mod loops;

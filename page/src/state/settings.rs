@@ -37,6 +37,7 @@ impl Switch {
     pub const WHOLE_BLOCKS: Self = Self::new(key::GRAPH_WHOLE_BLOCKS, false);
     pub const FOLDED_LOOPS: Self = Self::new(key::GRAPH_FOLDED_LOOPS, false);
     pub const OVERVIEW: Self = Self::new(key::GRAPH_OVERVIEW, true);
+    pub const INTERPRETER: Self = Self::new(key::INTERPRETER_ON, false);
     pub const MACHINE_PASSES: Self = Self::new(key::PASSES_MACHINE, false);
     pub const COMPARE_TEXT: Self = Self::new(key::COMPARE_TEXT, false);
     pub const COMPARE_ASSEMBLY: Self = Self::new(key::COMPARE_ASSEMBLY, false);

@@ -90,7 +90,7 @@ impl State {
     /// The editor's lines that the selection is on, and those of what shares its source line.
     pub fn source_marks(&self) -> [Vec<u32>; 2] {
         match self.source_pane() {
-            _ if self.view() == View::Loops || self.is_loop_header_selected() => {
+            _ if self.view() == View::Loops || (self.is_loop_header_selected() && self.step_line(Pane::Source).is_none()) => {
                 let start = self.subject().and_then(|it| self.line_in_editor(it.position()?));
                 [Vec::from_iter(start), Vec::new()]
             }
@@ -111,6 +111,20 @@ impl State {
 
     /// The same for a text as the module knows it.
     pub fn marks(&self, pane: Pane) -> [Vec<u32>; 2] {
+        let [selected, echoes] = self.selection_marks(pane);
+        match self.step_line(pane) {
+            Some(line) => [vec![line], selected],
+            None => [selected, echoes],
+        }
+    }
+
+    /// The line that a run of the interpreter is at. It takes the place of the selection's.
+    fn step_line(&self, pane: Pane) -> Option<u32> {
+        let step = self.placed_step()?;
+        if pane == Pane::Source { step.source_line } else { step.ir_line }
+    }
+
+    fn selection_marks(&self, pane: Pane) -> [Vec<u32>; 2] {
         let instruction = self.shown_inspection().filter(|it| !it.source_lines.is_empty());
         match (self.screen.inspection(), pane) {
             (Some(it), Pane::Source) => {

@@ -8,9 +8,11 @@ use cutaway_core::heat::Profile;
 use cutaway_core::passes::Stop;
 use cutaway_core::session::advice::Locate;
 use cutaway_core::session::assembly::Tie;
+use cutaway_core::session::interpreter::Run;
 use cutaway_core::session::passes::{ComparisonPlan, Overview};
 use cutaway_core::session::{Choose, Inspection, Opened, Pane, Summary};
 use cutaway_core::view::selection::Selection;
+use cutaway_core::view::stepping::{Direction, Stride};
 use cutaway_core::workspace::{Compilation, Input, Language, Output, ReportKey};
 
 use super::{HeldAssembly, State};
@@ -43,6 +45,8 @@ pub(crate) enum Asked {
     Assembly(Shared<Output>),
     /// The first is the serial number of the function.
     Tie(u32, Tie),
+    /// Moves through a run, from this place in it.
+    Seek(Run),
     Picture(Box<Questions>),
     Details(Box<Questions>),
     Task,
@@ -133,6 +137,8 @@ pub(crate) struct Moves {
     pub stop: Option<Option<Stop>>,
     /// What was selected in the assembly, which the position has yet to follow.
     pub instruction: Option<Selection>,
+    /// The moves through a run of the interpreter, in order.
+    pub strides: Vec<(Direction, Stride)>,
 }
 
 #[derive(Clone, Copy)]

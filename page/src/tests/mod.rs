@@ -5,6 +5,7 @@ mod assembly;
 mod browser;
 mod drafts;
 mod fixes;
+mod interpreter;
 mod late;
 mod lessons;
 mod loops;

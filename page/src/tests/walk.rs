@@ -1,12 +1,13 @@
 //! A random user, whose requests are answered in a random order and at random times. Once all is
 //! answered, the screen must be that of its own link, and nothing that was pasted may be lost.
 
+use cutaway_core::view::stepping::{Direction, Stride};
 use cutaway_core::workspace::View;
 
 use super::fixes::offered;
 use super::worker::{IR, edit_graph};
 use super::{Browser, TWO, with_source};
-use crate::event::{Edit, FixEvent, Go, Setting};
+use crate::event::{Edit, FixEvent, Go, InterpreterEvent, Setting};
 use crate::state::{AssemblyPane, Opening, Switch};
 
 #[test]
@@ -51,7 +52,7 @@ fn act(
 ) -> u32 {
     let source = browser.state.source_text().to_owned();
     let is_ir = !browser.state.document.input.language.needs_compiler();
-    let action = random.u32(..27);
+    let action = random.u32(..33);
     match action {
         0 => browser.send(Go::View(random.choice(View::ALL).unwrap())),
         1 => browser.send(Go::View(View::Graph)),
@@ -105,10 +106,27 @@ fn act(
             ];
             browser.send(Setting::Flip(random.choice(switches).unwrap()));
         }
+        26 | 27 if !browser.state.is_interpreting() => {
+            browser.send(Go::View(View::Graph));
+            browser.send(InterpreterEvent::Toggle);
+        }
+        26..=31 => browser.send(interpreter_event(random)),
         _ => browser
             .send(Setting::Flip(random.choice([Switch::FOCUS, Switch::COMPARE_TEXT]).unwrap())),
     }
     action
+}
+
+fn interpreter_event(random: &mut fastrand::Rng) -> InterpreterEvent {
+    match random.u32(..10) {
+        0 => InterpreterEvent::Toggle,
+        1 => InterpreterEvent::StartAt(random.choice(["first", "second", "f"]).unwrap().into()),
+        2 => InterpreterEvent::Argument(0, random.choice(["i32[4]", "null", "?", ""]).unwrap().into()),
+        3 => InterpreterEvent::Stride(random.choice(Stride::ALL).unwrap().0),
+        4 | 5 => InterpreterEvent::Step(random.u32(..6)),
+        6 => InterpreterEvent::Move(Direction::Back),
+        _ => InterpreterEvent::Move(Direction::Forward),
+    }
 }
 
 /// What a user can see, as text.
@@ -126,5 +144,6 @@ fn screen(browser: &Browser) -> Vec<String> {
         format!("{:?}", (state.listed_marks(AssemblyPane::Ir), state.source_bands())),
         format!("{:?}", answers.history.as_ref().map(|it| &it.history)),
         format!("{:?}", (state.loops_headline(), state.signs(), state.subject(), offered(browser))),
+        format!("{:?}", (state.interpreted(), state.placed_step(), state.settings().stride())),
     ]
 }

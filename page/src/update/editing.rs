@@ -82,6 +82,7 @@ fn take_text(state: &mut State, text: String, pasted: Option<String>) {
         let of_old_text =
             [key::DRIVER_COMPARE, key::DRIVER_ENTRY, key::DRIVER_OUTPUT, Pick::SETTING];
         of_old_text.iter().for_each(|key| state.document.position.settings.unset(key));
+        state.document.position.settings.forget_run();
     }
     if let Some(text) = pasted {
         state.paste =

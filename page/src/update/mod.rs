@@ -11,6 +11,7 @@ mod fixes;
 mod going;
 mod heat;
 mod history;
+mod interpreter;
 mod lessons;
 mod local;
 mod opening;
@@ -41,6 +42,7 @@ fn apply(state: &mut State, event: Event) {
         Event::Go(go) => going::go(state, go),
         Event::Set(setting) => going::set(state, setting),
         Event::Fix(event) => fixes::take(state, event),
+        Event::Interpreter(event) => interpreter::apply(state, event),
         Event::Lesson(event) => lessons::apply(state, event),
         Event::Share(event) => sharing::apply(state, event),
         Event::Project(event) => project::apply(state, event),

@@ -7,7 +7,7 @@ use cutaway_core::view::panel::Tone;
 use cutaway_core::view::selection::Selection;
 use cutaway_core::workspace::View;
 
-use super::{history, requests};
+use super::{history, interpreter, requests};
 use crate::effect::{Effect, Ticket};
 use crate::protocol::{Answers, Questions, Reply};
 use crate::state::{
@@ -74,6 +74,7 @@ pub fn take(state: &mut State, ticket: Ticket, reply: Result<Reply, String>) {
                 assembly.tie = Some(((serial, tie), tied));
             }
         }),
+        (Asked::Seek(from), Reply::Sought(Some(step))) => interpreter::arrive(state, &from, step),
         (Asked::Picture(questions) | Asked::Details(questions), Reply::Answers(answers)) => {
             answered(state, *questions, answers);
         }
@@ -233,6 +234,7 @@ fn is_beside_picture(asked: &Asked) -> bool {
             | Asked::Turn(..)
             | Asked::Comparison(_)
             | Asked::Details(_)
+            | Asked::Seek(_)
             | Asked::Assembly(_)
             | Asked::Tie(..)
     )

@@ -7,6 +7,7 @@ use cutaway_core::session::advice::SetReport;
 use cutaway_core::session::assembly::{ListAssembly, Routed};
 use cutaway_core::session::graph::{ComputeOverlay, Search};
 use cutaway_core::session::heat::Rank;
+use cutaway_core::session::interpreter::Interpret;
 use cutaway_core::session::passes::{
     Account, Compare, CompareOutcomes, Diff, Follow, Redraw, RemarksAt, SetComparison, Turn,
 };
@@ -17,7 +18,7 @@ use cutaway_core::view::graph::{Options, Picture};
 use cutaway_core::view::selection::Selection;
 use cutaway_core::workspace::{Language, View};
 
-use super::{assembly, going, heat, replies};
+use super::{assembly, going, heat, interpreter, replies};
 use crate::effect::Effect;
 use crate::protocol::{Questions, Request};
 use crate::state::{Asked, Caret, Limit, Missing, ModuleKey, Screen, State, Switch, TimelineKey};
@@ -89,6 +90,7 @@ fn next(state: &mut State, key: ModuleKey) -> Next {
         .or_else(|| follow(state))
         .or_else(|| set_comparison(state))
         .or_else(|| details(state))
+        .or_else(|| interpreter::seek(state))
 }
 
 fn open(state: &State, key: ModuleKey) -> Next {
@@ -302,6 +304,11 @@ pub fn questions(state: &State) -> Option<Questions> {
         verification: is_verified.then(|| Verify {
             compilers: state.site.server.iter().flat_map(|it| it.compilers.clone()).collect(),
             chosen: state.document.input.compiler.clone(),
+        }),
+        run: state.wants_interpreter().then(|| Interpret {
+            run: settings.interpreted_run(),
+            selected: selection.first,
+            aliasing,
         }),
         ..about_module
     })

@@ -38,6 +38,7 @@ mod sketch;
 mod svg;
 #[cfg(test)]
 mod tests;
+mod traversals;
 mod trees;
 mod wires;
 
@@ -51,6 +52,7 @@ pub(crate) use self::copies::{LoopCopy, loop_copies};
 pub use self::cursor::{Cursor, Motion};
 pub use self::folds::{fold_of, toggle_fold};
 pub use self::line::Line;
+pub(crate) use self::line::shorten;
 pub use self::morph::{Lineage, Morph};
 pub use self::outline::{EntryKind, Outline, OutlineEntry, OutlineRow};
 pub use self::path::Path;
@@ -59,6 +61,7 @@ pub use self::scene::{
 };
 pub use self::sketch::{Label, Sketch};
 pub use self::svg::Dressing;
+pub use self::traversals::{TakenWires, Traversal};
 use crate::analysis::Cfg;
 use crate::formats::Module;
 use crate::heat::Heat;

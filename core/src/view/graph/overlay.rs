@@ -51,6 +51,10 @@ pub enum Shade {
     Divergent,
     /// The threads of a warp may part here.
     Diverging,
+    /// A run has come through it.
+    Ran,
+    /// A run is at it.
+    Current,
     /// It has this many ten-thousandths of the function's time.
     Heat(u16, Basis),
 }
@@ -119,6 +123,8 @@ impl Shade {
             Self::Remarked => "remarked",
             Self::Divergent => "divergent",
             Self::Diverging => "diverging",
+            Self::Ran => "ran",
+            Self::Current => "current",
             Self::Heat(parts, _) => {
                 Warmth::of(f64::from(parts) / ALL_HEAT).map_or("tagged", Warmth::class)
             }

@@ -1,0 +1,166 @@
+//! Questions about a run of the interpreter, as the function on screen sees it.
+//!
+//! Each question states its whole [`Run`]. The session keeps the last run that it recorded, so a
+//! question about another step of that one replays only a short stretch.
+
+mod recording;
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+
+pub(super) use self::recording::Recording;
+use super::{Request, Session};
+use crate::analysis::alias::Switches;
+use crate::interpreter::{Replay, Step};
+use crate::text::{Lines, Span};
+use crate::view::graph::FunctionContext;
+use crate::view::panel::Prose;
+use crate::view::stepping::{Direction, StepContext, StepView, Stops, Stride};
+
+/// What decides the course of a run.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RunInput {
+    /// The symbol of its first function. Without one, that is the function on screen.
+    pub function: Option<String>,
+    /// The text of each argument. One that is missing or blank is filled in.
+    pub arguments: Vec<String>,
+    /// The sizes of a kernel's block, such as `32,8`. If it is blank, they are filled in.
+    pub block: String,
+}
+
+/// A run, and a place in it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Run {
+    /// What is run.
+    pub input: RunInput,
+    /// The thread that is shown, by its index in the block.
+    pub thread: u32,
+    /// The step that is shown. One past the end stands for the last.
+    pub step: Step,
+}
+
+/// Asks for all that is shown of a step.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Interpret {
+    /// The step.
+    pub run: Run,
+    /// The span of the selected block or operation.
+    pub selected: Option<Span>,
+    /// The alias analyses that its dependences rest on.
+    pub aliasing: Switches,
+}
+
+/// The answer to [`Interpret`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Interpreted {
+    /// What the run was given.
+    pub form: RunForm,
+    /// Whether the "What if" edits change the result, if there are any.
+    pub comparison: Option<Prose>,
+    /// The step, or the sentence that says why nothing was run.
+    pub step: Result<StepView, String>,
+}
+
+/// What a run was given, with all that was filled in.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RunForm {
+    /// The symbol of its first function.
+    pub function: String,
+    /// The symbol and the name of each function that is offered as the first.
+    pub functions: Vec<(String, String)>,
+    /// The name of each parameter, and the text of its argument.
+    pub arguments: Vec<(String, String)>,
+    /// The sizes of a kernel's block.
+    pub block: Option<String>,
+    /// Whether the kernel itself says those.
+    pub is_block_fixed: bool,
+    /// The number of threads.
+    pub threads: u32,
+    /// Why it is not run as it was asked for, or what else limits it.
+    pub notes: Vec<Prose>,
+}
+
+impl Request for Interpret {
+    type Reply = Option<Interpreted>;
+
+    fn answer(self, session: &mut Session) -> Self::Reply {
+        let Self { run, selected, aliasing } = self;
+        let step = session.with_run(&run, |stops, lines, replay| {
+            StepContext::new(stops, lines, replay, run.step).view(replay, selected, aliasing)
+        })?;
+        let recording = session.recording.as_ref()?;
+        let form = recording.form(session.shown()?, session.passes.parked.is_some());
+        Some(Interpreted { form, comparison: recording.comparison.clone(), step })
+    }
+}
+
+/// Asks for the step that some moves lead to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seek {
+    /// Where they start.
+    pub run: Run,
+    /// The moves, in order.
+    pub moves: Vec<(Direction, Stride)>,
+    /// The span of the selected block or operation.
+    pub selected: Option<Span>,
+}
+
+impl Request for Seek {
+    type Reply = Option<Step>;
+
+    fn answer(self, session: &mut Session) -> Option<Step> {
+        let sought = session.with_run(&self.run, |stops, _, replay| {
+            let next = |step, &(direction, stride)| stops.seek(replay, step, direction, stride, self.selected);
+            self.moves.iter().fold(self.run.step, next)
+        });
+        sought?.ok()
+    }
+}
+
+/// Asks what a run does next, so that a prediction can be checked. There is no reply if it never does.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Predict(pub Run, pub Prediction);
+
+/// What can be predicted of the function on screen.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Prediction {
+    /// The next value that the operation with this result gives, as its row writes it.
+    Value(String),
+    /// The name of the block that the next branch goes to.
+    NextBlock,
+}
+
+impl Request for Predict {
+    type Reply = Option<String>;
+
+    fn answer(self, session: &mut Session) -> Option<String> {
+        let Self(run, prediction) = self;
+        let answer = session.with_run(&run, |stops, lines, replay| match &prediction {
+            Prediction::Value(name) => {
+                let step = stops.next_definition(replay, run.step, name)?;
+                StepContext::new(stops, lines, replay, step).value(name)
+            }
+            Prediction::NextBlock => {
+                let step = stops.seek(replay, run.step, Direction::Forward, Stride::Block, None);
+                StepContext::new(stops, lines, replay, step).block_entered().map(str::to_owned)
+            }
+        });
+        answer?.ok()?
+    }
+}
+
+impl Session {
+    /// Looks at a run, which is recorded unless it is the last one. It needs a function on screen.
+    fn with_run<T>(&mut self, run: &Run, look: impl FnOnce(Stops, &Lines, &mut Replay) -> T) -> Option<Result<T, String>> {
+        let (document, state) = (self.document.as_ref()?, self.function.as_ref()?);
+        self.recording.take_if(|it| !it.serves(&document.module, state.index, &run.input));
+        let last = self.passes.parked.as_ref().map(|parked| &*parked.module);
+        let recording = self.recording.get_or_insert_with(|| Recording::new(document, last, state.index, &run.input));
+        let function = FunctionContext { module: &*document.module, state };
+        Some(match &mut recording.replay {
+            Ok(replay) => Ok(look(Stops::new(function, replay, run.thread), document.lines(), replay)),
+            Err(reason) => Err(reason.clone()),
+        })
+    }
+}

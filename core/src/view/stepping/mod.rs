@@ -1,0 +1,186 @@
+//! One step of a run of the interpreter, as the function on screen shows it.
+//!
+//! A step is shown after it has been taken, for one thread. The run may have started in another
+//! function, so the step may be in another too.
+
+pub mod comparison;
+mod feeding;
+mod findings;
+mod memory;
+mod rows;
+mod selected;
+mod stack;
+mod strides;
+mod warp;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::memory::{MemoryCell, MemoryPanel, ObjectRows, Touch};
+pub use self::strides::{Direction, Stops, Stride};
+pub use self::warp::{MemoryUnit, WarpPicture};
+use super::ending::Narrator;
+use super::graph::overlay::Mark;
+use super::graph::{Arrow, FunctionContext, Traversal};
+use super::panel::{Item, Piece, Prose, Section};
+use crate::analysis::alias::Switches;
+use crate::interpreter::{Activation, Machine, Replay, Step, Thread};
+use crate::program::{Definition, Program, Site};
+use crate::text::{Lines, Span};
+
+/// All that the page shows of a step.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StepView {
+    /// Its number. Step 0 is the start.
+    pub step: Step,
+    /// The number of the run's last step.
+    pub last: Step,
+    /// The thread whose values are shown.
+    pub thread: u32,
+    /// What the step did.
+    pub now: Prose,
+    /// How the run ends, whichever step is shown.
+    pub ending: Prose,
+    /// The operation that the thread is at, if that is on screen.
+    pub current: Option<Span>,
+    /// Its line in the source.
+    pub source_line: Option<u32>,
+    /// Its line in the IR.
+    pub ir_line: Option<u32>,
+    /// The blocks that have run, the rows' values and costs, and what is wrong.
+    pub marks: Vec<Mark>,
+    /// From a load to the store that fed it, and from undefined behaviour to its cause.
+    pub arrows: Vec<Arrow>,
+    /// The edges that have been taken.
+    pub traversals: Vec<Traversal>,
+    /// What the selection did.
+    pub selected: Vec<Item>,
+    /// Where the threads of a warp went with the selected access.
+    pub warp: Option<WarpPicture>,
+    /// A kernel's races, divergent barriers and costly accesses.
+    pub findings: Vec<Section>,
+    /// What the objects hold.
+    pub memory: MemoryPanel,
+    /// The open calls, and the output so far.
+    pub sections: Vec<Section>,
+}
+
+/// The function on screen, and a step of a run.
+pub struct StepContext<'a> {
+    function: FunctionContext<'a>,
+    lines: &'a Lines,
+    stops: Stops<'a>,
+    /// The machine on each side of the step.
+    before: Machine,
+    after: Machine,
+}
+
+impl<'a> StepContext<'a> {
+    /// That of a step, or of the last if there are fewer. `lines` are those of the module's text.
+    pub fn new(stops: Stops<'a>, lines: &'a Lines, replay: &mut Replay, step: Step) -> Self {
+        let step = step.min(replay.end().step());
+        let before = replay.seek(step.saturating_sub(1)).clone();
+        Self { function: stops.function, lines, stops, before, after: replay.seek(step).clone() }
+    }
+
+    /// What to show, with this selected. The analysis of its dependences rests on `aliasing`.
+    pub fn view(&self, replay: &mut Replay, selected: Option<Span>, aliasing: Switches) -> StepView {
+        let current = self.current();
+        let position = current.and_then(|span| self.function.op_at(span));
+        let position = position.and_then(|op| self.function.state.source_position(op));
+        let mut view = StepView {
+            step: self.after.step(),
+            last: replay.end().step(),
+            thread: self.stops.thread,
+            now: self.now(),
+            ending: self.ending(replay),
+            current,
+            source_line: position.map(|at| at.line),
+            ir_line: current.map(|span| self.lines.position(span.start).0),
+            marks: self.marks(replay),
+            arrows: Vec::from_iter(self.arrow_to_cause()),
+            traversals: self.traversals(),
+            findings: Vec::from_iter(self.findings(replay)),
+            memory: self.memory(),
+            sections: self.calls().into_iter().chain(self.output()).collect(),
+            ..StepView::default()
+        };
+        if let Some(span) = selected {
+            self.describe_selection(replay, span, aliasing, &mut view);
+        }
+        view
+    }
+
+    /// The value with this name, such as `%x`, if the call on screen has computed it.
+    pub fn value(&self, name: &str) -> Option<String> {
+        let definition = self.definitions().iter().find(|it| it.name == name)?;
+        Some(self.after.write_value(&definition.operand.ty, self.activation()?.value(definition)?))
+    }
+
+    /// The name of the block that the step has gone to, if it has taken an edge.
+    pub fn block_entered(&self) -> Option<&'a str> {
+        let taken = self.traversals().into_iter().find(|edge| edge.is_latest)?;
+        Some(self.function.block_name(self.function.block_at(taken.ends.1)?))
+    }
+
+    fn program(&self) -> &Program {
+        self.after.program()
+    }
+
+    fn thread(&self) -> &Thread {
+        &self.after.threads()[self.stops.thread as usize]
+    }
+
+    fn narrator<'b>(&'b self, machine: &'b Machine) -> Narrator<'b> {
+        Narrator { machine, text: self.function.module.text() }
+    }
+
+    /// The operation of the step, if it is on screen and the thread took part.
+    fn own_operation(&self) -> Option<Site> {
+        let is_own = |&site: &Site| self.stops.is_on_screen(self.program().span(site));
+        self.after.last().filter(is_own).filter(|_| self.stops.takes_part(&self.after))
+    }
+
+    /// That operation, or else the call that the function waits in, or the barrier.
+    fn current(&self) -> Option<Span> {
+        let waits_at = || self.activation()?.call.or(self.thread().barrier());
+        self.own_operation().or_else(waits_at).map(|site| self.program().span(site))
+    }
+
+    /// The call whose values are shown: the one that took the step, even if that was its last, or
+    /// else the innermost call of the function on screen.
+    fn activation(&self) -> Option<Activation<'_>> {
+        if self.own_operation().is_none() {
+            return self.thread().calls().rfind(|call| Some(call.routine) == self.stops.routine);
+        }
+        let (depth, earlier) = self.before.threads()[self.stops.thread as usize].calls().enumerate().last()?;
+        Some(self.thread().calls().nth(depth).unwrap_or(earlier))
+    }
+
+    /// The values that the function on screen names.
+    fn definitions(&self) -> &[Definition] {
+        let body = self.stops.routine.and_then(|it| self.program().routines[it].body.as_ref());
+        body.map_or(&[], |body| &body.definitions)
+    }
+
+    /// An operation, as a link that selects it in whichever function it is.
+    fn operation(&self, site: Site) -> Prose {
+        self.linked(self.narrator(&self.after).operation(site).into())
+    }
+
+    /// Makes each link to an operation that is not on screen turn to its function.
+    fn linked(&self, prose: Prose) -> Prose {
+        let link = |piece| match piece {
+            Piece::Anchor(span, code) if !self.stops.is_on_screen(span) => {
+                let (line, column) = self.lines.position(span.start);
+                Piece::Elsewhere { line, column, code }
+            }
+            piece => piece,
+        };
+        Prose(prose.0.into_iter().map(link).collect())
+    }
+}
+
+/// A link to a step, as one thread sees it.
+fn step_link(step: Step, thread: u32) -> Piece {
+    Piece::RunStep { step, thread, words: format!("step {step}") }
+}
