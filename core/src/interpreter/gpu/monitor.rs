@@ -31,6 +31,8 @@ pub struct Cost {
     pub traffic: Option<Traffic>,
     /// The first step that cost so much.
     pub step: Step,
+    /// A thread that took it.
+    pub thread: u32,
 }
 
 /// What has been seen of a run.
@@ -69,7 +71,8 @@ impl Monitor {
         accesses.sort_by_key(|access| (access.site, access.writes));
         for together in accesses.chunk_by(|a, b| (a.site, a.writes) == (b.site, b.writes)) {
             let traffic = Traffic::of(together, block.launch.warp_size);
-            let cost = Cost { space: together[0].space, traffic, step: machine.step() };
+            let Access { space, thread, .. } = together[0];
+            let cost = Cost { space, traffic, step: machine.step(), thread };
             let worst = self.costs.entry(together[0].site).or_insert(cost);
             if traffic.map(Traffic::excess) > worst.traffic.map(Traffic::excess) {
                 *worst = cost;
