@@ -67,6 +67,7 @@ pub mod session;
 pub mod settings;
 pub mod shader;
 pub mod text;
+pub mod textbook;
 pub mod view;
 pub mod workspace;
 

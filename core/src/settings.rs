@@ -14,6 +14,7 @@ use crate::overlays;
 use crate::passes::Stop;
 use crate::session::interpreter::{Run, RunInput};
 use crate::session::what_if;
+use crate::textbook::{Algorithm, Order};
 use crate::view::driver::Pick;
 use crate::view::graph::Picture;
 use crate::view::stepping::Stride;
@@ -35,6 +36,16 @@ pub const GRAPH_WHOLE_BLOCKS: &str = "graph.whole-blocks";
 pub const GRAPH_FOLDED_LOOPS: &str = "graph.folded-loops";
 /// Whether large functions start folded, and inlined calls, cases and regions have frames.
 pub const GRAPH_OVERVIEW: &str = "graph.overview";
+/// The [`Algorithm`] that is stepped through on the graph.
+pub const ALGORITHM: &str = "algorithm";
+/// How many of its steps have been taken.
+pub const ALGORITHM_STEP: &str = "algorithm.step";
+/// The [`Order`] that it works in.
+pub const ALGORITHM_ORDER: &str = "algorithm.order";
+/// Whether its variables are SSA values even where the function has promotable stack slots.
+pub const ALGORITHM_VALUES: &str = "algorithm.values";
+/// How many registers the textbook allocator has.
+pub const ALGORITHM_REGISTERS: &str = "algorithm.registers";
 /// Whether the Driver view draws jobs instead of actions.
 pub const DRIVER_LEVEL: &str = "driver.level";
 /// Which repeated steps the Driver view draws once.
@@ -203,6 +214,11 @@ pub fn table() -> Vec<(String, Values)> {
         (GRAPH_FOLDED_LOOPS, switch()),
         (GRAPH_OVERVIEW, switch()),
         (FOLDS, Values::Text),
+        (ALGORITHM, one_of(&Algorithm::ALL.map(|(_, name, _)| name))),
+        (ALGORITHM_STEP, Values::Number),
+        (ALGORITHM_ORDER, one_of(&Order::ALL.map(|(_, name, _)| name))),
+        (ALGORITHM_VALUES, switch()),
+        (ALGORITHM_REGISTERS, Values::Number),
         (DRIVER_LEVEL, one_of(&["jobs"])),
         (DRIVER_FOLD, one_of(&["inputs", "devices", "inputs,devices"])),
         (DRIVER_ENTRY, Values::Number),

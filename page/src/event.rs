@@ -6,6 +6,7 @@ use cutaway_core::passes::Stop;
 use cutaway_core::session::Pane;
 use cutaway_core::session::passes::ListRemarks;
 use cutaway_core::text::Span;
+use cutaway_core::textbook::{Algorithm, Order};
 use cutaway_core::view::driver::{Fold, Level, Pick};
 use cutaway_core::view::graph::Picture;
 use cutaway_core::view::heat::HotFunction;
@@ -155,6 +156,7 @@ pub enum Setting {
     /// Puts every fold of the function back as it started.
     ResetFolds,
     Alias(Analysis),
+    Algorithm(AlgorithmSetting),
     Naming(Option<Naming>),
     /// The history of "What if" edits.
     Edits(Option<String>),
@@ -171,6 +173,15 @@ pub enum Setting {
     DriverPick(Option<Pick>),
     /// The command line that the driver's is compared with.
     DriverB(Option<String>),
+}
+
+/// A change of the textbook algorithm that is stepped on the graph.
+pub enum AlgorithmSetting {
+    /// Starts one from its first step, or with `None` closes it.
+    Choose(Option<Algorithm>),
+    Step(u32),
+    Order(Order),
+    Registers(usize),
 }
 
 pub enum FixEvent {

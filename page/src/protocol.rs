@@ -14,11 +14,13 @@ use cutaway_core::session::passes::{
     Account, Compare, CompareOutcomes, Diff, Follow, ListRemarks, Redraw, RemarksAt, SetComparison,
     Turn,
 };
+use cutaway_core::session::textbook::StepAlgorithm;
 use cutaway_core::session::what_if::{Unedited, Verify, WhatIf};
 use cutaway_core::session::{
     self, Choose, Find, Identify, Inspect, Listing, ModuleOverview, Open, Pick, Place, Relink,
     Request as _, Session,
 };
+use cutaway_core::view::panel::Item;
 use cutaway_core::workspace::{Extra, File, Focus, Language, Output};
 use serde::{Deserialize, Serialize};
 
@@ -140,6 +142,18 @@ impl session::Request for CompareAssembly {
     }
 }
 
+/// Asks which registers the function on screen has in the module's assembly.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RealAllocation(pub Shared<Output>);
+
+impl session::Request for RealAllocation {
+    type Reply = Result<Vec<Item>, AssemblyError>;
+
+    fn answer(self, session: &mut Session) -> Self::Reply {
+        assembly::allocation(session, &self.0.text)
+    }
+}
+
 /// Makes [`Questions`] and [`Answers`], with one field of each for every kind of question.
 macro_rules! questions {
     ($($(#[$doc:meta])* $name:ident: $request:ty,)*) => {
@@ -194,6 +208,8 @@ questions! {
     scene: Routed<Redraw>,
     annotations: Routed<ComputeOverlay>,
     matches: Routed<Search>,
+    algorithm: StepAlgorithm,
+    allocation: RealAllocation,
     inspection: Inspect,
     /// What the Assembly view has selected.
     instruction: Routed<Inspect>,

@@ -21,6 +21,7 @@ pub mod passes;
 mod pick;
 #[cfg(test)]
 mod tests;
+pub mod textbook;
 pub mod what_if;
 
 use std::cell::OnceCell;
@@ -70,6 +71,7 @@ pub struct Session {
     case_labels: Rc<CaseLabels>,
     /// The last run of the interpreter.
     recording: Option<interpreter::Recording>,
+    textbook: Option<textbook::Recording>,
     /// The session of the assembly that was made of the module.
     assembly: Option<Box<Session>>,
 }

@@ -25,3 +25,4 @@ pub mod selection;
 pub mod spirv;
 pub mod stepping;
 pub mod targets;
+pub mod textbook;

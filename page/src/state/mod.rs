@@ -1,6 +1,7 @@
 //! What the page knows, and what follows from it for each part of the screen.
 
 mod advice;
+mod algorithm;
 mod assembly;
 mod bands;
 mod compare;

@@ -38,6 +38,7 @@ impl Switch {
     pub const FOLDED_LOOPS: Self = Self::new(key::GRAPH_FOLDED_LOOPS, false);
     pub const OVERVIEW: Self = Self::new(key::GRAPH_OVERVIEW, true);
     pub const INTERPRETER: Self = Self::new(key::INTERPRETER_ON, false);
+    pub const ALGORITHM_VALUES: Self = Self::new(key::ALGORITHM_VALUES, false);
     pub const MACHINE_PASSES: Self = Self::new(key::PASSES_MACHINE, false);
     pub const COMPARE_TEXT: Self = Self::new(key::COMPARE_TEXT, false);
     pub const COMPARE_ASSEMBLY: Self = Self::new(key::COMPARE_ASSEMBLY, false);

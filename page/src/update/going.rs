@@ -10,7 +10,7 @@ use cutaway_core::view::driver::Pick;
 use cutaway_core::view::selection::Selection;
 use cutaway_core::workspace::{Position, Question, Subject, View};
 
-use super::{assembly, driver, files, history, run};
+use super::{algorithm, assembly, driver, files, history, run};
 use crate::event::{Go, Setting};
 use crate::state::{AssemblyPane, Caret, Moves, State, Switch};
 
@@ -195,6 +195,7 @@ pub fn set(state: &mut State, setting: Setting) {
         Setting::Fold(fold) => position.toggle_fold(fold),
         Setting::ResetFolds => position.reset_folds(),
         Setting::Alias(analysis) => settings.flip_alias(analysis),
+        Setting::Algorithm(change) => algorithm::set(state, change),
         Setting::Naming(naming) => settings.set(Naming::SETTING, naming.map(Naming::id)),
         Setting::Edits(edits) => set_edits(state, edits),
         Setting::Cpu(id) => settings.set(key::COST_CPU, Some(id)),

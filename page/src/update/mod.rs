@@ -1,6 +1,7 @@
 //! How the state changes. An event is applied, and then the page asks for all that it lacks.
 
 mod advice;
+mod algorithm;
 mod assembly;
 mod compiles;
 mod costs;

@@ -20,7 +20,7 @@ use cutaway_core::workspace::{Language, View};
 
 use super::{assembly, going, heat, interpreter, replies};
 use crate::effect::Effect;
-use crate::protocol::{Questions, Request};
+use crate::protocol::{Questions, RealAllocation, Request};
 use crate::state::{Asked, Caret, Limit, Missing, ModuleKey, Screen, State, Switch, TimelineKey};
 
 type Next = Option<(Asked, Request)>;
@@ -289,6 +289,8 @@ pub fn questions(state: &State) -> Option<Questions> {
             .then(|| Routed { assembly, request: overlays(state, shown, is_graph) }),
         matches: (is_graph && !state.graph_search.is_empty())
             .then(|| Routed { assembly, request: Search(state.graph_search.clone()) }),
+        algorithm: state.algorithm_question(selection),
+        allocation: state.allocated_assembly().and_then(Result::ok).map(RealAllocation),
         instruction: lists
             .then_some(Routed { assembly, request: Inspect { selection: shown, aliasing } }),
         assembly_diff: is_diffed.then(|| state.assembly_of_sides().ok()).flatten(),

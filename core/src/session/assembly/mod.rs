@@ -4,6 +4,7 @@
 //! own, inside that one. So the Graph view's requests work on it as they are: see [`Routed`]. Where
 //! the module is itself assembly, there is only the one session.
 
+mod allocation;
 mod compare;
 mod listing;
 
@@ -11,6 +12,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::allocation::allocation;
 pub use self::compare::{AssemblyDiff, diff};
 pub use self::listing::{AssemblyText, ListAssembly};
 use super::{Choose, Document, Place, Request, Session};

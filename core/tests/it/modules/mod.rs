@@ -19,7 +19,7 @@ const LAYERS: &[&[&str]] = &[
     &["graph", "text"],
     &["driver", "ir", "layout", "machine", "program"],
     &["analysis", "formats", "interpreter"],
-    &["edit", "facts", "heat", "passes"],
+    &["edit", "facts", "heat", "passes", "textbook"],
     &["workspace"],
     &["advice", "shader"],
     &["cost", "protocol"],

@@ -1,8 +1,10 @@
-//! The integer arithmetic of `arith`, `index` and `llvm`, as far as addresses are made of it.
+//! The integer arithmetic of `arith`, `index` and `llvm`, as far as addresses and conditions are
+//! made of it.
 
 use super::{Describer, Operation, promises, types};
+use crate::formats::mlir::lexer::Cursor;
 use crate::formats::mlir::syntax::Syntax;
-use crate::ir::meaning::{Arithmetic, Cast, Effect, NoWrap, Origin, Shape, signed};
+use crate::ir::meaning::{Arithmetic, Cast, Effect, NoWrap, Origin, Predicate, Shape, signed};
 
 impl<'a> Describer<'a> {
     /// Records where the result of an operation without effects comes from.
@@ -13,8 +15,16 @@ impl<'a> Describer<'a> {
             let shape = match self.types(operation).last() {
                 Some(written) => types::shape(written),
                 None if operation.name.starts_with("index.") => Shape::Integer(64),
+                None if boolean(operation.syntax.name().ahead()).is_some() => Shape::Integer(1),
                 None => Shape::Other,
             };
+            if let Origin::Compare(..) = origin {
+                if let Shape::Integer(_) = shape {
+                    self.meaning.shapes[result] = Shape::Integer(1);
+                    self.meaning.origins[result] = origin;
+                }
+                return Some(Effect::None);
+            }
             self.meaning.shapes[result] = shape;
             self.meaning.origins[result] = self.fitted(origin, shape);
         }
@@ -25,6 +35,7 @@ impl<'a> Describer<'a> {
         let operand = |index| self.operand(op, index);
         Some(match verb {
             "constant" | "mlir.constant" => Origin::Integer(constant(syntax)?.into()),
+            "cmpi" => Origin::Compare(predicate(syntax)?, operand(0)?, operand(1)?),
             "select" => Origin::Select(operand(0)?, operand(1)?, operand(2)?),
             "extsi" | "sext" | "index_cast" | "casts" => {
                 Origin::Cast(Cast::SignExtend, operand(0)?)
@@ -63,7 +74,26 @@ fn constant(syntax: Syntax<'_>) -> Option<i64> {
         at.skip();
     }
     at.eat(b'(');
-    at.integer()
+    boolean(at).or_else(|| at.integer())
+}
+
+fn boolean(at: Cursor<'_>) -> Option<i64> {
+    at.written().parse::<bool>().ok().map(i64::from)
+}
+
+/// What `arith.cmpi` asks. Its generic form has the place of the word in this list.
+fn predicate(syntax: Syntax<'_>) -> Option<Predicate> {
+    const WORDS: [&str; 10] = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"];
+    let word = match syntax.is_generic() {
+        true => *WORDS.get(usize::try_from(syntax.attribute("predicate")?.integer()?).ok()?)?,
+        false => *WORDS.iter().find(|&&word| word == syntax.name().ahead().written())?,
+    };
+    Some(Predicate {
+        less: word == "ne" || word.contains('l'),
+        equal: word == "eq" || (word != "ne" && word.ends_with('e')),
+        greater: word == "ne" || word.contains('g'),
+        signed: word.starts_with('s'),
+    })
 }
 
 fn arithmetic(verb: &str) -> Option<Arithmetic> {
@@ -76,6 +106,11 @@ fn arithmetic(verb: &str) -> Option<Arithmetic> {
         "ori" | "or" => Arithmetic::Or,
         "remui" | "remu" | "urem" => Arithmetic::RemainderUnsigned,
         "divui" | "divu" | "udiv" => Arithmetic::DivideUnsigned,
+        "remsi" | "rems" | "srem" => Arithmetic::RemainderSigned,
+        "divsi" | "divs" | "sdiv" => Arithmetic::DivideSigned,
+        "shrui" | "shru" | "lshr" => Arithmetic::ShiftRightUnsigned,
+        "shrsi" | "shrs" | "ashr" => Arithmetic::ShiftRightSigned,
+        "xori" | "xor" => Arithmetic::Xor,
         _ => return None,
     })
 }

@@ -1,0 +1,82 @@
+//! What a learner can be asked to foresee of a step, and whether they have.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+/// A question about how things stand after a step. It names things as the screen does.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Prediction {
+    /// `next`: the block, edge or variable that the step after it takes up.
+    Next,
+    /// `in BLOCK`: the set at the start of a block.
+    In(String),
+    /// `out BLOCK`, or `dom BLOCK`: the set at its end.
+    Out(String),
+    /// `frontier BLOCK`: its dominance frontier.
+    Frontier(String),
+    /// `phis VARIABLE`: the blocks that have a phi of it.
+    Phis(String),
+    /// `value NAME`: its value in the lattice.
+    Value(String),
+    /// `neighbours VARIABLE`: the variables that it interferes with.
+    Neighbours(String),
+    /// `spilled`: the variables that have been given no register.
+    Spilled,
+}
+
+impl Prediction {
+    /// Reads one of the forms above.
+    pub fn read(text: &str) -> Option<Self> {
+        let (word, name) = text.trim().split_once(' ').unwrap_or((text.trim(), ""));
+        let name = name.trim().to_owned();
+        Some(match (word, name.is_empty()) {
+            ("next", true) => Self::Next,
+            ("spilled", true) => Self::Spilled,
+            ("in", false) => Self::In(name),
+            ("out" | "dom", false) => Self::Out(name),
+            ("frontier", false) => Self::Frontier(name),
+            ("phis", false) => Self::Phis(name),
+            ("value", false) => Self::Value(name),
+            ("neighbours", false) => Self::Neighbours(name),
+            _ => return None,
+        })
+    }
+}
+
+/// The members of a set, or a single name or value.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Answer(pub Vec<String>);
+
+impl Answer {
+    /// Whether a learner has written the same: with commas between the members, in any order.
+    pub fn accepts(&self, written: &str) -> bool {
+        let members = written.trim().trim_start_matches('{').trim_end_matches('}').split(',');
+        let written = members.map(as_typed).filter(|it| !["", "∅"].contains(&it.as_str()));
+        BTreeSet::from_iter(written) == self.0.iter().map(|member| as_typed(member)).collect()
+    }
+}
+
+impl<T: Into<String>> FromIterator<T> for Answer {
+    fn from_iter<I: IntoIterator<Item = T>>(members: I) -> Self {
+        Self(members.into_iter().map(Into::into).collect())
+    }
+}
+
+/// A name without its sigils and spaces, and in characters that a keyboard has.
+pub(super) fn as_typed(name: &str) -> String {
+    let mut typed = String::new();
+    let mut characters = name.chars().peekable();
+    while let Some(character) = characters.next() {
+        match character {
+            '%' if characters.peek().is_some_and(|next| *next != ' ') => {}
+            ' ' | '^' => {}
+            '⊤' => typed.push_str("top"),
+            '⊥' => typed.push_str("bottom"),
+            '→' => typed.push_str("->"),
+            '₀'..='₉' => typed.extend(char::from_digit(character as u32 - '₀' as u32, 10)),
+            _ => typed.push(character),
+        }
+    }
+    typed
+}
