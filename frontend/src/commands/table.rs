@@ -1,18 +1,21 @@
 //! Every command, and every key. docs/keyboard.md lists the same keys.
 
 use cutaway_core::session::what_if::{Choice, Choices};
+use cutaway_core::textbook::Algorithm;
 use cutaway_core::view::stepping::Direction;
 use cutaway_core::workspace::{Input, Language, View};
 use cutaway_page::Event;
-use cutaway_page::event::{FixEvent, Go, InterpreterEvent, Setting};
+use cutaway_page::event::{AlgorithmSetting, FixEvent, Go, InterpreterEvent, Setting};
 use cutaway_page::state::{Dialog, Example, Opening};
 use leptos::prelude::request_animation_frame;
 
 use super::Command;
 use crate::host::{self, Control};
+use crate::inspector::step_algorithm;
 use crate::page::Page;
 use crate::widgets::desk::Desk;
 use crate::widgets::panes::SidePanel;
+use crate::widgets::stepper::Move;
 use crate::widgets::view_names;
 
 /// The commands as things stand, under their headings.
@@ -25,6 +28,7 @@ pub fn table(desk: Desk) -> Vec<(&'static str, Vec<Command>)> {
         ("Display", display(desk)),
         ("Graph", graph(desk)),
         ("Interpreter", interpreter(page)),
+        ("Algorithms", algorithms(desk)),
         ("Loops and fixes", fixes(page)),
         ("Passes", passes()),
         ("Editors and inspector", editors()),
@@ -122,7 +126,7 @@ fn graph(desk: Desk) -> Vec<Command> {
         Command::control("Find in the graph", "#graph-search").keys("/"),
         Command::control(
             "Graph options, and saving as SVG, PNG or DOT",
-            ".graph-tools .menu button",
+            "#graph-options",
         ),
         Command::local("↓ ↑", "Move through rows and along edges"),
         Command::local("← →", "Choose another edge, or the block on that side"),
@@ -149,6 +153,28 @@ fn interpreter(page: Page) -> Vec<Command> {
         command("Go to the end of the run", || InterpreterEvent::Step(u32::MAX)).keys(")").when(is_on),
         Command::new("Change the stride of a step", move || page.send(InterpreterEvent::Stride(stride.following()))).keys("K").when(is_on),
     ]
+}
+
+fn algorithms(desk: Desk) -> Vec<Command> {
+    let page = desk.page;
+    let is_open = page.peek(|state| state.algorithm_step().is_some());
+    let choose = move |algorithm| page.send(Setting::Algorithm(AlgorithmSetting::Choose(algorithm)));
+    let start = |(algorithm, _, title): (Algorithm, _, _)| {
+        let start = move || {
+            desk.inspector.show();
+            page.send(Go::View(View::Graph));
+            choose(Some(algorithm));
+        };
+        Command::new(format!("Step through an algorithm: {title}"), start).when(page.peek(|state| state.screen.function.is_some()))
+    };
+    let mut commands = vec![
+        Command::control("Choose an algorithm to step through", "#algorithms").keys("Y"),
+        Command::new("Take a step of the algorithm", move || step_algorithm(page, Move::Forward)).keys(".").when(is_open),
+        Command::new("Take back a step of the algorithm", move || step_algorithm(page, Move::Back)).keys(",").when(is_open),
+        Command::new("Close the algorithm", move || choose(None)).when(is_open),
+    ];
+    commands.extend(Algorithm::ALL.map(start));
+    commands
 }
 
 fn fixes(page: Page) -> Vec<Command> {

@@ -64,6 +64,7 @@ impl Canvas {
         let found = page.select_from(|it| &it.matches, |it| it.spans.clone());
         let run_marks = select_from_run(page, |it| it.marks.clone());
         let run_arrows = select_from_run(page, |it| it.arrows.clone());
+        let stepped = page.select(|state| state.screen.answers.algorithm.clone());
         let pinned = RwSignal::<Option<(Shown, Selection, Cursor)>>::default();
 
         let marks = Memo::new(move |_| {
@@ -74,6 +75,9 @@ impl Canvas {
                 marks.extend(scene.get().unwrap_or_default().with_folded_heat(&annotations.marks));
             }
             marks.extend(run_marks.get());
+            if let Some(Some(step)) = stepped.get().as_deref() {
+                marks.extend(step.shown.iter().flat_map(|shown| shown.marks.iter().cloned()));
+            }
             marks.extend(shaded(found.get(), Shade::Found));
             marks.extend(shaded(selection.get().spans().collect(), Shade::Selected));
             marks.extend(shaded(lit.get(), Shade::Lit));

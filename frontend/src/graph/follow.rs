@@ -96,6 +96,12 @@ pub fn scenes_and_selections(canvas: Canvas) {
             wanted.set(Some(first));
         }
     });
+    let focus = canvas.page.select(|state| state.illustration().and_then(|it| it.focus));
+    Effect::new(move || {
+        if let Some(focus) = focus.get() {
+            wanted.set(Some(focus));
+        }
+    });
     Effect::new(move || {
         let start = |toggle: String| Some(canvas.scene.get_untracked()?.entry_of(&toggle)?.start);
         if let Some(start) = wanted_part.get().and_then(start) {

@@ -1,6 +1,7 @@
 //! The Graph view. Core draws a scene and answers every question about it; these components paint
 //! the part that is in sight, and pass input on.
 
+mod algorithm;
 mod canvas;
 mod export;
 mod follow;

@@ -7,6 +7,7 @@ use cutaway_core::view::camera::Cover;
 use cutaway_core::view::graph::{Cursor, Curve, Frame, FrameKind, Label, Path, Sketch, WireKind};
 use leptos::prelude::*;
 
+use super::algorithm::{BlockLabels, ExecutableEdges};
 use super::canvas::Canvas;
 use super::node::{Shading, node_box, px};
 
@@ -77,6 +78,7 @@ pub fn Stage(canvas: Canvas) -> impl IntoView {
             <svg class="lines" aria-hidden="true">
                 {hot_wires}
                 {super::run::lines(canvas)}
+                <ExecutableEdges canvas />
                 {move || wires(&sketch.read())}
                 {move || shapes(&sketch.read())}
                 {tints}
@@ -89,6 +91,7 @@ pub fn Stage(canvas: Canvas) -> impl IntoView {
                 {move || highlight("chosen", canvas.cursor.get())}
                 {move || curves.get().into_iter().map(|it| arrow(it.class(), it.line, it.head)).collect_view()}
             </svg>
+            <BlockLabels canvas cover />
             {move || curves.read().iter().filter_map(|curve| pill(canvas, curve)).collect_view()}
         </div>
     }

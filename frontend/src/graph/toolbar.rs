@@ -6,6 +6,7 @@ use cutaway_page::event::Setting;
 use cutaway_page::state::Switch;
 use leptos::prelude::*;
 
+use super::algorithm::AlgorithmMenu;
 use super::canvas::Canvas;
 use super::export::{self, Format};
 use super::run::InterpretChip;
@@ -61,8 +62,9 @@ pub fn Toolbar(canvas: Canvas) -> impl IntoView {
                 <InterpretChip />
             </div>
             <Search canvas />
+            <AlgorithmMenu />
             <Select label="Picture" options=pictures value chosen />
-            <Menu label="More" open toggled=move |it| open.set(it)>{checkboxes} <hr /> {Format::ALL.map(saver)}</Menu>
+            <Menu label="More" id="graph-options" open toggled=move |it| open.set(it)>{checkboxes} <hr /> {Format::ALL.map(saver)}</Menu>
         </div>
         <button class="graph-back button" title="Backspace" hidden=move || canvas.trail.read().is_empty() on:click=move |_| {
             canvas.go_back();

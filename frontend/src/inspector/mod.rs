@@ -1,14 +1,18 @@
 //! The inspector of the views that show IR.
 
+mod algorithm;
 mod aliasing;
 mod answer;
 mod fixes;
+mod interference;
 mod passes;
 mod remarks;
 mod what_if;
 
 use leptos::prelude::*;
 
+use self::algorithm::AlgorithmPanel;
+pub use self::algorithm::step_algorithm;
 use self::aliasing::AliasSwitches;
 pub use self::answer::AnswerCard;
 use self::answer::{CarriedMarks, EnclosingLoop};
@@ -27,6 +31,7 @@ pub fn IrInspector() -> impl IntoView {
         <p class="empty" hidden=page.select(|state| state.screen.function.is_some())>
             "Once a function is on screen, select a part of it, and it is explained here."
         </p>
+        <AlgorithmPanel />
         <Sections sections=page.select_from(|it| &it.account, |it| it.pass.clone()) />
         <AppliedFix />
         <CarriedMarks />
