@@ -49,6 +49,39 @@ impl Span {
     }
 }
 
+/// A set of bytes, as a table.
+pub(crate) struct ByteSet([bool; 256]);
+
+impl ByteSet {
+    pub const fn of(members: &[u8]) -> Self {
+        let (mut table, mut index) = ([false; 256], 0);
+        while index < members.len() {
+            table[members[index] as usize] = true;
+            index += 1;
+        }
+        Self(table)
+    }
+
+    /// Whether a text has any member.
+    pub fn is_in(&self, text: &str) -> bool {
+        self.find(text.as_bytes(), 0) < text.len()
+    }
+
+    /// The offset of the first member at or after `from`, or else the length.
+    #[inline]
+    pub fn find(&self, bytes: &[u8], mut from: usize) -> usize {
+        let is_member = |byte: &u8| self.0[usize::from(*byte)];
+        // A loop of a fixed length is unrolled, and tests for the end of the text only once.
+        while let Some(chunk) = bytes[from..].first_chunk::<16>() {
+            match chunk.iter().position(is_member) {
+                Some(distance) => return from + distance,
+                None => from += chunk.len(),
+            }
+        }
+        bytes[from..].iter().position(is_member).map_or(bytes.len(), |distance| from + distance)
+    }
+}
+
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

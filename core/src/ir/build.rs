@@ -16,15 +16,21 @@ use crate::text::Span;
 impl Ir {
     /// An empty IR with room for about this many operations, and what usually comes with them.
     pub fn with_capacity(ops: usize) -> Self {
-        let (mut ir, blocks, uses) = (Self::default(), ops / 4, 2 * ops);
-        ir.ops.reserve(ops);
+        let (mut ir, uses) = (Self::with_capacity_without_values(ops), 2 * ops);
         ir.values.reserve(ops);
         ir.uses.reserve(uses);
+        ir.value_uses.reserve(ops, uses);
+        ir
+    }
+
+    /// The same for machine code, whose operations have no values.
+    pub fn with_capacity_without_values(ops: usize) -> Self {
+        let (mut ir, blocks) = (Self::default(), ops / 4);
+        ir.ops.reserve(ops);
         ir.blocks.reserve(blocks);
         ir.edges.reserve(2 * blocks);
         ir.sequence.resize(ops);
         ir.block_ops.reserve(blocks, ops);
-        ir.value_uses.reserve(ops, uses);
         ir.region_blocks.reserve(1, blocks);
         ir.block_edges.reserve(blocks, 2 * blocks);
         ir

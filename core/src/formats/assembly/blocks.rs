@@ -81,7 +81,7 @@ fn add_blocks(builder: &mut Builder, body: &Body, starts: &[Start]) -> Vec<Block
         }
         piece += 1;
         let first = body.items.get(start.item);
-        let name = match first.and_then(|item| item.address) {
+        let name = match first.and_then(|item| item.disassembled().address) {
             Some(address) => format!("{address:x}"),
             None if piece == 1 => stem.to_owned(),
             None => format!("{} ({piece})", &stem[..stem.floor_char_boundary(80)]),
@@ -113,7 +113,9 @@ impl Partition {
         for (item, &is_leader) in is_leader.iter().enumerate() {
             let first = partition.block_of_label.len();
             let count = body.labels[first..].iter().take_while(|label| label.item == item).count();
-            partition.add_labels(body, first..first + count, &is_named);
+            if count > 0 {
+                partition.add_labels(body, first..first + count, &is_named);
+            }
             let is_started = partition.starts.last().is_some_and(|start| start.item == item);
             if is_leader && item < body.items.len() && !is_started {
                 partition.starts.push(Start { item, label: None });

@@ -1,6 +1,6 @@
 //! One function's instructions and labels, in order, before they are cut into blocks.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::branches::{Branch, Transfer};
@@ -19,16 +19,31 @@ pub struct Item {
     pub parts: Instruction,
     pub branch: Branch,
     pub comment: Span,
-    /// In a disassembly, where it is.
-    pub address: Option<u64>,
-    /// In a disassembly, where the instruction after it is.
-    pub next_address: Option<u64>,
-    /// In a disassembly, the symbol that the linker is to put into it.
-    pub relocation: Option<Span>,
+    disassembled: Option<Box<Disassembled>>,
     /// It is the last of its part of the function, so nothing follows it in memory.
     pub ends_part: bool,
     /// LLVM's comments show an empty block with no label after it.
     pub precedes_empty_block: bool,
+}
+
+/// What only a disassembly tells of an instruction.
+#[derive(Clone, Copy, Default)]
+pub struct Disassembled {
+    pub address: Option<u64>,
+    /// Where the instruction after it is.
+    pub next_address: Option<u64>,
+    /// The symbol that the linker is to put into it.
+    pub relocation: Option<Span>,
+}
+
+impl Item {
+    pub fn disassembled(&self) -> Disassembled {
+        self.disassembled.as_deref().copied().unwrap_or_default()
+    }
+
+    pub fn disassembled_mut(&mut self) -> &mut Disassembled {
+        self.disassembled.get_or_insert_default()
+    }
 }
 
 /// A label among the instructions.
@@ -65,13 +80,15 @@ impl<'a> Body<'a> {
     pub fn read(module: &'a AssemblyModule, index: usize) -> Self {
         let (text, target) = (module.text.as_str(), module.target);
         let (symbol, extent) = (&module.outline.symbols[index], module.extent(index));
+        // A compiler's lines are about this long, and about one in eight is a label.
+        let lines = symbol.span.range().len() / 24;
         let mut body = Self {
             text,
             target,
             extent,
-            items: Vec::with_capacity(symbol.span.range().len() / 32),
-            labels: Vec::new(),
-            by_name: FxHashMap::default(),
+            items: Vec::with_capacity(lines),
+            labels: Vec::with_capacity(lines / 8),
+            by_name: FxHashMap::with_capacity_and_hasher(lines / 8, FxBuildHasher),
             exception_values: Vec::new(),
             assignments: FxHashMap::default(),
             diagnostics: Vec::new(),
@@ -104,7 +121,7 @@ impl<'a> Body<'a> {
                 StatementKind::Stray if is_inside => body.pass_over(&statement),
                 StatementKind::Relocation => {
                     if let Some(item) = body.items.last_mut() {
-                        item.relocation.get_or_insert(statement.head);
+                        item.disassembled_mut().relocation.get_or_insert(statement.head);
                     }
                 }
                 StatementKind::Assignment => {
@@ -156,26 +173,23 @@ impl<'a> Body<'a> {
 
     fn add_instruction(&mut self, statement: &Statement) {
         let (text, target) = (self.text, self.target);
-        let starts_line = text[..statement.span.start as usize].ends_with('\n');
+        let starts_line = text.as_bytes()[..statement.span.start as usize].ends_with(b"\n");
         if starts_line
             && statement.kind == StatementKind::Instruction
             && stray::is_prose(text, statement, target)
         {
             return self.pass_over(statement);
         }
-        let parts = Instruction::split(text, statement.span, target);
+        let parts = Instruction::of(text, statement, target);
         self.items.push(Item {
             span: statement.span,
             parts,
             branch: Branch::of(text, parts, target),
             comment: statement.comment,
-            address: if target.is_disassembly {
-                disassembly::address(text, statement)
-            } else {
-                None
-            },
-            next_address: None,
-            relocation: None,
+            disassembled: target.is_disassembly.then(|| {
+                let address = disassembly::address(text, statement);
+                Box::new(Disassembled { address, ..Disassembled::default() })
+            }),
             ends_part: false,
             precedes_empty_block: false,
         });
@@ -217,9 +231,10 @@ impl<'a> Body<'a> {
     pub fn callee(&self, index: usize) -> Option<Span> {
         let item = &self.items[index];
         match (item.branch.transfer, item.branch.destination) {
-            (Transfer::Call | Transfer::Jump, destination) if self.target.is_disassembly => {
-                item.relocation.or_else(|| disassembly::destination_symbol(self.text, destination?))
-            }
+            (Transfer::Call | Transfer::Jump, destination) if self.target.is_disassembly => item
+                .disassembled()
+                .relocation
+                .or_else(|| disassembly::destination_symbol(self.text, destination?)),
             (Transfer::Call, None) => self.loaded_callee(index),
             (_, destination) => destination,
         }

@@ -36,6 +36,7 @@ pub struct Branch {
 
 impl Branch {
     /// How `instruction` branches.
+    #[inline(always)]
     pub fn of(text: &str, instruction: Instruction, target: Target) -> Self {
         let mut lower_case = [0; 24];
         let mut mnemonic = instruction.mnemonic.of(text);
@@ -182,8 +183,8 @@ fn destination(
     if target.is_disassembly {
         return Some(operand);
     }
-    if let Some(at) =
-        written.rfind('@').filter(|_| !written.ends_with('"') && !written.starts_with('?'))
+    if let Some(at) = memchr::memrchr(b'@', written.as_bytes())
+        .filter(|_| !written.ends_with('"') && !written.starts_with('?'))
     {
         let before = Span { start: operand.start, end: operand.start + at as u32 };
         if written[at..].starts_with("@GOT") {

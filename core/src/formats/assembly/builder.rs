@@ -17,7 +17,9 @@ pub struct Builder {
 impl Builder {
     /// It has room for so many instructions.
     pub fn new(span: Span, instructions: usize) -> Self {
-        let (mut ir, mut meaning) = (Ir::with_capacity(instructions), Meaning::default());
+        let mut ir = Ir::with_capacity_without_values(instructions);
+        let mut meaning = Meaning::default();
+        meaning.traits.resize(1 + instructions);
         let op = ir.new_op("function", span);
         meaning.traits[op] = Traits::ISOLATED;
         let body = ir.add_region(op);

@@ -31,13 +31,13 @@ impl CallSites {
 
     /// Takes in the next instruction. A disassembly has no labels to show what else leads to it.
     pub fn instruction(&mut self, text: &str, statement: &Statement, target: Target) {
-        let mnemonic = statement.head.of(text);
-        let is_call = matches!(mnemonic, "call" | "callq" | "calll" | "bl");
+        let mnemonic = text.as_bytes().get(statement.head.range()).unwrap_or_default();
+        let is_call = matches!(mnemonic, b"call" | b"callq" | b"calll" | b"bl");
         if target.is_disassembly || !(is_call || self.last.is_some()) {
             return;
         }
-        let branch = Branch::of(text, Instruction::split(text, statement.span, target), target);
-        self.end(text, branch.transfer != Transfer::Trap && mnemonic != "int3");
+        let branch = Branch::of(text, Instruction::of(text, statement, target), target);
+        self.end(text, branch.transfer != Transfer::Trap && mnemonic != b"int3");
         self.last = branch.destination.filter(|_| is_call && branch.transfer == Transfer::Call);
     }
 

@@ -75,8 +75,8 @@ pub fn address(text: &str, statement: &Statement) -> Option<u64> {
 /// The address that a jump goes to, from `46 <pick+0x46>` or `0x46 <pick+0x46>`. There is none if
 /// the linker has yet to fill it in.
 pub fn destination(text: &str, jump: &Item, target: Target) -> Option<u64> {
-    let (own, written) = (jump.address?, jump.branch.destination?.of(text));
-    if jump.relocation.is_some_and(|symbol| !symbol.of(text).starts_with(".L")) {
+    let (own, written) = (jump.disassembled().address?, jump.branch.destination?.of(text));
+    if jump.disassembled().relocation.is_some_and(|symbol| !symbol.of(text).starts_with(".L")) {
         return None;
     }
     if target.architecture == Architecture::Amdgpu {
@@ -89,7 +89,7 @@ pub fn destination(text: &str, jump: &Item, target: Target) -> Option<u64> {
     // An offset of zero stands in for it. x86 counts that from the end of a long jump.
     let is_unlinked = match target.architecture {
         Architecture::X86 => {
-            jump.next_address.is_none_or(|next| next == address)
+            jump.disassembled().next_address.is_none_or(|next| next == address)
                 && address.wrapping_sub(own) == 5 + u64::from(jump.branch.is_conditional)
         }
         _ => address == own,
@@ -101,12 +101,13 @@ pub fn destination(text: &str, jump: &Item, target: Target) -> Option<u64> {
 /// or where they align the next block.
 pub fn remove_padding(text: &str, items: &mut Vec<Item>, target: Target) {
     for index in 1..items.len() {
-        items[index - 1].next_address = items[index].address;
+        items[index - 1].disassembled_mut().next_address = items[index].disassembled().address;
     }
     let jumps = items.iter().filter(|item| item.branch.transfer == Transfer::Jump);
     let destinations: FxHashSet<u64> =
         jumps.filter_map(|jump| destination(text, jump, target)).collect();
-    let is_destination = |item: &Item| item.address.is_some_and(|it| destinations.contains(&it));
+    let is_destination =
+        |item: &Item| item.disassembled().address.is_some_and(|it| destinations.contains(&it));
     let is_padding = |item: &Item| {
         let (mnemonic, operands) = (item.parts.mnemonic.of(text), item.parts.arguments.of(text));
         let is_idle = mnemonic.starts_with("nop")

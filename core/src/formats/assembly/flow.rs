@@ -43,7 +43,8 @@ impl Body<'_> {
         let item = &self.items[index];
         if self.target.is_disassembly {
             let address = disassembly::destination(self.text, item, self.target)?;
-            let found = self.items.binary_search_by_key(&Some(address), |item| item.address);
+            let found =
+                self.items.binary_search_by_key(&Some(address), |item| item.disassembled().address);
             return found.ok().map(Place::Item);
         }
         let name = item.branch.destination?;

@@ -1,5 +1,6 @@
 //! The parts of one instruction.
 
+use super::statement::Statement;
 use super::target::{Architecture, Target};
 use super::words::{comma_separated, trimmed};
 use crate::text::Span;
@@ -33,12 +34,30 @@ impl Instruction {
         }
     }
 
+    /// The same for a statement, whose first word is known.
+    #[inline(always)]
+    pub(super) fn of(text: &str, statement: &Statement, target: Target) -> Self {
+        let Statement { span, head, .. } = *statement;
+        let rest = text.as_bytes().get(statement.arguments().range()).unwrap_or_default();
+        let blanks = rest.len() - rest.trim_ascii_start().len();
+        if blanks == 0
+            || target.architecture == Architecture::Ptx
+            || target.is_disassembly
+            || is_prefix(head.of(text), target.architecture)
+        {
+            return Self::split(text, span, target);
+        }
+        let arguments = Span { start: head.end + blanks as u32, end: span.end };
+        Self { prefix: Span { start: span.start, end: span.start }, mnemonic: head, arguments }
+    }
+
     /// Its operands, in the order in which they are written.
     pub fn operands(self, text: &str) -> impl Iterator<Item = Span> + Clone {
         comma_separated(text, self.arguments)
     }
 }
 
+#[inline]
 fn is_prefix(word: &str, architecture: Architecture) -> bool {
     match architecture {
         Architecture::Ptx => word.starts_with('@'),

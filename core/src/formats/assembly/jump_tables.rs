@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::AssemblyModule;
-use super::body::{Body, Item};
+use super::body::{Body, Item, Label};
 use super::branches::Transfer;
 use super::flow::{Exits, Place};
 use super::moves::{self, Holder};
@@ -20,7 +20,7 @@ use super::outline::Table;
 use super::target::{Architecture, LabelRole};
 use super::words::names;
 use crate::ir::Condition;
-use crate::text::{Diagnostic, Span};
+use crate::text::{ByteSet, Diagnostic, Span};
 
 /// Each holder of an address that comes from a table, with that table's index.
 type State = BTreeSet<(Holder, usize)>;
@@ -164,8 +164,7 @@ impl<'a> Analysis<'a> {
 
     fn step(&mut self, item: &Item, state: &mut State) {
         self.steps_left = self.steps_left.saturating_sub(1);
-        // Every table's label has an `L`.
-        if state.is_empty() && !item.parts.arguments.of(self.body.text).contains('L') {
+        if state.is_empty() && !self.may_name_table(item) {
             return;
         }
         let moves = moves::of(self.body, item);
@@ -177,13 +176,21 @@ impl<'a> Analysis<'a> {
         }
     }
 
+    /// Every table's label has an `L`.
+    fn may_name_table(&self, item: &Item) -> bool {
+        item.parts.arguments.of(self.body.text).contains('L')
+    }
+
     /// The tables that an instruction names, or else those whose addresses these holders have.
     fn tables_in(&self, item: &Item, holders: &[Holder], state: &State) -> BTreeSet<usize> {
-        let names = names(self.body.text, item.parts.arguments);
-        let named: BTreeSet<usize> =
-            names.filter_map(|name| self.by_name.get(name.of(self.body.text)).copied()).collect();
-        if !named.is_empty() {
-            return named;
+        if self.may_name_table(item) {
+            let names = names(self.body.text, item.parts.arguments);
+            let named: BTreeSet<usize> = names
+                .filter_map(|name| self.by_name.get(name.of(self.body.text)).copied())
+                .collect();
+            if !named.is_empty() {
+                return named;
+            }
         }
         let held =
             holders.iter().flat_map(|&holder| state.range((holder, 0)..=(holder, usize::MAX)));
@@ -211,10 +218,18 @@ fn taken_labels(module: &AssemblyModule, analysis: &Analysis) -> Vec<usize> {
     });
     // AArch64 counts a table's offsets from one of its labels, or from the instruction itself.
     let bases: FxHashSet<usize> = analysis.tables.iter().flatten().copied().collect();
+    let is_place = |label: &Label| {
+        !label.starts_part && label.role != LabelRole::Anchor && label.item < body.items.len()
+    };
+    // Most instructions have nothing that such a label could start with.
+    let places = body.labels.iter().filter(|label| is_place(label));
+    let initials =
+        ByteSet::of(&Vec::from_iter(places.filter_map(|it| it.name.of(text).bytes().next())));
+    let may_name_place = |item: &Item| {
+        item.branch.transfer == Transfer::Next && initials.is_in(item.parts.arguments.of(text))
+    };
     let mut in_code = FxHashSet::default();
-    for (index, item) in
-        body.items.iter().enumerate().filter(|it| it.1.branch.transfer == Transfer::Next)
-    {
+    for (index, item) in body.items.iter().enumerate().filter(|it| may_name_place(it.1)) {
         let labels = names(text, item.parts.arguments).filter_map(|name| body.label(name));
         in_code.extend(
             labels.filter(|label| !bases.contains(label) && body.labels[*label].item != index),
@@ -222,9 +237,7 @@ fn taken_labels(module: &AssemblyModule, analysis: &Analysis) -> Vec<usize> {
     }
     let is_taken = |&index: &usize| {
         let label = &body.labels[index];
-        let is_place =
-            !label.starts_part && label.role != LabelRole::Anchor && label.item < body.items.len();
-        is_place && (in_code.contains(&index) || in_data.contains(label.name.of(text)))
+        is_place(label) && (in_code.contains(&index) || in_data.contains(label.name.of(text)))
     };
     (0..body.labels.len()).filter(is_taken).collect()
 }

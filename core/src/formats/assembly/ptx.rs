@@ -1,8 +1,8 @@
 //! PTX's statements, which end with `;` and not with their line, and its functions' headers.
 
-use super::statement::{ByteSet, Statement, StatementKind, Statements, string_end};
+use super::statement::{Statement, StatementKind, Statements, string_end};
 use super::words::{WordKind, words};
-use crate::text::Span;
+use crate::text::{ByteSet, Span};
 
 const MAY_END: ByteSet = ByteSet::of(b";{=\"/\n");
 

@@ -228,10 +228,11 @@ impl Layout {
     }
 }
 
-/// What follows each instruction.
+/// What follows each instruction. Only after one that branches is a trap told from other code.
 fn sequels(body: &Body, exits: &[Exits]) -> Vec<Sequel> {
     let by_next = |index: usize| match body.items.get(index + 1) {
         Some(_) if body.items[index].ends_part => Sequel::Nothing,
+        Some(_) if body.items[index].branch.transfer == Transfer::Next => Sequel::Code,
         Some(next) if next.branch.transfer == Transfer::Trap => Sequel::Trap,
         Some(next) if next.parts.mnemonic.of(body.text) == "int3" => Sequel::Trap,
         Some(_) => Sequel::Code,

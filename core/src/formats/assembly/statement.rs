@@ -3,7 +3,7 @@
 use super::target::{Architecture, Target};
 use super::{disassembly, ptx};
 use crate::formats::decoration::is_fence;
-use crate::text::Span;
+use crate::text::{ByteSet, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StatementKind {
@@ -40,28 +40,10 @@ impl Statement {
     }
 }
 
-/// A set of bytes, as a table.
-pub struct ByteSet([bool; 256]);
-
-impl ByteSet {
-    pub const fn of(members: &[u8]) -> Self {
-        let (mut table, mut index) = ([false; 256], 0);
-        while index < members.len() {
-            table[members[index] as usize] = true;
-            index += 1;
-        }
-        Self(table)
-    }
-
-    /// The offset of the first member at or after `from`, or else the length.
-    pub fn find(&self, bytes: &[u8], from: usize) -> usize {
-        let distance = bytes[from..].iter().position(|&byte| self.0[usize::from(byte)]);
-        distance.map_or(bytes.len(), |distance| from + distance)
-    }
-}
-
 const ENDS_WORD: ByteSet = ByteSet::of(b" \t\r\n:;,=#\"(/");
 const MAY_END_CODE: ByteSet = ByteSet::of(b"\n\"#;/@");
+/// Those, and what makes a label or an assignment.
+const ENDS_PLAIN_CODE: ByteSet = ByteSet::of(b"\n\"#;/@:=");
 
 /// The statements of a piece of a text.
 #[derive(Clone)]
@@ -75,17 +57,25 @@ pub struct Statements<'a> {
 impl Iterator for Statements<'_> {
     type Item = Statement;
 
+    // Inlined, so that a plain statement stays in registers.
+    #[inline(always)]
     fn next(&mut self) -> Option<Statement> {
-        if self.target.is_disassembly {
-            return disassembly::next_statement(self);
-        }
-        loop {
-            match *self.bytes.get(self.at)? {
-                b' ' | b'\t' | b'\r' | b'\n' | b'\x0c' => self.at += 1,
-                b';' if !self.target.has_semicolon_comments => self.at += 1,
-                _ => return Some(self.statement()),
+        if !self.target.is_disassembly {
+            let is_separator = |byte: u8| byte == b';' && !self.target.has_semicolon_comments;
+            let is_between = |byte: &u8| byte.is_ascii_whitespace() || is_separator(*byte);
+            self.at += self.bytes.get(self.at..)?.iter().position(|byte| !is_between(byte))?;
+            if let Some(plain) = self.plain_statement() {
+                return Some(plain);
             }
         }
+        // Copied field by field, since a result that is written in place would put the plain one
+        // in memory too.
+        let Statement { kind, span, head, comment } = if self.target.is_disassembly {
+            disassembly::next_statement(self)?
+        } else {
+            self.statement()
+        };
+        Some(Statement { kind, span, head, comment })
     }
 }
 
@@ -93,6 +83,34 @@ impl<'a> Statements<'a> {
     pub fn new(text: &'a str, piece: Span, target: Target) -> Self {
         let bytes = text.as_bytes().get(..piece.end as usize).unwrap_or_default();
         Self { bytes, at: piece.start as usize, target }
+    }
+
+    /// Takes a label, or an instruction or directive with no string or separator in its line.
+    /// Nearly all that a compiler writes is one of those.
+    #[inline(always)]
+    fn plain_statement(&mut self) -> Option<Statement> {
+        let (bytes, start) = (self.bytes, self.at);
+        let kind = match bytes[start] {
+            _ if self.target.architecture == Architecture::Ptx => return None,
+            b'a'..=b'z' => StatementKind::Instruction,
+            b'.' => StatementKind::Directive,
+            _ => return None,
+        };
+        let word_end = ENDS_WORD.find(bytes, start);
+        let head = Span::new(start, word_end);
+        let end = ENDS_PLAIN_CODE.find(bytes, word_end);
+        match bytes.get(end)? {
+            b'\n' => {
+                self.at = end;
+                let (span, comment) = (self.trimmed(start, end), Span::new(end, end));
+                Some(Statement { kind, span, head, comment })
+            }
+            b':' if end == word_end && self.ends_label(end) => {
+                Some(self.finish(StatementKind::Label, head, end + 1))
+            }
+            _ if self.target.starts_comment(&bytes[end..]) => Some(self.finish(kind, head, end)),
+            _ => None,
+        }
     }
 
     fn statement(&mut self) -> Statement {
@@ -165,6 +183,7 @@ impl<'a> Statements<'a> {
     }
 
     /// Makes the statement whose code ends at `end`, and takes the comment after it.
+    #[inline(always)]
     pub(super) fn finish(&mut self, kind: StatementKind, head: Span, end: usize) -> Statement {
         let span = self.trimmed(head.start as usize, end);
         self.at = self.after_blanks(end);
@@ -175,6 +194,7 @@ impl<'a> Statements<'a> {
         Statement { kind, span, head, comment }
     }
 
+    #[inline(always)]
     fn comment_up_to(&mut self, end: usize) -> Statement {
         let nothing = Span::new(self.at, self.at);
         let comment = self.trimmed(self.at, end);
