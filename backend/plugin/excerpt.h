@@ -122,15 +122,21 @@ inline void addStandIn(Module &Excerpt, Function &G) {
   new UnreachableInst(G.getContext(), BasicBlock::Create(G.getContext(), "", Copy));
 }
 
-inline std::string printExcerpt(Function &F) {
+inline std::string print(const Module &M) {
   std::string Text;
   raw_string_ostream Stream(Text);
+  // The printer writes a few bytes at a time, and counts columns at each write that is not buffered.
+  Stream.SetBufferSize(1 << 14);
+  M.print(Stream, nullptr);
+  Stream.flush();
+  return Text;
+}
+
+inline std::string printExcerpt(Function &F) {
   Module &Home = *F.getParent();
   Mentions Mentioned(F);
-  if (Mentioned.HasUnnamed) {
-    Home.print(Stream, nullptr);
-    return Text;
-  }
+  if (Mentioned.HasUnnamed)
+    return print(Home);
 
   Module Excerpt(Home.getModuleIdentifier(), F.getContext());
   Excerpt.setSourceFileName(Home.getSourceFileName());
@@ -149,7 +155,7 @@ inline std::string printExcerpt(Function &F) {
   AddStandIns(make_range(Home.begin(), F.getIterator()));
   Excerpt.getFunctionList().splice(Excerpt.end(), Home.getFunctionList(), F);
   AddStandIns(make_range(Next, Home.end()));
-  Excerpt.print(Stream, nullptr);
+  std::string Text = print(Excerpt);
   Home.getFunctionList().splice(Next, Excerpt.getFunctionList(), F);
   return Text;
 }

@@ -72,16 +72,20 @@ pub fn read(
         if !bytes.starts_with(b"  ") && !bytes.starts_with(b"!") {
             let line = String::from_utf8_lossy(&bytes);
             if Header::read(&line).is_some() {
-                take(String::from_utf8_lossy(&entry).into_owned())?;
-                entry.clear();
+                take(text_of(std::mem::take(&mut entry)))?;
             } else if complaints.len() < MAX_COMPLAINTS && is_complaint(&line) {
                 complaints.push(line.trim_end().to_owned());
             }
         }
         entry.append(&mut bytes);
     }
-    take(String::from_utf8_lossy(&entry).into_owned())?;
+    take(text_of(entry))?;
     Ok(complaints)
+}
+
+fn text_of(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes)
+        .unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into_owned())
 }
 
 /// Lines of IR are indented, or start with a sigil.

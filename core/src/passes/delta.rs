@@ -18,19 +18,30 @@ use super::numbers::{NumberedLines, Renumbering, SEQUENCES};
 pub const MAX_TEXT: usize = 32 << 20;
 const MAX_NUMBERS: usize = 1 << 21;
 
-/// The delta that turns `old` into `new`, with every line ended by a line feed.
-pub fn between(old: &str, new: &str) -> String {
-    let (old, new) = (Vec::from_iter(old.lines()), Vec::from_iter(new.lines()));
-    let numbered = NumberedLines::new(&old);
-    let renumbering = Renumbering::between(&numbered, &NumberedLines::new(&new));
+/// Turns each of a series of texts into its delta from the one before. The first starts from nothing.
+#[derive(Default)]
+pub struct Encoder {
+    last: NumberedLines,
+}
+
+impl Encoder {
+    /// The delta that makes `text`, with every line ended by a line feed.
+    pub fn encode(&mut self, text: &str) -> String {
+        let old = std::mem::replace(&mut self.last, NumberedLines::new(text.lines()));
+        between(&old, &self.last)
+    }
+}
+
+fn between(old: &NumberedLines, new: &NumberedLines) -> String {
+    let renumbering = Renumbering::between(old, new);
     let mut script = String::new();
     write_renumbering(&renumbering, &mut script);
 
-    let renumbered = renumbering.apply_to_all(&numbered);
+    let renumbered = renumbering.apply_to_all(old);
     let old = Vec::from_iter(renumbered.split_terminator('\n'));
     let places: FxHashMap<&str, usize> = old.iter().copied().zip(0..).collect();
     let mut copy = 0..0;
-    for line in new {
+    for line in new.lines() {
         if old.get(copy.end) == Some(&line) {
             copy.end += 1;
             continue;

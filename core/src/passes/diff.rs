@@ -33,8 +33,9 @@ pub fn lines(old: &str, new: &str) -> Vec<Line> {
 /// The lines of IR that two texts share apart from renumbering, by their places in each, from 0.
 pub fn shared(old: &[&str], new: &[&str]) -> Vec<(usize, usize)> {
     let [old_code, new_code] = [old, new].map(|it| Vec::from_iter(it.iter().map(|it| code(it))));
-    let numbered = NumberedLines::new(&old_code);
-    let renumbering = Renumbering::between(&numbered, &NumberedLines::new(&new_code));
+    let numbered = NumberedLines::new(old_code.into_iter());
+    let renumbering =
+        Renumbering::between(&numbered, &NumberedLines::new(new_code.iter().copied()));
     let renumbered = renumbering.apply_to_all(&numbered);
     let old_keys = Vec::from_iter(renumbered.split_terminator('\n').map(|line| Some(hash(line))));
     let new_keys: Vec<Key> = new_code.iter().map(|line| Some(hash(line))).collect();

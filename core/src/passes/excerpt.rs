@@ -1,9 +1,14 @@
 //! Cuts a module of LLVM IR, as LLVM prints it, down to one function and all that it mentions:
 //! types, globals, attributes and metadata, and other functions as declarations.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
-use crate::formats::llvm::plain;
+use crate::formats::llvm::{plain, word_end};
+use crate::text::ByteSet;
+
+const SIGILS: ByteSet = ByteSet::of(b"%@!#$");
 
 /// The linkages that a declaration cannot have.
 const LINKAGES: [&str; 7] = [
@@ -22,7 +27,7 @@ pub fn llvm(text: &str, function: &str) -> Option<String> {
     let chosen = entities.iter().position(|entity| entity.defines(function))?;
     let by_name: FxHashMap<_, _> = entities.iter().map(|it| it.name).zip(0..).collect();
 
-    let mut kept: Vec<Option<String>> = vec![None; entities.len()];
+    let mut kept: Vec<Option<Cow<str>>> = vec![None; entities.len()];
     let comdat = format!("${}", &entities[chosen].name[1..]);
     let roots = ["source_filename", "datalayout", "triple", &comdat];
     let mut pending: Vec<usize> = roots.iter().filter_map(|it| by_name.get(it).copied()).collect();
@@ -33,11 +38,12 @@ pub fn llvm(text: &str, function: &str) -> Option<String> {
         }
         let Entity { text, comment, .. } = entities[index];
         let text = match text.strip_prefix("define ") {
-            Some(_) if index == chosen => format!("\n{comment}{text}\n"),
-            Some(definition) => declaration(definition),
-            None => text.to_owned(),
+            Some(_) if index == chosen => format!("\n{comment}{text}\n").into(),
+            Some(definition) => declaration(definition).into(),
+            None => Cow::Borrowed(text),
         };
-        pending.extend(mentions(&text).filter_map(|name| by_name.get(name)));
+        let mentioned = mentions(&text).filter_map(|name| by_name.get(name));
+        pending.extend(mentioned.filter(|&&index| kept[index].is_none()));
         kept[index] = Some(text);
     }
     Some(kept.into_iter().flatten().collect())
@@ -68,9 +74,10 @@ impl Entity<'_> {
 
 fn entities(mut rest: &str) -> Vec<Entity<'_>> {
     let (mut entities, mut comment) = (Vec::new(), "");
-    while let Some(line) = rest.split_inclusive('\n').next() {
+    while let Some(line) = rest.get(..line_end(rest)).filter(|line| !line.is_empty()) {
         let mut text = line;
         let name = match line.split_once(' ') {
+            _ if line.starts_with(['%', '@', '!', '$']) => Some(name_at(line)),
             Some((word @ ("define" | "declare"), _)) => {
                 if word == "define" {
                     let end = memchr::memmem::find(rest.as_bytes(), b"\n}");
@@ -80,7 +87,6 @@ fn entities(mut rest: &str) -> Vec<Entity<'_>> {
             }
             Some(("target" | "attributes", words)) => words.split(' ').next(),
             Some((word @ "source_filename", _)) => Some(word),
-            _ if line.starts_with(['%', '@', '!', '$']) => Some(name_at(line)),
             _ => None,
         };
         entities.extend(name.map(|name| Entity { name, text, comment }));
@@ -90,6 +96,11 @@ fn entities(mut rest: &str) -> Vec<Entity<'_>> {
     entities
 }
 
+/// The offset after the first line feed, or else the length.
+fn line_end(text: &str) -> usize {
+    memchr::memchr(b'\n', text.as_bytes()).map_or(text.len(), |at| at + 1)
+}
+
 /// A name without its sigil, quotes and escapes.
 pub(super) fn symbol(name: &str) -> String {
     plain(&name[1..])
@@ -97,18 +108,22 @@ pub(super) fn symbol(name: &str) -> String {
 
 /// Every name with a sigil. One that is found inside a string does no harm.
 pub(super) fn mentions(text: &str) -> impl Iterator<Item = &str> {
-    let sigils = text.bytes().enumerate().filter(|(_, byte)| b"%@!#$".contains(byte));
-    sigils.map(|(at, _)| name_at(&text[at..]))
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let sigil = SIGILS.find(text.as_bytes(), at);
+        if sigil == text.len() {
+            return None;
+        }
+        at = sigil + 1;
+        Some(name_at(&text[sigil..]))
+    })
 }
 
 fn name_at(text: &str) -> &str {
-    let length = match &text.as_bytes()[1..] {
-        [b'"', rest @ ..] => memchr::memchr(b'"', rest).map_or(0, |end| end + 2),
-        rest => {
-            rest.iter().take_while(|it| it.is_ascii_alphanumeric() || b"._-$".contains(it)).count()
-        }
-    };
-    &text[..=length]
+    match &text.as_bytes()[1..] {
+        [b'"', rest @ ..] => &text[..memchr::memchr(b'"', rest).map_or(1, |end| end + 3)],
+        _ => &text[..word_end(text.as_bytes(), 1)],
+    }
 }
 
 /// From what follows `define`, the line that declares the same function.

@@ -202,9 +202,10 @@ fn headers(log: &str) -> impl Iterator<Item = (Header<'_>, std::ops::Range<usize
     let mut start = 0;
     let ends = memchr::memchr_iter(b'\n', log.as_bytes()).map(|at| at + 1).chain([log.len()]);
     let lines = ends.map(move |end| std::mem::replace(&mut start, end)..end);
-    // Most lines are instructions, which are indented by two.
-    let unindented = lines.filter(|line| !log[line.clone()].starts_with("  "));
-    unindented.filter_map(|line| Some((Header::read(&log[line.clone()])?, line)))
+    // Most lines are instructions, which are indented by two, or metadata.
+    let others =
+        lines.filter(|line| !matches!(log.as_bytes()[line.clone()], [b' ', b' ', ..] | [b'!', ..]));
+    others.filter_map(|line| Some((Header::read(&log[line.clone()])?, line)))
 }
 
 /// Whether a text is a log of passes, rather than one module with perhaps a header above it.

@@ -25,10 +25,11 @@ fn numbers(line: &str) -> impl Iterator<Item = Placed> {
         loop {
             let start = at + bytes[at..].iter().position(u8::is_ascii_digit)?;
             at = start + bytes[start..].iter().take_while(|it| it.is_ascii_digit()).count();
-            let sequence = match (bytes[..start].last(), bytes.get(at)) {
-                (_, Some(next)) if next.is_ascii_alphabetic() || b"._".contains(next) => None,
-                (None, Some(b':')) => Some(0),
-                (Some(b'%' | b'!' | b'#' | b'b' | b'g' | b'c'), _) => {
+            let sequence = match (&bytes[..start], bytes.get(at)) {
+                (_, Some(b'a'..=b'z' | b'A'..=b'Z' | b'.' | b'_')) => None,
+                ([], Some(b':')) | ([.., b'%'], _) => Some(0),
+                ([.., b'!'], _) => Some(1),
+                ([.., b'#' | b'b' | b'g' | b'c'], _) => {
                     SEQUENCES.iter().position(|it| line[..start].ends_with(it))
                 }
                 _ => None,
@@ -57,29 +58,39 @@ fn skeleton_around(line: &str, numbers: impl Iterator<Item = Placed>) -> u64 {
     hasher.finish()
 }
 
-/// The lines of a text with their numbers, which are looked for only once.
-pub struct NumberedLines<'a> {
-    lines: &'a [&'a str],
+/// Lines with their numbers, which are looked for only once.
+#[derive(Default)]
+pub struct NumberedLines {
+    text: String,
     skeletons: Vec<Key>,
     numbers: Vec<Placed>,
-    /// Each line's part of `numbers`.
-    parts: Vec<Range<usize>>,
+    /// Each line's part of `text`, and of `numbers`.
+    parts: Vec<(Range<usize>, Range<usize>)>,
 }
 
-impl<'a> NumberedLines<'a> {
-    pub fn new(lines: &'a [&'a str]) -> Self {
-        let (mut skeletons, mut all, mut parts) = (Vec::new(), Vec::new(), Vec::new());
+impl NumberedLines {
+    pub fn new<'a>(lines: impl Iterator<Item = &'a str>) -> Self {
+        let Self { mut text, mut skeletons, numbers: mut all, mut parts } = Self::default();
         for line in lines {
-            let start = all.len();
+            let (start, first) = (text.len(), all.len());
+            text.push_str(line);
             all.extend(numbers(line));
-            skeletons.push(Some(skeleton_around(line, all[start..].iter().cloned())));
-            parts.push(start..all.len());
+            skeletons.push(Some(skeleton_around(line, all[first..].iter().cloned())));
+            parts.push((start..text.len(), first..all.len()));
         }
-        Self { lines, skeletons, numbers: all, parts }
+        Self { text, skeletons, numbers: all, parts }
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = &str> {
+        (0..self.parts.len()).map(|index| self.line(index))
+    }
+
+    fn line(&self, index: usize) -> &str {
+        &self.text[self.parts[index].0.clone()]
     }
 
     fn numbers(&self, line: usize) -> impl Iterator<Item = Placed> {
-        self.numbers[self.parts[line].clone()].iter().cloned()
+        self.numbers[self.parts[line].1.clone()].iter().cloned()
     }
 }
 
@@ -93,7 +104,7 @@ impl Renumbering {
     pub fn between(old: &NumberedLines, new: &NumberedLines) -> Self {
         let mut map = FxHashMap::default();
         for (a, b) in Pairing::of_lines(&old.skeletons, &new.skeletons).pairs() {
-            let indent = old.lines[a].len() - old.lines[a].trim_start().len();
+            let indent = old.line(a).len() - old.line(a).trim_start().len();
             for ((from, digits), ((_, to), _)) in old.numbers(a).zip(new.numbers(b)) {
                 let known = map.entry(from).or_insert(to);
                 if digits.start <= indent + 1 {
@@ -111,8 +122,8 @@ impl Renumbering {
 
     /// Every line of the old text, with the new text's numbers and a line feed.
     pub fn apply_to_all(&self, old: &NumberedLines) -> String {
-        let mut text = String::new();
-        for (index, line) in old.lines.iter().enumerate() {
+        let mut text = String::with_capacity(old.text.len() + old.parts.len());
+        for (index, line) in old.lines().enumerate() {
             self.replace(line, old.numbers(index), &mut text);
             text.push('\n');
         }

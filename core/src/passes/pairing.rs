@@ -2,6 +2,7 @@
 //! Each round takes linear time, and never undoes an earlier one.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 /// What a member is known by in one round. Without a key, it is not paired in that round.
 pub type Key = Option<u64>;
@@ -58,14 +59,14 @@ impl Pairing {
     }
 
     fn by_key(&mut self, old: &[Key], new: &[Key], most: usize) {
-        let mut groups = FxHashMap::<u64, [smallvec::SmallVec<[usize; 2]>; 2]>::default();
-        for (side, (keys, partners)) in
-            [(old, &self.of_old), (new, &self.of_new)].iter().enumerate()
-        {
-            for (index, key) in keys.iter().enumerate() {
-                if let (Some(key), None) = (key, partners[index]) {
-                    groups.entry(*key).or_default()[side].push(index);
-                }
+        let mut groups = FxHashMap::<u64, [SmallVec<[usize; 2]>; 2]>::default();
+        groups.reserve(unpaired(old, &self.of_old).count());
+        for (index, key) in unpaired(old, &self.of_old) {
+            groups.entry(key).or_default()[0].push(index);
+        }
+        for (index, key) in unpaired(new, &self.of_new) {
+            if let Some([_, members]) = groups.get_mut(&key) {
+                members.push(index);
             }
         }
         for [old, new] in groups.values().filter(|[old, new]| old.len().max(new.len()) <= most) {
@@ -77,6 +78,12 @@ impl Pairing {
     pub fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
         self.of_new.iter().enumerate().filter_map(|(new, old)| Some(((*old)?, new)))
     }
+}
+
+/// The members that have a key and no partner.
+fn unpaired(keys: &[Key], partners: &[Option<usize>]) -> impl Iterator<Item = (usize, u64)> {
+    let members = keys.iter().zip(partners).enumerate();
+    members.filter_map(|(index, (key, partner))| Some((index, key.filter(|_| partner.is_none())?)))
 }
 
 /// Of pairs in the new order, the most that are in the old order too. The others have moved.

@@ -60,6 +60,7 @@ pub struct Recorder {
     /// The last step's snapshot, and what was read from it.
     text: String,
     version: Option<Version>,
+    encoder: delta::Encoder,
     /// The function as it was last dumped, which may differ from `text` in its numbers.
     latest: String,
     /// Most dumps repeat the one before, and need no reading.
@@ -239,7 +240,7 @@ impl Recorder {
             Author::Known(run) => (run, None),
             Author::Among(passes) => (Run::default(), Some(passes)),
         };
-        let delta = delta::between(&self.text, text);
+        let delta = self.encoder.encode(text);
         self.bytes += delta.len();
         self.is_full = self.bytes > MAX_BYTES || self.timeline.steps.len() == MAX_STEPS;
         if !self.is_full {

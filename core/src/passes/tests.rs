@@ -104,6 +104,12 @@ fn a_log_leaves_each_function_as_it_last_was() {
     assert!(state.contains("ret i32 %0") && state.contains("@g"));
 }
 
+fn delta_between(old: &str, new: &str) -> String {
+    let mut encoder = delta::Encoder::default();
+    encoder.encode(old);
+    encoder.encode(new)
+}
+
 #[test]
 fn an_excerpt_has_what_the_function_mentions() {
     let module = "%T = type { i32 }\n%U = type { i8 }\n@v = global %T zeroinitializer\n\
@@ -153,7 +159,7 @@ fn a_shift_of_every_number_costs_one_command_and_shows_no_line() {
         let line = |n| format!("  %{} = add i32 %{}, {n}\n", first + n + 1, first + n);
         String::from_iter((0..100).map(line))
     };
-    assert_eq!(delta::between(&text(7), &text(5)), "~% 7 5 101\n=0 100\n");
+    assert_eq!(delta_between(&text(7), &text(5)), "~% 7 5 101\n=0 100\n");
     assert_eq!(diff::lines(&text(7), &text(5)), [Line::Skipped(100)]);
 }
 
@@ -182,7 +188,7 @@ proptest! {
     #[test]
     fn a_delta_gives_the_new_text_exactly(old in TEXT, more in TEXT, cut in 0..12usize) {
         let new = String::from_iter(old.split_inclusive('\n').skip(cut)).replace('1', "2") + &more;
-        prop_assert_eq!(delta::apply(&old, &delta::between(&old, &new)), Some(new));
+        prop_assert_eq!(delta::apply(&old, &delta_between(&old, &new)), Some(new));
     }
 
     #[test]

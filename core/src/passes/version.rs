@@ -1,6 +1,7 @@
 //! One version of a function, reduced to what can identify its parts in another.
 
 use cranelift_entity::SecondaryMap;
+use smallvec::SmallVec;
 
 use super::hash;
 use super::numbers::skeleton;
@@ -31,7 +32,7 @@ pub(super) struct Part {
     /// Those details.
     pub details: u64,
     /// The values that it takes and the blocks that it leads to.
-    pub inputs: Vec<Input>,
+    pub inputs: SmallVec<[Input; 2]>,
     /// The block of an operation, or the operation that holds a block.
     pub parent: Option<usize>,
     /// Whether it is the first block of its region, or the last operation of its block.
@@ -155,7 +156,8 @@ impl Reader<'_> {
             }
         }
         let passed = ir.edges(op).iter().flat_map(|&edge| ir.edge_arguments(edge));
-        let mut inputs: Vec<_> = ir.operands(op).chain(passed).map(|it| self.input(it)).collect();
+        let mut inputs: SmallVec<_> =
+            ir.operands(op).chain(passed).map(|it| self.input(it)).collect();
         let targets = ir.edges(op).iter().filter_map(|&edge| self.blocks[ir.target(edge)]);
         inputs.extend(targets.map(|block| Input::Local(block, usize::MAX)));
         let positions = self.notes.positions.get(&op);

@@ -163,39 +163,37 @@ pub(super) fn is_attribute(word: &str) -> bool {
     const CONVENTIONS: [&str; 5] = ["amdgpu_", "ptx_", "spir_", "aarch64_", "sanitize_"];
     word.ends_with("cc")
         || word.starts_with("cc")
-        || ATTRIBUTES.binary_search(&word).is_ok()
+        || is_listed_attribute(word)
         || is_flag(word)
         || CONVENTIONS.iter().any(|prefix| word.starts_with(prefix))
 }
 
 #[rustfmt::skip]
-const ATTRIBUTES: &[&str] = &[
-    "addrspace", "align", "alignstack", "allocalign", "allockind", "allocptr", "allocsize",
-    "alwaysinline", "appending", "argmemonly", "available_externally", "builtin", "byref", "byval",
-    "captures", "cold", "comdat", "common", "convergent", "coro_elide_safe",
-    "coro_only_destroy_when_complete", "dead_on_return", "dead_on_unwind", "default",
-    "denormal_fpenv", "dereferenceable", "dereferenceable_or_null",
-    "disable_sanitizer_instrumentation", "dllexport", "dllimport", "dso_local", "dso_preemptable",
-    "elementtype", "extern_weak", "external", "fn_ret_thunk_extern", "gc", "hidden", "hot",
-    "hybrid_patchable", "immarg", "inaccessiblemem_or_argmemonly", "inaccessiblememonly",
-    "inalloca", "initializes", "inlinehint", "inreg", "internal", "jumptable", "linkonce",
-    "linkonce_odr", "local_unnamed_addr", "memory", "minsize", "mustprogress", "naked", "nest",
-    "noalias", "nobuiltin", "nocallback", "nocapture", "nocf_check", "nocreateundeforpoison",
-    "nodivergencesource", "noduplicate", "noext", "nofpclass", "nofree", "noimplicitfloat",
-    "noinline", "nomerge", "nonlazybind", "nonnull", "nooutline", "noprofile", "norecurse",
-    "noredzone", "noreturn", "nosanitize_bounds", "nosanitize_coverage", "nosync", "noundef",
-    "nounwind", "null_pointer_is_valid", "optdebug", "optforfuzzing", "optnone", "optsize",
-    "partition", "preallocated", "presplitcoroutine", "private", "protected", "range", "readnone",
-    "readonly", "returned", "returns_twice", "safestack", "section", "shadowcallstack", "signext",
-    "skipprofile", "speculatable", "speculative_load_hardening", "sret", "ssp", "sspreq",
-    "sspstrong", "strictfp", "swiftasync", "swifterror", "swiftself", "unnamed_addr", "uwtable",
-    "vscale_range", "weak", "weak_odr", "willreturn", "writable", "writeonly", "zeroext",
-];
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn attributes_are_sorted_for_searching() {
-        assert!(super::ATTRIBUTES.is_sorted());
-    }
+fn is_listed_attribute(word: &str) -> bool {
+    matches!(
+        word,
+        "addrspace" | "align" | "alignstack" | "allocalign" | "allockind" | "allocptr"
+        | "allocsize" | "alwaysinline" | "appending" | "argmemonly" | "available_externally"
+        | "builtin" | "byref" | "byval" | "captures" | "cold" | "comdat" | "common" | "convergent"
+        | "coro_elide_safe" | "coro_only_destroy_when_complete" | "dead_on_return"
+        | "dead_on_unwind" | "default" | "denormal_fpenv" | "dereferenceable"
+        | "dereferenceable_or_null" | "disable_sanitizer_instrumentation" | "dllexport"
+        | "dllimport" | "dso_local" | "dso_preemptable" | "elementtype" | "extern_weak"
+        | "external" | "fn_ret_thunk_extern" | "gc" | "hidden" | "hot" | "hybrid_patchable"
+        | "immarg" | "inaccessiblemem_or_argmemonly" | "inaccessiblememonly" | "inalloca"
+        | "initializes" | "inlinehint" | "inreg" | "internal" | "jumptable" | "linkonce"
+        | "linkonce_odr" | "local_unnamed_addr" | "memory" | "minsize" | "mustprogress" | "naked"
+        | "nest" | "noalias" | "nobuiltin" | "nocallback" | "nocapture" | "nocf_check"
+        | "nocreateundeforpoison" | "nodivergencesource" | "noduplicate" | "noext" | "nofpclass"
+        | "nofree" | "noimplicitfloat" | "noinline" | "nomerge" | "nonlazybind" | "nonnull"
+        | "nooutline" | "noprofile" | "norecurse" | "noredzone" | "noreturn" | "nosanitize_bounds"
+        | "nosanitize_coverage" | "nosync" | "noundef" | "nounwind" | "null_pointer_is_valid"
+        | "optdebug" | "optforfuzzing" | "optnone" | "optsize" | "partition" | "preallocated"
+        | "presplitcoroutine" | "private" | "protected" | "range" | "readnone" | "readonly"
+        | "returned" | "returns_twice" | "safestack" | "section" | "shadowcallstack" | "signext"
+        | "skipprofile" | "speculatable" | "speculative_load_hardening" | "sret" | "ssp"
+        | "sspreq" | "sspstrong" | "strictfp" | "swiftasync" | "swifterror" | "swiftself"
+        | "unnamed_addr" | "uwtable" | "vscale_range" | "weak" | "weak_odr" | "willreturn"
+        | "writable" | "writeonly" | "zeroext"
+    )
 }

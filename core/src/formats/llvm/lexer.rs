@@ -354,7 +354,8 @@ pub(super) fn string_end(bytes: &[u8], at: usize) -> usize {
     }
 }
 
-fn word_end(bytes: &[u8], mut at: usize) -> usize {
+/// Where the run of a name's characters from `at` ends.
+pub(crate) fn word_end(bytes: &[u8], mut at: usize) -> usize {
     while bytes.get(at).is_some_and(|&byte| IN_NAME[byte as usize]) {
         at += 1;
     }

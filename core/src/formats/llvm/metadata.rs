@@ -1,5 +1,7 @@
 //! Metadata nodes, each read only when something asks for it.
 
+use smallvec::SmallVec;
+
 use super::lexer::{Lexer, LlvmToken, plain};
 use super::outline::Definitions;
 use super::parser::Parser;
@@ -37,13 +39,13 @@ impl Operand<'_> {
 pub(super) struct Node<'a> {
     pub distinct: bool,
     /// Each with its field's name. A tuple's have none.
-    operands: Vec<(&'a str, Operand<'a>)>,
+    operands: SmallVec<[(&'a str, Operand<'a>); 4]>,
 }
 
 impl<'a> Node<'a> {
     pub fn read(text: &'a str, definitions: &Definitions, id: NodeId) -> Self {
         let mut lexer = Lexer::new(text, id.0 as usize);
-        let mut node = Node { distinct: lexer.eat_word("distinct"), operands: Vec::new() };
+        let mut node = Node { distinct: lexer.eat_word("distinct"), operands: SmallVec::new() };
         lexer.advance();
         let mut goes_on = lexer.take().nesting() > 0;
         while goes_on && lexer.nesting() >= 0 {

@@ -36,7 +36,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use self::lexer::Lexer;
-pub(crate) use self::lexer::plain;
+pub(crate) use self::lexer::{plain, word_end};
 use self::outline::{Definitions, Outline};
 use self::parser::{Parser, Tables};
 use super::decoration::blank_unusual_spaces;

@@ -15,8 +15,8 @@ use crate::ir::{
 
 pub(super) fn read(function: &Function, definitions: &Definitions) -> Notes {
     let code = &*function.code;
-    let mut reader =
-        NoteReader { code, definitions, files: FxHashMap::default(), calls: FxHashMap::default() };
+    let (locations, files, calls) = Default::default();
+    let mut reader = NoteReader { code, definitions, locations, files, calls };
     let mut notes = Notes::default();
     for op in code.ir.blocks(function.body).flat_map(|block| code.ir.ops(block)) {
         if let Some(location) = reader.attachment(op, "!dbg") {
@@ -50,9 +50,21 @@ fn lanes(instruction: &str) -> Option<Lanes> {
     })
 }
 
+/// A `DILocation`.
+#[derive(Clone, Copy)]
+struct Location {
+    /// Line 0 means that there is no place.
+    line: u32,
+    column: u32,
+    scope: Option<NodeId>,
+    inlined_at: Option<NodeId>,
+}
+
 struct NoteReader<'a> {
     code: &'a Code,
     definitions: &'a Definitions,
+    /// Operations share their locations, and the calls that those were inlined at.
+    locations: FxHashMap<NodeId, Location>,
     /// By scope.
     files: FxHashMap<NodeId, Rc<str>>,
     /// By the location of the call, which LLVM makes distinct for each.
@@ -66,41 +78,55 @@ impl<'a> NoteReader<'a> {
 
     fn attachment(&self, op: Op, kind: &str) -> Option<NodeId> {
         let span = self.code.ir.op_span(op);
-        let found = span.start as usize + span.of(&self.code.text).rfind(kind)?;
-        let mut lexer = Lexer::new(&self.code.text, found);
+        let written = span.of(&self.code.text);
+        let mut marks = memchr::memrchr_iter(b'!', written.as_bytes());
+        let found = marks.find(|&at| written[at..].starts_with(kind))?;
+        let mut lexer = Lexer::new(&self.code.text, span.start as usize + found);
         (lexer.take().text() == kind).then(|| operand(&mut lexer, self.definitions).node())?
     }
 
-    /// A location, and those that it was inlined at. Line 0 means that there is no place.
+    fn location(&mut self, id: NodeId) -> Location {
+        *self.locations.entry(id).or_insert_with(|| {
+            let node = Node::read(&self.code.text, self.definitions, id);
+            Location {
+                line: node.field("line").integer().unwrap_or(0),
+                column: node.field("column").integer().unwrap_or(0),
+                scope: node.field("scope").node(),
+                inlined_at: node.field("inlinedAt").node(),
+            }
+        })
+    }
+
+    /// The places of a location, and of those that it was inlined at.
     fn positions(&mut self, first: NodeId) -> Vec<SourcePosition> {
         let mut positions = Vec::new();
         let mut next = Some(first);
         for _ in 0..MAX_NESTING {
-            let Some(location) = next.map(|id| self.node(id)) else { break };
-            if let Some(line @ 1..) = location.field("line").integer() {
-                let file = location.field("scope").node().map(|scope| self.file(scope));
-                let column = location.field("column").integer().unwrap_or(0);
-                positions.push(SourcePosition { file: file.unwrap_or_default(), line, column });
+            let Some(id) = next else { break };
+            let Location { line, column, scope, inlined_at } = self.location(id);
+            if line > 0 {
+                let file = scope.map(|scope| self.file(scope)).unwrap_or_default();
+                positions.push(SourcePosition { file, line, column });
             }
-            next = location.field("inlinedAt").node();
+            next = inlined_at;
         }
         positions
     }
 
     /// The call that a location was inlined through, which is noted with those around it.
     fn inlined_call(&mut self, location: NodeId, notes: &mut Notes) -> Option<InlinedCallId> {
-        let (mut inner, mut unknown, mut known) = (self.node(location), Vec::new(), None);
-        while let Some(site) = inner.field("inlinedAt").node() {
+        let (mut inner, mut unknown, mut known) = (self.location(location), Vec::new(), None);
+        while let Some(site) = inner.inlined_at {
             known = self.calls.get(&site).copied();
             if known.is_some() || unknown.len() == MAX_NESTING as usize {
                 break;
             }
-            unknown.push((site, inner.field("scope").node()));
-            inner = self.node(site);
+            unknown.push((site, inner.scope));
+            inner = self.location(site);
         }
         for (id, scope) in unknown.into_iter().rev() {
             let callee = scope.and_then(|scope| self.function_name(scope)).unwrap_or_default();
-            let has_line = self.node(id).field("line").integer().is_some_and(|line: u32| line > 0);
+            let has_line = self.location(id).line > 0;
             let site = self.positions(id).into_iter().next().filter(|_| has_line);
             self.calls.insert(id, notes.inlined_calls.len());
             notes.inlined_calls.push(InlinedCall { callee, site, parent: known });
@@ -176,7 +202,9 @@ impl<'a> NoteReader<'a> {
                 .map(|value| (code.value_name(value), value))
                 .collect::<FxHashMap<_, _>>()
         });
-        for found in memchr::memmem::find_iter(span.of(&code.text).as_bytes(), "dbg") {
+        let bytes = span.of(&code.text).as_bytes();
+        let is_attachment = |at: usize| bytes[..at].ends_with(b"!");
+        for found in memchr::memmem::find_iter(bytes, "dbg").filter(|&at| !is_attachment(at)) {
             let mut lexer =
                 Lexer::new(&code.text[..span.end as usize], span.start as usize + found);
             let (held, address) = match lexer.take().word() {

@@ -11,7 +11,7 @@ pub(super) fn split(text: &str, span: Span) -> Vec<Token> {
         return Vec::new();
     };
     let mut lexer = Lexer::new(text, span.start as usize);
-    let mut tokens: Vec<Token> = Vec::new();
+    let mut tokens: Vec<Token> = Vec::with_capacity(span.range().len() / 3);
     let (mut previous, mut opcode, mut clutter_end) = ("", "", 0);
     while lexer.kind != LlvmToken::End {
         if lexer.start >= clutter_end {
@@ -64,22 +64,29 @@ fn is_type_name(name: &str) -> bool {
 /// If an attribute, an alignment or an attachment starts at this token, the offset of its end.
 fn clutter(mut lexer: Lexer<'_>, opcode: &str) -> Option<usize> {
     let after_comma = lexer.eat(b',');
-    let first = lexer.take();
-    match (first.kind, first.word()) {
-        (LlvmToken::Word, "align") if lexer.kind == LlvmToken::Number => lexer.advance(),
-        (LlvmToken::Metadata, _)
-            if matches!(lexer.kind, LlvmToken::Metadata | LlvmToken::Mark(b'!')) =>
+    match (lexer.kind, lexer.word()) {
+        (LlvmToken::Word, "align")
+            if let bytes @ Lexer { kind: LlvmToken::Number, .. } = lexer.peek() =>
         {
+            return Some(bytes.end);
+        }
+        (LlvmToken::Metadata, _) => {
             lexer.advance();
+            if !matches!(lexer.take().kind, LlvmToken::Metadata | LlvmToken::Mark(b'!')) {
+                return None;
+            }
             if lexer.at(b'(') || lexer.at(b'{') && after_comma {
                 lexer.skip();
             }
         }
         _ if after_comma => return None,
-        (LlvmToken::Hash, _) | (LlvmToken::Word, "tail" | "notail") => {}
+        (LlvmToken::Hash, _) | (LlvmToken::Word, "tail" | "notail") => return Some(lexer.end),
         (LlvmToken::Word, "addrspace" | "noalias" | "nneg") => return None,
         (LlvmToken::Word, "nuw" | "nsw") if opcode != "getelementptr" => return None,
-        (LlvmToken::Word, word) if keywords::is_attribute(word) => lexer.skip_parentheses(),
+        (LlvmToken::Word, word) if keywords::is_attribute(word) => {
+            lexer.advance();
+            lexer.skip_parentheses();
+        }
         _ => return None,
     }
     Some(lexer.previous_end)
