@@ -14,7 +14,6 @@ use serde_json::json;
 use super::module::{Opened, find_function};
 use super::source::Source;
 
-
 /// Draws one function, as the Graph view does.
 #[derive(clap::Args)]
 pub struct Graph {
@@ -55,8 +54,8 @@ impl Graph {
         let opened = Opened::read(&self.file)?;
         let module = &*opened.module;
         opened.report(module.diagnostics())?;
-        let index =
-            find_function(module, self.function.as_deref()).with_context(|| self.file.to_string())?;
+        let index = find_function(module, self.function.as_deref())
+            .with_context(|| self.file.to_string())?;
         let state =
             FunctionState::read(module, index, None).context("the function cannot be read")?;
         opened.report(&state.function.code.diagnostics)?;

@@ -75,16 +75,27 @@ impl Run {
     fn start(&self, opened: &Opened) -> anyhow::Result<Machine> {
         let module = &*opened.module;
         let index = self.entry(module)?;
-        opened.report(&module.function(index).context("the function cannot be read")?.code.diagnostics)?;
-        let program = module.program(index).with_context(|| format!("{} cannot be run: it is not IR", self.file))?;
+        opened.report(
+            &module.function(index).context("the function cannot be read")?.code.diagnostics,
+        )?;
+        let program = module
+            .program(index)
+            .with_context(|| format!("{} cannot be run: it is not IR", self.file))?;
         let given = match (&self.function, arguments::parameters(&program).len()) {
-            (None, 2..) if module.symbols()[index].name == "main" && program.entry.kernel.is_none() => {
+            (None, 2..)
+                if module.symbols()[index].name == "main" && program.entry.kernel.is_none() =>
+            {
                 arguments::of_program(&self.file.to_string(), &self.arguments)
             }
             (None, 0) => Vec::new(),
             _ => self.arguments.clone(),
         };
-        let start = Start::filled(&program, &given, self.block, Limits { steps: self.steps, ..Limits::BATCH });
+        let start = Start::filled(
+            &program,
+            &given,
+            self.block,
+            Limits { steps: self.steps, ..Limits::BATCH },
+        );
         for (index, text) in start.arguments.iter().enumerate().skip(given.len()) {
             eprintln!("{} = {text}", arguments::parameter_name(&program, index));
         }
@@ -102,14 +113,22 @@ impl Run {
     fn report(&self, narrator: Narrator, monitor: &Monitor) -> anyhow::Result<()> {
         let (machine, lines) = (narrator.machine, Lines::new(narrator.text));
         let say = |kind: &str, site: Site, words: &Prose| {
-            let anchor = |piece: &Piece| if let Piece::Anchor(span, _) = piece { Some(*span) } else { None };
+            let anchor =
+                |piece: &Piece| if let Piece::Anchor(span, _) = piece { Some(*span) } else { None };
             let span = words.0.iter().find_map(anchor).unwrap_or(machine.program().span(site));
             let (line, column) = lines.position(span.start);
             eprintln!("{}:{line}:{column}: {kind}: {words}", self.file);
         };
         for (&site, cost) in &monitor.costs {
             if let Some(conflict @ Traffic::Banks { ways: 2.. }) = cost.traffic {
-                say("note", site, &prose![narrator.operation(site), format!(" has a {}.", ending::traffic(conflict))]);
+                say(
+                    "note",
+                    site,
+                    &prose![
+                        narrator.operation(site),
+                        format!(" has a {}.", ending::traffic(conflict))
+                    ],
+                );
             }
         }
         let barriers = machine.block().map_or(&[][..], |block| &block.divergent_barriers);
@@ -121,21 +140,32 @@ impl Run {
             Outcome::Aborted(_) => (Some("note"), None),
             Outcome::Undefined(_) => (Some("error"), Some("its behaviour is undefined")),
             Outcome::Limit(_) => (Some("error"), Some("it reached a limit")),
-            Outcome::Unsupported(_) | Outcome::Missing(_) => (Some("error"), Some("a part of it cannot be run")),
+            Outcome::Unsupported(_) | Outcome::Missing(_) => {
+                (Some("error"), Some("a part of it cannot be run"))
+            }
         };
-        let kinds = kind.into_iter().flat_map(|first| std::iter::once(first).chain(std::iter::repeat("note")));
+        let kinds = kind
+            .into_iter()
+            .flat_map(|first| std::iter::once(first).chain(std::iter::repeat("note")));
         kinds.zip(narrator.ending(end)).for_each(|(kind, words)| say(kind, end.site, &words));
         if let Some(failure) = failure {
             bail!("the run stopped at step {}: {failure}", machine.step());
         }
-        ensure!(barriers.is_empty() && monitor.races.is_empty(), "the kernel's behaviour is undefined");
+        ensure!(
+            barriers.is_empty() && monitor.races.is_empty(),
+            "the kernel's behaviour is undefined"
+        );
         Ok(())
     }
 }
 
 fn print_memory(machine: &Machine, out: &mut dyn Write) -> io::Result<()> {
-    for (id, object) in machine.memory().live().filter(|(_, it)| matches!(it.origin, Origin::Argument(_))) {
-        let Some(element) = object.element.as_ref().filter(|it: &&Type| it.bytes() > 0) else { continue };
+    for (id, object) in
+        machine.memory().live().filter(|(_, it)| matches!(it.origin, Origin::Argument(_)))
+    {
+        let Some(element) = object.element.as_ref().filter(|it: &&Type| it.bytes() > 0) else {
+            continue;
+        };
         let values = (0..).map_while(|index| object.value(index * element.bytes(), element));
         let values = Vec::from_iter(values.map(|words| machine.write_value(element, &words)));
         writeln!(out, "{} = [{}]", machine.object_name(id), values.join(", "))?;

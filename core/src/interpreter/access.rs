@@ -36,7 +36,13 @@ pub struct Access {
 impl Executor<'_> {
     /// Checks that so many bytes can be read or written at an address, and says where they are.
     #[inline]
-    pub fn reach(&mut self, pointer: Word, bytes: u64, writes: bool, manner: Manner) -> Done<(ObjectId, u64)> {
+    pub fn reach(
+        &mut self,
+        pointer: Word,
+        bytes: u64,
+        writes: bool,
+        manner: Manner,
+    ) -> Done<(ObjectId, u64)> {
         let address = Use::Address.of(pointer)?;
         let fault = |address| Fault::Access { writes, bytes, address };
         let (id, offset) = self.world.memory.resolve(pointer).map_err(fault)?;
@@ -60,7 +66,17 @@ impl Executor<'_> {
         let (offset, space, site) = (offset as u64, object.space, self.site());
         if let Some(accesses) = &mut self.world.accesses {
             let (thread, is_atomic) = (self.thread.index, manner.is_atomic);
-            accesses.push(Access { thread, site, object: id, space, address, offset, bytes, writes, is_atomic });
+            accesses.push(Access {
+                thread,
+                site,
+                object: id,
+                space,
+                address,
+                offset,
+                bytes,
+                writes,
+                is_atomic,
+            });
         }
         Ok((id, offset))
     }
@@ -68,7 +84,8 @@ impl Executor<'_> {
     #[cold]
     fn external(&self, id: ObjectId) -> Box<Outcome> {
         let name = crate::text::quoted(&self.program.globals[id].name);
-        Outcome::Unsupported(format!("a use of {name}, which is defined outside this module")).into()
+        Outcome::Unsupported(format!("a use of {name}, which is defined outside this module"))
+            .into()
     }
 
     #[inline]
@@ -119,7 +136,12 @@ impl Executor<'_> {
         Ok(cells)
     }
 
-    pub fn write_cells(&mut self, pointer: Word, length: u64, cell: impl Fn(usize) -> Cell) -> Done {
+    pub fn write_cells(
+        &mut self,
+        pointer: Word,
+        length: u64,
+        cell: impl Fn(usize) -> Cell,
+    ) -> Done {
         if length > 0 {
             let (id, offset) = self.reach(pointer, length, true, Manner::default())?;
             self.spend(length / BYTES_PER_INSTRUCTION)?;
@@ -135,7 +157,13 @@ impl Executor<'_> {
     }
 
     /// Makes an object whose bytes are undefined. One on the stack ends with the call at hand.
-    pub fn allocate(&mut self, space: Space, bytes: u64, align: u32, element: Option<Type>) -> Done<Word> {
+    pub fn allocate(
+        &mut self,
+        space: Space,
+        bytes: u64,
+        align: u32,
+        element: Option<Type>,
+    ) -> Done<Word> {
         let site = self.site();
         let fill = Mark::tainted(Taint { site, cause: Cause::Uninitialised });
         let mut object = Object::new(bytes, space, Origin::Made(site), fill);

@@ -18,8 +18,12 @@ impl<'a> Executor<'a> {
         let Some(body) = &self.program.routines[routine].body else {
             return self.call_library(routine, call, answer);
         };
-        let fits = |(parameter, argument): (&Operand, &Argument)| parameter.ty.words() == argument.value.ty.words();
-        if call.arguments.len() < body.parameters.len() || !body.parameters.iter().zip(&call.arguments).all(fits) {
+        let fits = |(parameter, argument): (&Operand, &Argument)| {
+            parameter.ty.words() == argument.value.ty.words()
+        };
+        if call.arguments.len() < body.parameters.len()
+            || !body.parameters.iter().zip(&call.arguments).all(fits)
+        {
             return Err(Fault::Other("its arguments do not fit the function that it calls").into());
         }
         let older_objects = self.thread.objects.len();
@@ -44,7 +48,9 @@ impl<'a> Executor<'a> {
     /// Has the runtime or the library call a function, with arguments of one word each.
     pub fn call_back(&mut self, routine: RoutineId, arguments: &[Word], caller: Caller) -> Done {
         let function = &self.program.routines[routine];
-        let Some(body) = &function.body else { return Err(Outcome::Missing(function.name.clone()).into()) };
+        let Some(body) = &function.body else {
+            return Err(Outcome::Missing(function.name.clone()).into());
+        };
         self.enter(routine, body, caller)?;
         for (parameter, &argument) in body.parameters.iter().zip(arguments) {
             self.thread.words_mut(parameter.at, parameter.ty.words()).fill(argument);
@@ -60,7 +66,12 @@ impl<'a> Executor<'a> {
             return Ok(routine);
         }
         let is_null = pointer.bits == 0;
-        Err(Fault::Other(if is_null { "it calls a null pointer" } else { "what it calls is not a function" }).into())
+        Err(Fault::Other(if is_null {
+            "it calls a null pointer"
+        } else {
+            "what it calls is not a function"
+        })
+        .into())
     }
 
     pub fn enter(&mut self, routine: RoutineId, body: &Body, caller: Caller) -> Done<&mut Frame> {
@@ -70,11 +81,19 @@ impl<'a> Executor<'a> {
         if thread.frames.len() >= Limits::DEPTH || stack_bytes as u64 > self.world.stack_bytes {
             return Err(Limit::Depth.into());
         }
-        let (base, resume, older_objects) = (thread.registers.len(), thread.next, thread.objects.len());
+        let (base, resume, older_objects) =
+            (thread.registers.len(), thread.next, thread.objects.len());
         thread.registers.extend_from_slice(&body.registers);
         (thread.base, thread.next) = (base, body.start);
         let variable_arguments = Word::UNSET;
-        Ok(thread.frames.push_mut(Frame { routine, base, resume, caller, older_objects, variable_arguments }))
+        Ok(thread.frames.push_mut(Frame {
+            routine,
+            base,
+            resume,
+            caller,
+            older_objects,
+            variable_arguments,
+        }))
     }
 
     /// Puts variable arguments on the stack, as a target does when it has run out of registers.
@@ -109,7 +128,9 @@ impl<'a> Executor<'a> {
         let call = self.call_before(&frame);
         if let Some(Call { result, .. }) = call.filter(|_| frame.caller == Caller::Program) {
             let to = self.thread.base + result.at as usize;
-            self.thread.registers.copy_within(from..from + words.min(result.ty.words() as usize), to);
+            self.thread
+                .registers
+                .copy_within(from..from + words.min(result.ty.words() as usize), to);
         }
         self.thread.registers.truncate(frame.base);
         match call {
@@ -132,8 +153,13 @@ impl<'a> Executor<'a> {
 
     /// The call that a frame was made for.
     pub fn call_before(&self, frame: &Frame) -> Option<&'a Call> {
-        let site = frame.resume.index().checked_sub(1).filter(|_| frame.caller != Caller::Runtime)?;
-        if let Action::Call(call) = &self.program.code[Site::new(site)].action { Some(call) } else { None }
+        let site =
+            frame.resume.index().checked_sub(1).filter(|_| frame.caller != Caller::Runtime)?;
+        if let Action::Call(call) = &self.program.code[Site::new(site)].action {
+            Some(call)
+        } else {
+            None
+        }
     }
 
     /// The first function returns, once the handlers that wait for the end have run.
@@ -150,4 +176,3 @@ impl<'a> Executor<'a> {
 
 /// No target aligns an argument further.
 const COPY_ALIGN: u32 = 64;
-

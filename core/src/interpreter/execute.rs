@@ -22,7 +22,12 @@ pub(super) struct Executor<'a> {
 }
 
 impl<'a> Executor<'a> {
-    pub fn new(program: &'a Program, world: &'a mut World, thread: &'a mut Thread, launch: Option<&'a Launch>) -> Self {
+    pub fn new(
+        program: &'a Program,
+        world: &'a mut World,
+        thread: &'a mut Thread,
+        launch: Option<&'a Launch>,
+    ) -> Self {
         Self { site: thread.next, program, world, thread, launch }
     }
 
@@ -100,24 +105,45 @@ impl<'a> Executor<'a> {
             Action::Repack(ref sides) => self.repack(&sides[0], &sides[1]),
 
             Action::Integer { op, flags, bits, to, operands } if bits <= 64 => {
-                let result = integers::compute(op, flags, bits, operands.map(|it| self.read::<i128>(it, bits)))?;
+                let result = integers::compute(
+                    op,
+                    flags,
+                    bits,
+                    operands.map(|it| self.read::<i128>(it, bits)),
+                )?;
                 self.write(to, if op.gives_boolean() { 1 } else { bits }, result);
             }
             Action::Integer { op, flags, bits, to, operands } => {
                 self.spend(u64::from(bits / 64).pow(2))?;
-                let result = integers::compute(op, flags, bits, operands.map(|it| self.read::<BigInt>(it, bits)))?;
+                let result = integers::compute(
+                    op,
+                    flags,
+                    bits,
+                    operands.map(|it| self.read::<BigInt>(it, bits)),
+                )?;
                 self.write(to, if op.gives_boolean() { 1 } else { bits }, result);
             }
             Action::Float { op, flags, format, to, operands } => {
-                let result = floats::compute(op, flags, format, operands.map(|it| self.read(it, format.bits())))?;
+                let result = floats::compute(
+                    op,
+                    flags,
+                    format,
+                    operands.map(|it| self.read(it, format.bits())),
+                )?;
                 self.write(to, if op.gives_boolean() { 1 } else { format.bits() }, result);
             }
             Action::Convert { sign, flags, types: types @ [before, after], to, from } => {
                 if before.bits().max(after.bits()) <= 64 {
-                    let result = floats::convert::<i128>(sign, flags, types, self.read(from, before.bits()));
+                    let result =
+                        floats::convert::<i128>(sign, flags, types, self.read(from, before.bits()));
                     self.write(to, after.bits(), result);
                 } else {
-                    let result = floats::convert::<BigInt>(sign, flags, types, self.read(from, before.bits()));
+                    let result = floats::convert::<BigInt>(
+                        sign,
+                        flags,
+                        types,
+                        self.read(from, before.bits()),
+                    );
                     self.write(to, after.bits(), result);
                 }
             }
@@ -127,14 +153,22 @@ impl<'a> Executor<'a> {
                 let pointer = self.allocate_many(allocation, self.thread.word(count))?;
                 self.thread.set(to, pointer);
             }
-            Action::Lifetime { pointer, starts } => self.set_lifetime(self.thread.word(pointer), starts),
-            Action::SaveStack { to } => self.thread.set(to, Word::plain(self.thread.objects.len() as u64)),
+            Action::Lifetime { pointer, starts } => {
+                self.set_lifetime(self.thread.word(pointer), starts)
+            }
+            Action::SaveStack { to } => {
+                self.thread.set(to, Word::plain(self.thread.objects.len() as u64))
+            }
             Action::RestoreStack { from } => {
                 let older = self.thread.frames.last().map_or(0, |frame| frame.older_objects);
                 self.unwind_stack(older.max(Use::Argument.of(self.thread.word(from))? as usize));
             }
-            Action::Load { pointer, ref value, manner } => self.load(self.thread.word(pointer), value, manner)?,
-            Action::Store { pointer, ref value, manner } => self.store(self.thread.word(pointer), value, manner)?,
+            Action::Load { pointer, ref value, manner } => {
+                self.load(self.thread.word(pointer), value, manner)?
+            }
+            Action::Store { pointer, ref value, manner } => {
+                self.store(self.thread.word(pointer), value, manner)?
+            }
 
             Action::Jump(jump) => self.jump(jump)?,
             Action::Branch { condition, jumps: [yes, no] } => {
@@ -156,16 +190,24 @@ impl<'a> Executor<'a> {
             Action::Resume(exception) => self.resume(self.thread.word(exception))?,
 
             Action::RequireDefined { from, words } => {
-                self.thread.words(from, words).iter().try_for_each(|&it| Use::Promised.of(it).map(drop))?;
+                self.thread
+                    .words(from, words)
+                    .iter()
+                    .try_for_each(|&it| Use::Promised.of(it).map(drop))?;
             }
             Action::Stop(ref stop) => return Err(stop.clone().into()),
 
             Action::Position { to, position } => {
                 let launch = self.launch.unwrap_or(&Launch::ALONE);
-                self.thread.set(to, Word::plain(launch.position(self.thread.index, position).into()));
+                self.thread
+                    .set(to, Word::plain(launch.position(self.thread.index, position).into()));
             }
-            Action::Barrier if self.launch.is_some() => self.thread.status = Status::Waiting(self.site),
-            Action::Exchange { .. } if self.launch.is_some() => self.thread.status = Status::Exchanging,
+            Action::Barrier if self.launch.is_some() => {
+                self.thread.status = Status::Waiting(self.site)
+            }
+            Action::Exchange { .. } if self.launch.is_some() => {
+                self.thread.status = Status::Exchanging
+            }
             Action::Barrier => {}
             Action::Exchange { to, value, .. } => self.thread.copy(to, value, 1),
         }
@@ -209,7 +251,9 @@ impl<'a> Executor<'a> {
                 let Marked { number, mark } = self.read::<BigInt>(from, source.bits());
                 pending |= number << pending_bits;
                 (pending_bits, last_mark) = (pending_bits + source.bits(), mark);
-                marks = Some(marks.map_or((mark, mark), |(least, most)| (least.min(mark), most.max(mark))));
+                marks = Some(
+                    marks.map_or((mark, mark), |(least, most)| (least.min(mark), most.max(mark))),
+                );
             }
             let (least, most) = marks.unwrap_or_default();
             let mark = if least.is_tainted() || most.is_poison() { most } else { Mark::PLAIN };

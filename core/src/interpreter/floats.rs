@@ -16,7 +16,12 @@ use crate::program::{Cause, FloatFormat, Scalar};
 
 /// Each float is given and returned as its bits.
 #[inline]
-pub(super) fn compute(op: FloatOp, flags: Flags, format: FloatFormat, operands: [Marked<i128>; 3]) -> Done<Computed<i128>> {
+pub(super) fn compute(
+    op: FloatOp,
+    flags: Flags,
+    format: FloatFormat,
+    operands: [Marked<i128>; 3],
+) -> Done<Computed<i128>> {
     let mark = operands[0].mark.max(operands[1].mark).max(operands[2].mark);
     let all @ [a, b, _] = operands.map(|operand| operand.number as u128);
     let sign_bit = 1 << (format.bits() - 1);
@@ -48,7 +53,9 @@ fn in_doubles(op: FloatOp, format: FloatFormat, operands: [u128; 3]) -> u128 {
         FloatOp::Multiply => a * b,
         FloatOp::Divide => a / b,
         FloatOp::Remainder => a % b,
-        FloatOp::MultiplyAdd if format == FloatFormat::Single => (a as f32).mul_add(b as f32, c as f32).into(),
+        FloatOp::MultiplyAdd if format == FloatFormat::Single => {
+            (a as f32).mul_add(b as f32, c as f32).into()
+        }
         FloatOp::MultiplyAdd => a.mul_add(b, c),
         FloatOp::Minimum | FloatOp::Maximum if a.is_nan() || b.is_nan() => f64::NAN,
         FloatOp::MinimumNumber | FloatOp::MaximumNumber if a.is_nan() => b,
@@ -108,7 +115,8 @@ fn class(format: FloatFormat, bits: u128) -> u16 {
         FloatFormat::Quad => (15, 112),
     };
     let (sign_at, all_ones) = (format.bits() - 1, (1 << exponent_bits) - 1);
-    let (exponent, fraction) = (bits >> (sign_at - exponent_bits) & all_ones, bits % (1 << fraction_bits));
+    let (exponent, fraction) =
+        (bits >> (sign_at - exponent_bits) & all_ones, bits % (1 << fraction_bits));
     let magnitude = match (exponent, fraction) {
         (0, 0) => 0,
         (0, _) => 1,
@@ -120,20 +128,35 @@ fn class(format: FloatFormat, bits: u128) -> u16 {
 }
 
 #[inline]
-pub(super) fn convert<N: Integer>(sign: Sign, flags: Flags, [before, after]: [Scalar; 2], Marked { number, mark }: Marked<N>) -> Computed<N> {
+pub(super) fn convert<N: Integer>(
+    sign: Sign,
+    flags: Flags,
+    [before, after]: [Scalar; 2],
+    Marked { number, mark }: Marked<N>,
+) -> Computed<N> {
     let is_negative = || number.clone().read_as(Sign::Signed, before.bits()).is_negative();
-    let negative = (flags.contains(Flags::NON_NEGATIVE) && is_negative()).then_some(Cause::Negative);
+    let negative =
+        (flags.contains(Flags::NON_NEGATIVE) && is_negative()).then_some(Cause::Negative);
     let float = |bits: u128| N::from_u128(bits).unwrap_or_else(N::zero);
     let (number, broken) = match (before, after) {
         (Scalar::Float(before), Scalar::Float(after)) => {
             let bits = number.to_u128().unwrap_or(0);
             let is_wide = before.bits() > 64;
-            (float(if is_wide { after.narrow(before.widen(bits)) } else { after.round(before.to_f64(bits)) }), None)
+            (
+                float(if is_wide {
+                    after.narrow(before.widen(bits))
+                } else {
+                    after.round(before.to_f64(bits))
+                }),
+                None,
+            )
         }
         (Scalar::Float(format), _) => {
             to_integer(format, number.to_u128().unwrap_or(0), sign, after.bits(), flags)
         }
-        (_, Scalar::Float(format)) => (float(to_float(&number.read_as(sign, before.bits()), format)), None),
+        (_, Scalar::Float(format)) => {
+            (float(to_float(&number.read_as(sign, before.bits()), format)), None)
+        }
         _ => integers::resize(number, sign, flags, [before.bits(), after.bits()]),
     };
     (Marked { number, mark }, negative.or(broken))
@@ -155,7 +178,13 @@ fn to_float<N: Integer>(number: &N, format: FloatFormat) -> u128 {
     format.narrow(if number.is_negative() { -quad } else { quad })
 }
 
-fn to_integer<N: Integer>(format: FloatFormat, float: u128, sign: Sign, bits: u32, flags: Flags) -> (N, Option<Cause>) {
+fn to_integer<N: Integer>(
+    format: FloatFormat,
+    float: u128,
+    sign: Sign,
+    bits: u32,
+    flags: Flags,
+) -> (N, Option<Cause>) {
     let double = format.to_f64(float);
     let whole = match format.bits() > 64 {
         false => N::from_f64(double),
@@ -164,7 +193,8 @@ fn to_integer<N: Integer>(format: FloatFormat, float: u128, sign: Sign, bits: u3
             let quad = format.widen(float).abs();
             let dropped = (quad.ilogb().max(0) as u32).saturating_sub(u128::BITS - 1);
             let leading = N::from_u128(quad.scalbn(-(dropped as i32)).to_u128(128).value);
-            leading.map(|leading| if double < 0.0 { -leading << dropped } else { leading << dropped })
+            leading
+                .map(|leading| if double < 0.0 { -leading << dropped } else { leading << dropped })
         }
     };
     match (whole.filter(|whole| whole.fits(sign, bits)), double.partial_cmp(&0.0)) {

@@ -15,9 +15,17 @@ use crate::program::{Cause, Mark, Word};
 
 /// A number that has room for the true result of an operation.
 pub(super) trait Integer:
-    Clone + Ord + Signed + From<u64> + FromPrimitive + ToPrimitive
-    + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
-    + Shl<u32, Output = Self> + Shr<u32, Output = Self>
+    Clone
+    + Ord
+    + Signed
+    + From<u64>
+    + FromPrimitive
+    + ToPrimitive
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
 {
     fn from_words(words: &[Word]) -> Self;
 
@@ -119,7 +127,12 @@ pub(super) fn sign_extended(word: u64, bits: u32) -> i64 {
 }
 
 #[inline]
-pub(super) fn compute<N: Integer>(op: IntegerOp, flags: Flags, bits: u32, [left, right]: [Marked<N>; 2]) -> Done<Computed<N>> {
+pub(super) fn compute<N: Integer>(
+    op: IntegerOp,
+    flags: Flags,
+    bits: u32,
+    [left, right]: [Marked<N>; 2],
+) -> Done<Computed<N>> {
     if let IntegerOp::Divide(sign) | IntegerOp::Remainder(sign) = op {
         check_division(sign, bits, &left, &right)?;
     }
@@ -148,7 +161,9 @@ fn check_division<N: Integer>(sign: Sign, bits: u32, left: &Marked<N>, right: &M
     }
     let [left, right] = [left, right].map(|it| it.number.clone().read_as(sign, bits));
     if right == -N::one() && left == N::extreme(true, sign, bits) {
-        return Err(Fault::Other("it divides the least signed number by -1, which overflows").into());
+        return Err(
+            Fault::Other("it divides the least signed number by -1, which overflows").into()
+        );
     }
     Ok(())
 }
@@ -185,7 +200,9 @@ impl<N: Integer> Operands<N> {
     #[inline]
     fn apply(&self, op: IntegerOp, flags: Flags) -> Result<N, Cause> {
         let Self { left, right, bits } = self;
-        let promise = |flag, holds: bool, cause| if flags.contains(flag) && !holds { Err(cause) } else { Ok(()) };
+        let promise = |flag, holds: bool, cause| {
+            if flags.contains(flag) && !holds { Err(cause) } else { Ok(()) }
+        };
         let count = |number: u32| N::from(number.into());
         Ok(match op {
             IntegerOp::Wrapping(op) => {
@@ -202,11 +219,17 @@ impl<N: Integer> Operands<N> {
                 exact if exact.fits(sign, *bits) => exact,
                 exact => N::extreme(exact.is_negative(), sign, *bits),
             },
-            IntegerOp::Overflows(op, sign) => count((!self.exact(op, sign)?.fits(sign, *bits)).into()),
+            IntegerOp::Overflows(op, sign) => {
+                count((!self.exact(op, sign)?.fits(sign, *bits)).into())
+            }
             IntegerOp::Compare(relation, sign) => {
                 if flags.contains(Flags::SAME_SIGN) {
                     let (left, right) = self.read_as(Sign::Signed);
-                    promise(Flags::SAME_SIGN, left.is_negative() == right.is_negative(), Cause::DifferentSigns)?;
+                    promise(
+                        Flags::SAME_SIGN,
+                        left.is_negative() == right.is_negative(),
+                        Cause::DifferentSigns,
+                    )?;
                 }
                 let (left, right) = self.read_as(sign);
                 count(relation.holds(Some(left.cmp(&right))).into())
@@ -232,13 +255,21 @@ impl<N: Integer> Operands<N> {
             }
             IntegerOp::And => left.clone() & right.clone(),
             IntegerOp::Or => {
-                promise(Flags::DISJOINT, (left.clone() & right.clone()).is_zero(), Cause::NotDisjoint)?;
+                promise(
+                    Flags::DISJOINT,
+                    (left.clone() & right.clone()).is_zero(),
+                    Cause::NotDisjoint,
+                )?;
                 left.clone() | right.clone()
             }
             IntegerOp::Xor => left.clone() ^ right.clone(),
             IntegerOp::Absolute => {
                 let magnitude = left.clone().read_as(Sign::Signed, *bits).abs();
-                promise(Flags::NO_SIGNED_WRAP, magnitude.fits(Sign::Signed, *bits), Cause::SignedOverflow)?;
+                promise(
+                    Flags::NO_SIGNED_WRAP,
+                    magnitude.fits(Sign::Signed, *bits),
+                    Cause::SignedOverflow,
+                )?;
                 magnitude
             }
             IntegerOp::CountOnes => count(left.ones()),
@@ -253,7 +284,8 @@ impl<N: Integer> Operands<N> {
             }
             IntegerOp::Reverse(group) => {
                 let group = u32::from(group);
-                let groups = (0..bits / group).map(|index| (left.clone() >> (index * group)).wrapped(group));
+                let groups =
+                    (0..bits / group).map(|index| (left.clone() >> (index * group)).wrapped(group));
                 groups.fold(N::zero(), |earlier, each| earlier << group | each)
             }
         })
@@ -262,7 +294,12 @@ impl<N: Integer> Operands<N> {
 
 /// The same number in another width, and the promise that this breaks.
 #[inline]
-pub(super) fn resize<N: Integer>(number: N, sign: Sign, flags: Flags, [before, after]: [u32; 2]) -> (N, Option<Cause>) {
+pub(super) fn resize<N: Integer>(
+    number: N,
+    sign: Sign,
+    flags: Flags,
+    [before, after]: [u32; 2],
+) -> (N, Option<Cause>) {
     let read_as = |sign| number.clone().read_as(sign, before);
     let overflow = |sign| flags.overflow(sign).filter(|_| !read_as(sign).fits(sign, after));
     let broken = overflow(Sign::Signed).or_else(|| overflow(Sign::Unsigned));

@@ -67,7 +67,17 @@ impl Object {
     /// One whose bytes all have the mark `fill`, and that has no address yet.
     pub(super) fn new(bytes: u64, space: Space, origin: Origin, fill: Mark) -> Self {
         let (fill, chunks) = (Cell { mark: fill, ..Cell::default() }, SmallVec::new());
-        Self { address: 0, bytes, space, origin, element: None, ended: None, earlier_end: 0, fill, chunks }
+        Self {
+            address: 0,
+            bytes,
+            space,
+            origin,
+            element: None,
+            ended: None,
+            earlier_end: 0,
+            fill,
+            chunks,
+        }
     }
 
     /// Whether a pointer that carries this object's id was derived from an earlier one.
@@ -101,7 +111,8 @@ impl Object {
                 self.chunks.resize(index + 1, None);
             }
             let length = CHUNK.min(self.bytes as usize - index * CHUNK);
-            let chunk = self.chunks[index].get_or_insert_with(|| std::iter::repeat_n(self.fill, length).collect());
+            let chunk = self.chunks[index]
+                .get_or_insert_with(|| std::iter::repeat_n(self.fill, length).collect());
             for place in &mut Rc::make_mut(chunk)[range] {
                 *place = cell(done);
                 done += 1;
@@ -121,7 +132,8 @@ impl Object {
             word.bits = 0;
             for cell in cells.iter().rev() {
                 word.bits = word.bits << 8 | u64::from(cell.byte);
-                (least, most) = (Some(least.unwrap_or(cell.mark).min(cell.mark)), most.max(cell.mark));
+                (least, most) =
+                    (Some(least.unwrap_or(cell.mark).min(cell.mark)), most.max(cell.mark));
             }
             word.bits &= u64::MAX >> (64 - bits);
             bits_left -= bits;

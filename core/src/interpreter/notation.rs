@@ -45,7 +45,9 @@ impl Machine {
         match (first.mark.taint(), scalar) {
             (Some(taint), _) => if taint.cause.is_poison() { "poison" } else { "undef" }.to_owned(),
             (_, Scalar::Integer(1)) => (first.bits != 0).to_string(),
-            (_, Scalar::Integer(bits)) => BigInt::from_words(words).read_as(Sign::Signed, bits).to_string(),
+            (_, Scalar::Integer(bits)) => {
+                BigInt::from_words(words).read_as(Sign::Signed, bits).to_string()
+            }
             (_, Scalar::Float(format)) => match format.to_f64(i128::from_words(words) as u128) {
                 number if format.bits() <= 32 => format!("{:?}", number as f32),
                 number => format!("{number:?}"),
@@ -67,15 +69,22 @@ impl Machine {
             Origin::Argument(index) => {
                 let name = arguments::parameter_name(program, index);
                 // What an argument points to is made after what that points to in turn.
-                let later = self.memory().live().filter(|(_, it)| it.origin == object.origin && it.address > object.address);
+                let later = self
+                    .memory()
+                    .live()
+                    .filter(|(_, it)| it.origin == object.origin && it.address > object.address);
                 match later.count() {
                     0 => name,
                     inner => format!("{name}.{inner}"),
                 }
             }
             Origin::Made(site) => {
-                let body = program.routine_at(site).and_then(|it| program.routines[it].body.as_ref());
-                let made = body.into_iter().flat_map(|it| &it.definitions).find(|it| it.span == program.span(site));
+                let body =
+                    program.routine_at(site).and_then(|it| program.routines[it].body.as_ref());
+                let made = body
+                    .into_iter()
+                    .flat_map(|it| &it.definitions)
+                    .find(|it| it.span == program.span(site));
                 made.map_or_else(|| "memory".to_owned(), |definition| definition.name.clone())
             }
         }

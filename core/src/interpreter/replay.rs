@@ -77,25 +77,50 @@ impl Replay {
     }
 
     /// The first of some steps that runs one of these operations, and after which `wanted` holds.
-    pub fn first(&self, steps: RangeInclusive<Step>, sites: &[Site], wanted: impl Fn(&Machine) -> bool) -> Option<Step> {
-        self.stretches(&steps, sites).find_map(|from| self.matches(from, &steps, sites, &wanted).next())
+    pub fn first(
+        &self,
+        steps: RangeInclusive<Step>,
+        sites: &[Site],
+        wanted: impl Fn(&Machine) -> bool,
+    ) -> Option<Step> {
+        self.stretches(&steps, sites)
+            .find_map(|from| self.matches(from, &steps, sites, &wanted).next())
     }
 
     /// The last such step.
-    pub fn last(&self, steps: RangeInclusive<Step>, sites: &[Site], wanted: impl Fn(&Machine) -> bool) -> Option<Step> {
-        self.stretches(&steps, sites).rev().find_map(|from| self.matches(from, &steps, sites, &wanted).last())
+    pub fn last(
+        &self,
+        steps: RangeInclusive<Step>,
+        sites: &[Site],
+        wanted: impl Fn(&Machine) -> bool,
+    ) -> Option<Step> {
+        self.stretches(&steps, sites)
+            .rev()
+            .find_map(|from| self.matches(from, &steps, sites, &wanted).last())
     }
 
     /// The checkpoints after which one of the operations runs before the next. No other is replayed.
-    fn stretches(&self, steps: &RangeInclusive<Step>, sites: &[Site]) -> impl DoubleEndedIterator<Item = usize> {
-        let last = self.checkpoint_before(*steps.end()).min(self.checkpoints.len().saturating_sub(2));
+    fn stretches(
+        &self,
+        steps: &RangeInclusive<Step>,
+        sites: &[Site],
+    ) -> impl DoubleEndedIterator<Item = usize> {
+        let last =
+            self.checkpoint_before(*steps.end()).min(self.checkpoints.len().saturating_sub(2));
         (self.checkpoint_before(*steps.start())..=last).filter(move |&index| {
-            let [before, after] = [index, index + 1].map(|it| self.checkpoints.get(it).unwrap_or(self.end()));
+            let [before, after] =
+                [index, index + 1].map(|it| self.checkpoints.get(it).unwrap_or(self.end()));
             sites.iter().any(|&site| before.executions(site) != after.executions(site))
         })
     }
 
-    fn matches(&self, checkpoint: usize, steps: &RangeInclusive<Step>, sites: &[Site], wanted: &impl Fn(&Machine) -> bool) -> impl Iterator<Item = Step> {
+    fn matches(
+        &self,
+        checkpoint: usize,
+        steps: &RangeInclusive<Step>,
+        sites: &[Site],
+        wanted: &impl Fn(&Machine) -> bool,
+    ) -> impl Iterator<Item = Step> {
         let mut machine = self.checkpoints[checkpoint].clone();
         machine.run_to(steps.start().saturating_sub(1));
         let next = self.checkpoints.get(checkpoint + 1).unwrap_or(self.end());
@@ -104,7 +129,9 @@ impl Replay {
         sites.sort_unstable();
         std::iter::from_fn(move || {
             while machine.step() < last && machine.advance() {
-                if machine.last().is_some_and(|site| sites.binary_search(&site).is_ok()) && wanted(&machine) {
+                if machine.last().is_some_and(|site| sites.binary_search(&site).is_ok())
+                    && wanted(&machine)
+                {
                     return Some(machine.step());
                 }
             }

@@ -30,11 +30,18 @@ pub struct Start {
 
 impl Start {
     /// These arguments, and sensible ones in the place of those that are missing or blank.
-    pub fn filled(program: &Program, given: &[String], block: Option<[u32; 3]>, limits: Limits) -> Self {
+    pub fn filled(
+        program: &Program,
+        given: &[String],
+        block: Option<[u32; 3]>,
+        limits: Limits,
+    ) -> Self {
         let launch = arguments::launch(program, block);
         let mut arguments = arguments::suggest(program, launch.as_ref());
         arguments.resize(arguments.len().max(given.len()), String::new());
-        for (argument, given) in arguments.iter_mut().zip(given).filter(|it| !it.1.trim().is_empty()) {
+        for (argument, given) in
+            arguments.iter_mut().zip(given).filter(|it| !it.1.trim().is_empty())
+        {
             argument.clone_from(given);
         }
         Self { arguments, launch, limits }
@@ -61,7 +68,8 @@ impl Machine {
             traversals: Default::default(),
             accesses: None,
         };
-        let (threads, block) = ((0..count).map(Thread::new).collect(), start.launch.map(Block::new));
+        let (threads, block) =
+            ((0..count).map(Thread::new).collect(), start.launch.map(Block::new));
         let mut machine = Self { program, world, threads, block, ending: None };
         if let Err(outcome) = machine.set_up(&arguments, start.launch.as_ref()) {
             machine.ending = Some(Ending { outcome: *outcome, site: Site::default(), thread: 0 });
@@ -83,7 +91,10 @@ impl Machine {
             for (parameter, value) in body.parameters.iter().zip(&values) {
                 let mut words = Vec::new();
                 value.flatten(&parameter.ty, &mut words);
-                executor.thread.words_mut(parameter.at, parameter.ty.words()).copy_from_slice(&words);
+                executor
+                    .thread
+                    .words_mut(parameter.at, parameter.ty.words())
+                    .copy_from_slice(&words);
             }
             for &constructor in program.entry.constructors.iter().rev() {
                 executor.call_back(constructor, &[], Caller::Runtime)?;
@@ -95,13 +106,16 @@ impl Machine {
 }
 
 fn entry(program: &Program) -> Done<(RoutineId, &Body)> {
-    let entry = program.entry.routine.and_then(|it| Some((it, program.routines[it].body.as_ref()?)));
-    entry.ok_or_else(|| Outcome::Unsupported("a function whose header cannot be read".into()).into())
+    let entry =
+        program.entry.routine.and_then(|it| Some((it, program.routines[it].body.as_ref()?)));
+    entry
+        .ok_or_else(|| Outcome::Unsupported("a function whose header cannot be read".into()).into())
 }
 
 fn place_globals(program: &Program, memory: &mut Memory) -> Done {
     for global in program.globals.values() {
-        let stream = library::standard_stream(&global.name).filter(|_| global.space == Space::External);
+        let stream =
+            library::standard_stream(&global.name).filter(|_| global.space == Space::External);
         let (space, initial) = match stream {
             Some(handle) => (Space::Global, &Word::plain(handle).into()),
             None => (global.space, &global.initial),
@@ -116,7 +130,12 @@ fn place_globals(program: &Program, memory: &mut Memory) -> Done {
 }
 
 /// Makes the objects that an argument points to, and gives its value.
-fn place_argument(argument: &Argument, index: usize, earlier: &[Constant], memory: &mut Memory) -> Done<Constant> {
+fn place_argument(
+    argument: &Argument,
+    index: usize,
+    earlier: &[Constant],
+    memory: &mut Memory,
+) -> Done<Constant> {
     Ok(match argument {
         Argument::Value(value) => value.clone(),
         Argument::Parts(parts) => {
@@ -131,12 +150,19 @@ fn place_argument(argument: &Argument, index: usize, earlier: &[Constant], memor
             let stride = element.bytes();
             let pattern = pattern.iter().map(|each| place_argument(each, index, earlier, memory));
             let pattern = pattern.collect::<Done<Vec<_>>>()?;
-            let mut object = Object::new(count.saturating_mul(stride), Space::Heap, Origin::Argument(index), Mark::PLAIN);
+            let mut object = Object::new(
+                count.saturating_mul(stride),
+                Space::Heap,
+                Origin::Argument(index),
+                Mark::PLAIN,
+            );
             object.element = Some(element.clone());
             let pointer = memory.allocate(object, ARGUMENT_ALIGN)?;
             if let Some(id) = pointer.mark.object() {
                 for (place, each) in (0..*count).zip(pattern.iter().cycle()) {
-                    let mut store = |offset, scalar: Scalar, words: &[Word]| memory[id].store(offset, scalar, words, 0);
+                    let mut store = |offset, scalar: Scalar, words: &[Word]| {
+                        memory[id].store(offset, scalar, words, 0)
+                    };
                     each.for_each_scalar(element, place * stride, &mut store);
                 }
             }

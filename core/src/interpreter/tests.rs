@@ -11,7 +11,8 @@ fn start(ir: &str, arguments: &[&str]) -> Result<Machine, arguments::ArgumentErr
     let module = formats::open(ir.into()).unwrap();
     let program = module.program(module.symbols().len() - 1).unwrap();
     let given = Vec::from_iter(arguments.iter().map(|it| it.to_string()));
-    let start = Start::filled(&program, &given, None, Limits { steps: 200_000, ..Limits::INTERACTIVE });
+    let start =
+        Start::filled(&program, &given, None, Limits { steps: 200_000, ..Limits::INTERACTIVE });
     Machine::new(Rc::new(program), &start)
 }
 
@@ -33,22 +34,32 @@ fn poison_is_harmless_until_it_is_used() {
     check(&with("%s = select i1 true, i8 4, i8 %p; ret i8 %s"), &["255"], "returned `4`");
     check(&with("%f = freeze i8 %p; %z = sub i8 %f, %f; ret i8 %z"), &["255"], "returned `0`");
     let stored = "%m = alloca i16; store i16 0, ptr %m; store i8 %p, ptr %m; %w = load i16, ptr %m; %q = udiv i16 1, %w; ret i8 0";
-    check(&with(stored), &["255"], "divides by poison. The poison comes from `%p = add nuw i8 %a, 1`");
+    check(
+        &with(stored),
+        &["255"],
+        "divides by poison. The poison comes from `%p = add nuw i8 %a, 1`",
+    );
 }
 
 #[test]
 fn memory_that_was_never_written_is_undefined() {
     let ir = "define i1 @f() {; %m = alloca i32; %x = load i32, ptr %m; %y = add i32 %x, 1; %c = icmp eq i32 %y, 0; \
               br i1 %c, label %end, label %end; end:; ret i1 %c; }";
-    check(ir, &[], "branches on an undefined value. It was read from the memory of `%m = alloca i32`");
+    check(
+        ir,
+        &[],
+        "branches on an undefined value. It was read from the memory of `%m = alloca i32`",
+    );
     check(&ir.replace("add", "and"), &[], "returned `true`");
 }
 
 #[test]
 fn a_pointer_reaches_only_its_own_object() {
     let with = |address| {
-        format!("define i8 @f(ptr %a, ptr %b) {{; %i = ptrtoint ptr %a to i64; %j = ptrtoint ptr %b to i64; \
-                 %d = sub i64 %j, %i; %p = {address}; %x = load i8, ptr %p; ret i8 %x; }}")
+        format!(
+            "define i8 @f(ptr %a, ptr %b) {{; %i = ptrtoint ptr %a to i64; %j = ptrtoint ptr %b to i64; \
+                 %d = sub i64 %j, %i; %p = {address}; %x = load i8, ptr %p; ret i8 %x; }}"
+        )
     };
     let arguments = ["i8[1]", "i8[2]"];
     check(&with("getelementptr i8, ptr %a, i64 %d"), &arguments, "of `%a`, which has 1 byte");
@@ -68,8 +79,14 @@ fn a_pointer_stays_dangling_when_its_object_is_forgotten() {
 fn every_limit_ends_a_run() {
     check("define void @f() {; call void @f(); ret void; }", &[], "nest too deeply");
     check("define void @f() {; call ptr @malloc(i64 -1); ret void; }", &[], "more than 16 MB");
-    check("@g = global [1000000000000 x i8] zeroinitializer; define ptr @f() {; ret ptr @g; }", &[], "more than 16 MB");
-    let repeated = |call| format!("define void @f(ptr %p) {{; br label %l; l:; call i32 {call}; br label %l; }}");
+    check(
+        "@g = global [1000000000000 x i8] zeroinitializer; define ptr @f() {; ret ptr @g; }",
+        &[],
+        "more than 16 MB",
+    );
+    let repeated = |call| {
+        format!("define void @f(ptr %p) {{; br label %l; l:; call i32 {call}; br label %l; }}")
+    };
     check(&repeated("@puts(ptr %p)"), &[], "prints more than 256 KB");
     check(&repeated("@memset(ptr %p, i32 0, i64 1000000)"), &["i8[0; 1000000]"], "or as much work");
 }
@@ -94,7 +111,10 @@ fn arguments_are_filled_in_as_the_function_uses_them() {
     let ir = "define float @f(ptr %s, ptr %unused, i64 %i) {\n%f = getelementptr i8, ptr %s, i64 8\n%p = load ptr, ptr %f\n\
               %n = load i32, ptr %s\n%e = getelementptr float, ptr %p, i64 %i\n%x = load float, ptr %e\nret float %x\n}";
     let program = formats::open(ir.into()).unwrap().program(0).unwrap();
-    assert_eq!(arguments::suggest(&program, None), ["{0: i32 8, 8: ptr f32[3, 1, 4, 1, 5, 2, 6; 64]}", "null", "8"]);
+    assert_eq!(
+        arguments::suggest(&program, None),
+        ["{0: i32 8, 8: ptr f32[3, 1, 4, 1, 5, 2, 6; 64]}", "null", "8"]
+    );
     check(ir, &["{0: i32 1, 8: ptr [0..4]}", "", "3"], "returned `3.0`");
     for wrong in ["[1", "@1", "{0 i32}", "[0..99999999999]", "\"open", &"ptr[".repeat(99), "é"] {
         assert!(start(ir, &[wrong]).is_err(), "{wrong}");
@@ -111,7 +131,12 @@ fn a_replay_is_at_each_step_what_a_plain_run_is() {
     let mut replay = Replay::record(first.clone());
     let state = |machine: &Machine| {
         let memory = machine.memory().live().map(|(_, object)| object.writers(0..object.bytes));
-        (machine.step(), machine.last(), machine.threads()[0].registers.clone(), Vec::from_iter(memory))
+        (
+            machine.step(),
+            machine.last(),
+            machine.threads()[0].registers.clone(),
+            Vec::from_iter(memory),
+        )
     };
     assert_eq!(replay.end().step(), 9000 * 9 + 2);
     for step in [81_002, 5, 40_000, 39_999, 40_001, 0, 8192, 8191] {
@@ -119,7 +144,8 @@ fn a_replay_is_at_each_step_what_a_plain_run_is() {
         plain.run_to(step);
         assert_eq!(state(replay.seek(step)), state(&plain));
     }
-    let site = |start| first.program().operations().find(|it| it.1.of(SUM).starts_with(start)).unwrap().0;
+    let site =
+        |start| first.program().operations().find(|it| it.1.of(SUM).starts_with(start)).unwrap().0;
     assert_eq!(replay.first(3..=Step::MAX, &[site("ret")], |_| true), Some(81_002));
     assert_eq!(replay.last(0..=50_000, &[site("br label")], |_| true), Some(1));
     let load = replay.last(0..=50_000, &[site("%x =")], |_| true).unwrap();
@@ -134,12 +160,28 @@ fn a_warp_is_charged_by_banks_and_by_sectors() {
         let (site, object) = (Site::default(), cranelift_entity::EntityRef::new(0));
         let access = |thread: u32| {
             let address = u64::from(thread) * stride;
-            Access { thread, site, object, space, address, offset: address, bytes, writes: false, is_atomic: false }
+            Access {
+                thread,
+                site,
+                object,
+                space,
+                address,
+                offset: address,
+                bytes,
+                writes: false,
+                is_atomic: false,
+            }
         };
         Traffic::of(&Vec::from_iter((0..32).map(access)), 32).unwrap()
     };
-    for (bytes, stride, ways) in [(4, 0, 1), (1, 1, 1), (4, 8, 2), (8, 8, 1), (16, 16, 1), (8, 16, 2), (4, 132, 1)] {
-        assert_eq!(traffic(Space::Shared, bytes, stride), Traffic::Banks { ways }, "{bytes} by {stride}");
+    for (bytes, stride, ways) in
+        [(4, 0, 1), (1, 1, 1), (4, 8, 2), (8, 8, 1), (16, 16, 1), (8, 16, 2), (4, 132, 1)]
+    {
+        assert_eq!(
+            traffic(Space::Shared, bytes, stride),
+            Traffic::Banks { ways },
+            "{bytes} by {stride}"
+        );
     }
     for (stride, touched, needed) in [(0, 1, 1), (4, 4, 4), (8, 8, 4), (128, 32, 4)] {
         assert_eq!(traffic(Space::Heap, 4, stride), Traffic::Sectors { touched, needed });

@@ -73,7 +73,9 @@ impl<'a> Executor<'a> {
         let pointer = Scalar::Pointer(self.program.abi.pointer_bits);
         let (size, memory) = (pointer.bytes(), &self.world.memory);
         let info = memory.resolve(class).ok().map(|(id, _)| &memory[id]);
-        let bytes = info.filter(|it| it.space != Space::External && depth < MOST_BASES).map_or(0, |it| it.bytes);
+        let bytes = info
+            .filter(|it| it.space != Space::External && depth < MOST_BASES)
+            .map_or(0, |it| it.bytes);
         let field = |offset: u64| Word { bits: class.bits + offset, ..class };
         if bytes == 3 * size {
             let only = self.load_word(field(2 * size), pointer)?;
@@ -85,7 +87,9 @@ impl<'a> Executor<'a> {
             let flags = self.load_word(field(entry + size), pointer)?.bits;
             if let Some(inner) = self.base_offset(each, base, depth + 1)? {
                 if flags & 1 != 0 {
-                    return Err(Outcome::Unsupported("catching by a virtual base class".into()).into());
+                    return Err(
+                        Outcome::Unsupported("catching by a virtual base class".into()).into()
+                    );
                 }
                 return Ok(Some(inner.wrapping_add(flags >> 8)));
             }

@@ -5,58 +5,131 @@ use super::{Cause, FloatFormat, JumpId, Operand, Register, Scalar, Space, Type};
 #[derive(Debug)]
 pub(crate) enum Action {
     Nothing,
-    Copy { to: Register, from: Register, words: u32 },
+    Copy {
+        to: Register,
+        from: Register,
+        words: u32,
+    },
     /// Copies one of two values.
-    Select { to: Register, condition: Register, options: [Register; 2], words: u32 },
+    Select {
+        to: Register,
+        condition: Register,
+        options: [Register; 2],
+        words: u32,
+    },
     /// Copies a value, and makes it an ordinary one if it is poison or undefined.
-    Freeze { to: Register, from: Register, words: u32 },
+    Freeze {
+        to: Register,
+        from: Register,
+        words: u32,
+    },
     /// Lays the bits of some scalars end to end, and cuts them into others.
     Repack(Box<[Vec<(Register, Scalar)>; 2]>),
 
     /// An operation with one operand has it twice.
-    Integer { op: IntegerOp, flags: Flags, bits: u32, to: Register, operands: [Register; 2] },
+    Integer {
+        op: IntegerOp,
+        flags: Flags,
+        bits: u32,
+        to: Register,
+        operands: [Register; 2],
+    },
     /// An operation with fewer operands repeats its last.
-    Float { op: FloatOp, flags: Flags, format: FloatFormat, to: Register, operands: [Register; 3] },
+    Float {
+        op: FloatOp,
+        flags: Flags,
+        format: FloatFormat,
+        to: Register,
+        operands: [Register; 3],
+    },
     /// Gives the same number another type. An integer is read and written with this sign.
-    Convert { sign: Sign, flags: Flags, types: [Scalar; 2], to: Register, from: Register },
+    Convert {
+        sign: Sign,
+        flags: Flags,
+        types: [Scalar; 2],
+        to: Register,
+        from: Register,
+    },
     Offset(Offset),
 
     /// Makes an object for `count` values, which is a register.
-    Allocate { to: Register, count: Register, allocation: Box<Allocation> },
+    Allocate {
+        to: Register,
+        count: Register,
+        allocation: Box<Allocation>,
+    },
     /// Starts or ends the time in which an object on the stack may be used.
-    Lifetime { pointer: Register, starts: bool },
+    Lifetime {
+        pointer: Register,
+        starts: bool,
+    },
     /// Gives a token for the objects that are now on the stack.
-    SaveStack { to: Register },
+    SaveStack {
+        to: Register,
+    },
     /// Ends those that came after a token.
-    RestoreStack { from: Register },
-    Load { pointer: Register, value: Operand, manner: Manner },
-    Store { pointer: Register, value: Operand, manner: Manner },
+    RestoreStack {
+        from: Register,
+    },
+    Load {
+        pointer: Register,
+        value: Operand,
+        manner: Manner,
+    },
+    Store {
+        pointer: Register,
+        value: Operand,
+        manner: Manner,
+    },
 
     Jump(JumpId),
     /// The first jump is for true.
-    Branch { condition: Register, jumps: [JumpId; 2] },
+    Branch {
+        condition: Register,
+        jumps: [JumpId; 2],
+    },
     /// The cases are in order, and as wide as the selector, which has at most 64 bits.
-    Switch { selector: Register, cases: Box<[(u64, JumpId)]>, default: JumpId },
+    Switch {
+        selector: Register,
+        cases: Box<[(u64, JumpId)]>,
+        default: JumpId,
+    },
     Call(Box<Call>),
     Return(Operand),
     /// Gives the address of the arguments that the function has beyond its parameters.
-    VariableArguments { to: Register },
+    VariableArguments {
+        to: Register,
+    },
     /// Gives an exception and which of the types it is caught as. It goes on unwinding if it is
     /// none of them, unless there is something to clean up.
-    LandingPad { to: Register, types: Box<[Register]>, cleans_up: bool },
+    LandingPad {
+        to: Register,
+        types: Box<[Register]>,
+        cleans_up: bool,
+    },
     /// Goes on unwinding with the exception in this register.
     Resume(Register),
 
     /// The behaviour is undefined if some of these registers are poison or undefined.
-    RequireDefined { from: Register, words: u32 },
+    RequireDefined {
+        from: Register,
+        words: u32,
+    },
     Stop(Stop),
 
     /// Gives a 32-bit number that says which thread this is, or how many there are.
-    Position { to: Register, position: Position },
+    Position {
+        to: Register,
+        position: Position,
+    },
     /// Waits for the other threads of the block.
     Barrier,
     /// The threads of a warp that run it together exchange a word.
-    Exchange { exchange: Exchange, to: Register, value: Register },
+    Exchange {
+        exchange: Exchange,
+        to: Register,
+        value: Register,
+    },
 }
 
 bitflags::bitflags! {

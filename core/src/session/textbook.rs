@@ -6,7 +6,9 @@ use super::{Request, Session};
 use crate::text::Span;
 use crate::textbook::{Order, VariableKind};
 use crate::view::graph::FunctionContext;
-use crate::view::textbook::{Answer, Demonstration, Illustration, Prediction, Refusal, Setup, Specimen};
+use crate::view::textbook::{
+    Answer, Demonstration, Illustration, Prediction, Refusal, Setup, Specimen,
+};
 
 /// An algorithm that has been run. It is kept while only the step changes.
 pub(super) struct Recording {
@@ -19,11 +21,13 @@ pub(super) struct Recording {
 
 impl Recording {
     fn new(function: FunctionContext, key @ (_, setup): (u32, Setup)) -> Self {
-        let variables = if setup.algorithm.has_variables() { setup.variables } else { VariableKind::Slots };
+        let variables =
+            if setup.algorithm.has_variables() { setup.variables } else { VariableKind::Slots };
         let specimen = Specimen::new(function, variables);
         let run = |setup| specimen.as_ref().map_err(Refusal::clone)?.demonstrate(setup);
         let demonstration = run(setup);
-        let steps = |run: &Result<Box<dyn Demonstration>, _>| run.as_ref().ok().map(|it| it.steps() as u32);
+        let steps =
+            |run: &Result<Box<dyn Demonstration>, _>| run.as_ref().ok().map(|it| it.steps() as u32);
         let count = |&order: &Order| match setup.order() == Some(order) {
             true => (order, steps(&demonstration)),
             false => (order, steps(&run(Setup { order: Some(order), ..setup }))),

@@ -94,7 +94,8 @@ impl Expressions {
     }
 
     fn of(procedure: &Procedure) -> Result<Self, Limit> {
-        let mut found = Self { mentions: vec![Vec::new(); procedure.variables.len()], ..Self::default() };
+        let mut found =
+            Self { mentions: vec![Vec::new(); procedure.variables.len()], ..Self::default() };
         for block in &procedure.blocks {
             // What each temporary of this block stands for.
             let mut terms = FxHashMap::<Value, Term>::default();
@@ -105,7 +106,9 @@ impl Expressions {
                 Limit::EXPRESSIONS.check(found.all.len())?;
                 if procedure.kind == VariableKind::Slots {
                     let loaded = statement.uses.first().copied().map(Term::Variable);
-                    terms.extend(procedure.code.ir.result(op).zip(loaded.or(computed.map(Term::Expression))));
+                    terms.extend(
+                        procedure.code.ir.result(op).zip(loaded.or(computed.map(Term::Expression))),
+                    );
                     if let Some(&stored) = statement.defines.first() {
                         terms.retain(|_, term| !found.leaves(*term).contains(&Some(stored)));
                     }
@@ -115,7 +118,12 @@ impl Expressions {
         Ok(found)
     }
 
-    fn expression(&self, procedure: &Procedure, op: Op, terms: &FxHashMap<Value, Term>) -> Option<Expression> {
+    fn expression(
+        &self,
+        procedure: &Procedure,
+        op: Op,
+        terms: &FxHashMap<Value, Term>,
+    ) -> Option<Expression> {
         let Code { ir, meaning, .. } = &*procedure.code;
         let result = ir.result(op).filter(|_| meaning.effects[op] == Effect::None)?;
         let (predicate, operands) = match meaning.origins[result] {

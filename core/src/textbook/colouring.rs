@@ -114,7 +114,9 @@ impl Allocation {
 
     fn select(&mut self, mut stack: Vec<Variable>, k: usize) {
         while let Some(variable) = stack.pop() {
-            let taken = Set::from_iter(self.neighbours[variable].ones().filter_map(|it| self.registers[it]));
+            let taken = Set::from_iter(
+                self.neighbours[variable].ones().filter_map(|it| self.registers[it]),
+            );
             let register = (0..k).find(|&register| !taken.contains(register));
             self.registers[variable] = register;
             self.steps.push(Decision::Select { variable, register });

@@ -87,7 +87,8 @@ impl Procedure {
             without_repeats(ir.successors(block).filter_map(|to| nodes.get(&to).copied()))
         }));
         let values = Vec::from_iter(blocks.iter().flat_map(|&block| values_of(&code, block)));
-        let slots = Vec::from_iter(values.iter().copied().filter(|&it| slots::is_promotable(&code, it)));
+        let slots =
+            Vec::from_iter(values.iter().copied().filter(|&it| slots::is_promotable(&code, it)));
         let has_slots = !slots.is_empty();
         let (kind, variables) = match kind {
             VariableKind::Slots if has_slots => (VariableKind::Slots, slots),
@@ -143,11 +144,18 @@ impl Procedure {
         let mut statements = Vec::new();
         let defines = self.among(ir.arguments(block).iter().copied());
         if self.kind == VariableKind::Values && !defines.is_empty() {
-            statements.push(Statement { op: None, span: ir.block_span(block), uses: Vec::new(), defines });
+            statements.push(Statement {
+                op: None,
+                span: ir.block_span(block),
+                uses: Vec::new(),
+                defines,
+            });
         }
         for op in ir.ops(block) {
             let (uses, defines) = match (self.kind, &self.code.meaning.effects[op]) {
-                (VariableKind::Values, _) => (self.among(self.inputs(op)), self.among(results(&self.code, op))),
+                (VariableKind::Values, _) => {
+                    (self.among(self.inputs(op)), self.among(results(&self.code, op)))
+                }
                 (_, Effect::Load(access)) => (self.among([access.location.pointer]), Vec::new()),
                 (_, Effect::Store(access)) => (Vec::new(), self.among([access.location.pointer])),
                 _ => Default::default(),
@@ -180,8 +188,11 @@ impl Procedure {
         let Some(region) = block.and_then(|block| ir.region_of(block)) else { return Vec::new() };
         let owner = ir.owner(region);
         let jumps = meaning.flows.get(&owner).map_or(&[][..], |flow| &flow.jumps);
-        let jump_from = |from| jumps.iter().find(|it| it.from == from && it.to == Destination::Region(region));
-        let (Some(first), Some(again)) = (jump_from(owner), jump_from(op)) else { return Vec::new() };
+        let jump_from =
+            |from| jumps.iter().find(|it| it.from == from && it.to == Destination::Region(region));
+        let (Some(first), Some(again)) = (jump_from(owner), jump_from(op)) else {
+            return Vec::new();
+        };
         let mut control = Vec::from_iter(ir.operands(owner));
         for (_, initial) in &first.passes {
             if let Some(place) = control.iter().position(|operand| operand == initial) {

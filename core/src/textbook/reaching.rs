@@ -25,7 +25,11 @@ pub struct Assignment {
 /// Solves the equations. The facts are the definitions that it returns, which are in written order.
 pub fn solve(procedure: &Procedure, order: Order) -> Result<(Vec<Assignment>, Solution), Limit> {
     let definitions = Vec::from_iter(procedure.statements().flat_map(|(node, statement)| {
-        statement.defines.iter().map(move |&variable| Assignment { variable, node, span: statement.span })
+        statement.defines.iter().map(move |&variable| Assignment {
+            variable,
+            node,
+            span: statement.span,
+        })
     }));
     Limit::DEFINITIONS.check(definitions.len())?;
     let mut of_variable = vec![Set::new(); procedure.variables.len()];

@@ -21,7 +21,8 @@ pub(super) fn is_promotable(code: &Code, value: Value) -> bool {
             _ => return false,
         };
         let Some(content) = content.filter(|&content| content != value) else { return false };
-        let is_whole = access.is_whole() && *size.get_or_insert(access.location.size) == access.location.size;
+        let is_whole =
+            access.is_whole() && *size.get_or_insert(access.location.size) == access.location.size;
         // Only LLVM's pointers have no type, so only there can one slot be accessed as two.
         let is_one_type = *shape.get_or_insert(meaning.shapes[content]) == meaning.shapes[content]
             || !meaning.mirrors_llvm;

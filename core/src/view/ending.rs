@@ -5,7 +5,9 @@ use cranelift_entity::EntityRef;
 use super::names;
 use super::panel::{Piece, Prose, code, count};
 use crate::interpreter::gpu::{DivergentBarrier, Race, Traffic};
-use crate::interpreter::{Access, BadAddress, Ending, Fault, Limit, Limits, Machine, Origin, Outcome, Use};
+use crate::interpreter::{
+    Access, BadAddress, Ending, Fault, Limit, Limits, Machine, Origin, Outcome, Use,
+};
 use crate::program::{Cause, ObjectId, Site, Space, Taint};
 use crate::prose;
 
@@ -23,7 +25,8 @@ pub struct Narrator<'a> {
 
 /// Words in which code is between backticks.
 fn marked(words: &str) -> Prose {
-    let piece = |(index, part): (usize, &str)| if index % 2 == 0 { part.into() } else { code(part) };
+    let piece =
+        |(index, part): (usize, &str)| if index % 2 == 0 { part.into() } else { code(part) };
     Prose(words.split('`').enumerate().map(piece).collect())
 }
 
@@ -42,7 +45,8 @@ impl Narrator<'_> {
 
     /// How the run ended, in a sentence or a few.
     pub fn ending(self, Ending { outcome, site, thread }: &Ending) -> Vec<Prose> {
-        let who = self.machine.block().map(|_| prose![", in ", self.thread(*thread)]).unwrap_or_default();
+        let who =
+            self.machine.block().map(|_| prose![", in ", self.thread(*thread)]).unwrap_or_default();
         let at = prose![self.operation(*site), who];
         vec![match outcome {
             Outcome::Returned => match self.result() {
@@ -54,9 +58,13 @@ impl Narrator<'_> {
             Outcome::Aborted(how) => prose!["The program ended at ", at, ": ", marked(how), "."],
             Outcome::Unsupported(what) => prose!["The interpreter cannot run ", marked(what), "."],
             Outcome::Missing(symbol) => prose![
-                "The interpreter cannot run ", code(names::demangle(symbol)), ", which is defined outside this module."
+                "The interpreter cannot run ",
+                code(names::demangle(symbol)),
+                ", which is defined outside this module."
             ],
-            Outcome::Limit(limit) => prose!["The run was stopped: ", exceeded(*limit, self.machine.limits()), "."],
+            Outcome::Limit(limit) => {
+                prose!["The run was stopped: ", exceeded(*limit, self.machine.limits()), "."]
+            }
             Outcome::Undefined(fault) => {
                 let (what, why) = self.fault(fault);
                 let first = prose!["The behaviour is undefined at ", at, ": ", what, "."];
@@ -116,24 +124,40 @@ impl Narrator<'_> {
             Cause::NotComputed => return "Its operation has not run.".into(),
             Cause::UninitialisedGlobal => {
                 let name = self.machine.object_name(ObjectId::new(site.index()));
-                return prose!["It was read from a part of ", code(name), " that nothing has written."];
+                return prose![
+                    "It was read from a part of ",
+                    code(name),
+                    " that nothing has written."
+                ];
             }
             Cause::Uninitialised => {
-                return prose!["It was read from the memory of ", self.operation(site), ", where nothing has written."];
+                return prose![
+                    "It was read from the memory of ",
+                    self.operation(site),
+                    ", where nothing has written."
+                ];
             }
             Cause::UndefinedConstant => "it has the constant `undef`",
             Cause::InactiveLane => "the thread that it asks takes no part",
             Cause::PoisonConstant => "it has the constant `poison`",
-            Cause::SignedOverflow => "the result does not fit as a signed number, and it promises that it does",
-            Cause::UnsignedOverflow => "the result does not fit as an unsigned number, and it promises that it does",
+            Cause::SignedOverflow => {
+                "the result does not fit as a signed number, and it promises that it does"
+            }
+            Cause::UnsignedOverflow => {
+                "the result does not fit as an unsigned number, and it promises that it does"
+            }
             Cause::Inexact => "bits are lost, and it promises to be `exact`",
-            Cause::NotDisjoint => "its operands have a bit in common, and it promises that they are `disjoint`",
+            Cause::NotDisjoint => {
+                "its operands have a bit in common, and it promises that they are `disjoint`"
+            }
             Cause::Negative => "its operand is negative, and it promises `nneg`",
             Cause::DifferentSigns => "the signs of its operands differ, and it promises `samesign`",
             Cause::Zero => "its operand is 0, and it promises otherwise",
             Cause::NotFinite => "it meets a NaN or an infinity, and it promises not to",
             Cause::ShiftTooFar => "it shifts by the width of its operand or more",
-            Cause::OutOfBounds => "the address is outside its object, and it promises to stay `inbounds`",
+            Cause::OutOfBounds => {
+                "the address is outside its object, and it promises to stay `inbounds`"
+            }
             Cause::OutOfRange => "the number does not fit in the integer",
             Cause::NoSuchElement => "the vector has no such element",
         };
@@ -147,42 +171,63 @@ impl Narrator<'_> {
         let memory = self.machine.memory();
         match address {
             BadAddress::Null => ("through a null pointer".into(), None),
-            BadAddress::Nowhere(address) => (prose!["at ", code(format!("{address:#x}")), ", where no object is"], None),
-            BadAddress::Forgotten => ("in an object that was freed or went out of scope long ago".into(), None),
+            BadAddress::Nowhere(address) => {
+                (prose!["at ", code(format!("{address:#x}")), ", where no object is"], None)
+            }
+            BadAddress::Forgotten => {
+                ("in an object that was freed or went out of scope long ago".into(), None)
+            }
             BadAddress::OutOfBounds(id, offset) => {
                 let size = format!(", which has {}", count(memory[id].bytes as usize, "byte"));
                 (prose![format!("at offset {offset} of "), name(id), size], Some(self.origin(id)))
             }
             BadAddress::Misaligned(id, offset, align) => {
                 let promise = format!(", and promises an address that is a multiple of {align}");
-                (prose![format!("at offset {offset} of "), name(id), promise], Some(self.origin(id)))
+                (
+                    prose![format!("at offset {offset} of "), name(id), promise],
+                    Some(self.origin(id)),
+                )
             }
             BadAddress::Ended(id) => {
-                let how = if memory[id].space == Space::Heap { "was freed" } else { "went out of scope" };
+                let how =
+                    if memory[id].space == Space::Heap { "was freed" } else { "went out of scope" };
                 let end = self.operation(memory[id].ended.unwrap_or_default());
                 (prose!["in ", name(id), format!(", which {how} at "), end], Some(self.origin(id)))
             }
-            BadAddress::WrongKind(id) => {
-                (prose!["in ", name(id), ", which is ", space(memory[id].space)], Some(self.origin(id)))
-            }
+            BadAddress::WrongKind(id) => (
+                prose!["in ", name(id), ", which is ", space(memory[id].space)],
+                Some(self.origin(id)),
+            ),
         }
     }
 
     fn origin(self, id: ObjectId) -> Prose {
         match self.machine.memory()[id].origin {
             Origin::Global => "The pointer comes from the address of that global.".into(),
-            Origin::Argument(index) => format!("The pointer comes from argument {}.", index + 1).into(),
+            Origin::Argument(index) => {
+                format!("The pointer comes from argument {}.", index + 1).into()
+            }
             Origin::Made(site) => prose!["The pointer comes from ", self.operation(site), "."],
         }
     }
 
     /// Which two accesses race, and on what.
     pub fn race(self, Race { earlier, later, .. }: &Race) -> Prose {
-        let does = |access: &Access| format!("{} {}", self.thread(access.thread), if access.writes { "writes" } else { "reads" });
+        let does = |access: &Access| {
+            format!(
+                "{} {}",
+                self.thread(access.thread),
+                if access.writes { "writes" } else { "reads" }
+            )
+        };
         prose![
-            "A race in ", code(self.machine.object_name(later.object)),
-            format!(": {} offset {} at ", does(earlier), later.offset.max(earlier.offset)), self.operation(earlier.site),
-            format!(", and {} it at ", does(later)), self.operation(later.site), ", with no barrier between them."
+            "A race in ",
+            code(self.machine.object_name(later.object)),
+            format!(": {} offset {} at ", does(earlier), later.offset.max(earlier.offset)),
+            self.operation(earlier.site),
+            format!(", and {} it at ", does(later)),
+            self.operation(later.site),
+            ", with no barrier between them."
         ]
     }
 
@@ -195,8 +240,11 @@ impl Narrator<'_> {
         };
         let (waiting, all) = (barrier.waiting, self.machine.threads().len());
         prose![
-            format!("Only {waiting} of {all} threads reach the barrier "), self.operation(barrier.site),
-            format!(": {} ", self.thread(barrier.absent)), instead, "."
+            format!("Only {waiting} of {all} threads reach the barrier "),
+            self.operation(barrier.site),
+            format!(": {} ", self.thread(barrier.absent)),
+            instead,
+            "."
         ]
     }
 }
@@ -219,8 +267,12 @@ pub fn traffic(traffic: Traffic) -> String {
     match traffic {
         Traffic::Banks { ways: 1 } => "no bank conflict".to_owned(),
         Traffic::Banks { ways } => format!("{ways}-way bank conflict"),
-        Traffic::Sectors { touched, needed } if touched == needed => count(touched as usize, "sector"),
-        Traffic::Sectors { touched, needed } => format!("{touched} sectors, where {needed} would do"),
+        Traffic::Sectors { touched, needed } if touched == needed => {
+            count(touched as usize, "sector")
+        }
+        Traffic::Sectors { touched, needed } => {
+            format!("{touched} sectors, where {needed} would do")
+        }
     }
 }
 

@@ -124,10 +124,7 @@ fn graph(desk: Desk) -> Vec<Command> {
         edit_step(desk.page, "Undo an edit of the graph", Choices::undo).keys("Mod+Z"),
         edit_step(desk.page, "Redo an edit of the graph", Choices::redo).keys("Mod+Shift+Z"),
         Command::control("Find in the graph", "#graph-search").keys("/"),
-        Command::control(
-            "Graph options, and saving as SVG, PNG or DOT",
-            "#graph-options",
-        ),
+        Command::control("Graph options, and saving as SVG, PNG or DOT", "#graph-options"),
         Command::local("↓ ↑", "Move through rows and along edges"),
         Command::local("← →", "Choose another edge, or the block on that side"),
         Command::local("Home End", "Go to the block's header, or its last row"),
@@ -144,33 +141,53 @@ fn graph(desk: Desk) -> Vec<Command> {
 
 fn interpreter(page: Page) -> Vec<Command> {
     let (is_on, stride) = page.peek(|state| (state.is_interpreting(), state.settings().stride()));
-    let command = |title: &str, event: fn() -> InterpreterEvent| Command::new(title, move || page.send(event()));
+    let command = |title: &str, event: fn() -> InterpreterEvent| {
+        Command::new(title, move || page.send(event()))
+    };
     vec![
-        command("Interpret the function, or stop", || InterpreterEvent::Toggle).keys("Y").when(page.peek(|state| state.offers_interpreter())),
-        command("Step forward in the run", || InterpreterEvent::Move(Direction::Forward)).keys(".").when(is_on),
-        command("Step back in the run", || InterpreterEvent::Move(Direction::Back)).keys(",").when(is_on),
+        command("Interpret the function, or stop", || InterpreterEvent::Toggle)
+            .keys("Y")
+            .when(page.peek(|state| state.offers_interpreter())),
+        command("Step forward in the run", || InterpreterEvent::Move(Direction::Forward))
+            .keys(".")
+            .when(is_on),
+        command("Step back in the run", || InterpreterEvent::Move(Direction::Back))
+            .keys(",")
+            .when(is_on),
         command("Go to the start of the run", || InterpreterEvent::Step(0)).keys("(").when(is_on),
-        command("Go to the end of the run", || InterpreterEvent::Step(u32::MAX)).keys(")").when(is_on),
-        Command::new("Change the stride of a step", move || page.send(InterpreterEvent::Stride(stride.following()))).keys("K").when(is_on),
+        command("Go to the end of the run", || InterpreterEvent::Step(u32::MAX))
+            .keys(")")
+            .when(is_on),
+        Command::new("Change the stride of a step", move || {
+            page.send(InterpreterEvent::Stride(stride.following()))
+        })
+        .keys("K")
+        .when(is_on),
     ]
 }
 
 fn algorithms(desk: Desk) -> Vec<Command> {
     let page = desk.page;
     let is_open = page.peek(|state| state.algorithm_step().is_some());
-    let choose = move |algorithm| page.send(Setting::Algorithm(AlgorithmSetting::Choose(algorithm)));
+    let choose =
+        move |algorithm| page.send(Setting::Algorithm(AlgorithmSetting::Choose(algorithm)));
     let start = |(algorithm, _, title): (Algorithm, _, _)| {
         let start = move || {
             desk.inspector.show();
             page.send(Go::View(View::Graph));
             choose(Some(algorithm));
         };
-        Command::new(format!("Step through an algorithm: {title}"), start).when(page.peek(|state| state.screen.function.is_some()))
+        Command::new(format!("Step through an algorithm: {title}"), start)
+            .when(page.peek(|state| state.screen.function.is_some()))
     };
     let mut commands = vec![
         Command::control("Choose an algorithm to step through", "#algorithms").keys("Y"),
-        Command::new("Take a step of the algorithm", move || step_algorithm(page, Move::Forward)).keys(".").when(is_open),
-        Command::new("Take back a step of the algorithm", move || step_algorithm(page, Move::Back)).keys(",").when(is_open),
+        Command::new("Take a step of the algorithm", move || step_algorithm(page, Move::Forward))
+            .keys(".")
+            .when(is_open),
+        Command::new("Take back a step of the algorithm", move || step_algorithm(page, Move::Back))
+            .keys(",")
+            .when(is_open),
         Command::new("Close the algorithm", move || choose(None)).when(is_open),
     ];
     commands.extend(Algorithm::ALL.map(start));

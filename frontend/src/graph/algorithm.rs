@@ -17,7 +17,10 @@ use crate::widgets::desk::Desk;
 use crate::widgets::menu::Menu;
 
 /// A part of the step on screen.
-fn illustrated<T: Default + PartialEq + Send + Sync + 'static>(page: Page, part: fn(&Illustration) -> T) -> Memo<T> {
+fn illustrated<T: Default + PartialEq + Send + Sync + 'static>(
+    page: Page,
+    part: fn(&Illustration) -> T,
+) -> Memo<T> {
     let answer = page.select(|state| state.screen.answers.algorithm.clone());
     Memo::new(move |_| {
         let answer = answer.get();
@@ -54,9 +57,12 @@ pub fn AlgorithmMenu() -> impl IntoView {
 pub fn BlockLabels(canvas: Canvas, cover: Memo<Cover>) -> impl IntoView {
     let labels = illustrated(canvas.page, |it| it.labels.clone());
     let placed = move || {
-        let Some(scene) = canvas.scene.get().filter(|it| it.picture != Picture::DataFlow) else { return Vec::new() };
+        let Some(scene) = canvas.scene.get().filter(|it| it.picture != Picture::DataFlow) else {
+            return Vec::new();
+        };
         let place = |label: BlockLabel| {
-            let spot = scene.find(label.block).filter(|_| scene.fold_over(label.block).is_none())?;
+            let spot =
+                scene.find(label.block).filter(|_| scene.fold_over(label.block).is_none())?;
             let rect = scene.nodes[spot.node].rect;
             rect.overlaps(cover.get().rect).then_some((rect, label))
         };

@@ -9,9 +9,16 @@ use super::canvas::Canvas;
 use crate::page::Page;
 
 /// A part of the step on screen, which is copied only when another step comes.
-pub fn select_from_run<T: Default + PartialEq + Send + Sync + 'static>(page: Page, part: fn(&StepView) -> T) -> Memo<T> {
+pub fn select_from_run<T: Default + PartialEq + Send + Sync + 'static>(
+    page: Page,
+    part: fn(&StepView) -> T,
+) -> Memo<T> {
     let answer = page.select(|state| state.placed_run().cloned());
-    Memo::new(move |_| answer.with(|it| Some(part(it.as_deref()?.as_ref()?.step.as_ref().ok()?))).unwrap_or_default())
+    Memo::new(move |_| {
+        answer
+            .with(|it| Some(part(it.as_deref()?.as_ref()?.step.as_ref().ok()?)))
+            .unwrap_or_default()
+    })
 }
 
 #[component]
@@ -34,7 +41,8 @@ pub fn InterpretChip() -> impl IntoView {
 pub fn lines(canvas: Canvas) -> impl IntoView {
     let traversals = select_from_run(canvas.page, |it| it.traversals.clone());
     let current = select_from_run(canvas.page, |it| it.current);
-    let taken = Memo::new(move |_| canvas.scene.get().unwrap_or_default().taken_wires(&traversals.read()));
+    let taken =
+        Memo::new(move |_| canvas.scene.get().unwrap_or_default().taken_wires(&traversals.read()));
     let count = |&(Point { x, y }, count): &(Point, u64)| view! { <text x={x - 6} y={y + 14}>{format!("{count}×")}</text> };
     let pointer = move || {
         let scene = canvas.scene.get()?;

@@ -38,7 +38,10 @@ pub fn AlgorithmPanel() -> impl IntoView {
 }
 
 /// A part of the step on screen.
-fn part<T: Default + PartialEq + Send + Sync + 'static>(page: Page, part: fn(&AlgorithmStep) -> T) -> Memo<T> {
+fn part<T: Default + PartialEq + Send + Sync + 'static>(
+    page: Page,
+    part: fn(&AlgorithmStep) -> T,
+) -> Memo<T> {
     page.select(move |state| state.algorithm_step().map(part).unwrap_or_default())
 }
 
@@ -47,17 +50,23 @@ fn Panel(algorithm: Algorithm) -> impl IntoView {
     let desk = Desk::get();
     let page = desk.page;
     let last = part(page, |it| it.last);
-    let step = page.select(|state| state.settings().algorithm_step().min(state.algorithm_step().map_or(0, |it| it.last)));
+    let step = page.select(|state| {
+        state.settings().algorithm_step().min(state.algorithm_step().map_or(0, |it| it.last))
+    });
     let refusal = part(page, |it| it.shown.as_ref().err().cloned());
-    let told = page.select(|state| state.illustration().map(|it| (it.sentence.clone(), it.conclusion.clone())));
+    let told = page.select(|state| {
+        state.illustration().map(|it| (it.sentence.clone(), it.conclusion.clone()))
+    });
     let told = move || {
         let (sentence, conclusion) = told.get()?;
         let conclusion = conclusion.map(|it| view! { <p class="conclusion">{prose(desk, it)}</p> });
         Some(view! { <p>{prose(desk, sentence)}</p> {conclusion} })
     };
-    let worklists = page.select(|state| state.illustration().map(|it| it.worklists.clone()).unwrap_or_default());
+    let worklists = page
+        .select(|state| state.illustration().map(|it| it.worklists.clone()).unwrap_or_default());
     let worklist = move |(name, entries): (String, Prose)| view! { <dt>{name}</dt> <dd>{prose(desk, entries)}</dd> };
-    let details = page.select(|state| state.illustration().map(|it| it.items.clone()).unwrap_or_default());
+    let details =
+        page.select(|state| state.illustration().map(|it| it.items.clone()).unwrap_or_default());
     let graph = page.select(|state| state.illustration().and_then(|it| it.interference.clone()));
     let close = move |event: leptos::ev::MouseEvent| {
         hand_focus_up(&event);
@@ -87,7 +96,8 @@ fn Panel(algorithm: Algorithm) -> impl IntoView {
 #[component]
 fn Options(algorithm: Algorithm) -> impl IntoView {
     let page = Page::get();
-    let setup = page.select(move |state| state.settings().algorithm().unwrap_or(Setup::new(algorithm)));
+    let setup =
+        page.select(move |state| state.settings().algorithm().unwrap_or(Setup::new(algorithm)));
     let orders = part(page, |it| it.orders.clone());
     let order = move |(order, steps): (Order, Option<u32>)| {
         let steps = steps.map_or("not run".to_owned(), |steps| count(steps as usize, "step"));
@@ -98,9 +108,13 @@ fn Options(algorithm: Algorithm) -> impl IntoView {
         }
     };
     let registers = (algorithm == Algorithm::Colouring).then(|| {
-        let options = Vec::from_iter((1..=Setup::MOST_REGISTERS).map(|it| (it.to_string(), count(it, "register"))));
+        let options = Vec::from_iter(
+            (1..=Setup::MOST_REGISTERS).map(|it| (it.to_string(), count(it, "register"))),
+        );
         let value = Signal::derive(move || setup.get().registers.to_string());
-        let chosen = move |number: String| send(page, AlgorithmSetting::Registers(number.parse().unwrap_or(1)));
+        let chosen = move |number: String| {
+            send(page, AlgorithmSetting::Registers(number.parse().unwrap_or(1)))
+        };
         view! { <Select label="Registers" options value chosen /> }
     });
     let offers_variables = part(page, |it| it.offers_variables);
@@ -124,9 +138,15 @@ fn RealAllocation() -> impl IntoView {
     move || {
         let said = match allocation.get()? {
             Ok(said) => items(desk, said).into_any(),
-            Err(Missing::Pending) => view! { <p class="aside">"Waiting for the assembly…"</p> }.into_any(),
-            Err(Missing::Failed(why)) => view! { <p class="aside">{format!("This is not known: {why}.")}</p> }.into_any(),
+            Err(Missing::Pending) => {
+                view! { <p class="aside">"Waiting for the assembly…"</p> }.into_any()
+            }
+            Err(Missing::Failed(why)) => {
+                view! { <p class="aside">{format!("This is not known: {why}.")}</p> }.into_any()
+            }
         };
-        Some(view! { <section aria-label="What LLVM chose"><h2>"What LLVM chose"</h2>{said}</section> })
+        Some(
+            view! { <section aria-label="What LLVM chose"><h2>"What LLVM chose"</h2>{said}</section> },
+        )
     }
 }

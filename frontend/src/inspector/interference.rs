@@ -30,11 +30,19 @@ pub fn InterferencePicture(graph: InterferenceGraph) -> impl IntoView {
         let (class, sign) = match range.state {
             RangeState::Waiting => (String::new(), String::new()),
             RangeState::Stacked => ("stacked".to_owned(), String::new()),
-            RangeState::Coloured(register) => (format!("colour-{}", register % COLOURS), range.state.words()),
+            RangeState::Coloured(register) => {
+                (format!("colour-{}", register % COLOURS), range.state.words())
+            }
             RangeState::Spilled => ("spilled".to_owned(), "×".to_owned()),
         };
         let ((x, y), (name_x, name_y)) = (at(place, RING), at(place, RING + NODE + 7.0));
-        let side = if name_x.abs() < 4.0 { "middle" } else if name_x < 0.0 { "end" } else { "start" };
+        let side = if name_x.abs() < 4.0 {
+            "middle"
+        } else if name_x < 0.0 {
+            "end"
+        } else {
+            "start"
+        };
         let mut name = String::from_iter(range.name.chars().take(COLUMNS));
         name.extend(range.name.chars().nth(COLUMNS).map(|_| '…'));
         let span = range.span;
@@ -46,7 +54,8 @@ pub fn InterferencePicture(graph: InterferenceGraph) -> impl IntoView {
             </g>
         }
     };
-    let states = Vec::from_iter(graph.ranges.iter().map(|it| format!("{}: {}", it.name, it.state.words())));
+    let states =
+        Vec::from_iter(graph.ranges.iter().map(|it| format!("{}: {}", it.name, it.state.words())));
     view! {
         <figure class="interference">
             <svg viewBox="-152 -110 304 220" role="img" aria-label=format!("Interference graph. {}.", states.join("; "))>

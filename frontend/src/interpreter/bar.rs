@@ -37,9 +37,12 @@ fn bar(desk @ Desk { page, .. }: Desk) -> impl IntoView {
             Move::To(step) => InterpreterEvent::Step(step),
         });
     };
-    let strides = Vec::from(Stride::ALL.map(|(_, name, title)| (name.to_owned(), title.to_owned())));
+    let strides =
+        Vec::from(Stride::ALL.map(|(_, name, title)| (name.to_owned(), title.to_owned())));
     let stride = page.select(|state| state.settings().stride().name().to_owned());
-    let chosen = move |name: String| page.send(InterpreterEvent::Stride(Stride::named(&name).unwrap_or_default()));
+    let chosen = move |name: String| {
+        page.send(InterpreterEvent::Stride(Stride::named(&name).unwrap_or_default()))
+    };
     view! {
         <section class="run-bar" aria-label="Interpreter" tabindex="-1">
             <div role="status">

@@ -12,14 +12,20 @@ use crate::widgets::sections::prose;
 #[component]
 pub fn RunForm() -> impl IntoView {
     let desk @ Desk { page, .. } = Desk::get();
-    let form = page.select(|state| state.interpreted().map(|it| it.form.clone()).unwrap_or_default());
-    let names = Memo::new(move |_| Vec::from_iter(form.read().arguments.iter().map(|it| it.0.clone())));
+    let form =
+        page.select(|state| state.interpreted().map(|it| it.form.clone()).unwrap_or_default());
+    let names =
+        Memo::new(move |_| Vec::from_iter(form.read().arguments.iter().map(|it| it.0.clone())));
     let argument = move |(index, name): (usize, String)| {
-        let text = move |form: &interpreter::RunForm| form.arguments.get(index).map(|it| it.1.clone());
+        let text =
+            move |form: &interpreter::RunForm| form.arguments.get(index).map(|it| it.1.clone());
         let value = Signal::derive(move || form.with(text).unwrap_or_default());
-        field(name, value, false.into(), move |text| page.send(InterpreterEvent::Argument(index, text)))
+        field(name, value, false.into(), move |text| {
+            page.send(InterpreterEvent::Argument(index, text))
+        })
     };
-    let (is_kernel, thread) = (Memo::new(move |_| form.read().block.is_some()), select_from_step(page, |it| it.thread));
+    let (is_kernel, thread) =
+        (Memo::new(move |_| form.read().block.is_some()), select_from_step(page, |it| it.thread));
     let set_thread = move |event| {
         page.send(InterpreterEvent::Thread(event_target_value(&event).parse().unwrap_or(0)));
     };
@@ -65,7 +71,12 @@ pub fn RunForm() -> impl IntoView {
     }
 }
 
-fn field(label: String, value: Signal<String>, is_fixed: Signal<bool>, changed: impl Fn(String) + 'static) -> AnyView {
+fn field(
+    label: String,
+    value: Signal<String>,
+    is_fixed: Signal<bool>,
+    changed: impl Fn(String) + 'static,
+) -> AnyView {
     // An emptied field gets its suggestion back, which may be the text that it had.
     let change = move |event| {
         let input = event_target::<web_sys::HtmlInputElement>(&event);

@@ -17,7 +17,10 @@ use crate::page::Page;
 use crate::widgets::sections::Sections;
 
 /// A part of the step on screen.
-fn select_from_step<T: Default + PartialEq + Send + Sync + 'static>(page: Page, part: fn(&StepView) -> T) -> Memo<T> {
+fn select_from_step<T: Default + PartialEq + Send + Sync + 'static>(
+    page: Page,
+    part: fn(&StepView) -> T,
+) -> Memo<T> {
     page.select(move |state| state.run_step().map(part).unwrap_or_default())
 }
 
@@ -27,7 +30,9 @@ pub fn RunPanel() -> impl IntoView {
     let page = Page::get();
     let has_run = page.select(|state| state.interpreted().is_some());
     let selected = |step: &StepView| {
-        Vec::from_iter((!step.selected.is_empty()).then(|| Section::new("In this run", step.selected.clone())))
+        Vec::from_iter(
+            (!step.selected.is_empty()).then(|| Section::new("In this run", step.selected.clone())),
+        )
     };
     view! {
         <Show when=move || has_run.get()>

@@ -28,7 +28,13 @@ fn section(desk: Desk, picture: WarpPicture) -> AnyView {
     let (lane_width, unit_width) = (WIDTH / f64::from(lanes), WIDTH / units.len() as f64);
     let lane = |lane: u32| {
         let is_active = links.iter().any(|link| link.0 == lane);
-        let class = if own_lane == Some(lane) { "lane own" } else if is_active { "lane" } else { "lane idle" };
+        let class = if own_lane == Some(lane) {
+            "lane own"
+        } else if is_active {
+            "lane"
+        } else {
+            "lane idle"
+        };
         view! { <path class=class d=bar(f64::from(lane) * lane_width, 0.5, lane_width, LANE_BOTTOM) /> }
     };
     let link = |&(lane, unit): &(u32, usize)| {
@@ -37,7 +43,8 @@ fn section(desk: Desk, picture: WarpPicture) -> AnyView {
         view! { <path class=class d=format!("M{from:.1} {LANE_BOTTOM}L{to:.1} {UNIT_TOP}") /> }
     };
     let unit = |(place, MemoryUnit { title, load, is_costly }): (usize, &MemoryUnit)| {
-        let (left, share) = (place as f64 * unit_width, f64::from(FULL.min(*load)) / f64::from(FULL));
+        let (left, share) =
+            (place as f64 * unit_width, f64::from(FULL.min(*load)) / f64::from(FULL));
         let height = if *load == 0 { 0.0 } else { 2.0 + share * (UNIT_HEIGHT - 2.0) };
         view! {
             <g class=if *is_costly { "unit costly" } else { "unit" }>
@@ -47,7 +54,8 @@ fn section(desk: Desk, picture: WarpPicture) -> AnyView {
             </g>
         }
     };
-    let (lane_shapes, link_shapes) = ((0..lanes).map(lane).collect_view(), links.iter().map(link).collect_view());
+    let (lane_shapes, link_shapes) =
+        ((0..lanes).map(lane).collect_view(), links.iter().map(link).collect_view());
     let (unit_shapes, label) = (units.iter().enumerate().map(unit).collect_view(), caption.plain());
     view! {
         <section class="warp" aria-label="Warp">

@@ -39,7 +39,8 @@ pub fn view_names(view: View) -> (&'static str, &'static str) {
 /// Moves the focus from a control that is about to be replaced to the part of the page around it.
 /// The browser would drop it to the start of the page.
 pub fn hand_focus_up(event: &web_sys::Event) {
-    let around = event_target::<Element>(event).closest(".inspector, .edit-bar, .run-bar, .page, dialog");
+    let around =
+        event_target::<Element>(event).closest(".inspector, .edit-bar, .run-bar, .page, dialog");
     if let Ok(Some(around)) = around {
         _ = around.unchecked_into::<HtmlElement>().focus();
     }

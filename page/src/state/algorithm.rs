@@ -18,7 +18,11 @@ impl Settings {
         let registers = self.get(key::ALGORITHM_REGISTERS).and_then(|it| it.parse::<usize>().ok());
         Some(Setup {
             order: self.get(key::ALGORITHM_ORDER).and_then(Order::named),
-            variables: if self.is_on(&Switch::ALGORITHM_VALUES) { VariableKind::Values } else { usual.variables },
+            variables: if self.is_on(&Switch::ALGORITHM_VALUES) {
+                VariableKind::Values
+            } else {
+                usual.variables
+            },
             registers: registers.unwrap_or(usual.registers).clamp(1, Setup::MOST_REGISTERS),
             ..usual
         })
@@ -39,7 +43,11 @@ impl State {
 
     pub(crate) fn algorithm_question(&self, selection: Selection) -> Option<StepAlgorithm> {
         let setup = self.shown_algorithm().filter(|_| self.limit() == Limit::Everything)?;
-        Some(StepAlgorithm { setup, step: self.settings().algorithm_step(), selected: selection.first })
+        Some(StepAlgorithm {
+            setup,
+            step: self.settings().algorithm_step(),
+            selected: selection.first,
+        })
     }
 
     /// The step that is on screen.
@@ -54,7 +62,8 @@ impl State {
 
     /// Whether the compiler's registers are shown beside those of the textbook allocator.
     pub(crate) fn shows_allocation(&self) -> bool {
-        self.shown_algorithm().is_some_and(|setup| setup.algorithm == Algorithm::Colouring) && !self.is_machine_code()
+        self.shown_algorithm().is_some_and(|setup| setup.algorithm == Algorithm::Colouring)
+            && !self.is_machine_code()
     }
 
     /// The assembly that those are read from.

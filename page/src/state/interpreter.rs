@@ -31,7 +31,8 @@ impl Settings {
 impl State {
     /// Whether the Graph view shows a function of IR.
     pub fn offers_interpreter(&self) -> bool {
-        self.view() == View::Graph && self.screen.function.as_ref().is_some_and(|it| !it.is_machine_code)
+        self.view() == View::Graph
+            && self.screen.function.as_ref().is_some_and(|it| !it.is_machine_code)
     }
 
     /// Whether it steps through a run of that.
@@ -55,7 +56,9 @@ impl State {
 
     /// That answer, if its spans are those of the text on screen.
     pub fn placed_run(&self) -> Option<&Shared<Option<Interpreted>>> {
-        let is_placed = self.is_interpreting() && self.is_screen_current() && self.held()?.answered.run.is_some();
+        let is_placed = self.is_interpreting()
+            && self.is_screen_current()
+            && self.held()?.answered.run.is_some();
         self.screen.answers.run.as_ref().filter(|_| is_placed)
     }
 

@@ -90,7 +90,9 @@ impl State {
     /// The editor's lines that the selection is on, and those of what shares its source line.
     pub fn source_marks(&self) -> [Vec<u32>; 2] {
         match self.source_pane() {
-            _ if self.view() == View::Loops || (self.is_loop_header_selected() && self.step_line(Pane::Source).is_none()) => {
+            _ if self.view() == View::Loops
+                || (self.is_loop_header_selected() && self.step_line(Pane::Source).is_none()) =>
+            {
                 let start = self.subject().and_then(|it| self.line_in_editor(it.position()?));
                 [Vec::from_iter(start), Vec::new()]
             }

@@ -74,7 +74,10 @@ fn a_cancelled_run_leaves_the_graph_and_waits_to_be_asked_again() {
     browser.send(Event::Cancel);
     browser.settle();
     assert_eq!(browser.rows().len(), 3);
-    assert_eq!(browser.state.run_step(), Err(Missing::Failed("The analysis was cancelled.".into())));
+    assert_eq!(
+        browser.state.run_step(),
+        Err(Missing::Failed("The analysis was cancelled.".into()))
+    );
     browser.send(Event::Retry);
     browser.settle();
     assert_eq!(step(&browser), 0);

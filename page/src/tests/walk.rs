@@ -121,7 +121,10 @@ fn interpreter_event(random: &mut fastrand::Rng) -> InterpreterEvent {
     match random.u32(..10) {
         0 => InterpreterEvent::Toggle,
         1 => InterpreterEvent::StartAt(random.choice(["first", "second", "f"]).unwrap().into()),
-        2 => InterpreterEvent::Argument(0, random.choice(["i32[4]", "null", "?", ""]).unwrap().into()),
+        2 => InterpreterEvent::Argument(
+            0,
+            random.choice(["i32[4]", "null", "?", ""]).unwrap().into(),
+        ),
         3 => InterpreterEvent::Stride(random.choice(Stride::ALL).unwrap().0),
         4 | 5 => InterpreterEvent::Step(random.u32(..6)),
         6 => InterpreterEvent::Move(Direction::Back),

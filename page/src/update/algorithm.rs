@@ -18,7 +18,9 @@ pub fn set(state: &mut State, change: AlgorithmSetting) {
                 settings.unset(key::GRAPH_PICTURE);
             }
         }
-        AlgorithmSetting::Step(step) => settings.set(key::ALGORITHM_STEP, Some(step).filter(|&step| step > 0)),
+        AlgorithmSetting::Step(step) => {
+            settings.set(key::ALGORITHM_STEP, Some(step).filter(|&step| step > 0))
+        }
         AlgorithmSetting::Order(order) => {
             settings.set(key::ALGORITHM_ORDER, Some(order.name()));
             settings.unset(key::ALGORITHM_STEP);

@@ -77,7 +77,8 @@ pub fn serve_views(state: &mut State) {
         && state.document.input.language.needs_compiler()
         && module.is_some_and(|module| module.is_for_gpu);
     let is_diffed = view == View::Compare && state.compares_assembly();
-    let needs_assembly = view == View::Assembly || shows_cost || is_diffed || state.shows_allocation();
+    let needs_assembly =
+        view == View::Assembly || shows_cost || is_diffed || state.shows_allocation();
     let assembly = state.assembly_extra().filter(|_| needs_assembly);
     for wanted in [state.included_extra(), state.timeline_extra(), assembly].into_iter().flatten() {
         _ = extra(state, wanted);

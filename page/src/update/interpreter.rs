@@ -20,7 +20,11 @@ pub fn apply(state: &mut State, event: InterpreterEvent) {
         }
         InterpreterEvent::Thread(thread) => set_number(state, key::INTERPRETER_THREAD, thread),
         InterpreterEvent::Stride(stride) => {
-            set(state, key::INTERPRETER_STRIDE, (stride != Stride::default()).then(|| stride.name()));
+            set(
+                state,
+                key::INTERPRETER_STRIDE,
+                (stride != Stride::default()).then(|| stride.name()),
+            );
         }
         InterpreterEvent::Move(direction) if state.wants_interpreter() => {
             let stride = state.settings().stride();

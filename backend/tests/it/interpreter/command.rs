@@ -34,7 +34,11 @@ define void @outside() {
 fn check(words: &str, status: i32, stdout: &str, stderr: &str) {
     let ran = run(&[&["run", "-"], &Vec::from_iter(words.split_whitespace())[..]].concat(), IR);
     assert_eq!((ran.status, &*ran.stdout), (status, stdout), "{}", ran.stderr);
-    assert!(ran.stderr.contains(stderr) && ran.stderr.is_empty() == stderr.is_empty(), "{}", ran.stderr);
+    assert!(
+        ran.stderr.contains(stderr) && ran.stderr.is_empty() == stderr.is_empty(),
+        "{}",
+        ran.stderr
+    );
 }
 
 #[test]
@@ -48,7 +52,12 @@ fn only_the_program_and_a_functions_result_are_printed() {
 
 #[test]
 fn a_run_that_cannot_finish_says_why() {
-    check("--function bump -- [2147483647] 1", 1, "", ":9:3: note: The poison comes from `%new = add nsw");
+    check(
+        "--function bump -- [2147483647] 1",
+        1,
+        "",
+        ":9:3: note: The poison comes from `%new = add nsw",
+    );
     check("--function forever --steps 1000", 1, "", "more than 1000 steps");
     check("--function outside", 1, "", "cannot run `else(int, int)`");
     check("--function bump -- [1 2", 2, "", "argument 1, column 3: expected");

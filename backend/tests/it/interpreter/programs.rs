@@ -18,8 +18,19 @@ fn check(ir: &str, expected: &str, level: &[&str]) {
 fn check_with_clang(name: &str, flags: &[&str]) {
     for level in LEVELS {
         let mut clang = Command::new("clang");
-        let ir = printed(clang.args(["-w", "-S", "-emit-llvm", "-o", "-"]).args(level).args(flags).arg(sample(name)), "");
-        check(&ir, &natively("ir", &ir, &["--rtlib=compiler-rt", "-lgcc_s"], &["last"]).stdout, level);
+        let ir = printed(
+            clang
+                .args(["-w", "-S", "-emit-llvm", "-o", "-"])
+                .args(level)
+                .args(flags)
+                .arg(sample(name)),
+            "",
+        );
+        check(
+            &ir,
+            &natively("ir", &ir, &["--rtlib=compiler-rt", "-lgcc_s"], &["last"]).stdout,
+            level,
+        );
     }
 }
 
@@ -43,7 +54,13 @@ fn rust_runs() {
     let folder = tempfile::tempdir().unwrap();
     for level in ["-Copt-level=0", "-Copt-level=3"] {
         let mut rustc = Command::new("rustc");
-        rustc.args(["--edition=2024", "--emit=llvm-ir,link", "-Ccodegen-units=1", "-Clinker=clang", level]);
+        rustc.args([
+            "--edition=2024",
+            "--emit=llvm-ir,link",
+            "-Ccodegen-units=1",
+            "-Clinker=clang",
+            level,
+        ]);
         printed(rustc.arg("--out-dir").arg(folder.path()).arg(sample("iterators.rs")), "");
         let ir = std::fs::read_to_string(folder.path().join("iterators.ll")).unwrap();
         check(&ir, &printed(&mut Command::new(folder.path().join("iterators")), ""), &[level]);

@@ -25,9 +25,16 @@ pub(super) enum Argument {
     Value(Constant),
     Parts(Vec<Argument>),
     /// A pointer to a new object, whose elements are those of `pattern` over and over.
-    Object { element: Type, count: u64, pattern: Vec<Argument> },
+    Object {
+        element: Type,
+        count: u64,
+        pattern: Vec<Argument>,
+    },
     /// A pointer so many bytes after an earlier argument.
-    Into { argument: usize, bytes: u64 },
+    Into {
+        argument: usize,
+        bytes: u64,
+    },
 }
 
 /// Why a run cannot start.
@@ -77,12 +84,17 @@ pub fn of_program(name: &str, arguments: &[String]) -> Vec<String> {
 
 /// The sizes along three axes, from a text such as `256`, `32,8` or `4x4x4`.
 pub fn dimensions(text: &str) -> Option<[u32; 3]> {
-    let mut sizes = text.split([',', 'x', '×']).map(|size| size.trim().parse().ok().filter(|&it| it > 0));
+    let mut sizes =
+        text.split([',', 'x', '×']).map(|size| size.trim().parse().ok().filter(|&it| it > 0));
     let [x, y, z] = [(); 3].map(|()| sizes.next().unwrap_or(Some(1)));
     Some([x?, y?, z?]).filter(|_| sizes.next().is_none())
 }
 
-pub(super) fn read(program: &Program, texts: &[String], limits: Limits) -> Result<Vec<Argument>, ArgumentError> {
+pub(super) fn read(
+    program: &Program,
+    texts: &[String],
+    limits: Limits,
+) -> Result<Vec<Argument>, ArgumentError> {
     let (parameters, shapes) = (parameters(program), Shapes::infer(program));
     if parameters.len() != texts.len() {
         return Err(ArgumentError::Count { required: parameters.len(), given: texts.len() });

@@ -64,7 +64,8 @@ impl<'a> Shapes<'a> {
     pub fn infer(program: &'a Program) -> Self {
         let mut shapes = Self { program, objects: Vec::new(), places: FxHashMap::default() };
         let parameters = super::parameters(program);
-        let has_pointer = parameters.iter().any(|it| matches!(it.ty, Type::Scalar(Scalar::Pointer(_))));
+        let has_pointer =
+            parameters.iter().any(|it| matches!(it.ty, Type::Scalar(Scalar::Pointer(_))));
         let Some(entry) = program.entry.routine.filter(|_| has_pointer) else { return shapes };
         for parameter in parameters {
             let place = shapes.new_object();
@@ -109,12 +110,16 @@ impl<'a> Shapes<'a> {
     fn follow_jump(&mut self, jump: JumpId) {
         let jump = &self.program.jumps[jump];
         let Some(routine) = self.program.routine_at(jump.from) else { return };
-        jump.moves.iter().for_each(|&(to, from)| self.assign((routine, to), self.place(routine, from)));
+        jump.moves
+            .iter()
+            .for_each(|&(to, from)| self.assign((routine, to), self.place(routine, from)));
     }
 
     fn follow(&mut self, routine: RoutineId, action: &Action) {
         match *action {
-            Action::Copy { to, from, .. } | Action::Freeze { to, from, .. } | Action::Select { to, options: [from, _], .. } => {
+            Action::Copy { to, from, .. }
+            | Action::Freeze { to, from, .. }
+            | Action::Select { to, options: [from, _], .. } => {
                 self.assign((routine, to), self.place(routine, from));
             }
             Action::Allocate { to, .. } if self.place(routine, to).is_none() => {
@@ -126,7 +131,9 @@ impl<'a> Shapes<'a> {
                 let place = Place { offset: base.offset.wrapping_add(offset.bytes), ..base };
                 self.assign((routine, offset.to), Some(place));
             }
-            Action::Load { pointer, ref value, .. } if let Some(place) = self.place(routine, pointer) => {
+            Action::Load { pointer, ref value, .. }
+                if let Some(place) = self.place(routine, pointer) =>
+            {
                 if self.touch(place, value) {
                     let known = self.objects[place.object].pointers.get(&place.offset).copied();
                     let target = known.unwrap_or_else(|| self.new_object());
@@ -134,11 +141,14 @@ impl<'a> Shapes<'a> {
                     self.assign((routine, value.at), Some(target));
                 }
             }
-            Action::Store { pointer, ref value, .. } if let Some(place) = self.place(routine, pointer) => {
+            Action::Store { pointer, ref value, .. }
+                if let Some(place) = self.place(routine, pointer) =>
+            {
                 if self.touch(place, value)
                     && let Some(target) = self.place(routine, value.at)
                 {
-                    let first = *self.objects[place.object].pointers.entry(place.offset).or_insert(target);
+                    let first =
+                        *self.objects[place.object].pointers.entry(place.offset).or_insert(target);
                     self.meet(first, target);
                 }
             }
@@ -146,7 +156,8 @@ impl<'a> Shapes<'a> {
                 let callee = self.callee(routine, call.callee);
                 for (index, argument) in call.arguments.iter().enumerate() {
                     let Some(place) = self.place(routine, argument.value.at) else { continue };
-                    match callee.and_then(|(id, parameters)| Some((id, parameters.get(index)?.at))) {
+                    match callee.and_then(|(id, parameters)| Some((id, parameters.get(index)?.at)))
+                    {
                         Some(parameter) => self.assign(parameter, Some(place)),
                         None => self.objects[place.object].is_passed_on = true,
                     }
@@ -160,7 +171,9 @@ impl<'a> Shapes<'a> {
     fn callee(&self, caller: RoutineId, pointer: Register) -> Option<(RoutineId, &'a [Operand])> {
         let program = self.program;
         let word = program.routines[caller].body.as_ref()?.registers.get(pointer as usize)?;
-        let Space::Code(callee) = program.globals.get(word.mark.object()?)?.space else { return None };
+        let Space::Code(callee) = program.globals.get(word.mark.object()?)?.space else {
+            return None;
+        };
         Some((callee, &program.routines[callee].body.as_ref()?.parameters[..]))
     }
 
@@ -178,14 +191,24 @@ impl<'a> Shapes<'a> {
         if let Some(parameter) = self.program.entry.parameters.get(index)
             && let Some(element) = parameter.pointee.clone()
         {
-            return Some(Pointee { element, is_array: parameter.is_array, is_declared: true, inner: Vec::new() });
+            return Some(Pointee {
+                element,
+                is_array: parameter.is_array,
+                is_declared: true,
+                inner: Vec::new(),
+            });
         }
         self.describe(index, DEPTH)
     }
 
     fn describe(&self, object: usize, depth: u32) -> Option<Pointee> {
         let usage = self.objects.get(object)?;
-        let array = |scalar: Scalar, inner| Pointee { element: scalar.into(), is_array: true, is_declared: false, inner };
+        let array = |scalar: Scalar, inner| Pointee {
+            element: scalar.into(),
+            is_array: true,
+            is_declared: false,
+            inner,
+        };
         let Some(&first) = usage.scalars.values().next() else {
             return usage.is_passed_on.then(|| array(Scalar::Integer(8), Vec::new()));
         };
@@ -194,16 +217,23 @@ impl<'a> Shapes<'a> {
             return Some(array(first, Vec::new()));
         }
         let stride = usage.stride.filter(|&stride| stride >= first.bytes());
-        let wrapped = |offset: i64| stride.map_or(offset, |it| offset.rem_euclid(it as i64)).try_into().ok();
-        let fields: BTreeMap<u64, _> =
-            usage.scalars.iter().rev().filter_map(|(&offset, &scalar)| Some((wrapped(offset)?, (offset, scalar)))).collect();
+        let wrapped =
+            |offset: i64| stride.map_or(offset, |it| offset.rem_euclid(it as i64)).try_into().ok();
+        let fields: BTreeMap<u64, _> = usage
+            .scalars
+            .iter()
+            .rev()
+            .filter_map(|(&offset, &scalar)| Some((wrapped(offset)?, (offset, scalar))))
+            .collect();
         let (mut kept, mut inner, mut end) = (Vec::new(), Vec::new(), 0);
         for (offset, (seen_at, scalar)) in fields.into_iter().take(MOST_FIELDS) {
             if offset < end {
                 continue;
             }
             let target = usage.pointers.get(&seen_at).filter(|_| depth > 0);
-            inner.extend(target.and_then(|it| self.describe(it.object, depth - 1)).map(|it| (offset, it)));
+            inner.extend(
+                target.and_then(|it| self.describe(it.object, depth - 1)).map(|it| (offset, it)),
+            );
             kept.push((offset, scalar.into()));
             end = offset + scalar.bytes();
         }

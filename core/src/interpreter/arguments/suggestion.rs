@@ -23,14 +23,22 @@ pub fn launch(program: &Program, block: Option<[u32; 3]>) -> Option<Launch> {
 
 fn likely_block(program: &Program, warp_size: u32) -> [u32; 3] {
     use crate::program::action::{Action, Position};
-    let has_rows = program.code.values().any(|it| matches!(it.action, Action::Position { position: Position::Thread(1), .. }));
+    let has_rows = program
+        .code
+        .values()
+        .any(|it| matches!(it.action, Action::Position { position: Position::Thread(1), .. }));
     let shared = program.globals.values().filter(|global| global.space == Space::Shared);
     let lengths = shared.filter_map(|global| match &global.ty {
-        Type::Sequence { element, count, .. } => Some((*count, matches!(**element, Type::Sequence { .. }))),
+        Type::Sequence { element, count, .. } => {
+            Some((*count, matches!(**element, Type::Sequence { .. })))
+        }
         _ => None,
     });
-    let (most, usual) = if has_rows { (32, 16) } else { (Launch::MOST_THREADS.into(), 2 * warp_size) };
-    let side = |(count, is_nested): (u64, bool)| if has_rows && !is_nested { count.isqrt() } else { count };
+    let (most, usual) =
+        if has_rows { (32, 16) } else { (Launch::MOST_THREADS.into(), 2 * warp_size) };
+    let side = |(count, is_nested): (u64, bool)| {
+        if has_rows && !is_nested { count.isqrt() } else { count }
+    };
     let fitting = lengths.map(side).filter(|side| (2..=most).contains(side));
     // Padding makes a side a little longer than a power of two.
     let side = fitting.max().map_or(usual, |side| 1 << side.ilog2());
@@ -39,15 +47,20 @@ fn likely_block(program: &Program, warp_size: u32) -> [u32; 3] {
 
 /// The text of an argument for each parameter of the first function.
 pub fn suggest(program: &Program, launch: Option<&Launch>) -> Vec<String> {
-    let (size, length) = match launch.map(|launch| (u64::from(launch.block[0]), u64::from(launch.threads()))) {
-        // There is room for each thread to be a whole warp's width from the next.
-        Some((width, threads)) => (width, (width * width).clamp(threads * 2, threads * 32)),
-        None => (SIZE, SIZE * SIZE),
-    };
+    let (size, length) =
+        match launch.map(|launch| (u64::from(launch.block[0]), u64::from(launch.threads()))) {
+            // There is room for each thread to be a whole warp's width from the next.
+            Some((width, threads)) => (width, (width * width).clamp(threads * 2, threads * 32)),
+            None => (SIZE, SIZE * SIZE),
+        };
     let (writer, shapes) = (Writer { size, length }, Shapes::infer(program));
     let is_main = program.entry.routine.is_some_and(|it| program.routines[it].name == "main");
     let parameters = super::parameters(program).iter().enumerate();
-    let suggest = |(index, parameter): (usize, &crate::program::Operand)| match (is_main, index, parameter.ty.lane()) {
+    let suggest = |(index, parameter): (usize, &crate::program::Operand)| match (
+        is_main,
+        index,
+        parameter.ty.lane(),
+    ) {
         (true, 0, Some(Scalar::Integer(_))) => "1".to_owned(),
         (true, 1, Some(Scalar::Pointer(_))) => r#"ptr["program", null]"#.to_owned(),
         _ => writer.value(&parameter.ty, shapes.pointee(index).as_ref(), None),
@@ -65,43 +78,70 @@ impl Writer {
     fn value(&self, ty: &Type, pointee: Option<&Pointee>, place: Option<usize>) -> String {
         let element = place.map(|place| u64::from(ELEMENTS[place % ELEMENTS.len()]));
         let parts = |place: &dyn Fn(usize) -> Option<usize>| {
-            let parts = (0..MOST_PARTS).map_while(|index| Some(self.value(ty.part(index)?.1, None, place(index))));
+            let parts = (0..MOST_PARTS)
+                .map_while(|index| Some(self.value(ty.part(index)?.1, None, place(index))));
             Vec::from_iter(parts).join(", ")
         };
         match ty {
             Type::Scalar(Scalar::Integer(1)) => "true".to_owned(),
-            Type::Scalar(Scalar::Integer(bits)) => element.unwrap_or(self.size).min((1 << bits.min(&32)) - 1).to_string(),
+            Type::Scalar(Scalar::Integer(bits)) => {
+                element.unwrap_or(self.size).min((1 << bits.min(&32)) - 1).to_string()
+            }
             Type::Scalar(Scalar::Float(_)) => element.unwrap_or(2).to_string(),
-            Type::Scalar(Scalar::Pointer(_)) => pointee.map_or_else(|| "null".to_owned(), |it| self.object(it)),
-            Type::Sequence { .. } => format!("[{}]", parts(&|index| Some(place.unwrap_or(0) + index))),
-            Type::Record { .. } => format!("{{{}}}", parts(&|index| place.map(|place| place + index))),
+            Type::Scalar(Scalar::Pointer(_)) => {
+                pointee.map_or_else(|| "null".to_owned(), |it| self.object(it))
+            }
+            Type::Sequence { .. } => {
+                format!("[{}]", parts(&|index| Some(place.unwrap_or(0) + index)))
+            }
+            Type::Record { .. } => {
+                format!("{{{}}}", parts(&|index| place.map(|place| place + index)))
+            }
         }
     }
 
     fn object(&self, pointee: &Pointee) -> String {
         let (element, count) = match (&pointee.element, pointee.is_array) {
-            (Type::Scalar(Scalar::Integer(8)), true) if self.length <= TEXT.len() as u64 => return format!("{TEXT:?}"),
+            (Type::Scalar(Scalar::Integer(8)), true) if self.length <= TEXT.len() as u64 => {
+                return format!("{TEXT:?}");
+            }
             (element, is_array) => (element, if is_array { self.length } else { 1 }),
         };
         let each = |place: usize| match element {
-            Type::Record { .. } if !pointee.is_declared => self.fields(pointee, pointee.is_array.then_some(place)),
+            Type::Record { .. } if !pointee.is_declared => {
+                self.fields(pointee, pointee.is_array.then_some(place))
+            }
             _ => self.value(element, None, pointee.is_array.then_some(place)),
         };
         match element {
             Type::Record { .. } if !pointee.is_declared && count == 1 => each(0),
-            Type::Scalar(scalar) => format!("{}[{}; {count}]", scalar.name(), Vec::from_iter((0..ELEMENTS.len().min(count as usize)).map(each)).join(", ")),
-            _ => format!("[{}; {count}]", Vec::from_iter((0..2.min(count as usize)).map(each)).join(", ")),
+            Type::Scalar(scalar) => format!(
+                "{}[{}; {count}]",
+                scalar.name(),
+                Vec::from_iter((0..ELEMENTS.len().min(count as usize)).map(each)).join(", ")
+            ),
+            _ => format!(
+                "[{}; {count}]",
+                Vec::from_iter((0..2.min(count as usize)).map(each)).join(", ")
+            ),
         }
     }
 
     fn fields(&self, pointee: &Pointee, place: Option<usize>) -> String {
         let (element, mut fields, mut end) = (&pointee.element, Vec::new(), 0);
         element.for_each_scalar(0, &mut |offset, scalar| {
-            let value = self.value(&scalar.into(), pointee.behind(offset), place.map(|it| it + fields.len()));
+            let value = self.value(
+                &scalar.into(),
+                pointee.behind(offset),
+                place.map(|it| it + fields.len()),
+            );
             fields.push(format!("{offset}: {} {value}", scalar.name()));
             end = offset + scalar.bytes();
         });
-        fields.extend((end < element.bytes() || fields.is_empty()).then(|| format!("{}: end", element.bytes())));
+        fields.extend(
+            (end < element.bytes() || fields.is_empty())
+                .then(|| format!("{}: end", element.bytes())),
+        );
         format!("{{{}}}", fields.join(", "))
     }
 }

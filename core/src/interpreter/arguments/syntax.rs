@@ -58,7 +58,11 @@ impl<'a> Reader<'a> {
     }
 
     /// Takes that word, if `parse` makes something of it.
-    fn parse<T>(&mut self, expected: &'static str, parse: impl FnOnce(&str) -> Option<T>) -> Read<T> {
+    fn parse<T>(
+        &mut self,
+        expected: &'static str,
+        parse: impl FnOnce(&str) -> Option<T>,
+    ) -> Read<T> {
         let parsed = parse(self.word()).ok_or_else(|| self.expected(expected))?;
         self.eat(self.word());
         Ok(parsed)
@@ -76,14 +80,15 @@ impl<'a> Reader<'a> {
         let value = match (ty, self.word()) {
             (Type::Scalar(scalar), word @ ("poison" | "undef")) => {
                 self.eat(word);
-                let cause = if word == "poison" { Cause::PoisonConstant } else { Cause::UndefinedConstant };
+                let cause =
+                    if word == "poison" { Cause::PoisonConstant } else { Cause::UndefinedConstant };
                 let word = Word::tainted(Site::ARGUMENT, cause);
                 Ok(Argument::Value(Constant::Scalar(vec![word; scalar.words() as usize].into())))
             }
             (Type::Scalar(Scalar::Pointer(_)), _) => self.pointer(pointee),
-            (&Type::Scalar(scalar), _) => {
-                self.parse("a number that fits the parameter", |word| number(word, scalar)).map(Argument::Value)
-            }
+            (&Type::Scalar(scalar), _) => self
+                .parse("a number that fits the parameter", |word| number(word, scalar))
+                .map(Argument::Value),
             (Type::Sequence { .. }, _) => self.parts(ty, ["[", "]"]),
             (Type::Record { .. }, _) => self.parts(ty, ["{", "}"]),
         };
@@ -128,7 +133,8 @@ impl<'a> Reader<'a> {
         let index = self.index;
         let (argument, bytes) = self.parse("the number of an earlier argument", |word| {
             let (argument, bytes) = word.split_once('+').unwrap_or((word, "0"));
-            let argument = argument.parse::<usize>().ok()?.checked_sub(1).filter(|&it| it < index)?;
+            let argument =
+                argument.parse::<usize>().ok()?.checked_sub(1).filter(|&it| it < index)?;
             Some((argument, bytes.parse().ok()?))
         })?;
         Ok(Argument::Into { argument, bytes })
@@ -137,11 +143,16 @@ impl<'a> Reader<'a> {
     /// It is written as in JSON.
     fn string(&mut self) -> Read {
         let mut strings = serde_json::Deserializer::from_str(self.rest).into_iter::<String>();
-        let text = strings.next().and_then(Result::ok).ok_or_else(|| self.expected("a whole string"))?;
+        let text =
+            strings.next().and_then(Result::ok).ok_or_else(|| self.expected("a whole string"))?;
         self.rest = self.rest[strings.byte_offset()..].trim_start();
         let byte = |byte: u8| Argument::Value(Word::plain(byte.into()).into());
         let pattern = Vec::from_iter(text.bytes().chain([0]).map(byte));
-        Ok(Argument::Object { element: Scalar::Integer(8).into(), count: pattern.len() as u64, pattern })
+        Ok(Argument::Object {
+            element: Scalar::Integer(8).into(),
+            count: pattern.len() as u64,
+            pattern,
+        })
     }
 
     fn scalar_type(&mut self) -> Read<Scalar> {
@@ -171,7 +182,10 @@ impl<'a> Reader<'a> {
             }
             if !self.eat(",") {
                 self.expect("}", "`,` or `}`")?;
-                return Ok((Type::Record { fields: fields.into(), bytes }, Argument::Parts(values)));
+                return Ok((
+                    Type::Record { fields: fields.into(), bytes },
+                    Argument::Parts(values),
+                ));
             }
         }
     }
@@ -209,13 +223,18 @@ impl<'a> Reader<'a> {
         self.eat("..");
         let room = self.room;
         let is_short = |end: &i64| *end > first && end.abs_diff(first) <= room;
-        let end = self.parse("the end of a range that is not too long", |it| it.parse().ok().filter(is_short))?;
+        let end = self.parse("the end of a range that is not too long", |it| {
+            it.parse().ok().filter(is_short)
+        })?;
         self.room -= end.abs_diff(first);
         let value = |each: i64| match *element {
             Type::Scalar(scalar) => number(&each.to_string(), scalar).map(Argument::Value),
             _ => None,
         };
-        (first..end).map(value).collect::<Option<_>>().ok_or_else(|| self.expected("a range that fits the elements"))
+        (first..end)
+            .map(value)
+            .collect::<Option<_>>()
+            .ok_or_else(|| self.expected("a range that fits the elements"))
     }
 }
 
@@ -224,7 +243,9 @@ fn number(word: &str, scalar: Scalar) -> Option<Constant> {
     let integer = match (scalar, word) {
         (Scalar::Float(format), _) => return Some(Constant::float(word.parse().ok()?, format)),
         (_, "true" | "false") => u8::from(word == "true").into(),
-        _ if let Some(digits) = word.strip_prefix("0x") => BigInt::parse_bytes(digits.as_bytes(), 16)?,
+        _ if let Some(digits) = word.strip_prefix("0x") => {
+            BigInt::parse_bytes(digits.as_bytes(), 16)?
+        }
         _ => word.parse().ok()?,
     };
     let fits = [Sign::Signed, Sign::Unsigned].iter().any(|&sign| integer.fits(sign, scalar.bits()));

@@ -41,7 +41,8 @@ impl Launch {
     /// The most threads of a block.
     pub const MOST_THREADS: u32 = 1024;
     /// What a function sees that is run without a launch.
-    pub(super) const ALONE: Self = Self { block: [1; 3], grid: [1; 3], index: [0; 3], warp_size: 32 };
+    pub(super) const ALONE: Self =
+        Self { block: [1; 3], grid: [1; 3], index: [0; 3], warp_size: 32 };
 
     /// The number of threads in the block.
     pub fn threads(&self) -> u32 {
@@ -100,10 +101,22 @@ pub struct Block {
 impl Block {
     pub(super) fn new(launch: Launch) -> Self {
         let warp_epochs = vec![0; launch.threads().div_ceil(launch.warp_size) as usize];
-        Self { launch, active: Vec::new(), divergent_barriers: Vec::new(), epoch: 0, warp_epochs, warp: 0 }
+        Self {
+            launch,
+            active: Vec::new(),
+            divergent_barriers: Vec::new(),
+            epoch: 0,
+            warp_epochs,
+            warp: 0,
+        }
     }
 
-    pub(super) fn step(&mut self, program: &Program, world: &mut World, threads: &mut [Thread]) -> Result<(), Ending> {
+    pub(super) fn step(
+        &mut self,
+        program: &Program,
+        world: &mut World,
+        threads: &mut [Thread],
+    ) -> Result<(), Ending> {
         while !self.choose(program, threads) {
             self.warp += 1;
             if self.warp == self.warp_epochs.len() {
@@ -112,7 +125,9 @@ impl Block {
         }
         world.step += 1;
         self.each_active(program, world, threads, |executor| executor.step())?;
-        while let Some(&first) = self.active.iter().find(|&&it| threads[it as usize].status == Status::Exchanging) {
+        while let Some(&first) =
+            self.active.iter().find(|&&it| threads[it as usize].status == Status::Exchanging)
+        {
             let site = Site::new(threads[first as usize].next.index() - 1);
             self.exchange(program, site, threads);
             self.each_active(program, world, threads, |executor| match executor.thread.status {
@@ -130,34 +145,51 @@ impl Block {
     /// Finds the threads of the warp at hand that run next: those in the deepest call, and there at
     /// the earliest operation. It is false if none can run.
     fn choose(&mut self, program: &Program, threads: &[Thread]) -> bool {
-        let warp = threads.chunks(self.launch.warp_size as usize).nth(self.warp).unwrap_or_default();
+        let warp =
+            threads.chunks(self.launch.warp_size as usize).nth(self.warp).unwrap_or_default();
         let running = warp.iter().filter(|thread| thread.status == Status::Running);
-        let place = |thread: &Thread| (Reverse(thread.frames.len()), program.code[thread.next].rank, thread.next);
+        let place = |thread: &Thread| {
+            (Reverse(thread.frames.len()), program.code[thread.next].rank, thread.next)
+        };
         let Some(earliest) = running.clone().map(place).min() else { return false };
         self.active.clear();
         self.active.extend(running.filter(|it| place(it) == earliest).map(|thread| thread.index));
         true
     }
 
-    fn each_active(&self, program: &Program, world: &mut World, threads: &mut [Thread], run: impl Fn(&mut Executor) -> Done) -> Result<(), Ending> {
+    fn each_active(
+        &self,
+        program: &Program,
+        world: &mut World,
+        threads: &mut [Thread],
+        run: impl Fn(&mut Executor) -> Done,
+    ) -> Result<(), Ending> {
         self.active.iter().try_for_each(|&index| {
-            let mut executor = Executor::new(program, world, &mut threads[index as usize], Some(&self.launch));
+            let mut executor =
+                Executor::new(program, world, &mut threads[index as usize], Some(&self.launch));
             run(&mut executor).map_err(|outcome| executor.ending(*outcome))
         })
     }
 
     /// Carries out an exchange among the threads that have come to it.
     fn exchange(&mut self, program: &Program, site: Site, threads: &mut [Thread]) {
-        let is_here = |thread: &Thread| thread.status == Status::Exchanging && thread.next.index() == site.index() + 1;
+        let is_here = |thread: &Thread| {
+            thread.status == Status::Exchanging && thread.next.index() == site.index() + 1
+        };
         let Action::Exchange { exchange, to, value } = program.code[site].action else { return };
         let size = self.launch.warp_size as usize;
         let warp = threads.chunks_mut(size).nth(self.warp).unwrap_or_default();
         let offered = Vec::from_iter(warp.iter().map(|it| is_here(it).then(|| it.word(value))));
-        let votes = offered.iter().zip(0..).map(|(word, lane)| word.map_or(0, |it| u64::from(it.bits != 0) << lane));
+        let votes = offered
+            .iter()
+            .zip(0..)
+            .map(|(word, lane)| word.map_or(0, |it| u64::from(it.bits != 0) << lane));
         let ballot = Word::plain(votes.sum());
         for thread in warp.iter_mut().filter(|thread| is_here(thread)) {
             let result = match exchange {
-                Exchange::Shuffle(lane) => offered.get(thread.word(lane).bits as usize).copied().flatten(),
+                Exchange::Shuffle(lane) => {
+                    offered.get(thread.word(lane).bits as usize).copied().flatten()
+                }
                 Exchange::Ballot | Exchange::Synchronise => Some(ballot),
             };
             thread.set(to, result.unwrap_or(Word::tainted(site, Cause::InactiveLane)));

@@ -93,7 +93,10 @@ impl Monitor {
             let events = self.history.entry(byte).or_default();
             if let Some(&Event { access: earlier, .. }) = events.iter().find(is_racing)
                 && self.races.len() < MOST_RACES
-                && self.races.iter().all(|it| (it.earlier.site, it.later.site) != (earlier.site, later.site))
+                && self
+                    .races
+                    .iter()
+                    .all(|it| (it.earlier.site, it.later.site) != (earlier.site, later.site))
             {
                 self.races.push(Race { earlier, later, step });
             }
@@ -108,7 +111,9 @@ fn remember(events: &mut Vec<Event>, new: Event) {
     let kind = |event: &Event| (event.access.writes, event.access.is_atomic);
     let mut later = (0..events.len()).filter(|&index| kind(&events[index]) == kind(&new)).skip(1);
     let outdated = match (later.next(), later.next()) {
-        (_, Some(last)) | (Some(last), None) if events[last].access.thread == new.access.thread => Some(last),
+        (_, Some(last)) | (Some(last), None) if events[last].access.thread == new.access.thread => {
+            Some(last)
+        }
         (before_last, Some(_)) => before_last,
         _ => None,
     };

@@ -71,9 +71,15 @@ fn ways(accesses: &[Access], warp_size: u32) -> u32 {
         let threads = (BANKS * WORD_BYTES / access.bytes.max(WORD_BYTES)).max(1);
         u64::from(access.thread % warp_size) / threads
     };
-    let words = accesses.iter().flat_map(|it| it.units(WORD_BYTES).map(|word| (request(it), word % BANKS, word)));
+    let words = accesses
+        .iter()
+        .flat_map(|it| it.units(WORD_BYTES).map(|word| (request(it), word % BANKS, word)));
     let words = Vec::from_iter(BTreeSet::from_iter(words));
-    words.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).map(|turns| turns.len() as u32).max().unwrap_or(1)
+    words
+        .chunk_by(|a, b| (a.0, a.1) == (b.0, b.1))
+        .map(|turns| turns.len() as u32)
+        .max()
+        .unwrap_or(1)
 }
 
 fn sectors(accesses: &[Access]) -> Traffic {

@@ -52,15 +52,22 @@ fn classify(call: &mut Invocation) -> Done<Reply> {
 }
 
 /// The address of a pointer to the entry for 0, of a table for -128 to 255.
-fn table(call: &mut Invocation, name: &'static str, bits: u32, entry: fn(i64) -> i64) -> Done<Reply> {
+fn table(
+    call: &mut Invocation,
+    name: &'static str,
+    bits: u32,
+    entry: fn(i64) -> i64,
+) -> Done<Reply> {
     let make = |call: &mut Invocation| {
         let (scalar, pointer) = (Scalar::Integer(bits), call.pointer_type());
-        let table = call.machine.allocate(Space::Global, 384 * scalar.bytes(), 1, Some(scalar.into()))?;
+        let table =
+            call.machine.allocate(Space::Global, 384 * scalar.bytes(), 1, Some(scalar.into()))?;
         for (character, index) in (-128..256).zip(0..) {
             let place = after(table, index * scalar.bytes());
             call.machine.store_word(place, scalar, Word::plain(entry(character) as u64))?;
         }
-        let holder = call.machine.allocate(Space::Global, pointer.bytes(), 1, Some(pointer.into()))?;
+        let holder =
+            call.machine.allocate(Space::Global, pointer.bytes(), 1, Some(pointer.into()))?;
         call.machine.store_word(holder, pointer, after(table, 128 * scalar.bytes())).and(Ok(holder))
     };
     call.own_object(name, make).map(Reply::Return)

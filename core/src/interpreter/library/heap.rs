@@ -8,10 +8,16 @@ pub fn find(name: &str) -> Option<Function> {
     // Rust's names are mangled, and end in these.
     let name = name.rfind("__rust_").map_or(name, |start| &name[start..]);
     Some(match name {
-        "malloc" | "_Znwm" | "_Znam" | "_Znwj" | "_Znaj" | "_ZnwmRKSt9nothrow_t" | "_ZnamRKSt9nothrow_t" => {
-            |call| allocate(call, call.unsigned(0)?, 1, false)
+        "malloc"
+        | "_Znwm"
+        | "_Znam"
+        | "_Znwj"
+        | "_Znaj"
+        | "_ZnwmRKSt9nothrow_t"
+        | "_ZnamRKSt9nothrow_t" => |call| allocate(call, call.unsigned(0)?, 1, false),
+        "calloc" => {
+            |call| allocate(call, call.unsigned(0)?.saturating_mul(call.unsigned(1)?), 1, true)
         }
-        "calloc" => |call| allocate(call, call.unsigned(0)?.saturating_mul(call.unsigned(1)?), 1, true),
         "aligned_alloc" => |call| allocate(call, call.unsigned(1)?, call.unsigned(0)?, false),
         "__rust_alloc" | "_ZnwmSt11align_val_t" | "_ZnamSt11align_val_t" => {
             |call| allocate(call, call.unsigned(0)?, call.unsigned(1)?, false)

@@ -70,7 +70,18 @@ impl Library {
         let (output, exit_handlers, exceptions, unwinding, handled, searches, statics, token) =
             Default::default();
         let (bindings, random) = (Rc::new(bindings), Random::new(1));
-        Self { bindings, output, exit_handlers, exceptions, unwinding, handled, searches, statics, random, token }
+        Self {
+            bindings,
+            output,
+            exit_handlers,
+            exceptions,
+            unwinding,
+            handled,
+            searches,
+            statics,
+            random,
+            token,
+        }
     }
 
     pub fn exception(&mut self, object: Word) -> Option<&mut Exception> {
@@ -125,14 +136,20 @@ fn after(pointer: Word, bytes: u64) -> Word {
 }
 
 impl<'a> Executor<'a> {
-    pub(super) fn call_library(&mut self, routine: RoutineId, call: &'a Call, answer: Option<Word>) -> Done {
+    pub(super) fn call_library(
+        &mut self,
+        routine: RoutineId,
+        call: &'a Call,
+        answer: Option<Word>,
+    ) -> Done {
         let symbol = &self.program.routines[routine].name;
         let function = match self.world.library.bindings[routine] {
             Binding::Missing => return Err(Outcome::Missing(symbol.clone()).into()),
             Binding::Maths(op) => return self.call_maths(op, call),
             Binding::Function(function) => function,
         };
-        let mut invocation = Invocation { machine: self, symbol, arguments: &call.arguments, answer };
+        let mut invocation =
+            Invocation { machine: self, symbol, arguments: &call.arguments, answer };
         match function(&mut invocation)? {
             Reply::Return(word) => {
                 if let Type::Scalar(scalar) = call.result.ty {
@@ -142,27 +159,37 @@ impl<'a> Executor<'a> {
                 }
                 Ok(())
             }
-            Reply::CallBack(routine, arguments) => self.call_back(routine, &arguments, Caller::Library),
+            Reply::CallBack(routine, arguments) => {
+                self.call_back(routine, &arguments, Caller::Library)
+            }
             Reply::Throw(exception) => self.throw(exception, Some(call)),
         }
     }
 
     fn call_maths(&mut self, op: FloatOp, call: &Call) -> Done {
-        let (Type::Scalar(Scalar::Float(format)), Some(last)) = (&call.result.ty, call.arguments.last()) else {
+        let (Type::Scalar(Scalar::Float(format)), Some(last)) =
+            (&call.result.ty, call.arguments.last())
+        else {
             return Err(MISUSED.into());
         };
         let operand = |index: usize| {
             let Operand { at, ty } = &call.arguments.get(index).unwrap_or(last).value;
             match *ty {
-                Type::Scalar(Scalar::Float(own)) if own == *format => Ok(self.read(*at, own.bits())),
+                Type::Scalar(Scalar::Float(own)) if own == *format => {
+                    Ok(self.read(*at, own.bits()))
+                }
                 Type::Scalar(Scalar::Integer(bits @ ..=64)) => {
                     let Word { bits: word, mark } = self.thread.word(*at);
-                    Ok(Marked { number: format.round(sign_extended(word, bits) as f64) as i128, mark })
+                    Ok(Marked {
+                        number: format.round(sign_extended(word, bits) as f64) as i128,
+                        mark,
+                    })
                 }
                 _ => Err(MISUSED),
             }
         };
-        let result = floats::compute(op, Flags::empty(), *format, [operand(0)?, operand(1)?, operand(2)?])?;
+        let result =
+            floats::compute(op, Flags::empty(), *format, [operand(0)?, operand(1)?, operand(2)?])?;
         self.write(call.result.at, format.bits(), result);
         Ok(())
     }
@@ -208,7 +235,9 @@ impl Invocation<'_, '_> {
     fn float(&self, index: usize) -> Done<(f64, FloatFormat)> {
         let word = self.unsigned(index)?;
         match self.arguments[index].value.ty {
-            Type::Scalar(Scalar::Float(format)) if format.bits() <= 64 => Ok((format.to_f64(word.into()), format)),
+            Type::Scalar(Scalar::Float(format)) if format.bits() <= 64 => {
+                Ok((format.to_f64(word.into()), format))
+            }
             _ => Err(Outcome::Unsupported(format!("`{}` of this type", self.symbol)).into()),
         }
     }
@@ -238,7 +267,11 @@ impl Invocation<'_, '_> {
 
     /// Writes `length` bytes: some text, and then zeros.
     fn put(&mut self, pointer: Word, text: &[u8], length: u64) -> Done {
-        let cell = |index| Cell { byte: text.get(index).copied().unwrap_or(0), mark: Mark::PLAIN, written: 0 };
+        let cell = |index| Cell {
+            byte: text.get(index).copied().unwrap_or(0),
+            mark: Mark::PLAIN,
+            written: 0,
+        };
         self.machine.write_cells(pointer, length, cell)
     }
 
@@ -248,7 +281,11 @@ impl Invocation<'_, '_> {
     }
 
     /// An object of the library's own, which is made when it is first wanted.
-    fn own_object(&mut self, name: &'static str, make: impl FnOnce(&mut Self) -> Done<Word>) -> Done<Word> {
+    fn own_object(
+        &mut self,
+        name: &'static str,
+        make: impl FnOnce(&mut Self) -> Done<Word>,
+    ) -> Done<Word> {
         if let Some(&(_, known)) = self.library().statics.iter().find(|it| it.0 == name) {
             return Ok(known);
         }

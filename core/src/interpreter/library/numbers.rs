@@ -10,12 +10,18 @@ pub fn find(name: &str) -> Option<Function> {
         "abs" | "labs" | "llabs" => |call| number(call.signed(0)?.wrapping_abs()),
         "atoi" | "atol" | "atoll" => |call| number(read_integer(&call.text(0)?, 10).0),
         "strtol" | "strtoll" => |call| parse_integer(call, i64::MIN.into(), i64::MAX.into()),
-        "strtoul" | "strtoull" => |call| parse_integer(call, -i128::from(u64::MAX), u64::MAX.into()),
+        "strtoul" | "strtoull" => {
+            |call| parse_integer(call, -i128::from(u64::MAX), u64::MAX.into())
+        }
         "atof" => |call| Ok(Reply::Return(Word::plain(read_float(&call.text(0)?).0.to_bits()))),
         "strtod" => |call| parse_float(call, FloatFormat::Double),
         "strtof" => |call| parse_float(call, FloatFormat::Single),
-        "lround" | "lroundf" | "llround" | "llroundf" => |call| number(call.float(0)?.0.round() as i64),
-        "lrint" | "lrintf" | "llrint" | "llrintf" => |call| number(call.float(0)?.0.round_ties_even() as i64),
+        "lround" | "lroundf" | "llround" | "llroundf" => {
+            |call| number(call.float(0)?.0.round() as i64)
+        }
+        "lrint" | "lrintf" | "llrint" | "llrintf" => {
+            |call| number(call.float(0)?.0.round_ties_even() as i64)
+        }
         "frexp" | "frexpf" => split_exponent,
         "modf" | "modff" => split_fraction,
         "rand" | "random" => |call| number(call.library().random.next()),
@@ -76,13 +82,18 @@ fn read_integer(text: &[u8], radix: u32) -> (i128, usize) {
     let signed = text.trim_ascii_start();
     let unsigned = signed.strip_prefix(b"-").or(signed.strip_prefix(b"+")).unwrap_or(signed);
     let (radix, digits) = match (radix, unsigned) {
-        (0 | 16, [b'0', b'x' | b'X', rest @ ..]) if rest.first().is_some_and(u8::is_ascii_hexdigit) => (16, rest),
+        (0 | 16, [b'0', b'x' | b'X', rest @ ..])
+            if rest.first().is_some_and(u8::is_ascii_hexdigit) =>
+        {
+            (16, rest)
+        }
         (0, [b'0', ..]) => (8, unsigned),
         (0, _) => (10, unsigned),
         _ => (radix.max(2), unsigned),
     };
     let values = digits.iter().map_while(|&digit| char::from(digit).to_digit(radix));
-    let push = |high: i128, digit: u32| high.saturating_mul(radix.into()).saturating_add(digit.into());
+    let push =
+        |high: i128, digit: u32| high.saturating_mul(radix.into()).saturating_add(digit.into());
     let (count, magnitude) = (values.clone().count(), values.fold(0, push));
     let length = if count == 0 { 0 } else { text.len() - digits.len() + count };
     (if signed.starts_with(b"-") { -magnitude } else { magnitude }, length)
@@ -94,7 +105,12 @@ fn read_float(text: &[u8]) -> (f64, usize) {
     let rest = text.trim_ascii_start();
     let could_belong = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
     let most = rest.iter().take(LONGEST).take_while(could_belong).count();
-    let parse = |length| Some((str::from_utf8(&rest[..length]).ok()?.parse().ok()?, text.len() - rest.len() + length));
+    let parse = |length| {
+        Some((
+            str::from_utf8(&rest[..length]).ok()?.parse().ok()?,
+            text.len() - rest.len() + length,
+        ))
+    };
     (1..=most).rev().find_map(parse).unwrap_or_default()
 }
 

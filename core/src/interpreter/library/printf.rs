@@ -36,9 +36,20 @@ impl Arguments {
                 let given = call.arguments.get(*index).map(|argument| &argument.value.ty);
                 let is_float = |scalar| matches!(scalar, Scalar::Float(_));
                 match given {
-                    Some(&Type::Scalar(given)) if is_float(given) == is_float(scalar) && given.words() == 1 => {}
-                    Some(_) => return Err(Fault::Other("an argument does not have the type that the format says").into()),
-                    None => return Err(Fault::Other("the format asks for more arguments than there are").into()),
+                    Some(&Type::Scalar(given))
+                        if is_float(given) == is_float(scalar) && given.words() == 1 => {}
+                    Some(_) => {
+                        return Err(Fault::Other(
+                            "an argument does not have the type that the format says",
+                        )
+                        .into());
+                    }
+                    None => {
+                        return Err(Fault::Other(
+                            "the format asks for more arguments than there are",
+                        )
+                        .into());
+                    }
                 }
                 *index += 1;
                 call.word(*index - 1)?
@@ -47,7 +58,10 @@ impl Arguments {
                 let slot = call.machine.program.abi.argument_slot.max(1);
                 // Only a GPU aligns a value beyond its slot.
                 let align = if call.machine.is_alone() { slot } else { scalar.bytes().max(slot) };
-                let place = Word { bits: pointer.bits.checked_next_multiple_of(align).unwrap_or(0), ..*pointer };
+                let place = Word {
+                    bits: pointer.bits.checked_next_multiple_of(align).unwrap_or(0),
+                    ..*pointer
+                };
                 *pointer = after(place, scalar.bytes());
                 call.machine.load_word(place, scalar)?
             }
@@ -97,7 +111,9 @@ impl Specification {
     fn read(rest: &mut &[u8], call: &mut Invocation, arguments: &mut Arguments) -> Done<Self> {
         let long_bits = call.machine.program.abi.pointer_bits;
         let mut number = |rest: &mut &[u8]| match take_while(rest, b"*") {
-            [] => Ok(take_while(rest, b"0123456789").iter().fold(0_i64, |high, digit| high.saturating_mul(10).saturating_add((digit - b'0').into()))),
+            [] => Ok(take_while(rest, b"0123456789").iter().fold(0_i64, |high, digit| {
+                high.saturating_mul(10).saturating_add((digit - b'0').into())
+            })),
             _ => arguments.next_signed(call, 32),
         };
         let mut flags = take_while(rest, b"-+ #0'").to_vec();
@@ -115,20 +131,33 @@ impl Specification {
         if width.unsigned_abs().max(precision.max(0) as u64) > LONGEST_FIELD as u64 {
             return Err(Limit::Output.into());
         }
-        Ok(Self { flags, width: width.unsigned_abs() as usize, precision: precision.try_into().ok(), bits })
+        Ok(Self {
+            flags,
+            width: width.unsigned_abs() as usize,
+            precision: precision.try_into().ok(),
+            bits,
+        })
     }
 
     fn has(&self, flag: u8) -> bool {
         self.flags.contains(&flag)
     }
 
-    fn convert(&self, conversion: u8, call: &mut Invocation, arguments: &mut Arguments) -> Done<Vec<u8>> {
+    fn convert(
+        &self,
+        conversion: u8,
+        call: &mut Invocation,
+        arguments: &mut Arguments,
+    ) -> Done<Vec<u8>> {
         let pointer = call.pointer_type();
         let (prefix, body, takes_zeros) = match conversion.to_ascii_lowercase() {
             b'%' => return Ok(b"%".to_vec()),
             b'c' => return Ok(self.pad(b"", &[arguments.next_signed(call, 8)? as u8], false)),
             b's' => {
-                let (start, most) = (arguments.next(call, pointer)?, self.precision.map_or(u64::MAX, |it| it as u64));
+                let (start, most) = (
+                    arguments.next(call, pointer)?,
+                    self.precision.map_or(u64::MAX, |it| it as u64),
+                );
                 return Ok(self.pad(b"", &call.text_at(start, most)?, false));
             }
             b'p' => match arguments.next(call, pointer)?.bits {
@@ -140,7 +169,8 @@ impl Specification {
                 (prefix.to_owned(), digits, self.precision.is_none())
             }
             kind @ (b'f' | b'e' | b'g' | b'a') => {
-                let number = f64::from_bits(arguments.next(call, Scalar::Float(FloatFormat::Double))?.bits);
+                let number =
+                    f64::from_bits(arguments.next(call, Scalar::Float(FloatFormat::Double))?.bits);
                 let base = if kind == b'a' && number.is_finite() { "0x" } else { "" };
                 let prefix = format!("{}{base}", self.sign(number.is_sign_negative()));
                 (prefix, self.float(kind, number.abs()), number.is_finite())
@@ -175,7 +205,8 @@ impl Specification {
     }
 
     fn integer(&self, kind: u8, signed: i64) -> (&'static str, String) {
-        let (unsigned, least) = (signed as u64 & u64::MAX >> (64 - self.bits), self.precision.unwrap_or(1));
+        let (unsigned, least) =
+            (signed as u64 & u64::MAX >> (64 - self.bits), self.precision.unwrap_or(1));
         let digits = match kind {
             _ if signed == 0 && least == 0 => String::new(),
             b'u' => format!("{unsigned:0least$}"),
@@ -216,7 +247,8 @@ impl Specification {
                 other => power(other),
             },
         };
-        let is_trimmed = kind == b'g' && !self.has(b'#') || kind == b'a' && self.precision.is_none();
+        let is_trimmed =
+            kind == b'g' && !self.has(b'#') || kind == b'a' && self.precision.is_none();
         if is_trimmed && digits.contains('.') {
             digits.truncate(digits.trim_end_matches('0').trim_end_matches('.').len());
         }

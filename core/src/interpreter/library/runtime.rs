@@ -16,8 +16,13 @@ pub fn find(name: &str) -> Option<Function> {
         "__assert_fail" | "__assertfail" => |call| fail_assertion(call, 0),
         "_ZSt21__glibcxx_assert_failPKciS0_S0_" => |call| fail_assertion(call, 3),
         "__cxa_guard_acquire" => |call| number(call.byte(call.word(0)?, 0)? == 0),
-        "__cxa_guard_release" => |call| call.machine.store_word(call.word(0)?, Scalar::Integer(8), Word::plain(1)).and(NOTHING),
-        "__cxa_guard_abort" | "_ZNSt8ios_base4InitC1Ev" | "_ZNSt8ios_base4InitD1Ev" | "_ZNSt9exceptionD2Ev" => |_| NOTHING,
+        "__cxa_guard_release" => |call| {
+            call.machine.store_word(call.word(0)?, Scalar::Integer(8), Word::plain(1)).and(NOTHING)
+        },
+        "__cxa_guard_abort"
+        | "_ZNSt8ios_base4InitC1Ev"
+        | "_ZNSt8ios_base4InitD1Ev"
+        | "_ZNSt9exceptionD2Ev" => |_| NOTHING,
         "__cxa_allocate_exception" => |call| heap::allocate(call, call.unsigned(0)?, 1, false),
         "__cxa_free_exception" => |call| heap::free(call, call.word(0)?).and(NOTHING),
         "__cxa_throw" => throw,
@@ -29,7 +34,9 @@ pub fn find(name: &str) -> Option<Function> {
             let (index, length) = (call.unsigned(0)?, call.unsigned(1)?);
             abort(format!("it panics: the index is {index}, but the length is {length}"))
         },
-        _ if is_panic(name) => |call| abort(format!("it panics, in `{:#}`", rustc_demangle::demangle(call.symbol))),
+        _ if is_panic(name) => {
+            |call| abort(format!("it panics, in `{:#}`", rustc_demangle::demangle(call.symbol)))
+        }
         _ => return None,
     })
 }
@@ -38,7 +45,8 @@ pub fn find(name: &str) -> Option<Function> {
 fn is_panic(symbol: &str) -> bool {
     let Ok(name) = rustc_demangle::try_demangle(symbol) else { return false };
     let name = format!("{name:#}");
-    name.starts_with("core::panicking::") || name.starts_with("core::") && (name.ends_with("_failed") || name.ends_with("_fail"))
+    name.starts_with("core::panicking::")
+        || name.starts_with("core::") && (name.ends_with("_failed") || name.ends_with("_fail"))
 }
 
 fn abort(how: String) -> Done<Reply> {
@@ -69,7 +77,8 @@ fn throw(call: &mut Invocation) -> Done<Reply> {
     let (object, ty) = (call.word(0)?, call.word(1)?);
     let destructor = call.machine.routine_at(call.word(2)?).ok();
     let destructor = destructor.filter(|&it| call.machine.program.routines[it].body.is_some());
-    let exception = Exception { object, ty, destructor, caught: object, handlers: 0, is_rethrown: false };
+    let exception =
+        Exception { object, ty, destructor, caught: object, handlers: 0, is_rethrown: false };
     call.library().exceptions.push(exception);
     Ok(Reply::Throw(object))
 }
@@ -86,7 +95,9 @@ fn rethrow(call: &mut Invocation) -> Done<Reply> {
 /// A thrown pointer, whose `type_info` has a name that starts so, is caught as itself.
 fn caught(call: &mut Invocation) -> Done<Word> {
     let object = call.word(0)?;
-    let Some(&mut Exception { caught, ty, .. }) = call.library().exception(object) else { return Ok(object) };
+    let Some(&mut Exception { caught, ty, .. }) = call.library().exception(object) else {
+        return Ok(object);
+    };
     let info = ty.mark.object().and_then(|id| call.machine.program.globals.get(id));
     match info.is_some_and(|info| info.name.starts_with("@_ZTIP")) {
         true => call.machine.load_word(caught, call.pointer_type()),

@@ -49,7 +49,11 @@ fn sort(call: &mut Invocation) -> Done<Reply> {
     if search.low == search.high {
         let Search { low: place, placing, .. } = search;
         let cells = call.machine.read_cells(element(placing), size)?;
-        call.machine.copy_memory(element(place + 1), element(place), (placing - place).saturating_mul(size))?;
+        call.machine.copy_memory(
+            element(place + 1),
+            element(place),
+            (placing - place).saturating_mul(size),
+        )?;
         call.machine.write_cells(element(place), size, |index| cells[index])?;
         search = Search { low: 0, high: placing + 1, placing: placing + 1 };
     }

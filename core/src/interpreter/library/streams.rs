@@ -19,13 +19,24 @@ pub fn find(name: &str) -> Option<Function> {
     Some(match name {
         "printf" => |call| print(call, OUTPUT, 0, Arguments::from_index(1)),
         "fprintf" => |call| print(call, stream(call, 0)?, 1, Arguments::from_index(2)),
-        "vprintf" => |call| Arguments::from_list(call, 1).and_then(|rest| print(call, OUTPUT, 0, rest)),
-        "vfprintf" => |call| Arguments::from_list(call, 2).and_then(|rest| print(call, stream(call, 0)?, 1, rest)),
+        "vprintf" => {
+            |call| Arguments::from_list(call, 1).and_then(|rest| print(call, OUTPUT, 0, rest))
+        }
+        "vfprintf" => |call| {
+            Arguments::from_list(call, 2).and_then(|rest| print(call, stream(call, 0)?, 1, rest))
+        },
         "sprintf" => |call| print_into(call, u64::MAX, 1, Arguments::from_index(2)),
         "snprintf" => |call| print_into(call, call.unsigned(1)?, 2, Arguments::from_index(3)),
-        "vsprintf" => |call| Arguments::from_list(call, 2).and_then(|rest| print_into(call, u64::MAX, 1, rest)),
-        "vsnprintf" => |call| Arguments::from_list(call, 3).and_then(|rest| print_into(call, call.unsigned(1)?, 2, rest)),
-        "puts" => |call| call.text(0).and_then(|text| send(call, OUTPUT, &[&text[..], b"\n"].concat())),
+        "vsprintf" => |call| {
+            Arguments::from_list(call, 2).and_then(|rest| print_into(call, u64::MAX, 1, rest))
+        },
+        "vsnprintf" => |call| {
+            Arguments::from_list(call, 3)
+                .and_then(|rest| print_into(call, call.unsigned(1)?, 2, rest))
+        },
+        "puts" => {
+            |call| call.text(0).and_then(|text| send(call, OUTPUT, &[&text[..], b"\n"].concat()))
+        }
         "fputs" => |call| call.text(0).and_then(|text| send(call, stream(call, 1)?, &text)),
         "putchar" => |call| send_character(call, OUTPUT),
         "putc" | "fputc" => |call| send_character(call, stream(call, 1)?),

@@ -42,7 +42,9 @@ fn copy(call: &mut Invocation, may_overlap: bool) -> Done<Reply> {
     let (to, from, length) = (call.word(0)?, call.word(1)?, call.unsigned(2)?);
     call.machine.copy_memory(to, from, length)?;
     if !may_overlap && (1..length).contains(&to.bits.abs_diff(from.bits)) {
-        return Err(Fault::Other("it copies between bytes that overlap, which only `memmove` may").into());
+        return Err(
+            Fault::Other("it copies between bytes that overlap, which only `memmove` may").into()
+        );
     }
     Ok(Reply::Return(to))
 }
@@ -59,7 +61,8 @@ fn compare(call: &mut Invocation, most: u64, ends_at_zero: bool) -> Done<Reply> 
     if !ends_at_zero {
         // The padding of a struct may be compared.
         let [left, right] = [left, right].map(|side| call.machine.read_cells(side, most));
-        let mut differences = left?.into_iter().zip(right?).map(|(a, b)| i64::from(a.byte) - i64::from(b.byte));
+        let mut differences =
+            left?.into_iter().zip(right?).map(|(a, b)| i64::from(a.byte) - i64::from(b.byte));
         return number(differences.find(|&difference| difference != 0).unwrap_or(0));
     }
     for index in 0..most {

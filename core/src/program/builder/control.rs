@@ -45,10 +45,17 @@ impl Builder {
 
     fn close_block(&mut self) {
         let Some(open) = self.function.open.take() else { return };
-        let last = self.program.code.last().filter(|_| self.function.labels[open].start != Some(self.site()));
+        let last = self
+            .program
+            .code
+            .last()
+            .filter(|_| self.function.labels[open].start != Some(self.site()));
         let has_ended = last.is_some_and(|(_, last)| {
             use Action::*;
-            matches!(last.action, Jump(_) | Branch { .. } | Switch { .. } | Return(_) | Resume(_) | Stop(_))
+            matches!(
+                last.action,
+                Jump(_) | Branch { .. } | Switch { .. } | Return(_) | Resume(_) | Stop(_)
+            )
         });
         if !has_ended {
             self.unsupported(Unsupported("a block without a terminator".into()));
@@ -59,7 +66,13 @@ impl Builder {
     /// A way to a block, for the next instruction.
     pub fn edge(&mut self, target: Label) -> JumpId {
         let (from, came_by) = (self.site(), self.function.labels[target].came_by);
-        let jump = self.program.jumps.push(Jump { from, block: None, to: from, moves: Vec::new(), came_by });
+        let jump = self.program.jumps.push(Jump {
+            from,
+            block: None,
+            to: from,
+            moves: Vec::new(),
+            came_by,
+        });
         self.function.jumps.push((jump, self.function.open.unwrap_or(target), target));
         jump
     }
@@ -80,7 +93,8 @@ impl Builder {
     pub fn phi(&mut self, span: Span, name: &str, inbox: &Operand) -> Lowered {
         let operand = self.copy(inbox)?;
         let came_by = self.function.open.map(|block| self.function.labels[block].came_by);
-        let definition = Definition { span, name: name.to_owned(), operand: operand.clone(), came_by };
+        let definition =
+            Definition { span, name: name.to_owned(), operand: operand.clone(), came_by };
         self.function.definitions.push(definition);
         Ok(operand)
     }
@@ -99,9 +113,15 @@ impl Builder {
     }
 
     /// Gives the default's jump, and then those of the cases.
-    pub fn switch(&mut self, selector: &Operand, default: Label, cases: &[(u64, Label)]) -> Lowered<Vec<JumpId>> {
+    pub fn switch(
+        &mut self,
+        selector: &Operand,
+        default: Label,
+        cases: &[(u64, Label)],
+    ) -> Lowered<Vec<JumpId>> {
         let (selector, default) = (selector.single()?, self.edge(default));
-        let mut cases: Box<[_]> = cases.iter().map(|&(case, target)| (case, self.edge(target))).collect();
+        let mut cases: Box<[_]> =
+            cases.iter().map(|&(case, target)| (case, self.edge(target))).collect();
         let jumps = std::iter::once(default).chain(cases.iter().map(|case| case.1)).collect();
         cases.sort_unstable();
         self.emit(Action::Switch { selector, cases, default });
@@ -109,7 +129,11 @@ impl Builder {
     }
 
     /// Does something only if a condition holds, within the operation at hand.
-    pub fn when(&mut self, condition: &Operand, then: impl FnOnce(&mut Self) -> Lowered<()>) -> Lowered<()> {
+    pub fn when(
+        &mut self,
+        condition: &Operand,
+        then: impl FnOnce(&mut Self) -> Lowered<()>,
+    ) -> Lowered<()> {
         let [yes, after] = [self.label(None), self.label(None)];
         self.branch(condition, [yes, after])?;
         self.start_block(yes);
@@ -129,9 +153,20 @@ impl Builder {
         Ok(())
     }
 
-    pub fn call(&mut self, callee: &Operand, arguments: Vec<Argument>, result: Type, unwind: Option<JumpId>) -> Lowered {
+    pub fn call(
+        &mut self,
+        callee: &Operand,
+        arguments: Vec<Argument>,
+        result: Type,
+        unwind: Option<JumpId>,
+    ) -> Lowered {
         let (callee, result) = (callee.single()?, self.fresh(result)?);
-        self.emit(Action::Call(Box::new(Call { callee, arguments, result: result.clone(), unwind })));
+        self.emit(Action::Call(Box::new(Call {
+            callee,
+            arguments,
+            result: result.clone(),
+            unwind,
+        })));
         Ok(result)
     }
 
@@ -164,7 +199,9 @@ impl Builder {
             (jump.to, jump.block) = (start.unwrap_or_default(), span);
         }
         let edges = Vec::from_iter(jumps.iter().map(|(_, from, to)| (from.index(), to.index())));
-        for (node, rank) in loop_order(&Graph::from_edges(labels.len(), &edges)).into_iter().zip(0..) {
+        for (node, rank) in
+            loop_order(&Graph::from_edges(labels.len(), &edges)).into_iter().zip(0..)
+        {
             let LabelData { start, end, .. } = labels[Label::new(node)];
             for site in start.unwrap_or(end).index()..end.index() {
                 self.program.code[Site::new(site)].rank = rank;

@@ -139,7 +139,8 @@ impl Builder {
             return known;
         }
         let id = self.program.routines.push(Routine { name: name.to_owned(), body: None });
-        let address = self.global(format!("@{name}"), Span::default(), Space::Code(id), Type::void(), 1);
+        let address =
+            self.global(format!("@{name}"), Span::default(), Space::Code(id), Type::void(), 1);
         self.routines.insert(name.to_owned(), (id, address));
         (id, address)
     }
@@ -218,7 +219,8 @@ impl Builder {
 
     pub fn emit(&mut self, action: Action) {
         let Some(routine) = self.function.routine else { return };
-        let (span, starts_step) = (self.function.span, std::mem::take(&mut self.function.is_step_due));
+        let (span, starts_step) =
+            (self.function.span, std::mem::take(&mut self.function.is_step_due));
         self.program.code.push(Instruction { action, starts_step, span, routine, rank: 0 });
     }
 

@@ -23,9 +23,16 @@ fn common_lane(operands: &[&Operand]) -> Lowered<Scalar> {
 /// Arithmetic.
 impl Builder {
     /// An operation on integers or addresses. One with a single operand takes it twice.
-    pub fn integer(&mut self, op: IntegerOp, flags: Flags, left: &Operand, right: &Operand) -> Lowered {
+    pub fn integer(
+        &mut self,
+        op: IntegerOp,
+        flags: Flags,
+        left: &Operand,
+        right: &Operand,
+    ) -> Lowered {
         let lane = common_lane(&[left, right])?;
-        let result = self.fresh(left.ty.with_lane(if op.gives_boolean() { Scalar::BOOL } else { lane }))?;
+        let result =
+            self.fresh(left.ty.with_lane(if op.gives_boolean() { Scalar::BOOL } else { lane }))?;
         for [to, operands @ ..] in lanes([&result, left, right])? {
             self.emit(Action::Integer { op, flags, bits: lane.bits(), to, operands });
         }
@@ -49,7 +56,8 @@ impl Builder {
             return Err(Unsupported::ILL_TYPED);
         };
         let [a, b, c] = [0, 1, 2].map(|index| operands[index.min(operands.len() - 1)]);
-        let result = self.fresh(a.ty.with_lane(if op.gives_boolean() { Scalar::BOOL } else { lane }))?;
+        let result =
+            self.fresh(a.ty.with_lane(if op.gives_boolean() { Scalar::BOOL } else { lane }))?;
         for [to, operands @ ..] in lanes([&result, a, b, c])? {
             self.emit(Action::Float { op, flags, format, to, operands });
         }
@@ -75,7 +83,8 @@ impl Builder {
     pub fn bitcast(&mut self, value: &Operand, ty: impl Into<Type>) -> Lowered {
         let result = self.fresh(ty)?;
         let [from, to] = [value, &result].map(Operand::scalars);
-        let widths = |scalars: &[(Register, Scalar)]| Vec::from_iter(scalars.iter().map(|it| it.1.bits()));
+        let widths =
+            |scalars: &[(Register, Scalar)]| Vec::from_iter(scalars.iter().map(|it| it.1.bits()));
         let [before, after] = [widths(&from), widths(&to)];
         if before == after {
             self.assign(&result, value)?;
@@ -126,7 +135,9 @@ impl Builder {
     /// A value that is made of these, end to end.
     pub fn compose(&mut self, ty: Type, parts: &[Operand]) -> Lowered {
         let result = self.fresh(ty)?;
-        if parts.iter().map(|part| u64::from(part.ty.words())).sum::<u64>() != u64::from(result.ty.words()) {
+        if parts.iter().map(|part| u64::from(part.ty.words())).sum::<u64>()
+            != u64::from(result.ty.words())
+        {
             return Err(Unsupported::ILL_TYPED);
         }
         let mut at = result.at;
@@ -216,7 +227,8 @@ impl Builder {
 
     /// The value that the thread in another lane of the warp has.
     pub fn shuffle(&mut self, value: &Operand, lane: &Operand) -> Lowered {
-        let (result, lane) = (self.fresh(value.ty.clone())?, self.resize(Sign::Unsigned, lane, 32)?);
+        let (result, lane) =
+            (self.fresh(value.ty.clone())?, self.resize(Sign::Unsigned, lane, 32)?);
         for word in 0..value.ty.words() {
             let (to, value) = (result.at + word, value.at + word);
             self.emit(Action::Exchange { exchange: Exchange::Shuffle(lane.at), to, value });

@@ -24,15 +24,19 @@ pub fn allocation(session: &Session, assembly: &str) -> Result<Vec<Item>, Assemb
     let shown = session.shown().ok_or(AssemblyError::NotAssembly)?;
     let name = &shown.module.symbols()[shown.state.index].name;
     let module = open(assembly.to_owned())?;
-    let state = namesake(module.symbols(), name).and_then(|index| FunctionState::read(&module, index, None));
-    let state = &state.ok_or_else(|| AssemblyError::NoFunction { name: short_name(name).into_owned() })?;
+    let state = namesake(module.symbols(), name)
+        .and_then(|index| FunctionState::read(&module, index, None));
+    let state =
+        &state.ok_or_else(|| AssemblyError::NoFunction { name: short_name(name).into_owned() })?;
 
     let registers = Registers::of(FunctionContext { module: &module, state });
     let mut written = BTreeSet::new();
     for access in state.ops().filter_map(|op| registers?.accesses(op)).flatten() {
         if matches!(access.kind, AccessKind::Write | AccessKind::MayWrite) {
             let wholes = access.registers.iter().map(|register| register.whole.as_str());
-            written.extend(wholes.filter(|whole| !RESERVED.contains(whole)).map(|whole| (whole.len(), whole)));
+            written.extend(
+                wholes.filter(|whole| !RESERVED.contains(whole)).map(|whole| (whole.len(), whole)),
+            );
         }
     }
     let number_of = |kind| {
@@ -44,7 +48,9 @@ pub fn allocation(session: &Session, assembly: &str) -> Result<Vec<Item>, Assemb
     let names = list(written.iter().map(|(_, name)| code(*name)), NAMED);
     let used = match written.len() {
         0 => prose!["The assembly writes no register that Cutaway knows. "],
-        number => prose![format!("The assembly writes {}: ", count(number, "register")), names, ". "],
+        number => {
+            prose![format!("The assembly writes {}: ", count(number, "register")), names, ". "]
+        }
     };
     let caveat = "That is after all the passes, with the machine's own registers and calling convention. \
                   Unoptimised code keeps its variables on the stack, and those do not count as spills.";

@@ -111,7 +111,9 @@ impl Request for Seek {
 
     fn answer(self, session: &mut Session) -> Option<Step> {
         let sought = session.with_run(&self.run, |stops, _, replay| {
-            let next = |step, &(direction, stride)| stops.seek(replay, step, direction, stride, self.selected);
+            let next = |step, &(direction, stride)| {
+                stops.seek(replay, step, direction, stride, self.selected)
+            };
             self.moves.iter().fold(self.run.step, next)
         });
         sought?.ok()
@@ -152,14 +154,22 @@ impl Request for Predict {
 
 impl Session {
     /// Looks at a run, which is recorded unless it is the last one. It needs a function on screen.
-    fn with_run<T>(&mut self, run: &Run, look: impl FnOnce(Stops, &Lines, &mut Replay) -> T) -> Option<Result<T, String>> {
+    fn with_run<T>(
+        &mut self,
+        run: &Run,
+        look: impl FnOnce(Stops, &Lines, &mut Replay) -> T,
+    ) -> Option<Result<T, String>> {
         let (document, state) = (self.document.as_ref()?, self.function.as_ref()?);
         self.recording.take_if(|it| !it.serves(&document.module, state.index, &run.input));
         let last = self.passes.parked.as_ref().map(|parked| &*parked.module);
-        let recording = self.recording.get_or_insert_with(|| Recording::new(document, last, state.index, &run.input));
+        let recording = self
+            .recording
+            .get_or_insert_with(|| Recording::new(document, last, state.index, &run.input));
         let function = FunctionContext { module: &*document.module, state };
         Some(match &mut recording.replay {
-            Ok(replay) => Ok(look(Stops::new(function, replay, run.thread), document.lines(), replay)),
+            Ok(replay) => {
+                Ok(look(Stops::new(function, replay, run.thread), document.lines(), replay))
+            }
             Err(reason) => Err(reason.clone()),
         })
     }

@@ -30,22 +30,39 @@ pub(crate) struct Recording {
 impl Recording {
     /// Runs the function that `asked` names, or else the one on screen if that has no way there.
     /// At a step of the timeline, `last` is the compiler's final module.
-    pub fn new(document: &Document, last: Option<&dyn Module>, shown: usize, asked: &RunInput) -> Self {
+    pub fn new(
+        document: &Document,
+        last: Option<&dyn Module>,
+        shown: usize,
+        asked: &RunInput,
+    ) -> Self {
         let module = Rc::clone(&document.module);
-        let named = asked.function.as_ref().map_or(Some(shown), |name| position(&*module, name, shown));
+        let named =
+            asked.function.as_ref().map_or(Some(shown), |name| position(&*module, name, shown));
         let wanted = named.and_then(|index| Some((index, module.program(index)?)));
-        let (first, program, input) = match wanted.filter(|(index, it)| *index == shown || reaches(it, &*module, shown)) {
-            Some((index, program)) => (index, Some(program), asked),
-            None => (shown, module.program(shown), &RunInput::default()),
-        };
+        let (first, program, input) =
+            match wanted.filter(|(index, it)| *index == shown || reaches(it, &*module, shown)) {
+                Some((index, program)) => (index, Some(program), asked),
+                None => (shown, module.program(shown), &RunInput::default()),
+            };
         let replay = Err("The interpreter cannot run this kind of code.".to_owned());
-        let mut recording = Self { module, asked: asked.clone(), first, shown, started: None, replay, comparison: None };
+        let mut recording = Self {
+            module,
+            asked: asked.clone(),
+            first,
+            shown,
+            started: None,
+            replay,
+            comparison: None,
+        };
         if let Some(program) = program {
             let original = document.changes().map(|changes| &*changes.original);
-            let counterpart = |other: &dyn Module| other.program(position(other, recording.first_name(), first)?);
+            let counterpart =
+                |other: &dyn Module| other.program(position(other, recording.first_name(), first)?);
             let reference = original.or(last).and_then(counterpart).map(Rc::new);
             recording.record(Rc::new(program), reference.as_deref(), input);
-            recording.comparison = reference.filter(|_| original.is_some()).and_then(|it| recording.compare_with(it));
+            recording.comparison =
+                reference.filter(|_| original.is_some()).and_then(|it| recording.compare_with(it));
         }
         recording
     }
@@ -54,10 +71,12 @@ impl Recording {
     /// neither an edit nor a pass changes them.
     fn record(&mut self, program: Rc<Program>, reference: Option<&Program>, input: &RunInput) {
         let block = arguments::dimensions(&input.block);
-        let given = &input.arguments[..input.arguments.len().min(arguments::parameters(&program).len())];
+        let given =
+            &input.arguments[..input.arguments.len().min(arguments::parameters(&program).len())];
         let filled = |program: &Program| Start::filled(program, given, block, Limits::INTERACTIVE);
         let fits = |start: &Start| {
-            start.launch.is_some() == program.entry.kernel.is_some() && Machine::new(program.clone(), start).is_ok()
+            start.launch.is_some() == program.entry.kernel.is_some()
+                && Machine::new(program.clone(), start).is_ok()
         };
         let start = reference.map(filled).filter(fits).unwrap_or_else(|| filled(&program));
         self.replay = match Machine::new(program.clone(), &start) {
@@ -79,9 +98,12 @@ impl Recording {
 
     /// Whether it is the run that [`Self::new`] would make.
     pub fn serves(&self, module: &Rc<dyn Module>, shown: usize, asked: &RunInput) -> bool {
-        let is_reached = || self.started.as_ref().is_some_and(|(program, _)| reaches(program, &**module, shown));
+        let is_reached =
+            || self.started.as_ref().is_some_and(|(program, _)| reaches(program, &**module, shown));
         let is_named = asked.function.as_deref() == Some(self.first_name());
-        Rc::ptr_eq(&self.module, module) && self.asked == *asked && (self.shown == shown || (is_named && is_reached()))
+        Rc::ptr_eq(&self.module, module)
+            && self.asked == *asked
+            && (self.shown == shown || (is_named && is_reached()))
     }
 
     fn first_name(&self) -> &str {
@@ -95,12 +117,16 @@ impl Recording {
         let mut offered = Vec::from_iter([self.first, shown.state.index].into_iter().chain(main));
         offered.sort_unstable();
         offered.dedup();
-        let option = |index: usize| (symbols[index].name.clone(), names::short_name(&symbols[index].name).into_owned());
+        let option = |index: usize| {
+            (symbols[index].name.clone(), names::short_name(&symbols[index].name).into_owned())
+        };
         let functions = offered.into_iter().map(option).collect();
         let (function, notes) = (self.first_name().to_owned(), self.notes(is_snapshot));
         let mut form = RunForm { function, functions, notes, threads: 1, ..RunForm::default() };
         let Some((program, start)) = &self.started else { return form };
-        let named = |(index, text): (usize, &String)| (arguments::parameter_name(program, index), text.clone());
+        let named = |(index, text): (usize, &String)| {
+            (arguments::parameter_name(program, index), text.clone())
+        };
         form.arguments = start.arguments.iter().enumerate().map(named).collect();
         if let Some(launch) = start.launch {
             let axes = launch.block.iter().rposition(|&size| size > 1).unwrap_or(0);
@@ -117,19 +143,34 @@ impl Recording {
         const ALONE: &str = "A step of the timeline holds only the function on screen";
         let other = self.asked.function.as_ref().filter(|&name| name != self.first_name());
         let moved = other.map(|name| match is_snapshot {
-            true => prose![ALONE, ", so the run starts here, and not at ", code(names::short_name(name)), "."],
-            false => prose!["No call leads here from ", code(names::short_name(name)), ", so the run starts here."],
+            true => prose![
+                ALONE,
+                ", so the run starts here, and not at ",
+                code(names::short_name(name)),
+                "."
+            ],
+            false => prose![
+                "No call leads here from ",
+                code(names::short_name(name)),
+                ", so the run starts here."
+            ],
         });
         let ending = self.replay.as_ref().ok().and_then(|replay| replay.end().ending());
-        let lacks_callee = is_snapshot && ending.is_some_and(|it| matches!(it.outcome, Outcome::Missing(_)));
-        moved.into_iter().chain(lacks_callee.then(|| prose![ALONE, ", and none that it calls."])).collect()
+        let lacks_callee =
+            is_snapshot && ending.is_some_and(|it| matches!(it.outcome, Outcome::Missing(_)));
+        moved
+            .into_iter()
+            .chain(lacks_callee.then(|| prose![ALONE, ", and none that it calls."]))
+            .collect()
     }
 }
 
 /// Names can repeat, as in an offload bundle, so the function at `likely` is tried first.
 fn position(module: &dyn Module, name: &str, likely: usize) -> Option<usize> {
     let symbols = module.symbols();
-    std::iter::once(likely).chain(0..symbols.len()).find(|&it| symbols.get(it).is_some_and(|it| it.name == name))
+    std::iter::once(likely)
+        .chain(0..symbols.len())
+        .find(|&it| symbols.get(it).is_some_and(|it| it.name == name))
 }
 
 /// Whether a program has the code of the function at `index`.

@@ -84,21 +84,29 @@ struct Viewer {
 
 impl Viewer {
     fn new(text: &str, shown: &str, arguments: &[&str]) -> Self {
-        let input = RunInput { arguments: arguments.iter().map(|&it| it.into()).collect(), ..RunInput::default() };
+        let input = RunInput {
+            arguments: arguments.iter().map(|&it| it.into()).collect(),
+            ..RunInput::default()
+        };
         let mut viewer = Self { session: Session::default(), run: Run { input, ..Run::default() } };
         viewer.open(text, shown, None);
         viewer
     }
 
     fn open(&mut self, text: &str, shown: &str, edits: Option<String>) {
-        let open = Open { text: text.into(), function: Some(shown.into()), edits, ..Open::default() };
+        let open =
+            Open { text: text.into(), function: Some(shown.into()), edits, ..Open::default() };
         open.answer(&mut self.session).unwrap();
     }
 
     /// The operation on screen whose text has these words.
     fn span(&self, words: &str) -> Span {
         let FunctionContext { module, state } = self.session.shown().unwrap();
-        state.ops().map(|op| state.span(Target::Op(op))).find(|it| it.of(module.text()).contains(words)).unwrap()
+        state
+            .ops()
+            .map(|op| state.span(Target::Op(op)))
+            .find(|it| it.of(module.text()).contains(words))
+            .unwrap()
     }
 
     fn ask(&mut self, step: Step, selected: Option<&str>) -> Interpreted {
@@ -113,7 +121,10 @@ impl Viewer {
     fn tag(&mut self, step: Step, row: &str) -> String {
         let span = self.span(row);
         let mut marks = self.at(step).marks.into_iter();
-        marks.find(|it| it.span == span && it.shade == Shade::Tagged).map(|it| it.tag).unwrap_or_default()
+        marks
+            .find(|it| it.span == span && it.shade == Shade::Tagged)
+            .map(|it| it.tag)
+            .unwrap_or_default()
     }
 
     /// Where moves from one end of the run stop, up to the other end.
@@ -129,8 +140,13 @@ impl Viewer {
 
     fn comparison_without(text: &str, function: &str, row: &str) -> String {
         let mut viewer = Self::new(text, function, &[]);
-        let edits = WhatIf([viewer.span(row)].into_iter().collect()).answer(&mut viewer.session).edits;
-        viewer.open(text, function, edits.into_iter().find(|it| it.label == "Erase").unwrap().history);
+        let edits =
+            WhatIf([viewer.span(row)].into_iter().collect()).answer(&mut viewer.session).edits;
+        viewer.open(
+            text,
+            function,
+            edits.into_iter().find(|it| it.label == "Erase").unwrap().history,
+        );
         viewer.ask(0, None).comparison.unwrap().to_string()
     }
 }
@@ -152,7 +168,8 @@ fn rows_show_their_values_and_edges_their_uses() {
     assert_eq!(viewer.tag(2, "%i = phi"), "= 0 from entry");
     assert_eq!(viewer.tag(11, "%s = phi"), "= 5 from loop");
     assert_eq!(viewer.tag(12, "%at ="), "= &%p+4");
-    let uses = |view: StepView| Vec::from_iter(view.traversals.iter().map(|it| (it.count, it.is_latest)));
+    let uses =
+        |view: StepView| Vec::from_iter(view.traversals.iter().map(|it| (it.count, it.is_latest)));
     assert_eq!(uses(viewer.at(17)), [(1, false), (2, true)]);
     assert_eq!(viewer.at(5).now.to_string(), "Ran `%v = load i32, ptr %at`, which gave `5`.");
     let end = viewer.at(Step::MAX);
@@ -177,7 +194,10 @@ fn the_panel_shows_memory_calls_and_output() {
     let view = viewer.at(17);
     let cells = view.memory.objects[0].rows[0].1.iter().map(|it| (it.text.as_str(), it.touch));
     assert_eq!(Vec::from_iter(cells), [("7", None), ("5", Some(Touch::Read))]);
-    assert_eq!(view.sections[0].to_string(), "Call stack\n  sum\n  main at `%r = call i32 @sum(ptr %a, i32 2)`\n");
+    assert_eq!(
+        view.sections[0].to_string(),
+        "Call stack\n  sum\n  main at `%r = call i32 @sum(ptr %a, i32 2)`\n"
+    );
     assert_eq!(viewer.at(3).memory.objects[0].rows[0].1[0].touch, Some(Touch::Written));
     assert_eq!(viewer.at(22).sections.len(), 1);
     assert_eq!(viewer.at(23).sections[1].to_string(), "Output\n    12\n");
@@ -219,11 +239,15 @@ fn undefined_behaviour_points_at_where_the_poison_came_from() {
 
 #[test]
 fn a_load_shows_the_store_that_did_feed_it_beside_the_one_that_may() {
-    for (q, store, step, may) in [("[0]", "store i32 1, ptr %p", 1, "did not"), ("@1", "store i32 2, ptr %q", 2, "did.")] {
+    for (q, store, step, may) in
+        [("[0]", "store i32 1, ptr %p", 1, "did not"), ("@1", "store i32 2, ptr %q", 2, "did.")]
+    {
         let mut viewer = Viewer::new(SUM, "alias", &["[0]", q]);
         let view = viewer.ask(4, Some("%x =")).step.unwrap();
         assert_eq!(view.arrows[0].to, viewer.span(store));
-        assert!(said(&view).contains(&format!("[Did] It read what `{store}` wrote at step {step}.")));
+        assert!(
+            said(&view).contains(&format!("[Did] It read what `{store}` wrote at step {step}."))
+        );
         assert!(said(&view).contains(&format!("[May] `store i32 2, ptr %q`, which {may}")));
     }
     let view = sum_from_main().ask(17, Some("%v =")).step.unwrap();
@@ -235,15 +259,25 @@ fn a_load_shows_the_store_that_did_feed_it_beside_the_one_that_may() {
 fn an_edit_is_compared_with_the_original() {
     let without = Viewer::comparison_without;
     assert!(without(SUM, "alias", "%unused").starts_with("[Same result]"));
-    assert_eq!(without(SUM, "alias", "store i32 1"), "[Result changed] The original returns `1`. With the edits it returns `3`.");
-    assert_eq!(without(SUM, "alias", "store i32 2"), "[Result changed] At the end `%q[0]` was `2`, and is now `3`.");
-    assert_eq!(without(SUM, "main", "store i32 7"), "[Result changed] Line 1 of the output was `12`, and is now `9`.");
+    assert_eq!(
+        without(SUM, "alias", "store i32 1"),
+        "[Result changed] The original returns `1`. With the edits it returns `3`."
+    );
+    assert_eq!(
+        without(SUM, "alias", "store i32 2"),
+        "[Result changed] At the end `%q[0]` was `2`, and is now `3`."
+    );
+    assert_eq!(
+        without(SUM, "main", "store i32 7"),
+        "[Result changed] Line 1 of the output was `12`, and is now `9`."
+    );
 }
 
 #[test]
 fn predictions_are_answered_from_a_step() {
     let Viewer { mut session, run } = Viewer::new(SUM, "sum", &["[5, 6]", "2"]);
-    let mut predict = |step, prediction| Predict(Run { step, ..run.clone() }, prediction).answer(&mut session);
+    let mut predict =
+        |step, prediction| Predict(Run { step, ..run.clone() }, prediction).answer(&mut session);
     assert_eq!(predict(8, Prediction::Value("%t".into())).as_deref(), Some("11"));
     assert_eq!(predict(15, Prediction::Value("%t".into())), None);
     assert_eq!(predict(8, Prediction::NextBlock).as_deref(), Some("loop"));
@@ -261,7 +295,10 @@ fn a_warp_shows_its_banks_and_sectors() {
         assert_eq!(loads, vec![ways; 32 / ways as usize]);
         assert_eq!(banks.links[3], (3, 3 * stride % 32));
         assert_eq!(viewer.tag(0, "store i32 %x").contains("-way bank conflict"), ways > 1);
-        assert_eq!(viewer.ask(7, Some("store i32 %first")).step.unwrap().warp.unwrap().units.len(), sectors);
+        assert_eq!(
+            viewer.ask(7, Some("store i32 %first")).step.unwrap().warp.unwrap().units.len(),
+            sectors
+        );
     }
 }
 

@@ -10,9 +10,9 @@ use crate::interpreter::Integer;
 use crate::ir::meaning::{Arithmetic, Cast, Destination, Origin, Predicate, Shape};
 use crate::ir::{Code, Condition, Op, Value};
 use crate::text::Span;
+use crate::textbook::Procedure;
 use crate::textbook::procedure::values_of;
 use crate::textbook::ssa::{Construction, Version};
-use crate::textbook::Procedure;
 
 /// A cell's place among all.
 pub type CellId = usize;
@@ -94,7 +94,9 @@ pub(super) fn of(procedure: &Procedure, ssa: &Construction) -> Vec<Cell> {
 
     let mut places = Vec::new();
     for (node, block) in procedure.blocks.iter().map(|it| it.block).enumerate() {
-        places.extend(phis[node].iter().map(|phi| (Holder::Version(phi.result), node, ir.block_span(block))));
+        places.extend(
+            phis[node].iter().map(|phi| (Holder::Version(phi.result), node, ir.block_span(block))),
+        );
         let mut values = values_of(&procedure.code, block).peekable();
         for op in [None].into_iter().chain(ir.ops(block).map(Some)) {
             while let Some(value) = values.next_if(|&value| ir.defining_op(value) == op) {
@@ -123,7 +125,9 @@ pub(super) fn of(procedure: &Procedure, ssa: &Construction) -> Vec<Cell> {
         let rule = match holder {
             Holder::Value(value) => reader.rule(value),
             Holder::Version(version) => versions.remove(&version).unwrap_or(Rule::Copy(UNKNOWN)),
-            Holder::Branch(op) => Rule::Copy(selector(procedure, op).map_or(UNKNOWN, |it| reader.input(it))),
+            Holder::Branch(op) => {
+                Rule::Copy(selector(procedure, op).map_or(UNKNOWN, |it| reader.input(it)))
+            }
         };
         Cell { holder, node, span, rule }
     };
@@ -153,7 +157,9 @@ impl Reader<'_> {
     }
 
     fn input(&self, value: Value) -> Input {
-        self.ids.get(&Holder::Value(value)).map_or_else(|| self.literal(value), |&cell| Input::Cell(cell))
+        self.ids
+            .get(&Holder::Value(value))
+            .map_or_else(|| self.literal(value), |&cell| Input::Cell(cell))
     }
 
     fn literal(&self, value: Value) -> Input {
@@ -177,10 +183,18 @@ impl Reader<'_> {
                 Rule::Phi(incoming.iter().filter_map(reached).collect())
             }
             (&Origin::Copy(source), _) => Rule::Copy(input(source)),
-            (&Origin::Arithmetic(op, left, right, _), _) => Rule::Arithmetic(op, [left, right].map(input)),
-            (&Origin::Compare(predicate, left, right), _) => Rule::Compare(predicate, [left, right].map(input)),
-            (&Origin::Cast(cast, source), Shape::Integer(bits)) => Rule::Cast(cast, bits, input(source)),
-            (&Origin::Select(condition, yes, no), _) => Rule::Select([condition, yes, no].map(input)),
+            (&Origin::Arithmetic(op, left, right, _), _) => {
+                Rule::Arithmetic(op, [left, right].map(input))
+            }
+            (&Origin::Compare(predicate, left, right), _) => {
+                Rule::Compare(predicate, [left, right].map(input))
+            }
+            (&Origin::Cast(cast, source), Shape::Integer(bits)) => {
+                Rule::Cast(cast, bits, input(source))
+            }
+            (&Origin::Select(condition, yes, no), _) => {
+                Rule::Select([condition, yes, no].map(input))
+            }
             _ => Rule::Copy(self.literal(value)),
         }
     }

@@ -26,11 +26,17 @@ impl Lattice {
     }
 
     /// The result of an operation on two values. `fold` gives none where that is undefined.
-    pub(super) fn combine(self, other: Self, fold: impl Fn(Integer, Integer) -> Option<Integer>) -> Self {
+    pub(super) fn combine(
+        self,
+        other: Self,
+        fold: impl Fn(Integer, Integer) -> Option<Integer>,
+    ) -> Self {
         match (self, other) {
             (Self::Bottom, _) | (_, Self::Bottom) => Self::Bottom,
             (Self::Top, _) | (_, Self::Top) => Self::Top,
-            (Self::Constant(left), Self::Constant(right)) => fold(left, right).map_or(Self::Bottom, Self::Constant),
+            (Self::Constant(left), Self::Constant(right)) => {
+                fold(left, right).map_or(Self::Bottom, Self::Constant)
+            }
         }
     }
 }

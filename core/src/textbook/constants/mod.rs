@@ -80,7 +80,8 @@ pub fn propagate(procedure: &Procedure, order: Order) -> Result<Constants, Limit
         edges: procedure.blocks.first().map(|_| ENTRY).into_iter().collect(),
         changed: VecDeque::new(),
     };
-    let (mut propagator, mut steps) = (Propagator::new(procedure, &cells, start.clone()), Vec::new());
+    let (mut propagator, mut steps) =
+        (Propagator::new(procedure, &cells, start.clone()), Vec::new());
     while let Some(work) = propagator.state.take(order) {
         steps.push(propagator.step(work));
         Limit::STEPS.check(steps.len())?;
@@ -119,8 +120,11 @@ impl<'a> Propagator<'a> {
             Work::Edge(edge @ (_, block)) => {
                 let is_first = !self.state.is_reached[block];
                 self.state.enter(edge);
-                let [start, end] = [block, block + 1].map(|node| self.cells.partition_point(|it| it.node < node));
-                (start..end).filter(|&cell| is_first || matches!(self.cells[cell].rule, Rule::Phi(_))).collect()
+                let [start, end] =
+                    [block, block + 1].map(|node| self.cells.partition_point(|it| it.node < node));
+                (start..end)
+                    .filter(|&cell| is_first || matches!(self.cells[cell].rule, Rule::Phi(_)))
+                    .collect()
             }
             Work::Value(cell) => {
                 self.listed.remove(&work);
@@ -148,7 +152,9 @@ impl<'a> Propagator<'a> {
                 let targets = targets(self.procedure, op, value).into_iter();
                 targets.map(|target| Work::Edge((Some(cell.node), target))).collect()
             }
-            _ if self.users[id].iter().any(|&user| self.is_evaluated[user]) => vec![Work::Value(id)],
+            _ if self.users[id].iter().any(|&user| self.is_evaluated[user]) => {
+                vec![Work::Value(id)]
+            }
             _ => Vec::new(),
         };
         for work in consequences.into_iter().filter(|&work| self.listed.insert(work)) {
@@ -166,11 +172,14 @@ fn targets(procedure: &Procedure, op: Op, selector: Lattice) -> Vec<Node> {
         let holds = |condition| match condition {
             Condition::True if selector.bits == 1 => Some(selector.number != 0),
             Condition::False if selector.bits == 1 => Some(selector.number == 0),
-            Condition::Case(span) => Some(Integer::new(span.of(text).parse().ok()?, selector.bits)? == selector),
+            Condition::Case(span) => {
+                Some(Integer::new(span.of(text).parse().ok()?, selector.bits)? == selector)
+            }
             Condition::Default => Some(false),
             _ => None,
         };
-        let verdicts: Option<Vec<bool>> = edges.iter().map(|&edge| holds(ir.condition(edge))).collect();
+        let verdicts: Option<Vec<bool>> =
+            edges.iter().map(|&edge| holds(ir.condition(edge))).collect();
         match verdicts.map(|verdicts| verdicts.iter().position(|&holds| holds)) {
             Some(Some(taken)) => edges = vec![edges[taken]],
             Some(None) => edges.retain(|&edge| ir.condition(edge) == Condition::Default),
@@ -194,16 +203,23 @@ impl State {
         let Rule::Phi(incoming) = &cell.rule else {
             return cell.rule.inputs().into_iter().map(|input| self.value(input)).collect();
         };
-        let taken = incoming.iter().filter(|(from, _)| self.executable.contains(&(Some(*from), cell.node)));
+        let taken =
+            incoming.iter().filter(|(from, _)| self.executable.contains(&(Some(*from), cell.node)));
         taken.map(|&(_, input)| self.value(input)).collect()
     }
 
     fn evaluate(&self, cell: &Cell) -> Lattice {
         let operands = self.operands(cell);
         match (&cell.rule, &operands[..]) {
-            (&Rule::Arithmetic(op, _), &[left, right]) => left.combine(right, |a, b| a.compute(op, b)),
-            (&Rule::Compare(predicate, _), &[left, right]) => left.combine(right, |a, b| a.compare(predicate, b)),
-            (&Rule::Cast(cast, bits, _), &[only]) => only.combine(only, |a, _| a.convert(cast, bits)),
+            (&Rule::Arithmetic(op, _), &[left, right]) => {
+                left.combine(right, |a, b| a.compute(op, b))
+            }
+            (&Rule::Compare(predicate, _), &[left, right]) => {
+                left.combine(right, |a, b| a.compare(predicate, b))
+            }
+            (&Rule::Cast(cast, bits, _), &[only]) => {
+                only.combine(only, |a, _| a.convert(cast, bits))
+            }
             (Rule::Select(_), &[condition, yes, no]) => match condition {
                 Lattice::Top => Lattice::Top,
                 Lattice::Constant(condition) if condition.number != 0 => yes,

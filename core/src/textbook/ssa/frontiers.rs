@@ -18,7 +18,10 @@ pub struct Climb {
     pub gainers: Vec<Node>,
 }
 
-pub(super) fn find(graph: &Graph, dominators: &Dominators) -> Result<(Vec<Vec<Node>>, Vec<Climb>), Limit> {
+pub(super) fn find(
+    graph: &Graph,
+    dominators: &Dominators,
+) -> Result<(Vec<Vec<Node>>, Vec<Climb>), Limit> {
     let (mut frontiers, mut climbs, mut members) = (vec![Vec::new(); graph.len()], Vec::new(), 0);
     // The call is a way into the entry.
     let is_join = |&node: &Node| graph.predecessors(node).len() + usize::from(node == 0) > 1;

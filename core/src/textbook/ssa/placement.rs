@@ -33,7 +33,10 @@ pub struct Placement {
     pub pruned: Option<Node>,
 }
 
-pub(super) fn place(procedure: &Procedure, frontiers: &[Vec<Node>]) -> Result<(Vec<Phi>, Vec<Placement>), Limit> {
+pub(super) fn place(
+    procedure: &Procedure,
+    frontiers: &[Vec<Node>],
+) -> Result<(Vec<Phi>, Vec<Placement>), Limit> {
     let liveness = liveness::solve(procedure, Order::Postorder)?;
     let live_in = liveness.fixed_point().ins;
     let no_blocks = Set::with_capacity(procedure.graph.len());
@@ -54,7 +57,11 @@ pub(super) fn place(procedure: &Procedure, frontiers: &[Vec<Node>]) -> Result<(V
                 if !live_in[join].contains(variable) {
                     pruned.get_or_insert(join);
                 } else if !has_phi.put(join) {
-                    phis.push(Phi { result: Version { variable, number: 0 }, node: join, operands: Vec::new() });
+                    phis.push(Phi {
+                        result: Version { variable, number: 0 },
+                        node: join,
+                        operands: Vec::new(),
+                    });
                     operands += procedure.graph.predecessors(join).len();
                     if !defining.put(join) {
                         worklist.push_back(join);

@@ -50,7 +50,8 @@ pub(super) fn rename(procedure: &Procedure, phis: &mut [Phi]) -> Vec<Renaming> {
     for (index, phi) in phis.iter().enumerate() {
         phis_of[phi.node].push(index);
     }
-    let mut names = Stacks { stacks: vec![Vec::new(); variables.len()], counters: vec![0; variables.len()] };
+    let mut names =
+        Stacks { stacks: vec![Vec::new(); variables.len()], counters: vec![0; variables.len()] };
     let mut steps = Vec::<Renaming>::new();
     // The steps of the blocks from the root down to the current one.
     let mut path = Vec::<usize>::new();

@@ -38,8 +38,10 @@ impl Scene {
             return TakenWires::default();
         }
         let wires = self.wires.iter().enumerate().filter(|(_, wire)| wire.ends.is_some());
-        let between: HashMap<_, _> = wires.map(|(index, wire)| ((wire.from, wire.to), index)).rev().collect();
-        let wire_of = |(from, to): (Span, Span)| between.get(&(self.find(from)?.node, self.find(to)?.node));
+        let between: HashMap<_, _> =
+            wires.map(|(index, wire)| ((wire.from, wire.to), index)).rev().collect();
+        let wire_of =
+            |(from, to): (Span, Span)| between.get(&(self.find(from)?.node, self.find(to)?.node));
         let mut uses = BTreeMap::<usize, (u64, bool)>::new();
         for traversal in traversals {
             let Some(&index) = wire_of(traversal.ends) else { continue };

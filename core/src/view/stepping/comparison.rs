@@ -14,16 +14,24 @@ const QUOTED: usize = 40;
 
 /// Compares two runs with the same arguments, which have both ended.
 pub fn compare(original: &Machine, edited: &Machine) -> Prose {
-    let ([Some(before), Some(after)], both) = ([original, edited].map(conduct), [original, edited]) else {
-        let words = "One of the runs stops early, so the edits cannot be compared with the original.";
+    let ([Some(before), Some(after)], both) = ([original, edited].map(conduct), [original, edited])
+    else {
+        let words =
+            "One of the runs stops early, so the edits cannot be compared with the original.";
         return badged(Tone::Unsure, "Not compared", words.into());
     };
-    let is_undefined = original.ending().is_some_and(|it| matches!(it.outcome, Outcome::Undefined(_)));
+    let is_undefined =
+        original.ending().is_some_and(|it| matches!(it.outcome, Outcome::Undefined(_)));
     if is_undefined {
-        let words = prose!["Before the edits its behaviour was undefined, so any result is allowed. Now it ", after, "."];
+        let words = prose![
+            "Before the edits its behaviour was undefined, so any result is allowed. Now it ",
+            after,
+            "."
+        ];
         return badged(Tone::Unsure, "Not compared", words);
     }
-    let ending = (before != after).then(|| prose!["The original ", before, ". With the edits it ", after, "."]);
+    let ending = (before != after)
+        .then(|| prose!["The original ", before, ". With the edits it ", after, "."]);
     match ending.or_else(|| output_difference(both)).or_else(|| memory_difference(both)) {
         Some(difference) => badged(Tone::Bad, "Result changed", difference),
         None => {
@@ -57,18 +65,27 @@ fn output_difference(machines: [&Machine; 2]) -> Option<Prose> {
         Some(line) => code(shorten(&String::from_utf8_lossy(line), QUOTED)).into(),
     };
     let name = ["the output", "the standard error"][stream];
-    Some(prose![format!("Line {number} of {name} was "), quoted(before), ", and is now ", quoted(after), "."])
+    Some(prose![
+        format!("Line {number} of {name} was "),
+        quoted(before),
+        ", and is now ",
+        quoted(after),
+        "."
+    ])
 }
 
 fn memory_difference(machines: [&Machine; 2]) -> Option<Prose> {
     let [old, new] = machines.map(|machine| {
-        let arguments = machine.memory().live().filter(|(_, it)| matches!(it.origin, Origin::Argument(_)));
+        let arguments =
+            machine.memory().live().filter(|(_, it)| matches!(it.origin, Origin::Argument(_)));
         Vec::from_iter(arguments.map(|(id, _)| id))
     });
     if old.len() != new.len() {
         return Some("It no longer frees the same arguments.".into());
     }
-    old.into_iter().zip(new).find_map(|(old, new)| object_difference([(machines[0], old), (machines[1], new)]))
+    old.into_iter()
+        .zip(new)
+        .find_map(|(old, new)| object_difference([(machines[0], old), (machines[1], new)]))
 }
 
 /// Addresses differ between the runs, so elements whose bits differ are compared as text.
@@ -76,7 +93,8 @@ fn object_difference(sides: [(&Machine, ObjectId); 2]) -> Option<Prose> {
     let (machine, id) = sides[1];
     let (element, stride) = element_of(&machine.memory()[id], None);
     let values = |index: u64| {
-        let [old, new] = sides.map(|(machine, id)| machine.memory()[id].value(index * stride, &element));
+        let [old, new] =
+            sides.map(|(machine, id)| machine.memory()[id].value(index * stride, &element));
         Some((index, old?, new?))
     };
     let written = |side: usize, words: &[Word]| sides[side].0.write_value(&element, words);

@@ -16,21 +16,31 @@ pub(super) fn badged(tone: Tone, badge: &str, words: Prose) -> Prose {
 impl StepContext<'_> {
     pub(super) fn now(&self) -> Prose {
         let Some(site) = self.after.last() else { return "Nothing has run yet.".into() };
-        let who = match self.after.block().map(|block| (block.active.first(), block.launch.warp_size)) {
-            Some((Some(first), size)) if self.stops.takes_part(&self.after) => format!("Warp {} ran ", first / size),
-            Some((Some(first), size)) => {
-                format!("Without {}, warp {} ran ", self.narrator(&self.after).thread(self.stops.thread), first / size)
-            }
-            _ => "Ran ".to_owned(),
-        };
+        let who =
+            match self.after.block().map(|block| (block.active.first(), block.launch.warp_size)) {
+                Some((Some(first), size)) if self.stops.takes_part(&self.after) => {
+                    format!("Warp {} ran ", first / size)
+                }
+                Some((Some(first), size)) => {
+                    format!(
+                        "Without {}, warp {} ran ",
+                        self.narrator(&self.after).thread(self.stops.thread),
+                        first / size
+                    )
+                }
+                _ => "Ran ".to_owned(),
+            };
         let span = self.program().span(site);
         let defined = self.definitions().iter().find(|it| it.span == span);
-        let is_complete = self.own_operation().is_some() && self.activation().is_some_and(|it| it.call.is_none());
+        let is_complete =
+            self.own_operation().is_some() && self.activation().is_some_and(|it| it.call.is_none());
         let value = defined.filter(|_| is_complete).and_then(|it| self.value(&it.name));
         let outcome = match (value, self.block_entered(), self.program().routine_at(site)) {
             (_, Some(block), _) => prose![", and went to ", code(block)],
             (Some(value), _, _) => prose![", which gave ", code(value)],
-            (_, _, Some(routine)) if !self.stops.is_on_screen(span) => prose![" in ", self.function_link(routine)],
+            (_, _, Some(routine)) if !self.stops.is_on_screen(span) => {
+                prose![" in ", self.function_link(routine)]
+            }
             _ => Prose::default(),
         };
         prose![who, self.operation(site), outcome, "."]
@@ -43,10 +53,14 @@ impl StepContext<'_> {
         let (tone, badge) = match ending.outcome {
             Outcome::Undefined(_) => (Tone::Bad, "Undefined behaviour"),
             Outcome::Aborted(_) => (Tone::Bad, "Aborts"),
-            Outcome::Unsupported(_) | Outcome::Missing(_) | Outcome::Limit(_) => (Tone::Unsure, "Stops early"),
+            Outcome::Unsupported(_) | Outcome::Missing(_) | Outcome::Limit(_) => {
+                (Tone::Unsure, "Stops early")
+            }
             _ if !replay.monitor().races.is_empty() => (Tone::Bad, "Race"),
             _ if has_divergent_barrier => (Tone::Bad, "Divergent barrier"),
-            _ if replay.monitor().costs.values().any(|it| cost_tone(it.traffic) == Tone::Bad) => (Tone::Unsure, "Bank conflict"),
+            _ if replay.monitor().costs.values().any(|it| cost_tone(it.traffic) == Tone::Bad) => {
+                (Tone::Unsure, "Bank conflict")
+            }
             Outcome::Returned | Outcome::Exited(_) => (Tone::Good, "Ends"),
         };
         let mut words = Prose::default();
@@ -66,13 +80,16 @@ impl StepContext<'_> {
     pub(super) fn arrow_to_cause(&self) -> Option<Arrow> {
         let ending = self.after.ending()?;
         let label = match ending.outcome {
-            Outcome::Undefined(Fault::Tainted(_, taint)) if taint.cause.is_poison() => "poison from",
+            Outcome::Undefined(Fault::Tainted(_, taint)) if taint.cause.is_poison() => {
+                "poison from"
+            }
             Outcome::Undefined(Fault::Tainted(..)) => "undefined from",
             Outcome::Undefined(_) => "pointer from",
             _ => return None,
         };
         let cause = self.narrator(&self.after).ending(ending).into_iter().nth(1)?;
-        let anchor = |piece: Piece| if let Piece::Anchor(span, _) = piece { Some(span) } else { None };
+        let anchor =
+            |piece: Piece| if let Piece::Anchor(span, _) = piece { Some(span) } else { None };
         let (from, to) = (self.program().span(ending.site), cause.0.into_iter().find_map(anchor)?);
         (from != to).then(|| Arrow::new(from, to, Tone::Bad, label))
     }
@@ -85,7 +102,13 @@ impl StepContext<'_> {
         };
         let mut rows = Vec::new();
         for race in &monitor.races {
-            rows.push(finding(Tone::Bad, "Race", narrator.race(race), race.step, race.later.thread));
+            rows.push(finding(
+                Tone::Bad,
+                "Race",
+                narrator.race(race),
+                race.step,
+                race.later.thread,
+            ));
         }
         for barrier in &block.divergent_barriers {
             let words = narrator.divergent_barrier(barrier);
@@ -94,10 +117,13 @@ impl StepContext<'_> {
         let mut costly = Vec::from_iter(monitor.costs.iter().filter_map(|(&site, cost)| {
             Some((site, cost.traffic.filter(|&it| cost_tone(Some(it)) != Tone::Plain)?, cost))
         }));
-        costly.sort_by_key(|&(_, traffic, _)| (cost_tone(Some(traffic)) != Tone::Bad, std::cmp::Reverse(traffic.excess())));
+        costly.sort_by_key(|&(_, traffic, _)| {
+            (cost_tone(Some(traffic)) != Tone::Bad, std::cmp::Reverse(traffic.excess()))
+        });
         let has_conflict = costly.iter().any(|it| cost_tone(Some(it.1)) == Tone::Bad);
         if rows.is_empty() && !has_conflict {
-            let words = "No bank conflict, no race in shared memory and no divergent barrier in this run.";
+            let words =
+                "No bank conflict, no race in shared memory and no divergent barrier in this run.";
             rows.push(badged(Tone::Good, "None", words.into()));
         }
         for (site, traffic, cost) in costly {
@@ -105,7 +131,8 @@ impl StepContext<'_> {
                 Traffic::Banks { .. } => ("Banks", "has a"),
                 Traffic::Sectors { .. } => ("Sectors", "touches"),
             };
-            let words = prose![self.operation(site), format!(" {verb} {}.", ending::traffic(traffic))];
+            let words =
+                prose![self.operation(site), format!(" {verb} {}.", ending::traffic(traffic))];
             rows.push(finding(cost_tone(Some(traffic)), badge, words, cost.step, cost.thread));
         }
         Some(Section::new("Findings", paragraphs(rows)))

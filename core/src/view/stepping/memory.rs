@@ -67,8 +67,11 @@ struct Usage {
 impl StepContext<'_> {
     pub(super) fn memory(&self) -> MemoryPanel {
         let (usages, accesses) = (self.usages(), self.after.accesses());
-        let own = |id| accesses.iter().rfind(|it| it.object == id && it.thread == self.stops.thread);
-        let has_contents = |object: &Object| object.bytes > 0 && !matches!(object.space, Space::Code(_) | Space::External);
+        let own =
+            |id| accesses.iter().rfind(|it| it.object == id && it.thread == self.stops.thread);
+        let has_contents = |object: &Object| {
+            object.bytes > 0 && !matches!(object.space, Space::Code(_) | Space::External)
+        };
         let urgency = |id: ObjectId, object: &Object| match (object.origin, object.space) {
             _ if own(id).is_some() => Some(0),
             (Origin::Argument(_), _) | (_, Space::Shared) => Some(1),
@@ -77,15 +80,25 @@ impl StepContext<'_> {
             _ => None,
         };
         let live = || self.after.memory().live().filter(|(_, object)| has_contents(object));
-        let mut shown = Vec::from_iter(live().filter_map(|(id, object)| Some((urgency(id, object)?, id, object))));
+        let mut shown = Vec::from_iter(
+            live().filter_map(|(id, object)| Some((urgency(id, object)?, id, object))),
+        );
         shown.sort_by_key(|&(urgency, ..)| urgency);
         shown.truncate(MOST_OBJECTS);
-        shown.sort_by_key(|(_, _, object)| (!matches!(object.origin, Origin::Argument(_)), object.address));
+        shown.sort_by_key(|(_, _, object)| {
+            (!matches!(object.origin, Origin::Argument(_)), object.address)
+        });
         let rows = |&(_, id, _): &(u8, ObjectId, &Object)| {
             let usage = usages.get(&id).copied().unwrap_or_default();
-            self.object_rows(id, Usage { offset: own(id).map_or(usage.offset, |it| it.offset), ..usage })
+            self.object_rows(
+                id,
+                Usage { offset: own(id).map_or(usage.offset, |it| it.offset), ..usage },
+            )
         };
-        MemoryPanel { objects: shown.iter().map(rows).collect(), omitted: live().count() - shown.len() }
+        MemoryPanel {
+            objects: shown.iter().map(rows).collect(),
+            omitted: live().count() - shown.len(),
+        }
     }
 
     /// The objects that the values of the call on screen point to.
@@ -94,7 +107,8 @@ impl StepContext<'_> {
         let Some(activation) = self.activation() else { return usages };
         let mut note = |at, scalar| {
             let operand = Operand { at, ty: Scalar::Pointer(64).into() };
-            let register = Definition { span: Span::default(), name: String::new(), operand, came_by: None };
+            let register =
+                Definition { span: Span::default(), name: String::new(), operand, came_by: None };
             if let Some(&[pointer]) = activation.value(&register)
                 && pointer.mark.object().is_some()
                 && let Ok((id, offset)) = self.after.memory().resolve(pointer)
@@ -103,8 +117,12 @@ impl StepContext<'_> {
             }
         };
         self.definitions().iter().for_each(|definition| note(definition.operand.at, None));
-        for instruction in self.program().code.values().filter(|it| it.routine == activation.routine) {
-            if let Action::Load { pointer, value, .. } | Action::Store { pointer, value, .. } = &instruction.action {
+        for instruction in
+            self.program().code.values().filter(|it| it.routine == activation.routine)
+        {
+            if let Action::Load { pointer, value, .. } | Action::Store { pointer, value, .. } =
+                &instruction.action
+            {
                 note(*pointer, value.ty.lane());
             }
         }
@@ -118,10 +136,15 @@ impl StepContext<'_> {
         let first = (usage.offset / stride).min(length - 1) / WINDOW * WINDOW;
         let cell = |index: u64| {
             let (start, end) = (index * stride, index * stride + element.bytes());
-            let is_here = |it: &&Access| it.object == id && it.offset < end && start < it.offset + it.bytes;
+            let is_here =
+                |it: &&Access| it.object == id && it.offset < end && start < it.offset + it.bytes;
             let touches = self.after.accesses().iter().filter(is_here);
-            let touch = touches.map(|it| if it.writes { Touch::Written } else { Touch::Read }).max();
-            Some(MemoryCell { text: self.after.write_value(&element, &object.value(start, &element)?), touch })
+            let touch =
+                touches.map(|it| if it.writes { Touch::Written } else { Touch::Read }).max();
+            Some(MemoryCell {
+                text: self.after.write_value(&element, &object.value(start, &element)?),
+                touch,
+            })
         };
         let cells = Vec::from_iter((first..first + WINDOW).map_while(cell));
         let columns = match cells.iter().map(|cell| cell.text.len()).max() {
@@ -130,13 +153,17 @@ impl StepContext<'_> {
             Some(9..=16) => 2,
             _ => 1,
         };
-        let name = if let Type::Scalar(scalar) = element { scalar.name() } else { "struct".to_owned() };
+        let name =
+            if let Type::Scalar(scalar) = element { scalar.name() } else { "struct".to_owned() };
         let shape = if length == 1 { name } else { format!("{length} × {name}") };
         ObjectRows {
             name: self.after.object_name(id),
             about: format!("{shape}, {}", home(object)),
             is_single: length == 1,
-            rows: (first..).step_by(columns).zip(cells.chunks(columns).map(<[_]>::to_vec)).collect(),
+            rows: (first..)
+                .step_by(columns)
+                .zip(cells.chunks(columns).map(<[_]>::to_vec))
+                .collect(),
         }
     }
 }
@@ -150,10 +177,13 @@ pub(super) fn element_of(object: &Object, used_as: Option<Scalar>) -> (Type, u64
     }
     let is_plain_bytes = |ty: &Type| *ty == Scalar::Integer(8).into() && used_as.is_some();
     match declared {
-        Some((ty, stride)) if stride > 0 && ty.words() <= WIDEST_ELEMENT && !is_plain_bytes(ty) => (ty.clone(), stride),
+        Some((ty, stride)) if stride > 0 && ty.words() <= WIDEST_ELEMENT && !is_plain_bytes(ty) => {
+            (ty.clone(), stride)
+        }
         _ => {
             let usual = Scalar::Integer(if object.bytes.is_multiple_of(4) { 32 } else { 8 });
-            let scalar = used_as.filter(|it| (1..=object.bytes).contains(&it.bytes())).unwrap_or(usual);
+            let scalar =
+                used_as.filter(|it| (1..=object.bytes).contains(&it.bytes())).unwrap_or(usual);
             (scalar.into(), scalar.bytes())
         }
     }

@@ -83,7 +83,12 @@ impl<'a> StepContext<'a> {
     }
 
     /// What to show, with this selected. The analysis of its dependences rests on `aliasing`.
-    pub fn view(&self, replay: &mut Replay, selected: Option<Span>, aliasing: Switches) -> StepView {
+    pub fn view(
+        &self,
+        replay: &mut Replay,
+        selected: Option<Span>,
+        aliasing: Switches,
+    ) -> StepView {
         let current = self.current();
         let position = current.and_then(|span| self.function.op_at(span));
         let position = position.and_then(|op| self.function.state.source_position(op));
@@ -152,7 +157,8 @@ impl<'a> StepContext<'a> {
         if self.own_operation().is_none() {
             return self.thread().calls().rfind(|call| Some(call.routine) == self.stops.routine);
         }
-        let (depth, earlier) = self.before.threads()[self.stops.thread as usize].calls().enumerate().last()?;
+        let (depth, earlier) =
+            self.before.threads()[self.stops.thread as usize].calls().enumerate().last()?;
         Some(self.thread().calls().nth(depth).unwrap_or(earlier))
     }
 

@@ -30,12 +30,17 @@ impl StepContext<'_> {
         }
         marks.extend(self.current().map(|span| Mark::new(span, Shade::Current)));
         marks.extend(faults);
-        marks.extend(tags.into_iter().map(|(span, parts)| Mark { span, shade: Shade::Tagged, tag: parts.join(" · ") }));
+        marks.extend(tags.into_iter().map(|(span, parts)| Mark {
+            span,
+            shade: Shade::Tagged,
+            tag: parts.join(" · "),
+        }));
         marks
     }
 
     fn blocks_run(&self) -> impl Iterator<Item = Span> {
-        let run = self.stops.operations.iter().filter(|&&(site, _)| self.after.executions(site) > 0);
+        let run =
+            self.stops.operations.iter().filter(|&&(site, _)| self.after.executions(site) > 0);
         let mut blocks = Vec::from_iter(run.filter_map(|&(_, span)| self.function.block_at(span)));
         blocks.dedup();
         blocks.into_iter().map(|block| self.function.ir().block_span(block))
@@ -48,7 +53,8 @@ impl StepContext<'_> {
             let span = together[0].span;
             let is_named = together.len() > 1 || self.function.op_at(span).is_none();
             let written = |definition: &Definition| {
-                let value = self.after.write_value(&definition.operand.ty, activation.value(definition)?);
+                let value =
+                    self.after.write_value(&definition.operand.ty, activation.value(definition)?);
                 let name = if is_named { format!("{} ", definition.name) } else { String::new() };
                 Some(format!("{name}= {}", shorten(&value, VALUE_COLUMNS)))
             };
@@ -57,7 +63,9 @@ impl StepContext<'_> {
                 values.splice(MOST_VALUES.., ["…".to_owned()]);
             }
             if !values.is_empty() {
-                let way = self.came_from(activation, &together[0]).map(|(_, name)| format!(" from {name}"));
+                let way = self
+                    .came_from(activation, &together[0])
+                    .map(|(_, name)| format!(" from {name}"));
                 tags.entry(span).or_default().push(values.join(", ") + &way.unwrap_or_default());
             }
         }
@@ -65,18 +73,26 @@ impl StepContext<'_> {
     }
 
     /// The span and the name of the block from which a phi or a block's argument got its value.
-    pub(super) fn came_from(&self, activation: Activation, definition: &Definition) -> Option<(Span, &str)> {
+    pub(super) fn came_from(
+        &self,
+        activation: Activation,
+        definition: &Definition,
+    ) -> Option<(Span, &str)> {
         let jump = self.program().jumps.get(activation.came_by(definition)?)?;
-        let block = self.function.block_at(self.program().span(jump.block.and(Some(jump.from))?))?;
+        let block =
+            self.function.block_at(self.program().span(jump.block.and(Some(jump.from))?))?;
         Some((self.function.ir().block_span(block), self.function.block_name(block)))
     }
 
     /// What is known of rows from the whole run, the gravest last.
     fn remarks(&self, replay: &Replay) -> Vec<(Span, Tone, String)> {
         let (monitor, end) = (replay.monitor(), replay.end());
-        let costs = monitor.costs.iter().map(|(&site, cost)| (site, cost_tone(cost.traffic), cost_words(cost.space, cost.traffic)));
+        let costs = monitor.costs.iter().map(|(&site, cost)| {
+            (site, cost_tone(cost.traffic), cost_words(cost.space, cost.traffic))
+        });
         let mut remarks = Vec::from_iter(costs);
-        let mut complain = |site: Site, tone, words: &str| remarks.push((site, tone, words.to_owned()));
+        let mut complain =
+            |site: Site, tone, words: &str| remarks.push((site, tone, words.to_owned()));
         for race in &monitor.races {
             [race.earlier, race.later].iter().for_each(|it| complain(it.site, Tone::Bad, "race"));
         }
@@ -86,11 +102,17 @@ impl StepContext<'_> {
         if let Some(ending) = end.ending().filter(|_| end.step() > 0) {
             match ending.outcome {
                 Outcome::Undefined(_) => complain(ending.site, Tone::Bad, "undefined behaviour"),
-                Outcome::Unsupported(_) | Outcome::Missing(_) => complain(ending.site, Tone::Unsure, "cannot be run"),
-                Outcome::Returned | Outcome::Exited(_) | Outcome::Aborted(_) | Outcome::Limit(_) => {}
+                Outcome::Unsupported(_) | Outcome::Missing(_) => {
+                    complain(ending.site, Tone::Unsure, "cannot be run")
+                }
+                Outcome::Returned
+                | Outcome::Exited(_)
+                | Outcome::Aborted(_)
+                | Outcome::Limit(_) => {}
             }
         }
-        let placed = remarks.into_iter().map(|(site, tone, words)| (self.program().span(site), tone, words));
+        let placed =
+            remarks.into_iter().map(|(site, tone, words)| (self.program().span(site), tone, words));
         placed.filter(|remark| self.stops.is_on_screen(remark.0)).collect()
     }
 

@@ -8,14 +8,21 @@ use crate::text::Span;
 use crate::view::panel::{Item, Piece, code, count, line};
 
 impl StepContext<'_> {
-    pub(super) fn describe_selection(&self, replay: &mut Replay, span: Span, aliasing: Switches, view: &mut StepView) {
+    pub(super) fn describe_selection(
+        &self,
+        replay: &mut Replay,
+        span: Span,
+        aliasing: Switches,
+        view: &mut StepView,
+    ) {
         let sites = self.stops.sites_at(span);
         let Some(&first) = sites.first() else { return };
         view.selected = self.values_at(span);
         let latest = self.stops.latest(replay, self.after.step(), &sites);
         let [so_far, all] = [&self.after, replay.end()].map(|it| it.executions(first) as usize);
         let who = if self.after.block().is_some() { " by all threads" } else { "" };
-        let last = latest.map(|step| prose![" The latest is ", step_link(step, self.stops.thread), "."]);
+        let last =
+            latest.map(|step| prose![" The latest is ", step_link(step, self.stops.thread), "."]);
         let times = match all {
             0 => "It is never run.".to_owned(),
             _ => format!("It is run {}{who}, {so_far} of them so far.", count(all, "time")),
@@ -31,13 +38,22 @@ impl StepContext<'_> {
 
     /// Each value in full, with the way that it came, and where its poison is from.
     fn values_at(&self, span: Span) -> Vec<Item> {
-        let (mut items, Some(activation)) = (Vec::new(), self.activation()) else { return Vec::new() };
+        let (mut items, Some(activation)) = (Vec::new(), self.activation()) else {
+            return Vec::new();
+        };
         for definition in self.definitions().iter().filter(|it| it.span == span) {
             let Some(words) = activation.value(definition) else { continue };
             let value = self.after.write_value(&definition.operand.ty, words);
             let way = self.came_from(activation, definition);
-            let way = way.map(|(block, name)| prose![", by way of ", Piece::Anchor(block, name.into())]);
-            items.push(line(prose![code(&definition.name), " is ", code(value), way.unwrap_or_default(), "."]));
+            let way =
+                way.map(|(block, name)| prose![", by way of ", Piece::Anchor(block, name.into())]);
+            items.push(line(prose![
+                code(&definition.name),
+                " is ",
+                code(value),
+                way.unwrap_or_default(),
+                "."
+            ]));
             let taint = words.iter().map(|word| word.mark).max().and_then(|mark| mark.taint());
             items.extend(taint.map(|it| line(self.linked(self.narrator(&self.after).taint(it)))));
         }

@@ -30,7 +30,10 @@ impl StepContext<'_> {
         };
         let mut items = Vec::from_iter(self.thread().calls().rev().take(MOST_CALLS).map(row));
         let outer = self.thread().calls().count() - items.len();
-        items.extend((outer > 0).then(|| Item::Aside(format!("inside {}", count(outer, "more call")).into())));
+        items.extend(
+            (outer > 0)
+                .then(|| Item::Aside(format!("inside {}", count(outer, "more call")).into())),
+        );
         (!items.is_empty()).then(|| Section::new("Call stack", items))
     }
 
@@ -38,8 +41,12 @@ impl StepContext<'_> {
         let streams = ["Output", "Standard error"].into_iter().zip(self.after.output());
         streams.filter(|(_, bytes)| !bytes.is_empty()).map(|(title, bytes)| {
             let (earlier, shown) = bytes.split_at(bytes.len().saturating_sub(MOST_OUTPUT));
-            let cut = (!earlier.is_empty()).then(|| Item::Aside(format!("After {}:", count(earlier.len(), "byte")).into()));
-            Section::new(title, cut.into_iter().chain([Item::Listing(String::from_utf8_lossy(shown).into_owned())]))
+            let cut = (!earlier.is_empty())
+                .then(|| Item::Aside(format!("After {}:", count(earlier.len(), "byte")).into()));
+            Section::new(
+                title,
+                cut.into_iter().chain([Item::Listing(String::from_utf8_lossy(shown).into_owned())]),
+            )
         })
     }
 }

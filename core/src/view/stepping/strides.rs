@@ -69,19 +69,31 @@ pub struct Stops<'a> {
 impl<'a> Stops<'a> {
     /// Those of a thread, or of the last one if the run has fewer.
     pub fn new(function: FunctionContext<'a>, replay: &Replay, thread: u32) -> Self {
-        let (program, extent) = (replay.end().program(), function.module.symbols()[function.state.index].span);
-        let operations = Vec::from_iter(program.operations().filter(|(_, span)| extent.contains(span.start)));
+        let (program, extent) =
+            (replay.end().program(), function.module.symbols()[function.state.index].span);
+        let operations =
+            Vec::from_iter(program.operations().filter(|(_, span)| extent.contains(span.start)));
         let routine = operations.first().and_then(|&(site, _)| program.routine_at(site));
         let thread = thread.min(replay.end().threads().len() as u32 - 1);
         Self { function, thread, routine, operations, extent }
     }
 
     /// The step that a move from `step` ends at. Without a stop on the way, that is an end of the run.
-    pub fn seek(&self, replay: &Replay, step: Step, direction: Direction, stride: Stride, selected: Option<Span>) -> Step {
-        let (sites, last) = (self.sites(replay.end().program(), stride, selected), replay.end().step());
+    pub fn seek(
+        &self,
+        replay: &Replay,
+        step: Step,
+        direction: Direction,
+        stride: Stride,
+        selected: Option<Span>,
+    ) -> Step {
+        let (sites, last) =
+            (self.sites(replay.end().program(), stride, selected), replay.end().step());
         match direction {
             Direction::Forward => self.first(replay, step, &sites).unwrap_or(last),
-            Direction::Back => self.latest(replay, step.min(last).saturating_sub(1), &sites).unwrap_or(0),
+            Direction::Back => {
+                self.latest(replay, step.min(last).saturating_sub(1), &sites).unwrap_or(0)
+            }
         }
     }
 
@@ -113,24 +125,36 @@ impl<'a> Stops<'a> {
     /// Those of the operation with this span, or of the last one in the block with it.
     pub(super) fn sites_at(&self, span: Span) -> Vec<Site> {
         let ir = self.function.ir();
-        let op = self.function.op_at(span).or_else(|| ir.ops(self.function.block_at(span)?).next_back());
+        let op =
+            self.function.op_at(span).or_else(|| ir.ops(self.function.block_at(span)?).next_back());
         self.sites_where(|span| op.is_some_and(|op| ir.op_span(op) == span))
     }
 
     fn sites_where(&self, is_wanted: impl Fn(Span) -> bool) -> Vec<Site> {
-        self.operations.iter().filter(|&&(_, span)| is_wanted(span)).map(|&(site, _)| site).collect()
+        self.operations
+            .iter()
+            .filter(|&&(_, span)| is_wanted(span))
+            .map(|&(site, _)| site)
+            .collect()
     }
 
     fn sites(&self, program: &Program, stride: Stride, selected: Option<Span>) -> Vec<Site> {
         let sources = |is_wanted: &dyn Fn(&Jump) -> bool| {
-            let own = program.jumps.values().filter(|jump| self.is_on_screen(program.span(jump.from)));
-            Vec::from_iter(own.filter(|jump| is_wanted(jump)).map(|jump| operation_start(program, jump.from)))
+            let own =
+                program.jumps.values().filter(|jump| self.is_on_screen(program.span(jump.from)));
+            Vec::from_iter(
+                own.filter(|jump| is_wanted(jump)).map(|jump| operation_start(program, jump.from)),
+            )
         };
         let rank = |site| program.code.get(site).map(|instruction| instruction.rank);
-        let ends_block = |span| self.function.op_at(span).is_some_and(|op| self.function.ir().next_op(op).is_none());
+        let ends_block = |span| {
+            self.function.op_at(span).is_some_and(|op| self.function.ir().next_op(op).is_none())
+        };
         match (stride, selected) {
             (Stride::Operation, _) | (Stride::Selection, None) => self.sites_where(|_| true),
-            (Stride::Block, _) => [sources(&|jump| jump.block.is_some()), self.sites_where(ends_block)].concat(),
+            (Stride::Block, _) => {
+                [sources(&|jump| jump.block.is_some()), self.sites_where(ends_block)].concat()
+            }
             (Stride::Iteration, _) => sources(&|jump| rank(jump.to) <= rank(jump.from)),
             (Stride::Selection, Some(span)) => self.sites_at(span),
         }

@@ -68,26 +68,49 @@ pub(super) fn cost_words(space: Space, traffic: Option<Traffic>) -> String {
 
 impl StepContext<'_> {
     /// The access at `span` when the thread last made it, or before that when it costs most.
-    pub(super) fn warp_picture(&self, replay: &mut Replay, span: Span, latest: Option<Step>) -> Option<WarpPicture> {
+    pub(super) fn warp_picture(
+        &self,
+        replay: &mut Replay,
+        span: Span,
+        latest: Option<Step>,
+    ) -> Option<WarpPicture> {
         let lanes = self.after.block()?.launch.warp_size;
-        let costs = replay.monitor().costs.iter().filter(|&(&site, _)| self.program().span(site) == span);
+        let costs =
+            replay.monitor().costs.iter().filter(|&(&site, _)| self.program().span(site) == span);
         let (&site, &dearest) = costs.max_by_key(|(_, cost)| cost.traffic.map(Traffic::excess))?;
         let step = latest.unwrap_or(dearest.step);
         let machine = replay.seek(step);
-        let first = *machine.accesses().iter().find(|it| it.site == site && it.bytes <= WIDEST_ACCESS)?;
-        let together = machine.accesses().iter().filter(|it| (it.site, it.writes, it.bytes) == (site, first.writes, first.bytes));
+        let first =
+            *machine.accesses().iter().find(|it| it.site == site && it.bytes <= WIDEST_ACCESS)?;
+        let together = machine
+            .accesses()
+            .iter()
+            .filter(|it| (it.site, it.writes, it.bytes) == (site, first.writes, first.bytes));
         let accesses = Vec::from_iter(together.copied());
         let traffic = Traffic::of(&accesses, lanes)?;
         let (units, reached, legend) = match traffic {
-            Traffic::Banks { .. } => (banks(&accesses, lanes), Vec::from_iter(0..BANKS), "banks, and the turns that each needs"),
+            Traffic::Banks { .. } => (
+                banks(&accesses, lanes),
+                Vec::from_iter(0..BANKS),
+                "banks, and the turns that each needs",
+            ),
             Traffic::Sectors { .. } => {
-                let touched = Vec::from_iter(BTreeSet::from_iter(accesses.iter().flat_map(|it| it.units(SECTOR_BYTES))));
-                (sectors(&accesses, &touched, cost_tone(Some(traffic))), touched, "sectors, and how much of each is used")
+                let touched = Vec::from_iter(BTreeSet::from_iter(
+                    accesses.iter().flat_map(|it| it.units(SECTOR_BYTES)),
+                ));
+                (
+                    sectors(&accesses, &touched, cost_tone(Some(traffic))),
+                    touched,
+                    "sectors, and how much of each is used",
+                )
             }
         };
         let places = |access: &Access| match traffic {
             Traffic::Banks { .. } => Vec::from_iter(banks_of(access).map(|bank| bank as usize)),
-            Traffic::Sectors { .. } => access.units(SECTOR_BYTES).filter_map(|it| reached.binary_search(&it).ok()).collect(),
+            Traffic::Sectors { .. } => access
+                .units(SECTOR_BYTES)
+                .filter_map(|it| reached.binary_search(&it).ok())
+                .collect(),
         };
         let row = |access: &Access| {
             let address = format!("{}+{}", machine.object_name(access.object), access.offset);
@@ -104,8 +127,14 @@ impl StepContext<'_> {
             own_lane: (self.stops.thread / lanes == warp).then_some(self.stops.thread % lanes),
             legend: format!("{} {legend}", units.len()),
             units,
-            links: accesses.iter().flat_map(|it| places(it).into_iter().map(|unit| (it.thread % lanes, unit))).collect(),
-            addresses: Item::Table(["Lane", "Address", unit].map(String::from).into(), accesses.iter().map(row).collect()),
+            links: accesses
+                .iter()
+                .flat_map(|it| places(it).into_iter().map(|unit| (it.thread % lanes, unit)))
+                .collect(),
+            addresses: Item::Table(
+                ["Lane", "Address", unit].map(String::from).into(),
+                accesses.iter().map(row).collect(),
+            ),
         })
     }
 }
@@ -116,9 +145,15 @@ fn banks_of(access: &Access) -> impl Iterator<Item = u64> {
 
 fn banks(accesses: &[Access], lanes: u32) -> Vec<MemoryUnit> {
     let unit = |bank: u64| {
-        let own = Vec::from_iter(accesses.iter().copied().filter(|it| banks_of(it).any(|it| it == bank)));
-        let turns = if let Some(Traffic::Banks { ways }) = Traffic::of(&own, lanes) { ways } else { 0 };
-        MemoryUnit { title: format!("Bank {bank}: {}", count(turns as usize, "turn")), load: turns, is_costly: turns > 1 }
+        let own =
+            Vec::from_iter(accesses.iter().copied().filter(|it| banks_of(it).any(|it| it == bank)));
+        let turns =
+            if let Some(Traffic::Banks { ways }) = Traffic::of(&own, lanes) { ways } else { 0 };
+        MemoryUnit {
+            title: format!("Bank {bank}: {}", count(turns as usize, "turn")),
+            load: turns,
+            is_costly: turns > 1,
+        }
     };
     (0..BANKS).map(unit).collect()
 }
@@ -128,7 +163,11 @@ fn sectors(accesses: &[Access], touched: &[u64], tone: Tone) -> Vec<MemoryUnit> 
     let unit = |(place, &sector): (usize, &u64)| {
         let used = bytes.range(sector * SECTOR_BYTES..(sector + 1) * SECTOR_BYTES).count() as u64;
         let title = format!("Sector {place}: {used} of {SECTOR_BYTES} bytes");
-        MemoryUnit { title, load: used as u32, is_costly: tone != Tone::Plain && used < SECTOR_BYTES }
+        MemoryUnit {
+            title,
+            load: used as u32,
+            is_costly: tone != Tone::Plain && used < SECTOR_BYTES,
+        }
     };
     touched.iter().enumerate().map(unit).collect()
 }

@@ -5,7 +5,10 @@ use std::rc::Rc;
 
 use super::names::{self, listed, tag, verb};
 use super::problems::variables_note;
-use super::{Answer, Demonstration, Illustration, InterferenceGraph, LiveRange, Prediction, RangeState, Specimen};
+use super::{
+    Answer, Demonstration, Illustration, InterferenceGraph, LiveRange, Prediction, RangeState,
+    Specimen,
+};
 use crate::prose;
 use crate::text::Span;
 use crate::textbook::colouring::{self, Allocation, Decision};
@@ -33,7 +36,8 @@ impl ColouringSteps {
 
     fn after(&self, step: usize) -> Progress {
         let count = self.allocation.registers.len();
-        let (mut neighbours, mut states) = (vec![Set::with_capacity(count); count], vec![RangeState::Waiting; count]);
+        let (mut neighbours, mut states) =
+            (vec![Set::with_capacity(count); count], vec![RangeState::Waiting; count]);
         let mut stack = Vec::new();
         for decision in self.allocation.steps.iter().take(step) {
             match *decision {
@@ -61,19 +65,38 @@ impl ColouringSteps {
         let phase = |name: &str| Piece::Strong(format!("{name}. "));
         match *decision {
             Decision::Build { node, ref edges } if edges.is_empty() => {
-                prose![phase("Build"), names.block(node), " adds no edge: what it defines has no new neighbour."]
+                prose![
+                    phase("Build"),
+                    names.block(node),
+                    " adds no edge: what it defines has no new neighbour."
+                ]
             }
             Decision::Build { node, ref edges } => {
-                let pair = |&(one, other): &(Variable, Variable)| code(format!("{}–{}", names.variables[one].name, names.variables[other].name));
-                prose![phase("Build"), names.block(node), " adds ", names::sentence_list(edges.iter().map(pair)), ": the first of each is defined while the second is live."]
+                let pair = |&(one, other): &(Variable, Variable)| {
+                    code(format!("{}–{}", names.variables[one].name, names.variables[other].name))
+                };
+                prose![
+                    phase("Build"),
+                    names.block(node),
+                    " adds ",
+                    names::sentence_list(edges.iter().map(pair)),
+                    ": the first of each is defined while the second is live."
+                ]
             }
             Decision::Simplify { variable, degree } if degree < k => {
-                let why = format!(" goes on the stack: with {} left, fewer than {k}, it can always be coloured.", count(degree, "neighbour"));
+                let why = format!(
+                    " goes on the stack: with {} left, fewer than {k}, it can always be coloured.",
+                    count(degree, "neighbour")
+                );
                 prose![phase("Simplify"), names.variable(variable), why]
             }
             Decision::Simplify { variable, degree } => {
                 let lead = format!("Every variable has {k} or more neighbours, so ");
-                let why = format!(" goes on the stack as the cheapest to spill: a cost of {} for {}.", self.allocation.costs[variable], count(degree, "neighbour"));
+                let why = format!(
+                    " goes on the stack as the cheapest to spill: a cost of {} for {}.",
+                    self.allocation.costs[variable],
+                    count(degree, "neighbour")
+                );
                 prose![phase("Simplify"), lead, names.variable(variable), why]
             }
             Decision::Select { variable, register: Some(register) } => {
@@ -81,15 +104,32 @@ impl ColouringSteps {
                     RangeState::Coloured(register) => Some(register),
                     _ => None,
                 };
-                let taken = BTreeSet::from_iter(progress.neighbours[variable].ones().filter_map(register_of));
+                let taken = BTreeSet::from_iter(
+                    progress.neighbours[variable].ones().filter_map(register_of),
+                );
                 let why = match taken.is_empty() {
                     true => prose!["no neighbour has a register yet."],
-                    false => prose!["its neighbours have ", names::sentence_list(taken.into_iter().map(|it| code(format!("r{it}")))), "."],
+                    false => prose![
+                        "its neighbours have ",
+                        names::sentence_list(taken.into_iter().map(|it| code(format!("r{it}")))),
+                        "."
+                    ],
                 };
-                prose![phase("Select"), names.variable(variable), " gets ", code(format!("r{register}")), ", the lowest that is free: ", why]
+                prose![
+                    phase("Select"),
+                    names.variable(variable),
+                    " gets ",
+                    code(format!("r{register}")),
+                    ", the lowest that is free: ",
+                    why
+                ]
             }
             Decision::Select { variable, register: None } => {
-                prose![phase("Select"), names.variable(variable), " is spilled: its neighbours have every register."]
+                prose![
+                    phase("Select"),
+                    names.variable(variable),
+                    " is spilled: its neighbours have every register."
+                ]
             }
         }
     }
@@ -105,7 +145,12 @@ impl ColouringSteps {
         }
     }
 
-    fn marks(&self, decision: Option<&Decision>, current: Option<Variable>, progress: &Progress) -> Vec<Mark> {
+    fn marks(
+        &self,
+        decision: Option<&Decision>,
+        current: Option<Variable>,
+        progress: &Progress,
+    ) -> Vec<Mark> {
         let Specimen { procedure, names, .. } = &*self.specimen;
         let (live_out, mut marks) = (self.allocation.liveness.fixed_point().outs, Vec::new());
         if let Some(variable) = current {
@@ -119,12 +164,20 @@ impl ColouringSteps {
         }
         if let Some(&Decision::Build { node, .. }) = decision {
             marks.push(names.current(node));
-            self.scan(node, live_out[node], |span, live| marks.push(tag(span, names::brief(&names.variables, live.ones()))));
+            self.scan(node, live_out[node], |span, live| {
+                marks.push(tag(span, names::brief(&names.variables, live.ones())))
+            });
         }
         for (_, statement) in procedure.statements().filter(|it| it.1.op.is_some()) {
             match statement.defines.first().map(|&variable| progress.states[variable]) {
-                Some(state @ RangeState::Coloured(_)) => marks.push(tag(statement.span, state.words())),
-                Some(state @ RangeState::Spilled) => marks.push(Mark { span: statement.span, shade: Shade::Toned(Tone::Bad), tag: state.words() }),
+                Some(state @ RangeState::Coloured(_)) => {
+                    marks.push(tag(statement.span, state.words()))
+                }
+                Some(state @ RangeState::Spilled) => marks.push(Mark {
+                    span: statement.span,
+                    shade: Shade::Toned(Tone::Bad),
+                    tag: state.words(),
+                }),
                 _ => {}
             }
         }
@@ -132,18 +185,32 @@ impl ColouringSteps {
     }
 
     /// Of a large graph, only one variable and its neighbours are drawn.
-    fn picture(&self, decision: Option<&Decision>, current: Option<Variable>, progress: &Progress) -> InterferenceGraph {
+    fn picture(
+        &self,
+        decision: Option<&Decision>,
+        current: Option<Variable>,
+        progress: &Progress,
+    ) -> InterferenceGraph {
         let (variables, most) = (&self.specimen.names.variables, InterferenceGraph::MOST_RANGES);
-        let added = if let Some(Decision::Build { edges, .. }) = decision { &edges[..] } else { &[] };
+        let added =
+            if let Some(Decision::Build { edges, .. }) = decision { &edges[..] } else { &[] };
         let edges = progress.neighbours.iter().map(|set| set.count_ones(..)).sum::<usize>() / 2;
-        let mut caption = format!("{} and {}.", count(variables.len(), "live range"), count(edges, "edge"));
+        let mut caption =
+            format!("{} and {}.", count(variables.len(), "live range"), count(edges, "edge"));
         let mut drawn = Vec::from_iter(0..variables.len());
         if drawn.len() > most {
-            let busiest = || drawn.iter().copied().rev().max_by_key(|&it| progress.neighbours[it].count_ones(..));
+            let busiest = || {
+                drawn.iter().copied().rev().max_by_key(|&it| progress.neighbours[it].count_ones(..))
+            };
             let centre = current.or(added.first().map(|edge| edge.0)).or_else(busiest).unwrap_or(0);
-            drawn = [centre].into_iter().chain(progress.neighbours[centre].ones()).take(most).collect();
+            drawn =
+                [centre].into_iter().chain(progress.neighbours[centre].ones()).take(most).collect();
             let degree = count(progress.neighbours[centre].count_ones(..), "neighbour");
-            caption += &format!(" This is {}, with {} of its {degree}.", variables[centre].name, drawn.len() - 1);
+            caption += &format!(
+                " This is {}, with {} of its {degree}.",
+                variables[centre].name,
+                drawn.len() - 1
+            );
         }
         let range = |&variable: &Variable| LiveRange {
             name: variables[variable].name.clone(),
@@ -151,11 +218,21 @@ impl ColouringSteps {
             state: progress.states[variable],
             is_current: current == Some(variable),
         };
-        let is_new = BTreeSet::from_iter(added.iter().map(|&(one, other)| (one.min(other), one.max(other))));
-        let mut graph = InterferenceGraph { ranges: drawn.iter().map(range).collect(), edges: Vec::new(), caption };
+        let is_new =
+            BTreeSet::from_iter(added.iter().map(|&(one, other)| (one.min(other), one.max(other))));
+        let mut graph = InterferenceGraph {
+            ranges: drawn.iter().map(range).collect(),
+            edges: Vec::new(),
+            caption,
+        };
         for (to, &other) in drawn.iter().enumerate() {
-            for (from, &one) in drawn[..to].iter().enumerate().filter(|it| progress.neighbours[other].contains(*it.1)) {
-                let stands_out = is_new.contains(&(one.min(other), one.max(other))) || current.is_some_and(|it| it == one || it == other);
+            for (from, &one) in drawn[..to]
+                .iter()
+                .enumerate()
+                .filter(|it| progress.neighbours[other].contains(*it.1))
+            {
+                let stands_out = is_new.contains(&(one.min(other), one.max(other)))
+                    || current.is_some_and(|it| it == one || it == other);
                 graph.edges.push((from, to, stands_out));
             }
         }
@@ -163,17 +240,25 @@ impl ColouringSteps {
     }
 
     fn spilled(&self, progress: &Progress) -> Vec<Variable> {
-        (0..progress.states.len()).filter(|&it| progress.states[it] == RangeState::Spilled).collect()
+        (0..progress.states.len())
+            .filter(|&it| progress.states[it] == RangeState::Spilled)
+            .collect()
     }
 
     fn conclusion(&self, progress: &Progress) -> Prose {
         let (spilled, registers) = (self.spilled(progress), count(self.k, "register"));
-        let used = self.allocation.registers.iter().flatten().max().map_or(0, |highest| highest + 1);
+        let used =
+            self.allocation.registers.iter().flatten().max().map_or(0, |highest| highest + 1);
         match spilled.len() {
-            0 => format!("Nothing is spilled: the variables fit in {used} of the {registers}.").into(),
+            0 => format!("Nothing is spilled: the variables fit in {used} of the {registers}.")
+                .into(),
             number => {
                 let spilled = listed(&self.specimen.names.variables, spilled);
-                prose![format!("With {registers}, "), spilled, verb(number, " is spilled.", " are spilled.")]
+                prose![
+                    format!("With {registers}, "),
+                    spilled,
+                    verb(number, " is spilled.", " are spilled.")
+                ]
             }
         }
     }
@@ -199,15 +284,21 @@ impl Demonstration for ColouringSteps {
         let decision = step.checked_sub(1).map(|index| &self.allocation.steps[index]);
         let (focus, decided) = match decision {
             Some(&Decision::Build { node, .. }) => (Some(names.blocks[node].span), None),
-            Some(&(Decision::Simplify { variable, .. } | Decision::Select { variable, .. })) => (None, Some(variable)),
+            Some(&(Decision::Simplify { variable, .. } | Decision::Select { variable, .. })) => {
+                (None, Some(variable))
+            }
             None => (None, None),
         };
         let current = selected.and_then(|span| self.variable_at(span)).or(decided);
         let worklist = match step < names.blocks.len() {
             true => ("Blocks to scan".into(), names::set(&names.blocks, step..names.blocks.len())),
-            false => ("Stack".into(), names::set(&names.variables, progress.stack.iter().rev().copied())),
+            false => {
+                ("Stack".into(), names::set(&names.variables, progress.stack.iter().rev().copied()))
+            }
         };
-        let start = || "Liveness is solved, and the interference graph has no edges yet. Each block is scanned backwards from what is live at its end.".into();
+        let start = || {
+            "Liveness is solved, and the interference graph has no edges yet. Each block is scanned backwards from what is live at its end.".into()
+        };
         let mut shown = Illustration {
             sentence: decision.map_or_else(start, |decision| self.sentence(decision, &progress)),
             conclusion: (step == self.steps()).then(|| self.conclusion(&progress)),
@@ -223,23 +314,42 @@ impl Demonstration for ColouringSteps {
         }
         if let Some(variable) = current {
             let neighbours = names::set(&names.variables, progress.neighbours[variable].ones());
-            shown.items.push(line(prose!["The rows after which ", names.variable(variable), " is live are shaded. Its neighbours: ", neighbours]));
+            shown.items.push(line(prose![
+                "The rows after which ",
+                names.variable(variable),
+                " is live are shaded. Its neighbours: ",
+                neighbours
+            ]));
         }
         let limits = "This allocator has one kind of register, and neither coalesces nor splits live ranges.";
-        shown.items.push(Item::Aside(format!("{} {limits}", variables_note(&self.specimen)).into()));
+        shown
+            .items
+            .push(Item::Aside(format!("{} {limits}", variables_note(&self.specimen)).into()));
         shown
     }
 
     fn answer(&self, step: usize, prediction: &Prediction) -> Option<Answer> {
         let (names, progress) = (&self.specimen.names, self.after(step));
         let variables = match (prediction, self.allocation.steps.get(step)) {
-            (Prediction::Next, Some(&Decision::Build { node, .. })) => return Some(Answer(vec![names.blocks[node].name.clone()])),
-            (Prediction::Next, Some(&(Decision::Simplify { variable, .. } | Decision::Select { variable, .. }))) => vec![variable],
+            (Prediction::Next, Some(&Decision::Build { node, .. })) => {
+                return Some(Answer(vec![names.blocks[node].name.clone()]));
+            }
+            (
+                Prediction::Next,
+                Some(&(Decision::Simplify { variable, .. } | Decision::Select { variable, .. })),
+            ) => vec![variable],
             (Prediction::Next, None) => Vec::new(),
             (Prediction::Spilled, _) => self.spilled(&progress),
-            (Prediction::Neighbours(name), _) => progress.neighbours[names::find(&names.variables, name)?].ones().collect(),
+            (Prediction::Neighbours(name), _) => {
+                progress.neighbours[names::find(&names.variables, name)?].ones().collect()
+            }
             _ => return None,
         };
-        Some(variables.into_iter().map(|variable: Variable| &names.variables[variable].name).collect())
+        Some(
+            variables
+                .into_iter()
+                .map(|variable: Variable| &names.variables[variable].name)
+                .collect(),
+        )
     }
 }

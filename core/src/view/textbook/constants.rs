@@ -7,7 +7,9 @@ use super::problems::{arithmetic_symbol, comparison_symbol};
 use super::{Answer, Demonstration, Illustration, Prediction, Specimen};
 use crate::prose;
 use crate::text::Span;
-use crate::textbook::constants::{self, Cell, CellId, Constants, FlowEdge, Holder, Input, Lattice, Propagation, Rule, State, Work};
+use crate::textbook::constants::{
+    self, Cell, CellId, Constants, FlowEdge, Holder, Input, Lattice, Propagation, Rule, State, Work,
+};
 use crate::textbook::{Limit, Order, VariableKind};
 use crate::view::graph::overlay::{Mark, Shade};
 use crate::view::panel::{Item, Piece, Prose, Tone, code, count, paragraphs};
@@ -28,7 +30,9 @@ impl ConstantSteps {
     pub fn new(specimen: Rc<Specimen>, order: Order) -> Result<Self, Limit> {
         let constants = constants::propagate(&specimen.procedure, order)?;
         let name = |cell: &Cell| match cell.holder {
-            Holder::Value(value) => Named::new(specimen.procedure.code.value_name(value), cell.span),
+            Holder::Value(value) => {
+                Named::new(specimen.procedure.code.value_name(value), cell.span)
+            }
             Holder::Version(version) => Named::new(&specimen.names.version(version), cell.span),
             Holder::Branch(_) => Named::new("", cell.span),
         };
@@ -51,10 +55,18 @@ impl ConstantSteps {
 
     fn sentence(&self, step: &Propagation, before: &State, state: &State) -> Prose {
         let lead = match step.work {
-            Work::Edge(edge) if before.is_reached[edge.1] => prose![self.edge_piece(edge), " is another way in, so the phis are met again"],
-            Work::Edge(edge) => prose![self.edge_piece(edge), " reaches the block for the first time, so all of it is evaluated"],
+            Work::Edge(edge) if before.is_reached[edge.1] => {
+                prose![self.edge_piece(edge), " is another way in, so the phis are met again"]
+            }
+            Work::Edge(edge) => prose![
+                self.edge_piece(edge),
+                " reaches the block for the first time, so all of it is evaluated"
+            ],
             Work::Value(cell) => {
-                prose![self.named[cell].piece(), format!(" is now {}, so its users are evaluated again", before.values[cell])]
+                prose![
+                    self.named[cell].piece(),
+                    format!(" is now {}, so its users are evaluated again", before.values[cell])
+                ]
             }
         };
         let lowered = Vec::from_iter(step.lowered.iter().filter(|it| !self.is_branch(it.0)));
@@ -69,12 +81,25 @@ impl ConstantSteps {
             Work::Edge(edge) => Some(self.edge_piece(edge)),
             Work::Value(_) => None,
         }));
-        let decided = step.lowered.iter().find(|it| self.is_branch(it.0)).map(|it| state.values[it.0]);
+        let decided =
+            step.lowered.iter().find(|it| self.is_branch(it.0)).map(|it| state.values[it.0]);
         let (number, edges) = (edges.len(), names::sentence_list(edges.into_iter()));
         match decided {
             _ if number == 0 => prose![lead, outcome, "."],
-            Some(known @ Lattice::Constant(_)) => prose![lead, outcome, format!("; the branch is on {known}, so only "), edges, " is executable."],
-            _ => prose![lead, outcome, "; ", edges, verb(number, " is executable.", " are executable.")],
+            Some(known @ Lattice::Constant(_)) => prose![
+                lead,
+                outcome,
+                format!("; the branch is on {known}, so only "),
+                edges,
+                " is executable."
+            ],
+            _ => prose![
+                lead,
+                outcome,
+                "; ",
+                edges,
+                verb(number, " is executable.", " are executable.")
+            ],
         }
     }
 
@@ -85,24 +110,36 @@ impl ConstantSteps {
         let formula = match &cell.rule {
             Rule::Phi(_) => operands.join(" ⊓ "),
             &Rule::Arithmetic(op, _) => operands.join(&format!(" {} ", arithmetic_symbol(op))),
-            &Rule::Compare(predicate, _) => operands.join(&format!(" {} ", comparison_symbol(predicate))),
+            &Rule::Compare(predicate, _) => {
+                operands.join(&format!(" {} ", comparison_symbol(predicate)))
+            }
             Rule::Select(_) => format!("select({})", operands.join(", ")),
             Rule::Cast(_, bits, _) => format!("{} in {bits} bits", operands.join("")),
             &Rule::Copy(Input::Cell(source)) => self.named[source].name.clone(),
             Rule::Copy(Input::Known(Lattice::Bottom)) => {
-                return prose![self.named[id].piece(), " is ⊥: it is no integer that is computed from constants."];
+                return prose![
+                    self.named[id].piece(),
+                    " is ⊥: it is no integer that is computed from constants."
+                ];
             }
             Rule::Copy(Input::Known(_)) => String::new(),
         };
         let value = state.values[id].to_string();
-        let because = if formula.is_empty() || formula == value { Prose::default() } else { prose![", from ", code(formula)] };
+        let because = if formula.is_empty() || formula == value {
+            Prose::default()
+        } else {
+            prose![", from ", code(formula)]
+        };
         let ignored = match &cell.rule {
             Rule::Phi(incoming) => incoming.len() - state.operands(cell).len(),
             _ => 0,
         };
         let aside = match ignored {
             0 => ".".to_owned(),
-            _ => format!("; {} not executable.", if ignored == 1 { "1 edge is".to_owned() } else { format!("{ignored} edges are") }),
+            _ => format!(
+                "; {} not executable.",
+                if ignored == 1 { "1 edge is".to_owned() } else { format!("{ignored} edges are") }
+            ),
         };
         prose![self.named[id].piece(), format!(" is {value}"), because, aside]
     }
@@ -112,27 +149,42 @@ impl ConstantSteps {
         let mut is_new = vec![false; self.named.len()];
         lowered.iter().for_each(|&(cell, _)| is_new[cell] = true);
         let mut phis = vec![(Vec::new(), false); names.blocks.len()];
-        for (id, cell) in self.constants.cells.iter().enumerate().filter(|it| !self.is_branch(it.0)) {
+        for (id, cell) in self.constants.cells.iter().enumerate().filter(|it| !self.is_branch(it.0))
+        {
             let (name, value) = (&self.named[id].name, state.values[id]);
             if cell.span == names.blocks[cell.node].span {
                 phis[cell.node].0.push(format!("{name} = {value}"));
                 phis[cell.node].1 |= is_new[id];
                 continue;
             }
-            let text = if let Holder::Version(_) = cell.holder { format!("{name} = {value}") } else { value.to_string() };
+            let text = if let Holder::Version(_) = cell.holder {
+                format!("{name} = {value}")
+            } else {
+                value.to_string()
+            };
             shown.marks.push(match value {
                 _ if is_new[id] => Mark { span: cell.span, shade: Shade::Lit, tag: text },
-                Lattice::Constant(_) => Mark { span: cell.span, shade: Shade::Toned(Tone::Good), tag: text },
+                Lattice::Constant(_) => {
+                    Mark { span: cell.span, shade: Shade::Toned(Tone::Good), tag: text }
+                }
                 _ => tag(cell.span, text),
             });
         }
-        for (node, (mut values, is_new)) in phis.into_iter().enumerate().filter(|it| !it.1.0.is_empty()) {
+        for (node, (mut values, is_new)) in
+            phis.into_iter().enumerate().filter(|it| !it.1.0.is_empty())
+        {
             let rest = values.split_off(values.len().min(PHIS_ON_GRAPH)).len();
             values.extend((rest > 0).then(|| format!("+{rest}")));
             shown.labels.extend(names.label(node, false, values.join(", "), is_new));
         }
-        for (from, to) in procedure.graph.edges().filter(|&(from, to)| state.executable.contains(&(Some(from), to))) {
-            shown.edges.extend(procedure.blocks[from].statements.last().map(|it| (it.span, names.blocks[to].span)));
+        for (from, to) in procedure
+            .graph
+            .edges()
+            .filter(|&(from, to)| state.executable.contains(&(Some(from), to)))
+        {
+            shown.edges.extend(
+                procedure.blocks[from].statements.last().map(|it| (it.span, names.blocks[to].span)),
+            );
         }
     }
 
@@ -140,16 +192,23 @@ impl ConstantSteps {
         let names = &self.specimen.names;
         let is_found = |&(id, cell): &(CellId, &Cell)| {
             let is_literal = matches!(cell.rule, Rule::Copy(Input::Known(_)));
-            matches!((cell.holder, state.values[id]), (Holder::Value(_), Lattice::Constant(_))) && !is_literal
+            matches!((cell.holder, state.values[id]), (Holder::Value(_), Lattice::Constant(_)))
+                && !is_literal
         };
         let found = self.constants.cells.iter().enumerate().filter(is_found).count();
         let dead = Vec::from_iter((0..names.blocks.len()).filter(|&node| !state.is_reached[node]));
-        shown.labels.extend(dead.iter().filter_map(|&node| names.label(node, true, "never runs".into(), true)));
+        shown.labels.extend(
+            dead.iter().filter_map(|&node| names.label(node, true, "never runs".into(), true)),
+        );
         let blocks = match dead.len() {
             0 => prose!["every block may run."],
-            number => prose![names::listed(&names.blocks, dead), verb(number, " never runs.", " never run.")],
+            number => prose![
+                names::listed(&names.blocks, dead),
+                verb(number, " never runs.", " never run.")
+            ],
         };
-        let found = format!("{} {} constant, and ", count(found, "value"), verb(found, "is", "are"));
+        let found =
+            format!("{} {} constant, and ", count(found, "value"), verb(found, "is", "are"));
         shown.conclusion = Some(prose!["Both worklists are empty. ", found, blocks]);
     }
 }
@@ -189,10 +248,19 @@ impl Demonstration for ConstantSteps {
         if explained.is_empty() {
             explained.extend(lowered.iter().map(|it| it.0).filter(|&cell| !self.is_branch(cell)));
         }
-        shown.items = paragraphs(explained.into_iter().take(MOST_REASONS).map(|cell| self.reason(cell, &state)).collect());
+        shown.items = paragraphs(
+            explained
+                .into_iter()
+                .take(MOST_REASONS)
+                .map(|cell| self.reason(cell, &state))
+                .collect(),
+        );
         shown.items.push(Item::Aside("⊤ has no value yet, and ⊥ is not a constant. A phi is the meet (⊓) of what comes along the executable edges, which are drawn thick.".into()));
         if self.specimen.procedure.kind == VariableKind::Slots {
-            shown.items.push(Item::Aside("The stack slots were first put in SSA form. Their phis are above the blocks.".into()));
+            shown.items.push(Item::Aside(
+                "The stack slots were first put in SSA form. Their phis are above the blocks."
+                    .into(),
+            ));
         }
         shown
     }
@@ -200,11 +268,15 @@ impl Demonstration for ConstantSteps {
     fn answer(&self, step: usize, prediction: &Prediction) -> Option<Answer> {
         let state = self.constants.after(step);
         match prediction {
-            Prediction::Value(name) => Some(Answer(vec![state.values[names::find(&self.named, name)?].to_string()])),
-            Prediction::Next => Some(Answer::from_iter(state.clone().take(self.order).map(|work| match work {
-                Work::Edge(edge) => self.edge(edge),
-                Work::Value(cell) => self.named[cell].name.clone(),
-            }))),
+            Prediction::Value(name) => {
+                Some(Answer(vec![state.values[names::find(&self.named, name)?].to_string()]))
+            }
+            Prediction::Next => {
+                Some(Answer::from_iter(state.clone().take(self.order).map(|work| match work {
+                    Work::Edge(edge) => self.edge(edge),
+                    Work::Value(cell) => self.named[cell].name.clone(),
+                })))
+            }
             _ => None,
         }
     }

@@ -63,7 +63,9 @@ impl Demonstration for DataFlowSteps {
             shown.marks.push(names.current(visit.node));
         }
         for node in 0..names.blocks.len() {
-            for ((name, is_below, set), (.., old)) in self.sets(&state, node).zip(self.sets(&before, node)) {
+            for ((name, is_below, set), (.., old)) in
+                self.sets(&state, node).zip(self.sets(&before, node))
+            {
                 let text = format!("{name} {}", self.brief(set));
                 shown.labels.extend(names.label(node, is_below, text, set != old));
             }
@@ -75,14 +77,20 @@ impl Demonstration for DataFlowSteps {
         if let Some(node) = names.node_at(selected).or(visit.map(|visit| visit.node)) {
             shown.items.extend(self.details(&state, node));
         }
-        shown.items.extend([Item::Listing(self.words.equations.into()), Item::Aside(self.note.into())]);
+        shown
+            .items
+            .extend([Item::Listing(self.words.equations.into()), Item::Aside(self.note.into())]);
         shown
     }
 
     fn answer(&self, step: usize, prediction: &Prediction) -> Option<Answer> {
         let (blocks, state) = (&self.specimen.names.blocks, self.solution.after(step));
         let set = match prediction {
-            Prediction::Next => return Some(state.worklist.front().map(|&it| &blocks[it].name).into_iter().collect()),
+            Prediction::Next => {
+                return Some(
+                    state.worklist.front().map(|&it| &blocks[it].name).into_iter().collect(),
+                );
+            }
             Prediction::In(block) => state.ins[names::find(blocks, block)?],
             Prediction::Out(block) => state.outs[names::find(blocks, block)?],
             _ => return None,
@@ -93,7 +101,11 @@ impl Demonstration for DataFlowSteps {
 
 impl DataFlowSteps {
     /// The sets that a block shows, each with its name and whether it is below the block.
-    fn sets<'a>(&self, state: &State<'a>, node: Node) -> impl Iterator<Item = (&'static str, bool, &'a Set)> {
+    fn sets<'a>(
+        &self,
+        state: &State<'a>,
+        node: Node,
+    ) -> impl Iterator<Item = (&'static str, bool, &'a Set)> {
         match self.words.locals {
             Some(_) => vec![("in", false, state.ins[node]), ("out", true, state.outs[node])],
             None => vec![(self.words.result, false, state.outs[node])],
@@ -102,16 +114,21 @@ impl DataFlowSteps {
     }
 
     fn brief(&self, set: &Set) -> String {
-        let is_top = self.solution.problem.meet == Meet::Intersection && set.is_full() && set.len() > 2;
+        let is_top =
+            self.solution.problem.meet == Meet::Intersection && set.is_full() && set.len() > 2;
         if is_top { "all".to_owned() } else { names::brief(&self.facts, set.ones()) }
     }
 
     fn details(&self, state: &State, node: Node) -> [Item; 2] {
         let transfer = &self.solution.problem.transfers[node];
-        let locals = self.words.locals.into_iter().flatten().zip([&transfer.generated, &transfer.killed]);
+        let locals =
+            self.words.locals.into_iter().flatten().zip([&transfer.generated, &transfer.killed]);
         let sets = locals.chain(self.sets(state, node).map(|(name, _, set)| (name, set)));
         let rows = sets.map(|(name, set)| vec![name.into(), names::set(&self.facts, set.ones())]);
-        [line(prose!["The sets of ", self.specimen.names.block(node), ":"]), Item::Table(Vec::new(), rows.collect())]
+        [
+            line(prose!["The sets of ", self.specimen.names.block(node), ":"]),
+            Item::Table(Vec::new(), rows.collect()),
+        ]
     }
 
     fn sentence(&self, visit: &Visit, before: &State) -> Prose {
@@ -132,7 +149,8 @@ impl DataFlowSteps {
         let (own, other): (Vec<_>, Vec<_>) =
             old.symmetric_difference(&visit.result).partition(|&fact| local.contains(fact));
         let is_entry = visit.node == 0 && problem.meet == Meet::Intersection;
-        let by_neighbours = if is_entry { "nothing comes before the entry" } else { self.words.by_neighbours };
+        let by_neighbours =
+            if is_entry { "nothing comes before the entry" } else { self.words.by_neighbours };
         let clauses = [(own, self.words.by_block), (other, by_neighbours)];
         let mut sentence = prose![subject, change];
         for (place, (facts, why)) in clauses.into_iter().filter(|it| !it.0.is_empty()).enumerate() {
@@ -146,6 +164,11 @@ impl DataFlowSteps {
             queued => (queued, [" joins the worklist.", " join the worklist."]),
         };
         let joint = if visit.queued.is_empty() { "; " } else { ", so " };
-        prose![sentence, joint, listed(&names.blocks, waiting.iter().copied()), verb(waiting.len(), ending[0], ending[1])]
+        prose![
+            sentence,
+            joint,
+            listed(&names.blocks, waiting.iter().copied()),
+            verb(waiting.len(), ending[0], ending[1])
+        ]
     }
 }

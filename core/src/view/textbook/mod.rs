@@ -135,7 +135,11 @@ impl Specimen {
             return Err(Refusal::Empty);
         }
         let names = Names::new(function, &procedure);
-        Ok(Rc::new(Self { procedure, names, is_machine_code: function.module.conventions().is_machine_code }))
+        Ok(Rc::new(Self {
+            procedure,
+            names,
+            is_machine_code: function.module.conventions().is_machine_code,
+        }))
     }
 
     /// Runs an algorithm on it.

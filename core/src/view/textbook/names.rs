@@ -33,7 +33,8 @@ pub(super) struct Named {
 
 impl Named {
     pub fn new(name: &str, span: Span) -> Self {
-        let mut short = String::from_iter(name.chars().filter(|it| !it.is_control()).take(NAME_COLUMNS));
+        let mut short =
+            String::from_iter(name.chars().filter(|it| !it.is_control()).take(NAME_COLUMNS));
         short.extend(name.chars().nth(NAME_COLUMNS).map(|_| '…'));
         Self { name: short, span }
     }
@@ -65,17 +66,25 @@ impl Names {
             let name = match procedure.kind {
                 VariableKind::Values => written,
                 VariableKind::Slots if bare.parse::<u32>().is_err() => bare,
-                VariableKind::Slots => function.state.notes.addresses.get(&value).map_or(written, String::as_str),
+                VariableKind::Slots => {
+                    function.state.notes.addresses.get(&value).map_or(written, String::as_str)
+                }
             };
             Named::new(name, procedure.defined_at(value))
         };
         let blocks = told_apart(procedure.blocks.iter().map(|it| block(it.block)));
         let last: FxHashMap<Span, Node> = blocks.iter().map(|it| it.span).zip(0..).collect();
-        let mut nodes = FxHashMap::from_iter(procedure.statements().map(|(node, it)| (it.span, node)));
+        let mut nodes =
+            FxHashMap::from_iter(procedure.statements().map(|(node, it)| (it.span, node)));
         nodes.extend(blocks.iter().enumerate().rev().map(|(node, it)| (it.span, node)));
         let ends = |(node, it): (Node, &Named)| [nodes[&it.span] == node, last[&it.span] == node];
         let ends = blocks.iter().enumerate().map(ends).collect();
-        Self { blocks, variables: told_apart(procedure.variables.iter().map(variable)), ends, nodes }
+        Self {
+            blocks,
+            variables: told_apart(procedure.variables.iter().map(variable)),
+            ends,
+            nodes,
+        }
     }
 
     pub fn block(&self, node: Node) -> Piece {
@@ -92,7 +101,11 @@ impl Names {
             return "undef".to_owned();
         }
         let subscript = |digit: char| char::from_u32('₀' as u32 + digit.to_digit(10)?);
-        self.variables[variable].name.chars().chain(number.to_string().chars().filter_map(subscript)).collect()
+        self.variables[variable]
+            .name
+            .chars()
+            .chain(number.to_string().chars().filter_map(subscript))
+            .collect()
     }
 
     /// The node that has the label or the operation with this span.
@@ -101,9 +114,20 @@ impl Names {
     }
 
     /// Words above or below a node, unless that end of it is in the middle of a written block.
-    pub fn label(&self, node: Node, is_below: bool, text: String, is_new: bool) -> Option<BlockLabel> {
+    pub fn label(
+        &self,
+        node: Node,
+        is_below: bool,
+        text: String,
+        is_new: bool,
+    ) -> Option<BlockLabel> {
         let block = self.blocks[node].span;
-        self.ends[node][usize::from(is_below)].then_some(BlockLabel { block, is_below, text, is_new })
+        self.ends[node][usize::from(is_below)].then_some(BlockLabel {
+            block,
+            is_below,
+            text,
+            is_new,
+        })
     }
 
     /// The mark of the block that a step is about.

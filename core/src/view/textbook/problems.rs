@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::Specimen;
 use super::dataflow::{DataFlowSteps, Vocabulary};
 use super::names::{Named, listed, tag, told_apart, verb};
-use crate::ir::meaning::{Arithmetic, Origin, Predicate};
 use crate::ir::Op;
+use crate::ir::meaning::{Arithmetic, Origin, Predicate};
 use crate::prose;
 use crate::text::Span;
 use crate::textbook::available::{self, Expressions, Term};
@@ -54,7 +54,9 @@ const DOMINATORS: Vocabulary = Vocabulary {
 pub(super) fn variables_note(specimen: &Specimen) -> &'static str {
     match specimen.procedure.kind {
         VariableKind::Slots => "The variables are the stack slots that are only loaded and stored.",
-        VariableKind::Values => "The variables are SSA values. A phi uses its operand at the end of the predecessor.",
+        VariableKind::Values => {
+            "The variables are SSA values. A phi uses its operand at the end of the predecessor."
+        }
     }
 }
 
@@ -77,7 +79,8 @@ pub(super) fn liveness(specimen: Rc<Specimen>, order: Order) -> Result<DataFlowS
     for (block, &live_out) in procedure.blocks.iter().zip(&end.outs) {
         let mut live = live_out.clone();
         for statement in block.statements.iter().rev() {
-            let is_dead = !statement.defines.is_empty() && !statement.defines.iter().any(|&it| live.contains(it));
+            let is_dead = !statement.defines.is_empty()
+                && !statement.defines.iter().any(|&it| live.contains(it));
             if is_dead && statement.op.is_some() {
                 dead.push(finding(statement.span, Tone::Bad, "never read"));
             }
@@ -91,7 +94,15 @@ pub(super) fn liveness(specimen: Rc<Specimen>, order: Order) -> Result<DataFlowS
         conclusion = prose![conclusion, " Some path reads ", unset, " before any write."];
     }
     let (facts, note) = (names.variables.clone(), variables_note(&specimen));
-    Ok(DataFlowSteps { specimen, solution, words: &LIVENESS, facts, tags: Vec::new(), conclusion: (conclusion, dead), note })
+    Ok(DataFlowSteps {
+        specimen,
+        solution,
+        words: &LIVENESS,
+        facts,
+        tags: Vec::new(),
+        conclusion: (conclusion, dead),
+        note,
+    })
 }
 
 pub(super) fn reaching(specimen: Rc<Specimen>, order: Order) -> Result<DataFlowSteps, Limit> {
@@ -99,11 +110,23 @@ pub(super) fn reaching(specimen: Rc<Specimen>, order: Order) -> Result<DataFlowS
     let (definitions, solution) = reaching::solve(procedure, order)?;
     if procedure.kind == VariableKind::Values {
         let facts = definitions.iter().map(|it| names.variables[it.variable].clone()).collect();
-        let conclusion = ("Each use is reached by just one definition, which is the point of SSA.".into(), Vec::new());
+        let conclusion = (
+            "Each use is reached by just one definition, which is the point of SSA.".into(),
+            Vec::new(),
+        );
         let note = "In SSA each value has one definition, so nothing is killed. Unoptimised code has variables with several.";
-        return Ok(DataFlowSteps { specimen, solution, words: &REACHING, facts, tags: Vec::new(), conclusion, note });
+        return Ok(DataFlowSteps {
+            specimen,
+            solution,
+            words: &REACHING,
+            facts,
+            tags: Vec::new(),
+            conclusion,
+            note,
+        });
     }
-    let named = |(it, number): (&reaching::Assignment, usize)| Named::new(&format!("d{number}"), it.span);
+    let named =
+        |(it, number): (&reaching::Assignment, usize)| Named::new(&format!("d{number}"), it.span);
     let facts = Vec::from_iter(definitions.iter().zip(1..).map(named));
     let tags = facts.iter().map(|fact| tag(fact.span, &fact.name)).collect();
 
@@ -111,9 +134,15 @@ pub(super) fn reaching(specimen: Rc<Specimen>, order: Order) -> Result<DataFlowS
     for (block, reaching_in) in procedure.blocks.iter().zip(solution.fixed_point().ins) {
         let mut reaching: Set = reaching_in.clone();
         for statement in &block.statements {
-            let of = |reaching: &Set, variable| Vec::from_iter(reaching.ones().filter(|&it| definitions[it].variable == variable));
+            let of = |reaching: &Set, variable| {
+                Vec::from_iter(reaching.ones().filter(|&it| definitions[it].variable == variable))
+            };
             for &used in &statement.uses {
-                chains.push(finding(statement.span, Tone::Plain, format!("← {}", super::names::brief(&facts, of(&reaching, used)))));
+                chains.push(finding(
+                    statement.span,
+                    Tone::Plain,
+                    format!("← {}", super::names::brief(&facts, of(&reaching, used))),
+                ));
             }
             for &defined in &statement.defines {
                 of(&reaching, defined).into_iter().for_each(|killed| reaching.remove(killed));
@@ -123,16 +152,26 @@ pub(super) fn reaching(specimen: Rc<Specimen>, order: Order) -> Result<DataFlowS
         }
     }
     let conclusion = ("Each load now shows the definitions that it may read.".into(), chains);
-    let note = "The definitions are the stores to those stack slots that are only loaded and stored.";
+    let note =
+        "The definitions are the stores to those stack slots that are only loaded and stored.";
     Ok(DataFlowSteps { specimen, solution, words: &REACHING, facts, tags, conclusion, note })
 }
 
 pub(super) fn dominators(specimen: Rc<Specimen>, order: Order) -> Result<DataFlowSteps, Limit> {
     let solution = dominators::solve(&specimen.procedure.graph, order)?;
     let facts = specimen.names.blocks.clone();
-    let conclusion = ("Each block has the blocks that every path to it goes through.".into(), Vec::new());
+    let conclusion =
+        ("Each block has the blocks that every path to it goes through.".into(), Vec::new());
     let note = "Blocks that the entry does not reach are left out.";
-    Ok(DataFlowSteps { specimen, solution, words: &DOMINATORS, facts, tags: Vec::new(), conclusion, note })
+    Ok(DataFlowSteps {
+        specimen,
+        solution,
+        words: &DOMINATORS,
+        facts,
+        tags: Vec::new(),
+        conclusion,
+        note,
+    })
 }
 
 pub(super) fn available(specimen: Rc<Specimen>, order: Order) -> Result<DataFlowSteps, Limit> {
@@ -141,7 +180,9 @@ pub(super) fn available(specimen: Rc<Specimen>, order: Order) -> Result<DataFlow
     // An expression is numbered when it is first computed, after those that are inside it.
     let mut facts = Vec::new();
     for (_, statement) in procedure.statements() {
-        if let Some(op) = statement.op.filter(|_| expressions.computed(statement) == Some(facts.len())) {
+        if let Some(op) =
+            statement.op.filter(|_| expressions.computed(statement) == Some(facts.len()))
+        {
             facts.push(Named::new(&spell(&specimen, &expressions, &facts, op), statement.span));
         }
     }
@@ -156,7 +197,11 @@ pub(super) fn available(specimen: Rc<Specimen>, order: Order) -> Result<DataFlow
                     tags.push(tag(statement.span, &facts[computed].name));
                 }
                 if available.put(computed) {
-                    redundant.push(finding(statement.span, Tone::Good, format!("{} is available", facts[computed].name)));
+                    redundant.push(finding(
+                        statement.span,
+                        Tone::Good,
+                        format!("{} is available", facts[computed].name),
+                    ));
                 }
             }
             expressions.spoiled(statement).for_each(|spoiled| available.remove(spoiled));
@@ -164,9 +209,15 @@ pub(super) fn available(specimen: Rc<Specimen>, order: Order) -> Result<DataFlow
     }
     let conclusion = (tally(redundant.len(), "computation", "redundant"), redundant);
     let note = match procedure.kind {
-        _ if facts.is_empty() => "This function has no arithmetic, comparison or conversion of its variables.",
-        VariableKind::Slots => "The expressions are arithmetic, comparisons and conversions of what is loaded from stack slots.",
-        VariableKind::Values => "The expressions are arithmetic, comparisons and conversions of SSA values.",
+        _ if facts.is_empty() => {
+            "This function has no arithmetic, comparison or conversion of its variables."
+        }
+        VariableKind::Slots => {
+            "The expressions are arithmetic, comparisons and conversions of what is loaded from stack slots."
+        }
+        VariableKind::Values => {
+            "The expressions are arithmetic, comparisons and conversions of SSA values."
+        }
     };
     Ok(DataFlowSteps { specimen, solution, words: &AVAILABLE, facts, tags, conclusion, note })
 }
@@ -218,7 +269,9 @@ pub(super) fn arithmetic_symbol(arithmetic: Arithmetic) -> &'static str {
     }
 }
 
-pub(super) fn comparison_symbol(Predicate { less, equal, greater, signed }: Predicate) -> &'static str {
+pub(super) fn comparison_symbol(
+    Predicate { less, equal, greater, signed }: Predicate,
+) -> &'static str {
     let [as_signed, as_unsigned] = match (less, equal, greater) {
         (true, false, false) => ["<", "<u"],
         (true, true, false) => ["<=", "<=u"],

@@ -57,7 +57,8 @@ impl SsaSteps {
     /// The name of the list that the next step takes from, and its blocks.
     fn worklist(&self, progress: &Progress) -> (String, Vec<Node>) {
         let (ssa, names) = (&self.ssa, &self.specimen.names);
-        let mut joins = Vec::from_iter(ssa.climbs[progress.climbs.len()..].iter().map(|it| it.join));
+        let mut joins =
+            Vec::from_iter(ssa.climbs[progress.climbs.len()..].iter().map(|it| it.join));
         joins.dedup();
         let placements = &ssa.placements[progress.placements.len()..];
         match placements.first() {
@@ -79,10 +80,28 @@ impl SsaSteps {
         let names = &self.specimen.names;
         let (to, from) = (names.block(*join), names.block(*predecessor));
         if gainers.is_empty() {
-            return prose![from, " is the immediate dominator of its successor ", to, ", or has it in its frontier already, so no frontier grows."];
+            return prose![
+                from,
+                " is the immediate dominator of its successor ",
+                to,
+                ", or has it in its frontier already, so no frontier grows."
+            ];
         }
-        let dominate = verb(gainers.len(), ", which dominates its predecessor ", ", which dominate its predecessor ");
-        prose![to.clone(), " joins the frontier of ", listed(&names.blocks, gainers.iter().copied()), dominate, from, " without strictly dominating ", to, "."]
+        let dominate = verb(
+            gainers.len(),
+            ", which dominates its predecessor ",
+            ", which dominate its predecessor ",
+        );
+        prose![
+            to.clone(),
+            " joins the frontier of ",
+            listed(&names.blocks, gainers.iter().copied()),
+            dominate,
+            from,
+            " without strictly dominating ",
+            to,
+            "."
+        ]
     }
 
     fn of_placement(&self, step: &Placement) -> Prose {
@@ -93,11 +112,31 @@ impl SsaSteps {
         match step.pruned {
             _ if !placed.is_empty() => {
                 let joins = listed(&names.blocks, placed.iter().map(|phi| phi.node));
-                let queued = if step.queued.is_empty() { "." } else { ", which is a new definition for the worklist." };
-                prose![lead, ", so ", joins, ", in its frontier, ", verb(placed.len(), "gets a phi", "each get a phi"), queued]
+                let queued = if step.queued.is_empty() {
+                    "."
+                } else {
+                    ", which is a new definition for the worklist."
+                };
+                prose![
+                    lead,
+                    ", so ",
+                    joins,
+                    ", in its frontier, ",
+                    verb(placed.len(), "gets a phi", "each get a phi"),
+                    queued
+                ]
             }
-            Some(join) => prose![lead, ", but ", names.block(join), ", in its frontier, needs no phi: ", variable, " is dead there."],
-            None if self.ssa.frontiers[step.node].is_empty() => prose![lead, ", and its frontier is empty, so no phi is needed."],
+            Some(join) => prose![
+                lead,
+                ", but ",
+                names.block(join),
+                ", in its frontier, needs no phi: ",
+                variable,
+                " is dead there."
+            ],
+            None if self.ssa.frontiers[step.node].is_empty() => {
+                prose![lead, ", and its frontier is empty, so no phi is needed."]
+            }
             None => prose![lead, ", and its frontier has the phis already."],
         }
     }
@@ -119,7 +158,13 @@ impl SsaSteps {
         let parts = Vec::from_iter(parts.into_iter().filter(|part| !part.1.is_empty()));
         let (mut sentence, last) = (prose![names.block(step.node)], parts.len());
         for ((lead, named, tail), place) in parts.into_iter().zip(1..) {
-            let joint = if place == 1 { "" } else if place == last { ", and" } else { "," };
+            let joint = if place == 1 {
+                ""
+            } else if place == last {
+                ", and"
+            } else {
+                ","
+            };
             sentence = prose![sentence, joint, lead, versions(named), tail];
         }
         prose![sentence, if last == 0 { " has nothing to rename." } else { "." }]
@@ -210,26 +255,50 @@ impl Demonstration for SsaSteps {
         progress.phis.iter().for_each(|phi| phis_of[phi.node].push(phi));
         for (node, phis) in phis_of.iter().enumerate() {
             if progress.renamings.is_empty() {
-                let text = format!("DF {}", names::brief(&names.blocks, progress.frontiers[node].iter().copied()));
+                let text = format!(
+                    "DF {}",
+                    names::brief(&names.blocks, progress.frontiers[node].iter().copied())
+                );
                 shown.labels.extend(names.label(node, true, text, gainers.contains(&node)));
             }
-            let mut spelled = Vec::from_iter(phis.iter().take(PHIS_ON_GRAPH).map(|phi| self.spell(phi, &progress)));
-            spelled.extend(phis.get(PHIS_ON_GRAPH).map(|_| format!("+{}", phis.len() - PHIS_ON_GRAPH)));
+            let mut spelled = Vec::from_iter(
+                phis.iter().take(PHIS_ON_GRAPH).map(|phi| self.spell(phi, &progress)),
+            );
+            spelled.extend(
+                phis.get(PHIS_ON_GRAPH).map(|_| format!("+{}", phis.len() - PHIS_ON_GRAPH)),
+            );
             if !phis.is_empty() {
-                shown.labels.extend(names.label(node, false, spelled.join("  "), joins.contains(&node)));
+                shown.labels.extend(names.label(
+                    node,
+                    false,
+                    spelled.join("  "),
+                    joins.contains(&node),
+                ));
             }
         }
         let span = |op| procedure.code.ir.op_span(op);
         for renaming in progress.renamings {
-            shown.marks.extend(renaming.loads.iter().map(|&(op, it)| tag(span(op), format!("= {}", names.version(it)))));
-            shown.marks.extend(renaming.stores.iter().map(|&(op, it)| tag(span(op), format!("defines {}", names.version(it)))));
+            shown.marks.extend(
+                renaming
+                    .loads
+                    .iter()
+                    .map(|&(op, it)| tag(span(op), format!("= {}", names.version(it)))),
+            );
+            shown.marks.extend(
+                renaming
+                    .stores
+                    .iter()
+                    .map(|&(op, it)| tag(span(op), format!("defines {}", names.version(it)))),
+            );
         }
 
         shown.items.extend(self.stacks(progress.renamings));
         if let Some(node) = names.node_at(selected).or(node) {
             let frontier = names::set(&names.blocks, progress.frontiers[node].iter().copied());
             shown.items.push(line(prose!["The frontier of ", names.block(node), ": ", frontier]));
-            shown.items.extend(paragraphs(phis_of[node].iter().map(|phi| code(self.spell(phi, &progress)).into()).collect()));
+            shown.items.extend(paragraphs(
+                phis_of[node].iter().map(|phi| code(self.spell(phi, &progress)).into()).collect(),
+            ));
         }
         shown.items.push(Item::Aside("A block's dominance frontier (DF) is where its dominance ends, and where what it defines meets other definitions.".into()));
         shown
@@ -239,10 +308,17 @@ impl Demonstration for SsaSteps {
         let (names, progress) = (&self.specimen.names, self.after(step));
         let blocks = match prediction {
             Prediction::Next => self.worklist(&progress).1.into_iter().take(1).collect(),
-            Prediction::Frontier(block) => progress.frontiers[names::find(&names.blocks, block)?].clone(),
+            Prediction::Frontier(block) => {
+                progress.frontiers[names::find(&names.blocks, block)?].clone()
+            }
             Prediction::Phis(variable) => {
                 let variable = names::find(&names.variables, variable)?;
-                progress.phis.iter().filter(|phi| phi.result.variable == variable).map(|phi| phi.node).collect()
+                progress
+                    .phis
+                    .iter()
+                    .filter(|phi| phi.result.variable == variable)
+                    .map(|phi| phi.node)
+                    .collect()
             }
             _ => return None,
         };

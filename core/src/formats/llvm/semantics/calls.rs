@@ -29,7 +29,8 @@ impl Body<'_, '_> {
             _ => written,
         };
         let first = *self.lexer();
-        let intrinsic = first.name().strip_prefix("llvm.").filter(|_| first.kind == LlvmToken::Global);
+        let intrinsic =
+            first.name().strip_prefix("llvm.").filter(|_| first.kind == LlvmToken::Global);
         if intrinsic.is_some_and(super::intrinsics::is_annotation) {
             return self.module.builder.number(Scalar::Integer(64), 0);
         }
@@ -37,11 +38,13 @@ impl Body<'_, '_> {
         if first.word() == "asm" {
             return self.inline_assembly(result);
         }
-        if let Some(name) = intrinsic.or(Some(first.name()).filter(|it| super::gpu::is_builtin(it))) {
+        if let Some(name) = intrinsic.or(Some(first.name()).filter(|it| super::gpu::is_builtin(it)))
+        {
             self.lexer().advance();
             let arguments = Vec::from_iter(self.arguments(false)?.into_iter().map(|it| it.value));
             let name = &Vec::from_iter(name.split('.'));
-            let lowered = self.intrinsic(&Intrinsic { name, arguments: &arguments, result: &result, flags })?;
+            let lowered =
+                self.intrinsic(&Intrinsic { name, arguments: &arguments, result: &result, flags })?;
             return lowered.ok_or_else(|| Unsupported::named(first.name()));
         }
         let callee = self.value(self.module.builder.pointer_type().into())?;
@@ -56,7 +59,10 @@ impl Body<'_, '_> {
         while self.module.parser.list_goes_on(b')', std::mem::take(&mut is_first))? {
             let ty = self.module.parser.ty()?;
             if ty == LlvmType::Metadata {
-                while !self.lexer().at(b',') && self.lexer().nesting() >= 0 && self.lexer().kind != LlvmToken::End {
+                while !self.lexer().at(b',')
+                    && self.lexer().nesting() >= 0
+                    && self.lexer().kind != LlvmToken::End
+                {
                     self.lexer().skip();
                 }
                 continue;
@@ -70,7 +76,10 @@ impl Body<'_, '_> {
                 self.module.builder.require_defined(&value);
             }
             let bytes = attributes.pointee_bytes.filter(|_| attributes.has(Attribute::BY_VALUE));
-            arguments.push(Argument { value, copied: bytes.map(|bytes| Type::sequence(Scalar::Integer(8), bytes)) });
+            arguments.push(Argument {
+                value,
+                copied: bytes.map(|bytes| Type::sequence(Scalar::Integer(8), bytes)),
+            });
         }
         Ok(arguments)
     }

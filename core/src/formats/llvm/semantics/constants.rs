@@ -49,7 +49,9 @@ impl Lowering<'_> {
                 let block = it.parser.lexer.take().key();
                 Ok(it.block_address(function, block))
             })?,
-            (_, opcode) if keywords::opcode(opcode).is_some() => self.expression(opcode, ty)?.into(),
+            (_, opcode) if keywords::opcode(opcode).is_some() => {
+                self.expression(opcode, ty)?.into()
+            }
             _ => number(first.text(), ty).ok_or_else(|| Unsupported::named(first.text()))?,
         })
     }
@@ -72,7 +74,9 @@ impl Lowering<'_> {
     /// A scalar of one word, and its width.
     fn constant_word(&mut self) -> Lowered<(Word, u32)> {
         match self.typed_constant()? {
-            (Type::Scalar(scalar), constant) if scalar.words() == 1 => Ok((constant.word().unwrap_or_default(), scalar.bits())),
+            (Type::Scalar(scalar), constant) if scalar.words() == 1 => {
+                Ok((constant.word().unwrap_or_default(), scalar.bits()))
+            }
             _ => Err(WIDE_EXPRESSION),
         }
     }
@@ -87,11 +91,16 @@ impl Lowering<'_> {
         }
         let word = self.in_parentheses(|it| match opcode {
             "getelementptr" => it.constant_address(),
-            "bitcast" | "addrspacecast" | "inttoptr" | "ptrtoint" | "ptrtoaddr" | "trunc" | "zext" => {
+            "bitcast" | "addrspacecast" | "inttoptr" | "ptrtoint" | "ptrtoaddr" | "trunc"
+            | "zext" => {
                 let (word, _) = it.constant_word()?;
                 it.parser.lexer.expect_word("to")?;
                 it.ty()?;
-                Ok(if opcode.ends_with("cast") { word } else { Word { mark: word.mark.spread(), ..word } })
+                Ok(if opcode.ends_with("cast") {
+                    word
+                } else {
+                    Word { mark: word.mark.spread(), ..word }
+                })
             }
             _ => {
                 let (Word { bits: left, .. }, _) = it.constant_word()?;

@@ -47,12 +47,23 @@ impl<'a> Lowering<'a> {
         let header = Span { end: code.ir.block_span(entry).start, ..symbol.span };
         self.builder.start_function(routine, header);
         let places: FxHashMap<_, _> = blocks.iter().copied().zip(0..).collect();
-        let successors = |&block: &Block| code.ir.successors(block).filter_map(|it| places.get(&it).copied());
+        let successors =
+            |&block: &Block| code.ir.successors(block).filter_map(|it| places.get(&it).copied());
         // In this order every value is defined before it is used, except by a phi.
         let order = Graph::from_successors(blocks.iter().map(successors)).reverse_postorder();
         let fuses = !self.triple.contains("86") || self.features(header).contains("+fma");
         let (values, labels, arrivals, phis) = Default::default();
-        let mut body = Body { module: self, code, name: &symbol.name, header, fuses, values, labels, arrivals, phis };
+        let mut body = Body {
+            module: self,
+            code,
+            name: &symbol.name,
+            header,
+            fuses,
+            values,
+            labels,
+            arrivals,
+            phis,
+        };
         match body.parameters(entry) {
             Ok(()) => {
                 let label = body.label(entry);
@@ -63,7 +74,8 @@ impl<'a> Lowering<'a> {
             Err(unsupported) => body.module.builder.unsupported(unsupported),
         }
         self.builder.end_function(header.of(&code.text).contains("...)"));
-        let describe = |&value| Parameter { name: code.value_name(value).to_owned(), ..Parameter::default() };
+        let describe =
+            |&value| Parameter { name: code.value_name(value).to_owned(), ..Parameter::default() };
         code.ir.arguments(entry).iter().map(describe).collect()
     }
 
@@ -74,7 +86,8 @@ impl<'a> Lowering<'a> {
         let mut features = String::new();
         while lexer.kind != LlvmToken::End && !lexer.at(b'{') {
             let number = lexer.numbered().filter(|_| lexer.kind == LlvmToken::Hash);
-            let group = number.and_then(|number| self.parser.definitions.attribute_groups.get(&number));
+            let group =
+                number.and_then(|number| self.parser.definitions.attribute_groups.get(&number));
             features.extend(group.and_then(|&offset| text[offset as usize..].lines().next()));
             lexer.skip();
         }
@@ -110,7 +123,8 @@ impl<'a> Body<'_, 'a> {
             let span = self.code.ir.op_span(op);
             self.module.builder.operation(span);
             self.module.site = self.module.builder.site();
-            *self.lexer() = Lexer::new(&self.module.parser.text[..span.end as usize], span.start as usize);
+            *self.lexer() =
+                Lexer::new(&self.module.parser.text[..span.end as usize], span.start as usize);
             if let Err(unsupported) = self.operation(op, block) {
                 return self.module.builder.unsupported(unsupported);
             }
@@ -130,7 +144,8 @@ impl<'a> Body<'_, 'a> {
         let result = match opcode {
             "phi" => self.phi(op, block, name.unwrap_or_default())?,
             "invoke" => {
-                let [normal, unwind] = self.targets(op).try_into().map_err(|_| Unsupported::ILL_TYPED)?;
+                let [normal, unwind] =
+                    self.targets(op).try_into().map_err(|_| Unsupported::ILL_TYPED)?;
                 let unwind = self.edge(block, unwind);
                 let result = self.call(Some(unwind))?;
                 let result = self.define(name, result)?;
@@ -164,7 +179,9 @@ impl<'a> Body<'_, 'a> {
         match self.values.get(&name.key().into_owned()) {
             Some(value) if value.ty.words() == ty.words() => Ok(Operand { at: value.at, ty }),
             Some(_) => Err(Unsupported::ILL_TYPED),
-            None => Err(Unsupported(format!("a use of `{}` that its definition does not dominate", name.text()).into())),
+            None => Err(Unsupported(
+                format!("a use of `{}` that its definition does not dominate", name.text()).into(),
+            )),
         }
     }
 
@@ -201,7 +218,9 @@ impl<'a> Body<'_, 'a> {
             for (from, jump) in self.arrivals[block].clone() {
                 let Some(&offset) = incoming.get(&from) else { continue };
                 *self.lexer() = Lexer::new(self.module.parser.text, offset);
-                _ = self.value(inbox.ty.clone()).and_then(|value| self.module.builder.pass(jump, &inbox, &value));
+                _ = self
+                    .value(inbox.ty.clone())
+                    .and_then(|value| self.module.builder.pass(jump, &inbox, &value));
             }
         }
     }
@@ -251,11 +270,18 @@ impl<'a> Body<'_, 'a> {
         let builder = &mut self.module.builder;
         if selector.ty.words() == 1 {
             let numbers = cases.iter().map(|case| case.word().unwrap_or_default().bits);
-            return builder.switch(&selector, default, &Vec::from_iter(numbers.zip(targets.iter().copied())));
+            return builder.switch(
+                &selector,
+                default,
+                &Vec::from_iter(numbers.zip(targets.iter().copied())),
+            );
         }
         let mut place = builder.number(crate::program::Scalar::Integer(32), 0)?;
         for (case, number) in cases.iter().zip(1..) {
-            let (case, number) = (builder.constant(selector.ty.clone(), case)?, builder.number(place.ty.clone(), number)?);
+            let (case, number) = (
+                builder.constant(selector.ty.clone(), case)?,
+                builder.number(place.ty.clone(), number)?,
+            );
             let is_equal = builder.plain(IntegerOp::EQUAL, &selector, &case)?;
             place = builder.select(&is_equal, &number, &place)?;
         }
@@ -280,10 +306,21 @@ impl<'a> Body<'_, 'a> {
     /// A terminator that leaves the function.
     fn exit(&mut self, opcode: &str) -> Lowered<()> {
         match opcode {
-            "ret" if self.lexer().word() == "void" && self.lexer().peek().kind != LlvmToken::Mark(b'(') => self.module.builder.ret(None),
+            "ret"
+                if self.lexer().word() == "void"
+                    && self.lexer().peek().kind != LlvmToken::Mark(b'(') =>
+            {
+                self.module.builder.ret(None)
+            }
             "ret" => {
                 let value = self.operand()?;
-                if self.header.of(&self.code.text).split('@').next().is_some_and(|it| it.contains("noundef")) {
+                if self
+                    .header
+                    .of(&self.code.text)
+                    .split('@')
+                    .next()
+                    .is_some_and(|it| it.contains("noundef"))
+                {
                     self.module.builder.require_defined(&value);
                 }
                 self.module.builder.ret(Some(value));
@@ -292,7 +329,9 @@ impl<'a> Body<'_, 'a> {
                 let exception = self.operand()?.part(0).ok_or(Unsupported::ILL_TYPED)?.single()?;
                 self.module.builder.emit(Action::Resume(exception));
             }
-            "unreachable" => self.module.builder.stop(Stop::Undefined("it is promised never to be reached")),
+            "unreachable" => {
+                self.module.builder.stop(Stop::Undefined("it is promised never to be reached"))
+            }
             _ => return Err(Unsupported::named(opcode)),
         }
         Ok(())

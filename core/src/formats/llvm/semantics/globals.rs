@@ -36,7 +36,11 @@ impl<'a> Lowering<'a> {
     }
 
     /// Reads something at another offset, and comes back.
-    pub(super) fn at<T>(&mut self, offset: usize, read: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<T> {
+    pub(super) fn at<T>(
+        &mut self,
+        offset: usize,
+        read: impl FnOnce(&mut Self) -> Lowered<T>,
+    ) -> Lowered<T> {
         let there = Lexer::new(self.parser.text, offset);
         let here = std::mem::replace(&mut self.parser.lexer, there);
         let result = self.nested(read);
@@ -74,14 +78,19 @@ impl<'a> Lowering<'a> {
         let (space, ty) = match kind {
             "alias" => return self.aliased(),
             "ifunc" | "" => return Err(Unsupported::named(name.text())),
-            _ if is_gpu && space == SHARED_SPACE => (Space::Shared, self.shared_type(written, is_declared)?),
-            _ if is_declared => (Space::External, self.lower_type(written).unwrap_or_else(|_| Type::void())),
+            _ if is_gpu && space == SHARED_SPACE => {
+                (Space::Shared, self.shared_type(written, is_declared)?)
+            }
+            _ if is_declared => {
+                (Space::External, self.lower_type(written).unwrap_or_else(|_| Type::void()))
+            }
             "constant" => (Space::Constant, self.lower_type(written)?),
             _ => (Space::Global, self.lower_type(written)?),
         };
         let (initialiser, align) = (self.parser.lexer.start, self.trailing_alignment());
         let span = self.parser.lexer.span_from(first.start);
-        let address = self.builder.global(format!("@{}", plain(name.name())), span, space, ty.clone(), align);
+        let address =
+            self.builder.global(format!("@{}", plain(name.name())), span, space, ty.clone(), align);
         if space == Space::Shared {
             self.builder.initialise(address, unwritten(address));
         } else if !is_declared {
@@ -121,13 +130,15 @@ impl<'a> Lowering<'a> {
     pub(super) fn define(&mut self, pending: Pending) {
         match pending {
             Pending::Function(routine, index) => _ = self.function(routine, index),
-            Pending::Variable(address, ty, initialiser) => match self.at(initialiser, |it| it.constant(&ty)) {
-                Ok(Constant::Filled(word)) if word.mark.is_tainted() => {
-                    self.builder.initialise(address, unwritten(address));
+            Pending::Variable(address, ty, initialiser) => {
+                match self.at(initialiser, |it| it.constant(&ty)) {
+                    Ok(Constant::Filled(word)) if word.mark.is_tainted() => {
+                        self.builder.initialise(address, unwritten(address));
+                    }
+                    Ok(contents) => self.builder.initialise(address, contents),
+                    Err(_) => self.builder.withhold(address),
                 }
-                Ok(contents) => self.builder.initialise(address, contents),
-                Err(_) => self.builder.withhold(address),
-            },
+            }
         }
     }
 
@@ -142,7 +153,10 @@ impl<'a> Lowering<'a> {
                 LlvmToken::Number => priority = lexer.text().parse::<u32>().ok(),
                 LlvmToken::Global if let Some(priority) = priority.take() => {
                     let is_declared = self.global(lexer).is_ok();
-                    constructors.extend(is_declared.then(|| (priority, self.builder.routine(&plain(lexer.name())).0)));
+                    constructors.extend(
+                        is_declared
+                            .then(|| (priority, self.builder.routine(&plain(lexer.name())).0)),
+                    );
                 }
                 _ => {}
             }

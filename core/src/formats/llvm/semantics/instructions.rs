@@ -87,12 +87,14 @@ impl Body<'_, '_> {
             "fence" => self.module.builder.fresh(Type::void()),
             "landingpad" => self.landing_pad(),
             "icmp" => {
-                let op = IntegerOp::comparison(self.lexer().take().text()).ok_or(Unsupported::ILL_TYPED)?;
+                let op = IntegerOp::comparison(self.lexer().take().text())
+                    .ok_or(Unsupported::ILL_TYPED)?;
                 let [left, right] = self.pair()?;
                 self.module.builder.integer(op, flags, &left, &right)
             }
             "fcmp" => {
-                let op = FloatOp::comparison(self.lexer().take().text()).ok_or(Unsupported::ILL_TYPED)?;
+                let op = FloatOp::comparison(self.lexer().take().text())
+                    .ok_or(Unsupported::ILL_TYPED)?;
                 let [left, right] = self.pair()?;
                 self.module.builder.float(op, flags, &[&left, &right])
             }
@@ -105,7 +107,9 @@ impl Body<'_, '_> {
                 self.module.builder.float(op, flags, &[&left, &right])
             }
             _ => {
-                let first = self.operand().map_err(|it| if keywords::opcode(opcode).is_some() { it } else { Unsupported::named(opcode) })?;
+                let first = self.operand().map_err(|it| {
+                    if keywords::opcode(opcode).is_some() { it } else { Unsupported::named(opcode) }
+                })?;
                 self.with_operand(opcode, flags, &first)
             }
         }
@@ -202,7 +206,11 @@ impl Body<'_, '_> {
         if result.ty.words() != 2 {
             return Err(Unsupported::ILL_TYPED);
         }
-        self.module.builder.emit(Action::LandingPad { to: result.at, types: types.into(), cleans_up });
+        self.module.builder.emit(Action::LandingPad {
+            to: result.at,
+            types: types.into(),
+            cleans_up,
+        });
         Ok(result)
     }
 }

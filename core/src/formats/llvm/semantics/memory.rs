@@ -45,7 +45,13 @@ impl Lowering<'_> {
         Ok(offset as i64)
     }
 
-    fn scalar_address(&mut self, mut walk: Walk, base: &Operand, indices: &[Operand], flags: Flags) -> Lowered {
+    fn scalar_address(
+        &mut self,
+        mut walk: Walk,
+        base: &Operand,
+        indices: &[Operand],
+        flags: Flags,
+    ) -> Lowered {
         let (mut address, mut bytes) = (None, 0_i64);
         for index in indices {
             let bits = index.ty.lane().ok_or(Unsupported::ILL_TYPED)?.bits();
@@ -57,7 +63,12 @@ impl Lowering<'_> {
                 None => {
                     let scaled = Some((index, self.walk_array(&mut walk)?));
                     let from = address.as_ref().unwrap_or(base);
-                    address = Some(self.builder.offset(from, scaled, std::mem::take(&mut bytes), flags)?);
+                    address = Some(self.builder.offset(
+                        from,
+                        scaled,
+                        std::mem::take(&mut bytes),
+                        flags,
+                    )?);
                 }
             }
         }
@@ -75,7 +86,10 @@ fn packed(ty: &Type) -> Option<Scalar> {
             if let Type::Scalar(Scalar::Integer(bits)) = **element
                 && bits % 8 != 0 =>
         {
-            u32::try_from(u64::from(bits).saturating_mul(*count)).ok().filter(|&it| it > 0).map(Scalar::Integer)
+            u32::try_from(u64::from(bits).saturating_mul(*count))
+                .ok()
+                .filter(|&it| it > 0)
+                .map(Scalar::Integer)
         }
         _ => None,
     }
@@ -98,7 +112,9 @@ impl Body<'_, '_> {
     /// Passes `atomic`, `volatile` and the like, and says whether the first was among them.
     fn qualifiers(&mut self) -> bool {
         let mut is_atomic = false;
-        while let word @ ("atomic" | "volatile" | "weak" | "inalloca" | "swifterror") = self.lexer().word() {
+        while let word @ ("atomic" | "volatile" | "weak" | "inalloca" | "swifterror") =
+            self.lexer().word()
+        {
             is_atomic |= word == "atomic";
             self.lexer().advance();
         }
@@ -111,7 +127,8 @@ impl Body<'_, '_> {
         let has_count = self.lexer().at(b',') && self.lexer().peek().word().starts_with('i');
         let count = if has_count { Some(self.next_operand()?) } else { None };
         let (element, stride) = (self.module.lower_type(written)?, self.module.stride(written)?);
-        let allocation = Allocation { space: Space::Stack, element, stride, align: self.trailer()?.0 };
+        let allocation =
+            Allocation { space: Space::Stack, element, stride, align: self.trailer()?.0 };
         self.module.builder.allocate(allocation, count.as_ref())
     }
 
@@ -123,7 +140,9 @@ impl Body<'_, '_> {
         let packed = packed(&ty).filter(|_| self.module.parser.tables.types.is_vector(written));
         let (builder, manner) = (&mut self.module.builder, Manner { align, is_atomic });
         let value = match packed {
-            Some(integer) => builder.load(&pointer, integer, manner).and_then(|it| builder.bitcast(&it, ty))?,
+            Some(integer) => {
+                builder.load(&pointer, integer, manner).and_then(|it| builder.bitcast(&it, ty))?
+            }
             None => builder.load(&pointer, ty, manner)?,
         };
         if is_defined {
@@ -154,7 +173,9 @@ impl Body<'_, '_> {
             return self.module.scalar_address(walk, &operands[0], &operands[1..], flags);
         };
         let lane = |lane: usize| {
-            let scalars = Vec::from_iter(operands.iter().map(|it| it.part(lane).unwrap_or_else(|| it.clone())));
+            let scalars = Vec::from_iter(
+                operands.iter().map(|it| it.part(lane).unwrap_or_else(|| it.clone())),
+            );
             self.module.scalar_address(walk, &scalars[0], &scalars[1..], flags)
         };
         let addresses = (0..vector.parts().len()).map(lane).collect::<Lowered<Vec<_>>>()?;
@@ -166,12 +187,15 @@ impl Body<'_, '_> {
         self.qualifiers();
         let name = self.lexer().take().text();
         let (pointer, value) = (self.operand()?, self.next_operand()?);
-        self.module.builder.update(&pointer, value.ty.clone(), |builder, old| combine(builder, name, old, &value))
+        self.module
+            .builder
+            .update(&pointer, value.ty.clone(), |builder, old| combine(builder, name, old, &value))
     }
 
     pub fn exchange(&mut self) -> Lowered {
         self.qualifiers();
-        let (pointer, expected, new) = (self.operand()?, self.next_operand()?, self.next_operand()?);
+        let (pointer, expected, new) =
+            (self.operand()?, self.next_operand()?, self.next_operand()?);
         let (builder, manner) = (&mut self.module.builder, Manner { is_atomic: true, align: 0 });
         let old = builder.load(&pointer, new.ty.clone(), manner)?;
         let is_expected = builder.plain(IntegerOp::EQUAL, &old, &expected)?;
@@ -185,7 +209,12 @@ impl Body<'_, '_> {
         self.lexer().expect(b',')?;
         let (ty, builder) = (self.module.ty()?, &mut self.module.builder);
         let (abi, manner) = (builder.abi(), Manner::default());
-        let holder = builder.offset(&list, None, abi.argument_pointer.unwrap_or(0) as i64, Flags::empty())?;
+        let holder = builder.offset(
+            &list,
+            None,
+            abi.argument_pointer.unwrap_or(0) as i64,
+            Flags::empty(),
+        )?;
         let place = builder.load(&holder, builder.pointer_type(), manner)?;
         let bytes = ty.bytes().min(1 << 30).next_multiple_of(abi.argument_slot);
         let next = builder.offset(&place, None, bytes as i64, Flags::empty())?;
@@ -199,9 +228,14 @@ pub fn combine(builder: &mut Builder, name: &str, old: &Operand, value: &Operand
     let compare = |relation| IntegerOp::Compare(relation, Sign::Unsigned);
     match name {
         "xchg" => Ok(value.clone()),
-        "nand" => builder.plain(IntegerOp::And, old, value).and_then(|it| builder.with_number(IntegerOp::Xor, &it, -1)),
+        "nand" => builder
+            .plain(IntegerOp::And, old, value)
+            .and_then(|it| builder.with_number(IntegerOp::Xor, &it, -1)),
         "uinc_wrap" => {
-            let (wraps, zero) = (builder.plain(compare(!Relation::LESS), old, value)?, builder.number(old.ty.clone(), 0)?);
+            let (wraps, zero) = (
+                builder.plain(compare(!Relation::LESS), old, value)?,
+                builder.number(old.ty.clone(), 0)?,
+            );
             let next = builder.with_number(IntegerOp::ADD, old, 1)?;
             builder.select(&wraps, &zero, &next)
         }

@@ -57,8 +57,18 @@ pub(super) fn lower(module: &LlvmModule, index: usize) -> Option<Program> {
     let parser = Parser::new(&module.text, Lexer::new(&module.text, 0), definitions, &mut tables);
     let (types, globals, block_addresses, site) = Default::default();
     let (builder, pending) = (Builder::new(abi), Vec::new());
-    let mut lowering =
-        Lowering { module, parser, builder, triple, types, globals, pending, block_addresses, site, has_threads: false };
+    let mut lowering = Lowering {
+        module,
+        parser,
+        builder,
+        triple,
+        types,
+        globals,
+        pending,
+        block_addresses,
+        site,
+        has_threads: false,
+    };
     let (routine, address) = lowering.builder.routine(&symbol.name);
     lowering.globals.insert(Key::Name(symbol.name.as_bytes().into()), address);
     let parameters = lowering.function(routine, index);
@@ -66,14 +76,20 @@ pub(super) fn lower(module: &LlvmModule, index: usize) -> Option<Program> {
     while let Some(pending) = lowering.pending.pop() {
         lowering.define(pending);
     }
-    let is_kernel = symbol.span.of(&module.text).split('@').next().is_some_and(|it| it.contains("_kernel "));
+    let is_kernel =
+        symbol.span.of(&module.text).split('@').next().is_some_and(|it| it.contains("_kernel "));
     let warp_size = lowering.warp_size(symbol.span);
     let kernel = (is_kernel || lowering.has_threads).then_some(Kernel { block: None, warp_size });
-    let is_little_endian = !definitions.data_layout.as_deref().is_some_and(|it| it.starts_with('E'));
+    let is_little_endian =
+        !definitions.data_layout.as_deref().is_some_and(|it| it.starts_with('E'));
     let entry = Entry { routine: Some(routine), parameters, constructors, kernel };
     Some(match is_little_endian {
         true => lowering.builder.finish(entry),
-        false => Builder::refusal(&symbol.name, symbol.span, Unsupported("a module for a big-endian machine".into())),
+        false => Builder::refusal(
+            &symbol.name,
+            symbol.span,
+            Unsupported("a module for a big-endian machine".into()),
+        ),
     })
 }
 

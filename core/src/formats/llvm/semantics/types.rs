@@ -25,13 +25,19 @@ impl Lowering<'_> {
             LlvmType::Integer(_) => return Err(Unsupported("an integer of this width".into())),
             LlvmType::Float(Some(format)) => return Ok(Scalar::Float(format).into()),
             LlvmType::Float(None) => return Err(Unsupported::named("ppc_fp128")),
-            LlvmType::Pointer(space) => return Ok(Scalar::Pointer(types.target.pointer(space).0.clamp(1, 64)).into()),
+            LlvmType::Pointer(space) => {
+                return Ok(Scalar::Pointer(types.target.pointer(space).0.clamp(1, 64)).into());
+            }
             _ if let Some(known) = self.types.get(&ty) => return Ok(known.clone()),
             _ => types.composite(ty).cloned(),
         };
         let lowered = match composite {
-            Some(Composite::Vector { scalable: true, .. }) => return Err(Unsupported("a scalable vector".into())),
-            Some(Composite::Vector { count, element, .. }) => Type::sequence(self.lower_type(element)?, count),
+            Some(Composite::Vector { scalable: true, .. }) => {
+                return Err(Unsupported("a scalable vector".into()));
+            }
+            Some(Composite::Vector { count, element, .. }) => {
+                Type::sequence(self.lower_type(element)?, count)
+            }
             Some(Composite::Array { count, element }) => {
                 let stride = self.stride(element)?;
                 Type::Sequence { element: Rc::new(self.lower_type(element)?), count, stride }
@@ -56,4 +62,5 @@ impl Lowering<'_> {
     }
 }
 
-const UNSIZED: Unsupported = Unsupported(std::borrow::Cow::Borrowed("a type whose size is not known"));
+const UNSIZED: Unsupported =
+    Unsupported(std::borrow::Cow::Borrowed("a type whose size is not known"));
