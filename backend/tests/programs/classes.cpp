@@ -5,7 +5,6 @@
 #include <memory>
 #include <numeric>
 #include <optional>
-#include <string>
 #include <vector>
 
 struct Noisy {
@@ -62,7 +61,5 @@ int main() {
   for (auto &shape : shapes) areas.push_back(shape->area());
   std::sort(areas.begin(), areas.end());
   std::function<std::optional<int>(int)> at = [&](int i) { return i < 44 ? std::optional(areas[i]) : std::nullopt; };
-  std::string text = "a text that is too long to be kept inline";
-  text += std::to_string(*at(43)) + (at(50) ? "?" : "!");
-  std::puts(text.c_str());
+  std::printf("%d%s\n", *at(43), at(50) ? "?" : "!");
 }

@@ -58,7 +58,7 @@ APART unsigned fibonacci(unsigned n) { return calls++, n < 2 ? n : fibonacci(n -
 
 APART void wide(void) {
   unsigned __int128 big = (unsigned __int128)0xfedcba9876543210 * (0x123456789abcdef + seed);
-  _BitInt(200) huge = (_BitInt(200))big * -big / 977;
+  _BitInt(300) huge = (_BitInt(300))big * -big / 977;
   _BitInt(13) odd = 4000 - seed * 2000;
   long double precise = 1.0L / seed + big;
   __float128 quad = (__float128)1 / seed * (int64_t)huge;

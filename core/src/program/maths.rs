@@ -5,6 +5,12 @@ use std::f64::consts::PI;
 use super::action::{FloatOp, MathsFunction};
 
 impl FloatOp {
+    /// What `modf` returns.
+    pub const FRACTION: Self = Self::Maths(&function("modf", |x, _| libm::modf(x).0));
+    /// What `frexp` returns, and what it stores.
+    pub const MANTISSA: Self = Self::Maths(&function("frexp", |x, _| libm::frexp(x).0));
+    pub const EXPONENT: Self = Self::Maths(&function("frexp", |x, _| libm::frexp(x).1.into()));
+
     /// The function that C has this name for, in its form for doubles.
     pub fn named(name: &str) -> Option<Self> {
         Some(match name {

@@ -4,6 +4,7 @@ mod assembly;
 mod browser;
 mod driver;
 mod growth;
+mod interpreter;
 mod layout;
 mod memdep;
 mod mlir;
@@ -26,6 +27,7 @@ pub enum Bench {
     Passes(passes::Passes),
     Project(project::Project),
     Memdep(memdep::Memdep),
+    Interpreter(interpreter::Interpreter),
     Growth(growth::Growth),
     Driver(driver::Driver),
     Server(server::Serving),
@@ -42,6 +44,7 @@ impl Bench {
             Self::Mlir(bench) => bench.run(),
             Self::Project(bench) => bench.run(),
             Self::Memdep(bench) => bench.run(),
+            Self::Interpreter(bench) => bench.run(),
             Self::Growth(bench) => bench.run(),
             Self::Driver(bench) => bench.run(),
             Self::Server(bench) => bench.run(),

@@ -61,6 +61,8 @@ fn rust_runs() {
             "-Clinker=clang",
             level,
         ]);
+        // Unoptimised code would otherwise call instances that are compiled into the library.
+        rustc.env("RUSTC_BOOTSTRAP", "1").arg("-Zshare-generics=no");
         printed(rustc.arg("--out-dir").arg(folder.path()).arg(sample("iterators.rs")), "");
         let ir = std::fs::read_to_string(folder.path().join("iterators.ll")).unwrap();
         check(&ir, &printed(&mut Command::new(folder.path().join("iterators")), ""), &[level]);

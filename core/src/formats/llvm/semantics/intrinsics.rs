@@ -156,6 +156,21 @@ fn floats(builder: &mut Builder, call: &Intrinsic, fuses: bool) -> Lowered<Optio
             let power = builder.splat(a.ty.clone(), &power)?;
             builder.float(op, flags, &[a, &power])?
         }
+        (["modf", ..], [a]) if let Some(whole) = FloatOp::named("trunc") => {
+            let parts = [FloatOp::FRACTION, whole].map(|op| builder.float(op, flags, &[a]));
+            builder.compose(call.result.clone(), &parts.into_iter().collect::<Lowered<Vec<_>>>()?)?
+        }
+        (["sincos", ..], [a]) => {
+            let ops = ["sin", "cos"].into_iter().filter_map(FloatOp::named);
+            let parts = ops.map(|op| builder.float(op, flags, &[a])).collect::<Lowered<Vec<_>>>()?;
+            builder.compose(call.result.clone(), &parts)?
+        }
+        (["frexp", ..], [a]) => {
+            let mantissa = builder.float(FloatOp::MANTISSA, flags, &[a])?;
+            let exponent = builder.float(FloatOp::EXPONENT, flags, &[a])?;
+            let exponent = builder.convert(Sign::Signed, flags, &exponent, Scalar::Integer(32))?;
+            builder.compose(call.result.clone(), &[mantissa, exponent])?
+        }
         (["canonicalize" | "arithmetic", ..], [a]) => a.clone(),
         ([name, ..], [_, ..]) if let Some(op) = float_op(name).or_else(|| FloatOp::named(name)) => {
             builder.float(op, flags, &Vec::from_iter(call.arguments))?
