@@ -1,6 +1,6 @@
 // A profile, LLVM's estimate, and inline stacks.
 
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expectAccessible } from "./support/accessibility.ts";
 import { Graph } from "./support/graph.ts";
@@ -42,6 +42,9 @@ test("a dropped profile orders the loops and shades the graph, and a link keeps 
   await app.view.getByRole("list", { name: "The hottest functions" }).getByRole("button", { name: "work" }).click();
   await expect(app.view.locator(".header.hot")).toHaveCount(1);
   await expect(app.view.locator(".glow.hot")).toHaveCount(1);
+  const download = page.waitForEvent("download");
+  await new Graph(app).menu("Save as SVG");
+  expect(readFileSync(await (await download).path(), "utf8")).toContain('class="glow hot"');
   await expect(app.section("Heat")).toContainText("The function has 80% of perf.txt");
   await app.settled();
   await expectAccessible(page);

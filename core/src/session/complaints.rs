@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Document;
 use crate::ir::SourcePosition;
 use crate::text::{Diagnostic, Span};
-use crate::view::function::FunctionState;
-use crate::view::function::base_name;
+use crate::view::function::{FunctionState, is_same_file};
 use crate::view::problem;
 use crate::view::selection::Target;
 use crate::workspace::{Message, Position};
@@ -50,8 +49,7 @@ impl Document {
             return Vec::from_iter(function.span_around(offset));
         }
         let is_there = |from: &SourcePosition| {
-            (base_name(&from.file), from.line, from.column)
-                == (base_name(&at.file), at.line, at.column)
+            (from.line, from.column) == (at.line, at.column) && is_same_file(&from.file, &at.file)
         };
         let comes_from_there =
             |op: &_| function.notes.positions.get(op).is_some_and(|all| all.iter().any(is_there));

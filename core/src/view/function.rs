@@ -133,6 +133,11 @@ pub fn is_source(source: Option<&str>, path: &str) -> bool {
     source == path || ends_with(&source, &path) || (ends_with(&path, &source) && !is_library(&path))
 }
 
+/// Whether two tools mean one file, though only one of them may give its whole path.
+pub fn is_same_file(one: &str, other: &str) -> bool {
+    is_source(Some(one), other) || is_source(Some(other), one)
+}
+
 fn is_absolute(path: &str) -> bool {
     path.starts_with('/') || path.get(1..2) == Some(":")
 }

@@ -34,12 +34,13 @@ impl Format {
 pub fn save(canvas: Canvas, format: Format) {
     let Some(scene) = canvas.scene.get() else { return };
     let (marks, curves) = (canvas.marks.get(), canvas.curves.get());
-    let bare_loops = !canvas.frames_loops.get();
+    let (hot_edges, bare_loops) = (canvas.hot_edges.get(), !canvas.frames_loops.get());
     let camera = canvas.lens.camera.get();
     let name = canvas.page.peek(|state| Some(state.screen.function.as_ref()?.short_name.clone()));
     let stem: String = name.unwrap_or_default().chars().take(80).collect();
     spawn_local(async move {
-        let whole = Dressing { marks: &marks, curves: &curves, bare_loops, crop: None, far: None };
+        let (marks, curves, hot_edges) = (&marks[..], &curves[..], &hot_edges[..]);
+        let whole = Dressing { marks, curves, hot_edges, bare_loops, crop: None, far: None };
         let (file, extension) = match format {
             Format::Svg => (blob(&scene.to_svg(whole), "image/svg+xml"), "svg"),
             Format::Dot => (blob(&scene.to_dot(), "text/vnd.graphviz"), "dot"),

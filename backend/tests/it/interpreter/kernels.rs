@@ -11,8 +11,8 @@ use crate::support::{Ran, run};
 fn modules(flags: &str) -> Vec<String> {
     let (server, source) = (without_sdk(), std::fs::read_to_string(sample("kernels.cu")).unwrap());
     let compile = |(language, level): (Language, &str)| {
-        let compilation = server
-            .compile(&Input { flags: format!("{level} {flags}"), ..Input::new(language, &source) });
+        let compilation =
+            server.compile(&Input::new(language, &source, format!("{level} {flags}")));
         let mut texts = compilation.outputs.into_iter().map(|output| output.text);
         texts.find(|text| text.contains("_kernel void @multiply")).expect("the device's IR")
     };

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use crate::formats::assembly::AssemblyModule;
 use crate::ir::{Block, Op, SourcePosition};
 use crate::text::Span;
-use crate::view::function::base_name;
+use crate::view::function::is_same_file;
 use crate::view::graph::FunctionContext;
 use crate::view::selection::Target;
 
@@ -90,8 +90,7 @@ fn are_alike(one: &str, other: &str) -> bool {
 }
 
 fn is_same_place(one: &SourcePosition, other: &SourcePosition) -> bool {
-    (one.line, one.column, base_name(&one.file))
-        == (other.line, other.column, base_name(&other.file))
+    (one.line, one.column) == (other.line, other.column) && is_same_file(&one.file, &other.file)
 }
 
 /// The name of a block of IR, or of the one that a machine block is from: `bb.2.for.body`, or

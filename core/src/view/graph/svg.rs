@@ -6,7 +6,7 @@ use std::fmt::{self, Write};
 use super::arrow::Curve;
 use super::line::printable;
 use super::metrics::{HEADER, PADDING, ROW, label_width, row_width};
-use super::overlay::Mark;
+use super::overlay::{HotEdge, Mark};
 use super::path::Path;
 use super::scene::{Action, Frame, FrameKind, Node, Row, Scene, Wire, WireKind};
 use super::sketch::{Label, Sketch};
@@ -24,6 +24,8 @@ pub struct Dressing<'a> {
     pub marks: &'a [Mark],
     /// Arrows between rows.
     pub curves: &'a [Curve],
+    /// Edges that glow.
+    pub hot_edges: &'a [HotEdge],
     /// Loops have no frames.
     pub bare_loops: bool,
     /// Only this part is shown.
@@ -71,6 +73,7 @@ impl Scene {
             nodes.try_for_each(|(node, shades)| write_node(out, node, shades))?;
         }
         self.write_tags(out, dressing.marks)?;
+        self.write_glow(out, dressing.hot_edges)?;
         self.wires.iter().try_for_each(|wire| write_wire(out, wire))?;
         dressing.curves.iter().try_for_each(|curve| write_curve(out, curve))?;
         writeln!(out, "</svg>")
@@ -85,6 +88,7 @@ impl Scene {
                 write_rect(out, &format!("frame {}", frame.kind.class()), frame.rect, 10)?;
             }
         }
+        self.write_glow(out, dressing.hot_edges)?;
         for (index, kind) in WireKind::ALL.into_iter().enumerate() {
             write_line(
                 out,
@@ -110,6 +114,12 @@ impl Scene {
             writeln!(out, "</g>")?;
         }
         writeln!(out, "</g>")
+    }
+
+    fn write_glow(&self, out: &mut impl Write, edges: &[HotEdge]) -> fmt::Result {
+        self.hot_wires(edges).into_iter().try_for_each(|(warmth, path)| {
+            writeln!(out, r#"<path class="glow {}" d="{}"/>"#, warmth.class(), path.0)
+        })
     }
 
     /// The tag of each row, after its text, and of each header, above it.

@@ -158,11 +158,13 @@ fn floats(builder: &mut Builder, call: &Intrinsic, fuses: bool) -> Lowered<Optio
         }
         (["modf", ..], [a]) if let Some(whole) = FloatOp::named("trunc") => {
             let parts = [FloatOp::FRACTION, whole].map(|op| builder.float(op, flags, &[a]));
-            builder.compose(call.result.clone(), &parts.into_iter().collect::<Lowered<Vec<_>>>()?)?
+            builder
+                .compose(call.result.clone(), &parts.into_iter().collect::<Lowered<Vec<_>>>()?)?
         }
         (["sincos", ..], [a]) => {
             let ops = ["sin", "cos"].into_iter().filter_map(FloatOp::named);
-            let parts = ops.map(|op| builder.float(op, flags, &[a])).collect::<Lowered<Vec<_>>>()?;
+            let parts =
+                ops.map(|op| builder.float(op, flags, &[a])).collect::<Lowered<Vec<_>>>()?;
             builder.compose(call.result.clone(), &parts)?
         }
         (["frexp", ..], [a]) => {
