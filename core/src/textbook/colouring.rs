@@ -77,8 +77,8 @@ impl Allocation {
     fn build(&mut self, procedure: &Procedure) {
         let live_out = self.liveness.fixed_point().outs;
         for (node, block) in procedure.blocks.iter().enumerate() {
-            let (mut live, mut edges) = (live_out[node].clone(), Vec::new());
-            for statement in block.statements.iter().rev() {
+            let mut edges = Vec::new();
+            liveness::scan(block, live_out[node], |statement, live| {
                 for &defined in &statement.defines {
                     for other in live.ones().filter(|&other| other != defined) {
                         if !self.neighbours[defined].put(other) {
@@ -87,8 +87,7 @@ impl Allocation {
                         }
                     }
                 }
-                liveness::step_back(&mut live, statement);
-            }
+            });
             self.steps.push(Decision::Build { node, edges });
         }
     }

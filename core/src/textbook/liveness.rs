@@ -6,7 +6,7 @@
 //! ```
 
 use super::solver::{Direction, Meet, Problem, Solution};
-use super::{Limit, Order, Procedure, Set, Statement};
+use super::{BasicBlock, Limit, Order, Procedure, Set, Statement};
 
 /// Solves the equations. The facts are the procedure's variables.
 pub fn solve(procedure: &Procedure, order: Order) -> Result<Solution, Limit> {
@@ -23,8 +23,31 @@ pub fn solve(procedure: &Procedure, order: Order) -> Result<Solution, Limit> {
     problem.solve(graph, order)
 }
 
+/// Calls `visit` with each statement of a block, from the last, and with what is live after it.
+pub fn scan<'a>(block: &'a BasicBlock, live_out: &Set, mut visit: impl FnMut(&'a Statement, &Set)) {
+    let mut live = live_out.clone();
+    for statement in block.statements.iter().rev() {
+        visit(statement, &live);
+        step_back(&mut live, statement);
+    }
+}
+
+/// The operations that define only variables which are dead after them.
+pub fn dead_definitions<'a>(procedure: &'a Procedure, solution: &Solution) -> Vec<&'a Statement> {
+    let mut dead = Vec::new();
+    for (block, live_out) in procedure.blocks.iter().zip(solution.fixed_point().outs) {
+        scan(block, live_out, |statement, live| {
+            let Statement { op, defines, .. } = statement;
+            if op.is_some() && !defines.is_empty() && !defines.iter().any(|&it| live.contains(it)) {
+                dead.push(statement);
+            }
+        });
+    }
+    dead
+}
+
 /// Turns what is live after a statement into what is live before it.
-pub fn step_back(live: &mut Set, statement: &Statement) {
+fn step_back(live: &mut Set, statement: &Statement) {
     for &defined in &statement.defines {
         live.remove(defined);
     }

@@ -14,8 +14,6 @@ pub mod reaching;
 mod slots;
 pub mod solver;
 pub mod ssa;
-#[cfg(test)]
-mod tests;
 
 use serde::{Deserialize, Serialize};
 
@@ -131,7 +129,7 @@ impl Order {
 
 /// A bound on the work, which keeps the record of the steps small.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("it takes more than {most} {things}")]
+#[error("the limit is {most} {things}")]
 pub struct Limit {
     /// How many there may be.
     pub most: usize,
@@ -148,6 +146,7 @@ impl Limit {
     const LIVE_RANGES: Self = Self { most: 1_000, things: "live ranges" };
     const PHI_OPERANDS: Self = Self { most: 200_000, things: "operands of phis" };
     const FRONTIERS: Self = Self { most: 200_000, things: "members of frontiers" };
+    const READS: Self = Self { most: 2_000_000, things: "reads of operands" };
     const STEPS: Self = Self { most: 20_000, things: "steps" };
 
     fn check(self, number: usize) -> Result<(), Self> {

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Limit, slots};
 use crate::analysis::{Cfg, flatten};
 use crate::graph::{Dominators, Graph, Node};
-use crate::ir::meaning::{Destination, Effect, Origin};
+use crate::ir::meaning::{Destination, Origin};
 use crate::ir::{Block, Code, Definition, Function, Op, Value};
 use crate::text::Span;
 
@@ -152,13 +152,14 @@ impl Procedure {
             });
         }
         for op in ir.ops(block) {
-            let (uses, defines) = match (self.kind, &self.code.meaning.effects[op]) {
-                (VariableKind::Values, _) => {
+            let (uses, defines) = match self.kind {
+                VariableKind::Values => {
                     (self.among(self.inputs(op)), self.among(results(&self.code, op)))
                 }
-                (_, Effect::Load(access)) => (self.among([access.location.pointer]), Vec::new()),
-                (_, Effect::Store(access)) => (Vec::new(), self.among([access.location.pointer])),
-                _ => Default::default(),
+                VariableKind::Slots => {
+                    let written = slots::stored(&self.code, op).map(|(address, _)| address);
+                    (self.among(slots::loaded(&self.code, op)), self.among(written))
+                }
             };
             statements.push(Statement { op: Some(op), span: ir.op_span(op), uses, defines });
         }
@@ -229,6 +230,6 @@ fn results(code: &Code, op: Op) -> impl Iterator<Item = Value> {
 }
 
 fn without_repeats(numbers: impl Iterator<Item = usize>) -> Vec<usize> {
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     numbers.filter(|&number| seen.insert(number)).collect()
 }

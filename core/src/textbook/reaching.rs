@@ -7,7 +7,7 @@
 //! ```
 
 use super::solver::{Direction, Meet, Problem, Solution};
-use super::{Limit, Order, Procedure, Set, Variable};
+use super::{Limit, Order, Procedure, Set, Statement, Variable};
 use crate::graph::Node;
 use crate::text::Span;
 
@@ -22,29 +22,63 @@ pub struct Assignment {
     pub span: Span,
 }
 
-/// Solves the equations. The facts are the definitions that it returns, which are in written order.
-pub fn solve(procedure: &Procedure, order: Order) -> Result<(Vec<Assignment>, Solution), Limit> {
-    let definitions = Vec::from_iter(procedure.statements().flat_map(|(node, statement)| {
-        statement.defines.iter().map(move |&variable| Assignment {
-            variable,
-            node,
-            span: statement.span,
-        })
-    }));
-    Limit::DEFINITIONS.check(definitions.len())?;
-    let mut of_variable = vec![Set::new(); procedure.variables.len()];
-    for (number, definition) in definitions.iter().enumerate() {
-        of_variable[definition.variable].grow_and_insert(number);
-    }
+/// The definitions of a procedure.
+pub struct Definitions {
+    /// Each one, in written order.
+    pub all: Vec<Assignment>,
+    of_variable: Vec<Set>,
+}
 
-    let graph = &procedure.graph;
-    let mut problem = Problem::new(graph, Direction::Forward, Meet::Union, definitions.len());
-    for (number, definition) in definitions.iter().enumerate() {
+/// Solves the equations. The facts are the definitions that it returns.
+pub fn solve(procedure: &Procedure, order: Order) -> Result<(Definitions, Solution), Limit> {
+    let (graph, definitions) = (&procedure.graph, Definitions::of(procedure)?);
+    let mut problem = Problem::new(graph, Direction::Forward, Meet::Union, definitions.all.len());
+    for (number, definition) in definitions.all.iter().enumerate() {
         let transfer = &mut problem.transfers[definition.node];
-        transfer.killed.union_with(&of_variable[definition.variable]);
+        definitions.step_over(&mut transfer.generated, number);
+        transfer.killed.union_with(&definitions.of_variable[definition.variable]);
         transfer.killed.remove(number);
-        transfer.generated.difference_with(&of_variable[definition.variable]);
-        transfer.generated.insert(number);
     }
     Ok((definitions, problem.solve(graph, order)?))
+}
+
+impl Definitions {
+    /// The use-def chains: each use of a variable, with the definitions of it that reach the use.
+    pub fn chains<'a>(
+        &self,
+        procedure: &'a Procedure,
+        solution: &Solution,
+    ) -> Vec<(&'a Statement, Set)> {
+        let (mut chains, mut numbers) = (Vec::new(), 0..);
+        for (block, reaching_in) in procedure.blocks.iter().zip(solution.fixed_point().ins) {
+            let mut reaching = reaching_in.clone();
+            for statement in &block.statements {
+                for &used in &statement.uses {
+                    chains.push((statement, &reaching & &self.of_variable[used]));
+                }
+                for number in numbers.by_ref().take(statement.defines.len()) {
+                    self.step_over(&mut reaching, number);
+                }
+            }
+        }
+        chains
+    }
+
+    /// Turns what reaches a definition into what reaches the point after it.
+    fn step_over(&self, reaching: &mut Set, number: usize) {
+        reaching.difference_with(&self.of_variable[self.all[number].variable]);
+        reaching.insert(number);
+    }
+
+    fn of(procedure: &Procedure) -> Result<Self, Limit> {
+        let (mut all, mut of_variable) = (Vec::new(), vec![Set::new(); procedure.variables.len()]);
+        for (node, statement) in procedure.statements() {
+            for &variable in &statement.defines {
+                of_variable[variable].grow_and_insert(all.len());
+                all.push(Assignment { variable, node, span: statement.span });
+                Limit::DEFINITIONS.check(all.len())?;
+            }
+        }
+        Ok(Self { all, of_variable })
+    }
 }

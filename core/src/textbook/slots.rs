@@ -11,7 +11,9 @@ pub(super) fn is_promotable(code: &Code, value: Value) -> bool {
     if object.kind != ObjectKind::Stack {
         return false;
     }
-    let (mut size, mut shape) = (object.size.map(Size::Exact), None);
+    // An `alloca` promises the bytes of its type, without the padding that the object has.
+    let declared = meaning.promises.get(&value).filter(|_| meaning.mirrors_llvm);
+    let (mut size, mut shape) = (declared.map(|it| Size::Exact(it.readable)), None);
     let mut is_accessed = false;
     for op in ir.uses(value).map(|place| ir.user(place)) {
         let (access, content) = match &meaning.effects[op] {
@@ -32,6 +34,26 @@ pub(super) fn is_promotable(code: &Code, value: Value) -> bool {
         is_accessed = true;
     }
     is_accessed
+}
+
+/// The address that an operation reads.
+pub(super) fn loaded(code: &Code, op: Op) -> Option<Value> {
+    match &code.meaning.effects[op] {
+        Effect::Load(access) => Some(access.location.pointer),
+        _ => None,
+    }
+}
+
+/// The address that an operation writes, and the value. A variable of SPIR-V that has an
+/// initialiser is written where it is declared.
+pub(super) fn stored(code: &Code, op: Op) -> Option<(Value, Value)> {
+    match &code.meaning.effects[op] {
+        Effect::Store(access) => Some((access.location.pointer, access.stored?)),
+        _ if code.ir.op_name(op) == "OpVariable" => {
+            code.ir.result(op).zip(code.ir.operands(op).next())
+        }
+        _ => None,
+    }
 }
 
 fn marks_lifetime(code: &Code, op: Op) -> bool {

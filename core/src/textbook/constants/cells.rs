@@ -5,14 +5,15 @@
 use rustc_hash::FxHashMap;
 
 use super::Lattice;
+use super::branches::selector;
 use crate::graph::Node;
 use crate::interpreter::Integer;
-use crate::ir::meaning::{Arithmetic, Cast, Destination, Origin, Predicate, Shape};
-use crate::ir::{Code, Condition, Op, Value};
+use crate::ir::meaning::{Arithmetic, Cast, Origin, Predicate, Shape};
+use crate::ir::{Op, Value};
 use crate::text::Span;
-use crate::textbook::Procedure;
 use crate::textbook::procedure::values_of;
 use crate::textbook::ssa::{Construction, Version};
+use crate::textbook::{Procedure, slots};
 
 /// A cell's place among all.
 pub type CellId = usize;
@@ -118,8 +119,8 @@ pub(super) fn of(procedure: &Procedure, ssa: &Construction) -> Vec<Cell> {
         versions.insert(phi.result, Rule::Phi(incoming.collect()));
     }
     for (op, version) in stores {
-        let stored = procedure.code.meaning.effects[op].access().and_then(|access| access.stored);
-        versions.insert(version, Rule::Copy(stored.map_or(UNKNOWN, |value| reader.input(value))));
+        let stored = slots::stored(&procedure.code, op).map(|(_, value)| reader.input(value));
+        versions.insert(version, Rule::Copy(stored.unwrap_or(UNKNOWN)));
     }
     let cell = |(holder, node, span)| {
         let rule = match holder {
@@ -198,23 +199,4 @@ impl Reader<'_> {
             _ => Rule::Copy(self.literal(value)),
         }
     }
-}
-
-/// The value that alone decides which edge an operation takes.
-///
-/// That is the first operand of a branch, of a structured `if`, and of the test of a `while`. The
-/// test of a counted loop is not written, so there is none.
-fn selector(procedure: &Procedure, op: Op) -> Option<Value> {
-    let (flat, Code { ir, meaning, .. }) = (&procedure.code.ir, &*procedure.written);
-    let first = flat.operands(op).next().filter(|_| flat.edges(op).len() > 1)?;
-    if !ir.edges(op).is_empty() {
-        return Some(first);
-    }
-    if let Some(flow) = meaning.flows.get(&op) {
-        return (!flow.repeats && ir.operands(op).len() == 1).then_some(first);
-    }
-    let region = ir.region_of(ir.block_of(op)?)?;
-    let mut jumps = meaning.flows.get(&ir.owner(region))?.jumps.iter();
-    let if_true = jumps.find(|jump| jump.from == op && jump.condition == Condition::True)?;
-    (if_true.to != Destination::Region(region)).then_some(first)
 }

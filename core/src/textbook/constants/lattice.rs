@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::interpreter::Integer;
+use crate::ir::meaning::Arithmetic;
 
 /// What is known of a value. It only ever moves down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +26,23 @@ impl Lattice {
         }
     }
 
+    /// The result of arithmetic. One operand may decide it, as 0 does in `⊥ × 0`.
+    pub(super) fn compute(self, arithmetic: Arithmetic, other: Self) -> Self {
+        let absorbing = match arithmetic {
+            Arithmetic::Multiply | Arithmetic::And => Some(0),
+            Arithmetic::Or | Arithmetic::OrDisjoint => Some(-1),
+            _ => None,
+        };
+        match (self, other) {
+            (Self::Constant(known), Self::Bottom) | (Self::Bottom, Self::Constant(known))
+                if Some(known.number) == absorbing =>
+            {
+                Self::Constant(known)
+            }
+            _ => self.combine(other, |left, right| left.compute(arithmetic, right)),
+        }
+    }
+
     /// The result of an operation on two values. `fold` gives none where that is undefined.
     pub(super) fn combine(
         self,
@@ -32,8 +50,8 @@ impl Lattice {
         fold: impl Fn(Integer, Integer) -> Option<Integer>,
     ) -> Self {
         match (self, other) {
-            (Self::Bottom, _) | (_, Self::Bottom) => Self::Bottom,
             (Self::Top, _) | (_, Self::Top) => Self::Top,
+            (Self::Bottom, _) | (_, Self::Bottom) => Self::Bottom,
             (Self::Constant(left), Self::Constant(right)) => {
                 fold(left, right).map_or(Self::Bottom, Self::Constant)
             }

@@ -7,6 +7,7 @@
 //!
 //! It follows integers of up to 128 bits. An undefined value is ⊥.
 
+mod branches;
 mod cells;
 mod lattice;
 
@@ -18,8 +19,6 @@ pub use self::cells::{Cell, CellId, Holder, Input, Rule};
 pub use self::lattice::Lattice;
 use super::{Limit, Order, Procedure, ssa};
 use crate::graph::Node;
-use crate::interpreter::Integer;
-use crate::ir::{Code, Condition, Op};
 
 /// An edge, by its ends. The one that enters the function has no source.
 pub type FlowEdge = (Option<Node>, Node);
@@ -83,7 +82,7 @@ pub fn propagate(procedure: &Procedure, order: Order) -> Result<Constants, Limit
     let (mut propagator, mut steps) =
         (Propagator::new(procedure, &cells, start.clone()), Vec::new());
     while let Some(work) = propagator.state.take(order) {
-        steps.push(propagator.step(work));
+        steps.push(propagator.step(work)?);
         Limit::STEPS.check(steps.len())?;
     }
     Ok(Constants { cells, steps, start })
@@ -97,6 +96,8 @@ struct Propagator<'a> {
     is_evaluated: Vec<bool>,
     /// The values that are on their worklist, and the edges that have ever been on theirs.
     listed: FxHashSet<Work>,
+    /// How many operands have been read. A phi reads all of its own each time that one changes.
+    reads: usize,
 }
 
 impl<'a> Propagator<'a> {
@@ -112,10 +113,10 @@ impl<'a> Propagator<'a> {
             }
         }
         let (is_evaluated, listed) = (vec![false; cells.len()], FxHashSet::default());
-        Self { procedure, cells, users, state, is_evaluated, listed }
+        Self { procedure, cells, users, state, is_evaluated, listed, reads: 0 }
     }
 
-    fn step(&mut self, work: Work) -> Propagation {
+    fn step(&mut self, work: Work) -> Result<Propagation, Limit> {
         let due: Vec<CellId> = match work {
             Work::Edge(edge @ (_, block)) => {
                 let is_first = !self.state.is_reached[block];
@@ -133,9 +134,11 @@ impl<'a> Propagator<'a> {
         };
         let mut step = Propagation { work, lowered: Vec::new(), queued: Vec::new() };
         for cell in due {
+            self.reads += self.cells[cell].rule.inputs().len();
+            Limit::READS.check(self.reads)?;
             self.visit(cell, &mut step);
         }
-        step
+        Ok(step)
     }
 
     fn visit(&mut self, id: CellId, step: &mut Propagation) {
@@ -149,7 +152,7 @@ impl<'a> Propagator<'a> {
         step.lowered.push((id, value));
         let consequences = match cell.holder {
             Holder::Branch(op) => {
-                let targets = targets(self.procedure, op, value).into_iter();
+                let targets = branches::targets(self.procedure, op, value).into_iter();
                 targets.map(|target| Work::Edge((Some(cell.node), target))).collect()
             }
             _ if self.users[id].iter().any(|&user| self.is_evaluated[user]) => {
@@ -162,31 +165,6 @@ impl<'a> Propagator<'a> {
             step.queued.push(work);
         }
     }
-}
-
-/// The blocks that a terminator can lead to, given what it branches on.
-fn targets(procedure: &Procedure, op: Op, selector: Lattice) -> Vec<Node> {
-    let Code { ir, text, .. } = &*procedure.code;
-    let mut edges = ir.edges(op).to_vec();
-    if let Lattice::Constant(selector) = selector {
-        let holds = |condition| match condition {
-            Condition::True if selector.bits == 1 => Some(selector.number != 0),
-            Condition::False if selector.bits == 1 => Some(selector.number == 0),
-            Condition::Case(span) => {
-                Some(Integer::new(span.of(text).parse().ok()?, selector.bits)? == selector)
-            }
-            Condition::Default => Some(false),
-            _ => None,
-        };
-        let verdicts: Option<Vec<bool>> =
-            edges.iter().map(|&edge| holds(ir.condition(edge))).collect();
-        match verdicts.map(|verdicts| verdicts.iter().position(|&holds| holds)) {
-            Some(Some(taken)) => edges = vec![edges[taken]],
-            Some(None) => edges.retain(|&edge| ir.condition(edge) == Condition::Default),
-            None => {}
-        }
-    }
-    edges.into_iter().filter_map(|edge| procedure.node(ir.target(edge))).collect()
 }
 
 impl State {
@@ -208,12 +186,11 @@ impl State {
         taken.map(|&(_, input)| self.value(input)).collect()
     }
 
-    fn evaluate(&self, cell: &Cell) -> Lattice {
+    /// The value that a cell has by its rule.
+    pub fn evaluate(&self, cell: &Cell) -> Lattice {
         let operands = self.operands(cell);
         match (&cell.rule, &operands[..]) {
-            (&Rule::Arithmetic(op, _), &[left, right]) => {
-                left.combine(right, |a, b| a.compute(op, b))
-            }
+            (&Rule::Arithmetic(op, _), &[left, right]) => left.compute(op, right),
             (&Rule::Compare(predicate, _), &[left, right]) => {
                 left.combine(right, |a, b| a.compare(predicate, b))
             }

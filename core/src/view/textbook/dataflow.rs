@@ -25,20 +25,29 @@ pub(super) struct Vocabulary {
     pub by_block: &'static str,
     /// Why it is through the block's neighbours.
     pub by_neighbours: &'static str,
+    /// Why it is at the entry, if that has an equation of its own.
+    pub at_entry: Option<&'static str>,
+}
+
+/// What the members of the sets are, in one function.
+#[derive(Default)]
+pub(super) struct Facts {
+    pub named: Vec<Named>,
+    /// What they are, in a sentence.
+    pub note: &'static str,
+    /// The marks of every step.
+    pub tags: Vec<Mark>,
+    /// What the fixed point tells.
+    pub conclusion: Prose,
+    /// The marks that show it.
+    pub findings: Vec<Mark>,
 }
 
 pub(super) struct DataFlowSteps {
     pub specimen: Rc<Specimen>,
     pub solution: Solution,
     pub words: &'static Vocabulary,
-    /// What the members of the sets are called.
-    pub facts: Vec<Named>,
-    /// The marks of every step.
-    pub tags: Vec<Mark>,
-    /// What the fixed point tells, and the marks that show it.
-    pub conclusion: (Prose, Vec<Mark>),
-    /// What the facts are, in a sentence.
-    pub note: &'static str,
+    pub facts: Facts,
 }
 
 impl Demonstration for DataFlowSteps {
@@ -52,7 +61,7 @@ impl Demonstration for DataFlowSteps {
         let mut shown = Illustration {
             sentence: self.words.start.into(),
             worklists: vec![("Worklist".into(), worklist)],
-            marks: self.tags.clone(),
+            marks: self.facts.tags.clone(),
             ..Illustration::default()
         };
         let visit = step.checked_sub(1).map(|index| &self.solution.visits[index]);
@@ -71,15 +80,17 @@ impl Demonstration for DataFlowSteps {
             }
         }
         if step == self.steps() {
-            shown.conclusion = Some(prose!["The worklist is empty. ", self.conclusion.0.clone()]);
-            shown.marks.extend(self.conclusion.1.iter().cloned());
+            shown.conclusion =
+                Some(prose!["The worklist is empty. ", self.facts.conclusion.clone()]);
+            shown.marks.extend(self.facts.findings.iter().cloned());
         }
         if let Some(node) = names.node_at(selected).or(visit.map(|visit| visit.node)) {
             shown.items.extend(self.details(&state, node));
         }
-        shown
-            .items
-            .extend([Item::Listing(self.words.equations.into()), Item::Aside(self.note.into())]);
+        shown.items.extend([
+            Item::Listing(self.words.equations.into()),
+            Item::Aside(self.facts.note.into()),
+        ]);
         shown
     }
 
@@ -95,7 +106,7 @@ impl Demonstration for DataFlowSteps {
             Prediction::Out(block) => state.outs[names::find(blocks, block)?],
             _ => return None,
         };
-        Some(set.ones().map(|fact| &self.facts[fact].name).collect())
+        Some(set.ones().map(|fact| &self.facts.named[fact].name).collect())
     }
 }
 
@@ -116,7 +127,7 @@ impl DataFlowSteps {
     fn brief(&self, set: &Set) -> String {
         let is_top =
             self.solution.problem.meet == Meet::Intersection && set.is_full() && set.len() > 2;
-        if is_top { "all".to_owned() } else { names::brief(&self.facts, set.ones()) }
+        if is_top { "all".to_owned() } else { names::brief(&self.facts.named, set.ones()) }
     }
 
     fn details(&self, state: &State, node: Node) -> [Item; 2] {
@@ -124,7 +135,8 @@ impl DataFlowSteps {
         let locals =
             self.words.locals.into_iter().flatten().zip([&transfer.generated, &transfer.killed]);
         let sets = locals.chain(self.sets(state, node).map(|(name, _, set)| (name, set)));
-        let rows = sets.map(|(name, set)| vec![name.into(), names::set(&self.facts, set.ones())]);
+        let rows =
+            sets.map(|(name, set)| vec![name.into(), names::set(&self.facts.named, set.ones())]);
         [
             line(prose!["The sets of ", self.specimen.names.block(node), ":"]),
             Item::Table(Vec::new(), rows.collect()),
@@ -132,43 +144,59 @@ impl DataFlowSteps {
     }
 
     fn sentence(&self, visit: &Visit, before: &State) -> Prose {
-        let (names, problem) = (&self.specimen.names, &self.solution.problem);
-        let old = match problem.direction {
-            Direction::Forward => before.outs[visit.node],
-            Direction::Backward => before.ins[visit.node],
+        let Visit { node, met, result, .. } = visit;
+        let (words, problem) = (self.words, &self.solution.problem);
+        let (met_name, old_met, old) = match problem.direction {
+            Direction::Forward => ("in", before.ins[*node], before.outs[*node]),
+            Direction::Backward => ("out", before.outs[*node], before.ins[*node]),
         };
-        let subject = prose![code(self.words.result), " of ", names.block(visit.node)];
-        if *old == visit.result {
-            return prose![subject, " stays as it is, so nothing joins the worklist."];
-        }
-        let transfer = &problem.transfers[visit.node];
         let (change, local) = match problem.meet {
-            Meet::Union => (" gains ", &transfer.generated),
-            Meet::Intersection => (" loses ", &transfer.killed),
+            Meet::Union => (" gains ", &problem.transfers[*node].generated),
+            Meet::Intersection => (" loses ", &problem.transfers[*node].killed),
         };
-        let (own, other): (Vec<_>, Vec<_>) =
-            old.symmetric_difference(&visit.result).partition(|&fact| local.contains(fact));
-        let is_entry = visit.node == 0 && problem.meet == Meet::Intersection;
-        let by_neighbours =
-            if is_entry { "nothing comes before the entry" } else { self.words.by_neighbours };
-        let clauses = [(own, self.words.by_block), (other, by_neighbours)];
-        let mut sentence = prose![subject, change];
-        for (place, (facts, why)) in clauses.into_iter().filter(|it| !it.0.is_empty()).enumerate() {
-            let joint = if place == 0 { "" } else { " and " };
-            sentence = prose![sentence, joint, listed(&self.facts, facts), format!(" ({why})")];
+        let of_block = |set| prose![code(set), " of ", self.specimen.names.block(*node)];
+        if old == result {
+            let stays = " stays as it is, so nothing joins the worklist.";
+            if old_met == met || words.locals.is_none() {
+                return prose![of_block(words.result), stays];
+            }
+            let changed = listed(&self.facts.named, old_met.symmetric_difference(met));
+            let own = prose![", but its ", code(words.result)];
+            return prose![of_block(met_name), change, changed, own, stays];
         }
-        let targets = problem.direction.targets(&self.specimen.procedure.graph, visit.node);
-        let (waiting, ending) = match &visit.queued[..] {
-            [] if targets.is_empty() => return prose![sentence, "."],
-            [] => (targets, [" is on the worklist already.", " are on the worklist already."]),
-            queued => (queued, [" joins the worklist.", " join the worklist."]),
+        let (own, other): (Vec<_>, Vec<_>) =
+            (old ^ result).ones().partition(|&fact| local.contains(fact));
+        let by_neighbours = words.at_entry.filter(|_| *node == 0).unwrap_or(words.by_neighbours);
+        let clauses = [(own, words.by_block), (other, by_neighbours)];
+        let mut sentence = prose![of_block(words.result), change];
+        let clauses = clauses.into_iter().filter(|(facts, _)| !facts.is_empty());
+        for ((facts, why), joint) in clauses.zip(["", ", and "]) {
+            let facts = listed(&self.facts.named, facts);
+            sentence = prose![sentence, joint, facts, format!(" ({why})")];
+        }
+        prose![sentence, self.consequence(visit)]
+    }
+
+    /// The end of a sentence: what a change does to the worklist.
+    fn consequence(&self, Visit { node, queued, .. }: &Visit) -> Prose {
+        let Specimen { procedure, names, .. } = &*self.specimen;
+        let direction = self.solution.problem.direction;
+        let targets = direction.targets(&procedure.graph, *node);
+        let neighbours = |blocks: &[Node]| {
+            let noun = match direction {
+                Direction::Forward => verb(blocks.len(), "its successor ", "its successors "),
+                Direction::Backward => verb(blocks.len(), "its predecessor ", "its predecessors "),
+            };
+            prose![noun, listed(&names.blocks, blocks.iter().copied())]
         };
-        let joint = if visit.queued.is_empty() { "; " } else { ", so " };
-        prose![
-            sentence,
-            joint,
-            listed(&names.blocks, waiting.iter().copied()),
-            verb(waiting.len(), ending[0], ending[1])
-        ]
+        if !queued.is_empty() {
+            let join = verb(queued.len(), " joins", " join");
+            prose![", so ", neighbours(queued), join, " the worklist."]
+        } else if !targets.is_empty() {
+            let are = verb(targets.len(), " is", " are");
+            prose!["; ", neighbours(targets), are, " on the worklist already."]
+        } else {
+            prose!["."]
+        }
     }
 }

@@ -11,6 +11,7 @@ mod names;
 mod prediction;
 mod problems;
 mod ssa;
+mod symbols;
 
 use std::rc::Rc;
 

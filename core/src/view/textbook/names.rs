@@ -151,8 +151,9 @@ pub(super) fn told_apart(all: impl Iterator<Item = Named>) -> Vec<Named> {
 
 /// The place of the one that a learner means.
 pub(super) fn find(all: &[Named], name: &str) -> Option<usize> {
-    let name = as_typed(name);
-    all.iter().position(|each| as_typed(&each.name) == name)
+    let typed = as_typed(name);
+    let exact = all.iter().position(|each| each.name == name);
+    exact.or_else(|| all.iter().position(|each| as_typed(&each.name) == typed))
 }
 
 /// `a, b and c`, for a sentence.
@@ -203,4 +204,12 @@ pub(super) fn tag(span: Span, tag: impl Into<String>) -> Mark {
 /// The form of a verb that goes with a subject of so many things.
 pub(super) fn verb(subjects: usize, one: &'static str, several: &'static str) -> &'static str {
     if subjects == 1 { one } else { several }
+}
+
+/// Such as `2 stores are dead`, or `No store is dead`.
+pub(super) fn tally(number: usize, noun: &str, predicate: &str) -> String {
+    match number {
+        0 => format!("No {noun} is {predicate}"),
+        _ => format!("{} {} {predicate}", panel::count(number, noun), verb(number, "is", "are")),
+    }
 }

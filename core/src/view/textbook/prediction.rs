@@ -66,11 +66,12 @@ impl<T: Into<String>> FromIterator<T> for Answer {
 /// A name without its sigils and spaces, and in characters that a keyboard has.
 pub(super) fn as_typed(name: &str) -> String {
     let mut typed = String::new();
-    let mut characters = name.chars().peekable();
-    while let Some(character) = characters.next() {
+    for character in name.chars() {
+        // Straight after an operand, these are operators.
+        let is_sigil = !typed.ends_with(|last: char| last.is_alphanumeric() || "_)".contains(last));
         match character {
-            '%' if characters.peek().is_some_and(|next| *next != ' ') => {}
-            ' ' | '^' => {}
+            '%' | '^' if is_sigil => {}
+            ' ' => {}
             '⊤' => typed.push_str("top"),
             '⊥' => typed.push_str("bottom"),
             '→' => typed.push_str("->"),

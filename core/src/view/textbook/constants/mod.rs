@@ -1,22 +1,29 @@
 //! The steps of sparse conditional constant propagation.
 
+mod sentences;
+
 use std::rc::Rc;
 
 use super::names::{self, Named, tag, verb};
-use super::problems::{arithmetic_symbol, comparison_symbol};
 use super::{Answer, Demonstration, Illustration, Prediction, Specimen};
 use crate::prose;
 use crate::text::Span;
 use crate::textbook::constants::{
-    self, Cell, CellId, Constants, FlowEdge, Holder, Input, Lattice, Propagation, Rule, State, Work,
+    self, Cell, CellId, Constants, FlowEdge, Holder, Input, Lattice, Rule, State, Work,
 };
 use crate::textbook::{Limit, Order, VariableKind};
 use crate::view::graph::overlay::{Mark, Shade};
-use crate::view::panel::{Item, Piece, Prose, Tone, code, count, paragraphs};
+use crate::view::panel::{Item, Piece, Tone, paragraphs};
 
 /// The most reasons that one step lists, and the most phis that are written above a block.
 const MOST_REASONS: usize = 100;
 const PHIS_ON_GRAPH: usize = 4;
+
+const START: &str = "No block is known to run, and every value is ⊤. Only the way into the function \
+                     is on a worklist.";
+const LATTICE: &str = "⊤ has no value yet, and ⊥ is not known to be a constant integer. A phi (φ) \
+                       is the meet of what comes along the executable edges, which are drawn thick.";
+const SLOTS: &str = "The stack slots were first put in SSA form. Their phis are above the blocks.";
 
 pub(super) struct ConstantSteps {
     specimen: Rc<Specimen>,
@@ -51,97 +58,6 @@ impl ConstantSteps {
 
     fn edge_piece(&self, edge: FlowEdge) -> Piece {
         Piece::Anchor(self.specimen.names.blocks[edge.1].span, self.edge(edge))
-    }
-
-    fn sentence(&self, step: &Propagation, before: &State, state: &State) -> Prose {
-        let lead = match step.work {
-            Work::Edge(edge) if before.is_reached[edge.1] => {
-                prose![self.edge_piece(edge), " is another way in, so the phis are met again"]
-            }
-            Work::Edge(edge) => prose![
-                self.edge_piece(edge),
-                " reaches the block for the first time, so all of it is evaluated"
-            ],
-            Work::Value(cell) => {
-                prose![
-                    self.named[cell].piece(),
-                    format!(" is now {}, so its users are evaluated again", before.values[cell])
-                ]
-            }
-        };
-        let lowered = Vec::from_iter(step.lowered.iter().filter(|it| !self.is_branch(it.0)));
-        let changes = lowered.iter().map(|&&(cell, value)| {
-            Piece::Anchor(self.named[cell].span, format!("{} = {value}", self.named[cell].name))
-        });
-        let outcome = match lowered.len() {
-            0 => prose![": no value changes"],
-            _ => prose![": ", names::sentence_list(changes)],
-        };
-        let edges = Vec::from_iter(step.queued.iter().filter_map(|work| match *work {
-            Work::Edge(edge) => Some(self.edge_piece(edge)),
-            Work::Value(_) => None,
-        }));
-        let decided =
-            step.lowered.iter().find(|it| self.is_branch(it.0)).map(|it| state.values[it.0]);
-        let (number, edges) = (edges.len(), names::sentence_list(edges.into_iter()));
-        match decided {
-            _ if number == 0 => prose![lead, outcome, "."],
-            Some(known @ Lattice::Constant(_)) => prose![
-                lead,
-                outcome,
-                format!("; the branch is on {known}, so only "),
-                edges,
-                " is executable."
-            ],
-            _ => prose![
-                lead,
-                outcome,
-                "; ",
-                edges,
-                verb(number, " is executable.", " are executable.")
-            ],
-        }
-    }
-
-    /// Such as `%x = 1 + 2 = 3`.
-    fn reason(&self, id: CellId, state: &State) -> Prose {
-        let cell = &self.constants.cells[id];
-        let operands = Vec::from_iter(state.operands(cell).iter().take(8).map(Lattice::to_string));
-        let formula = match &cell.rule {
-            Rule::Phi(_) => operands.join(" ⊓ "),
-            &Rule::Arithmetic(op, _) => operands.join(&format!(" {} ", arithmetic_symbol(op))),
-            &Rule::Compare(predicate, _) => {
-                operands.join(&format!(" {} ", comparison_symbol(predicate)))
-            }
-            Rule::Select(_) => format!("select({})", operands.join(", ")),
-            Rule::Cast(_, bits, _) => format!("{} in {bits} bits", operands.join("")),
-            &Rule::Copy(Input::Cell(source)) => self.named[source].name.clone(),
-            Rule::Copy(Input::Known(Lattice::Bottom)) => {
-                return prose![
-                    self.named[id].piece(),
-                    " is ⊥: it is no integer that is computed from constants."
-                ];
-            }
-            Rule::Copy(Input::Known(_)) => String::new(),
-        };
-        let value = state.values[id].to_string();
-        let because = if formula.is_empty() || formula == value {
-            Prose::default()
-        } else {
-            prose![", from ", code(formula)]
-        };
-        let ignored = match &cell.rule {
-            Rule::Phi(incoming) => incoming.len() - state.operands(cell).len(),
-            _ => 0,
-        };
-        let aside = match ignored {
-            0 => ".".to_owned(),
-            _ => format!(
-                "; {} not executable.",
-                if ignored == 1 { "1 edge is".to_owned() } else { format!("{ignored} edges are") }
-            ),
-        };
-        prose![self.named[id].piece(), format!(" is {value}"), because, aside]
     }
 
     fn draw(&self, state: &State, lowered: &[(CellId, Lattice)], shown: &mut Illustration) {
@@ -207,9 +123,8 @@ impl ConstantSteps {
                 verb(number, " never runs.", " never run.")
             ],
         };
-        let found =
-            format!("{} {} constant, and ", count(found, "value"), verb(found, "is", "are"));
-        shown.conclusion = Some(prose!["Both worklists are empty. ", found, blocks]);
+        let found = names::tally(found, "value", "constant");
+        shown.conclusion = Some(prose!["Both worklists are empty. ", found, ", and ", blocks]);
     }
 }
 
@@ -223,7 +138,7 @@ impl Demonstration for ConstantSteps {
         let edges = names::table_list(state.edges.iter().map(|&edge| self.edge_piece(edge)));
         let values = names::set(&self.named, state.changed.iter().copied());
         let mut shown = Illustration {
-            sentence: "No block is known to run, and every value is ⊤. Only the way into the function is on a worklist.".into(),
+            sentence: START.into(),
             worklists: vec![("Edges".into(), edges), ("Values".into(), values)],
             ..Illustration::default()
         };
@@ -231,7 +146,7 @@ impl Demonstration for ConstantSteps {
         let lowered = taken.map_or(&[][..], |taken| &taken.lowered);
         self.draw(&state, lowered, &mut shown);
         if let Some(taken) = taken {
-            shown.sentence = self.sentence(taken, &self.constants.after(step - 1), &state);
+            shown.sentence = self.sentence(taken, &self.constants.after(step - 1));
             shown.focus = Some(match taken.work {
                 Work::Edge((_, node)) => {
                     shown.marks.push(names.current(node));
@@ -248,19 +163,12 @@ impl Demonstration for ConstantSteps {
         if explained.is_empty() {
             explained.extend(lowered.iter().map(|it| it.0).filter(|&cell| !self.is_branch(cell)));
         }
-        shown.items = paragraphs(
-            explained
-                .into_iter()
-                .take(MOST_REASONS)
-                .map(|cell| self.reason(cell, &state))
-                .collect(),
-        );
-        shown.items.push(Item::Aside("⊤ has no value yet, and ⊥ is not a constant. A phi is the meet (⊓) of what comes along the executable edges, which are drawn thick.".into()));
+        let reasons =
+            explained.into_iter().take(MOST_REASONS).map(|cell| self.reason(cell, &state));
+        shown.items = paragraphs(reasons.collect());
+        shown.items.push(Item::Aside(LATTICE.into()));
         if self.specimen.procedure.kind == VariableKind::Slots {
-            shown.items.push(Item::Aside(
-                "The stack slots were first put in SSA form. Their phis are above the blocks."
-                    .into(),
-            ));
+            shown.items.push(Item::Aside(SLOTS.into()));
         }
         shown
     }

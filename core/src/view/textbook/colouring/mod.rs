@@ -1,9 +1,11 @@
 //! The steps of the textbook register allocator.
 
+mod sentences;
+
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::names::{self, listed, tag, verb};
+use super::names::{self, tag};
 use super::problems::variables_note;
 use super::{
     Answer, Demonstration, Illustration, InterferenceGraph, LiveRange, Prediction, RangeState,
@@ -14,7 +16,14 @@ use crate::text::Span;
 use crate::textbook::colouring::{self, Allocation, Decision};
 use crate::textbook::{Limit, Set, Variable, liveness};
 use crate::view::graph::overlay::{Mark, Shade};
-use crate::view::panel::{Item, Piece, Prose, Tone, code, count, line};
+use crate::view::panel::{Item, Tone, count, line};
+
+const START: &str = "Liveness is solved, and the interference graph has no edges yet. Each block \
+                     will be scanned backwards, from what is live at its end.";
+const LIMITS: &str = "This textbook allocator has one kind of register, and neither coalesces nor \
+                      splits live ranges.";
+const COSTS: &str = "The cost of spilling a variable is the number of its uses and definitions, \
+                     each times 10 for every loop around it.";
 
 pub(super) struct ColouringSteps {
     specimen: Rc<Specimen>,
@@ -60,89 +69,13 @@ impl ColouringSteps {
         Progress { neighbours, states, stack }
     }
 
-    fn sentence(&self, decision: &Decision, progress: &Progress) -> Prose {
-        let (names, k) = (&self.specimen.names, self.k);
-        let phase = |name: &str| Piece::Strong(format!("{name}. "));
-        match *decision {
-            Decision::Build { node, ref edges } if edges.is_empty() => {
-                prose![
-                    phase("Build"),
-                    names.block(node),
-                    " adds no edge: what it defines has no new neighbour."
-                ]
-            }
-            Decision::Build { node, ref edges } => {
-                let pair = |&(one, other): &(Variable, Variable)| {
-                    code(format!("{}–{}", names.variables[one].name, names.variables[other].name))
-                };
-                prose![
-                    phase("Build"),
-                    names.block(node),
-                    " adds ",
-                    names::sentence_list(edges.iter().map(pair)),
-                    ": the first of each is defined while the second is live."
-                ]
-            }
-            Decision::Simplify { variable, degree } if degree < k => {
-                let why = format!(
-                    " goes on the stack: with {} left, fewer than {k}, it can always be coloured.",
-                    count(degree, "neighbour")
-                );
-                prose![phase("Simplify"), names.variable(variable), why]
-            }
-            Decision::Simplify { variable, degree } => {
-                let lead = format!("Every variable has {k} or more neighbours, so ");
-                let why = format!(
-                    " goes on the stack as the cheapest to spill: a cost of {} for {}.",
-                    self.allocation.costs[variable],
-                    count(degree, "neighbour")
-                );
-                prose![phase("Simplify"), lead, names.variable(variable), why]
-            }
-            Decision::Select { variable, register: Some(register) } => {
-                let register_of = |other: usize| match progress.states[other] {
-                    RangeState::Coloured(register) => Some(register),
-                    _ => None,
-                };
-                let taken = BTreeSet::from_iter(
-                    progress.neighbours[variable].ones().filter_map(register_of),
-                );
-                let why = match taken.is_empty() {
-                    true => prose!["no neighbour has a register yet."],
-                    false => prose![
-                        "its neighbours have ",
-                        names::sentence_list(taken.into_iter().map(|it| code(format!("r{it}")))),
-                        "."
-                    ],
-                };
-                prose![
-                    phase("Select"),
-                    names.variable(variable),
-                    " gets ",
-                    code(format!("r{register}")),
-                    ", the lowest that is free: ",
-                    why
-                ]
-            }
-            Decision::Select { variable, register: None } => {
-                prose![
-                    phase("Select"),
-                    names.variable(variable),
-                    " is spilled: its neighbours have every register."
-                ]
-            }
-        }
-    }
-
     /// Calls `visit` with each operation of a block, and what is live after it.
     fn scan(&self, node: usize, live_out: &Set, mut visit: impl FnMut(Span, &Set)) {
-        let mut live = live_out.clone();
-        for statement in self.specimen.procedure.blocks[node].statements.iter().rev() {
+        liveness::scan(&self.specimen.procedure.blocks[node], live_out, |statement, live| {
             if statement.op.is_some() {
-                visit(statement.span, &live);
+                visit(statement.span, live);
             }
-            liveness::step_back(&mut live, statement);
-        }
+        });
     }
 
     fn marks(
@@ -245,24 +178,6 @@ impl ColouringSteps {
             .collect()
     }
 
-    fn conclusion(&self, progress: &Progress) -> Prose {
-        let (spilled, registers) = (self.spilled(progress), count(self.k, "register"));
-        let used =
-            self.allocation.registers.iter().flatten().max().map_or(0, |highest| highest + 1);
-        match spilled.len() {
-            0 => format!("Nothing is spilled: the variables fit in {used} of the {registers}.")
-                .into(),
-            number => {
-                let spilled = listed(&self.specimen.names.variables, spilled);
-                prose![
-                    format!("With {registers}, "),
-                    spilled,
-                    verb(number, " is spilled.", " are spilled.")
-                ]
-            }
-        }
-    }
-
     /// The variable that is declared or defined at a span.
     fn variable_at(&self, span: Span) -> Option<Variable> {
         let Specimen { procedure, names, .. } = &*self.specimen;
@@ -296,11 +211,8 @@ impl Demonstration for ColouringSteps {
                 ("Stack".into(), names::set(&names.variables, progress.stack.iter().rev().copied()))
             }
         };
-        let start = || {
-            "Liveness is solved, and the interference graph has no edges yet. Each block is scanned backwards from what is live at its end.".into()
-        };
         let mut shown = Illustration {
-            sentence: decision.map_or_else(start, |decision| self.sentence(decision, &progress)),
+            sentence: decision.map_or(START.into(), |decision| self.sentence(decision, &progress)),
             conclusion: (step == self.steps()).then(|| self.conclusion(&progress)),
             worklists: vec![worklist],
             focus,
@@ -321,10 +233,8 @@ impl Demonstration for ColouringSteps {
                 neighbours
             ]));
         }
-        let limits = "This allocator has one kind of register, and neither coalesces nor splits live ranges.";
-        shown
-            .items
-            .push(Item::Aside(format!("{} {limits}", variables_note(&self.specimen)).into()));
+        let note = format!("{} {LIMITS}", variables_note(&self.specimen));
+        shown.items.extend([Item::Aside(note.into()), Item::Aside(COSTS.into())]);
         shown
     }
 

@@ -1,1 +1,0 @@
-//! Each algorithm on a small function.
