@@ -38,7 +38,7 @@ pub const GRAPH_FOLDED_LOOPS: &str = "graph.folded-loops";
 pub const GRAPH_OVERVIEW: &str = "graph.overview";
 /// The [`Algorithm`] that is stepped through on the graph.
 pub const ALGORITHM: &str = "algorithm";
-/// How many of its steps have been taken.
+/// How many of its steps have been taken, or [`LAST_STEP`].
 pub const ALGORITHM_STEP: &str = "algorithm.step";
 /// The [`Order`] that it works in.
 pub const ALGORITHM_ORDER: &str = "algorithm.order";
@@ -109,7 +109,7 @@ pub const SOURCE_INCLUDED: &str = "source.included";
 /// The line of that file that is marked.
 pub const SOURCE_INCLUDED_LINE: &str = "source.included-line";
 
-/// The value of [`INTERPRETER_STEP`] for the end of a run, however long that is.
+/// Names the last step of a run or of an algorithm, however many there are.
 pub const LAST_STEP: &str = "end";
 
 const FOLDS_PREFIX: &str = "graph.folds.";
@@ -139,11 +139,16 @@ pub fn interpreted_run(settings: &BTreeMap<String, String>) -> Run {
         arguments: text(INTERPRETER_ARGUMENTS).lines().map(str::to_owned).collect(),
         block: text(INTERPRETER_BLOCK).to_owned(),
     };
-    let step = match text(INTERPRETER_STEP) {
+    let thread = text(INTERPRETER_THREAD).parse().unwrap_or(0);
+    Run { input, thread, step: step(text(INTERPRETER_STEP)) }
+}
+
+/// The step of a run or an algorithm that a value names. It may be past the end.
+pub fn step(value: &str) -> Step {
+    match value {
         LAST_STEP => Step::MAX,
-        number => number.parse().unwrap_or(0),
-    };
-    Run { input, thread: text(INTERPRETER_THREAD).parse().unwrap_or(0), step }
+        number => number.parse::<u64>().map_or(0, |step| step.try_into().unwrap_or(Step::MAX)),
+    }
 }
 
 /// The values that a key takes. It displays as a description of them.
@@ -153,8 +158,8 @@ pub enum Values {
     OneOf(Vec<&'static str>),
     /// A whole number, from 0.
     Number,
-    /// A step of the interpreter's run.
-    RunStep,
+    /// A step of a run or of an algorithm.
+    Step,
     /// A [`Stop`] of the timeline.
     Stop,
     /// A [`Pick`] of the Driver view.
@@ -173,7 +178,7 @@ impl Values {
         match self {
             Self::OneOf(words) => words.contains(&value),
             Self::Number => value.parse::<usize>().is_ok(),
-            Self::RunStep => value == LAST_STEP || value.parse::<Step>().is_ok(),
+            Self::Step => value == LAST_STEP || value.parse::<u64>().is_ok(),
             Self::Stop => Stop::read(value).is_some(),
             Self::Pick => {
                 value.parse::<Pick>().is_ok_and(|pick| pick.run <= 1 && pick.to_string() == value)
@@ -190,7 +195,7 @@ impl std::fmt::Display for Values {
         match self {
             Self::OneOf(words) => write!(f, "`{}`", words.join("`, `")),
             Self::Number => f.write_str("a number"),
-            Self::RunStep => write!(f, "a number, or `{LAST_STEP}`"),
+            Self::Step => write!(f, "a number, or `{LAST_STEP}`"),
             Self::Stop => f.write_str("`N` or `before N`"),
             Self::Pick => f.write_str("`0.action.N` or `0.job.N`, with 1 for the compared run"),
             Self::Subject => f.write_str("`loop LINE:COLUMN FILE`"),
@@ -215,7 +220,7 @@ pub fn table() -> Vec<(String, Values)> {
         (GRAPH_OVERVIEW, switch()),
         (FOLDS, Values::Text),
         (ALGORITHM, one_of(&Algorithm::ALL.map(|(_, name, _)| name))),
-        (ALGORITHM_STEP, Values::Number),
+        (ALGORITHM_STEP, Values::Step),
         (ALGORITHM_ORDER, one_of(&Order::ALL.map(|(_, name, _)| name))),
         (ALGORITHM_VALUES, switch()),
         (ALGORITHM_REGISTERS, Values::Number),
@@ -241,7 +246,7 @@ pub fn table() -> Vec<(String, Values)> {
         (INTERPRETER_ARGUMENTS, Values::Text),
         (INTERPRETER_BLOCK, Values::Text),
         (INTERPRETER_THREAD, Values::Number),
-        (INTERPRETER_STEP, Values::RunStep),
+        (INTERPRETER_STEP, Values::Step),
         (INTERPRETER_STRIDE, one_of(&Stride::ALL.map(|(_, name, _)| name))),
         (LOOPS_SELECTED, Values::Subject),
         (LOOPS_PROJECT, switch()),

@@ -11,7 +11,7 @@ use cutaway_core::view::driver::{Fold, Level, Pick};
 use cutaway_core::view::graph::Picture;
 use cutaway_core::view::heat::HotFunction;
 use cutaway_core::view::selection::Selection;
-use cutaway_core::view::stepping::{Direction, Stride};
+use cutaway_core::view::stepping::Stride;
 use cutaway_core::workspace::{File, Language, Position, Subject, View};
 
 use crate::effect::Ticket;
@@ -28,6 +28,7 @@ pub enum Event {
     Set(Setting),
     Fix(FixEvent),
     Interpreter(InterpreterEvent),
+    Step(Move),
     Lesson(LessonEvent),
     Share(ShareEvent),
     Project(ProjectEvent),
@@ -179,7 +180,6 @@ pub enum Setting {
 pub enum AlgorithmSetting {
     /// Starts one from its first step, or with `None` closes it.
     Choose(Option<Algorithm>),
-    Step(u32),
     Order(Order),
     Registers(usize),
 }
@@ -202,10 +202,18 @@ pub enum InterpreterEvent {
     Block(String),
     Thread(u32),
     Stride(Stride),
-    /// Goes one stride.
-    Move(Direction),
-    /// Goes to a step, or to the last if there are fewer.
-    Step(u32),
+}
+
+/// A move through the steps of the run or the algorithm that is open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Move {
+    First,
+    /// By one step of an algorithm, or by one stride of a run.
+    Back,
+    Forward,
+    Last,
+    /// To a step, or to the last if there are fewer.
+    To(u32),
 }
 
 pub enum ProjectEvent {
@@ -249,5 +257,5 @@ macro_rules! from_parts {
 from_parts!(
     Edit => Edit, Opening => Open, Go => Go, Setting => Set, FixEvent => Fix,
     LessonEvent => Lesson, ShareEvent => Share, ProjectEvent => Project,
-    InterpreterEvent => Interpreter
+    InterpreterEvent => Interpreter, Move => Step
 );

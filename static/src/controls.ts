@@ -35,7 +35,7 @@ export function enter(selector: string): void {
 /** Whether a key would be text, or choose from a list, where it was pressed. */
 export function isTyping(event: KeyboardEvent): boolean {
   const [target] = event.composedPath();
-  const FIELD = "input:not([type=checkbox]), textarea, select, [contenteditable=true]:not([aria-readonly=true])";
+  const FIELD = "input:not([type=checkbox], [type=range]), textarea, select, [contenteditable=true]:not([aria-readonly=true])";
   return target instanceof Element && target.matches(FIELD);
 }
 

@@ -2,20 +2,17 @@
 
 use cutaway_core::session::what_if::{Choice, Choices};
 use cutaway_core::textbook::Algorithm;
-use cutaway_core::view::stepping::Direction;
 use cutaway_core::workspace::{Input, Language, View};
 use cutaway_page::Event;
-use cutaway_page::event::{AlgorithmSetting, FixEvent, Go, InterpreterEvent, Setting};
+use cutaway_page::event::{AlgorithmSetting, FixEvent, Go, InterpreterEvent, Move, Setting};
 use cutaway_page::state::{Dialog, Example, Opening};
 use leptos::prelude::request_animation_frame;
 
 use super::Command;
 use crate::host::{self, Control};
-use crate::inspector::step_algorithm;
 use crate::page::Page;
 use crate::widgets::desk::Desk;
 use crate::widgets::panes::SidePanel;
-use crate::widgets::stepper::Move;
 use crate::widgets::view_names;
 
 /// The commands as things stand, under their headings.
@@ -27,8 +24,7 @@ pub fn table(desk: Desk) -> Vec<(&'static str, Vec<Command>)> {
         ("Views", views(page)),
         ("Display", display(desk)),
         ("Graph", graph(desk)),
-        ("Interpreter", interpreter(page)),
-        ("Algorithms", algorithms(desk)),
+        ("Runs and algorithms", stepping(desk)),
         ("Loops and fixes", fixes(page)),
         ("Passes", passes()),
         ("Editors and inspector", editors()),
@@ -139,36 +135,13 @@ fn graph(desk: Desk) -> Vec<Command> {
     ]
 }
 
-fn interpreter(page: Page) -> Vec<Command> {
-    let (is_on, stride) = page.peek(|state| (state.is_interpreting(), state.settings().stride()));
-    let command = |title: &str, event: fn() -> InterpreterEvent| {
-        Command::new(title, move || page.send(event()))
-    };
-    vec![
-        command("Interpret the function, or stop", || InterpreterEvent::Toggle)
-            .keys("Y")
-            .when(page.peek(|state| state.offers_interpreter())),
-        command("Step forward in the run", || InterpreterEvent::Move(Direction::Forward))
-            .keys(".")
-            .when(is_on),
-        command("Step back in the run", || InterpreterEvent::Move(Direction::Back))
-            .keys(",")
-            .when(is_on),
-        command("Go to the start of the run", || InterpreterEvent::Step(0)).keys("(").when(is_on),
-        command("Go to the end of the run", || InterpreterEvent::Step(u32::MAX))
-            .keys(")")
-            .when(is_on),
-        Command::new("Change the stride of a step", move || {
-            page.send(InterpreterEvent::Stride(stride.following()))
-        })
-        .keys("K")
-        .when(is_on),
-    ]
-}
-
-fn algorithms(desk: Desk) -> Vec<Command> {
+fn stepping(desk: Desk) -> Vec<Command> {
     let page = desk.page;
-    let is_open = page.peek(|state| state.algorithm_step().is_some());
+    let (has_run, stride) = page.peek(|state| (state.is_interpreting(), state.settings().stride()));
+    let has_algorithm = page.peek(|state| state.algorithm_step().is_some());
+    let go = |title: &str, to: Move| {
+        Command::new(title, move || page.send(to)).when(has_run || has_algorithm)
+    };
     let choose =
         move |algorithm| page.send(Setting::Algorithm(AlgorithmSetting::Choose(algorithm)));
     let start = |(algorithm, _, title): (Algorithm, _, _)| {
@@ -180,15 +153,20 @@ fn algorithms(desk: Desk) -> Vec<Command> {
         Command::new(format!("Step through an algorithm: {title}"), start)
             .when(page.peek(|state| state.screen.function.is_some()))
     };
+    let next_stride = move || page.send(InterpreterEvent::Stride(stride.following()));
     let mut commands = vec![
-        Command::control("Choose an algorithm to step through", "#algorithms").keys("Y"),
-        Command::new("Take a step of the algorithm", move || step_algorithm(page, Move::Forward))
-            .keys(".")
-            .when(is_open),
-        Command::new("Take back a step of the algorithm", move || step_algorithm(page, Move::Back))
-            .keys(",")
-            .when(is_open),
-        Command::new("Close the algorithm", move || choose(None)).when(is_open),
+        Command::new("Interpret the function, or stop", move || {
+            page.send(InterpreterEvent::Toggle)
+        })
+        .keys("Y")
+        .when(page.peek(|state| state.offers_interpreter())),
+        Command::control("Choose an algorithm to step through", "#algorithms").keys("W"),
+        go("Step forward", Move::Forward).keys("."),
+        go("Step back", Move::Back).keys(","),
+        go("Go to the first step", Move::First).keys("("),
+        go("Go to the last step", Move::Last).keys(")"),
+        Command::new("Change the stride of a run", next_stride).keys("K").when(has_run),
+        Command::new("Close the algorithm", move || choose(None)).when(has_algorithm),
     ];
     commands.extend(Algorithm::ALL.map(start));
     commands

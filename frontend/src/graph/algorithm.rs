@@ -45,7 +45,7 @@ pub fn AlgorithmMenu() -> impl IntoView {
             let is_offered = desk.page.select(|state| state.view() == View::Graph);
             move || is_offered.get()
         }>
-            <Menu label="Algorithms" id="algorithms" title="Step through a textbook algorithm (Y)" open toggled=move |it| open.set(it)>
+            <Menu label="Algorithms" id="algorithms" title="Step through a textbook algorithm (W)" open toggled=move |it| open.set(it)>
                 {Algorithm::ALL.map(item)}
             </Menu>
         </Show>

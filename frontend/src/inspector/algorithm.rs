@@ -15,19 +15,10 @@ use crate::widgets::desk::Desk;
 use crate::widgets::hand_focus_up;
 use crate::widgets::menu::Select;
 use crate::widgets::sections::{items, prose};
-use crate::widgets::stepper::{Move, Stepper};
+use crate::widgets::stepper::Stepper;
 
 fn send(page: Page, change: AlgorithmSetting) {
     page.send(Setting::Algorithm(change));
-}
-
-/// Moves from the step that was last asked for, which may not be on screen yet.
-pub fn step_algorithm(page: Page, to: Move) {
-    let target = page.peek(|state| {
-        let last = state.algorithm_step()?.last;
-        Some(to.target(state.settings().algorithm_step().min(last), last))
-    });
-    target.into_iter().for_each(|step| send(page, AlgorithmSetting::Step(step)));
 }
 
 #[component]
@@ -81,7 +72,7 @@ fn Panel(algorithm: Algorithm) -> impl IntoView {
             <Options algorithm />
             {move || refusal.get().map(|sentence| view! { <p>{sentence}</p> })}
             <div hidden=move || refusal.read().is_some()>
-                <Stepper step last go=move |to| step_algorithm(page, to) />
+                <Stepper step last />
                 <div class="told" aria-live="polite">{told}</div>
                 <dl class="worklists">{move || worklists.get().into_iter().map(worklist).collect_view()}</dl>
                 {move || graph.get().map(|graph| view! { <InterferencePicture graph /> })}

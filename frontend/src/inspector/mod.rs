@@ -12,7 +12,6 @@ mod what_if;
 use leptos::prelude::*;
 
 use self::algorithm::AlgorithmPanel;
-pub use self::algorithm::step_algorithm;
 use self::aliasing::AliasSwitches;
 pub use self::answer::AnswerCard;
 use self::answer::{CarriedMarks, EnclosingLoop};

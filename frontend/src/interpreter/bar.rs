@@ -1,7 +1,7 @@
 //! How the run ends, the controls that move through it, and what the step on screen did.
 
 use cutaway_core::view::panel::Prose;
-use cutaway_core::view::stepping::{Direction, Stride};
+use cutaway_core::view::stepping::Stride;
 use cutaway_page::Event;
 use cutaway_page::event::InterpreterEvent;
 use cutaway_page::state::Missing;
@@ -11,7 +11,7 @@ use super::select_from_step;
 use crate::widgets::desk::Desk;
 use crate::widgets::menu::Select;
 use crate::widgets::sections::prose;
-use crate::widgets::stepper::{Move, Stepper};
+use crate::widgets::stepper::Stepper;
 
 #[component]
 pub fn RunBar() -> impl IntoView {
@@ -28,15 +28,6 @@ fn bar(desk @ Desk { page, .. }: Desk) -> impl IntoView {
     });
     let comparison = page.select(|state| state.interpreted()?.comparison.clone());
     let now = select_from_step(page, |it| it.now.clone());
-    let go = move |to: Move| {
-        page.send(match to {
-            Move::First => InterpreterEvent::Step(0),
-            Move::Back => InterpreterEvent::Move(Direction::Back),
-            Move::Forward => InterpreterEvent::Move(Direction::Forward),
-            Move::Last => InterpreterEvent::Step(u32::MAX),
-            Move::To(step) => InterpreterEvent::Step(step),
-        });
-    };
     let strides =
         Vec::from(Stride::ALL.map(|(_, name, title)| (name.to_owned(), title.to_owned())));
     let stride = page.select(|state| state.settings().stride().name().to_owned());
@@ -55,7 +46,7 @@ fn bar(desk @ Desk { page, .. }: Desk) -> impl IntoView {
                 {move || comparison.get().map(|words| view! { <p>{prose(desk, words)}</p> })}
             </div>
             <div class="run-controls" hidden=page.select(|state| state.run_step().is_err())>
-                <Stepper step=select_from_step(page, |it| it.step) last=select_from_step(page, |it| it.last) go />
+                <Stepper step=select_from_step(page, |it| it.step) last=select_from_step(page, |it| it.last) />
                 <Select label="Stride" options=strides value=stride chosen />
                 <p class="run-now" aria-live="polite">{move || prose(desk, now.get())}</p>
             </div>

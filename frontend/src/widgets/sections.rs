@@ -2,7 +2,7 @@
 
 use cutaway_core::session::Pane;
 use cutaway_core::view::panel::{Item, Piece, Prose, Section, Step, Tone};
-use cutaway_page::event::{Go, InterpreterEvent};
+use cutaway_page::event::{Go, InterpreterEvent, Move};
 use leptos::ev::{KeyboardEvent, MouseEvent};
 use leptos::html;
 use leptos::prelude::*;
@@ -158,7 +158,7 @@ pub fn piece(desk: Desk, piece: Piece) -> AnyView {
                 event.prevent_default();
                 hand_focus_up(&event);
                 desk.page.send(InterpreterEvent::Thread(thread));
-                desk.page.send(InterpreterEvent::Step(step));
+                desk.page.send(Move::To(step));
             };
             view! { <a class="anchor unbroken" href="#" on:click=go>{words}</a> }.into_any()
         }

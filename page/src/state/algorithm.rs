@@ -30,8 +30,14 @@ impl Settings {
 
     /// The step that has been asked for. It may be past the end.
     pub fn algorithm_step(&self) -> u32 {
-        let step = self.get(key::ALGORITHM_STEP).and_then(|step| step.parse::<u64>().ok());
-        step.map_or(0, |step| step.try_into().unwrap_or(u32::MAX))
+        self.get(key::ALGORITHM_STEP).map_or(0, key::step)
+    }
+
+    /// Starts an algorithm from its first step, or with `None` closes it.
+    pub(crate) fn choose_algorithm(&mut self, algorithm: Option<Algorithm>) {
+        self.set(key::ALGORITHM, algorithm.map(Algorithm::name));
+        self.unset(key::ALGORITHM_STEP);
+        self.unset(key::ALGORITHM_ORDER);
     }
 }
 

@@ -9,6 +9,11 @@ use super::{Limit, Missing, Outcome, Settings, State, Switch, sentence};
 use crate::shared::Shared;
 
 impl Settings {
+    /// A run and an algorithm are never open together. Of both in one link, the algorithm is.
+    pub(crate) fn steps_through_run(&self) -> bool {
+        self.is_on(&Switch::INTERPRETER) && self.algorithm().is_none()
+    }
+
     pub(crate) fn interpreted_run(&self) -> Run {
         key::interpreted_run(&self.0)
     }
@@ -37,14 +42,14 @@ impl State {
 
     /// Whether it steps through a run of that.
     pub fn is_interpreting(&self) -> bool {
-        self.offers_interpreter() && self.settings().is_on(&Switch::INTERPRETER)
+        self.offers_interpreter() && self.settings().steps_through_run()
     }
 
     /// Whether the worker is to be asked about a run of the function that it holds.
     pub(crate) fn wants_interpreter(&self) -> bool {
         let function = self.held().and_then(|held| held.function.as_ref());
         self.view() == View::Graph
-            && self.settings().is_on(&Switch::INTERPRETER)
+            && self.settings().steps_through_run()
             && self.limit() == Limit::Everything
             && function.is_some_and(|it| !it.is_machine_code)
     }

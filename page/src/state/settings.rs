@@ -82,6 +82,15 @@ impl Settings {
         self.0.remove(key);
     }
 
+    /// A position at the last step stays there when an edit or a pass adds steps.
+    pub(crate) fn set_step(&mut self, key: &str, step: u32, last: u32) {
+        match step {
+            0 => self.unset(key),
+            _ if step >= last => self.set(key, Some(key::LAST_STEP)),
+            _ => self.set(key, Some(step)),
+        }
+    }
+
     pub fn is_on(&self, switch: &Switch) -> bool {
         self.get(&switch.key).map_or(switch.starts_on, |value| value == ON)
     }

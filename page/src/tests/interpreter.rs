@@ -1,14 +1,12 @@
 //! Stepping through a run of the interpreter.
 
-use cutaway_core::view::stepping::{Direction, Stride};
+use cutaway_core::view::stepping::Stride;
 
 use super::worker::IR;
 use super::{Browser, TWO, with_source};
-use crate::event::{Go, InterpreterEvent};
+use crate::event::{Go, InterpreterEvent, Move};
 use crate::state::{Missing, Work};
 use crate::{Effect, Event};
-
-const FORWARD: InterpreterEvent = InterpreterEvent::Move(Direction::Forward);
 
 fn interpreting(source: &str) -> Browser {
     let mut browser = with_source(source);
@@ -24,8 +22,8 @@ fn step(browser: &Browser) -> u32 {
 #[test]
 fn no_move_is_lost_while_the_worker_is_busy() {
     let mut browser = interpreting(IR);
-    for direction in [Direction::Forward, Direction::Forward, Direction::Forward, Direction::Back] {
-        browser.send(InterpreterEvent::Move(direction));
+    for to in [Move::Forward, Move::Forward, Move::Forward, Move::Back] {
+        browser.send(to);
     }
     browser.settle();
     assert_eq!(step(&browser), 2);
@@ -35,8 +33,8 @@ fn no_move_is_lost_while_the_worker_is_busy() {
 #[test]
 fn the_slider_overtakes_a_move() {
     let mut browser = interpreting(IR);
-    browser.send(FORWARD);
-    browser.send(InterpreterEvent::Step(2));
+    browser.send(Move::Forward);
+    browser.send(Move::To(2));
     browser.settle();
     assert_eq!(step(&browser), 2);
 }
@@ -46,7 +44,7 @@ fn a_link_opens_at_its_step_with_its_arguments() {
     let mut browser = interpreting(IR);
     browser.send(InterpreterEvent::Argument(0, "i32[8, 9]".into()));
     browser.send(InterpreterEvent::Stride(Stride::Block));
-    browser.send(InterpreterEvent::Step(1));
+    browser.send(Move::To(1));
     browser.settle();
     let stranger = Browser::open_without_server(&browser.link());
     let cells = &stranger.state.placed_step().unwrap().memory.objects[0].rows[0].1;
@@ -57,7 +55,7 @@ fn a_link_opens_at_its_step_with_its_arguments() {
 #[test]
 fn the_end_stays_the_end_on_the_timeline() {
     let mut browser = interpreting(TWO);
-    browser.send(InterpreterEvent::Step(u32::MAX));
+    browser.send(Move::Last);
     browser.settle();
     let optimised = step(&browser);
     browser.send(Go::Bar(0));

@@ -1,6 +1,7 @@
 //! The page in a simulated browser, with the real worker and a toy compiler.
 
 mod advisor;
+mod algorithms;
 mod assembly;
 mod browser;
 mod drafts;

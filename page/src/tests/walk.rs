@@ -1,13 +1,15 @@
 //! A random user, whose requests are answered in a random order and at random times. Once all is
 //! answered, the screen must be that of its own link, and nothing that was pasted may be lost.
 
-use cutaway_core::view::stepping::{Direction, Stride};
+use cutaway_core::textbook::{Algorithm, Order};
+use cutaway_core::view::stepping::Stride;
 use cutaway_core::workspace::View;
 
 use super::fixes::offered;
 use super::worker::{IR, edit_graph};
 use super::{Browser, TWO, with_source};
-use crate::event::{Edit, FixEvent, Go, InterpreterEvent, Setting};
+use crate::Event;
+use crate::event::{AlgorithmSetting, Edit, FixEvent, Go, InterpreterEvent, Move, Setting};
 use crate::state::{AssemblyPane, Opening, Switch};
 
 #[test]
@@ -110,25 +112,29 @@ fn act(
             browser.send(Go::View(View::Graph));
             browser.send(InterpreterEvent::Toggle);
         }
-        26..=31 => browser.send(interpreter_event(random)),
+        26..=31 => browser.send(stepping_event(random)),
         _ => browser
             .send(Setting::Flip(random.choice([Switch::FOCUS, Switch::COMPARE_TEXT]).unwrap())),
     }
     action
 }
 
-fn interpreter_event(random: &mut fastrand::Rng) -> InterpreterEvent {
-    match random.u32(..10) {
-        0 => InterpreterEvent::Toggle,
-        1 => InterpreterEvent::StartAt(random.choice(["first", "second", "f"]).unwrap().into()),
-        2 => InterpreterEvent::Argument(
-            0,
-            random.choice(["i32[4]", "null", "?", ""]).unwrap().into(),
-        ),
-        3 => InterpreterEvent::Stride(random.choice(Stride::ALL).unwrap().0),
-        4 | 5 => InterpreterEvent::Step(random.u32(..6)),
-        6 => InterpreterEvent::Move(Direction::Back),
-        _ => InterpreterEvent::Move(Direction::Forward),
+fn stepping_event(random: &mut fastrand::Rng) -> Event {
+    let algorithm = |change| Setting::Algorithm(change).into();
+    match random.u32(..13) {
+        0 => InterpreterEvent::Toggle.into(),
+        1 => InterpreterEvent::StartAt(random.choice(["first", "second", "f"]).unwrap().into())
+            .into(),
+        2 => {
+            let text = random.choice(["i32[4]", "null", "?", ""]).unwrap();
+            InterpreterEvent::Argument(0, text.into()).into()
+        }
+        3 => InterpreterEvent::Stride(random.choice(Stride::ALL).unwrap().0).into(),
+        4 | 5 => algorithm(AlgorithmSetting::Choose(random.choice(Algorithm::ALL).map(|it| it.0))),
+        6 => algorithm(AlgorithmSetting::Order(random.choice(Order::ALL).unwrap().0)),
+        7 | 8 => Move::To(random.u32(..6)).into(),
+        9 => Move::Back.into(),
+        _ => Move::Forward.into(),
     }
 }
 
@@ -148,5 +154,6 @@ fn screen(browser: &Browser) -> Vec<String> {
         format!("{:?}", answers.history.as_ref().map(|it| &it.history)),
         format!("{:?}", (state.loops_headline(), state.signs(), state.subject(), offered(browser))),
         format!("{:?}", (state.interpreted(), state.placed_step(), state.settings().stride())),
+        format!("{:?}", (state.algorithm_step(), state.real_allocation())),
     ]
 }

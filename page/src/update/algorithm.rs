@@ -1,25 +1,20 @@
 //! Choosing a textbook algorithm, and moving through its steps.
 
 use cutaway_core::settings as key;
-use cutaway_core::textbook::Algorithm;
 
-use crate::event::AlgorithmSetting;
-use crate::state::State;
+use crate::event::{AlgorithmSetting, Move};
+use crate::state::{State, Switch};
 
 pub fn set(state: &mut State, change: AlgorithmSetting) {
     let settings = &mut state.document.position.settings;
     match change {
         AlgorithmSetting::Choose(algorithm) => {
-            settings.set(key::ALGORITHM, algorithm.map(Algorithm::name));
-            settings.unset(key::ALGORITHM_STEP);
-            settings.unset(key::ALGORITHM_ORDER);
+            settings.choose_algorithm(algorithm);
+            settings.turn(&Switch::INTERPRETER, false);
             // The steps are drawn on the control flow.
             if algorithm.is_some() {
                 settings.unset(key::GRAPH_PICTURE);
             }
-        }
-        AlgorithmSetting::Step(step) => {
-            settings.set(key::ALGORITHM_STEP, Some(step).filter(|&step| step > 0))
         }
         AlgorithmSetting::Order(order) => {
             settings.set(key::ALGORITHM_ORDER, Some(order.name()));
@@ -27,4 +22,18 @@ pub fn set(state: &mut State, change: AlgorithmSetting) {
         }
         AlgorithmSetting::Registers(number) => settings.set(key::ALGORITHM_REGISTERS, Some(number)),
     }
+}
+
+/// Moves from the step that was last asked for, which may not be on screen yet.
+pub fn go(state: &mut State, to: Move) {
+    let Some(last) = state.algorithm_step().map(|shown| shown.last) else { return };
+    let from = state.settings().algorithm_step().min(last);
+    let step = match to {
+        Move::First => 0,
+        Move::Back => from.saturating_sub(1),
+        Move::Forward => from + 1,
+        Move::Last => u32::MAX,
+        Move::To(step) => step,
+    };
+    state.document.position.settings.set_step(key::ALGORITHM_STEP, step, last);
 }

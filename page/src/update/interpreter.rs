@@ -2,10 +2,10 @@
 
 use cutaway_core::session::interpreter::{Run, Seek};
 use cutaway_core::settings as key;
-use cutaway_core::view::stepping::Stride;
+use cutaway_core::view::stepping::{Direction, Stride};
 
 use super::history;
-use crate::event::InterpreterEvent;
+use crate::event::{InterpreterEvent, Move};
 use crate::protocol::Request;
 use crate::state::{Asked, Limit, State, Switch};
 
@@ -18,7 +18,9 @@ pub fn apply(state: &mut State, event: InterpreterEvent) {
             begin_input(state);
             set(state, key::INTERPRETER_BLOCK, Some(sizes.trim()).filter(|it| !it.is_empty()));
         }
-        InterpreterEvent::Thread(thread) => set_number(state, key::INTERPRETER_THREAD, thread),
+        InterpreterEvent::Thread(thread) => {
+            set(state, key::INTERPRETER_THREAD, (thread > 0).then_some(thread))
+        }
         InterpreterEvent::Stride(stride) => {
             set(
                 state,
@@ -26,42 +28,43 @@ pub fn apply(state: &mut State, event: InterpreterEvent) {
                 (stride != Stride::default()).then(|| stride.name()),
             );
         }
-        InterpreterEvent::Move(direction) if state.wants_interpreter() => {
-            let stride = state.settings().stride();
-            state.moves.strides.push((direction, stride));
-        }
-        InterpreterEvent::Move(_) => {}
-        InterpreterEvent::Step(step) => {
-            state.moves.strides.clear();
-            set_step(state, step);
-        }
     }
+}
+
+/// The worker knows where a stride ends, so strides gather until it is free.
+pub fn go(state: &mut State, to: Move) {
+    if !state.wants_interpreter() {
+        return;
+    }
+    let (stride, strides) = (state.settings().stride(), &mut state.moves.strides);
+    let step = match to {
+        Move::Back => return strides.push((Direction::Back, stride)),
+        Move::Forward => return strides.push((Direction::Forward, stride)),
+        Move::First => 0,
+        Move::Last => u32::MAX,
+        Move::To(step) => step,
+    };
+    strides.clear();
+    set_step(state, step);
 }
 
 fn set(state: &mut State, key: &str, value: Option<impl ToString>) {
     state.document.position.settings.set(key, value);
 }
 
-fn set_number(state: &mut State, key: &str, number: u32) {
-    set(state, key, (number > 0).then_some(number));
-}
-
-/// A position at the end stays there when an edit or a pass makes the run longer.
 fn set_step(state: &mut State, step: u32) {
-    if step > 0 && state.placed_step().is_some_and(|shown| step >= shown.last) {
-        set(state, key::INTERPRETER_STEP, Some(key::LAST_STEP));
-    } else {
-        set_number(state, key::INTERPRETER_STEP, step);
-    }
+    let last = state.placed_step().map_or(u32::MAX, |shown| shown.last);
+    state.document.position.settings.set_step(key::INTERPRETER_STEP, step, last);
 }
 
 /// The run starts at the function on screen, and stays that run when another function is chosen.
 fn toggle(state: &mut State) {
-    let is_on = !state.settings().is_on(&Switch::INTERPRETER);
+    let is_on = !state.settings().steps_through_run();
     state.document.position.settings.turn(&Switch::INTERPRETER, is_on);
     state.moves.strides.clear();
     state.worker.setback.take_if(|it| it.was_cancelled && it.limit == Limit::Picture);
     if is_on {
+        state.document.position.settings.choose_algorithm(None);
         start_at(state, state.document.position.function.clone());
     }
 }

@@ -44,6 +44,8 @@ fn apply(state: &mut State, event: Event) {
         Event::Set(setting) => going::set(state, setting),
         Event::Fix(event) => fixes::take(state, event),
         Event::Interpreter(event) => interpreter::apply(state, event),
+        Event::Step(to) if state.settings().algorithm().is_some() => algorithm::go(state, to),
+        Event::Step(to) => interpreter::go(state, to),
         Event::Lesson(event) => lessons::apply(state, event),
         Event::Share(event) => sharing::apply(state, event),
         Event::Project(event) => project::apply(state, event),
