@@ -11,9 +11,9 @@ pub(super) fn is_promotable(code: &Code, value: Value) -> bool {
     if object.kind != ObjectKind::Stack {
         return false;
     }
-    // An `alloca` promises the bytes of its type, without the padding that the object has.
+    // An `alloca` has to be accessed as its own type, which is without the padding of its object.
     let declared = meaning.promises.get(&value).filter(|_| meaning.mirrors_llvm);
-    let (mut size, mut shape) = (declared.map(|it| Size::Exact(it.readable)), None);
+    let (mut size, mut shape) = declared.map(|it| (Size::Exact(it.readable), it.holds)).unzip();
     let mut is_accessed = false;
     for op in ir.uses(value).map(|place| ir.user(place)) {
         let (access, content) = match &meaning.effects[op] {

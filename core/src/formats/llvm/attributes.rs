@@ -10,7 +10,7 @@ use super::keywords;
 use super::lexer::{Lexer, LlvmToken, Parse};
 use super::parser::Parser;
 use super::types::Type;
-use crate::ir::meaning::{Captures, Footprint, ModRef, Promises};
+use crate::ir::meaning::{Captures, Footprint, ModRef, Promises, Shape};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default)]
@@ -54,7 +54,13 @@ impl Attributes {
         flags: Flags::empty(),
         footprint: Footprint::ANY,
         captures: Captures::ANYWHERE,
-        promises: Promises { readable: 0, from_host: false, non_null: false, range: None },
+        promises: Promises {
+            readable: 0,
+            holds: Shape::Other,
+            from_host: false,
+            non_null: false,
+            range: None,
+        },
         pointee_bytes: None,
         align: 1,
         size_arguments: [None; 2],

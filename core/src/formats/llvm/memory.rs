@@ -29,7 +29,7 @@ impl Reader<'_> {
         let readable = if count == Some(1) { types.access_size(ty).lower_bound() } else { 0 };
         let origin = Origin::Object(Object { align, ..Object::new(kind, size) });
         Ok(Instruction {
-            promises: Promises { readable, ..Promises::default() },
+            promises: Promises { readable, holds: ty.shape(), ..Promises::default() },
             ..Instruction::pure(Type::Pointer(trailer.space.unwrap_or(0)), origin)
         })
     }

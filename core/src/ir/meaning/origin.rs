@@ -223,6 +223,8 @@ impl Predicate {
 pub struct Promises {
     /// This many bytes can be read through the pointer, unless it is null.
     pub readable: u64,
+    /// What the slot that it points to is declared to hold.
+    pub holds: Shape,
     /// The host made the pointer, so it cannot point into a space that the host cannot see.
     pub from_host: bool,
     /// The pointer is not null.

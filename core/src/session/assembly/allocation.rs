@@ -19,6 +19,11 @@ const RESERVED: [&str; 6] = ["flags", "rsp", "rip", "sp", "exec", "scc"];
 /// How many registers are named before the rest are folded away.
 const NAMED: usize = 16;
 
+const CAVEAT: &str = "That is after all the passes, with the machine's own registers and calling \
+                      convention. Unoptimised code keeps its variables on the stack, and those do \
+                      not count as spills. Where the caller's registers are saved by stores, as on \
+                      AArch64 and RISC-V, those do.";
+
 /// The registers that the function's instructions write, and its spills, in the module's assembly.
 pub fn allocation(session: &Session, assembly: &str) -> Result<Vec<Item>, AssemblyError> {
     let shown = session.shown().ok_or(AssemblyError::NotAssembly)?;
@@ -52,7 +57,5 @@ pub fn allocation(session: &Session, assembly: &str) -> Result<Vec<Item>, Assemb
             prose![format!("The assembly writes {}: ", count(number, "register")), names, ". "]
         }
     };
-    let caveat = "That is after all the passes, with the machine's own registers and calling convention. \
-                  Unoptimised code keeps its variables on the stack, and those do not count as spills.";
-    Ok(vec![line(prose![used, marked]), Item::Aside(caveat.into())])
+    Ok(vec![line(prose![used, marked]), Item::Aside(CAVEAT.into())])
 }

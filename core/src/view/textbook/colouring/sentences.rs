@@ -47,7 +47,7 @@ impl ColouringSteps {
         let (name, k) = (self.specimen.names.variable(variable), self.k);
         let neighbours = count(degree, "neighbour");
         if degree < k {
-            let why = format!("with {neighbours} left, fewer than {k}, it is sure of a register.");
+            let why = format!("with {neighbours} left, fewer than {k}, it can always be coloured.");
             return prose![name, " goes on the stack: ", why];
         }
         let cost = self.allocation.costs[variable];

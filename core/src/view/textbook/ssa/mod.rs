@@ -25,7 +25,12 @@ const MOST_STACKS: usize = 24;
 const START: &str = "Every dominance frontier starts empty. Only a join, which is a block with \
                      several ways in, can be in one.";
 const FRONTIER: &str = "A block's dominance frontier (DF) is where its dominance ends, and where \
-                        what it defines can meet other definitions.";
+                        what it defines can meet other definitions. Each block dominates itself, \
+                        but not strictly.";
+const PLACING: &str = "As in mem2reg, a variable gets no phi where it is dead. That pass goes on to \
+                       remove each phi whose operands are all one value.";
+const RENAMING: &str = "The blocks are taken down the dominator tree. Each phi and each store \
+                        pushes a new version on its variable's stack, and each load reads the top.";
 
 pub(super) struct SsaSteps {
     specimen: Rc<Specimen>,
@@ -209,7 +214,12 @@ impl Demonstration for SsaSteps {
                 progress.phis[node].iter().map(|phi| code(self.spell(phi, &progress)).into());
             shown.items.extend(paragraphs(phis.collect()));
         }
-        shown.items.push(Item::Aside(FRONTIER.into()));
+        let note = match (progress.placements, progress.renamings) {
+            ([], []) => FRONTIER,
+            (_, []) => PLACING,
+            _ => RENAMING,
+        };
+        shown.items.push(Item::Aside(note.into()));
         shown
     }
 
