@@ -89,4 +89,6 @@ mod spirv_tools;
 #[cfg(feature = "toolchain-tests")]
 mod targets;
 #[cfg(feature = "toolchain-tests")]
+mod textbook;
+#[cfg(feature = "toolchain-tests")]
 mod underlines;

@@ -6,3 +6,4 @@ mod llvm;
 mod modules;
 mod pasting;
 mod spirv;
+mod textbook;
