@@ -11,12 +11,16 @@ use super::layout::{ChainStep, Place};
 use crate::formats::spirv::ids::Id;
 use crate::formats::spirv::instruction::Instruction;
 use crate::formats::spirv::program::{AccessChain, is_pointer_cast};
-use crate::ir::Value;
 use crate::ir::meaning::{Arithmetic, Cast, Index, NoWrap, Offset, Origin, Predicate, Shape};
+use crate::ir::{Name, Value};
 
 impl Lowering<'_> {
     pub(super) fn shape(&self, id: Id) -> Shape {
-        let integer = self.program.type_of(id).filter(|it| it.is(Opcode::TypeInt));
+        let declared = self.program.type_of(id);
+        if declared.is_some_and(|it| it.is(Opcode::TypeBool)) {
+            return Shape::Integer(1);
+        }
+        let integer = declared.filter(|it| it.is(Opcode::TypeInt));
         let bits = integer.and_then(|it| it.input(0)).filter(|bits| (1..=64).contains(bits));
         let pointer = self.program.storage_class(id).map(Shape::Pointer);
         pointer.or(bits.map(Shape::Integer)).unwrap_or(Shape::Other)
@@ -30,6 +34,8 @@ impl Lowering<'_> {
         }
         match definition.opcode() {
             Some(Opcode::Undef) => Origin::Undefined,
+            Some(Opcode::ConstantTrue) => Origin::Integer(-1),
+            Some(Opcode::ConstantFalse) => Origin::Integer(0),
             Some(Opcode::ConstantNull) if is_pointer => Origin::Null,
             Some(Opcode::FunctionParameter) if is_pointer => {
                 Origin::Object(self.parameter(id, value))
@@ -84,6 +90,13 @@ impl Lowering<'_> {
                 return Some(Origin::Phi(incoming.collect()));
             }
             (_, _, _, Shape::Other) => return None,
+            (Opcode::LogicalNot, &[operand], ..) => {
+                let truth = self.code.ir.new_value(Name::Implied("true".into()));
+                self.code.meaning.shapes[truth] = shape;
+                self.code.meaning.origins[truth] = Origin::Integer(-1);
+                let operand = self.value(operand);
+                return Some(Origin::Arithmetic(Arithmetic::Xor, operand, truth, NoWrap::empty()));
+            }
             (Opcode::Select, &[test, yes, no], ..) => {
                 return Some(Origin::Select(self.value(test), self.value(yes), self.value(no)));
             }
@@ -212,8 +225,8 @@ fn arithmetic(opcode: Opcode) -> Option<Arithmetic> {
         Opcode::ShiftLeftLogical => Arithmetic::ShiftLeft,
         Opcode::ShiftRightLogical => Arithmetic::ShiftRightUnsigned,
         Opcode::ShiftRightArithmetic => Arithmetic::ShiftRightSigned,
-        Opcode::BitwiseAnd => Arithmetic::And,
-        Opcode::BitwiseOr => Arithmetic::Or,
+        Opcode::BitwiseAnd | Opcode::LogicalAnd => Arithmetic::And,
+        Opcode::BitwiseOr | Opcode::LogicalOr => Arithmetic::Or,
         Opcode::BitwiseXor => Arithmetic::Xor,
         _ => return None,
     })
@@ -222,8 +235,8 @@ fn arithmetic(opcode: Opcode) -> Option<Arithmetic> {
 fn predicate(opcode: Opcode) -> Option<Predicate> {
     use Opcode::{SGreaterThan, SGreaterThanEqual, SLessThan, SLessThanEqual};
     let (less, equal, greater) = match opcode {
-        Opcode::IEqual => (false, true, false),
-        Opcode::INotEqual => (true, false, true),
+        Opcode::IEqual | Opcode::LogicalEqual => (false, true, false),
+        Opcode::INotEqual | Opcode::LogicalNotEqual => (true, false, true),
         Opcode::ULessThan | SLessThan => (true, false, false),
         Opcode::ULessThanEqual | SLessThanEqual => (true, true, false),
         Opcode::UGreaterThan | SGreaterThan => (false, false, true),
