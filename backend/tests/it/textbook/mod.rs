@@ -2,6 +2,7 @@
 
 mod dominance;
 mod mem2reg;
+mod other_formats;
 mod registers;
 mod runs;
 mod sccp;
