@@ -131,6 +131,9 @@ impl Run {
                 );
             }
         }
+        for access in machine.misalignments() {
+            say("warning", access.site, &narrator.misalignment(access));
+        }
         let barriers = machine.block().map_or(&[][..], |block| &block.divergent_barriers);
         barriers.iter().for_each(|it| say("error", it.site, &narrator.divergent_barrier(it)));
         monitor.races.iter().for_each(|it| say("error", it.later.site, &narrator.race(it)));

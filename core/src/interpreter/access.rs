@@ -1,5 +1,6 @@
 //! Making objects and addresses, and checking every read and write.
 
+use super::Step;
 use super::ending::{BadAddress, Done, Fault, Outcome, Use};
 use super::execute::Executor;
 use super::integers::sign_extended;
@@ -9,6 +10,7 @@ use crate::program::{Cause, Mark, ObjectId, Operand, Scalar, Site, Space, Taint,
 
 /// So many bytes of a bulk operation count as one instruction.
 const BYTES_PER_INSTRUCTION: u64 = 8;
+const MOST_MISALIGNMENTS: usize = 16;
 
 /// A read or a write that took place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +35,18 @@ pub struct Access {
     pub is_atomic: bool,
 }
 
+/// An access whose address lacked the alignment that it promised. That is undefined, but programs
+/// with packed structs rely on processors that carry it out, so there a run goes on.
+#[derive(Clone, Copy, Debug)]
+pub struct Misalignment {
+    /// Its instruction.
+    pub site: Site,
+    /// The first step at which that happened.
+    pub step: Step,
+    /// What it promised.
+    pub align: u32,
+}
+
 impl Executor<'_> {
     /// Checks that so many bytes can be read or written at an address, and says where they are.
     #[inline]
@@ -55,15 +69,19 @@ impl Executor<'_> {
             _ if offset < 0 || (offset as u64).saturating_add(bytes) > object.bytes => {
                 Some(BadAddress::OutOfBounds(id, offset))
             }
-            _ if address & u64::from(manner.align.saturating_sub(1)) != 0 => {
-                Some(BadAddress::Misaligned(id, offset, manner.align))
-            }
             _ => None,
         };
         if let Some(problem) = problem {
             return Err(fault(problem).into());
         }
-        let (offset, space, site) = (offset as u64, object.space, self.site());
+        let (space, site) = (object.space, self.site());
+        if address & u64::from(manner.align.saturating_sub(1)) != 0 {
+            if manner.is_atomic || manner.align > self.program.abi.tolerated_alignment {
+                return Err(fault(BadAddress::Misaligned(id, offset, manner.align)).into());
+            }
+            self.note_misalignment(manner.align);
+        }
+        let offset = offset as u64;
         if let Some(accesses) = &mut self.world.accesses {
             let (thread, is_atomic) = (self.thread.index, manner.is_atomic);
             accesses.push(Access {
@@ -79,6 +97,15 @@ impl Executor<'_> {
             });
         }
         Ok((id, offset))
+    }
+
+    #[cold]
+    fn note_misalignment(&mut self, align: u32) {
+        let (site, step) = (self.site(), self.world.step);
+        let known = &mut self.world.misalignments;
+        if known.len() < MOST_MISALIGNMENTS && known.iter().all(|it| it.site != site) {
+            known.push(Misalignment { site, step, align });
+        }
     }
 
     #[cold]

@@ -37,7 +37,7 @@ use std::rc::Rc;
 
 use cranelift_entity::SecondaryMap;
 
-pub use self::access::Access;
+pub use self::access::{Access, Misalignment};
 pub use self::ending::{BadAddress, Ending, Fault, Limit, Limits, Outcome, Use};
 use self::execute::Executor;
 pub use self::fold::Integer;
@@ -79,6 +79,7 @@ struct World {
     traversals: SecondaryMap<JumpId, u32>,
     /// Those of the last step, if they are recorded.
     accesses: Option<Vec<Access>>,
+    misalignments: Vec<Misalignment>,
 }
 
 /// Running.
@@ -159,6 +160,11 @@ impl Machine {
     /// What that step read and wrote, if it was taken by [`Self::advance`].
     pub fn accesses(&self) -> &[Access] {
         self.world.accesses.as_deref().unwrap_or_default()
+    }
+
+    /// The first few operations that the run has gone past in spite of their alignment.
+    pub fn misalignments(&self) -> &[Misalignment] {
+        &self.world.misalignments
     }
 
     /// How often the operation that starts at a site has run, in all threads.

@@ -67,6 +67,7 @@ impl Machine {
             executions: Default::default(),
             traversals: Default::default(),
             accesses: None,
+            misalignments: Vec::new(),
         };
         let (threads, block) =
             ((0..count).map(Thread::new).collect(), start.launch.map(Block::new));

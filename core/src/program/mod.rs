@@ -253,10 +253,12 @@ pub struct Abi {
     pub argument_slot: u64,
     /// Where a `va_list` that is passed by address keeps its pointer. Without this, it is a pointer.
     pub argument_pointer: Option<u64>,
+    /// The greatest alignment that a plain access may lack, and still be carried out by the processor.
+    pub tolerated_alignment: u32,
 }
 
 impl Default for Abi {
     fn default() -> Self {
-        Self { pointer_bits: 64, argument_slot: 8, argument_pointer: None }
+        Self { pointer_bits: 64, argument_slot: 8, argument_pointer: None, tolerated_alignment: 0 }
     }
 }

@@ -6,7 +6,7 @@ use super::names;
 use super::panel::{Piece, Prose, code, count};
 use crate::interpreter::gpu::{DivergentBarrier, Race, Traffic};
 use crate::interpreter::{
-    Access, BadAddress, Ending, Fault, Limit, Limits, Machine, Origin, Outcome, Use,
+    Access, BadAddress, Ending, Fault, Limit, Limits, Machine, Misalignment, Origin, Outcome, Use,
 };
 use crate::program::{Cause, ObjectId, Site, Space, Taint};
 use crate::prose;
@@ -71,6 +71,15 @@ impl Narrator<'_> {
                 return std::iter::once(first).chain(why).collect();
             }
         }]
+    }
+
+    /// Why an access was wrong, though the run went on.
+    pub fn misalignment(self, Misalignment { site, align, .. }: &Misalignment) -> Prose {
+        prose![
+            self.operation(*site),
+            format!(" promises an address that is a multiple of {align}, and gets another. "),
+            "That is undefined, but the target's processor carries it out, so the run goes on."
+        ]
     }
 
     /// What the first function returned, if it has and that is something. A block has no one result.

@@ -38,7 +38,8 @@ const CASES: &[(&str, &str, &str)] = &[
         "went out of scope at `call",
     ),
     ("char a[8] = {0}; memcpy(a + n, a, n + 3);", "memcpy-param-overlap", "overlap"),
-    ("long a[2] = {0}; return *(int *)((char *)a + n);", "misaligned", "multiple of 4"),
+    ("long a[2] = {0}; return *(int *)((char *)a + n);", "misaligned", "warning: "),
+    ("__int128 a[2] = {0}; return *(__int128 *)((char *)a + n);", "misaligned", "multiple of 16"),
     ("if (n) __builtin_unreachable();", "unreachable", "never to be reached"),
     ("unsigned x = -1; int a[4] = {0}, *end = a + 4; return x + n + end[-n];", "", ""),
     ("struct { int a : 3, b : 4; } s; s.b = n; return s.b - 1;", "", ""),
@@ -75,7 +76,7 @@ fn faults_are_those_of_the_sanitizers() {
         assert!(ran.stderr.contains(ours), "{body}: {}", ran.stderr);
         assert_eq!(
             (ran.status != 0, native.status != 0),
-            (!ours.is_empty(), !ours.is_empty()),
+            (!ours.is_empty() && !ours.starts_with("warning"), !ours.is_empty()),
             "{body}: {}",
             ran.stderr
         );

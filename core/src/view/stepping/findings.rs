@@ -57,6 +57,7 @@ impl StepContext<'_> {
                 (Tone::Unsure, "Stops early")
             }
             _ if !replay.monitor().races.is_empty() => (Tone::Bad, "Race"),
+            _ if !end.misalignments().is_empty() => (Tone::Bad, "Misaligned access"),
             _ if has_divergent_barrier => (Tone::Bad, "Divergent barrier"),
             _ if replay.monitor().costs.values().any(|it| cost_tone(it.traffic) == Tone::Bad) => {
                 (Tone::Unsure, "Bank conflict")
@@ -69,6 +70,10 @@ impl StepContext<'_> {
         }
         if !matches!(ending.outcome, Outcome::Returned | Outcome::Exited(_)) && end.step() > 0 {
             words = prose![words, "That is ", step_link(end.step(), ending.thread), ". "];
+        }
+        if let Some(first) = end.misalignments().first() {
+            let sentence = self.linked(self.narrator(end).misalignment(first));
+            words = prose![words, sentence, " See ", step_link(first.step, 0), ". "];
         }
         if self.stops.operations.iter().all(|&(site, _)| end.executions(site) == 0) {
             words = prose![words, "The run never comes to the function on screen."];

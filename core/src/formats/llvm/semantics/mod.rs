@@ -102,5 +102,8 @@ fn abi(triple: &str, pointer_bits: u32) -> Abi {
     };
     let pointer_bits = pointer_bits.clamp(32, 64);
     let argument_slot = if triple.starts_with("nvptx") { 4 } else { (pointer_bits / 8).into() };
-    Abi { pointer_bits, argument_slot, argument_pointer }
+    let is_tolerant =
+        ["x86", "i386", "i686", "aarch64", "arm64"].iter().any(|it| triple.starts_with(it));
+    let tolerated_alignment = if is_tolerant { 8 } else { 0 };
+    Abi { pointer_bits, argument_slot, argument_pointer, tolerated_alignment }
 }
