@@ -82,9 +82,7 @@ impl Run {
             .program(index)
             .with_context(|| format!("{} cannot be run: it is not IR", self.file))?;
         let given = match (&self.function, arguments::parameters(&program).len()) {
-            (None, 2..)
-                if module.symbols()[index].name == "main" && program.entry.kernel.is_none() =>
-            {
+            (None, 2..) if arguments::takes_command_line(&program) => {
                 arguments::of_program(&self.file.to_string(), &self.arguments)
             }
             (None, 0) => Vec::new(),
@@ -102,10 +100,11 @@ impl Run {
         Machine::new(Rc::new(program), &start).map_err(usage_error)
     }
 
-    /// Without a name, that is `main`, or else the only function.
+    /// Without a name, that is the only function, a declared entry point or `main`.
     fn entry(&self, module: &dyn Module) -> anyhow::Result<usize> {
         match (&self.function, module.symbols()) {
             (None, [_]) => Ok(0),
+            (None, _) if let Some(index) = module.entry_point() => Ok(index),
             (name, _) => find_function(module, Some(name.as_deref().unwrap_or("main"))),
         }
     }

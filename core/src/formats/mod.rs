@@ -168,6 +168,11 @@ pub trait Module: Any {
         None
     }
 
+    /// The first function that the module declares to be an entry point.
+    fn entry_point(&self) -> Option<usize> {
+        None
+    }
+
     /// What the function at `index` does when it runs, if the format states that.
     fn program(&self, _index: usize) -> Option<Program> {
         None

@@ -229,6 +229,13 @@ impl Executor<'_> {
         }
     }
 
+    pub fn extent(&self, pointer: Word) -> Word {
+        let memory = &self.world.memory;
+        let left = |(id, offset): (ObjectId, i64)| memory[id].bytes.checked_sub(offset as u64);
+        let bits = memory.resolve(pointer).ok().and_then(left).unwrap_or(0);
+        Word { bits, mark: pointer.mark.spread() }
+    }
+
     #[inline]
     pub fn offset(&self, offset: &Offset) -> Word {
         let (base, index) = (self.thread.word(offset.base), self.thread.word(offset.index));

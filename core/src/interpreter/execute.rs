@@ -148,6 +148,9 @@ impl<'a> Executor<'a> {
                 }
             }
             Action::Offset(ref offset) => self.thread.set(offset.to, self.offset(offset)),
+            Action::Extent { to, pointer } => {
+                self.thread.set(to, self.extent(self.thread.word(pointer)));
+            }
 
             Action::Allocate { to, count, ref allocation } => {
                 let pointer = self.allocate_many(allocation, self.thread.word(count))?;

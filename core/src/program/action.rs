@@ -51,6 +51,11 @@ pub(crate) enum Action {
         from: Register,
     },
     Offset(Offset),
+    /// Gives the number of bytes from an address to the end of its object, or else 0.
+    Extent {
+        to: Register,
+        pointer: Register,
+    },
 
     /// Makes an object for `count` values, which is a register.
     Allocate {

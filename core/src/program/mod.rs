@@ -230,9 +230,12 @@ pub struct Parameter {
     /// What it is called.
     pub name: String,
     /// What it points to, if the format says. Otherwise that is inferred from its uses.
+    /// A struct's last field may be an array of no elements, whose length the argument gives.
     pub pointee: Option<Type>,
     /// Whether it points to any number of those, and not to one.
     pub is_array: bool,
+    /// How many of those the function can reach, if the format says.
+    pub length: Option<u64>,
 }
 
 /// What a kernel says of the block that runs it.
@@ -240,6 +243,8 @@ pub struct Parameter {
 pub struct Kernel {
     /// The number of threads along each axis, if the kernel fixes it.
     pub block: Option<[u32; 3]>,
+    /// It is known to use a thread's place only along the first axis, although it may ask for all.
+    pub is_flat: bool,
     /// The threads of a warp.
     pub warp_size: u32,
 }

@@ -147,7 +147,7 @@ causes! {
     OutOfBounds,
     /// A float does not fit in an integer.
     OutOfRange,
-    /// A vector has no element at this index.
+    /// A vector or an array has no element at this index.
     NoSuchElement,
 }
 

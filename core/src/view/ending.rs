@@ -168,7 +168,7 @@ impl Narrator<'_> {
                 "the address is outside its object, and it promises to stay `inbounds`"
             }
             Cause::OutOfRange => "the number does not fit in the integer",
-            Cause::NoSuchElement => "the vector has no such element",
+            Cause::NoSuchElement => "there is no element at its index",
         };
         let kind = if cause.is_poison() { "The poison" } else { "The undefined value" };
         prose![kind, " comes from ", self.operation(site), ": ", marked(why), "."]

@@ -8,6 +8,7 @@
 //! | `[0; 64]`, `[1, 2; 64]`, `[0..64]` | The same, with 64 elements that repeat or count up |
 //! | `"text"` | For a pointer, a new string that ends in 0 |
 //! | `{0: i32 5, 8: ptr [1, 2]}` | For a pointer, a new struct with a field at each offset |
+//! | `{5, [1, 2; 64]}` | The same, where the format states the struct's type |
 //! | `@1`, `@1+4` | The pointer that is the first argument, or so many bytes after it |
 
 mod shapes;
@@ -73,6 +74,14 @@ pub fn parameters(program: &Program) -> &[Operand] {
 pub fn parameter_name(program: &Program, index: usize) -> String {
     let named = program.entry.parameters.get(index).map(|parameter| parameter.name.clone());
     named.unwrap_or_else(|| format!("@{}", index + 1))
+}
+
+/// Whether the first function is a C program's `main`, whose parameters are `argc` and `argv`.
+pub fn takes_command_line(program: &Program) -> bool {
+    let entry = &program.entry;
+    entry.routine.is_some_and(|it| program.routines[it].name == "main")
+        && entry.kernel.is_none()
+        && entry.parameters.iter().all(|it| it.pointee.is_none())
 }
 
 /// The texts of `argc` and `argv`, for a program with this name and these arguments.

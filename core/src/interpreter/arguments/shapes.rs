@@ -26,6 +26,8 @@ pub struct Pointee {
     pub is_array: bool,
     /// The format states the type.
     pub is_declared: bool,
+    /// The number of elements, if the format states that too.
+    pub length: Option<u64>,
     /// What the pointers in an element point to, by their offsets.
     pub inner: Vec<(u64, Pointee)>,
 }
@@ -195,6 +197,7 @@ impl<'a> Shapes<'a> {
                 element,
                 is_array: parameter.is_array,
                 is_declared: true,
+                length: parameter.length,
                 inner: Vec::new(),
             });
         }
@@ -207,6 +210,7 @@ impl<'a> Shapes<'a> {
             element: scalar.into(),
             is_array: true,
             is_declared: false,
+            length: None,
             inner,
         };
         let Some(&first) = usage.scalars.values().next() else {
@@ -239,6 +243,12 @@ impl<'a> Shapes<'a> {
         }
         let bytes = stride.unwrap_or(0).max(end);
         let element = Type::Record { fields: kept.into(), bytes };
-        Some(Pointee { element, is_array: stride.is_some(), is_declared: false, inner })
+        Some(Pointee {
+            element,
+            is_array: stride.is_some(),
+            is_declared: false,
+            length: None,
+            inner,
+        })
     }
 }

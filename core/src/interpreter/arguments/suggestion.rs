@@ -6,27 +6,28 @@
 
 use super::shapes::{Pointee, Shapes};
 use crate::interpreter::gpu::Launch;
-use crate::program::{Program, Scalar, Space, Type};
+use crate::program::{Kernel, Program, Scalar, Space, Type};
 
 const SIZE: u64 = 8;
 const ELEMENTS: [u8; 7] = [3, 1, 4, 1, 5, 2, 6];
 const TEXT: &str = "The quick brown fox jumps over the lazy dog, and then over its kennel.";
-/// The most elements of a value that are written out.
-const MOST_PARTS: usize = 1024;
+/// A larger array is written as a pattern that repeats.
+const MOST_WORDS: u32 = 16;
 
 /// The launch of a kernel, with this block or else one that fits its arrays in shared memory.
 pub fn launch(program: &Program, block: Option<[u32; 3]>) -> Option<Launch> {
     let kernel = program.entry.kernel?;
-    let block = kernel.block.or(block).unwrap_or_else(|| likely_block(program, kernel.warp_size));
+    let block = kernel.block.or(block).unwrap_or_else(|| likely_block(program, kernel));
     Some(Launch { block, grid: [1; 3], index: [0; 3], warp_size: kernel.warp_size })
 }
 
-fn likely_block(program: &Program, warp_size: u32) -> [u32; 3] {
+fn likely_block(program: &Program, Kernel { warp_size, is_flat, .. }: Kernel) -> [u32; 3] {
     use crate::program::action::{Action, Position};
-    let has_rows = program
-        .code
-        .values()
-        .any(|it| matches!(it.action, Action::Position { position: Position::Thread(1), .. }));
+    let has_rows = !is_flat
+        && program
+            .code
+            .values()
+            .any(|it| matches!(it.action, Action::Position { position: Position::Thread(1), .. }));
     let shared = program.globals.values().filter(|global| global.space == Space::Shared);
     let lengths = shared.filter_map(|global| match &global.ty {
         Type::Sequence { element, count, .. } => {
@@ -49,12 +50,14 @@ fn likely_block(program: &Program, warp_size: u32) -> [u32; 3] {
 pub fn suggest(program: &Program, launch: Option<&Launch>) -> Vec<String> {
     let (size, length) =
         match launch.map(|launch| (u64::from(launch.block[0]), u64::from(launch.threads()))) {
-            // There is room for each thread to be a whole warp's width from the next.
-            Some((width, threads)) => (width, (width * width).clamp(threads * 2, threads * 32)),
+            // There is room for each thread to be the width of two warps from the next.
+            Some((width, threads)) => {
+                (width, (width * width).clamp(threads * 2, threads * 64).max(SIZE * SIZE))
+            }
             None => (SIZE, SIZE * SIZE),
         };
     let (writer, shapes) = (Writer { size, length }, Shapes::infer(program));
-    let is_main = program.entry.routine.is_some_and(|it| program.routines[it].name == "main");
+    let is_main = super::takes_command_line(program);
     let parameters = super::parameters(program).iter().enumerate();
     let suggest = |(index, parameter): (usize, &crate::program::Operand)| match (
         is_main,
@@ -78,8 +81,8 @@ impl Writer {
     fn value(&self, ty: &Type, pointee: Option<&Pointee>, place: Option<usize>) -> String {
         let element = place.map(|place| u64::from(ELEMENTS[place % ELEMENTS.len()]));
         let parts = |place: &dyn Fn(usize) -> Option<usize>| {
-            let parts = (0..MOST_PARTS)
-                .map_while(|index| Some(self.value(ty.part(index)?.1, None, place(index))));
+            let parts =
+                (0..).map_while(|index| Some(self.value(ty.part(index)?.1, None, place(index))));
             Vec::from_iter(parts).join(", ")
         };
         match ty {
@@ -90,6 +93,12 @@ impl Writer {
             Type::Scalar(Scalar::Float(_)) => element.unwrap_or(2).to_string(),
             Type::Scalar(Scalar::Pointer(_)) => {
                 pointee.map_or_else(|| "null".to_owned(), |it| self.object(it))
+            }
+            Type::Sequence { element, count, .. } if ty.words() > MOST_WORDS => {
+                let length = if element.words() == 1 { ELEMENTS.len() } else { 1 };
+                let each = |index| self.value(element, None, Some(index));
+                let pattern = Vec::from_iter((0..length).map(each)).join(", ");
+                format!("[{pattern}; {count}]")
             }
             Type::Sequence { .. } => {
                 format!("[{}]", parts(&|index| Some(place.unwrap_or(0) + index)))
@@ -102,19 +111,30 @@ impl Writer {
 
     fn object(&self, pointee: &Pointee) -> String {
         let (element, count) = match (&pointee.element, pointee.is_array) {
-            (Type::Scalar(Scalar::Integer(8)), true) if self.length <= TEXT.len() as u64 => {
+            (Type::Scalar(Scalar::Integer(8)), true)
+                if self.length <= TEXT.len() as u64 && !pointee.is_declared =>
+            {
                 return format!("{TEXT:?}");
             }
-            (element, is_array) => (element, if is_array { self.length } else { 1 }),
+            (element, is_array) => {
+                (element, pointee.length.unwrap_or(if is_array { self.length } else { 1 }))
+            }
         };
         let each = |place: usize| match element {
             Type::Record { .. } if !pointee.is_declared => {
                 self.fields(pointee, pointee.is_array.then_some(place))
             }
+            Type::Record { fields, bytes } if !pointee.is_array => {
+                let mut fields = fields.to_vec();
+                if let Some((_, Type::Sequence { count: count @ 0, .. })) = fields.last_mut() {
+                    *count = self.length;
+                }
+                self.value(&Type::Record { fields: fields.into(), bytes: *bytes }, None, None)
+            }
             _ => self.value(element, None, pointee.is_array.then_some(place)),
         };
         match element {
-            Type::Record { .. } if !pointee.is_declared && count == 1 => each(0),
+            Type::Record { .. } if !pointee.is_array => each(0),
             Type::Scalar(scalar) => format!(
                 "{}[{}; {count}]",
                 scalar.name(),

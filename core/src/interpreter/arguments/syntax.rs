@@ -102,12 +102,50 @@ impl<'a> Reader<'a> {
         let mut parts = Vec::new();
         while let Some((_, part)) = ty.part(parts.len()) {
             if !parts.is_empty() {
+                if let Type::Sequence { count, .. } = *ty
+                    && self.eat(";")
+                {
+                    self.parse("the length of the array", |it| {
+                        it.parse().ok().filter(|it: &u64| *it == count)
+                    })?;
+                    parts = self.repeated(&parts, count)?;
+                    break;
+                }
                 self.expect(",", "`,` and another value")?;
             }
             parts.push(self.value(part, None)?);
         }
         self.expect(close, "a closing bracket")?;
         Ok(Argument::Parts(parts))
+    }
+
+    /// So many values, which are those of a pattern over and over.
+    fn repeated(&mut self, pattern: &[Argument], count: u64) -> Read<Vec<Argument>> {
+        let cost = pattern.iter().map(weight).max().unwrap_or(1).saturating_mul(count);
+        self.room = self.room.checked_sub(cost).ok_or_else(|| self.expected("fewer elements"))?;
+        Ok(pattern.iter().cycle().take(count as usize).cloned().collect())
+    }
+
+    /// A struct whose type the format states, and that type with the length of its last array.
+    fn declared(&mut self, fields: &[(u64, Type)], mut bytes: u64) -> Read<(Type, Argument)> {
+        self.expect("{", "`{`")?;
+        let (mut fields, mut values) = (fields.to_vec(), Vec::new());
+        for (offset, field) in &mut fields {
+            if !values.is_empty() {
+                self.expect(",", "`,` and another value")?;
+            }
+            if let Type::Sequence { element, count: count @ 0, stride } = field {
+                self.expect("[", "`[`")?;
+                let (pattern, length) = self.elements(&mut Type::clone(element), None, true)?;
+                values.push(Argument::Parts(self.repeated(&pattern, length)?));
+                (*count, bytes) =
+                    (length, offset.saturating_add(length.saturating_mul(*stride)).max(bytes));
+            } else {
+                values.push(self.value(field, None)?);
+            }
+        }
+        self.expect("}", "`}`")?;
+        Ok((Type::Record { fields: fields.into(), bytes }, Argument::Parts(values)))
     }
 
     fn pointer(&mut self, pointee: Option<&Pointee>) -> Read {
@@ -121,7 +159,11 @@ impl<'a> Reader<'a> {
             return self.string();
         }
         if self.rest.starts_with('{') {
-            let (element, fields) = self.fields(pointee)?;
+            let (element, fields) = match pointee.filter(|it| it.is_declared).map(|it| &it.element)
+            {
+                Some(Type::Record { fields, bytes }) => self.declared(fields, *bytes)?,
+                _ => self.fields(pointee)?,
+            };
             return Ok(Argument::Object { element, count: 1, pattern: vec![fields] });
         }
         let written = if self.rest.starts_with('[') { None } else { Some(self.scalar_type()?) };
@@ -195,6 +237,17 @@ impl<'a> Reader<'a> {
         let is_declared = pointee.is_some_and(|it| it.is_declared);
         let inferred = pointee.map(|it| it.element.clone());
         let mut element = written.or(inferred).unwrap_or(Scalar::Integer(32).into());
+        let (pattern, count) = self.elements(&mut element, pointee, is_declared)?;
+        Ok(Argument::Object { element, count, pattern })
+    }
+
+    /// The pattern of an array, and its length. Structs give their own type, unless it is declared.
+    fn elements(
+        &mut self,
+        element: &mut Type,
+        pointee: Option<&Pointee>,
+        is_declared: bool,
+    ) -> Read<(Vec<Argument>, u64)> {
         let mut pattern = Vec::new();
         while !self.rest.starts_with([']', ';']) {
             if !pattern.is_empty() {
@@ -202,20 +255,20 @@ impl<'a> Reader<'a> {
             }
             if self.rest.starts_with('{') && !is_declared {
                 let (ty, fields) = self.fields(pointee)?;
-                if !pattern.is_empty() && ty != element {
+                if !pattern.is_empty() && ty != *element {
                     return Err(self.expected("the same fields in each element"));
                 }
-                element = ty;
+                *element = ty;
                 pattern.push(fields);
             } else if self.rest[self.word().len()..].starts_with("..") {
-                pattern.extend(self.range(&element)?);
+                pattern.extend(self.range(element)?);
             } else {
-                pattern.push(self.value(&element, pointee.and_then(|it| it.behind(0)))?);
+                pattern.push(self.value(element, pointee.and_then(|it| it.behind(0)))?);
             }
         }
         let count = if self.eat(";") { self.count()? } else { pattern.len() as u64 };
         self.expect("]", "`]`")?;
-        Ok(Argument::Object { element, count, pattern })
+        Ok((pattern, count))
     }
 
     fn range(&mut self, element: &Type) -> Read<Vec<Argument>> {
@@ -235,6 +288,16 @@ impl<'a> Reader<'a> {
             .map(value)
             .collect::<Option<_>>()
             .ok_or_else(|| self.expected("a range that fits the elements"))
+    }
+}
+
+/// The number of values that an argument is made of.
+fn weight(argument: &Argument) -> u64 {
+    match argument {
+        Argument::Parts(parts) | Argument::Object { pattern: parts, .. } => {
+            parts.iter().map(weight).sum::<u64>().max(1)
+        }
+        Argument::Value(_) | Argument::Into { .. } => 1,
     }
 }
 

@@ -82,6 +82,7 @@ impl Builder {
         if inbox.ty.words() != value.ty.words() {
             return Err(Unsupported::ILL_TYPED);
         }
+        self.spend(value.ty.words() as usize)?;
         let moves = (0..value.ty.words()).map(|word| (inbox.at + word, value.at + word));
         self.program.jumps[jump].moves.extend(moves);
         Ok(())
@@ -160,6 +161,7 @@ impl Builder {
         result: Type,
         unwind: Option<JumpId>,
     ) -> Lowered {
+        self.spend(arguments.len())?;
         let (callee, result) = (callee.single()?, self.fresh(result)?);
         self.emit(Action::Call(Box::new(Call {
             callee,

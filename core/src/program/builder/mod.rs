@@ -4,6 +4,7 @@
 //! operation of the text, and the methods of `values`, `memory` and `control` add its instructions.
 //! They check their operands' types, so ill-typed text is [`Unsupported`] and never a panic.
 
+mod compound;
 mod control;
 mod memory;
 mod values;
@@ -13,6 +14,7 @@ use std::borrow::Cow;
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::compound::Combiner;
 pub(crate) use self::control::Label;
 use self::control::LabelData;
 use super::action::{Action, Stop};
@@ -52,8 +54,8 @@ pub(crate) struct Builder {
     next_address: u64,
     /// The pointer to each function.
     routines: FxHashMap<String, (RoutineId, Word)>,
-    /// The registers of the functions that are finished.
-    finished_registers: usize,
+    /// The registers of the functions that are finished, and the values that jumps and calls pass.
+    spent: usize,
     function: Draft,
 }
 
@@ -138,11 +140,15 @@ impl Builder {
         if let Some(&known) = self.routines.get(name) {
             return known;
         }
+        let new = self.private_routine(name);
+        self.routines.insert(name.to_owned(), new);
+        new
+    }
+
+    /// A new function that cannot be found by its name, and its address.
+    pub fn private_routine(&mut self, name: &str) -> (RoutineId, Word) {
         let id = self.program.routines.push(Routine { name: name.to_owned(), body: None });
-        let address =
-            self.global(format!("@{name}"), Span::default(), Space::Code(id), Type::void(), 1);
-        self.routines.insert(name.to_owned(), (id, address));
-        (id, address)
+        (id, self.global(format!("@{name}"), Span::default(), Space::Code(id), Type::void(), 1))
     }
 }
 
@@ -168,7 +174,7 @@ impl Builder {
         self.link_blocks();
         let Draft { start, registers, parameters, definitions, .. } =
             std::mem::take(&mut self.function);
-        self.finished_registers += registers.len();
+        self.spent += registers.len();
         self.program.routines[routine].body =
             Some(Body { start, registers, parameters, is_variadic, definitions });
     }
@@ -179,6 +185,11 @@ impl Builder {
         self.function.span = span;
         self.function.is_step_due = true;
         self.function.older_registers = self.function.registers.len() as Register;
+    }
+
+    /// Has what is added next belong to the declaration at `span`, which is no step.
+    pub fn declaration(&mut self, span: Span) {
+        self.function.span = span;
     }
 
     /// Gives an operation that needs no instruction one, so that it is a step.
@@ -224,18 +235,25 @@ impl Builder {
         self.program.code.push(Instruction { action, starts_step, span, routine, rank: 0 });
     }
 
+    /// Counts so many more values, and fails once the program is too large.
+    fn spend(&mut self, values: usize) -> Lowered<()> {
+        self.spent = self.spent.saturating_add(values).min(PROGRAM_SIZE + 1);
+        if self.program.code.len().max(self.spent + self.function.registers.len()) > PROGRAM_SIZE {
+            return Err(Unsupported("a program of this size".into()));
+        }
+        Ok(())
+    }
+
     /// Registers that nothing has written. Unlike a value of the text, they may be assigned often.
     pub fn fresh(&mut self, ty: impl Into<Type>) -> Lowered {
         self.constant(ty, &Constant::Filled(Word::UNSET))
     }
 
     pub fn constant(&mut self, ty: impl Into<Type>, constant: &Constant) -> Lowered {
+        self.spend(0)?;
         let (ty, registers) = (ty.into(), &mut self.function.registers);
         if ty.words() > VALUE_WORDS {
             return Err(Unsupported(format!("a value of more than {VALUE_WORDS} words").into()));
-        }
-        if self.program.code.len().max(self.finished_registers + registers.len()) > PROGRAM_SIZE {
-            return Err(Unsupported("a program of this size".into()));
         }
         let mut at = registers.len() as Register;
         if let Some(word) = constant.word().filter(|it| ty.words() == 1 && !it.mark.is_tainted()) {

@@ -79,7 +79,11 @@ pub(super) fn lower(module: &LlvmModule, index: usize) -> Option<Program> {
     let is_kernel =
         symbol.span.of(&module.text).split('@').next().is_some_and(|it| it.contains("_kernel "));
     let warp_size = lowering.warp_size(symbol.span);
-    let kernel = (is_kernel || lowering.has_threads).then_some(Kernel { block: None, warp_size });
+    let kernel = (is_kernel || lowering.has_threads).then_some(Kernel {
+        block: None,
+        is_flat: false,
+        warp_size,
+    });
     let is_little_endian =
         !definitions.data_layout.as_deref().is_some_and(|it| it.starts_with('E'));
     let entry = Entry { routine: Some(routine), parameters, constructors, kernel };
