@@ -14,6 +14,7 @@ mod meaning;
 mod notes;
 mod parser;
 mod payload;
+mod semantics;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -29,6 +30,7 @@ use self::syntax::Aliases;
 use super::editing::EditSyntax;
 use super::{Conventions, Format, Module, Outline, Symbol, Token, no_function, not_ir};
 use crate::ir::{Code, Function, Notes};
+use crate::program::Program;
 use crate::text::{Diagnostic, Span};
 
 /// Whether the text is MLIR rather than LLVM IR. The first line that only one of them could hold
@@ -172,6 +174,10 @@ impl Module for MlirModule {
     fn notes(&self, function: &Function) -> Notes {
         let aliases = self.aliases(function.code.ir.op_span(function.op));
         aliases.map(|aliases| notes::of(function, aliases)).unwrap_or_default()
+    }
+
+    fn program(&self, index: usize) -> Option<Program> {
+        semantics::lower(self, index)
     }
 
     fn tokens(&self, span: Span) -> Vec<Token> {

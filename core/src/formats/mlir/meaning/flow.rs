@@ -210,7 +210,7 @@ fn jumps(ir: &Ir, Operation { op, name, syntax }: Operation<'_>, may_skip: bool)
             jumps.arm(regions.get(1).copied(), Condition::False);
         }
         ("scf.index_switch", regions) => {
-            for (&region, condition) in regions.iter().zip(cases(syntax, ir, regions)) {
+            for (&region, condition) in regions.iter().zip(switch_cases(syntax, ir, regions)) {
                 jumps.arm(Some(region), condition);
             }
         }
@@ -251,7 +251,7 @@ fn jumps(ir: &Ir, Operation { op, name, syntax }: Operation<'_>, may_skip: bool)
 }
 
 /// When each region of an `scf.index_switch` runs. The generic form has its default first.
-fn cases(syntax: Syntax<'_>, ir: &Ir, regions: &[Region]) -> Vec<Condition> {
+pub fn switch_cases(syntax: Syntax<'_>, ir: &Ir, regions: &[Region]) -> Vec<Condition> {
     if syntax.is_generic() {
         let cases = syntax.attribute("cases").map(numbers).unwrap_or_default();
         return [Condition::Default]

@@ -17,8 +17,9 @@ mod types;
 use rustc_hash::FxHashMap;
 
 use self::affine::{Linear, Term};
-pub use self::globals::Globals;
+pub use self::flow::switch_cases;
 use self::globals::{Declaration, Qualifiers, Symbol};
+pub use self::globals::{Globals, symbol};
 use self::tags::TagReader;
 use super::dialects::{self, Body};
 use super::lexer::{Cursor, MlirToken, bare};
@@ -235,7 +236,7 @@ impl<'a> Describer<'a> {
     /// The same, for the address of the global that the operation names.
     fn gives_global(&mut self, Operation { op, syntax, .. }: Operation<'a>) -> Option<Effect> {
         let written = syntax.find(|at| at.kind() == MlirToken::Symbol)?;
-        let (name, span) = (globals::symbol(written.written()), written.token.span);
+        let (name, span) = (symbol(written.written()), written.token.span);
         let declaration = self.globals.declaration(&name, span.start);
         if let Some(Declaration::Variable { qualifiers, .. }) = declaration {
             self.qualifiers.insert(self.ir.result(op)?, *qualifiers);
