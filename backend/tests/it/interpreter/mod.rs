@@ -3,7 +3,9 @@
 mod command;
 mod instructions;
 mod kernels;
+mod mlir;
 mod programs;
+mod shaders;
 mod undefined;
 
 use std::path::{Path, PathBuf};

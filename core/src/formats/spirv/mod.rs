@@ -1,7 +1,7 @@
 //! SPIR-V 1.0 to 1.6, as a binary, as words written out, or as assembly.
 //!
 //! Every form first becomes words, and [framing](binary) turns those into instructions, knowing
-//! only the [grammar]. A [`Program`] indexes them. Only `lower` knows what they mean. A module
+//! only the [grammar]. A [`Program`] indexes them. Only `lower` and `semantics` know what they mean. A module
 //! that came as words gets its text from the [disassembler](mod@disassemble).
 
 pub mod assemble;
@@ -16,6 +16,7 @@ pub mod grammar;
 pub mod ids;
 pub mod input;
 pub mod instruction;
+mod layout;
 mod lex;
 mod lower;
 pub mod names;
@@ -24,6 +25,7 @@ mod placement;
 pub mod program;
 mod respell;
 mod revise;
+mod semantics;
 mod signature;
 mod surroundings;
 mod tokens;
@@ -260,6 +262,15 @@ impl Module for SpirvModule {
         let header = self.instruction_at(function.code.ir.op_span(function.op));
         let source = header.and_then(|at| self.program.function_at(at));
         source.map(|source| lower::notes::read(self, source, function)).unwrap_or_default()
+    }
+
+    fn entry_point(&self) -> Option<usize> {
+        let mut functions = self.headers.iter().filter_map(|&at| self.program.function_at(at));
+        functions.position(|function| function.entry_points().next().is_some())
+    }
+
+    fn program(&self, index: usize) -> Option<crate::program::Program> {
+        semantics::lower(self, index)
     }
 
     fn tokens(&self, span: Span) -> Vec<Token> {

@@ -6,11 +6,11 @@
 
 use spirv::{ImageOperands, MemoryAccess, MemorySemantics, Op as Opcode, StorageClass};
 
-use super::layout::Qualifiers;
 use super::spaces::Semantics;
 use crate::formats::spirv::grammar::OperandKind;
 use crate::formats::spirv::ids::Id;
 use crate::formats::spirv::instruction::Instruction;
+use crate::formats::spirv::layout::Qualifiers;
 use crate::formats::spirv::program::{AccessChain, MAX_CHAIN, Program, is_pointer_cast};
 use crate::ir::meaning::{ModRef, Role};
 

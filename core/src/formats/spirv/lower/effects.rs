@@ -10,9 +10,9 @@ use spirv::{Op as Opcode, StorageClass};
 
 use super::Lowering;
 use super::action::{Action, Compound, MemoryTarget, Single};
-use super::layout::Qualifiers;
 use crate::formats::spirv::ids::Id;
 use crate::formats::spirv::instruction::Instruction;
+use crate::formats::spirv::layout::Qualifiers;
 use crate::ir::Op;
 use crate::ir::meaning::{
     Access, Argument, Call, Captures, Effect, Footprint, Location, ModRef, Ordering, Size,

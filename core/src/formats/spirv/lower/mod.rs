@@ -5,7 +5,6 @@
 
 mod action;
 mod effects;
-mod layout;
 pub mod notes;
 mod objects;
 mod origins;
@@ -20,12 +19,12 @@ use rustc_hash::FxHashMap;
 use spirv::Op as Opcode;
 
 use self::action::MemoryTarget;
-use self::layout::{Layouts, Place};
 use self::sharing::Sharing;
 use self::summary::Summaries;
 use super::function::Function;
 use super::ids::Id;
 use super::instruction::Instruction;
+use super::layout::{Layouts, Place};
 use super::program::{At, Program};
 use super::{SpirvModule, debug};
 use crate::ir::meaning::{Machine, Traits};
@@ -43,7 +42,10 @@ pub struct Context {
 
 impl Context {
     pub fn new(program: &Program) -> Self {
-        let (machine, layouts) = (Rc::new(spaces::machine(program)), Layouts::new(program));
+        let (machine, layouts) = (
+            Rc::new(spaces::machine(program)),
+            Layouts::new(program, |length| program.integer(length)?.try_into().ok()),
+        );
         Self { machine, layouts, sharing: Sharing::new(program), summaries: Summaries::default() }
     }
 }

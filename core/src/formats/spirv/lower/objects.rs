@@ -9,10 +9,10 @@ use spirv::{Decoration, FunctionParameterAttribute, Op as Opcode, StorageClass};
 
 use super::Lowering;
 use super::action::MemoryTarget;
-use super::layout::Place;
 use super::sharing::{held_type, is_sampled, is_uniform_block};
 use crate::formats::spirv::ids::Id;
 use crate::formats::spirv::instruction::Instruction;
+use crate::formats::spirv::layout::Place;
 use crate::ir::meaning::{Object, ObjectKind, Origin, Shape, Storage};
 use crate::ir::{Code, Definition, Name, Value};
 

@@ -7,9 +7,9 @@ use spirv::{AddressingModel, Decoration, Op as Opcode, StorageClass};
 
 use super::Lowering;
 use super::action::{MemoryTarget, image_variable};
-use super::layout::{ChainStep, Place};
 use crate::formats::spirv::ids::Id;
 use crate::formats::spirv::instruction::Instruction;
+use crate::formats::spirv::layout::{ChainStep, Place};
 use crate::formats::spirv::program::{AccessChain, is_pointer_cast};
 use crate::ir::meaning::{Arithmetic, Cast, Index, NoWrap, Offset, Origin, Predicate, Shape};
 use crate::ir::{Name, Value};

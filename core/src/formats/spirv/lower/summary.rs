@@ -8,10 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{FunctionControl, Op as Opcode, StorageClass};
 
 use super::action::{Action, MemoryTarget, image_variable};
-use super::layout::{Layouts, Place, Qualifiers};
 use crate::formats::spirv::function::Function;
 use crate::formats::spirv::ids::Id;
 use crate::formats::spirv::instruction::Instruction;
+use crate::formats::spirv::layout::{Layouts, Place, Qualifiers};
 use crate::formats::spirv::program::Program;
 use crate::ir::meaning::ModRef;
 

@@ -105,18 +105,25 @@ struct Layout {
 pub struct Layouts(FxHashMap<Id, Layout>);
 
 impl Layouts {
-    /// A type is declared after its parts, so one pass finds them all.
-    pub fn new(program: &Program) -> Self {
+    /// A type is declared after its parts, so one pass finds them all. `length` gives the value
+    /// of a constant that sizes an array.
+    pub fn new(program: &Program, length: impl Fn(Id) -> Option<u64>) -> Self {
         let mut layouts = Self::default();
         for declaration in program.globals().iter().filter(|it| it.is_type()) {
             let Some(id) = declaration.result() else { continue };
-            let layout = layouts.lay_out(program, id, declaration).unwrap_or_default();
+            let layout = layouts.lay_out(program, id, declaration, &length).unwrap_or_default();
             layouts.0.insert(id, layout);
         }
         layouts
     }
 
-    fn lay_out(&self, program: &Program, id: Id, declaration: &Instruction) -> Option<Layout> {
+    fn lay_out(
+        &self,
+        program: &Program,
+        id: Id,
+        declaration: &Instruction,
+        length_of: impl Fn(Id) -> Option<u64>,
+    ) -> Option<Layout> {
         let stride = program.decoration(id, Decoration::ArrayStride).and_then(|it| it.value);
         let stride = stride.map(u64::from);
         let sized = |size, align| Layout { size, align, stride, ..Layout::default() };
@@ -134,7 +141,7 @@ impl Layouts {
             }
             (Opcode::TypeArray | Opcode::TypeRuntimeArray, &[of, ref length @ ..]) => {
                 let stride = stride.or_else(|| self.padded(of));
-                let length = length.first().and_then(|&id| program.integer(id)?.try_into().ok());
+                let length = length.first().and_then(|&id| length_of(id));
                 let size = stride.zip(length).and_then(|(each, length)| each.checked_mul(length));
                 let align = self.0.get(&of).map_or(1, |it| it.align);
                 Layout { stride, inside: self.qualifiers_inside(of), ..sized(size, align) }
