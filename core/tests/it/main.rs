@@ -5,5 +5,6 @@ mod format_seam;
 mod llvm;
 mod modules;
 mod pasting;
+mod runs;
 mod spirv;
 mod textbook;

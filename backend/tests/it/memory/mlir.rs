@@ -1,6 +1,6 @@
 //! MLIR, lowered by the real `mlir-opt` and `mlir-translate`, and then analysed and run by LLVM.
 //!
-//! Each `func.func` takes [`PARAMETERS`], and is run with buffers that overlap and that do not.
+//! Each `func.func` takes two buffers, a count and a condition. In some runs the buffers overlap.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -9,8 +9,6 @@ use std::sync::LazyLock;
 use super::claims::{self, Claim, Claims, Fault};
 use super::{assert_none, pipe, random_mlir, trace};
 use crate::support::build_with_llvm;
-
-pub const PARAMETERS: &str = "%A: memref<64xi32>, %B: memref<64xi32>, %n: index, %c: i1";
 
 const SCENARIOS: &str = include_str!("scenarios.mlir");
 

@@ -7,6 +7,7 @@
 mod claims;
 mod glslang;
 mod mlir;
+#[path = "../../../../core/tests/it/runs/random_mlir.rs"]
 mod random_mlir;
 mod random_shaders;
 mod trace;
@@ -14,6 +15,7 @@ mod trace;
 use std::ffi::OsStr;
 use std::process::Command;
 
+use crate::llvm_tools::random::Dice;
 use crate::support::finish;
 
 /// What a program prints for an input, if it succeeds.

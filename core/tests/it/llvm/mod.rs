@@ -3,7 +3,7 @@
 mod cache;
 mod dependents;
 mod queries;
-mod random;
+pub mod random;
 mod reading;
 mod scenarios;
 

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::mlir::PARAMETERS;
-use crate::llvm_tools::random::Dice;
+use super::Dice;
 
+const PARAMETERS: &str = "%A: memref<64xi32>, %B: memref<64xi32>, %n: index, %c: i1";
 const FLAT: &str = "memref<64xi32>";
 const VIEW: &str = "memref<16xi32, strided<[1], offset: 2>>";
 const SPREAD: &str = "memref<16xi32, strided<[2]>>";
