@@ -1,9 +1,15 @@
 //! What every fuzz target does with an input: all that the CLI and the page would.
 
+use std::rc::Rc;
+
 use cutaway_core::analysis::alias::Switches;
 use cutaway_core::analysis::verify;
+use cutaway_core::formats::Module;
 use cutaway_core::formats::spirv::SpirvModule;
+use cutaway_core::interpreter::gpu::Monitor;
+use cutaway_core::interpreter::{Limits, Machine, Start};
 use cutaway_core::session::{Inspect, ModuleOverview, Open, Request, Session};
+use cutaway_core::view::ending::Narrator;
 use cutaway_core::view::function::FunctionState;
 use cutaway_core::view::graph::{CallGraph, FunctionContext, Options, inspect};
 use cutaway_core::view::memory;
@@ -11,7 +17,9 @@ use cutaway_core::view::selection::Target;
 use cutaway_core::workspace::Encoding;
 use cutaway_core::{edit, facts, formats};
 
-/// Reads and analyses `bytes`. Then draws the first function, and explains and edits some of it.
+const LIMITS: Limits = Limits { steps: 500, memory: 1 << 20, output: 1 << 12 };
+
+/// Reads and analyses `bytes`. Then runs and draws the first function, and explains and edits some of it.
 pub fn exercise(bytes: Vec<u8>) {
     // Another length picks other rows, so that all are reached although each run is short.
     let pick = bytes.len();
@@ -19,6 +27,7 @@ pub fn exercise(bytes: Vec<u8>) {
     for diagnostic in facts::of_module(&*module).diagnostics {
         assert!(module.text().get(diagnostic.span.range()).is_some(), "{diagnostic:?} is nowhere");
     }
+    run(&*module);
     let Some(state) = FunctionState::read(&*module, 0, None) else { return };
     let context = FunctionContext { module: &*module, state: &state };
     let scene = context.draw(&Options::default(), &mut CallGraph::default());
@@ -40,7 +49,21 @@ pub fn exercise(bytes: Vec<u8>) {
     }
 }
 
-/// The same, then all that is said of SPIR-V alone. Other formats are left to their own targets.
+/// Runs the first function with the arguments that are suggested for it, and says how that ended.
+fn run(module: &dyn Module) {
+    let Some(program) = module.program(0) else { return };
+    let start = Start::filled(&program, &[], None, LIMITS);
+    let Ok(mut machine) = Machine::new(Rc::new(program), &start) else { return };
+    let mut monitor = Monitor::default();
+    while machine.advance() {
+        monitor.observe(&machine);
+    }
+    let narrator = Narrator { machine: &machine, text: module.text() };
+    narrator.result();
+    narrator.ending(machine.ending().expect("a run that takes no step has ended"));
+}
+
+/// The same as [`exercise`], then all that is said of SPIR-V alone. Other formats are left to their own targets.
 pub fn exercise_spirv(bytes: Vec<u8>) {
     if formats::spirv::input::Input::recognise(&bytes).is_none() {
         return;
