@@ -88,7 +88,7 @@ test("a load shows the store that fed it, and an edit says whether it changes th
   await run.start();
   await run.button("To the end").click();
   await run.row("%v = load").click();
-  await expect(run.arrows).toHaveText(["fed by", "clobber"]);
+  await expect(run.arrows).toHaveText(["clobber", "fed by"]);
   await expect(app.section("In this run")).toContainText(/Did.*store i32 1.*May.*store i32 2.*did not/);
   await app.section("In this run").getByRole("link", { name: "step 1" }).click();
   await expect(run.current).toContainText("store i32 1");
@@ -144,14 +144,52 @@ test("a tiled multiplication shows its bank conflict, and none once the tile is 
   const run = new Run(app);
   const findings = app.section("Findings");
   await expect(findings).toContainText("has a 32-way bank conflict");
-  await findings.getByRole("link", { name: "load float" }).click();
+  await expect(run.bar).toContainText(/Bank conflict.*load float.*32-way/);
   await expect(run.selected).toHaveAttribute("data-tag", /shared, 32-way bank conflict/);
   await expect(app.section("Warp").locator(".unit.costly")).toHaveText("Bank 0: 32 turns");
   await expectAccessible(app.page);
 
   await app.flags.fill(`${await app.flags.inputValue()} -DPADDING=1`);
   await expect(findings).toContainText("No bank conflict");
+  await expect(run.bar).toContainText("Every thread has finished");
+  await expect(run.selected).toHaveAttribute("data-tag", /shared, no bank conflict/);
+  await expect(app.section("Warp").locator(".unit", { hasText: ": 1 turn" })).toHaveCount(32);
   await expect(run.scene.locator(".row[data-tag*='-way']")).toHaveCount(0);
+});
+
+test("a saved page steps on from where it was saved", async ({ app, staticSite, stranger }, info) => {
+  await app.visit(staticSite);
+  await app.example(/A bank conflict/);
+  const run = new Run(app);
+  await app.section("Findings").getByRole("link", { name: "step" }).click();
+  await expect(run.selected).toHaveAttribute("data-tag", /= .*32-way/);
+  const step = Number(await run.bar.getByRole("slider").inputValue());
+
+  await stranger.visit(await app.saveAsPage(info.outputPath("tiled.html")));
+  const saved = new Run(stranger);
+  await saved.button("Step forward").click();
+  await expect(saved.place).toContainText(`step ${step + 1} of`);
+  await stranger.inspector.getByRole("button", { name: /more elements of .*bs$/ }).click();
+  await expect(saved.memory.getByRole("table", { name: /bs$/ }).locator("td")).toHaveCount(1024);
+});
+
+test("a run is stopped at its limit of memory, and a slow one is cancelled", async ({ app, page, staticSite }) => {
+  await app.visit(staticSite);
+  const run = new Run(app);
+  await run.show("define void @grow(i32 %n) {\n  %room = alloca i8, i32 %n\n  ret void\n}\n", "grow");
+  await run.start();
+  await run.give("%n", "100000000");
+  await expect(run.bar).toContainText("it needs more than 16 MB of memory");
+
+  await app.hangWorker();
+  await run.field("%n").fill("4");
+  await run.press("Enter");
+  await page.locator(".work").getByRole("button", { name: "Cancel" }).click();
+  await expect(run.row("alloca")).toBeVisible();
+  await run.bar.getByRole("button", { name: "Run again" }).click();
+  await expect(run.place).toHaveText("step 0 of 2");
+  await run.bar.getByRole("button", { name: "Close the run" }).click();
+  await expect(run.bar).toBeHidden();
 });
 
 test("a race and a divergent barrier lead to their steps", async ({ app, server }) => {
@@ -164,7 +202,7 @@ test("a race and a divergent barrier lead to their steps", async ({ app, server 
 }
 `);
   const run = new Run(app);
-  await expect(run.row("tid.x")).toBeVisible();
+  await expect(run.row("tid.x").first()).toBeVisible();
   await run.start();
   const findings = app.section("Findings");
   await expect(findings).toContainText("Only 8 of 64 threads reach the barrier");

@@ -9,15 +9,6 @@ const ENDLESS = Array.from({ length: 13 }, (_, n) => `#define M${n} ${n ? `M${n 
 
 const progress = (page: Page) => page.locator(".work");
 
-/** Makes the worker's next request one that never ends. */
-async function hangWorker(page: Page): Promise<void> {
-  await page.workers().at(-1)!.evaluate(() => {
-    onmessage = () => {
-      for (;;);
-    };
-  });
-}
-
 test("a long compile shows its time, and cancelling it stops the compiler", async ({ app, page, server }) => {
   const metrics = async () => (await page.request.get(`${server.url}metrics`)).text();
   await app.visit(server.url);
@@ -78,7 +69,7 @@ test.describe("with IR on screen", () => {
   });
 
   test("reading is cancelled with the text intact, and started again", async ({ app, page }) => {
-    await hangWorker(page);
+    await app.hangWorker();
     await page.keyboard.insertText("; mine");
     await expect(progress(page)).toContainText(/Reading the IR\s*[1-9]\d* s/);
     await progress(page).getByRole("button", { name: "Cancel" }).click();
@@ -89,7 +80,7 @@ test.describe("with IR on screen", () => {
   });
 
   test("after drawing is cancelled, another function can be chosen", async ({ app, page }) => {
-    await hangWorker(page);
+    await app.hangWorker();
     await page.getByRole("combobox", { name: "Picture" }).selectOption("data-flow");
     await expect(progress(page)).toContainText("Analysing and drawing");
     await app.command("cancel");

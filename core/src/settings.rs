@@ -92,6 +92,8 @@ pub const INTERPRETER_THREAD: &str = "interpreter.thread";
 pub const INTERPRETER_STEP: &str = "interpreter.step";
 /// The [`Stride`] of a step forward or back.
 pub const INTERPRETER_STRIDE: &str = "interpreter.stride";
+/// The name of the object of which the memory panel shows more elements.
+pub const INTERPRETER_EXPANDED: &str = "interpreter.expanded";
 /// The name of the [`Subject`] that is selected in the Loops view.
 pub const LOOPS_SELECTED: &str = "loops.selected";
 /// Whether the Loops view lists the loops of the whole project, where one is open.
@@ -245,6 +247,7 @@ pub fn table() -> Vec<(String, Values)> {
         (INTERPRETER_FUNCTION, Values::Text),
         (INTERPRETER_ARGUMENTS, Values::Text),
         (INTERPRETER_BLOCK, Values::Text),
+        (INTERPRETER_EXPANDED, Values::Text),
         (INTERPRETER_THREAD, Values::Number),
         (INTERPRETER_STEP, Values::Step),
         (INTERPRETER_STRIDE, one_of(&Stride::ALL.map(|(_, name, _)| name))),

@@ -51,6 +51,15 @@ export class Explorer {
     await expect(this.view).toHaveAttribute("aria-busy", "false", PATIENTLY);
   }
 
+  /** Makes the worker's next request one that never ends. */
+  async hangWorker(): Promise<void> {
+    await this.page.workers().at(-1)!.evaluate(() => {
+      onmessage = () => {
+        for (;;);
+      };
+    });
+  }
+
   async inNewTab(url: string): Promise<Explorer> {
     const other = new Explorer(await this.page.context().newPage());
     await other.visit(url);

@@ -28,15 +28,20 @@ export class Run extends Graph {
   }
 
   async start(): Promise<void> {
-    await this.button("Interpret").click();
+    await this.button("Step through").click();
+    await this.button(/^Interpret/).click();
     await expect(this.place).toContainText("step 0 of");
+  }
+
+  /** The field of a parameter's argument. */
+  field(parameter: string): Locator {
+    return this.app.section("Arguments").getByRole("textbox", { name: parameter, exact: true });
   }
 
   /** Gives a parameter its argument. */
   async give(parameter: string, text: string): Promise<void> {
-    const field = this.app.section("Arguments").getByRole("textbox", { name: parameter, exact: true });
-    await field.fill(text);
-    await field.press("Enter");
+    await this.field(parameter).fill(text);
+    await this.press("Enter");
     await this.app.settled();
   }
 }

@@ -202,6 +202,8 @@ pub enum InterpreterEvent {
     Block(String),
     Thread(u32),
     Stride(Stride),
+    /// Shows more elements of the object with this name, or of none.
+    Expand(Option<String>),
 }
 
 /// A move through the steps of the run or the algorithm that is open.

@@ -1,15 +1,17 @@
-// With a padding of 1, the words of a column
-// are in different banks.
+// With a padding of 1, the words of a
+// column are in different banks.
 #ifndef PADDING
 #define PADDING 0
 #endif
 #define TILE 32
+#define WIDTH (TILE + PADDING)
 
 // c = a times the transpose of b.
-__global__ void multiply(float *c, const float *a,
-                         const float *b, int n) {
+__global__ void multiply(
+    float *c, const float *a,
+    const float *b, int n) {
   __shared__ float as[TILE][TILE];
-  __shared__ float bs[TILE][TILE + PADDING];
+  __shared__ float bs[TILE][WIDTH];
   int x = threadIdx.x, y = threadIdx.y;
   int top = blockIdx.y * TILE;
   int left = blockIdx.x * TILE;

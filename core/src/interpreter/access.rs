@@ -195,6 +195,7 @@ impl Executor<'_> {
         let fill = Mark::tainted(Taint { site, cause: Cause::Uninitialised });
         let mut object = Object::new(bytes, space, Origin::Made(site), fill);
         object.element = element;
+        object.ordinal = self.world.last.map_or(0, |operation| self.world.executions[operation]);
         let pointer = self.world.memory.allocate(object, align)?;
         if space == Space::Stack {
             self.thread.objects.extend(pointer.mark.object());

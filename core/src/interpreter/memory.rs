@@ -52,6 +52,8 @@ pub struct Object {
     pub space: Space,
     /// What made it.
     pub origin: Origin,
+    /// How often the operation that made it had run by then.
+    pub ordinal: u32,
     /// The type of which it holds one or many, if that is known.
     pub element: Option<Type>,
     /// The instruction that freed it, or took it out of scope.
@@ -72,6 +74,7 @@ impl Object {
             bytes,
             space,
             origin,
+            ordinal: 0,
             element: None,
             ended: None,
             earlier_end: 0,

@@ -6,7 +6,7 @@ use super::integers::Integer;
 use super::memory::Origin;
 use super::{Machine, arguments};
 use crate::program::action::Sign;
-use crate::program::{FloatFormat, ObjectId, Scalar, Type, Word};
+use crate::program::{FloatFormat, ObjectId, Scalar, Space, Type, Word};
 
 /// The most elements of a value that are written out.
 const MOST_PARTS: usize = 64;
@@ -62,6 +62,7 @@ impl Machine {
     }
 
     /// What an object is called: as the global, the parameter or the result that first pointed to it.
+    /// What an operation allocates on the heap the second time ends in `#2`, and so on.
     pub fn object_name(&self, id: ObjectId) -> String {
         let (program, object) = (self.program(), &self.memory()[id]);
         match object.origin {
@@ -85,7 +86,11 @@ impl Machine {
                     .into_iter()
                     .flat_map(|it| &it.definitions)
                     .find(|it| it.span == program.span(site));
-                made.map_or_else(|| "memory".to_owned(), |definition| definition.name.clone())
+                let name = made.map_or("memory", |definition| &definition.name);
+                match (object.space, object.ordinal) {
+                    (Space::Heap, ordinal @ 2..) => format!("{name}#{ordinal}"),
+                    _ => name.to_owned(),
+                }
             }
         }
     }

@@ -31,6 +31,20 @@ pub fn short_name(symbol: &str) -> Cow<'_, str> {
     }
 }
 
+/// IR with the [`short_name`] of each symbol that follows an `@`. A function's static variable
+/// loses the function's name.
+pub fn with_short_names(text: &str) -> String {
+    let mut pieces = text.split('@');
+    let mut short = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (symbol, rest) =
+            piece.split_at(piece.find(|it| !is_in_symbol(it)).unwrap_or(piece.len()));
+        let name = short_name(symbol);
+        short.extend(["@", name.rsplit_once(")::").map_or(&*name, |(_, local)| local), rest]);
+    }
+    short
+}
+
 /// Demangles the symbols of one module. The names that the libraries fail on may be in comments at
 /// its end, where the server puts what `llvm-cxxfilt` makes of them.
 pub struct Demangler<'a> {

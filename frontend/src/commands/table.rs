@@ -138,10 +138,8 @@ fn graph(desk: Desk) -> Vec<Command> {
 fn stepping(desk: Desk) -> Vec<Command> {
     let page = desk.page;
     let (has_run, stride) = page.peek(|state| (state.is_interpreting(), state.settings().stride()));
-    let has_algorithm = page.peek(|state| state.algorithm_step().is_some());
-    let go = |title: &str, to: Move| {
-        Command::new(title, move || page.send(to)).when(has_run || has_algorithm)
-    };
+    let is_stepping = page.peek(|state| state.is_stepping());
+    let go = |title: &str, to: Move| Command::new(title, move || page.send(to)).when(is_stepping);
     let choose =
         move |algorithm| page.send(Setting::Algorithm(AlgorithmSetting::Choose(algorithm)));
     let start = |(algorithm, _, title): (Algorithm, _, _)| {
@@ -160,13 +158,13 @@ fn stepping(desk: Desk) -> Vec<Command> {
         })
         .keys("Y")
         .when(page.peek(|state| state.offers_interpreter())),
-        Command::control("Choose an algorithm to step through", "#algorithms").keys("W"),
+        Command::control("Choose what to step through", "#step-through").keys("W"),
         go("Step forward", Move::Forward).keys("."),
         go("Step back", Move::Back).keys(","),
         go("Go to the first step", Move::First).keys("("),
         go("Go to the last step", Move::Last).keys(")"),
         Command::new("Change the stride of a run", next_stride).keys("K").when(has_run),
-        Command::new("Close the algorithm", move || choose(None)).when(has_algorithm),
+        Command::new("Close the algorithm", move || choose(None)).when(is_stepping && !has_run),
     ];
     commands.extend(Algorithm::ALL.map(start));
     commands

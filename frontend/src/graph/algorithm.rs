@@ -1,20 +1,15 @@
-//! The menu of textbook algorithms, and what a step of one adds to the picture.
+//! What a step of a textbook algorithm adds to the picture.
 
 use cutaway_core::text::Span;
-use cutaway_core::textbook::Algorithm;
 use cutaway_core::view::camera::Cover;
 use cutaway_core::view::graph::Picture;
 use cutaway_core::view::graph::overlay::{HotEdge, Warmth};
 use cutaway_core::view::textbook::{BlockLabel, Illustration};
-use cutaway_core::workspace::View;
-use cutaway_page::event::{AlgorithmSetting, Setting};
 use leptos::prelude::*;
 
 use super::canvas::Canvas;
 use super::node::px;
 use crate::page::Page;
-use crate::widgets::desk::Desk;
-use crate::widgets::menu::Menu;
 
 /// A part of the step on screen.
 fn illustrated<T: Default + PartialEq + Send + Sync + 'static>(
@@ -27,29 +22,6 @@ fn illustrated<T: Default + PartialEq + Send + Sync + 'static>(
         let step = answer.as_deref().and_then(Option::as_ref);
         step.and_then(|step| step.shown.as_ref().ok()).map(part).unwrap_or_default()
     })
-}
-
-#[component]
-pub fn AlgorithmMenu() -> impl IntoView {
-    let (desk, open) = (Desk::get(), RwSignal::new(false));
-    let item = move |(algorithm, _, title): (Algorithm, _, &'static str)| {
-        let choose = move |_| {
-            open.set(false);
-            desk.inspector.show();
-            desk.page.send(Setting::Algorithm(AlgorithmSetting::Choose(Some(algorithm))));
-        };
-        view! { <button class="menu-item" on:click=choose>{title}</button> }
-    };
-    view! {
-        <Show when={
-            let is_offered = desk.page.select(|state| state.view() == View::Graph);
-            move || is_offered.get()
-        }>
-            <Menu label="Algorithms" id="algorithms" title="Step through a textbook algorithm (W)" open toggled=move |it| open.set(it)>
-                {Algorithm::ALL.map(item)}
-            </Menu>
-        </Show>
-    }
 }
 
 /// The sets above and below the blocks that are in sight.

@@ -62,6 +62,7 @@ impl Canvas {
         let echoes =
             Memo::new(move |_| inspection.get().map(|it| it.echoes.clone()).unwrap_or_default());
         let found = page.select_from(|it| &it.matches, |it| it.spans.clone());
+        let is_stepping = page.select(|state| state.is_stepping());
         let run_marks = select_from_run(page, |it| it.marks.clone());
         let run_arrows = select_from_run(page, |it| it.arrows.clone());
         let stepped = page.select(|state| state.screen.answers.algorithm.clone());
@@ -73,6 +74,10 @@ impl Canvas {
             let mut marks = Vec::from_iter(shaded(echoes.get(), Shade::Echo));
             if let Some(annotations) = annotations.get() {
                 marks.extend(scene.get().unwrap_or_default().with_folded_heat(&annotations.marks));
+            }
+            // The sign of a remark would read as a row's value.
+            if is_stepping.get() {
+                marks.retain(|mark| mark.shade != Shade::Remarked);
             }
             marks.extend(run_marks.get());
             if let Some(Some(step)) = stepped.get().as_deref() {

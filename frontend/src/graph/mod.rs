@@ -12,6 +12,7 @@ mod pane;
 mod run;
 mod search;
 mod stage;
+mod step_menu;
 mod surroundings;
 mod toolbar;
 
@@ -34,7 +35,7 @@ pub fn GraphView() -> impl IntoView {
     follow::scenes_and_selections(canvas);
     follow::pointer(canvas);
     view! {
-        <div class="graph" class:interpreting=canvas.page.select(|it| it.is_interpreting()) class:pointing=move || canvas.hovered.with(Option::is_some)>
+        <div class="graph" class:stepping=canvas.page.select(|it| it.is_stepping()) class:pointing=move || canvas.hovered.with(Option::is_some)>
             <Toolbar canvas />
             <div
                 on:click=move |event| canvas.click(&event)

@@ -1,8 +1,9 @@
 //! A run of the interpreter on the graph: the edges that it has taken, and where it is.
 
-use cutaway_core::layout::Point;
+use cutaway_core::view::graph::overlay::Shade;
+use cutaway_core::view::graph::{Path, WireCount};
+use cutaway_core::view::panel::Tone;
 use cutaway_core::view::stepping::StepView;
-use cutaway_page::event::InterpreterEvent;
 use leptos::prelude::*;
 
 use super::canvas::Canvas;
@@ -21,35 +22,37 @@ pub fn select_from_run<T: Default + PartialEq + Send + Sync + 'static>(
     })
 }
 
-#[component]
-pub fn InterpretChip() -> impl IntoView {
-    let page = Page::get();
-    view! {
-        <button
-            class="chip"
-            title="Run the function, and step through it (Y)"
-            hidden=page.select(|state| !state.offers_interpreter())
-            aria-pressed=page.select(|state| state.is_interpreting().to_string())
-            on:click=move |_| page.send(InterpreterEvent::Toggle)
-        >
-            "Interpret"
-        </button>
-    }
-}
-
 /// What a run adds to the scene's lines.
 pub fn lines(canvas: Canvas) -> impl IntoView {
     let traversals = select_from_run(canvas.page, |it| it.traversals.clone());
     let current = select_from_run(canvas.page, |it| it.current);
     let taken =
         Memo::new(move |_| canvas.scene.get().unwrap_or_default().taken_wires(&traversals.read()));
-    let count = |&(Point { x, y }, count): &(Point, u64)| view! { <text x={x - 6} y={y + 14}>{format!("{count}×")}</text> };
+    let count = |WireCount { at, is_right, text }: &WireCount| {
+        view! { <text x=at.x y=at.y class:right=*is_right>{text.clone()}</text> }
+    };
     let pointer = move || {
         let scene = canvas.scene.get()?;
         let row = scene.rect(scene.find(current.get()?)?);
         Some(format!("M{} {}l8 5-8 5z", row.x - 10, row.y + 4))
     };
+    // The selection takes the place of a row's shade, and leaves its outline.
+    let faults = select_from_run(canvas.page, |it| {
+        Vec::from_iter(
+            it.marks.iter().filter(|it| it.shade == Shade::Toned(Tone::Bad)).map(|it| it.span),
+        )
+    });
+    let outlines = move || {
+        let (scene, mut path) = (canvas.scene.get()?, Path::default());
+        faults
+            .read()
+            .iter()
+            .filter_map(|&span| scene.find(span))
+            .for_each(|it| path.rect(scene.rect(it)));
+        Some(path.0)
+    };
     view! {
+        <path class="faults" d=outlines />
         <path class="taken" d=move || taken.read().all.0.clone() />
         <path class="taken latest" d=move || taken.read().latest.0.clone() />
         <g class="uses">{move || taken.read().counts.iter().map(count).collect_view()}</g>

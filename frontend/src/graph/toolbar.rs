@@ -6,11 +6,10 @@ use cutaway_page::event::Setting;
 use cutaway_page::state::Switch;
 use leptos::prelude::*;
 
-use super::algorithm::AlgorithmMenu;
 use super::canvas::Canvas;
 use super::export::{self, Format};
-use super::run::InterpretChip;
 use super::search::Search;
+use super::step_menu::StepMenu;
 use crate::page::Page;
 use crate::widgets::chip::Chip;
 use crate::widgets::menu::{Menu, Select};
@@ -59,12 +58,13 @@ pub fn Toolbar(canvas: Canvas) -> impl IntoView {
             <div class="chips" role="group" aria-label="Overlays">
                 <For each=move || overlays_in(false) key=|it| it.setting.clone() children=overlay_chip />
                 {move || focus.get().map(|switch| view! { <Chip switch label="Focus" hint=FOCUS_HINT /> })}
-                <InterpretChip />
             </div>
-            <Search canvas />
-            <AlgorithmMenu />
-            <Select label="Picture" options=pictures value chosen />
-            <Menu label="More" id="graph-options" open toggled=move |it| open.set(it)>{checkboxes} <hr /> {Format::ALL.map(saver)}</Menu>
+            <div class="menus">
+                <Search canvas />
+                <StepMenu />
+                <Select label="Picture" options=pictures value chosen />
+                <Menu label="More" id="graph-options" open toggled=move |it| open.set(it)>{checkboxes} <hr /> {Format::ALL.map(saver)}</Menu>
+            </div>
         </div>
         <button class="graph-back button" title="Backspace" hidden=move || canvas.trail.read().is_empty() on:click=move |_| {
             canvas.go_back();

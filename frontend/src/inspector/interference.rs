@@ -1,5 +1,6 @@
 //! Paints the interference graph of the textbook allocator.
 
+use cutaway_core::view::graph::shorten;
 use cutaway_core::view::textbook::{InterferenceGraph, LiveRange, RangeState};
 use cutaway_page::event::Go;
 use leptos::prelude::*;
@@ -7,10 +8,10 @@ use leptos::prelude::*;
 use crate::page::Page;
 
 /// The radius of the circle that the nodes lie on, and that of a node.
-const RING: f64 = 84.0;
+const RING: f64 = 80.0;
 const NODE: f64 = 10.0;
 /// The longest name beside a node, in characters.
-const COLUMNS: usize = 8;
+const COLUMNS: usize = 10;
 /// How many colours the style sheet has. A node also shows its register's name.
 const COLOURS: usize = 6;
 
@@ -43,11 +44,11 @@ pub fn InterferencePicture(graph: InterferenceGraph) -> impl IntoView {
         } else {
             "start"
         };
-        let mut name = String::from_iter(range.name.chars().take(COLUMNS));
-        name.extend(range.name.chars().nth(COLUMNS).map(|_| '…'));
+        let name = shorten(&range.name, COLUMNS).into_owned();
         let span = range.span;
         view! {
             <g class=format!("range {class}") class:current=range.is_current on:click=move |_| page.send(Go::Select([span].into_iter().collect()))>
+                {leptos::svg::title().child(range.name.clone())}
                 <circle cx=x cy=y r=NODE />
                 <text class="register" x=x y=y>{sign}</text>
                 <text x=name_x y=name_y text-anchor=side>{name}</text>
@@ -58,7 +59,7 @@ pub fn InterferencePicture(graph: InterferenceGraph) -> impl IntoView {
         Vec::from_iter(graph.ranges.iter().map(|it| format!("{}: {}", it.name, it.state.words())));
     view! {
         <figure class="interference">
-            <svg viewBox="-152 -110 304 220" role="img" aria-label=format!("Interference graph. {}.", states.join("; "))>
+            <svg viewBox="-158 -106 316 212" role="img" aria-label=format!("Interference graph. {}.", states.join("; "))>
                 {graph.edges.iter().map(edge).collect_view()}
                 {graph.ranges.iter().enumerate().map(node).collect_view()}
             </svg>

@@ -8,6 +8,7 @@ use cutaway_page::state::Missing;
 use leptos::prelude::*;
 
 use super::select_from_step;
+use crate::host;
 use crate::widgets::desk::Desk;
 use crate::widgets::menu::Select;
 use crate::widgets::sections::prose;
@@ -34,8 +35,13 @@ fn bar(desk @ Desk { page, .. }: Desk) -> impl IntoView {
     let chosen = move |name: String| {
         page.send(InterpreterEvent::Stride(Stride::named(&name).unwrap_or_default()))
     };
+    let close = move |_| {
+        page.send(InterpreterEvent::Toggle);
+        host::enter(".view");
+    };
     view! {
         <section class="run-bar" aria-label="Interpreter" tabindex="-1">
+            <button class="icon-button" aria-label="Close the run" on:click=close>"×"</button>
             <div role="status">
                 <p>
                     {move || prose(desk, ending.get())} " "

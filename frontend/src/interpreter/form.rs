@@ -65,6 +65,10 @@ pub fn RunForm() -> impl IntoView {
                     {move || names.get().into_iter().enumerate().map(argument).collect_view()}
                     {move || is_kernel.get().then(launch)}
                 </div>
+                <p class="aside notation" hidden=move || names.read().is_empty()>
+                    "Such as " <code>"-3"</code> ", " <code>"[1, 2, 3]"</code> ", " <code>"[0..64]"</code> " or " <code>"\"text\""</code>
+                    ". " <code>"@1"</code> " is the same pointer as the first argument."
+                </p>
             </details>
             {move || form.read().notes.iter().cloned().map(note).collect_view()}
         </section>

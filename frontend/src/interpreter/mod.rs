@@ -38,9 +38,9 @@ pub fn RunPanel() -> impl IntoView {
         <Show when=move || has_run.get()>
             <div class="run-panel">
                 <RunForm />
+                <Sections sections=select_from_step(page, |it| it.findings.clone()) />
                 <Warp />
                 <Sections sections=select_from_step(page, selected) />
-                <Sections sections=select_from_step(page, |it| it.findings.clone()) />
                 <Memory />
                 <Sections sections=select_from_step(page, |it| it.sections.clone()) />
             </div>

@@ -1,8 +1,9 @@
 //! The run of the interpreter that the Graph view steps through.
 
-use cutaway_core::session::interpreter::{Interpreted, Run};
+use cutaway_core::session::interpreter::{Interpret, Interpreted, Run};
 use cutaway_core::settings as key;
-use cutaway_core::view::stepping::{StepView, Stride};
+use cutaway_core::text::Span;
+use cutaway_core::view::stepping::{Attention, StepView, Stride};
 use cutaway_core::workspace::View;
 
 use super::{Limit, Missing, Outcome, Settings, State, Switch, sentence};
@@ -18,6 +19,13 @@ impl Settings {
         key::interpreted_run(&self.0)
     }
 
+    /// Asks for the step of that run, with this selected.
+    pub(crate) fn run_question(&self, selected: Option<Span>) -> Interpret {
+        let expanded = self.get(key::INTERPRETER_EXPANDED).map(str::to_owned);
+        let attention = Attention { selected, aliasing: self.aliasing(), expanded };
+        Interpret { run: self.interpreted_run(), attention }
+    }
+
     /// How far a step forward or back goes.
     pub fn stride(&self) -> Stride {
         self.get(key::INTERPRETER_STRIDE).and_then(Stride::named).unwrap_or_default()
@@ -30,6 +38,7 @@ impl Settings {
         self.unset(key::INTERPRETER_BLOCK);
         self.unset(key::INTERPRETER_THREAD);
         self.unset(key::INTERPRETER_STEP);
+        self.unset(key::INTERPRETER_EXPANDED);
     }
 }
 
@@ -43,6 +52,11 @@ impl State {
     /// Whether it steps through a run of that.
     pub fn is_interpreting(&self) -> bool {
         self.offers_interpreter() && self.settings().steps_through_run()
+    }
+
+    /// Whether a run or an algorithm is open.
+    pub fn is_stepping(&self) -> bool {
+        self.is_interpreting() || self.algorithm_step().is_some()
     }
 
     /// Whether the worker is to be asked about a run of the function that it holds.

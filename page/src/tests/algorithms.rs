@@ -3,7 +3,7 @@
 use cutaway_core::textbook::{Algorithm, Order};
 use cutaway_core::workspace::View;
 
-use super::{Browser, TWO, with_source};
+use super::{Browser, with_source};
 use crate::event::{AlgorithmSetting, Go, InterpreterEvent, Move, Setting};
 use crate::state::Missing;
 
@@ -51,13 +51,13 @@ fn no_move_is_lost_and_none_goes_past_an_end() {
 
 #[test]
 fn another_order_starts_again_and_takes_the_steps_that_it_offered() {
-    let mut browser = stepping(LOOP, Algorithm::Liveness);
+    let mut browser = stepping(LOOP, Algorithm::Dominators);
     let (_, usual) = place_after(&mut browser, &[Move::Forward]);
     let offered = browser.state.algorithm_step().unwrap().orders.clone();
-    change(&mut browser, AlgorithmSetting::Order(Order::ReversePostorder));
+    change(&mut browser, AlgorithmSetting::Order(Order::Postorder));
     let (step, last) = place_after(&mut browser, &[]);
     assert!(step == 0 && last > usual);
-    assert!(offered.contains(&(Order::ReversePostorder, Some(last))));
+    assert!(offered.contains(&(Order::Postorder, Some(last))));
 }
 
 #[test]
@@ -73,12 +73,11 @@ fn a_link_opens_at_its_step_with_its_options() {
 }
 
 #[test]
-fn the_end_stays_the_end_on_the_timeline() {
-    let mut browser = stepping(TWO, Algorithm::Constants);
-    let (_, optimised) = place_after(&mut browser, &[Move::Last]);
-    browser.send(Go::Bar(0));
-    let (step, last) = place_after(&mut browser, &[]);
-    assert!(step == last && last > optimised, "the pass erases one operation");
+fn the_end_stays_the_end_when_an_edit_adds_steps() {
+    let mut browser = stepping(LOOP, Algorithm::Dominators);
+    let (_, before) = place_after(&mut browser, &[Move::Last]);
+    browser.type_text(&LOOP.replace("  ret ", "  br label %last\nlast:\n  ret "));
+    assert_eq!(place_after(&mut browser, &[]), (before + 1, before + 1));
 }
 
 #[test]

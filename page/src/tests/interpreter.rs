@@ -5,6 +5,7 @@ use cutaway_core::view::stepping::Stride;
 use super::worker::IR;
 use super::{Browser, TWO, with_source};
 use crate::event::{Go, InterpreterEvent, Move};
+use crate::protocol::Request;
 use crate::state::{Missing, Work};
 use crate::{Effect, Event};
 
@@ -67,7 +68,10 @@ fn the_end_stays_the_end_on_the_timeline() {
 fn a_cancelled_run_leaves_the_graph_and_waits_to_be_asked_again() {
     let mut browser = with_source(IR);
     browser.send(InterpreterEvent::Toggle);
-    browser.settle_except(|effect| matches!(effect, Effect::Ask(..)));
+    browser.settle_except(|effect| match effect {
+        Effect::Ask(_, request) => matches!(&**request, Request::Questions(it) if it.run.is_some()),
+        _ => false,
+    });
     assert_eq!(browser.state.work(), Some(Work::Interpreting));
     browser.send(Event::Cancel);
     browser.settle();

@@ -1,6 +1,7 @@
 //! Choosing a textbook algorithm, and moving through its steps.
 
 use cutaway_core::settings as key;
+use cutaway_core::view::selection::Selection;
 
 use crate::event::{AlgorithmSetting, Move};
 use crate::state::{State, Switch};
@@ -11,9 +12,10 @@ pub fn set(state: &mut State, change: AlgorithmSetting) {
         AlgorithmSetting::Choose(algorithm) => {
             settings.choose_algorithm(algorithm);
             settings.turn(&Switch::INTERPRETER, false);
-            // The steps are drawn on the control flow.
+            // The steps are drawn on the control flow, and a selection would draw the eye from them.
             if algorithm.is_some() {
                 settings.unset(key::GRAPH_PICTURE);
+                state.document.position.selection = Selection::default();
             }
         }
         AlgorithmSetting::Order(order) => {

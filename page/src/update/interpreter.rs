@@ -21,6 +21,7 @@ pub fn apply(state: &mut State, event: InterpreterEvent) {
         InterpreterEvent::Thread(thread) => {
             set(state, key::INTERPRETER_THREAD, (thread > 0).then_some(thread))
         }
+        InterpreterEvent::Expand(object) => set(state, key::INTERPRETER_EXPANDED, object),
         InterpreterEvent::Stride(stride) => {
             set(
                 state,

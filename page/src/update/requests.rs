@@ -7,7 +7,6 @@ use cutaway_core::session::advice::SetReport;
 use cutaway_core::session::assembly::{ListAssembly, Routed};
 use cutaway_core::session::graph::{ComputeOverlay, Search};
 use cutaway_core::session::heat::Rank;
-use cutaway_core::session::interpreter::Interpret;
 use cutaway_core::session::passes::{
     Account, Compare, CompareOutcomes, Diff, Follow, Redraw, RemarksAt, SetComparison, Turn,
 };
@@ -307,11 +306,7 @@ pub fn questions(state: &State) -> Option<Questions> {
             compilers: state.site.server.iter().flat_map(|it| it.compilers.clone()).collect(),
             chosen: state.document.input.compiler.clone(),
         }),
-        run: state.wants_interpreter().then(|| Interpret {
-            run: settings.interpreted_run(),
-            selected: selection.first,
-            aliasing,
-        }),
+        run: state.wants_interpreter().then(|| settings.run_question(selection.first)),
         ..about_module
     })
 }

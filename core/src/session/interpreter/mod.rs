@@ -11,12 +11,11 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use self::recording::Recording;
 use super::{Request, Session};
-use crate::analysis::alias::Switches;
 use crate::interpreter::{Replay, Step};
 use crate::text::{Lines, Span};
 use crate::view::graph::FunctionContext;
 use crate::view::panel::Prose;
-use crate::view::stepping::{Direction, StepContext, StepView, Stops, Stride};
+use crate::view::stepping::{Attention, Direction, StepContext, StepView, Stops, Stride};
 
 /// What decides the course of a run.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,10 +44,8 @@ pub struct Run {
 pub struct Interpret {
     /// The step.
     pub run: Run,
-    /// The span of the selected block or operation.
-    pub selected: Option<Span>,
-    /// The alias analyses that its dependences rest on.
-    pub aliasing: Switches,
+    /// What is looked at more closely.
+    pub attention: Attention,
 }
 
 /// The answer to [`Interpret`].
@@ -85,12 +82,17 @@ impl Request for Interpret {
     type Reply = Option<Interpreted>;
 
     fn answer(self, session: &mut Session) -> Self::Reply {
-        let Self { run, selected, aliasing } = self;
-        let step = session.with_run(&run, |stops, lines, replay| {
-            StepContext::new(stops, lines, replay, run.step).view(replay, selected, aliasing)
-        })?;
-        let recording = session.recording.as_ref()?;
-        let form = recording.form(session.shown()?, session.passes.parked.is_some());
+        let (Self { run, attention }, is_snapshot) = (self, session.passes.parked.is_some());
+        let (recording, function, lines) = session.recorded_run(&run.input)?;
+        let step = recording.replay.as_mut().map_err(|reason| reason.clone()).map(|replay| {
+            let stops = Stops::new(function, replay, run.thread);
+            StepContext::new(stops, lines, replay, run.step).view(
+                replay,
+                &recording.layouts,
+                &attention,
+            )
+        });
+        let form = recording.form(function, is_snapshot);
         Some(Interpreted { form, comparison: recording.comparison.clone(), step })
     }
 }
@@ -153,24 +155,29 @@ impl Request for Predict {
 }
 
 impl Session {
-    /// Looks at a run, which is recorded unless it is the last one. It needs a function on screen.
+    /// A run, which is recorded unless it is the last one, with the function on screen and the
+    /// lines of its module.
+    fn recorded_run(
+        &mut self,
+        input: &RunInput,
+    ) -> Option<(&mut Recording, FunctionContext<'_>, &Lines)> {
+        let (document, state) = (self.document.as_ref()?, self.function.as_ref()?);
+        self.recording.take_if(|it| !it.serves(&document.module, state.index, input));
+        let last = self.passes.parked.as_ref().map(|parked| &*parked.module);
+        let recording = self
+            .recording
+            .get_or_insert_with(|| Recording::new(document, last, state.index, input));
+        Some((recording, FunctionContext { module: &*document.module, state }, document.lines()))
+    }
+
+    /// Looks at a run, or gives the sentence that says why there is none.
     fn with_run<T>(
         &mut self,
         run: &Run,
         look: impl FnOnce(Stops, &Lines, &mut Replay) -> T,
     ) -> Option<Result<T, String>> {
-        let (document, state) = (self.document.as_ref()?, self.function.as_ref()?);
-        self.recording.take_if(|it| !it.serves(&document.module, state.index, &run.input));
-        let last = self.passes.parked.as_ref().map(|parked| &*parked.module);
-        let recording = self
-            .recording
-            .get_or_insert_with(|| Recording::new(document, last, state.index, &run.input));
-        let function = FunctionContext { module: &*document.module, state };
-        Some(match &mut recording.replay {
-            Ok(replay) => {
-                Ok(look(Stops::new(function, replay, run.thread), document.lines(), replay))
-            }
-            Err(reason) => Err(reason.clone()),
-        })
+        let (recording, function, lines) = self.recorded_run(&run.input)?;
+        let replay = recording.replay.as_mut().map_err(|reason| reason.clone());
+        Some(replay.map(|replay| look(Stops::new(function, replay, run.thread), lines, replay)))
     }
 }

@@ -11,6 +11,7 @@ use crate::session::Document;
 use crate::view::graph::FunctionContext;
 use crate::view::names;
 use crate::view::panel::{Prose, code};
+use crate::view::stepping::Layouts;
 use crate::view::stepping::comparison::compare;
 
 /// A whole run, and what it was made of.
@@ -24,6 +25,7 @@ pub(crate) struct Recording {
     started: Option<(Rc<Program>, Start)>,
     /// The run, or the sentence that says why there is none.
     pub replay: Result<Replay, String>,
+    pub layouts: Layouts,
     pub comparison: Option<Prose>,
 }
 
@@ -39,11 +41,11 @@ impl Recording {
         let module = Rc::clone(&document.module);
         let named =
             asked.function.as_ref().map_or(Some(shown), |name| position(&*module, name, shown));
-        let wanted = named.and_then(|index| Some((index, module.program(index)?)));
+        let wanted = named.and_then(|index| Some((index, readable_program(&*module, index)?)));
         let (first, program, input) =
             match wanted.filter(|(index, it)| *index == shown || reaches(it, &*module, shown)) {
                 Some((index, program)) => (index, Some(program), asked),
-                None => (shown, module.program(shown), &RunInput::default()),
+                None => (shown, readable_program(&*module, shown), &RunInput::default()),
             };
         let replay = Err("The interpreter cannot run this kind of code.".to_owned());
         let mut recording = Self {
@@ -53,12 +55,14 @@ impl Recording {
             shown,
             started: None,
             replay,
+            layouts: Layouts::default(),
             comparison: None,
         };
         if let Some(program) = program {
             let original = document.changes().map(|changes| &*changes.original);
-            let counterpart =
-                |other: &dyn Module| other.program(position(other, recording.first_name(), first)?);
+            let counterpart = |other: &dyn Module| {
+                readable_program(other, position(other, recording.first_name(), first)?)
+            };
             let reference = original.or(last).and_then(counterpart).map(Rc::new);
             recording.record(Rc::new(program), reference.as_deref(), input);
             recording.comparison =
@@ -86,6 +90,7 @@ impl Recording {
             Ok(machine) => Ok(Replay::record(machine)),
             Err(error) => Err(format!("The run cannot start: {error}.")),
         };
+        self.layouts = self.replay.as_mut().map(Layouts::of).unwrap_or_default();
         self.started = Some((program, start));
     }
 
@@ -163,6 +168,13 @@ impl Recording {
             .chain(lacks_callee.then(|| prose![ALONE, ", and none that it calls."]))
             .collect()
     }
+}
+
+/// The program that starts at a function, with the short names of its globals.
+fn readable_program(module: &dyn Module, index: usize) -> Option<Program> {
+    let mut program = module.program(index)?;
+    program.globals.values_mut().for_each(|it| it.name = names::with_short_names(&it.name));
+    Some(program)
 }
 
 /// Names can repeat, as in an offload bundle, so the function at `likely` is tried first.

@@ -4,7 +4,7 @@ use crate::session::what_if::WhatIf;
 use crate::view::graph::overlay::Shade;
 use crate::view::panel::{Piece, Section};
 use crate::view::selection::Target;
-use crate::view::stepping::Touch;
+use crate::view::stepping::{ObjectRows, Touch};
 
 /// Steps 1 to 4 are in `main`, 5 enters the loop, and each iteration has 8.
 const SUM: &str = r#"
@@ -80,6 +80,7 @@ define ptx_kernel void @k(ptr %out, i32 %stride) {
 struct Viewer {
     session: Session,
     run: Run,
+    attention: Attention,
 }
 
 impl Viewer {
@@ -88,7 +89,11 @@ impl Viewer {
             arguments: arguments.iter().map(|&it| it.into()).collect(),
             ..RunInput::default()
         };
-        let mut viewer = Self { session: Session::default(), run: Run { input, ..Run::default() } };
+        let mut viewer = Self {
+            session: Session::default(),
+            run: Run { input, ..Run::default() },
+            attention: Attention::default(),
+        };
         viewer.open(text, shown, None);
         viewer
     }
@@ -111,7 +116,9 @@ impl Viewer {
 
     fn ask(&mut self, step: Step, selected: Option<&str>) -> Interpreted {
         let (run, selected) = (Run { step, ..self.run.clone() }, selected.map(|it| self.span(it)));
-        Interpret { run, selected, ..Interpret::default() }.answer(&mut self.session).unwrap()
+        Interpret { run, attention: Attention { selected, ..self.attention.clone() } }
+            .answer(&mut self.session)
+            .unwrap()
     }
 
     fn at(&mut self, step: Step) -> StepView {
@@ -203,6 +210,58 @@ fn the_panel_shows_memory_calls_and_output() {
     assert_eq!(viewer.at(23).sections[1].to_string(), "Output\n    12\n");
 }
 
+/// The name, the shape and the cells of each object at a step.
+fn objects(view: StepView) -> Vec<String> {
+    let object = |it: ObjectRows| {
+        let cells = it.rows.into_iter().flat_map(|row| row.1).map(|cell| cell.text);
+        format!("{} ({}) {}", it.name, it.about, Vec::from_iter(cells).join(" "))
+    };
+    view.memory.objects.into_iter().map(object).collect()
+}
+
+#[test]
+fn objects_of_the_heap_are_told_apart_and_take_the_types_that_the_run_uses() {
+    let list = "
+declare ptr @malloc(i64)
+@_ZZ4pushfE4head = global ptr null
+define void @push(float %x) {
+  %node = call ptr @malloc(i64 16)
+  store float %x, ptr %node
+  %link = getelementptr i8, ptr %node, i64 8
+  %old = load ptr, ptr @_ZZ4pushfE4head
+  store ptr %old, ptr %link
+  store ptr %node, ptr @_ZZ4pushfE4head
+  ret void
+}
+define void @main() {
+  call void @push(float 1.5)
+  call void @push(float 2.5)
+  %shorts = call ptr @malloc(i64 8)
+  store i64 0, ptr %shorts
+  store i16 7, ptr %shorts
+  ret void
+}";
+    let mut viewer = Viewer::new(list, "main", &[]);
+    assert_eq!(
+        objects(viewer.at(Step::MAX)),
+        [
+            "@head (ptr, global) &%node#2",
+            "%node (struct, heap) {1.5, null}",
+            "%node#2 (struct, heap) {2.5, &%node}",
+            "%shorts (4 × i16, heap) 7 0 0 0"
+        ]
+    );
+    assert_eq!(viewer.at(7).now.to_string(), "Ran `store ptr %node, ptr @head` in push.");
+}
+
+#[test]
+fn a_long_array_is_shown_where_it_is_used_until_it_is_expanded() {
+    let mut viewer = Viewer::new(SUM, "sum", &["[0..40]", "40"]);
+    assert_eq!(objects(viewer.at(300)), ["%p (40 × i32, argument) 32 33 34 35 36 37 38 39"]);
+    viewer.attention.expanded = Some("%p".into());
+    assert!(objects(viewer.at(300))[0].contains("argument) 0 1 2 "));
+}
+
 #[test]
 fn each_call_of_a_recursion_has_its_own_values() {
     let mut viewer = Viewer::new(SUM, "factorial", &["2"]);
@@ -233,6 +292,7 @@ fn undefined_behaviour_points_at_where_the_poison_came_from() {
     assert_eq!(viewer.tag(0, "br i1"), "undefined behaviour");
     assert_eq!(viewer.tag(2, "%c ="), "= poison");
     let (end, origin) = (viewer.at(Step::MAX), viewer.span("%big ="));
+    assert!(end.now.to_string().starts_with("Stopped at `br i1"));
     assert_eq!((end.arrows[0].from, end.arrows[0].to), (viewer.span("br i1"), origin));
     assert!(end.ending.0.contains(&Piece::Anchor(origin, "%big = add nsw i8 %b, 1".into())));
 }
@@ -275,7 +335,7 @@ fn an_edit_is_compared_with_the_original() {
 
 #[test]
 fn predictions_are_answered_from_a_step() {
-    let Viewer { mut session, run } = Viewer::new(SUM, "sum", &["[5, 6]", "2"]);
+    let Viewer { mut session, run, .. } = Viewer::new(SUM, "sum", &["[5, 6]", "2"]);
     let mut predict =
         |step, prediction| Predict(Run { step, ..run.clone() }, prediction).answer(&mut session);
     assert_eq!(predict(8, Prediction::Value("%t".into())).as_deref(), Some("11"));

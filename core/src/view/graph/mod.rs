@@ -52,7 +52,7 @@ pub(crate) use self::copies::{LoopCopy, loop_copies};
 pub use self::cursor::{Cursor, Motion};
 pub use self::folds::{fold_of, toggle_fold};
 pub use self::line::Line;
-pub(crate) use self::line::shorten;
+pub use self::line::shorten;
 pub use self::morph::{Lineage, Morph};
 pub use self::outline::{EntryKind, Outline, OutlineEntry, OutlineRow};
 pub use self::path::Path;
@@ -61,7 +61,7 @@ pub use self::scene::{
 };
 pub use self::sketch::{Label, Sketch};
 pub use self::svg::Dressing;
-pub use self::traversals::{TakenWires, Traversal};
+pub use self::traversals::{TakenWires, Traversal, WireCount};
 use crate::analysis::Cfg;
 use crate::formats::Module;
 use crate::heat::Heat;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde::{Deserialize, Serialize};
 
 use super::path::Path;
-use super::scene::Scene;
+use super::scene::{Scene, Wire};
 use crate::layout::Point;
 use crate::text::Span;
 
@@ -27,9 +27,23 @@ pub struct TakenWires {
     pub all: Path,
     /// Those of the last step.
     pub latest: Path,
-    /// The port of each, and how often it was taken.
-    pub counts: Vec<(Point, u64)>,
+    /// How often each was taken.
+    pub counts: Vec<WireCount>,
 }
+
+/// What is written beside a wire that has been taken.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WireCount {
+    /// The end of the words that is next to the wire, on their baseline.
+    pub at: Point,
+    /// Whether they are to the right of it.
+    pub is_right: bool,
+    /// The words.
+    pub text: String,
+}
+
+/// About how wide a character of a count or of a port's label is.
+const CHARACTER: i32 = 7;
 
 impl Scene {
     /// A wire to or from a fold counts for all the edges that it stands for.
@@ -56,8 +70,21 @@ impl Scene {
             if is_latest {
                 taken.latest.wire(&wire.points);
             }
-            taken.counts.push((wire.port, count));
+            taken.counts.push(self.count_beside(wire, count));
         }
         taken
+    }
+
+    /// It is left of the port, or below the port's label where it would run into a neighbour.
+    fn count_beside(&self, wire: &Wire, count: u64) -> WireCount {
+        let (text, Point { x, y }) = (format!("{count}×"), wire.port);
+        let is_in_the_way = |other: &Wire| {
+            let room = CHARACTER * (text.chars().count() + other.label.chars().count() + 2) as i32;
+            other.from == wire.from && (1..room).contains(&(x - other.port.x))
+        };
+        let is_right = self.wires.iter().any(is_in_the_way);
+        let at =
+            if is_right { Point { x: x + 6, y: y + 26 } } else { Point { x: x - 6, y: y + 14 } };
+        WireCount { at, is_right, text }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::StepContext;
+use super::{Layouts, StepContext};
 use crate::interpreter::{Access, Object, Origin};
 use crate::program::action::Action;
 use crate::program::{Definition, ObjectId, Operand, Scalar, Space, Type};
@@ -12,8 +12,9 @@ use crate::text::Span;
 
 /// The most objects that are shown.
 const MOST_OBJECTS: usize = 24;
-/// The most elements of one object that are shown.
+/// The most elements of one object that are shown, and of one that has been expanded.
 const WINDOW: u64 = 32;
+const EXPANDED_WINDOW: u64 = 1024;
 /// A struct of more words than this is shown as numbers.
 const WIDEST_ELEMENT: u32 = 32;
 
@@ -35,6 +36,8 @@ pub struct ObjectRows {
     pub about: String,
     /// Whether it has only one element.
     pub is_single: bool,
+    /// Whether it has been expanded, if it has too many elements to be shown whole without that.
+    pub is_expanded: Option<bool>,
     /// Each row, with the index of its first element.
     pub rows: Vec<(u64, Vec<MemoryCell>)>,
 }
@@ -65,7 +68,7 @@ struct Usage {
 }
 
 impl StepContext<'_> {
-    pub(super) fn memory(&self) -> MemoryPanel {
+    pub(super) fn memory(&self, layouts: &Layouts, expanded: Option<&str>) -> MemoryPanel {
         let (usages, accesses) = (self.usages(), self.after.accesses());
         let own =
             |id| accesses.iter().rfind(|it| it.object == id && it.thread == self.stops.thread);
@@ -88,12 +91,10 @@ impl StepContext<'_> {
         shown.sort_by_key(|(_, _, object)| {
             (!matches!(object.origin, Origin::Argument(_)), object.address)
         });
-        let rows = |&(_, id, _): &(u8, ObjectId, &Object)| {
+        let rows = |&(_, id, object): &(u8, ObjectId, &Object)| {
             let usage = usages.get(&id).copied().unwrap_or_default();
-            self.object_rows(
-                id,
-                Usage { offset: own(id).map_or(usage.offset, |it| it.offset), ..usage },
-            )
+            let used_as = layouts.element(object).or(usage.scalar.map(Type::from));
+            self.object_rows(id, own(id).map_or(usage.offset, |it| it.offset), used_as, expanded)
         };
         MemoryPanel {
             objects: shown.iter().map(rows).collect(),
@@ -129,11 +130,19 @@ impl StepContext<'_> {
         usages
     }
 
-    fn object_rows(&self, id: ObjectId, usage: Usage) -> ObjectRows {
+    fn object_rows(
+        &self,
+        id: ObjectId,
+        offset: u64,
+        used_as: Option<Type>,
+        expanded: Option<&str>,
+    ) -> ObjectRows {
         let object = &self.after.memory()[id];
-        let (element, stride) = element_of(object, usage.scalar);
+        let (name, (element, stride)) = (self.after.object_name(id), element_of(object, used_as));
+        let is_expanded = expanded == Some(&name);
+        let window = if is_expanded { EXPANDED_WINDOW } else { WINDOW };
         let length = object.bytes.div_ceil(stride);
-        let first = (usage.offset / stride).min(length - 1) / WINDOW * WINDOW;
+        let first = (offset / stride).min(length - 1) / window * window;
         let cell = |index: u64| {
             let (start, end) = (index * stride, index * stride + element.bytes());
             let is_here =
@@ -146,20 +155,21 @@ impl StepContext<'_> {
                 touch,
             })
         };
-        let cells = Vec::from_iter((first..first + WINDOW).map_while(cell));
+        let cells = Vec::from_iter((first..first + window).map_while(cell));
         let columns = match cells.iter().map(|cell| cell.text.len()).max() {
             Some(..=3) => 8,
             Some(4..=8) => 4,
             Some(9..=16) => 2,
             _ => 1,
         };
-        let name =
+        let ty =
             if let Type::Scalar(scalar) = element { scalar.name() } else { "struct".to_owned() };
-        let shape = if length == 1 { name } else { format!("{length} × {name}") };
+        let shape = if length == 1 { ty } else { format!("{length} × {ty}") };
         ObjectRows {
-            name: self.after.object_name(id),
+            name,
             about: format!("{shape}, {}", home(object)),
             is_single: length == 1,
+            is_expanded: (length > WINDOW).then_some(is_expanded),
             rows: (first..)
                 .step_by(columns)
                 .zip(cells.chunks(columns).map(<[_]>::to_vec))
@@ -169,8 +179,8 @@ impl StepContext<'_> {
 }
 
 /// The type of an object's cells, and the distance between them. Where the object does not say, it
-/// is as the function uses it.
-pub(super) fn element_of(object: &Object, used_as: Option<Scalar>) -> (Type, u64) {
+/// is as the run uses it.
+pub(super) fn element_of(object: &Object, used_as: Option<Type>) -> (Type, u64) {
     let mut declared = object.element.as_ref().map(|ty| (ty, ty.bytes()));
     while let Some((Type::Sequence { element, stride, .. }, _)) = declared {
         declared = Some((element, *stride));
@@ -182,9 +192,12 @@ pub(super) fn element_of(object: &Object, used_as: Option<Scalar>) -> (Type, u64
         }
         _ => {
             let usual = Scalar::Integer(if object.bytes.is_multiple_of(4) { 32 } else { 8 });
-            let scalar =
-                used_as.filter(|it| (1..=object.bytes).contains(&it.bytes())).unwrap_or(usual);
-            (scalar.into(), scalar.bytes())
+            let fits = |ty: &Type| {
+                (1..=object.bytes).contains(&ty.bytes()) && ty.words() <= WIDEST_ELEMENT
+            };
+            let element = used_as.filter(fits).unwrap_or(usual.into());
+            let stride = element.bytes();
+            (element, stride)
         }
     }
 }

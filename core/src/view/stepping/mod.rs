@@ -6,6 +6,7 @@
 pub mod comparison;
 mod feeding;
 mod findings;
+mod layouts;
 mod memory;
 mod rows;
 mod selected;
@@ -15,6 +16,7 @@ mod warp;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::layouts::Layouts;
 pub use self::memory::{MemoryCell, MemoryPanel, ObjectRows, Touch};
 pub use self::strides::{Direction, Stops, Stride};
 pub use self::warp::{MemoryUnit, WarpPicture};
@@ -64,6 +66,17 @@ pub struct StepView {
     pub sections: Vec<Section>,
 }
 
+/// What the user looks at more closely.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Attention {
+    /// The span of the selected block or operation.
+    pub selected: Option<Span>,
+    /// The alias analyses that its dependences rest on.
+    pub aliasing: Switches,
+    /// The name of the object of which more elements are shown.
+    pub expanded: Option<String>,
+}
+
 /// The function on screen, and a step of a run.
 pub struct StepContext<'a> {
     function: FunctionContext<'a>,
@@ -82,13 +95,8 @@ impl<'a> StepContext<'a> {
         Self { function: stops.function, lines, stops, before, after: replay.seek(step).clone() }
     }
 
-    /// What to show, with this selected. The analysis of its dependences rests on `aliasing`.
-    pub fn view(
-        &self,
-        replay: &mut Replay,
-        selected: Option<Span>,
-        aliasing: Switches,
-    ) -> StepView {
+    /// What to show.
+    pub fn view(&self, replay: &mut Replay, layouts: &Layouts, attention: &Attention) -> StepView {
         let current = self.current();
         let position = current.and_then(|span| self.function.op_at(span));
         let position = position.and_then(|op| self.function.state.source_position(op));
@@ -105,12 +113,12 @@ impl<'a> StepContext<'a> {
             arrows: Vec::from_iter(self.arrow_to_cause()),
             traversals: self.traversals(),
             findings: Vec::from_iter(self.findings(replay)),
-            memory: self.memory(),
+            memory: self.memory(layouts, attention.expanded.as_deref()),
             sections: self.calls().into_iter().chain(self.output()).collect(),
             ..StepView::default()
         };
-        if let Some(span) = selected {
-            self.describe_selection(replay, span, aliasing, &mut view);
+        if let Some(span) = attention.selected {
+            self.describe_selection(replay, span, attention.aliasing, &mut view);
         }
         view
     }

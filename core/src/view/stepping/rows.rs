@@ -12,7 +12,7 @@ use crate::view::graph::{Traversal, shorten};
 use crate::view::panel::Tone;
 
 /// The most characters of a value in a tag.
-const VALUE_COLUMNS: usize = 32;
+pub(super) const VALUE_COLUMNS: usize = 32;
 /// The most values in one tag, such as those of a function's parameters.
 const MOST_VALUES: usize = 6;
 

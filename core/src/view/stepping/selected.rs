@@ -20,14 +20,16 @@ impl StepContext<'_> {
         view.selected = self.values_at(span);
         let latest = self.stops.latest(replay, self.after.step(), &sites);
         let [so_far, all] = [&self.after, replay.end()].map(|it| it.executions(first) as usize);
-        let who = if self.after.block().is_some() { " by all threads" } else { "" };
-        let last =
-            latest.map(|step| prose![" The latest is ", step_link(step, self.stops.thread), "."]);
-        let times = match all {
-            0 => "It is never run.".to_owned(),
-            _ => format!("It is run {}{who}, {so_far} of them so far.", count(all, "time")),
-        };
-        view.selected.push(Item::Aside(prose![times, last.unwrap_or_default()]));
+        let who = if self.after.block().is_some() { " by all threads together" } else { "" };
+        let last = latest.map(|step| prose![", last at ", step_link(step, self.stops.thread)]);
+        view.selected.push(Item::Aside(match all {
+            0 => "It is never run.".into(),
+            _ => prose![
+                format!("Run {so_far} of {}{who}", count(all, "time")),
+                last.unwrap_or_default(),
+                "."
+            ],
+        }));
         if self.function.op_at(span).is_some() {
             view.warp = self.warp_picture(replay, span, latest);
             if let Some(step) = latest {
