@@ -13,6 +13,9 @@ func.func @main() {
     %rest = affine.apply affine_map<(d0)[s0] -> (-d0 mod 4 + s0 * 2 - (d0 - 1) * -3)>(%i)[%n]
     %least = affine.min #end(%i)[%n]
     %most = affine.max #start(%i)
+    %digits:3 = affine.delinearize_index %i into (2, %n) : index, index, index
+    %mixed = affine.linearize_index [%digits#2, %digits#0, %digits#1] by (9, %n, 7) : index
+    vector.print %mixed : index punctuation <comma>
     vector.print %down : index punctuation <comma>
     vector.print %up : index punctuation <comma>
     vector.print %rest : index punctuation <comma>

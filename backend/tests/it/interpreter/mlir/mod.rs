@@ -12,7 +12,7 @@ use crate::support::run;
 /// The stages on the way to the `llvm` dialect.
 const STAGES: [&str; 4] = [
     "--convert-linalg-to-loops --scf-forall-to-for --expand-strided-metadata",
-    "--convert-vector-to-scf=full-unroll --lower-affine --convert-scf-to-cf",
+    "--convert-vector-to-scf=full-unroll --affine-expand-index-ops --lower-affine --convert-scf-to-cf",
     "--arith-expand --convert-math-to-llvm --convert-math-to-libm --convert-vector-to-llvm",
     "--finalize-memref-to-llvm --convert-to-llvm --reconcile-unrealized-casts",
 ];

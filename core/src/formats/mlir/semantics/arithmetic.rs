@@ -210,7 +210,7 @@ impl<'a> Lowering<'a> {
             _ => self.result_type(operation)?.plain()?,
         };
         let lane = ty.lane().ok_or(Unsupported::ILL_TYPED)?;
-        if ty == lane.into() {
+        if ty == lane.into() && at.written() != "dense" {
             return self.builder.constant(ty, &literals::scalar(&mut at, lane)?);
         }
         let count = dimensions(&ty).into_iter().fold(1, u64::saturating_mul);

@@ -3,7 +3,7 @@
 //! In `conv_2d_nhwc_hwcf` each letter is a dimension: first those of the input, then the filter's.
 
 use super::Operation;
-use super::affine::{Map, Term};
+use super::maps::{Map, Term};
 use crate::formats::mlir::syntax::integers;
 
 /// The letters along which a window slides.

@@ -1,8 +1,8 @@
 //! The structured operations of `linalg`, on memrefs: a nest of loops around a body that computes
 //! one element of each output.
 
-use super::affine::{Map, Term};
 use super::loops::Ranges;
+use super::maps::{Map, Term};
 use super::types::{Datum, INDEX};
 use super::{Lowering, Operation, UNREADABLE, convolutions};
 use crate::formats::mlir::syntax::integers;

@@ -1,8 +1,8 @@
 //! Loops that count, along one dimension or several. A parallel loop runs its iterations in order.
 
-use super::affine::{Map, Term, extreme};
 use super::arithmetic::combiner;
 use super::blocks::Way;
+use super::maps::{Map, Term, extreme};
 use super::types::{Datum, INDEX};
 use super::{Lowering, Operation, UNREADABLE};
 use crate::formats::mlir::lexer::{Cursor, MlirToken};

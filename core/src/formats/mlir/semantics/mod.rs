@@ -14,6 +14,7 @@ mod linalg;
 mod literals;
 mod llvm;
 mod loops;
+mod maps;
 mod memref;
 mod printing;
 mod regions;

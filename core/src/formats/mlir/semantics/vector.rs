@@ -1,7 +1,7 @@
 //! The common operations of `vector`, lane by lane.
 
-use super::affine::{Map, Term};
 use super::arithmetic::combiner;
+use super::maps::{Map, Term};
 use super::memref::View;
 use super::types::{Datum, coordinates, dimensions, lanes};
 use super::{Lowering, Operation, UNREADABLE};

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::affine::{Map, Term};
+use super::maps::{Map, Term};
 use super::memref::{View, require_equal, sizes};
 use super::types::{INDEX, MlirType, dimensions};
 use super::{Lowering, Operation, UNREADABLE};

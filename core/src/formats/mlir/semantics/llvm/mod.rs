@@ -4,12 +4,14 @@
 mod globals;
 pub mod types;
 
-use super::affine::{Map, Term};
+use super::maps::{Map, Term};
 use super::memref::View;
 use super::types::{Datum, MlirType};
 use super::{Lowering, Operation, UNREADABLE};
 use crate::formats::mlir::syntax::integers;
-use crate::program::action::{Action, Allocation, Flags, Manner};
+use crate::program::action::{
+    Action, Allocation, Flags, FloatOp, Growing, IntegerOp, Manner, Sign,
+};
 use crate::program::builder::{Lowered, Unsupported};
 use crate::program::{Cause, Constant, Operand, Space, Type};
 
@@ -89,6 +91,25 @@ impl<'a> Lowering<'a> {
                 let token = builder.fresh(builder.pointer_type())?;
                 builder.emit(Action::SaveStack { to: token.at });
                 token
+            }
+            (verb @ ("intr.lifetime.start" | "intr.lifetime.end"), [pointer]) => {
+                builder.emit(Action::Lifetime {
+                    pointer: pointer.single()?,
+                    starts: verb.ends_with("start"),
+                });
+                return Ok(Vec::new());
+            }
+            ("intr.is.fpclass", [value]) => {
+                let classes = operation.attribute("bit")?.integer().ok_or(UNREADABLE)?;
+                builder.float(FloatOp::Classify(classes as u16), Flags::empty(), &[value])?
+            }
+            (verb, [left, right]) if let Some((op, sign)) = checked(verb) => {
+                let parts = [
+                    builder.plain(IntegerOp::Wrapping(op), left, right)?,
+                    builder.plain(IntegerOp::Overflows(op, sign), left, right)?,
+                ];
+                let ty = self.result_type(operation)?.plain()?;
+                self.builder.compose(ty, &parts)?
             }
             ("freeze", [value]) => builder.freeze(value)?,
             ("extractvalue", [whole]) => member(operation, whole)?,
@@ -226,6 +247,19 @@ impl<'a> Lowering<'a> {
             _ => Err(operation.unknown()),
         }
     }
+}
+
+/// What an intrinsic such as `intr.sadd.with.overflow` computes.
+fn checked(verb: &str) -> Option<(Growing, Sign)> {
+    let (sign, op) =
+        verb.strip_prefix("intr.")?.strip_suffix(".with.overflow")?.split_at_checked(1)?;
+    let op = match op {
+        "add" => Growing::Add,
+        "sub" => Growing::Subtract,
+        "mul" => Growing::Multiply,
+        _ => return None,
+    };
+    Some((op, if sign == "s" { Sign::Signed } else { Sign::Unsigned }))
 }
 
 /// The part of a struct or an array that an operation's position names.
