@@ -75,7 +75,9 @@ fn programs_print_the_same() {
 
 #[test]
 fn a_run_stops_where_it_goes_wrong() {
+    let deep = "scf.execute_region { ".repeat(190) + &"scf.yield } ".repeat(190);
     let cases = [
+        (&deep[..], "regions that nest so deeply"),
         ("%x = memref.load %m[%c0, %c4] : memref<4x4xi32>", "an index is outside its dimension"),
         (
             "memref.dealloc %m : memref<4x4xi32> %x = memref.load %m[%c0, %c0] : memref<4x4xi32>",

@@ -129,6 +129,7 @@ impl<'a> Lowering<'a> {
         let places: FxHashMap<_, _> = blocks.iter().copied().zip(0..).collect();
         let successors =
             |&block: &Block| ir.successors(block).filter_map(|it| places.get(&it).copied());
+        self.depth += 1;
         // In this order every value is defined before it is used.
         for place in Graph::from_successors(blocks.iter().map(successors)).reverse_postorder() {
             let started = if place == 0 { Ok(Vec::new()) } else { self.start(blocks[place]) };
@@ -136,6 +137,7 @@ impl<'a> Lowering<'a> {
                 self.builder.unsupported(unsupported);
             }
         }
+        self.depth -= 1;
     }
 
     fn operations(&mut self, block: Block, exit: Exit<'_, 'a>) -> Lowered<()> {

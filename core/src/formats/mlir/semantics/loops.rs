@@ -115,6 +115,9 @@ impl<'a> Lowering<'a> {
         let mut unread = &operands[..];
         let ranges = match operation.name {
             "affine.for" => self.affine_range(operation, &mut unread)?,
+            "affine.parallel" | "scf.forall" if !operation.syntax.is_generic() => {
+                self.written_ranges(operation, &mut unread)?
+            }
             "affine.parallel" => self.affine_ranges(operation, &mut unread)?,
             "scf.forall" => self.forall_ranges(operation, &mut unread)?,
             "scf.for" => listed_ranges(operation, 1, &mut unread)?,
@@ -219,9 +222,6 @@ impl<'a> Lowering<'a> {
         operation: &Operation<'a>,
         unread: &mut &[Operand],
     ) -> Lowered<Ranges> {
-        if !operation.syntax.is_generic() {
-            return self.written_ranges(operation, unread);
-        }
         let steps = Map::mixed(operation.attribute("steps")?).apply(&mut self.builder, unread)?;
         // One map has the bounds of all dimensions, and a list says how many each has.
         let mut bounds = |side: &str, which| {
@@ -247,9 +247,6 @@ impl<'a> Lowering<'a> {
         operation: &Operation<'a>,
         unread: &mut &[Operand],
     ) -> Lowered<Ranges> {
-        if !operation.syntax.is_generic() {
-            return self.written_ranges(operation, unread);
-        }
         let [lower, upper, steps] = ["staticLowerBound", "staticUpperBound", "staticStep"]
             .map(|name| Map::mixed(operation.attribute(name)?).apply(&mut self.builder, unread));
         Ok(Ranges { lower: lower?, upper: upper?, steps: steps?, sign: Sign::Signed })

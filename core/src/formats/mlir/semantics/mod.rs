@@ -52,6 +52,8 @@ struct Lowering<'a> {
     inboxes: FxHashMap<Label, Vec<Datum>>,
     /// The counters of the `linalg` operation whose body is being lowered.
     point: Vec<Operand>,
+    /// The number of regions around the operation at hand.
+    depth: usize,
 }
 
 /// The operation that is being lowered.
@@ -88,6 +90,8 @@ impl<'a> Operation<'a> {
     }
 }
 
+/// How deep regions may nest. Each level takes some of the stack, which is small in a browser.
+const MOST_DEPTH: usize = 64;
 const FUNCTIONS: [&str; 2] = ["func.func", "llvm.func"];
 const UNREADABLE: Unsupported =
     Unsupported(std::borrow::Cow::Borrowed("an operation whose text it cannot read"));
@@ -118,6 +122,7 @@ pub(super) fn lower(module: &MlirModule, index: usize) -> Option<Program> {
         labels,
         inboxes,
         point,
+        depth: 0,
     };
     let (routine, address) = lowering.builder.private_routine(&symbol.name);
     // It takes its memrefs as the user gives them, so a call that passes one needs another copy.
@@ -164,6 +169,9 @@ impl<'a> Lowering<'a> {
     /// Lowers an operation that does not end its block.
     fn operation(&mut self, operation: &Operation<'a>) -> Lowered<()> {
         let results = match super::dialects::dialect(operation.name) {
+            _ if self.depth > MOST_DEPTH => {
+                return Err(Unsupported("regions that nest so deeply".into()));
+            }
             "linalg" if operation.verb() != "index" => return self.structured(operation),
             _ if !self.code.ir.regions(operation.op).is_empty() => return self.nested(operation),
             "arith" | "math" | "index" | "ub" => self.arithmetic(operation)?,
