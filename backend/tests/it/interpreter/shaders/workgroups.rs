@@ -80,7 +80,9 @@ fn a_buffer_has_its_declared_layout() {
 
 #[test]
 fn the_active_threads_of_a_subgroup_work_together() {
-    let cases: [(&str, fn(u32, u32) -> u32); 9] = [
+    /// What a thread gets, by its place in the workgroup and in its subgroup.
+    type Expected = fn(u32, u32) -> u32;
+    let cases: [(&str, Expected); 9] = [
         ("subgroupAdd(me)", |me, _| (me / 32 * 32..).take(32).filter(|it| it % 4 != 0).sum()),
         ("subgroupExclusiveAdd(1u)", |_, lane| lane - lane / 4 - 1),
         ("subgroupInclusiveMin(99 - me)", |me, _| 99 - me),
