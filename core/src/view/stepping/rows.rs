@@ -55,6 +55,10 @@ impl StepContext<'_> {
             let written = |definition: &Definition| {
                 let value =
                     self.after.write_value(&definition.operand.ty, activation.value(definition)?);
+                // A parameter or an allocation that gives an object its name would only repeat that.
+                if value.strip_prefix('&') == Some(&definition.name) {
+                    return None;
+                }
                 let name = if is_named { format!("{} ", definition.name) } else { String::new() };
                 Some(format!("{name}= {}", shorten(&value, VALUE_COLUMNS)))
             };
