@@ -157,6 +157,58 @@ test("a tiled multiplication shows its bank conflict, and none once the tile is 
   await expect(run.scene.locator(".row[data-tag*='-way']")).toHaveCount(0);
 });
 
+test("MLIR's regions count their implicit edges", async ({ app, staticSite }) => {
+  await app.visit(staticSite);
+  await app.open("odd.mlir", `func.func @odd(%a: memref<4xi1>, %out: memref<4xi1>) {
+  affine.for %i = 0 to 4 {
+    %is = affine.load %a[%i] : memref<4xi1>
+    scf.if %is {
+      memref.store %is, %out[%i] : memref<4xi1>
+    }
+  }
+  return
+}
+`);
+  const run = new Run(app);
+  await expect(run.scene).toHaveAttribute("data-function", "odd");
+  await run.start();
+  await run.give("%a", "[false, true, false, false]");
+  await run.give("%out", "[false; 4]");
+  await run.bar.focus();
+  await run.press("k", "k", ".", ".");
+  await expect(run.bar).toContainText("Ran affine.yield (implicit), and went to for.i");
+  await expect(run.row("%is =")).toHaveAttribute("data-tag", "= true");
+  await run.press(")");
+  await expect(run.memory.getByRole("table", { name: "%out" }).locator("td")).toHaveText(["false", "true", "false", "false"]);
+  // Into the branch and out of it, past it, and round the loop.
+  await expect.poll(async () => (await run.uses.allTextContents()).toSorted()).toEqual(["1×", "1×", "3×", "3×"]);
+});
+
+test("a lowered memref is given an array", async ({ app, staticSite }) => {
+  await app.visit(staticSite);
+  await app.example(/From scf to LLVM IR/);
+  const run = new Run(app);
+  await expect(run.scene).toHaveAttribute("data-function", "sum");
+  await run.start();
+  await expect(run.bar).toContainText("It returned");
+});
+
+test("a compute shader is run by its workgroup, and races without its barrier", async ({ app, server }) => {
+  await app.visit(server.url);
+  await app.example(/A barrier in a reduction/);
+  const run = new Run(app);
+  await expect(run.scene).toHaveAttribute("data-function", "main");
+  await run.start();
+  await run.give("values", "[0..64]");
+  await expect(app.section("Findings")).toContainText("no race");
+  await run.button("To the end").click();
+  await expect(run.memory.getByRole("table", { name: "sums" }).locator("td").first()).toHaveText("2016.0");
+
+  await app.source.locator(".cm-line", { hasText: "barrier()" }).click();
+  await run.press("Home", "/", "/");
+  await expect(run.bar).toContainText("Threads race in %partial");
+});
+
 test("a saved page steps on from where it was saved", async ({ app, staticSite, stranger }, info) => {
   await app.visit(staticSite);
   await app.example(/A bank conflict/);

@@ -1,6 +1,6 @@
 //! Keeps the camera on what the user is looking at, as scenes and selections change.
 
-use cutaway_core::layout::{Point, Rect};
+use cutaway_core::layout::Point;
 use cutaway_core::text::Span;
 use cutaway_core::view::graph::{Action, Cursor, Morph, NodeKind, OutlineEntry, Scene};
 use cutaway_core::view::selection::Selection;
@@ -12,8 +12,6 @@ use crate::widgets::desk::Desk;
 
 /// An overview that fits the screen only at less than this scale has been opened too far to serve.
 const LEAST_OVERVIEW: f64 = 0.15;
-/// How far the values of a run or an algorithm usually stick out to the right of a block.
-const VALUE_ROOM: i32 = 110;
 
 pub fn scenes_and_selections(canvas: Canvas) {
     let Desk { lit, wanted_part, wants_overview, .. } = Desk::get();
@@ -134,8 +132,6 @@ pub fn scenes_and_selections(canvas: Canvas) {
         if let Some(entry) = part.and_then(|toggle| scene.entry_of(&toggle)) {
             show_part(canvas, &scene, entry);
         } else if let Some(rect) = scene.find(span).map(|spot| scene.rect(spot)) {
-            let room = if canvas.page.peek(|state| state.is_stepping()) { VALUE_ROOM } else { 0 };
-            let rect = Rect { width: rect.width + room, ..rect };
             let was_hidden = opened_in.is_some() && scene.outline.is_overview;
             canvas.lens.steer(|it| if was_hidden { it.reading(rect) } else { it.revealing(rect) });
         }

@@ -12,7 +12,7 @@ use cutaway_core::text::Span;
 use cutaway_core::view::driver::{Fold, Level, Pick};
 use cutaway_core::view::graph::{Options, Picture, toggle_fold};
 use cutaway_core::view::selection::Selection;
-use cutaway_core::workspace::{Question, Subject};
+use cutaway_core::workspace::{Question, Subject, View};
 
 use super::{Position, State};
 
@@ -234,6 +234,7 @@ impl State {
         Options {
             picture: self.picture(),
             details: settings.is_on(&Switch::DETAILS),
+            values: self.view() == View::Graph && settings.steps_through_run(),
             whole_blocks: settings.is_on(&Switch::WHOLE_BLOCKS),
             folded_loops: settings.is_on(&Switch::FOLDED_LOOPS),
             outline: true,

@@ -119,9 +119,12 @@ impl<'a> Shapes<'a> {
 
     fn follow(&mut self, routine: RoutineId, action: &Action) {
         match *action {
-            Action::Copy { to, from, .. }
-            | Action::Freeze { to, from, .. }
-            | Action::Select { to, options: [from, _], .. } => {
+            Action::Copy { to, from, words } => {
+                for word in 0..words.min(MOST_FIELDS as u32) {
+                    self.assign((routine, to + word), self.place(routine, from + word));
+                }
+            }
+            Action::Freeze { to, from, .. } | Action::Select { to, options: [from, _], .. } => {
                 self.assign((routine, to), self.place(routine, from));
             }
             Action::Allocate { to, .. } if self.place(routine, to).is_none() => {

@@ -131,6 +131,7 @@ pub struct Link {
     /// The layout finds out which go back.
     pub kind: WireKind,
     pub ends: Option<(Span, Span)>,
+    pub exit: Option<(Span, Span)>,
 }
 
 impl Link {
@@ -212,10 +213,10 @@ fn frame(Caption { kind, title, fold }: Caption, rect: Rect) -> Frame {
 }
 
 fn wire((link, route): (Link, layout::Route)) -> Wire {
-    let Link { from, to, label, ends, kind, .. } = link;
+    let Link { from, to, label, ends, exit, kind, .. } = link;
     let is_special = matches!(kind, WireKind::Declared | WireKind::Changed);
     let kind = if route.upward && !is_special { WireKind::Back } else { kind };
-    Wire { from, to, kind, label, port: route.label, points: route.points, ends }
+    Wire { from, to, kind, label, port: route.label, points: route.points, ends, exit }
 }
 
 /// Moves an inset's scene into the one that holds its node.

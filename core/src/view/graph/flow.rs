@@ -20,6 +20,8 @@ use crate::view::panel::count;
 
 /// The room after an instruction for the tag with its latency.
 const LATENCY_COLUMNS: usize = 4;
+/// The room beside a row for a short value of a run.
+const VALUE_COLUMNS: usize = 8;
 
 /// A block with more operations than this is shortened to its first and last ones.
 const LONG_BLOCK: usize = 40;
@@ -230,6 +232,12 @@ impl Painter<'_> {
         let line = self.context.line(op, self.options.details);
         if self.context.module.conventions().is_machine_code {
             card.widen(line.columns() + LATENCY_COLUMNS);
+        }
+        if self.options.values && !ir.results(op).is_empty() {
+            let last = line.lines().pop().unwrap_or_default();
+            card.widen(
+                last.iter().map(|(_, text)| text.chars().count()).sum::<usize>() + VALUE_COLUMNS,
+            );
         }
         card.add_row(line, Action::Select(ir.op_span(op)));
         let scope = |index| format!("{}.{position}.{index}/", self.scoped(node));

@@ -56,8 +56,15 @@ pub fn draw(
             Destination::Region(region) => (card_of(region)?, ir.entry(region)),
             Destination::After | Destination::Owner => (end?, None),
         };
-        let ends = target.map(|block| (ir.op_span(jump.from), ir.block_span(block)));
-        Some(Link { label: label(context.code(), owner, flow, jump), ends, ..Link::new(from, to) })
+        let way_to = |block| (ir.op_span(jump.from), ir.block_span(block));
+        let (ends, exit) =
+            (target.map(way_to), ir.block_of(owner).filter(|_| target.is_none()).map(way_to));
+        Some(Link {
+            label: label(context.code(), owner, flow, jump),
+            ends,
+            exit,
+            ..Link::new(from, to)
+        })
     };
     draft.links = flow.jumps.iter().filter_map(link).collect();
     draft.finish()

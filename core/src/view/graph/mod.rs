@@ -115,6 +115,8 @@ pub struct Options {
     pub picture: Picture,
     /// Rows show attributes, alignment and metadata.
     pub details: bool,
+    /// Rows have room for the values of a run.
+    pub values: bool,
     /// Long blocks start with all of their rows shown.
     pub whole_blocks: bool,
     /// Loops start folded.

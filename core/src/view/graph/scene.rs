@@ -143,6 +143,9 @@ pub struct Wire {
     pub points: Vec<Point>,
     /// For an edge of control flow, its terminator and its target: selecting both selects it.
     pub ends: Option<(Span, Span)>,
+    /// For an edge to the end of a structured operation, the operation that takes it and the block
+    /// in which control goes on.
+    pub exit: Option<(Span, Span)>,
 }
 
 /// What a frame holds.

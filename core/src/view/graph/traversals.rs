@@ -51,11 +51,15 @@ impl Scene {
         if traversals.is_empty() {
             return TakenWires::default();
         }
-        let wires = self.wires.iter().enumerate().filter(|(_, wire)| wire.ends.is_some());
+        let wires = || self.wires.iter().enumerate().rev();
+        let exact: HashMap<_, _> =
+            wires().filter_map(|(index, wire)| Some((wire.ends.or(wire.exit)?, index))).collect();
+        let onward = wires().filter(|(_, wire)| wire.ends.is_some() && wire.from != wire.to);
         let between: HashMap<_, _> =
-            wires.map(|(index, wire)| ((wire.from, wire.to), index)).rev().collect();
-        let wire_of =
-            |(from, to): (Span, Span)| between.get(&(self.find(from)?.node, self.find(to)?.node));
+            onward.map(|(index, wire)| ((wire.from, wire.to), index)).collect();
+        let wire_of = |ends @ (from, to): (Span, Span)| {
+            exact.get(&ends).or_else(|| between.get(&(self.find(from)?.node, self.find(to)?.node)))
+        };
         let mut uses = BTreeMap::<usize, (u64, bool)>::new();
         for traversal in traversals {
             let Some(&index) = wire_of(traversal.ends) else { continue };

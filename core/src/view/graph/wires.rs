@@ -47,6 +47,7 @@ pub fn links(context: FunctionContext, cfg: &Cfg, plan: &Plan) -> Vec<Link> {
             WireKind::Forward
         },
         ends: Some((ir.op_span(ir.edge_terminator(edges[0])), ir.block_span(ir.target(edges[0])))),
+        exit: None,
     };
     let mut links = bundles.into_iter().map(link).collect();
     add_declared(context, cfg, plan, &mut links);

@@ -132,7 +132,11 @@ impl<'a> StepContext<'a> {
     /// The name of the block that the step has gone to, if it has taken an edge.
     pub fn block_entered(&self) -> Option<&'a str> {
         let taken = self.traversals().into_iter().find(|edge| edge.is_latest)?;
-        Some(self.function.block_name(self.function.block_at(taken.ends.1)?))
+        let (ir, block) = (self.function.ir(), self.function.block_at(taken.ends.1)?);
+        // After a structured operation, control goes on in the block that it has never left.
+        let is_around = |op| !ir.regions(op).is_empty() && ir.block_of(op) == Some(block);
+        let resumes = ir.ancestors(self.function.op_at(taken.ends.0)?).any(is_around);
+        (!resumes).then(|| self.function.block_name(block))
     }
 
     fn program(&self) -> &Program {
@@ -181,9 +185,23 @@ impl<'a> StepContext<'a> {
         self.linked(self.narrator(&self.after).operation(site).into())
     }
 
+    /// An operation that is not written gets the words of its row.
+    fn spelled(&self, piece: Piece) -> Piece {
+        match piece {
+            Piece::Anchor(span, code) if !code.contains(char::is_alphabetic) => {
+                let row = self.function.op_at(span).map(|op| self.function.line(op, false));
+                Piece::Anchor(
+                    span,
+                    row.as_ref().map_or("an implicit operation", |it| it.text()).into(),
+                )
+            }
+            piece => piece,
+        }
+    }
+
     /// Makes each link to an operation that is not on screen turn to its function.
     fn linked(&self, prose: Prose) -> Prose {
-        let link = |piece| match piece {
+        let link = |piece| match self.spelled(piece) {
             Piece::Anchor(span, code) if !self.stops.is_on_screen(span) => {
                 let (line, column) = self.lines.position(span.start);
                 Piece::Elsewhere { line, column, code }
