@@ -140,7 +140,7 @@ test("the textbook allocator spills when it has few registers, beside what LLVM 
   await expectAccessible(app.page);
   await registers.selectOption("2");
   await expect(graph.panel.locator(".range.spilled").first()).toBeVisible();
-  await graph.panel.locator(".range", { hasText: "%mul" }).locator("circle").click();
+  await graph.panel.locator(".range", { hasText: "%mul" }).locator(".register").click();
   await expect(graph.selected).toContainText("%mul = mul");
 });
 

@@ -259,7 +259,7 @@ test("a race and a divergent barrier lead to their steps", async ({ app, server 
   const findings = app.section("Findings");
   await expect(findings).toContainText("Only 8 of 64 threads reach the barrier");
   await findings.locator("p", { hasText: "Race" }).first().getByRole("link", { name: "step" }).click();
-  await expect(run.row("store").first()).toHaveAttribute("data-tag", /race/);
+  await expect(run.scene.locator(".row[data-tag$=race]")).toHaveText([/store/, /load/]);
   await expect(app.inspector.getByRole("spinbutton", { name: "Thread" })).toHaveValue("32");
   await expect(run.bar).toContainText("Warp 1 ran store");
 });
