@@ -14,10 +14,11 @@ use crate::overlays;
 use crate::passes::Stop;
 use crate::session::interpreter::{Run, RunInput};
 use crate::session::what_if;
-use crate::textbook::{Algorithm, Order};
+use crate::textbook::{Algorithm, Order, VariableKind};
 use crate::view::driver::Pick;
 use crate::view::graph::Picture;
 use crate::view::stepping::Stride;
+use crate::view::textbook::Setup;
 use crate::workspace::{File, Subject};
 
 /// Which [`Picture`] the Graph view draws.
@@ -94,6 +95,10 @@ pub const INTERPRETER_STEP: &str = "interpreter.step";
 pub const INTERPRETER_STRIDE: &str = "interpreter.stride";
 /// The name of the object of which the memory panel shows more elements.
 pub const INTERPRETER_EXPANDED: &str = "interpreter.expanded";
+/// What a learner has typed or picked as the answer to a lesson's question.
+pub const LESSON_PREDICTION: &str = "lesson.prediction";
+/// What is left out until that question is answered: [`OUTCOME`] or [`WORKLIST`].
+pub const LESSON_CONCEALED: &str = "lesson.concealed";
 /// The name of the [`Subject`] that is selected in the Loops view.
 pub const LOOPS_SELECTED: &str = "loops.selected";
 /// Whether the Loops view lists the loops of the whole project, where one is open.
@@ -113,6 +118,10 @@ pub const SOURCE_INCLUDED_LINE: &str = "source.included-line";
 
 /// Names the last step of a run or of an algorithm, however many there are.
 pub const LAST_STEP: &str = "end";
+/// The value of [`LESSON_CONCEALED`] for what only the later steps of a run tell.
+pub const OUTCOME: &str = "outcome";
+/// Its value for an algorithm's worklists.
+pub const WORKLIST: &str = "worklist";
 
 const FOLDS_PREFIX: &str = "graph.folds.";
 /// How the table spells the key that each function has for its folds.
@@ -151,6 +160,37 @@ pub fn step(value: &str) -> Step {
         LAST_STEP => Step::MAX,
         number => number.parse::<u64>().map_or(0, |step| step.try_into().unwrap_or(Step::MAX)),
     }
+}
+
+/// Whether a switch that starts off has been turned on.
+pub fn is_on(settings: &BTreeMap<String, String>, key: &str) -> bool {
+    settings.get(key).is_some_and(|value| value == "on")
+}
+
+/// The algorithm that some settings choose, with its options.
+pub fn algorithm(settings: &BTreeMap<String, String>) -> Option<Setup> {
+    let usual = Setup::new(Algorithm::named(settings.get(ALGORITHM)?)?);
+    let registers = settings.get(ALGORITHM_REGISTERS).and_then(|it| it.parse::<usize>().ok());
+    Some(Setup {
+        order: settings.get(ALGORITHM_ORDER).and_then(|name| Order::named(name)),
+        variables: if is_on(settings, ALGORITHM_VALUES) {
+            VariableKind::Values
+        } else {
+            usual.variables
+        },
+        registers: registers.unwrap_or(usual.registers).clamp(1, Setup::MOST_REGISTERS),
+        ..usual
+    })
+}
+
+/// The step of it that they ask for. It may be past the end.
+pub fn algorithm_step(settings: &BTreeMap<String, String>) -> u32 {
+    settings.get(ALGORITHM_STEP).map_or(0, |text| step(text))
+}
+
+/// What stands for the processor in a request for estimates.
+pub fn cost_cpu(settings: &BTreeMap<String, String>) -> &str {
+    settings.get(COST_CPU).map_or("default", String::as_str)
 }
 
 /// The values that a key takes. It displays as a description of them.
@@ -251,6 +291,8 @@ pub fn table() -> Vec<(String, Values)> {
         (INTERPRETER_THREAD, Values::Number),
         (INTERPRETER_STEP, Values::Step),
         (INTERPRETER_STRIDE, one_of(&Stride::ALL.map(|(_, name, _)| name))),
+        (LESSON_PREDICTION, Values::Text),
+        (LESSON_CONCEALED, one_of(&[OUTCOME, WORKLIST])),
         (LOOPS_SELECTED, Values::Subject),
         (LOOPS_PROJECT, switch()),
         (LOOPS_BY_HEAT, switch()),

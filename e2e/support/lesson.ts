@@ -71,3 +71,12 @@ export const pass = (name: string): Move => async (app) => {
   await field.press("Enter");
   await expect(app.section("Pass")).toContainText(name);
 };
+
+/** Types a prediction. */
+export const predict = (text: string): Move => (app) => app.page.getByRole("textbox", { name: "Your prediction" }).fill(text);
+
+/** Clicks some of a prediction's choices. */
+export const pick = (...names: string[]): Move => async (app) => {
+  const choices = app.page.getByRole("group", { name: "Choices" });
+  for (const name of names) await choices.getByRole("button", { name, exact: true }).click();
+};

@@ -53,6 +53,8 @@ pub enum Effect {
         key: String,
         progress: Progress,
     },
+    /// Keeps the lesson that is being written. `AuthoringEvent::Stored` brings this text back.
+    StoreLessonDraft(String),
     /// Answered by `SaveDue`, after this many milliseconds.
     ScheduleSave(u32),
 

@@ -30,6 +30,7 @@ pub enum Event {
     Interpreter(InterpreterEvent),
     Step(Move),
     Lesson(LessonEvent),
+    Authoring(AuthoringEvent),
     Share(ShareEvent),
     Project(ProjectEvent),
     ShowDialog(Option<Dialog>),
@@ -233,8 +234,29 @@ pub enum LessonEvent {
     Turn(usize),
     Restart,
     ShowSolution,
+    /// The whole text of the answer to a prediction.
+    Predict(String),
     Check,
     Leave,
+}
+
+pub enum AuthoringEvent {
+    /// Shows the editor of the lesson that is being written.
+    Open,
+    /// Stops offering to add steps to it. Its text stays.
+    PutAway,
+    /// The editor's whole text.
+    Typed(String),
+    /// Takes the text of the lesson on screen, if nothing has been written.
+    CopyOpenLesson,
+    /// Adds what is on screen as its last step.
+    AddStep,
+    Check,
+    /// Opens one of its steps as a learner gets it.
+    Try(usize),
+    Save,
+    /// What the browser has stored of it, from an earlier visit or another tab.
+    Stored(String),
 }
 
 pub enum ShareEvent {
@@ -259,5 +281,5 @@ macro_rules! from_parts {
 from_parts!(
     Edit => Edit, Opening => Open, Go => Go, Setting => Set, FixEvent => Fix,
     LessonEvent => Lesson, ShareEvent => Share, ProjectEvent => Project,
-    InterpreterEvent => Interpreter, Move => Step
+    InterpreterEvent => Interpreter, Move => Step, AuthoringEvent => Authoring
 );

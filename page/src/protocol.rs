@@ -1,7 +1,10 @@
 //! What the page and its worker say to each other.
 
 use cutaway_core::heat::{self, Profile};
-use cutaway_core::lesson::{FindMissing, Judge, LessonOutline, ReadLesson, SetUp, Verdict};
+use cutaway_core::lesson::{
+    AddStep, Choices, FindChoices, FindMissing, Judge, LessonOutline, ReadLesson, Review,
+    ReviewLesson, SetUp, Verdict,
+};
 use cutaway_core::session::advice::{Locate, SetReport};
 use cutaway_core::session::assembly::{
     self, AssemblyDiff, AssemblyError, FollowInstruction, ListAssembly, Routed, SetAssembly, Tie,
@@ -21,6 +24,7 @@ use cutaway_core::session::{
     Request as _, Session,
 };
 use cutaway_core::view::panel::Item;
+use cutaway_core::view::problem::Problem;
 use cutaway_core::workspace::{Extra, File, Focus, Language, Output};
 use serde::{Deserialize, Serialize};
 
@@ -102,6 +106,12 @@ impl Request {
                 }
                 Task::SetUp(task) => TaskResult::Focus(task.answer(session)),
                 Task::FindMissing(task) => TaskResult::Missing(task.answer(session)),
+                Task::FindChoices(task) => TaskResult::Choices(task.answer(session)),
+                Task::AddStep(task) => TaskResult::StepAdded(task.answer(session)),
+                Task::ReviewLesson(task) => {
+                    let Review { outline, errors } = task.answer(session);
+                    TaskResult::Review(outline.map(Shared::from), errors)
+                }
                 Task::Judge(task) => TaskResult::Verdict(task.answer(session)),
             }),
         }
@@ -117,6 +127,9 @@ pub enum Task {
     SetUp(SetUp),
     Judge(Judge),
     FindMissing(FindMissing),
+    FindChoices(FindChoices),
+    AddStep(AddStep),
+    ReviewLesson(ReviewLesson),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -126,7 +139,10 @@ pub enum TaskResult {
     Profile(Result<Shared<Profile>, String>),
     Focus(Option<Focus>),
     Verdict(Option<Verdict>),
-    Missing(Option<Extra>),
+    Missing(Vec<Extra>),
+    Choices(Option<Choices>),
+    StepAdded(ReplyTo<AddStep>),
+    Review(Option<Shared<LessonOutline>>, Vec<Problem>),
 }
 
 /// Asks how the function on screen differs between the assembly of A and of B. Without an output

@@ -141,7 +141,7 @@ const PARSERS: Record<string, StreamParser<unknown>> = {
 };
 
 export function syntax(language: string): Extension {
-  if (language === "clang-command") return EditorView.lineWrapping;
+  if (language === "clang-command" || language === "markdown") return EditorView.lineWrapping;
   const parser = PARSERS[language];
   return parser ? StreamLanguage.define({ ...parser, name: language }) : [];
 }

@@ -78,7 +78,7 @@ fn compile_scenes(runner: &Runner, lesson: &Lesson) -> Result<Vec<Recorded>> {
             Some(known) => known.clone(),
             None => compile(CompileRequest::new(scene.input.clone(), Want::Compile))?,
         };
-        if let Some(extra) = scene.missing(&compilation) {
+        for extra in scene.missing(&compilation) {
             compilation.outputs.extend(compile(extra.request(&scene.input))?.take_extras());
         }
         Recorded::keep(&mut outputs, &scene.input, compilation);

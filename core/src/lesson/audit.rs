@@ -36,7 +36,10 @@ fn audit_step(
     if question.judge(&start).tone == Tone::Good {
         errors.push(LessonError::new(step.scene.line, AuditError::StartsAnswered));
     }
-    let verdict = question.judge(&audit_scene(&question.solution, outputs, errors)?);
+    let mut solved = audit_scene(&question.solution, outputs, errors)?;
+    let solving = question.solve(&mut solved.focus, solved.compilation.as_ref());
+    solving.map_err(|it| LessonError::new(it.line, it.cause))?;
+    let verdict = question.judge(&solved);
     if verdict.tone != Tone::Good {
         let reasons = Section::new("", verdict.reasons).to_string().trim_end().to_owned();
         errors
@@ -65,7 +68,7 @@ fn audit_scene(
     let focus = scene.set_up(&mut evaluator).map_err(|it| LessonError::new(it.line, it.cause))?;
     for claim in &scene.claims {
         if let Err(cause) = audit_claim(claim, scene, &mut evaluator) {
-            errors.push(LessonError::new(claim.query.line, cause));
+            errors.push(LessonError::new(claim.line, cause));
         }
     }
     let compilation = compilation.cloned();
@@ -77,6 +80,8 @@ fn audit_claim(
     scene: &Scene,
     evaluator: &mut Evaluator,
 ) -> Result<(), AuditError> {
-    evaluator.require(claim.query.finds, scene.focus.function.as_deref())?;
-    claim.check(evaluator).map_err(|found| AuditError::UntrueClaim { found })
+    match claim.objection(evaluator, scene.focus.function.as_deref())? {
+        Some(found) => Err(AuditError::UntrueClaim { found }),
+        None => Ok(()),
+    }
 }

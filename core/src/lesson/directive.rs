@@ -20,9 +20,10 @@ pub(super) enum DirectiveKey {
     Claim,
     Answer,
     Goal,
+    Predict,
 }
 
-const KEYS: [(DirectiveKey, &str); 12] = [
+const KEYS: [(DirectiveKey, &str); 13] = [
     (DirectiveKey::Flags, "flags"),
     (DirectiveKey::Option, "option"),
     (DirectiveKey::Replace, "replace"),
@@ -35,6 +36,7 @@ const KEYS: [(DirectiveKey, &str); 12] = [
     (DirectiveKey::Claim, "claim"),
     (DirectiveKey::Answer, "answer"),
     (DirectiveKey::Goal, "goal"),
+    (DirectiveKey::Predict, "predict"),
 ];
 
 /// A line `key: value`.
@@ -54,6 +56,11 @@ impl Directive {
         Ok(Self { line, key, value: value.trim().to_owned() })
     }
 
+    /// Adds a line to its value.
+    pub fn continue_with(&mut self, text: &str) {
+        self.value.extend(["\n", text.strip_prefix(' ').unwrap_or(text)]);
+    }
+
     /// The error for a directive under a heading that has no use for it.
     pub fn misplaced(&self) -> SyntaxError {
         let key = KEYS.iter().find(|(key, _)| *key == self.key).map_or("", |(_, name)| name);
@@ -62,8 +69,9 @@ impl Directive {
 
     /// The first word of its value, and the rest: what `option` and `set` take.
     pub fn name_and_value(&self) -> (&str, &str) {
-        let (name, value) = self.value.split_once([' ', '\t']).unwrap_or((&self.value, ""));
-        (name, value.trim())
+        let end = self.value.find([' ', '\t', '\n']).unwrap_or(self.value.len());
+        let (name, value) = self.value.split_at(end);
+        (name, value.trim_start_matches([' ', '\t']))
     }
 
     /// An empty value goes back to the default.
@@ -80,7 +88,9 @@ impl Directive {
             DirectiveKey::At => scene.at = Some(value),
             DirectiveKey::Select => scene.select = Some(self.query(scene)?),
             DirectiveKey::Claim => scene.claims.push(Condition::read(self.line, &value)?),
-            DirectiveKey::Answer | DirectiveKey::Goal => return Err(self.misplaced()),
+            DirectiveKey::Answer | DirectiveKey::Goal | DirectiveKey::Predict => {
+                return Err(self.misplaced());
+            }
         }
         Ok(())
     }

@@ -42,10 +42,14 @@ pub enum SyntaxError {
     UnexpectedHeading,
     #[error("this step has no `### Question`")]
     NoQuestion,
-    #[error("a question has one `answer`, or else `goal`s")]
+    #[error("a question has one `answer`, one `predict`, or else `goal`s")]
     NoTask,
     #[error("a goal needs a `### Solution` that changes the code or the flags")]
     NoSolution,
+    #[error("the step shows this already, so it can be claimed and not predicted")]
+    PredictionOnScreen,
+    #[error("a line that starts with `|` continues a directive, and there is none before it")]
+    NothingToContinue,
     #[error("the first step needs a file: a code block that opens as ```c a.c")]
     NoFile,
     #[error("a file starts with its language and name")]
@@ -74,10 +78,18 @@ pub enum SyntaxError {
 pub enum QueryError {
     #[error("a quote is not closed")]
     UnclosedQuote,
-    #[error("this starts with `some`, `no` or a number")]
+    #[error("this starts with `some`, `no` or a number, or else is written `MEASURE is VALUE`")]
     NoCount,
     #[error("a query starts with `op`, `block`, `action` or `job`")]
     BadStart,
+    #[error("a measure starts with `run`, `now`, `next`, `final` or `loop`")]
+    BadMeasure,
+    #[error("after its first word, this measure takes {valid}")]
+    UnknownMeasure { valid: &'static str },
+    #[error("this is written `MEASURE is VALUE`")]
+    NoValue,
+    #[error("this query has to find blocks or operations")]
+    NotCode,
     #[error("a query may have up to {limit} parts")]
     TooManyTerms { limit: usize },
     #[error("a `|` or a `not` has no word after it")]
@@ -118,6 +130,16 @@ pub enum EvaluationError {
     NoPassSelected,
     #[error("what the question is about is not on screen. Restart the step")]
     AnswerNotOnScreen,
+    #[error("first type or pick your prediction")]
+    NoPrediction,
+    #[error("the prediction is about the step's own code and flags. Restart the step")]
+    InputChanged,
+    #[error("`{measure}` has no value here")]
+    NoValue { measure: String },
+    #[error("this needs an algorithm, such as `set: algorithm liveness`")]
+    NoAlgorithm,
+    #[error("the compiler's report on these loops has not been made. Open the Loops view")]
+    NoReport,
     #[error("this finds nothing")]
     FindsNothing,
 }

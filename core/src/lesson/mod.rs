@@ -1,36 +1,48 @@
 //! Lessons: steps that each set up a workspace, and may ask a question about it.
 //!
 //! A lesson is one Markdown file, which `docs/lessons.md` specifies. It holds no answers, only
-//! [queries](Query) that the analyses evaluate on whatever is on screen. So an answer cannot
-//! disagree with the picture, and any change that meets a goal is accepted.
+//! [queries](Query) and [measures](Measure) that the analyses evaluate on whatever is on screen. So
+//! an answer cannot disagree with the picture, and any change that meets a goal is accepted.
 
 mod audit;
+mod condition;
 mod directive;
 mod error;
 mod evaluator;
+mod extras;
 mod judge;
 mod markdown;
+mod measure;
 mod names;
 mod outline;
 mod progress;
 mod query;
 mod read;
 mod requests;
+mod review;
 #[cfg(test)]
 mod tests;
+mod write;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::condition::Condition;
 use self::directive::{Directive, DirectiveKey};
 pub use self::error::{
     AuditError, EvaluationError, LessonError, QueryError, SyntaxError, UnknownName,
 };
 pub use self::judge::{Judge, Verdict};
-pub use self::outline::{LessonOutline, QuestionOutline, ReadLesson, SceneOutline, StepOutline};
+pub use self::measure::{Choices, Measure};
+pub use self::outline::{
+    LessonOutline, QuestionKind, QuestionOutline, ReadLesson, SceneOutline, StepOutline,
+};
 pub use self::progress::{Progress, QuestionId};
-pub use self::query::{Condition, Query};
+pub use self::query::Query;
 pub use self::read::{MAX_BYTES, is_file_name};
-pub use self::requests::{FindMissing, SetUp};
+pub use self::requests::{FindChoices, FindMissing, SetUp};
+pub use self::review::{Review, ReviewLesson};
+pub use self::write::AddStep;
+use crate::settings;
 use crate::view::panel::Item;
 use crate::workspace::{Focus, Input};
 
@@ -92,12 +104,14 @@ pub struct Scene {
     pub input: Input,
     /// The view, the function and the settings.
     pub focus: Focus,
-    /// Where on the timeline: `start`, `end`, or after the first run of a pass.
+    /// Where on the timeline: `start`, `end`, or next to a run of a pass.
     pub at: Option<String>,
     /// What is selected.
     pub select: Option<Query>,
     /// What the text says of it, in a form that can be checked.
     pub claims: Vec<Condition>,
+    /// Whether its question is about the compiler's report on loops.
+    asks_of_loops: bool,
     /// Those that are written under its own heading.
     directives: Vec<Directive>,
 }
@@ -131,6 +145,30 @@ pub enum Task {
     Click(Query),
     /// By changing the code or the flags until all of these hold.
     Change(Vec<Condition>),
+    /// By typing or picking the value that this has in the step's own scene.
+    Predict(Measure),
+}
+
+impl Task {
+    fn asks_of_loops(&self) -> bool {
+        match self {
+            Self::Click(_) => false,
+            Self::Change(goals) => {
+                goals.iter().filter_map(Condition::measure).any(Measure::is_of_loop)
+            }
+            Self::Predict(measure) => measure.is_of_loop(),
+        }
+    }
+
+    /// The value of [`settings::LESSON_CONCEALED`] that keeps its answer off the screen.
+    fn concealed(&self) -> Option<&'static str> {
+        match self {
+            Self::Click(answer) => answer.asks_of_run().then_some(settings::OUTCOME),
+            Self::Change(_) => None,
+            Self::Predict(measure) if measure.is_next_work() => Some(settings::WORKLIST),
+            Self::Predict(_) => Some(settings::OUTCOME),
+        }
+    }
 }
 
 /// A lesson in a list of them.

@@ -45,6 +45,8 @@ pub struct SceneOutline {
     pub focus: Focus,
     /// Whether it names a place on the timeline.
     pub needs_timeline: bool,
+    /// Whether it shows or asks about any output besides the module.
+    pub needs_extras: bool,
 }
 
 /// The outline of a [`Question`].
@@ -56,10 +58,19 @@ pub struct QuestionOutline {
     pub hint: Vec<Item>,
     /// What to read after the right one.
     pub explanation: Vec<Item>,
-    /// Whether it is answered by selecting something, rather than by changing the code.
-    pub is_click: bool,
+    /// How it is answered.
+    pub kind: QuestionKind,
     /// The step's scene, with one right answer given in it.
     pub solution: SceneOutline,
+}
+
+/// The outline of a [`Task`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "they are the variants of a task")]
+pub enum QuestionKind {
+    Click,
+    Change,
+    Predict,
 }
 
 impl Request for ReadLesson {
@@ -67,9 +78,13 @@ impl Request for ReadLesson {
     type Reply = Result<LessonOutline, String>;
 
     fn answer(self, _: &mut Session) -> Self::Reply {
-        let lesson = Lesson::read(&self.0).map_err(|error| error.to_string())?;
-        let entry = lesson.entry("");
-        Ok(LessonOutline { entry, steps: lesson.steps.into_iter().map(Into::into).collect() })
+        Lesson::read(&self.0).map(Into::into).map_err(|error| error.to_string())
+    }
+}
+
+impl From<Lesson> for LessonOutline {
+    fn from(lesson: Lesson) -> Self {
+        Self { entry: lesson.entry(""), steps: lesson.steps.into_iter().map(Into::into).collect() }
     }
 }
 
@@ -89,14 +104,20 @@ impl From<Step> for StepOutline {
 }
 
 impl From<Scene> for SceneOutline {
-    fn from(Scene { line, input, focus, at, .. }: Scene) -> Self {
-        Self { line, input, focus, needs_timeline: at.is_some() }
+    fn from(scene: Scene) -> Self {
+        let needs_extras = scene.needs_extras();
+        let Scene { line, input, focus, at, .. } = scene;
+        Self { line, input, focus, needs_timeline: at.is_some(), needs_extras }
     }
 }
 
 impl From<Question> for QuestionOutline {
     fn from(Question { text, hint, explanation, task, solution }: Question) -> Self {
-        let is_click = matches!(task, Task::Click(_));
-        Self { text, hint, explanation, is_click, solution: solution.into() }
+        let kind = match task {
+            Task::Click(_) => QuestionKind::Click,
+            Task::Change(_) => QuestionKind::Change,
+            Task::Predict(_) => QuestionKind::Predict,
+        };
+        Self { text, hint, explanation, kind, solution: solution.into() }
     }
 }

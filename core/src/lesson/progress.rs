@@ -66,6 +66,7 @@ fn what_it_asks(question: &Question) -> String {
     }
     match &question.task {
         Task::Click(answer) => parts.push(answer.to_string()),
+        Task::Predict(measure) => parts.push(measure.to_string()),
         Task::Change(goals) => {
             parts.extend(BTreeSet::from_iter(goals.iter().map(ToString::to_string)))
         }

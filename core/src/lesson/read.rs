@@ -6,7 +6,7 @@
 use super::directive::{Directive, DirectiveKey};
 use super::error::{LessonError, SyntaxError, UnknownName};
 use super::markdown::{self, Element};
-use super::{Condition, Lesson, Question, Scene, Step, Task};
+use super::{Condition, Lesson, Measure, Question, Scene, Step, Task};
 use crate::view::panel::Item;
 use crate::workspace::{File, Focus, Input, Language};
 
@@ -93,9 +93,9 @@ fn step(
         *slot = Some(HeadingBody::read(line, elements)?);
     }
     let mut own = HeadingBody::read(line, opening)?;
-    let scene = own.scene(before)?;
+    let mut scene = own.scene(before)?;
     let question = match (question, hint.as_ref().or(solution.as_ref())) {
-        (Some(question), _) => Some(question.question(hint, solution, &scene)?),
+        (Some(question), _) => Some(question.question(hint, solution, &mut scene)?),
         (None, Some(stray)) => return Err(ReadError::new(stray.line, SyntaxError::NoQuestion)),
         (None, None) => None,
     };
@@ -131,8 +131,7 @@ impl HeadingBody {
         match words.split_whitespace().collect::<Vec<_>>()[..] {
             [DIRECTIVES] => {
                 for (text, line) in code.lines().zip(line + 1..).filter(|it| !it.0.is_empty()) {
-                    let directive = Directive::read(line, text);
-                    self.directives.push(directive.map_err(|cause| ReadError::new(line, cause))?);
+                    self.add_directive(line, text).map_err(|cause| ReadError::new(line, cause))?;
                 }
             }
             [] | [_] => self.text.push(Item::Listing(code.trim_end().to_owned())),
@@ -148,6 +147,19 @@ impl HeadingBody {
         Ok(())
     }
 
+    fn add_directive(&mut self, line: u32, text: &str) -> Result<(), SyntaxError> {
+        match text.strip_prefix('|') {
+            Some(more) => {
+                self.directives
+                    .last_mut()
+                    .ok_or(SyntaxError::NothingToContinue)?
+                    .continue_with(more);
+            }
+            None => self.directives.push(Directive::read(line, text)?),
+        }
+        Ok(())
+    }
+
     /// New files start a new workspace. Without any, the scene continues from the one `before`.
     fn scene(&mut self, before: Option<&Scene>) -> Result<Scene, ReadError> {
         let (input, focus) = match (self.files.first(), before) {
@@ -158,8 +170,9 @@ impl HeadingBody {
             (None, Some(before)) => (before.input.clone(), before.focus.clone()),
             (None, None) => return Err(ReadError::new(self.line, SyntaxError::NoFile)),
         };
-        let (at, select, claims, directives) = Default::default();
-        let mut scene = Scene { line: self.line, input, focus, at, select, claims, directives };
+        let (at, select, claims, asks_of_loops, directives) = Default::default();
+        let mut scene =
+            Scene { line: self.line, input, focus, at, select, claims, asks_of_loops, directives };
         for directive in std::mem::take(&mut self.directives) {
             directive.apply(&mut scene).map_err(|cause| ReadError::new(directive.line, cause))?;
             scene.directives.push(directive);
@@ -171,18 +184,18 @@ impl HeadingBody {
         mut self,
         hint: Option<Self>,
         solution: Option<Self>,
-        scene: &Scene,
+        scene: &mut Scene,
     ) -> Result<Question, ReadError> {
         let task = self.task(scene)?;
+        scene.asks_of_loops = task.asks_of_loops();
         let mut written = solution.unwrap_or(Self { line: self.line, ..Self::default() });
+        let same = || Scene { claims: Vec::new(), directives: Vec::new(), ..scene.clone() };
         let solution = match &task {
-            Task::Click(answer) => Scene {
-                select: Some(answer.clone()),
-                claims: Vec::new(),
-                directives: Vec::new(),
-                ..scene.clone()
-            },
-            Task::Change(_) => written.scene(Some(scene))?,
+            Task::Click(answer) => Scene { select: Some(answer.clone()), ..same() },
+            Task::Predict(_) => same(),
+            Task::Change(_) => {
+                Scene { asks_of_loops: scene.asks_of_loops, ..written.scene(Some(scene))? }
+            }
         };
         if matches!(task, Task::Change(_)) && solution.input == scene.input {
             return Err(ReadError::new(written.line, SyntaxError::NoSolution));
@@ -192,13 +205,21 @@ impl HeadingBody {
     }
 
     fn task(&mut self, scene: &Scene) -> Result<Task, ReadError> {
-        let mut take = |key| self.directives.extract_if(.., |it| it.key == key).collect::<Vec<_>>();
-        match (&take(DirectiveKey::Answer)[..], &take(DirectiveKey::Goal)[..]) {
-            ([answer], []) => {
+        let take = |key| self.directives.extract_if(.., |it| it.key == key).collect::<Vec<_>>();
+        let [answers, predictions, goals] =
+            [DirectiveKey::Answer, DirectiveKey::Predict, DirectiveKey::Goal].map(take);
+        match (&answers[..], &predictions[..], &goals[..]) {
+            ([], [Directive { line, value, .. }], []) => match Measure::read(*line, value) {
+                Ok(measure) if measure.is_on_screen() => {
+                    Err(ReadError::new(*line, SyntaxError::PredictionOnScreen))
+                }
+                read => read.map(Task::Predict).map_err(|cause| ReadError::new(*line, cause)),
+            },
+            ([answer], [], []) => {
                 let query = answer.query(scene);
                 query.map(Task::Click).map_err(|cause| ReadError::new(answer.line, cause))
             }
-            ([], goals @ [_, ..]) => {
+            ([], [], goals @ [_, ..]) => {
                 let read = |Directive { line, value, .. }: &Directive| {
                     Condition::read(*line, value).map_err(|cause| ReadError::new(*line, cause))
                 };

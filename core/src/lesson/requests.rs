@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::evaluator::Evaluator;
-use super::{Lesson, SceneOutline};
+use super::{Choices, Lesson, SceneOutline, Task};
 use crate::session::{Request, Session};
+use crate::settings;
 use crate::workspace::{Compilation, Extra, Focus, Workspace};
 
 /// Asks for the focus of a lesson's step, once the step has been compiled.
@@ -24,12 +25,21 @@ impl Request for SetUp {
         let Workspace { compilation, lesson, .. } = Workspace::from_json(&self.workspace).ok()?;
         let (text, step) = lesson.map(|it| (it.text, it.step))?;
         let step = Lesson::read(&text).ok()?.steps.into_iter().nth(step)?;
-        let scene = if self.solved { step.question?.solution } else { step.scene };
-        scene.set_up(&mut Evaluator::new(&scene.input, compilation.as_ref(), &scene.focus)).ok()
+        let solved = step.question.as_ref().filter(|_| self.solved);
+        let (scene, compilation) =
+            (solved.map_or(&step.scene, |it| &it.solution), compilation.as_ref());
+        let mut focus =
+            scene.set_up(&mut Evaluator::new(&scene.input, compilation, &scene.focus)).ok()?;
+        if let Some(question) = solved {
+            question.solve(&mut focus, compilation).ok()?;
+        } else if let Some(concealed) = step.question.as_ref().and_then(|it| it.task.concealed()) {
+            focus.settings.insert(settings::LESSON_CONCEALED.into(), concealed.into());
+        }
+        Some(focus)
     }
 }
 
-/// Asks for the timeline that a scene needs and a compilation [lacks](super::Scene::missing).
+/// Asks for the extras that a scene needs and a compilation [lacks](super::Scene::missing).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FindMissing {
     lesson: String,
@@ -45,14 +55,34 @@ impl FindMissing {
         let compilation = serde_json::to_string(compilation).unwrap_or_default();
         Self { lesson: lesson.to_owned(), line: scene.line, compilation }
     }
+
+    fn find(&self) -> Option<Vec<Extra>> {
+        let lesson = Lesson::read(&self.lesson).ok()?;
+        let scene = lesson.scenes().find(|scene| scene.line == self.line)?;
+        Some(scene.missing(&serde_json::from_str(&self.compilation).ok()?))
+    }
 }
 
 impl Request for FindMissing {
-    type Reply = Option<Extra>;
+    type Reply = Vec<Extra>;
 
-    fn answer(self, _: &mut Session) -> Option<Extra> {
-        let lesson = Lesson::read(&self.lesson).ok()?;
-        let scene = lesson.scenes().find(|scene| scene.line == self.line)?;
-        scene.missing(&serde_json::from_str(&self.compilation).ok()?)
+    fn answer(self, _: &mut Session) -> Vec<Extra> {
+        self.find().unwrap_or_default()
+    }
+}
+
+/// Asks what the answer to a prediction can be picked from. It holds the step's document.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FindChoices(pub String);
+
+impl Request for FindChoices {
+    type Reply = Option<Choices>;
+
+    fn answer(self, _: &mut Session) -> Option<Choices> {
+        let Workspace { compilation, lesson, .. } = Workspace::from_json(&self.0).ok()?;
+        let (text, step) = lesson.map(|it| (it.text, it.step))?;
+        let question = Lesson::read(&text).ok()?.steps.into_iter().nth(step)?.question?;
+        let Task::Predict(measure) = &question.task else { return None };
+        Some(question.solution.evaluate(measure, compilation.as_ref()).ok()?.choices())
     }
 }

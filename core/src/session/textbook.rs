@@ -107,10 +107,15 @@ pub struct Predict {
 }
 
 impl Request for Predict {
-    type Reply = Option<Answer>;
+    /// The answer, and what it or its members might have been.
+    type Reply = Option<(Answer, Vec<String>)>;
 
-    fn answer(self, session: &mut Session) -> Option<Answer> {
+    fn answer(self, session: &mut Session) -> Self::Reply {
         let demonstration = session.recording(self.setup)?.demonstration.as_ref().ok()?;
-        demonstration.answer(demonstration.steps().min(self.step as usize), &self.prediction)
+        let step = demonstration.steps().min(self.step as usize);
+        Some((
+            demonstration.answer(step, &self.prediction)?,
+            demonstration.candidates(&self.prediction),
+        ))
     }
 }

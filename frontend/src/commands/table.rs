@@ -4,7 +4,9 @@ use cutaway_core::session::what_if::{Choice, Choices};
 use cutaway_core::textbook::Algorithm;
 use cutaway_core::workspace::{Input, Language, View};
 use cutaway_page::Event;
-use cutaway_page::event::{AlgorithmSetting, FixEvent, Go, InterpreterEvent, Move, Setting};
+use cutaway_page::event::{
+    AlgorithmSetting, AuthoringEvent, FixEvent, Go, InterpreterEvent, Move, Setting,
+};
 use cutaway_page::state::{Dialog, Example, Opening};
 use leptos::prelude::request_animation_frame;
 
@@ -40,6 +42,12 @@ fn general(desk: Desk) -> Vec<Command> {
         Command::new("List the shortcuts", move || desk.open(Dialog::Shortcuts)).keys("?"),
         Command::control("Browse the examples", "#examples").keys("E"),
         Command::control("Browse the lessons", "#lessons").keys("L"),
+        Command::new("Write a lesson", move || page.send(AuthoringEvent::Open))
+            .when(!page.is_embedded),
+        Command::new("Add this view as a step of your lesson", move || {
+            page.send(AuthoringEvent::AddStep)
+        })
+        .when(!page.is_embedded),
         Command::control("Browse your drafts", "#drafts"),
         Command::control("Open a file", "#open").keys("Mod+O"),
         Command::control("Share: copy a link, embed or save the page", "#share").keys("Mod+S"),

@@ -1,6 +1,7 @@
 //! The panel of the textbook algorithm that is stepped on the graph.
 
 use cutaway_core::session::textbook::AlgorithmStep;
+use cutaway_core::settings::WORKLIST;
 use cutaway_core::textbook::{Algorithm, Order};
 use cutaway_core::view::panel::{Prose, count};
 use cutaway_core::view::textbook::Setup;
@@ -74,7 +75,7 @@ fn Panel(algorithm: Algorithm) -> impl IntoView {
             <div hidden=move || refusal.read().is_some()>
                 <Stepper step last />
                 <div class="told" aria-live="polite">{told}</div>
-                <dl class="worklists">{move || worklists.get().into_iter().map(worklist).collect_view()}</dl>
+                <dl class="worklists" hidden=page.select(|state| state.settings().conceals(WORKLIST))>{move || worklists.get().into_iter().map(worklist).collect_view()}</dl>
                 {move || graph.get().map(|graph| view! { <InterferencePicture graph /> })}
                 {move || items(desk, details.get())}
             </div>

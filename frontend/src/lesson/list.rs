@@ -1,6 +1,7 @@
 //! The ways to the site's lessons.
 
 use cutaway_core::lesson::Entry;
+use cutaway_page::event::AuthoringEvent;
 use cutaway_page::state::Opening;
 use leptos::prelude::*;
 
@@ -33,11 +34,18 @@ pub fn LessonList() -> impl IntoView {
         Some([]) => "The lessons could not be fetched. Open this list again to try anew.",
         Some(_) => "A lesson is one Markdown file. Open or drop your own, and share it.",
     };
+    let write = move |_| {
+        desk.close();
+        page.send(AuthoringEvent::Open);
+    };
     Effect::new(move |_| entries.read().is_some().then(|| host::enter(".lessons")));
     view! {
         <div class="dialog-body lessons">
             {move || entries.get().into_iter().flatten().map(item).collect_view()}
             <p class="muted">{note}</p>
+        </div>
+        <div class="lesson-actions">
+            <button class="button" on:click=write>"Write a lesson"</button>
         </div>
     }
 }

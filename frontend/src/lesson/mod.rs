@@ -1,6 +1,9 @@
-//! The panel of the lesson that is open, and the list of those that can be.
+//! The panel of the lesson that is open, the list of those that can be, and their editor.
 
+mod editor;
 mod list;
+mod prediction;
+mod preview;
 mod question;
 
 use cutaway_core::lesson::{LessonOutline, StepOutline};
@@ -10,6 +13,7 @@ use cutaway_page::state::Missing;
 use leptos::html;
 use leptos::prelude::*;
 
+pub use self::editor::{AuthoringBar, LessonEditor};
 pub use self::list::LessonList;
 use self::list::NextLesson;
 use self::question::Asking;

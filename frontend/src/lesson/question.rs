@@ -1,19 +1,20 @@
 //! A step's question, and what came of the last answer.
 
-use cutaway_core::lesson::{QuestionOutline, Verdict};
+use cutaway_core::lesson::{QuestionKind, QuestionOutline, Verdict};
 use cutaway_core::view::panel::Tone;
 use cutaway_page::event::LessonEvent;
 use cutaway_page::state::Check;
 use leptos::html;
 use leptos::prelude::*;
 
+use super::prediction::PredictionField;
 use crate::widgets::desk::Desk;
 use crate::widgets::sections::{items, tone_class};
 
 #[component]
 pub(super) fn Asking(question: QuestionOutline) -> impl IntoView {
     let desk @ Desk { page, .. } = Desk::get();
-    let QuestionOutline { text, hint, explanation, is_click, solution } = question;
+    let QuestionOutline { text, hint, explanation, kind, solution } = question;
     let verdict = page.select(|state| match &state.check {
         Check::Done(verdict) => Some(verdict.clone()),
         Check::Idle | Check::Wanted => None,
@@ -32,15 +33,16 @@ pub(super) fn Asking(question: QuestionOutline) -> impl IntoView {
         };
         view! { <span class=format!("badge {}", tone_class(tone))>{word}</span> {items(desk, [reasons, more].concat())} }
     };
-    let cannot_compile = !is_click
+    let cannot_compile = kind == QuestionKind::Change
         && solution.input.needs_compiler()
         && page.peek(|state| state.site.server.is_none());
     view! {
-        <div class="question" class:by-click=is_click role="group" aria-label="Question">
+        <div class="question" class:by-click={kind != QuestionKind::Change} role="group" aria-label="Question">
             {items(desk, text)}
             <p class="aside" hidden=!cannot_compile>
                 "This page has no compiler to try a change with. “Show me” has the outcome of one."
             </p>
+            {(kind == QuestionKind::Predict).then(|| view! { <PredictionField /> })}
             <div class="choices">
                 <button class="button primary" on:click=move |_| page.send(LessonEvent::Check)>"Check"</button>
                 <button class="button" on:click=move |_| page.send(LessonEvent::ShowSolution)>"Show me"</button>

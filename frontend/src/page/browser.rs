@@ -2,7 +2,8 @@
 
 use cutaway_core::lesson::Progress;
 use cutaway_page::Event;
-use cutaway_page::state::{Opening, Site, Visit};
+use cutaway_page::event::AuthoringEvent;
+use cutaway_page::state::{LessonDraft, Opening, Site, Visit};
 use leptos::ev;
 use leptos::prelude::*;
 
@@ -51,6 +52,10 @@ pub(super) fn visit() -> Opening {
     })
 }
 
+pub(super) fn lesson_draft() -> AuthoringEvent {
+    AuthoringEvent::Stored(stored(LessonDraft::KEY).unwrap_or_default())
+}
+
 pub(super) fn listen(page: Page) {
     window_event_listener_untyped("popstate", move |_| page.send(visit()));
     window_event_listener_untyped("beforeunload", move |event| {
@@ -65,6 +70,8 @@ pub(super) fn listen(page: Page) {
     window_event_listener(ev::storage, move |event| {
         if let Some(key) = event.key().filter(|key| is_progress(key)) {
             page.send(Event::ProgressStored { key, text: event.new_value().unwrap_or_default() });
+        } else if event.key().as_deref() == Some(LessonDraft::KEY) {
+            page.send(lesson_draft());
         }
     });
 }

@@ -6,7 +6,7 @@ use cutaway_core::lesson::Progress;
 use cutaway_core::protocol::MADE_HERE;
 use cutaway_page::event::ShareEvent;
 use cutaway_page::protocol::{Reply, Request};
-use cutaway_page::state::Response;
+use cutaway_page::state::{LessonDraft, Response};
 use cutaway_page::{Effect, Event, HttpRequest, Ticket};
 use js_sys::{Array, Uint8Array};
 use leptos::prelude::*;
@@ -57,6 +57,12 @@ pub(super) fn carry_out(page: Page, effect: Effect) {
         Effect::MergeProgress { key, mut progress } => {
             progress.merge(&Progress::read(&stored(&key).unwrap_or_default()));
             local_storage().map(|storage| storage.set_item(&key, &progress.to_string()));
+        }
+        Effect::StoreLessonDraft(text) => {
+            if local_storage().is_none_or(|it| it.set_item(LessonDraft::KEY, &text).is_err()) {
+                let words = "The browser refuses to store your lesson, so a reload would lose it.";
+                page.send(Event::Failed(words.into()));
+            }
         }
         Effect::ScheduleSave(delay) => {
             set_timeout(move || page.send(Event::SaveDue), Duration::from_millis(delay.into()));

@@ -34,6 +34,7 @@ impl Page {
         provide_context(page);
         browser::listen(page);
         page.send(browser::visit());
+        page.send(browser::lesson_draft());
         page
     }
 

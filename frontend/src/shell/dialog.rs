@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use super::drafts::Drafts;
 use super::gallery::Gallery;
 use crate::commands::{Palette, Shortcuts};
-use crate::lesson::LessonList;
+use crate::lesson::{LessonEditor, LessonList};
 use crate::widgets::desk::Desk;
 
 #[component]
@@ -18,6 +18,7 @@ pub fn DialogFrame(dialog: Dialog) -> impl IntoView {
         Dialog::Shortcuts => ("Shortcuts", "wide", Shortcuts().into_any()),
         Dialog::Gallery => ("Examples", "wide", Gallery().into_any()),
         Dialog::Lessons => ("Lessons", "", LessonList().into_any()),
+        Dialog::LessonEditor => ("Write a lesson", "writing", LessonEditor().into_any()),
         Dialog::Drafts => ("Drafts", "", Drafts().into_any()),
     };
     let element = desk.dialog_element;

@@ -28,7 +28,7 @@ use self::source::SourcePane;
 use self::status::StatusBar;
 use self::toolbar::Toolbar;
 use self::views::{InspectorPane, ViewPane};
-use crate::lesson::LessonPanel;
+use crate::lesson::{AuthoringBar, LessonPanel};
 use crate::page::Page;
 use crate::widgets::desk::Desk;
 use crate::widgets::panes::{SidePane, Splitter};
@@ -53,11 +53,13 @@ fn Frame() -> impl IntoView {
     Effect::new(move || document().set_title(&format!("{} · Cutaway", name.read())));
     let awaits_picture = page.select(|state| state.awaits_picture());
     Effect::new(move |_| (!awaits_picture.get()).then(host::prefetch));
+    let is_authoring = page.select(|it| it.authoring.draft.is_in_use && !it.site.is_embedded);
     let dialog = page.select(|state| state.dialog);
     view! {
         <div class="app">
             {(!page.is_embedded).then(|| view! { <Toolbar /> })}
             <Notices />
+            {move || is_authoring.get().then(|| untrack(AuthoringBar).into_any())}
             <main class="panes">
                 <div class="left" style=("--width", move || source.css_width())>
                     {move || has_lesson.get().then(|| untrack(LessonPanel).into_any())}

@@ -2,35 +2,24 @@
 
 use cutaway_core::session::textbook::{AlgorithmStep, StepAlgorithm};
 use cutaway_core::settings as key;
-use cutaway_core::textbook::{Algorithm, Order, VariableKind};
+use cutaway_core::textbook::Algorithm;
 use cutaway_core::view::panel::Item;
 use cutaway_core::view::selection::Selection;
 use cutaway_core::view::textbook::{Illustration, Setup};
 use cutaway_core::workspace::{Output, View};
 
-use super::{Limit, Missing, Outcome, Settings, State, Switch};
+use super::{Limit, Missing, Outcome, Settings, State};
 use crate::shared::Shared;
 
 impl Settings {
     /// The algorithm that has been chosen, with its options.
     pub fn algorithm(&self) -> Option<Setup> {
-        let usual = Setup::new(Algorithm::named(self.get(key::ALGORITHM)?)?);
-        let registers = self.get(key::ALGORITHM_REGISTERS).and_then(|it| it.parse::<usize>().ok());
-        Some(Setup {
-            order: self.get(key::ALGORITHM_ORDER).and_then(Order::named),
-            variables: if self.is_on(&Switch::ALGORITHM_VALUES) {
-                VariableKind::Values
-            } else {
-                usual.variables
-            },
-            registers: registers.unwrap_or(usual.registers).clamp(1, Setup::MOST_REGISTERS),
-            ..usual
-        })
+        key::algorithm(&self.0)
     }
 
     /// The step that has been asked for. It may be past the end.
     pub fn algorithm_step(&self) -> u32 {
-        self.get(key::ALGORITHM_STEP).map_or(0, key::step)
+        key::algorithm_step(&self.0)
     }
 
     /// Starts an algorithm from its first step, or with `None` closes it.

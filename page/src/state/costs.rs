@@ -9,9 +9,6 @@ use cutaway_core::workspace::{Extra, FixScope, ModuleId, Subject, View, Want};
 use super::{Missing, State};
 use crate::shared::Shared;
 
-/// What stands for the processor in a request, until the user chooses one.
-const DEFAULT_CPU: &str = "default";
-
 impl State {
     /// The processor that the estimates on screen are for.
     pub fn cpu(&self) -> Option<Cpu> {
@@ -70,7 +67,7 @@ impl State {
     }
 
     fn wanted_cpu(&self) -> &str {
-        self.settings().cpu().unwrap_or(DEFAULT_CPU)
+        cutaway_core::settings::cost_cpu(&self.settings().0)
     }
 
     pub(crate) fn cost_extra(&self, fixes: FixScope) -> Option<Extra> {

@@ -23,7 +23,11 @@ impl Settings {
     pub(crate) fn run_question(&self, selected: Option<Span>) -> Interpret {
         let expanded = self.get(key::INTERPRETER_EXPANDED).map(str::to_owned);
         let attention = Attention { selected, aliasing: self.aliasing(), expanded };
-        Interpret { run: self.interpreted_run(), attention }
+        Interpret {
+            run: self.interpreted_run(),
+            attention,
+            conceals_outcome: self.conceals(key::OUTCOME),
+        }
     }
 
     /// How far a step forward or back goes.

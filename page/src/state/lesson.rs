@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use cutaway_core::lesson::{LessonOutline, Verdict};
+use cutaway_core::lesson::{Choices, LessonOutline, StepOutline, Verdict};
+use cutaway_core::settings as key;
 use cutaway_core::workspace::OpenLesson;
 
-use super::{Missing, Opening, Outcome, State};
+use super::{Missing, Opening, Outcome, Settings, State};
 use crate::shared::Shared;
 
 #[derive(Clone)]
@@ -13,6 +14,8 @@ pub struct LessonInProgress {
     pub open: Shared<OpenLesson>,
     /// What the worker has made of its text.
     pub outline: Outcome<Shared<LessonOutline>>,
+    /// What the answer to the step's question can be picked from.
+    pub(crate) choices: Outcome<Choices>,
     /// The keys of the drafts in which the learner has changed steps.
     pub(crate) edited_steps: BTreeMap<usize, String>,
 }
@@ -27,7 +30,12 @@ pub enum Check {
 
 impl LessonInProgress {
     pub(super) fn new(open: OpenLesson) -> Self {
-        Self { open: open.into(), outline: Err(Missing::Pending), edited_steps: BTreeMap::new() }
+        Self {
+            open: open.into(),
+            outline: Err(Missing::Pending),
+            choices: Err(Missing::Pending),
+            edited_steps: BTreeMap::new(),
+        }
     }
 
     /// The step, from 0. A link may name one past the last.
@@ -35,8 +43,19 @@ impl LessonInProgress {
         self.open.step.min(self.outline.as_ref().map_or(usize::MAX, |it| it.steps.len() - 1))
     }
 
+    pub(crate) fn step_outline(&self) -> Outcome<&StepOutline> {
+        Ok(&self.outline.as_ref().map_err(Missing::clone)?.steps[self.step()])
+    }
+
     pub fn is_at_last_step(&self) -> bool {
         self.outline.as_ref().is_ok_and(|lesson| self.step() + 1 == lesson.steps.len())
+    }
+}
+
+impl Settings {
+    /// Whether a part of the screen is left out, because it has the answer to a lesson's question.
+    pub fn conceals(&self, part: &str) -> bool {
+        self.get(key::LESSON_CONCEALED) == Some(part)
     }
 }
 
@@ -44,6 +63,15 @@ impl State {
     /// Whether another step, or another workspace, is being fetched or compiled.
     pub fn is_opening(&self) -> bool {
         self.opening.as_ref().is_some_and(|opening| !matches!(opening, Opening::Text(_)))
+    }
+
+    /// What the learner has typed or picked as an answer.
+    pub fn prediction(&self) -> &str {
+        self.settings().get(key::LESSON_PREDICTION).unwrap_or_default()
+    }
+
+    pub fn choices(&self) -> Option<&Choices> {
+        self.document.lesson.as_ref()?.choices.as_ref().ok()
     }
 
     /// For each step of the lesson, whether its question has been answered in this browser.

@@ -3,6 +3,7 @@
 mod advice;
 mod algorithm;
 mod assembly;
+mod authoring;
 mod bands;
 mod compare;
 mod costs;
@@ -38,6 +39,7 @@ use cutaway_core::workspace::{Extra, File, Identity, ReportKey, ToolReport};
 
 pub(crate) use self::advice::{Advice, ParsedTrials};
 pub(crate) use self::assembly::HeldAssembly;
+pub use self::authoring::{Audit, Authoring, LessonDraft};
 pub use self::bands::{AssemblyPane, Band};
 pub use self::document::{Document, Drawable, Freshness, Position, Provenance, Setup};
 pub use self::draft::DraftSummary;
@@ -90,6 +92,7 @@ pub struct State {
     pub remark_list: Option<ListRemarks>,
     pub share: Option<Share>,
     pub check: Check,
+    pub authoring: Authoring,
     pub project: Project,
 
     // What the user has asked for, and does not yet have.
@@ -144,6 +147,7 @@ pub enum Dialog {
     Shortcuts,
     Gallery,
     Lessons,
+    LessonEditor,
     Drafts,
 }
 
@@ -167,6 +171,7 @@ impl State {
             remark_list: None,
             share: None,
             check: Check::Idle,
+            authoring: Authoring::default(),
             project: Project::default(),
             opening: None,
             paste: None,

@@ -7,7 +7,7 @@ use cutaway_core::text::Span;
 use cutaway_core::view::graph::Action;
 
 use super::server;
-use crate::event::{Edit, Go, ShareEvent};
+use crate::event::{AuthoringEvent, Edit, Go, ShareEvent};
 use crate::protocol::Request;
 use crate::state::{Opening, Response, ShareStep, Site, Visit, Way};
 use crate::{Effect, Event, State, update};
@@ -25,6 +25,7 @@ pub struct Browser {
     pub entries: Vec<(Option<String>, String)>,
     current: usize,
     latest: Option<String>,
+    lesson_draft: String,
     session: Session,
     has_server: bool,
 }
@@ -47,6 +48,7 @@ impl Browser {
             entries: vec![(None, address.into())],
             current: 0,
             latest: None,
+            lesson_draft: String::new(),
             session: Session::default(),
             has_server,
         };
@@ -63,6 +65,7 @@ impl Browser {
         self.state = State::new(Site { address: ADDRESS.into(), seed, ..Site::default() });
         (self.pending, self.session) = Default::default();
         self.travel(0);
+        self.send(AuthoringEvent::Stored(self.lesson_draft.clone()));
         self.settle();
     }
 
@@ -87,6 +90,7 @@ impl Browser {
                 }
                 Effect::ReplaceEntry(entry) => self.entries[self.current].0 = Some(entry),
                 Effect::StoreLatest(entry) => self.latest = Some(entry),
+                Effect::StoreLessonDraft(text) => self.lesson_draft = text,
                 Effect::StopWorker => {
                     self.session = Session::default();
                     self.pending.retain(|effect| !matches!(effect, Effect::Ask(..)));

@@ -3,7 +3,7 @@
 use cutaway_core::workspace::File;
 
 use super::{Browser, TWO, with_source};
-use crate::event::{LessonEvent, ShareEvent};
+use crate::event::{AuthoringEvent, LessonEvent, ShareEvent};
 use crate::state::{Check, Opening, Response};
 use crate::{Effect, Event};
 
@@ -69,4 +69,52 @@ fn checking_and_saving_say_that_the_server_has_failed() {
     settle_offline(&mut browser);
     let Check::Done(verdict) = &browser.state.check else { panic!() };
     assert!(format!("{verdict:?}").contains("Nothing was checked: the server does not answer."));
+}
+
+#[test]
+fn a_prediction_conceals_the_outcome_until_it_is_right() {
+    let text = "# T\n## One\n```llvm f.ll\ndefine i32 @f() {\n  ret i32 7\n}\n```\n\
+        ```cutaway\nset: interpreter.on on\n```\n### Question\n```cutaway\npredict: run result\n```\n";
+    let mut browser = with_source(TWO);
+    browser.send(Opening::Files(vec![File::new("t.md", text)].into()));
+    for (answer, is_right) in [("8", false), ("7", true)] {
+        browser.settle();
+        browser.send(LessonEvent::Predict(answer.into()));
+        browser.reload();
+        assert_eq!(browser.state.prediction(), answer);
+        browser.send(LessonEvent::Check);
+        browser.settle();
+        assert_eq!(browser.state.answered_steps(), [is_right]);
+        assert_eq!(browser.state.run_step().unwrap().ending.plain().contains('7'), is_right);
+        assert!(browser.state.choices().is_some_and(|it| it.names.contains(&"poison".into())));
+    }
+}
+
+#[test]
+fn a_lesson_is_written_from_views_and_outlasts_a_reload() {
+    let mut browser = with_source(TWO);
+    browser.send(AuthoringEvent::AddStep);
+    browser.settle();
+    let first = browser.state.authoring.draft.text.clone();
+    assert!(first.contains(TWO), "{first}");
+
+    let claimed = format!("{first}\n```cutaway\nclaim: 9 op ret\n```\n");
+    browser.send(AuthoringEvent::Typed(claimed.clone()));
+    browser.reload();
+    browser.send(AuthoringEvent::Open);
+    browser.settle();
+    let authoring = &browser.state.authoring;
+    assert_eq!((&authoring.draft.text, authoring.errors.len()), (&claimed, 0));
+
+    browser.send(AuthoringEvent::Check);
+    browser.settle();
+    let lines = Vec::from_iter(browser.state.authoring.errors.iter().map(|it| it.line as usize));
+    assert_eq!(lines, [claimed.lines().count() - 1]);
+
+    browser.send(AuthoringEvent::Typed(format!("{claimed}### Other\n")));
+    browser.settle();
+    let authoring = &browser.state.authoring;
+    assert!(
+        authoring.preview.is_some() && authoring.errors[0].message.starts_with("a step may have")
+    );
 }

@@ -1,12 +1,13 @@
 //! Opening a lesson, and moving through it. Each step is a draft of its own, so Back works.
 
 use cutaway_core::lesson::{
-    self, Entry, FindMissing, Judge, LessonOutline, Progress, ReadLesson, SceneOutline, SetUp,
-    Verdict,
+    self, Choices, Entry, FindChoices, FindMissing, Judge, LessonOutline, Progress, QuestionKind,
+    ReadLesson, SceneOutline, SetUp, Verdict,
 };
+use cutaway_core::settings as key;
 use cutaway_core::view::panel::Tone;
 use cutaway_core::workspace::{
-    Compilation, CompileRequest, Extra, Input, OpenLesson, Recorded, Want, Workspace,
+    Compilation, CompileRequest, Extra, Focus, Input, OpenLesson, Recorded, Want, Workspace,
 };
 
 use super::{compiles, history, opening, sharing};
@@ -24,10 +25,17 @@ pub fn apply(state: &mut State, event: LessonEvent) {
         LessonEvent::Turn(step) => turn(state, step, false, true),
         LessonEvent::Restart => turn(state, current, false, false),
         LessonEvent::ShowSolution => turn(state, current, true, true),
+        LessonEvent::Predict(text) => {
+            let text = Some(text).filter(|text| !text.is_empty());
+            state.document.position.settings.set(key::LESSON_PREDICTION, text);
+            state.check = Check::Idle;
+        }
         LessonEvent::Check => state.check = Check::Wanted,
         LessonEvent::Leave => {
             history::add_draft(state);
             state.document.lesson = None;
+            state.document.position.settings.unset(key::LESSON_PREDICTION);
+            state.document.position.settings.unset(key::LESSON_CONCEALED);
         }
     }
 }
@@ -173,27 +181,33 @@ fn compile(
     let input = Input { compiler: compiler.map(str::to_owned), ..scene.input.clone() };
     let request = CompileRequest::new(input.clone(), Want::Compile);
     let mut compilation = Compilation::clone(&*state.resources.step_compiles.want(request)?);
-    if let Some(timeline) = missing(state, open, scene, &compilation)? {
-        let answer = state.resources.step_compiles.want(timeline.request(&input))?;
-        compilation.outputs.push(compiles::only_output(&answer)?.clone());
+    let extras = missing(state, open, scene, &compilation)?;
+    let answers = extras.iter().map(|it| state.resources.step_compiles.want(it.request(&input)));
+    for (extra, answer) in extras.iter().zip(Vec::from_iter(answers)) {
+        let output = answer.and_then(|answer| compiles::only_output(&answer).cloned());
+        match extra.want {
+            Want::Timeline { .. } => compilation.outputs.push(output?),
+            // The view that shows it says why it is not there.
+            _ => compilation.outputs.extend(optional(output)?),
+        }
     }
     Ok(compilation)
 }
 
-/// The timeline that a scene needs, and that a compilation lacks.
+/// The extras that a scene needs, and that a compilation lacks.
 fn missing(
     state: &mut State,
     open: &OpenLesson,
     scene: &SceneOutline,
     compilation: &Compilation,
-) -> Outcome<Option<Extra>> {
-    if !scene.needs_timeline {
-        return Ok(None);
+) -> Outcome<Vec<Extra>> {
+    if !scene.needs_extras {
+        return Ok(Vec::new());
     }
     let task = FindMissing::new(&open.text, scene, compilation);
     match state.resources.tasks.want(Task::FindMissing(task))? {
-        TaskResult::Missing(timeline) => Ok(timeline),
-        _ => Ok(None),
+        TaskResult::Missing(extras) => Ok(extras),
+        _ => Ok(Vec::new()),
     }
 }
 
@@ -202,17 +216,40 @@ pub fn pack(state: &mut State, open: &mut OpenLesson) -> Outcome<()> {
     let Some(lesson) = optional(outline(state, &open.text))? else { return Ok(()) };
     let (of_site, mut outputs) = (recorded_by_site(state, open)?, Vec::new());
     for scene in lesson.scenes().filter(|scene| scene.input.needs_compiler()) {
-        let is_complete = match Recorded::find(&outputs, &scene.input) {
-            Some(known) => missing(state, open, scene, known)?.is_none(),
-            None => false,
-        };
-        if !is_complete {
-            let (compilation, _) = outputs_of(state, open, &of_site, scene)?;
-            Recorded::keep(&mut outputs, &scene.input, compilation);
+        let (mut compilation, _) = outputs_of(state, open, &of_site, scene)?;
+        // An earlier scene with the same input may have needed other extras.
+        for output in Recorded::find(&outputs, &scene.input).into_iter().flat_map(|it| &it.outputs)
+        {
+            if compilation.output(&output.name).is_none() {
+                compilation.outputs.push(output.clone());
+            }
         }
+        Recorded::keep(&mut outputs, &scene.input, compilation);
     }
     open.outputs = outputs;
     Ok(())
+}
+
+/// Asks what the answer to a prediction can be picked from, while the step has its own code.
+pub fn find_choices(state: &mut State) {
+    let document = &state.document;
+    let unasked = document.lesson.as_ref().filter(|it| it.choices == Err(Missing::Pending));
+    let Some(Ok(step)) = unasked.map(|lesson| lesson.step_outline()) else { return };
+    if step.question.as_ref().is_none_or(|question| question.kind != QuestionKind::Predict)
+        || step.scene.input.files != document.input.files
+        || !document.freshness.is_settled()
+    {
+        return;
+    }
+    let workspace = Workspace { focus: Focus::default(), ..document.to_workspace(|_, _| true) };
+    let task = Task::FindChoices(FindChoices(workspace.to_json()));
+    let choices = state.resources.tasks.want(task).map(|result| match result {
+        TaskResult::Choices(Some(choices)) => choices,
+        _ => Choices::default(),
+    });
+    if let Some(lesson) = &mut state.document.lesson {
+        lesson.choices = choices;
+    }
 }
 
 /// Asks the analyses whether what is on screen answers the step's question.
@@ -232,6 +269,7 @@ pub fn check(state: &mut State) {
         let progress = state.site.progress.entry(key.clone()).or_default();
         progress.record(&lesson.entry, current.step());
         state.effects.push(Effect::MergeProgress { key, progress: progress.clone() });
+        state.document.position.settings.unset(key::LESSON_CONCEALED);
     }
     state.check = Check::Done(verdict);
 }
@@ -242,7 +280,7 @@ fn judge(state: &mut State) -> Outcome<Verdict> {
         return Err(Missing::because(reason));
     }
     let current = state.document.lesson.as_ref().ok_or("no lesson is open")?;
-    let step = &current.outline.clone()?.steps[current.step()];
+    let step = current.step_outline()?;
     let needs_timeline = step.question.as_ref().is_some_and(|it| it.solution.needs_timeline);
     if let Some(timeline) = state.timeline_extra().filter(|_| needs_timeline) {
         state.document.extra(&timeline)?;

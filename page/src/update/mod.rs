@@ -3,6 +3,7 @@
 mod advice;
 mod algorithm;
 mod assembly;
+mod authoring;
 mod compiles;
 mod costs;
 mod driver;
@@ -47,6 +48,7 @@ fn apply(state: &mut State, event: Event) {
         Event::Step(to) if state.settings().algorithm().is_some() => algorithm::go(state, to),
         Event::Step(to) => interpreter::go(state, to),
         Event::Lesson(event) => lessons::apply(state, event),
+        Event::Authoring(event) => authoring::apply(state, event),
         Event::Share(event) => sharing::apply(state, event),
         Event::Project(event) => project::apply(state, event),
         Event::ShowDialog(dialog) => {
@@ -120,7 +122,11 @@ fn reconcile(state: &mut State) {
         lessons::list(state);
         history::list_drafts(state);
         requests::ask_next(state);
+        lessons::find_choices(state);
         lessons::check(state);
+        // A right answer uncovers what its question had concealed.
+        requests::ask_next(state);
+        authoring::advance(state);
         sharing::advance(state);
     }
     requests::start_task(state);

@@ -13,7 +13,6 @@ use std::fmt;
 use self::term::Term;
 use super::error::QueryError;
 use super::evaluator::Evaluator;
-use crate::prose;
 use crate::session::passes::Stop;
 use crate::view::driver::Pick;
 use crate::view::panel::{Piece, Prose};
@@ -40,7 +39,7 @@ pub(super) enum SelectableKind {
 }
 
 /// The names of some items, for a sentence.
-fn names(evaluator: &mut Evaluator, items: &[Selectable], separator: &str) -> Prose {
+pub(super) fn names(evaluator: &mut Evaluator, items: &[Selectable], separator: &str) -> Prose {
     let mut prose = Prose::default();
     for &item in items.iter().take(NAMED) {
         if !prose.0.is_empty() {
@@ -95,6 +94,10 @@ impl Query {
         self.finds == SelectableKind::Pass
     }
 
+    pub(super) fn asks_of_run(&self) -> bool {
+        self.terms.iter().any(Term::asks_of_run)
+    }
+
     /// The set that it starts from, and then the one after each term.
     fn sets(&self, evaluator: &mut Evaluator) -> Vec<Vec<Selectable>> {
         let mut sets: Vec<Vec<_>> = vec![match self.starts {
@@ -129,51 +132,5 @@ impl Query {
 impl fmt::Display for Query {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.terms.iter().map(Term::to_string).collect::<Vec<_>>().join(" | "))
-    }
-}
-
-/// A statement of how many items a query finds: `no op load | in-loop # The loop loads nothing`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Condition {
-    /// What it means, in the author's words.
-    pub label: String,
-    /// How many; without a number, at least one.
-    count: Option<usize>,
-    pub(super) query: Query,
-}
-
-impl Condition {
-    pub(super) fn read(line: u32, text: &str) -> Result<Self, QueryError> {
-        let (text, label) = text.split_once(" # ").unwrap_or((text, text));
-        let (count, query) = text.split_once(' ').unwrap_or((text, ""));
-        let count = match count {
-            "some" => None,
-            "no" => Some(0),
-            number => Some(number.parse().map_err(|_| QueryError::NoCount)?),
-        };
-        Ok(Self { label: label.trim().to_owned(), count, query: Query::read(line, query)? })
-    }
-
-    /// Whether it holds, and if not, what is there instead.
-    pub(super) fn check(&self, evaluator: &mut Evaluator) -> Result<(), Prose> {
-        let found = self.query.find(evaluator);
-        match found.len() {
-            count if self.count.map_or(count > 0, |wanted| wanted == count) => Ok(()),
-            0 => Err("There is none.".into()),
-            1 => Err(prose!["There is one: ", names(evaluator, &found, ""), "."]),
-            count => {
-                Err(prose![format!("There are {count}: "), names(evaluator, &found, ", "), "."])
-            }
-        }
-    }
-}
-
-/// Its count and its query, without its label.
-impl fmt::Display for Condition {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.count {
-            Some(count) => write!(f, "{count} {}", self.query),
-            None => write!(f, "some {}", self.query),
-        }
     }
 }

@@ -7,9 +7,11 @@ use super::{Selectable, SelectableKind, driver, names};
 use crate::lesson::error::QueryError;
 use crate::lesson::evaluator::Evaluator;
 use crate::prose;
+use crate::text::Span;
 use crate::view::driver::{Pick, Run};
 use crate::view::panel::{Prose, code};
 use crate::view::selection::Target;
+use crate::view::stepping::Prediction;
 
 /// One word of the language.
 #[derive(Debug)]
@@ -30,8 +32,11 @@ pub(super) enum WordKind {
     MovesDriver(fn(&Run, Pick) -> Vec<Pick>),
     /// Moves to the passes whose event in an item's history has this verb.
     History(&'static str),
+    /// Keeps the code for which this question about the run has an answer that passes this test.
+    KeepsInRun(fn(Span) -> Prediction, fn(&str) -> bool),
     First,
     Last,
+    Nth,
 }
 
 pub(super) const fn word(usage: &'static str, phrase: &'static str, kind: WordKind) -> QueryWord {
@@ -39,13 +44,18 @@ pub(super) const fn word(usage: &'static str, phrase: &'static str, kind: WordKi
 }
 
 /// The words for code that need more than the function, and those for any kind of item.
+#[rustfmt::skip]
 const GENERAL: &[QueryWord] = &[
     word("created-by", "the pass that created", WordKind::History("created")),
     word("changed-by", "a pass that changed", WordKind::History("changed")),
     word("moved-by", "a pass that moved", WordKind::History("moved")),
     word("removed-by", "the pass that removed", WordKind::History("removed")),
+    word("runs", "run", WordKind::KeepsInRun(Prediction::Executions, |count| count != "0")),
+    word("undefined", "where the run has undefined behaviour", WordKind::KeepsInRun(Prediction::Fault, |_| true)),
+    word("bank-conflict", "an access with a bank conflict", WordKind::KeepsInRun(Prediction::Ways, |ways| ways != "1")),
     word("first", "the first such", WordKind::First),
     word("last", "the last such", WordKind::Last),
+    word("nth N", "number {} of such", WordKind::Nth),
 ];
 
 impl QueryWord {
@@ -56,9 +66,12 @@ impl QueryWord {
     /// The kind of item that it gives, if it takes this kind.
     fn gives(&self, taken: SelectableKind) -> Option<SelectableKind> {
         match (self.kind, taken) {
-            (WordKind::KeepsCode(_) | WordKind::MovesCode(_), SelectableKind::Code)
+            (
+                WordKind::KeepsCode(_) | WordKind::MovesCode(_) | WordKind::KeepsInRun(..),
+                SelectableKind::Code,
+            )
             | (WordKind::KeepsDriver(_) | WordKind::MovesDriver(_), SelectableKind::Driver)
-            | (WordKind::First | WordKind::Last, _) => Some(taken),
+            | (WordKind::First | WordKind::Last | WordKind::Nth, _) => Some(taken),
             (WordKind::History(_), SelectableKind::Code) => Some(SelectableKind::Pass),
             _ => None,
         }
@@ -134,6 +147,10 @@ impl Term {
         self.word.moves()
     }
 
+    pub fn asks_of_run(&self) -> bool {
+        matches!(self.word.kind, WordKind::KeepsInRun(..))
+    }
+
     pub fn apply(&self, evaluator: &mut Evaluator, items: &[Selectable]) -> Vec<Selectable> {
         let given = self.results(evaluator, items);
         if self.negated {
@@ -178,6 +195,18 @@ impl Term {
                 .flat_map(|it| evaluator.passes_that(what, it))
                 .map(Selectable::Pass)
                 .collect(),
+            WordKind::KeepsInRun(question, passes) => {
+                let mut keeps = |target| {
+                    let span = evaluator.span(target);
+                    span.and_then(|it| evaluator.predict(question(it)))
+                        .is_some_and(|it| passes(&it.0))
+                };
+                targets.filter(|&it| keeps(it)).map(Selectable::Code).collect()
+            }
+            WordKind::Nth => {
+                let place = argument.parse::<usize>().ok().and_then(|it| it.checked_sub(1));
+                place.and_then(|place| items.get(place)).into_iter().copied().collect()
+            }
             WordKind::First => items.first().into_iter().copied().collect(),
             WordKind::Last => items.last().into_iter().copied().collect(),
         }

@@ -117,7 +117,7 @@ fn a_scene_on_the_timeline_needs_that_of_its_own_function() {
     let missing = lesson.scenes().map(|scene| {
         let extra = FindMissing::new(&text, &scene.clone().into(), &compilation())
             .answer(&mut Session::default());
-        extra.map(|extra| extra.to_string())
+        extra.first().map(|extra| extra.to_string())
     });
     assert_eq!(missing.collect::<Vec<_>>(), [None, Some("passes ir:sm_70 kernel".into())]);
     check(&text, &["line 11: no timeline has been recorded"]);

@@ -1,5 +1,7 @@
 mod audit;
+mod predictions;
 mod progress;
+mod write;
 
 use super::evaluator::Evaluator;
 use super::*;
@@ -27,7 +29,7 @@ done:
 fn finds(language: Language, text: &str, query: &str, expected: &str) {
     let mut evaluator = Evaluator::new(&Input::new(language, text, ""), None, &Focus::default());
     let condition = Condition::read(1, &format!("no {query}")).unwrap();
-    let said = condition.check(&mut evaluator).err().unwrap_or_default();
+    let said = condition.objection(&mut evaluator, None).unwrap().unwrap_or_default();
     let names = said.0.iter().filter_map(|piece| match piece {
         Piece::Code(name) => Some(name.as_str()),
         _ => None,

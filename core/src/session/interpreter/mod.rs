@@ -15,7 +15,9 @@ use crate::interpreter::{Replay, Step};
 use crate::text::{Lines, Span};
 use crate::view::graph::FunctionContext;
 use crate::view::panel::Prose;
-use crate::view::stepping::{Attention, Direction, StepContext, StepView, Stops, Stride};
+use crate::view::stepping::{
+    Attention, Direction, Prediction, StepContext, StepView, Stops, Stride,
+};
 
 /// What decides the course of a run.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,6 +48,8 @@ pub struct Interpret {
     pub run: Run,
     /// What is looked at more closely.
     pub attention: Attention,
+    /// Whether to leave out what only later steps tell, because a lesson asks about them.
+    pub conceals_outcome: bool,
 }
 
 /// The answer to [`Interpret`].
@@ -82,15 +86,14 @@ impl Request for Interpret {
     type Reply = Option<Interpreted>;
 
     fn answer(self, session: &mut Session) -> Self::Reply {
-        let (Self { run, attention }, is_snapshot) = (self, session.passes.parked.is_some());
+        let (Self { run, attention, conceals_outcome }, is_snapshot) =
+            (self, session.passes.parked.is_some());
         let (recording, function, lines) = session.recorded_run(&run.input)?;
         let step = recording.replay.as_mut().map_err(|reason| reason.clone()).map(|replay| {
             let stops = Stops::new(function, replay, run.thread);
-            StepContext::new(stops, lines, replay, run.step).view(
-                replay,
-                &recording.layouts,
-                &attention,
-            )
+            let mut context = StepContext::new(stops, lines, replay, run.step);
+            context.conceals_outcome = conceals_outcome && run.step < replay.end().step();
+            context.view(replay, &recording.layouts, &attention)
         });
         let form = recording.form(function, is_snapshot);
         Some(Interpreted { form, comparison: recording.comparison.clone(), step })
@@ -122,33 +125,18 @@ impl Request for Seek {
     }
 }
 
-/// Asks what a run does next, so that a prediction can be checked. There is no reply if it never does.
+/// Asks what a run will do, so that a prediction can be checked.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Predict(pub Run, pub Prediction);
 
-/// What can be predicted of the function on screen.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Prediction {
-    /// The next value that the operation with this result gives, as its row writes it.
-    Value(String),
-    /// The name of the block that the next branch goes to.
-    NextBlock,
-}
-
 impl Request for Predict {
-    type Reply = Option<String>;
+    /// The right answer and the step that shows it, unless the run never does that.
+    type Reply = Option<(String, Step)>;
 
-    fn answer(self, session: &mut Session) -> Option<String> {
+    fn answer(self, session: &mut Session) -> Self::Reply {
         let Self(run, prediction) = self;
-        let answer = session.with_run(&run, |stops, lines, replay| match &prediction {
-            Prediction::Value(name) => {
-                let step = stops.next_definition(replay, run.step, name)?;
-                StepContext::new(stops, lines, replay, step).value(name)
-            }
-            Prediction::NextBlock => {
-                let step = stops.seek(replay, run.step, Direction::Forward, Stride::Block, None);
-                StepContext::new(stops, lines, replay, step).block_entered().map(str::to_owned)
-            }
+        let answer = session.with_run(&run, |stops, lines, replay| {
+            stops.predict(lines, replay, run.step, &prediction)
         });
         answer?.ok()?
     }

@@ -116,9 +116,13 @@ impl Viewer {
 
     fn ask(&mut self, step: Step, selected: Option<&str>) -> Interpreted {
         let (run, selected) = (Run { step, ..self.run.clone() }, selected.map(|it| self.span(it)));
-        Interpret { run, attention: Attention { selected, ..self.attention.clone() } }
-            .answer(&mut self.session)
-            .unwrap()
+        Interpret {
+            run,
+            attention: Attention { selected, ..self.attention.clone() },
+            conceals_outcome: false,
+        }
+        .answer(&mut self.session)
+        .unwrap()
     }
 
     fn at(&mut self, step: Step) -> StepView {
@@ -336,8 +340,9 @@ fn an_edit_is_compared_with_the_original() {
 #[test]
 fn predictions_are_answered_from_a_step() {
     let Viewer { mut session, run, .. } = Viewer::new(SUM, "sum", &["[5, 6]", "2"]);
-    let mut predict =
-        |step, prediction| Predict(Run { step, ..run.clone() }, prediction).answer(&mut session);
+    let mut predict = |step, prediction| {
+        Some(Predict(Run { step, ..run.clone() }, prediction).answer(&mut session)?.0)
+    };
     assert_eq!(predict(8, Prediction::Value("%t".into())).as_deref(), Some("11"));
     assert_eq!(predict(15, Prediction::Value("%t".into())), None);
     assert_eq!(predict(8, Prediction::NextBlock).as_deref(), Some("loop"));

@@ -51,6 +51,9 @@ impl StepContext<'_> {
     pub(super) fn ending(&self, replay: &Replay) -> Prose {
         let end = replay.end();
         let Some(ending) = end.ending() else { return Prose::default() };
+        if self.conceals_outcome {
+            return "The lesson asks about this run, so its outcome is not shown yet.".into();
+        }
         let (tone, badge) = match ending.outcome {
             Outcome::Undefined(_) => (Tone::Bad, "Undefined behaviour"),
             Outcome::Aborted(_) => (Tone::Bad, "Aborts"),
@@ -125,7 +128,8 @@ impl StepContext<'_> {
 
     pub(super) fn findings(&self, replay: &Replay) -> Option<Section> {
         let (end, monitor) = (replay.end(), replay.monitor());
-        let (block, narrator) = (end.block()?, self.narrator(end));
+        let (block, narrator) =
+            (end.block().filter(|_| !self.conceals_outcome)?, self.narrator(end));
         let finding = |tone, badge, words, step, thread| {
             badged(tone, badge, prose![self.linked(words), " See ", step_link(step, thread), "."])
         };

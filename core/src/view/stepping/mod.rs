@@ -8,6 +8,7 @@ mod feeding;
 mod findings;
 mod layouts;
 mod memory;
+mod prediction;
 mod rows;
 mod selected;
 mod stack;
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::layouts::Layouts;
 pub use self::memory::{MemoryCell, MemoryPanel, ObjectRows, Touch};
+pub use self::prediction::Prediction;
 pub use self::strides::{Direction, Stops, Stride};
 pub use self::warp::{MemoryUnit, WarpPicture};
 use super::ending::Narrator;
@@ -85,6 +87,8 @@ pub struct StepContext<'a> {
     /// The machine on each side of the step.
     before: Machine,
     after: Machine,
+    /// Whether to leave out what only later steps tell.
+    pub conceals_outcome: bool,
 }
 
 impl<'a> StepContext<'a> {
@@ -92,7 +96,14 @@ impl<'a> StepContext<'a> {
     pub fn new(stops: Stops<'a>, lines: &'a Lines, replay: &mut Replay, step: Step) -> Self {
         let step = step.min(replay.end().step());
         let before = replay.seek(step.saturating_sub(1)).clone();
-        Self { function: stops.function, lines, stops, before, after: replay.seek(step).clone() }
+        Self {
+            function: stops.function,
+            lines,
+            stops,
+            before,
+            after: replay.seek(step).clone(),
+            conceals_outcome: false,
+        }
     }
 
     /// What to show.

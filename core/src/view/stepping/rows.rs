@@ -90,6 +90,9 @@ impl StepContext<'_> {
 
     /// What is known of rows from the whole run, the gravest last.
     fn remarks(&self, replay: &Replay) -> Vec<(Span, Tone, String)> {
+        if self.conceals_outcome {
+            return Vec::new();
+        }
         let (monitor, end) = (replay.monitor(), replay.end());
         let costs = monitor.costs.iter().map(|(&site, cost)| {
             (site, cost_tone(cost.traffic), cost_words(cost.space, cost.traffic))

@@ -23,6 +23,9 @@ impl StepContext<'_> {
         let who = if self.after.block().is_some() { " by all threads together" } else { "" };
         let last = latest.map(|step| prose![", last at ", step_link(step, self.stops.thread)]);
         view.selected.push(Item::Aside(match all {
+            _ if self.conceals_outcome => {
+                prose![format!("Run {}{who}", count(so_far, "time")), last.unwrap_or_default(), "."]
+            }
             0 => "It is never run.".into(),
             _ => prose![
                 format!("Run {so_far} of {}{who}", count(all, "time")),
@@ -31,7 +34,9 @@ impl StepContext<'_> {
             ],
         }));
         if self.function.op_at(span).is_some() {
-            view.warp = self.warp_picture(replay, span, latest);
+            if latest.is_some() || !self.conceals_outcome {
+                view.warp = self.warp_picture(replay, span, latest);
+            }
             if let Some(step) = latest {
                 self.describe_feeding(replay, span, step, aliasing, view);
             }

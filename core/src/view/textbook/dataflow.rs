@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::names::{self, Named, listed, verb};
+use super::prediction::names_of;
 use super::{Answer, Demonstration, Illustration, Prediction, Specimen};
 use crate::graph::Node;
 use crate::prose;
@@ -92,6 +93,10 @@ impl Demonstration for DataFlowSteps {
             Item::Aside(self.facts.note.into()),
         ]);
         shown
+    }
+
+    fn candidates(&self, prediction: &Prediction) -> Vec<String> {
+        names_of(if prediction.is_set() { &self.facts.named } else { &self.specimen.names.blocks })
     }
 
     fn answer(&self, step: usize, prediction: &Prediction) -> Option<Answer> {

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::interference::{InterferenceGraph, LiveRange, RangeState};
 use self::names::Names;
-pub use self::prediction::{Answer, Prediction};
+pub use self::prediction::{Answer, Prediction, as_typed};
 use crate::text::Span;
 use crate::textbook::{Algorithm, Limit, Order, Procedure, VariableKind};
 use crate::view::graph::FunctionContext;
@@ -118,6 +118,9 @@ pub trait Demonstration {
 
     /// The right answer after a step, unless the question does not fit the algorithm or the function.
     fn answer(&self, step: usize, prediction: &Prediction) -> Option<Answer>;
+
+    /// What that answer, or its members, might be.
+    fn candidates(&self, prediction: &Prediction) -> Vec<String>;
 }
 
 /// A function as the algorithms take it, with the names of its parts.

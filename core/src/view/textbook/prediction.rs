@@ -1,8 +1,8 @@
-//! What a learner can be asked to foresee of a step, and whether they have.
-
-use std::collections::BTreeSet;
+//! What a learner can be asked to foresee of a step.
 
 use serde::{Deserialize, Serialize};
+
+use super::names::Named;
 
 /// A question about how things stand after a step. It names things as the screen does.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,19 +42,20 @@ impl Prediction {
             _ => return None,
         })
     }
+
+    /// Whether its answer is a set, rather than one name or value.
+    pub fn is_set(&self) -> bool {
+        !matches!(self, Self::Next | Self::Value(_))
+    }
 }
 
 /// The members of a set, or a single name or value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Answer(pub Vec<String>);
 
-impl Answer {
-    /// Whether a learner has written the same: with commas between the members, in any order.
-    pub fn accepts(&self, written: &str) -> bool {
-        let members = written.trim().trim_start_matches('{').trim_end_matches('}').split(',');
-        let written = members.map(as_typed).filter(|it| !["", "∅"].contains(&it.as_str()));
-        BTreeSet::from_iter(written) == self.0.iter().map(|member| as_typed(member)).collect()
-    }
+/// The names of some blocks, variables or facts.
+pub(super) fn names_of(all: &[Named]) -> Vec<String> {
+    all.iter().map(|it| it.name.clone()).collect()
 }
 
 impl<T: Into<String>> FromIterator<T> for Answer {
@@ -64,7 +65,7 @@ impl<T: Into<String>> FromIterator<T> for Answer {
 }
 
 /// A name without its sigils and spaces, and in characters that a keyboard has.
-pub(super) fn as_typed(name: &str) -> String {
+pub fn as_typed(name: &str) -> String {
     let mut typed = String::new();
     for character in name.chars() {
         // Straight after an operand, these are operators.

@@ -4,7 +4,7 @@ use cutaway_core::session::Request;
 use cutaway_core::session::textbook::{AlgorithmStep, Predict};
 use cutaway_core::textbook::Algorithm::{self, *};
 use cutaway_core::textbook::Order;
-use cutaway_core::view::textbook::{Answer, Prediction, Setup};
+use cutaway_core::view::textbook::{Prediction, Setup};
 
 use super::{OPTIMISTIC, SUM, open, step};
 
@@ -27,7 +27,7 @@ fn check(algorithm: Algorithm, text: &str, expected: &str) {
             }
             let prediction = Prediction::read(question).unwrap();
             let found = Predict { setup, step: u32::MAX, prediction }.answer(&mut session);
-            assert_eq!(found.map(|it| it.0.join(", ")).as_deref(), Some(answer), "{question}");
+            assert_eq!(found.map(|(it, _)| it.0.join(", ")).as_deref(), Some(answer), "{question}");
         }
     }
 }
@@ -236,19 +236,5 @@ fn a_function_that_lacks_any_one_line_is_stepped_to_an_end() {
                 }
             }
         }
-    }
-}
-
-#[test]
-fn an_answer_can_be_typed_on_any_keyboard() {
-    for (members, typed, is_right) in [
-        (&["%a", "b"][..], "{ b,a }", true),
-        (&["%a", "b"], "a", false),
-        (&[], "∅", true),
-        (&["i₂", "⊥", "a → b"], "i2, bottom, a->b", true),
-        (&["%a % %b"], "a%b", true),
-        (&["a % b"], "a ^ b", false),
-    ] {
-        assert_eq!(Answer::from_iter(members.iter().copied()).accepts(typed), is_right, "{typed}");
     }
 }

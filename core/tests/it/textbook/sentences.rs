@@ -197,7 +197,7 @@ fn what_is_predicted_to_be_next_is_what_the_next_step_speaks_of() {
         let setup = Setup::new(algorithm);
         for number in 0..step(&mut session, setup, 0).last {
             let next = Predict { setup, step: number, prediction: Prediction::Next };
-            let next = next.answer(&mut session).unwrap().0.concat();
+            let next = next.answer(&mut session).map(|(it, _)| it.0.concat()).unwrap();
             let sentence = step(&mut session, setup, number + 1).shown.unwrap().sentence;
             assert!(sentence.to_string().contains(&format!("`{next}`")), "{next}: {sentence}");
         }

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::names::{self, tag};
+use super::prediction::names_of;
 use super::problems::variables_note;
 use super::{
     Answer, Demonstration, Illustration, InterferenceGraph, LiveRange, Prediction, RangeState,
@@ -236,6 +237,10 @@ impl Demonstration for ColouringSteps {
         let note = format!("{} {LIMITS}", variables_note(&self.specimen));
         shown.items.extend([Item::Aside(note.into()), Item::Aside(COSTS.into())]);
         shown
+    }
+
+    fn candidates(&self, _: &Prediction) -> Vec<String> {
+        names_of(&self.specimen.names.variables)
     }
 
     fn answer(&self, step: usize, prediction: &Prediction) -> Option<Answer> {

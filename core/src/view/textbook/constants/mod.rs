@@ -173,6 +173,13 @@ impl Demonstration for ConstantSteps {
         shown
     }
 
+    fn candidates(&self, prediction: &Prediction) -> Vec<String> {
+        match prediction {
+            Prediction::Value(_) => vec![Lattice::Top.to_string(), Lattice::Bottom.to_string()],
+            _ => Vec::new(),
+        }
+    }
+
     fn answer(&self, step: usize, prediction: &Prediction) -> Option<Answer> {
         let state = self.constants.after(step);
         match prediction {

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::names::{self, tag};
+use super::prediction::names_of;
 use super::{Answer, BlockLabel, Demonstration, Illustration, Prediction, Specimen};
 use crate::graph::Node;
 use crate::ir::Op;
@@ -221,6 +222,10 @@ impl Demonstration for SsaSteps {
         };
         shown.items.push(Item::Aside(note.into()));
         shown
+    }
+
+    fn candidates(&self, _: &Prediction) -> Vec<String> {
+        names_of(&self.specimen.names.blocks)
     }
 
     fn answer(&self, step: usize, prediction: &Prediction) -> Option<Answer> {
