@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expectAccessible } from "./support/accessibility.ts";
 import { expect, Server, test } from "./support/index.ts";
-import { Lesson, row } from "./support/lesson.ts";
+import { Lesson, predict, row } from "./support/lesson.ts";
 
 const read = (path: string) => readFileSync(new URL(`../${path}`, import.meta.url), "utf8");
 
@@ -13,20 +13,49 @@ const read = (path: string) => readFileSync(new URL(`../${path}`, import.meta.ur
 const OWN = /````markdown\n(.*)````/s.exec(read("docs/lessons.md"))?.[1] ?? "";
 
 test("the static build shows every step, and every solution is right", async ({ app, staticSite }) => {
-  test.slow();
+  test.setTimeout(600_000);
   const lesson = new Lesson(app);
-  const index: { title: string; questions: number }[] = JSON.parse(read("static/lessons/index.json"));
+  const index: { title: string; question_ids: { step: number }[] }[] = JSON.parse(read("static/lessons/index.json"));
   await app.page.goto(`${staticSite}#lesson=lessons/01-driver`);
-  for (const [place, { title, questions }] of index.entries()) {
+  for (const [place, { title, question_ids }] of index.entries()) {
     await expect(lesson.panel.getByRole("heading", { level: 2 })).toHaveText(title);
-    for (let step = 1; step <= questions; step++) {
+    let shown = 0;
+    for (const { step } of question_ids) {
+      for (; shown < step; shown++) await lesson.press("Next");
       await lesson.press("Show me");
       await lesson.check("Right");
-      if (step < questions) await lesson.press("Next");
     }
     if (place + 1 < index.length) await lesson.press("Next lesson");
   }
   await expect(app.page.getByText("Unverified outputs")).toBeHidden();
+});
+
+test("the static build has a lesson's fixes, estimates and registers", async ({ app, staticSite }) => {
+  const lesson = new Lesson(app);
+  await app.page.goto(`${staticSite}#lesson=lessons/19-vectorising`);
+  await lesson.press("Step 4: Another order");
+  await expect(app.inspector).toContainText(/reassociate.*4\.\d\d → 0\.5\d cycles an element/s);
+  await lesson.open("18. Register allocation");
+  await lesson.press("Step 5: Beside the real one");
+  await expect(app.section("What LLVM chose")).toContainText("bx");
+});
+
+test("a prediction keeps the outcome off the screen until it is right", async ({ app, page, staticSite }) => {
+  const lesson = new Lesson(app);
+  await page.goto(`${staticSite}#lesson=lessons/20-gpu-memory`);
+  await lesson.press("Step 4: How bad");
+  await row("load float, ptr", 1)(app);
+  await predict("16")(app);
+  await lesson.check("Not yet");
+  await page.reload();
+  await expect(page.getByRole("textbox", { name: "Your prediction" })).toHaveValue("16");
+  await expect(page.getByRole("region", { name: "Interpreter" })).toContainText("not shown yet");
+  await expect(page.getByText("32-way")).toHaveCount(0);
+  await expectAccessible(page);
+  await predict("32")(app);
+  await page.keyboard.press("Enter");
+  await expect(lesson.verdict).toContainText(/^Right/);
+  await expect(app.section("Findings")).toContainText("32-way");
 });
 
 test("progress and edits outlast a reload, and Back undoes a step", async ({ app, page, server }) => {
