@@ -4,7 +4,7 @@ use crate::settings::Values;
 use crate::view::panel::{Prose, code, commas};
 
 /// How many valid names a message lists.
-const LISTED: usize = 60;
+const LISTED: usize = 100;
 
 /// An error at a line of a lesson's file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
