@@ -149,6 +149,18 @@ const followLink: Action = (walk) => walk.clickAny("inspector's link", walk.app.
 
 const flipSwitch: Action = (walk) => walk.clickAny("switch", walk.app.view.locator(".chip[aria-pressed]:enabled"));
 
+const stepThrough: Action = async (walk) => {
+  const menu = walk.app.view.getByRole("button", { name: "Step through" });
+  if (!(await menu.isVisible())) return undefined;
+  await menu.click();
+  const chosen = await walk.clickAny("menu item", walk.app.view.locator(".menu-item").filter({ hasText: walk.choose([/interpret/i, /./]) }));
+  if (!chosen) await walk.app.page.keyboard.press("Escape");
+  await walk.app.settled();
+  const key = walk.choose([".", ")"]);
+  await walk.app.page.keyboard.press(key);
+  return `${chosen ?? "close the menu"}, and press ${key}`;
+};
+
 const editGraph: Action = (walk) => walk.clickAny("edit", walk.app.section("What if").getByRole("button"));
 
 const undoOrRedo: Action = (walk) => walk.clickAny("button", walk.app.editBar.getByRole("button", { disabled: false }));

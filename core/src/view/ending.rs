@@ -36,7 +36,9 @@ impl Narrator<'_> {
         let span = self.machine.program().span(site);
         let line = span.of(self.text).lines().next().unwrap_or_default();
         let end = [", !", ", align", " loc(", " #"].iter().filter_map(|it| line.find(it)).min();
-        let mut words = names::with_short_names(line[..end.unwrap_or(line.len())].trim());
+        let mut words = names::with_short_names(
+            line[..end.unwrap_or(line.len())].trim_end_matches(['[', '{']).trim(),
+        );
         if let Some((cut, _)) = words.char_indices().nth(QUOTED) {
             words.replace_range(cut.., "…");
         }

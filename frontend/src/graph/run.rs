@@ -22,8 +22,8 @@ pub fn select_from_run<T: Default + PartialEq + Send + Sync + 'static>(
     })
 }
 
-/// What a run adds to the scene's lines.
-pub fn lines(canvas: Canvas) -> impl IntoView {
+/// What a run adds to the scene's lines: what goes under them, and what goes over them.
+pub fn lines(canvas: Canvas) -> (impl IntoView, impl IntoView) {
     let traversals = select_from_run(canvas.page, |it| it.traversals.clone());
     let current = select_from_run(canvas.page, |it| it.current);
     let taken =
@@ -38,24 +38,24 @@ pub fn lines(canvas: Canvas) -> impl IntoView {
     };
     // The selection takes the place of a row's shade, and leaves its outline.
     let faults = select_from_run(canvas.page, |it| {
-        Vec::from_iter(
-            it.marks.iter().filter(|it| it.shade == Shade::Toned(Tone::Bad)).map(|it| it.span),
-        )
+        let faults = it.marks.iter().filter(|it| it.shade == Shade::Toned(Tone::Bad));
+        Vec::from_iter(faults.map(|it| it.span))
     });
     let outlines = move || {
         let (scene, mut path) = (canvas.scene.get()?, Path::default());
-        faults
-            .read()
-            .iter()
-            .filter_map(|&span| scene.find(span))
-            .for_each(|it| path.rect(scene.rect(it)));
+        for spot in faults.read().iter().filter_map(|&span| scene.find(span)) {
+            path.rect(scene.rect(spot));
+        }
         Some(path.0)
     };
-    view! {
+    let under = view! {
         <path class="faults" d=outlines />
         <path class="taken" d=move || taken.read().all.0.clone() />
         <path class="taken latest" d=move || taken.read().latest.0.clone() />
+    };
+    let over = view! {
         <g class="uses">{move || taken.read().counts.iter().map(count).collect_view()}</g>
         <path class="counter" d=pointer />
-    }
+    };
+    (under, over)
 }

@@ -58,6 +58,7 @@ pub fn Stage(canvas: Canvas) -> impl IntoView {
         path.rect(scene.read().outline.entries.get(canvas.pointed_part.get()?)?.rect.grown(4));
         Some(line("pointed-part".into(), path))
     };
+    let (run_under, run_over) = super::run::lines(canvas);
     view! {
         <div
             class="scene"
@@ -77,12 +78,13 @@ pub fn Stage(canvas: Canvas) -> impl IntoView {
             />
             <svg class="lines" aria-hidden="true">
                 {hot_wires}
-                {super::run::lines(canvas)}
+                {run_under}
                 <ExecutableEdges canvas />
                 {move || wires(&sketch.read())}
                 {move || shapes(&sketch.read())}
                 {tints}
                 <g class="ports">{labels(sketch, |sketch| &sketch.ports)}</g>
+                {run_over}
                 <g class="names">{labels(sketch, |sketch| &sketch.names)}</g>
                 <g class="gists">{labels(sketch, |sketch| &sketch.gists)}</g>
                 <g class="frame-names">{labels(sketch, |sketch| &sketch.frame_names)}</g>

@@ -161,12 +161,23 @@ impl Recording {
             ],
         });
         let ending = self.replay.as_ref().ok().and_then(|replay| replay.end().ending());
-        let lacks_callee =
-            is_snapshot && ending.is_some_and(|it| matches!(it.outcome, Outcome::Missing(_)));
-        moved
-            .into_iter()
-            .chain(lacks_callee.then(|| prose![ALONE, ", and none that it calls."]))
-            .collect()
+        let cause = match ending.map(|ending| &ending.outcome) {
+            Some(Outcome::Missing(_)) if is_snapshot => Some(prose![
+                ALONE,
+                ", and none that it calls. The last step has the whole module."
+            ]),
+            Some(Outcome::Undefined(_)) if self.has_filled_arguments() => {
+                Some("Arguments that were filled in may not suit the function, and cause this undefined behaviour.".into())
+            }
+            _ => None,
+        };
+        moved.into_iter().chain(cause).collect()
+    }
+
+    fn has_filled_arguments(&self) -> bool {
+        let Some((_, start)) = &self.started else { return false };
+        let given = self.asked.arguments.iter().filter(|text| !text.trim().is_empty());
+        given.count() < start.arguments.len()
     }
 }
 

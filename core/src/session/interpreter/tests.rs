@@ -302,6 +302,13 @@ fn undefined_behaviour_points_at_where_the_poison_came_from() {
 }
 
 #[test]
+fn undefined_behaviour_is_doubted_if_an_argument_was_filled_in() {
+    let notes = |arguments| Viewer::new(SUM, "sum", arguments).ask(0, None).form.notes;
+    assert!(notes(&["[1]"])[0].to_string().starts_with("Arguments that were filled in"));
+    assert_eq!(notes(&["[1]", "8"]), []);
+}
+
+#[test]
 fn a_load_shows_the_store_that_did_feed_it_beside_the_one_that_may() {
     for (q, store, step, may) in
         [("[0]", "store i32 1, ptr %p", 1, "did not"), ("@1", "store i32 2, ptr %q", 2, "did.")]

@@ -149,11 +149,7 @@ impl StepContext<'_> {
         }
         let costly = costly_accesses(monitor);
         let has_conflict = costly.iter().any(|it| cost_tone(Some(it.1)) == Tone::Bad);
-        if rows.is_empty() && !has_conflict {
-            let words =
-                "No bank conflict, no race in shared memory and no divergent barrier in this run.";
-            rows.push(badged(Tone::Good, "None", words.into()));
-        }
+        let is_sound = rows.is_empty() && !has_conflict;
         for (site, traffic, cost) in costly {
             let words = prose![self.cost(site, traffic), "."];
             rows.push(finding(
@@ -163,6 +159,11 @@ impl StepContext<'_> {
                 cost.step,
                 cost.thread,
             ));
+        }
+        if is_sound {
+            let words =
+                "No bank conflict, no race in shared memory and no divergent barrier in this run.";
+            rows.push(badged(Tone::Good, "None", words.into()));
         }
         Some(Section::new("Findings", paragraphs(rows)))
     }
