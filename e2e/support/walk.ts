@@ -266,6 +266,6 @@ const twice = (...actions: Action[]) => [...actions, ...actions];
 const DECK: Action[] = [
   ...twice(showView, showGraph, selectInView, stepThroughPasses, flipSwitch, editGraph, setFlags, travel("Back")),
   ...[showView, showLoops, showFile, selectInSource, followLink, undoOrRedo, chooseFunction, compare, travel("Forward")],
-  ...[typeComment, typeFunction, typeMistake, typeOver, pasteIr, addHeader, openExample],
+  ...[typeComment, typeFunction, typeMistake, typeOver, pasteIr, addHeader, openExample, stepThrough],
   ...[openFile("c", "mine.c"), openFile("llvm", "mine.ll")],
 ];
