@@ -8,6 +8,9 @@ import { expectAccessible } from "./support/accessibility.ts";
 import { PROGRAM } from "./support/hosts.ts";
 import { expect, type Explorer, test } from "./support/index.ts";
 import { Lesson, pass, predict, row } from "./support/lesson.ts";
+import { Run } from "./support/run.ts";
+
+test.use({ actionTimeout: 20_000 });
 
 const SOURCE = "int triangle(int n) {\n  int sum = 0;\n  while (n) sum += n--;\n  return sum;\n}\n";
 
@@ -58,7 +61,7 @@ test("a lesson is written from views, checked, tried and saved", async ({ app, p
   await expect(editor.preview).toContainText("A sum, <b>twice</b>.");
   await editor.press("Close");
 
-  await page.getByRole("button", { name: "Interpret", exact: true }).click();
+  await new Run(app).start();
   await app.inspector.getByRole("textbox", { name: "%n" }).fill("4");
   await page.keyboard.press("Enter");
   await editor.addView("Step 2");
@@ -82,7 +85,7 @@ test("a lesson is written from views, checked, tried and saved", async ({ app, p
   const file = join(server.folder, (await download).suggestedFilename());
   await (await download).saveAs(file);
   expect(readFileSync(file, "utf8")).toContain(
-    "```c triangle.c\n" + SOURCE + "```\n\n```cutaway\nflags: -O1\nat: SROAPass\nselect: op add | last\n```\n\n" +
+    "```c triangle.c\n" + SOURCE + '```\n\n```cutaway\nflags: -O1\nat: SROAPass\nselect: op add | with "%add ="\n```\n\n' +
       "## Step 2\n\n```cutaway\nset: interpreter.arguments 4\nset: interpreter.on on\nat: SROAPass\n",
   );
   expect(execFileSync(PROGRAM, ["lessons", "check", file], { encoding: "utf8" })).toContain("triangles.md: sound (steps: 2, claims: 1, questions: 1)");
@@ -99,11 +102,14 @@ test("the static build edits a copy of a lesson, and every tab has the same draf
   const other = await app.inNewTab(staticSite);
   await app.command("Write a lesson");
   await editor.press("Start from the open lesson");
+  await expect(editor.markdown).toContainText("# 7. Dependences across blocks");
   await editor.press("Check the lesson");
   await expect(app.dialog.getByRole("status")).toContainText("each claim is true");
 
   await new LessonEditor(other).addView("Step 7");
   await expect(editor.preview.getByRole("heading", { name: "Step 7" })).toBeAttached();
+  await editor.markdown.press("ControlOrMeta+End");
+  await expect(editor.preview.getByRole("heading", { name: "Step 7" })).toBeInViewport();
   await editor.press("Check the lesson");
   await expect(app.dialog.getByRole("status")).toContainText("a step needs a compiler, and this page has no server");
 

@@ -146,7 +146,8 @@ export class Editor {
   }
 
   setLanguage(language: string): void {
-    this.syntax = syntax(language);
+    const invitation = language === "markdown" ? "# The lesson's title" : "Type code, paste IR, or drop a file.";
+    this.syntax = [syntax(language), this.edited ? placeholder(invitation) : []];
     this.view.dispatch({ effects: this.language.reconfigure(this.syntax) });
   }
 
@@ -198,7 +199,6 @@ export class Editor {
       history(),
       indentOnInput(),
       typingOverSelection,
-      placeholder("Type code, paste IR, or drop a file."),
       keymap.of(historyKeymap),
       keymap.of([
         { key: "Tab", run: (view) => this.tabIndents && indentMore(view) },

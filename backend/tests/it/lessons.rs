@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use cutaway_core::lesson::{self, Entry, Lesson};
-use cutaway_core::workspace::Recorded;
+use cutaway_core::lesson::{self, AddStep, Entry, Lesson, SetUp};
+use cutaway_core::session::{Request, Session};
+use cutaway_core::workspace::{OpenLesson, Recorded, Workspace};
 
 use crate::support::run;
 use crate::support::server::Server;
@@ -20,16 +21,61 @@ fn index() -> Vec<Entry> {
     serde_json::from_slice(&fs::read(built_in(lesson::INDEX)).unwrap()).unwrap()
 }
 
+fn recorded(entry: &Entry) -> (String, Vec<Recorded>) {
+    let text = fs::read_to_string(built_in(&format!("{}.md", entry.name))).unwrap();
+    let json = fs::read(built_in(&lesson::outputs_file(&entry.name))).unwrap_or(b"[]".into());
+    (text, serde_json::from_slice(&json).unwrap())
+}
+
+/// A step, or its solution, as the page opens it.
+fn opened(text: &str, outputs: &[Recorded], step: usize, solved: bool) -> Workspace {
+    let own = Lesson::read(text).unwrap().steps.remove(step);
+    let input = own.question.filter(|_| solved).map_or(own.scene, |it| it.solution).input;
+    let workspace = Workspace {
+        compilation: Recorded::find(outputs, &input).cloned(),
+        lesson: Some(OpenLesson { text: text.into(), step, ..OpenLesson::default() }),
+        ..Workspace::new(input)
+    };
+    let focus = SetUp { workspace: workspace.to_json(), solved }.answer(&mut Session::default());
+    Workspace { focus: focus.unwrap(), lesson: None, ..workspace }
+}
+
+#[test]
+fn each_view_of_each_lesson_can_be_added_as_a_step() {
+    for entry in index() {
+        let ((text, outputs), mut copy, mut added) = (recorded(&entry), String::new(), 0);
+        for step in 0..Lesson::read(&text).unwrap().steps.len() {
+            for view in [false, true].map(|solved| opened(&text, &outputs, step, solved)) {
+                let request = AddStep { text: copy, workspace: view.to_json() };
+                (copy, _) = request.answer(&mut Session::default()).unwrap();
+                let again = opened(&copy, &outputs, added, false);
+                assert_eq!(
+                    (&again.input, &again.focus.selection),
+                    (&view.input, &view.focus.selection),
+                    "{copy}"
+                );
+                for key in ["passes.stop", "driver.selected", "algorithm.step", "loops.selected"] {
+                    assert_eq!(
+                        again.focus.settings.get(key),
+                        view.focus.settings.get(key),
+                        "{copy}"
+                    );
+                }
+                added += 1;
+            }
+        }
+        assert_eq!(Lesson::read(&copy).unwrap().audit(&outputs), [], "{copy}");
+    }
+}
+
 #[test]
 fn each_lesson_is_listed_and_true_of_its_recorded_outputs() {
     let files = fs::read_dir(built_in("")).unwrap().map(|file| file.unwrap().file_name());
     let lessons = files.filter(|name| lesson::is_file_name(name.to_str().unwrap()));
     assert_eq!(lessons.count(), index().len());
     for entry in index() {
-        let text = fs::read_to_string(built_in(&format!("{}.md", entry.name))).unwrap();
+        let (text, outputs) = recorded(&entry);
         let lesson = Lesson::read(&text).unwrap();
-        let json = fs::read(built_in(&lesson::outputs_file(&entry.name))).unwrap_or(b"[]".into());
-        let outputs: Vec<Recorded> = serde_json::from_slice(&json).unwrap();
         assert_eq!(lesson.audit(&outputs), [], "{}", entry.name);
         assert_eq!(lesson.entry(&entry.name), entry);
     }

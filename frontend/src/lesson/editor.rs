@@ -34,27 +34,30 @@ pub fn AuthoringBar() -> impl IntoView {
 #[component]
 pub fn LessonEditor() -> impl IntoView {
     let (page, handle) = (Page::get(), Handle::new());
+    let caret = RwSignal::new(0);
+    let go_to = move |line| {
+        handle.editor().inspect(|editor| editor.go_to(line, 1));
+        caret.set(line);
+    };
     let revision = page.select(|state| state.authoring.revision);
-    Effect::new(move |was_filled: Option<bool>| {
-        revision.track();
-        let Some(editor) = handle.editor() else { return false };
+    Effect::new(move |shown: Option<Option<u32>>| {
+        let revision = handle.editor().and(Some(revision.get()))?;
         let (text, line) =
             page.peek(|it| (it.authoring.draft.text.clone(), it.authoring.added_line));
-        if was_filled == Some(true) {
-            handle.revise(&text)
-        } else {
-            handle.fill(&text, true)
+        match shown.flatten() {
+            Some(_) => handle.revise(&text),
+            None => handle.fill(&text, true),
         }
-        line.into_iter().for_each(|line| editor.go_to(line + 1, 1));
-        true
+        line.into_iter().for_each(|line| untrack(|| go_to(line + 1)));
+        Some(revision)
     });
     let problems = page.select(|state| state.authoring.errors.clone());
     let edited = Callback::new(move |(text, _)| page.send(AuthoringEvent::Typed(text)));
+    let pointed = Callback::new(move |(line, _)| caret.set(line));
     let is_blank = page.select(|state| state.authoring.is_blank());
     let cannot_copy = page.select(|it| !it.authoring.is_blank() || it.document.lesson.is_none());
     let error = move |Problem { line, message, .. }| {
-        let show = move |_| handle.editor().iter().for_each(|editor| editor.go_to(line, 1));
-        view! { <li><button class="anchor" on:click=show>{format!("Line {line}")}</button> ": " {message}</li> }
+        view! { <li><button class="anchor" on:click=move |_| go_to(line)>{format!("Line {line}")}</button> ": " {message}</li> }
     };
     let status =
         page.select(|state| match (&state.authoring.audit, state.authoring.errors.len()) {
@@ -70,10 +73,10 @@ pub fn LessonEditor() -> impl IntoView {
     view! {
         <div class="lesson-editor">
             <div class="lesson-source">
-                <CodeEditor handle label="The lesson's Markdown" language=Signal::stored("markdown") problems edited=Some(edited) />
+                <CodeEditor handle label="The lesson's Markdown" language=Signal::stored("markdown") problems pointed edited=Some(edited) />
                 <ul class="lesson-errors" aria-label="Errors">{move || problems.get().into_iter().map(error).collect_view()}</ul>
             </div>
-            <Preview />
+            <Preview caret />
         </div>
         <div class="lesson-actions">
             <button class="button" on:click=move |_| page.send(AuthoringEvent::AddStep)>{ADD_STEP}</button>

@@ -5,6 +5,7 @@ use cutaway_core::view::panel::Item;
 use cutaway_core::workspace::View;
 use cutaway_page::Shared;
 use cutaway_page::event::AuthoringEvent;
+use leptos::html;
 use leptos::prelude::*;
 
 use crate::widgets::desk::Desk;
@@ -14,17 +15,30 @@ use crate::widgets::sections::items;
 const QUESTION: &str =
     "### Question\n\nWhat does it return?\n\n```cutaway\npredict: run result\n```";
 
+/// It scrolls to the step that has the line of the `caret`.
 #[component]
-pub(super) fn Preview() -> impl IntoView {
-    let desk = Desk::get();
+pub(super) fn Preview(caret: RwSignal<u32>) -> impl IntoView {
+    let (desk, element) = (Desk::get(), NodeRef::<html::Div>::new());
     let outline = desk.page.select(|state| state.authoring.preview.clone());
+    let begun = Memo::new(move |_| {
+        let (lesson, caret) = (outline.get()?, caret.get());
+        Some(lesson.steps.iter().filter(|step| step.scene.line <= caret).count())
+    });
+    Effect::new(move |_| {
+        let (selector, element) =
+            (format!("article:nth-of-type({})", begun.get()?), element.get()?);
+        request_animation_frame(move || {
+            element.query_selector(&selector).ok().flatten().inspect(|it| it.scroll_into_view());
+        });
+        Some(())
+    });
     let whole = move |lesson: Shared<LessonOutline>| {
         let steps =
             lesson.steps.iter().cloned().enumerate().map(|it| step(desk, it)).collect_view();
         view! { <h3 class="title">{lesson.entry.title.clone()}</h3> <p class="aside">{lesson.entry.summary.clone()}</p> {steps} }
     };
     view! {
-        <div class="lesson-preview" role="region" aria-label="Preview" tabindex="0">
+        <div class="lesson-preview" role="region" aria-label="Preview" tabindex="0" node_ref=element>
             {move || outline.get().map_or_else(guide, |lesson| whole(lesson).into_any())}
         </div>
     }

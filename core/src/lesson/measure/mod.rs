@@ -124,11 +124,19 @@ fn of_run(line: u32, text: &str) -> Result<Source, QueryError> {
             let name = format!("%{}", name.trim_start_matches('%'));
             Ok(Source::Run(stepping::Prediction::Value(name)))
         }
+        ("element", place) => {
+            let parts = place.strip_suffix(']').and_then(|it| it.split_once('['));
+            let read = parts.and_then(|(name, index)| Some((name, index.parse().ok()?)));
+            let (name, index) =
+                read.ok_or(QueryError::BadArguments { usage: "run element NAME[INDEX]" })?;
+            Ok(Source::Run(stepping::Prediction::Element(name.to_owned(), index)))
+        }
         ("count", query) => at(Figure::Executions, query),
         ("ways", query) => at(Figure::Ways, query),
         ("sectors", query) => at(Figure::Sectors, query),
         _ => Err(QueryError::UnknownMeasure {
-            valid: "`value NAME`, `block`, `result`, `count QUERY`, `ways QUERY` or `sectors QUERY`",
+            valid: "`value NAME`, `block`, `result`, `element NAME[INDEX]`, `count QUERY`, \
+                    `ways QUERY` or `sectors QUERY`",
         }),
     }
 }

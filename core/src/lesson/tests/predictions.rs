@@ -87,6 +87,20 @@ fn each_measure_takes_the_right_answer_and_no_other() {
 }
 
 #[test]
+fn an_element_is_read_when_the_run_ends() {
+    let text = |claim| {
+        lesson(&format!("set: interpreter.arguments [7, 8]\nclaim: run element {claim}"), "")
+            .replace(COUNT, "define void @f(ptr %p) {\n  store i32 5, ptr %p\n  ret void\n}\n")
+    };
+    for claim in ["%p[0] is 5", "p[1] is 8"] {
+        assert_eq!(errors(&text(claim)), [""; 0]);
+    }
+    for claim in ["p[2] is 0", "q[0] is 5", "p[18446744073709551615] is 0"] {
+        assert!(errors(&text(claim))[0].ends_with("There is no such value."), "{claim}");
+    }
+}
+
+#[test]
 fn a_prediction_is_about_the_step_as_it_was_asked() {
     let asked = opened(&lesson(RUN, "predict: run value %next"), false);
     let moved = with(asked, settings::INTERPRETER_STEP, "12");

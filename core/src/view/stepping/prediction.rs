@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::memory::element_of;
 use super::{Direction, StepContext, Stops, Stride};
 use crate::interpreter::gpu::Traffic;
-use crate::interpreter::{Outcome, Replay, Step};
+use crate::interpreter::{Machine, Outcome, Replay, Step};
 use crate::text::{Lines, Span};
 use crate::view::ending::Narrator;
 
@@ -17,6 +18,8 @@ pub enum Prediction {
     NextBlock,
     /// What the first function returns, or [`UNDEFINED`](Self::UNDEFINED).
     Result,
+    /// What the object with this name holds at this index when the run ends.
+    Element(String, u64),
     /// How often this is run in all.
     Executions(Span),
     /// The most turns that this access of shared memory takes for a warp.
@@ -64,6 +67,9 @@ impl Stops<'_> {
                 };
                 Some((result, end.step()))
             }
+            // A run that the interpreter could not finish has no last state.
+            Prediction::Element(..) | Prediction::Executions(_) if stops_early(end) => None,
+            Prediction::Element(ref name, index) => Some((element(end, name, index)?, end.step())),
             Prediction::Executions(span) => {
                 Some((end.executions(*self.sites_at(span).first()?).to_string(), end.step()))
             }
@@ -82,4 +88,19 @@ impl Stops<'_> {
             }
         }
     }
+}
+
+fn stops_early(machine: &Machine) -> bool {
+    machine.ending().is_none_or(|ending| {
+        matches!(ending.outcome, Outcome::Unsupported(_) | Outcome::Missing(_) | Outcome::Limit(_))
+    })
+}
+
+fn element(machine: &Machine, name: &str, index: u64) -> Option<String> {
+    let bare = |name: &str| name.trim_start_matches(['%', '@']).to_owned();
+    let mut objects = machine.memory().live();
+    let (_, object) = objects.find(|&(id, _)| bare(&machine.object_name(id)) == bare(name))?;
+    let (element, stride) = element_of(object, None);
+    let offset = index.checked_mul(stride).filter(|&offset| offset < object.bytes)?;
+    Some(machine.write_value(&element, &object.value(offset, &element)?))
 }
