@@ -3,8 +3,10 @@
 use super::{Done, Function, Invocation, Reply, after, number};
 use crate::program::{Scalar, Space, Word};
 
+type Test = fn(&u8) -> bool;
+
 /// In the order of their bits in glibc's table.
-const CLASSES: [(&str, fn(&u8) -> bool); 12] = [
+const CLASSES: [(&str, Test); 12] = [
     ("isupper", u8::is_ascii_uppercase),
     ("islower", u8::is_ascii_lowercase),
     ("isalpha", u8::is_ascii_alphabetic),

@@ -29,6 +29,12 @@ pub fn find(name: &str) -> Option<Function> {
             call.library().random = Random::new(call.unsigned(0)? as u32);
             NOTHING
         },
+        // No time passes, so that every run is the same.
+        "clock" => |_| number(0),
+        "time" => |call| match call.unsigned(0)? {
+            0 => number(0),
+            _ => call.put(call.word(0)?, b"", call.pointer_type().bytes()).and(number(0)),
+        },
         "__errno_location" => |call| call.own_object("errno", make_errno).map(Reply::Return),
         _ => return None,
     })
