@@ -6,23 +6,23 @@ use crate::ir::meaning::{Cast, Object, ObjectKind, Origin, Size, Storage};
 use crate::ir::{Op, Value};
 
 impl Aliasing<'_> {
-    pub(super) fn basic(&mut self, a: Place, b: Place) -> Verdict {
+    pub(super) fn basic(&mut self, mut a: Place, mut b: Place) -> Verdict {
         if a.size.upper_bound() == Some(0) || b.size.upper_bound() == Some(0) {
             return Verdict::no(Reason::Empty);
         }
         let body = self.body;
-        let [mut a, mut b] = [a, b].map(|place| Place::new(body.strip(place.pointer), place.size));
-        if let Some(place) =
-            [a, b].iter().find(|place| *body.origin(place.pointer) == Origin::Undefined)
-        {
-            return Verdict::no(Reason::Invalid(place.pointer));
+        (a.pointer, b.pointer) = (body.strip(a.pointer), body.strip(b.pointer));
+        for pointer in [a.pointer, b.pointer] {
+            if let Origin::Undefined = body.origin(pointer) {
+                return Verdict::no(Reason::Invalid(pointer));
+            }
         }
         if self.same_value(a.pointer, b.pointer) {
             return Verdict::new(Alias::Must, Reason::SameAddress);
         }
-        let roots = [a, b].map(|place| body.root(place.pointer));
+        let roots = [body.root(a.pointer), body.root(b.pointer)];
         let by_objects = self.by_objects([a, b], roots);
-        if by_objects.decides() {
+        if by_objects.decides() || self.are_strangers(roots) {
             return by_objects;
         }
         // If either access may lie before its pointer, only their objects can part them, and it
@@ -39,6 +39,25 @@ impl Aliasing<'_> {
             _ if by_objects.reason.relates_objects() => by_objects,
             _ => by_structure.unwrap_or(by_objects),
         }
+    }
+
+    /// Whether two roots are different, and nothing is known of where either points. No offset from
+    /// them can then tell anything. That is so in most comparisons of real code.
+    fn are_strangers(&self, [a, b]: [Value; 2]) -> bool {
+        let is_unknown = |root| match self.body.origin(root) {
+            Origin::Foreign | Origin::Opaque | Origin::Cast(Cast::ToPointer, _) => true,
+            Origin::Object(object) => object.kind == ObjectKind::Argument && !object.distinct,
+            _ => false,
+        };
+        a != b && is_unknown(a) && is_unknown(b) && self.body.meaning.machine.spaces.is_empty()
+    }
+
+    /// Whether two pointers are computed from different values that are not followed further. They
+    /// may then overlap, but are never sure to.
+    pub fn have_different_starts(&self, [a, b]: [Value; 2]) -> bool {
+        let (a, b) = (self.body.root(a), self.body.root(b));
+        let is_start = |root| matches!(self.body.origin(root), Origin::Foreign | Origin::Object(_));
+        a != b && is_start(a) && is_start(b)
     }
 
     /// Takes apart whichever pointer is an offset, a phi or a select, until that gives an answer.
@@ -83,7 +102,7 @@ impl Aliasing<'_> {
     }
 
     fn is_invalid_null(&self, pointer: Value) -> bool {
-        *self.body.origin(pointer) == Origin::Null
+        matches!(self.body.origin(pointer), Origin::Null)
             && self.body.space(pointer) == Some(0)
             && !self.body.meaning.machine.null_is_valid
     }

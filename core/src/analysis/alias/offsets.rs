@@ -30,19 +30,19 @@ impl Aliasing<'_> {
             }
             return self.apart_by_roots([a, b], roots).unwrap_or(undecided);
         }
-        let mut sides = [a, b].map(|place| (Sum::of(body, place.pointer), place.size));
-        let [(first, _), (second, _)] = &sides;
+        let (first, second) = (&mut Sum::of(body, a.pointer), &mut Sum::of(body, b.pointer));
         if first.base == a.pointer && second.base == b.pointer || first.bits != second.bits {
             return undecided;
         }
-        if first.terms.len() < second.terms.len() {
-            sides.reverse();
-        }
-        let [(mut difference, size), (other, other_size)] = sides;
-        self.subtract(&mut difference, &other);
+        let (difference, size, other, other_size) = if first.terms.len() < second.terms.len() {
+            (second, b.size, first, a.size)
+        } else {
+            (first, a.size, second, b.size)
+        };
+        self.subtract(difference, other);
         difference.field &= other.field || other.constant == 0;
 
-        if let Some(reason) = self.starts_before_object(&difference, size, &other, other_size) {
+        if let Some(reason) = self.starts_before_object(difference, size, other, other_size) {
             return Verdict::no(reason);
         }
         if difference.constant == 0 && difference.terms.is_empty() {
@@ -53,9 +53,9 @@ impl Aliasing<'_> {
         if by_bases.alias != Alias::Must {
             by_bases
         } else if difference.terms.is_empty() {
-            at_fixed_distance(&difference, size, other_size)
+            at_fixed_distance(difference, size, other_size)
         } else {
-            let apart = self.apart_for_all_indices(&difference, size, other_size);
+            let apart = self.apart_for_all_indices(difference, size, other_size);
             apart.map_or(Verdict::may(Reason::UnknownDistance(other.base)), Verdict::no)
         }
     }

@@ -2,7 +2,8 @@
 //!
 //! An entry is the outcome of one [`Question`] from one starting point. A reverse map leads from
 //! each operation to the entries that stopped at it. When that operation is erased, those entries
-//! turn dirty: all that they passed is still passed, so they go on from where they stopped.
+//! turn dirty: all that they passed is still passed, so they go on from where they stopped. Most
+//! functions are never edited, so entries are filed in that map only when an edit comes.
 
 use rustc_hash::FxHashMap;
 
@@ -27,6 +28,8 @@ pub(super) struct Cache {
     questions: Vec<Question>,
     numbers: FxHashMap<Question, u32>,
     entries: FxHashMap<Key, Entry>,
+    /// The entries that the two maps below do not know of yet.
+    unfiled: Vec<Key>,
     /// The entries that stopped at each operation, or will resume there.
     waiting_on: FxHashMap<Op, Vec<Key>>,
     /// The entries that any edit of their block may change.
@@ -58,13 +61,14 @@ impl Cache {
             self.questions.clear();
             self.numbers.clear();
             self.entries.clear();
+            self.unfiled.clear();
             self.waiting_on.clear();
             self.fragile.clear();
         }
     }
 
-    fn remember(&mut self, body: Body<'_>, key: Key, dependence: Dependence) {
-        self.entries.insert(key, Entry::Clean(dependence));
+    fn file(&mut self, body: Body<'_>, key: Key) {
+        let Some(&Entry::Clean(dependence)) = self.entries.get(&key) else { return };
         if let Some(op) = dependence.op() {
             self.waiting_on.entry(op).or_default().push(key);
         }
@@ -109,7 +113,8 @@ impl Dependences<'_> {
             None => 0,
         };
         let dependence = self.scan_afresh(question, block, start, known);
-        self.state.cache.remember(self.body, key, dependence);
+        self.state.cache.entries.insert(key, Entry::Clean(dependence));
+        self.state.cache.unfiled.push(key);
         dependence
     }
 }
@@ -129,6 +134,9 @@ impl MemoryDependence {
         cfg: &crate::analysis::Cfg,
         op: Op,
     ) -> Invalidated {
+        for key in std::mem::take(&mut self.cache.unfiled) {
+            self.cache.file(Body::new(ir, meaning, cfg), key);
+        }
         let (block, next) = (ir.block_of(op), ir.next_op(op));
         ir.erase_op(op);
         self.leaders = None;

@@ -34,6 +34,7 @@ pub use self::hoisting::LoopWriters;
 use self::phis::Phis;
 pub use self::question::Question;
 pub use self::story::{Event, Obstacle, Why};
+use self::walk::Visits;
 use super::Body;
 use super::alias::{Aliasing, Memo, Switches, Timing};
 use super::body::Derived;
@@ -95,6 +96,7 @@ pub struct MemoryDependence {
     /// The leaders in invariant groups, once one has been needed.
     leaders: Option<Leaders>,
     cache: Cache,
+    visits: Visits,
 }
 
 impl MemoryDependence {

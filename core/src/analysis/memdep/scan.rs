@@ -33,7 +33,7 @@ impl Dependences<'_> {
     ) -> Dependence {
         let body = self.body.with(&self.state.derived);
         let limit = if body.meaning.mirrors_llvm { LLVM_SCAN_LIMIT } else { SCAN_LIMIT };
-        let mut judge = Judge::new(body, &mut self.state.memo, question);
+        let mut judge = Judge::new(body, &mut self.state.memo, question, self.story.is_some());
         let first = start.map_or(body.ir.terminator(block), |start| body.ir.previous_op(start));
         let upwards = std::iter::successors(first, |&op| body.ir.previous_op(op));
         for (op, count) in upwards.zip(1..).skip(known) {
@@ -62,7 +62,7 @@ impl Dependences<'_> {
     /// Whether a scan with this question goes past `op`, wherever it started.
     pub(super) fn passes(&mut self, question: Question, op: Op) -> bool {
         self.state.cache.examined += 1;
-        let mut judge = Judge::new(self.body, &mut self.state.memo, question);
+        let mut judge = Judge::new(self.body, &mut self.state.memo, question, false);
         matches!(judge.step(&question, op, 0), None | Some(ScanStep::Pass(_)))
     }
 }
@@ -70,10 +70,12 @@ impl Dependences<'_> {
 struct Judge<'a> {
     body: Body<'a>,
     aliasing: Aliasing<'a>,
+    /// Whether the reasons for passing an operation are wanted.
+    explains: bool,
 }
 
 impl<'a> Judge<'a> {
-    fn new(body: Body<'a>, memo: &'a mut Memo, question: Question) -> Self {
+    fn new(body: Body<'a>, memo: &'a mut Memo, question: Question, explains: bool) -> Self {
         let aliasing = match question {
             Question::Location(_) => Aliasing::new(body, memo, Timing::Before),
             Question::Call(_) => Aliasing::new(body, memo, Timing::Ever),
@@ -81,7 +83,7 @@ impl<'a> Judge<'a> {
                 Aliasing::new(body, memo, Timing::Ever).across_iterations()
             }
         };
-        Self { body, aliasing }
+        Self { body, aliasing, explains }
     }
 
     /// What a scan does at `op`, if it may look at `budget` more operations.
@@ -127,6 +129,11 @@ impl<'a> Judge<'a> {
             && self.aliasing.unordered_space(op, probe.location.pointer).is_none()
         {
             return ScanStep::Clobber(Why::Atomic(load.ordering));
+        }
+        // One read stops at another only if they are sure to overlap.
+        let pointers = [load.location.pointer, probe.location.pointer];
+        if probe.reads && !self.explains && self.aliasing.have_different_starts(pointers) {
+            return ScanStep::Pass(Why::BothRead);
         }
         let verdict = self.aliasing.alias(&load.location, &probe.location);
         let why = Why::Access(verdict);

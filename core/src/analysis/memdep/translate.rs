@@ -84,7 +84,7 @@ impl Dependences<'_> {
         let (body, value) = (self.body(), address.value());
         let parts = match address {
             _ if depth == MAX_DEPTH => return None,
-            Address::Computed(_, parts) => parts.clone(),
+            Address::Computed(_, parts) => parts,
             Address::Input(_) if body.home(value) != Some(crossing.block) => {
                 return Some(address.clone());
             }
@@ -92,7 +92,7 @@ impl Dependences<'_> {
                 let mut taken = self.state.phis.taken(self.body, value, crossing.predecessor);
                 return taken.next().map(Address::Input);
             }
-            Address::Input(_) => parts_of(body, value)?,
+            Address::Input(_) => &parts_of(body, value)?,
         };
         let translated: Vec<Address> = parts
             .iter()

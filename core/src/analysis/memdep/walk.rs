@@ -2,7 +2,8 @@
 //!
 //! Each block is visited once, with one address. A block that would need two ends the path.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::findings::Findings;
@@ -22,13 +23,22 @@ const TRANSLATION_LIMIT: usize = 200;
 
 struct Walk {
     probe: Probe,
-    /// The address that each block is visited with; `None` if it has none there.
-    visited: FxHashMap<Block, Option<Value>>,
+    visits: Visits,
     findings: Vec<Finding>,
     translations: usize,
 }
 
-impl Walk {
+/// The blocks that a walk has visited. One table serves every walk, since making it costs more than
+/// most walks do.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Visits {
+    /// The number of the walk at hand, from 1.
+    walk: u64,
+    /// The last walk that visited each block, and its address there, if it had one.
+    latest: SecondaryMap<Block, (u64, Option<Value>)>,
+}
+
+impl Visits {
     /// Marks blocks as visited, and gives those that were not yet. If one has been visited with
     /// another address, marks none.
     fn claim(
@@ -37,11 +47,11 @@ impl Walk {
     ) -> Result<SmallVec<[Block; 4]>, Obstacle> {
         let mut new = SmallVec::new();
         for (block, address) in blocks {
-            let known = *self.visited.entry(block).or_insert_with(|| {
+            let latest = &mut self.latest[block];
+            if latest.0 != self.walk {
+                *latest = (self.walk, address);
                 new.push(block);
-                address
-            });
-            if known != address {
+            } else if latest.1 != address {
                 self.release(&new);
                 return Err(Obstacle::TwoAddresses(block));
             }
@@ -50,8 +60,8 @@ impl Walk {
     }
 
     fn release(&mut self, blocks: &[Block]) {
-        for block in blocks {
-            self.visited.remove(block);
+        for &block in blocks {
+            self.latest[block] = Default::default();
         }
     }
 }
@@ -142,10 +152,13 @@ impl<'a> Dependences<'a> {
         if !self.body.meaning.mirrors_llvm {
             return self.walk_iterations(probe, block);
         }
-        let mut walk =
-            Walk { probe, visited: FxHashMap::default(), findings: Vec::new(), translations: 0 };
+        self.state.visits.walk += 1;
+        let visits = std::mem::take(&mut self.state.visits);
+        let mut walk = Walk { probe, visits, findings: Vec::new(), translations: 0 };
         let pointer = probe.location.pointer;
-        match self.follow(&mut walk, &Address::Input(pointer), block, false) {
+        let followed = self.follow(&mut walk, &Address::Input(pointer), block, false);
+        self.state.visits = walk.visits;
+        match followed {
             Ok(()) => walk.findings,
             Err(obstacle) => vec![Finding {
                 block,
@@ -191,7 +204,7 @@ impl<'a> Dependences<'a> {
                 self.translate_and_follow(walk, address, block)
             } else {
                 self.claim_predecessors(walk, pointer, block, &mut budget)
-                    .map(|new| work.extend(new))
+                    .map(|new| work.extend_from_slice(&new))
             };
             match went_on {
                 Ok(()) => scans = true,
@@ -212,9 +225,9 @@ impl<'a> Dependences<'a> {
         block: Block,
         budget: &mut usize,
     ) -> Result<SmallVec<[Block; 4]>, Obstacle> {
-        let new = walk.claim(self.predecessors(block).map(|each| (each, Some(pointer))))?;
+        let new = walk.visits.claim(self.predecessors(block).map(|each| (each, Some(pointer))))?;
         if new.len() > *budget {
-            walk.release(&new);
+            walk.visits.release(&new);
             return Err(Obstacle::BlockLimit(BLOCK_LIMIT));
         }
         *budget -= new.len();
@@ -235,13 +248,14 @@ impl<'a> Dependences<'a> {
         if walk.translations == TRANSLATION_LIMIT {
             return Err(Obstacle::TranslationLimit(TRANSLATION_LIMIT));
         }
-        let translations: Vec<_> = self
+        let translations: SmallVec<[_; 4]> = self
             .predecessors(block)
             .map(|each| (each, self.translate(address, block, each)))
             .collect();
         let value = |translated: &Option<Address>| translated.as_ref().map(Address::value);
-        let new =
-            walk.claim(translations.iter().map(|(each, translated)| (*each, value(translated))))?;
+        let new = walk
+            .visits
+            .claim(translations.iter().map(|(each, translated)| (*each, value(translated))))?;
         let mut new = new.into_iter().peekable();
         walk.translations += 1;
         for (to, translated) in
