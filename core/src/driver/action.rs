@@ -5,10 +5,10 @@
 //! architecture its input is built, and *offload* does the same for devices and ties a device's
 //! result to the host's, or the reverse.
 
-use super::Name;
 use super::file_type::FileType;
 use super::offload::{HostOrDevice, OffloadKind, OffloadKinds, OffloadTarget};
 use super::reason::Reason;
+use super::{Few, Name};
 
 /// An action's position in its graph. In a finished graph it is the number that clang prints.
 pub type ActionId = usize;
@@ -133,7 +133,7 @@ pub struct Action {
     /// What it does.
     pub class: Class,
     /// The actions whose outputs it reads.
-    pub inputs: Vec<ActionId>,
+    pub inputs: Few<ActionId>,
     /// What it makes.
     pub output: FileType,
     /// The name of an output whose type is [`FileType::Unknown`].
@@ -145,12 +145,12 @@ pub struct Action {
     /// Whether host and device both read its output, which therefore has to be a file.
     pub is_shared: bool,
     /// Why it is there. Pasted output does not say.
-    pub reasons: Vec<Reason>,
+    pub reasons: Few<Reason>,
 }
 
 impl Action {
     /// An action that has nothing to do with offloading, so far.
-    pub fn new(class: Class, inputs: Vec<ActionId>, output: FileType) -> Self {
+    pub fn new(class: Class, inputs: Few<ActionId>, output: FileType) -> Self {
         Self {
             class,
             inputs,
@@ -159,7 +159,7 @@ impl Action {
             side: HostOrDevice::default(),
             arch: None,
             is_shared: false,
-            reasons: Vec::new(),
+            reasons: Few::new(),
         }
     }
 

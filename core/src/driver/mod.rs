@@ -47,6 +47,9 @@ pub const DEFAULT_TARGET: &str = "x86_64-unknown-linux-gnu";
 /// A short text that many actions share: a file's name, a triple, an architecture.
 pub type Name = Arc<str>;
 
+/// A list that is nearly always short. A plan has thousands, so they stay off the heap.
+pub type Few<T> = smallvec::SmallVec<[T; 3]>;
+
 /// What the driver will do.
 #[derive(Clone, Debug)]
 pub struct Plan {

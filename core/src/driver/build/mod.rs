@@ -11,6 +11,7 @@ mod old_driver;
 mod phase;
 mod universal;
 
+use super::Few;
 use super::action::{Action, ActionGraph, ActionId, Class};
 use super::args::CommandLine;
 use super::devices::{Device, Devices};
@@ -59,7 +60,7 @@ struct Pipeline<'a> {
     head: ActionId,
     device: Option<&'a Device>,
     /// Why it exists, which is a reason for each of its actions.
-    reasons: Vec<Reason>,
+    reasons: Few<Reason>,
 }
 
 struct Builder<'a> {
@@ -99,11 +100,11 @@ impl<'a> Builder<'a> {
     fn add(
         &mut self,
         class: Class,
-        inputs: Vec<ActionId>,
+        inputs: impl IntoIterator<Item = ActionId>,
         output: FileType,
         reasons: impl IntoIterator<Item = Reason>,
     ) -> ActionId {
-        let reasons = reasons.into_iter().collect();
+        let (inputs, reasons) = (Few::from_iter(inputs), Few::from_iter(reasons));
         self.graph.push(Action { reasons, ..Action::new(class, inputs, output) })
     }
 
@@ -117,12 +118,12 @@ impl<'a> Builder<'a> {
     }
 
     fn start(&mut self, input: &Input, device: Option<&'a Device>) -> Pipeline<'a> {
-        let mut reasons = device.map(|device| device.reasons.clone()).unwrap_or_default();
+        let mut reasons = Few::from_slice(device.map_or(&[], |device| &device.reasons));
         let rule = if input.is_file { Rule::InputFile } else { Rule::LinkerOption };
         reasons.push(rule.by(input.arg));
         reasons.extend(Rule::Language.given(input.typed_by));
         let class = Class::Input { name: input.name.clone(), is_file: input.is_file };
-        let head = self.add(class, Vec::new(), input.file_type, reasons.clone());
+        let head = self.add(class, [], input.file_type, reasons.iter().copied());
         if device.is_none() && !self.devices.kinds.is_empty() {
             self.explain(head, Rule::HostOnly.given(self.settings.host_only));
         }
@@ -138,7 +139,7 @@ impl<'a> Builder<'a> {
         reasons: impl IntoIterator<Item = Reason>,
     ) {
         let reasons = reasons.into_iter().chain(pipeline.reasons.iter().copied());
-        pipeline.head = self.add(class, vec![pipeline.head], output, reasons);
+        pipeline.head = self.add(class, [pipeline.head], output, reasons);
     }
 
     /// An offload action over device actions, each of which is marked with its device.
@@ -155,7 +156,7 @@ impl<'a> Builder<'a> {
                 side = HostOrDevice::Device(kind);
             }
         }
-        let (inputs, targets) = dependences.into_iter().unzip();
+        let (inputs, targets): (Few<_>, _) = dependences.into_iter().unzip();
         let id = self.add(Class::Offload(targets), inputs, output, reasons);
         self.graph.actions[id].side = side;
         id

@@ -131,7 +131,7 @@ fn gather(b: &mut Builder, devices: &[Pipeline]) -> Option<(ActionId, OffloadTar
     } else {
         None
     };
-    let parts = devices.iter().map(|device| bind(b, device)).collect();
+    let parts = Vec::from_iter(devices.iter().map(|device| bind(b, device)));
     let asked = Rule::NewDriver.given(settings.new_driver);
     Some(match fatbin {
         Some(fatbin) => {

@@ -102,7 +102,7 @@ impl<'a> OldDriver<'_, 'a> {
         host.head = self.b.add(Class::Unbundle(dependents), vec![host.head], file, why);
         let part = |device: &'a Device| {
             let reasons = [&device.reasons[..], &host.reasons].concat();
-            Pipeline { head: host.head, device: Some(device), reasons }
+            Pipeline { head: host.head, device: Some(device), reasons: reasons.into() }
         };
         self.devices.iter().map(part).collect()
     }
@@ -239,7 +239,7 @@ impl<'a> OldDriver<'_, 'a> {
                 let reasons = device.reasons.clone();
                 let why = [why(Rule::DeviceLink), reasons.clone()].concat();
                 let head = self.b.add(Class::Link, objects, output, why);
-                let linked = Pipeline { head, device: Some(device), reasons };
+                let linked = Pipeline { head, device: Some(device), reasons: reasons.into() };
                 images.push(self.b.bind(&linked, Rule::BindDevice));
             }
         }

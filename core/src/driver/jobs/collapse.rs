@@ -4,6 +4,7 @@
 //! reaches back from its last action for as long as the phases follow each other, the tool can do
 //! them, and nothing else needs the file that would have come between.
 
+use crate::driver::Few;
 use crate::driver::action::{ActionGraph, ActionId, Class};
 use crate::driver::args::CommandLine;
 use crate::driver::reason::{Reason, Rule};
@@ -47,7 +48,7 @@ pub struct Collapse {
     /// In the order that they happen.
     pub actions: Vec<ActionId>,
     /// The offload actions in between, whose other side the job also reads.
-    pub crossed: Vec<ActionId>,
+    pub crossed: Few<ActionId>,
     /// The action before the first, and why it was left out.
     pub apart: Option<(ActionId, Reason)>,
 }
@@ -61,20 +62,22 @@ impl Collapse {
     ) -> Result<Self, NoTool> {
         let rules = Rules { graph, limits, toolchain };
         let on_device = graph[last].side.device().is_some();
-        let (mut actions, mut crossed, mut apart) = (vec![last], Vec::new(), None);
+        let (mut actions, mut crossed, mut apart) = (Vec::with_capacity(4), Few::new(), None);
+        actions.push(last);
         let (mut first, mut chooser) = (last, last);
         while let Some((earlier, offload)) = rules.phase_before(first, on_device) {
             if let Some(reason) = rules.obstacle(earlier) {
                 apart = Some((earlier, reason));
                 break;
             }
-            actions.insert(0, earlier);
+            actions.push(earlier);
             crossed.extend(offload);
             first = earlier;
             if graph[earlier].class != Class::Preprocess {
                 chooser = earlier;
             }
         }
+        actions.reverse();
         Ok(Self { tool: rules.tool(chooser)?, actions, crossed, apart })
     }
 }

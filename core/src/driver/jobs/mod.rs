@@ -9,10 +9,10 @@ mod collapse;
 mod names;
 
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use self::collapse::{Collapse, Limits};
 use self::names::Namer;
-use super::Name;
 use super::action::{ActionGraph, ActionId, Class};
 use super::args::CommandLine;
 use super::file_type::FileType;
@@ -21,6 +21,7 @@ use super::reason::Reason;
 use super::settings::Settings;
 use super::toolchain::Toolchain;
 use super::triple::Triple;
+use super::{Few, Name};
 use crate::text::Diagnostic;
 
 /// A job's position in the order of running.
@@ -47,11 +48,11 @@ pub struct Job {
     /// The tool, as `-ccc-print-bindings` names it.
     pub tool: Name,
     /// What it reads.
-    pub inputs: Vec<File>,
+    pub inputs: Few<File>,
     /// What it writes. Only an unbundler has more than one.
-    pub outputs: Vec<File>,
+    pub outputs: Few<File>,
     /// The jobs that make its inputs.
-    pub needs: Vec<JobId>,
+    pub needs: Few<JobId>,
     /// The actions that it does, in order.
     pub actions: Vec<ActionId>,
     /// An action just before it that clang could have done in the same process, and why not here.
@@ -81,7 +82,8 @@ pub(super) fn bind(
         namer: Namer::new(line, settings, graph, is_universal)?,
         toolchains: FxHashMap::default(),
         jobs: Vec::new(),
-        made: FxHashMap::default(),
+        tools: FxHashMap::default(),
+        made: vec![SmallVec::new(); graph.actions.len()],
     };
     let target = OffloadTarget { device: None, triple: settings.host.normalized(), arch: None };
     let context = Context { target, is_result: true, names_arch: is_universal };
@@ -110,7 +112,8 @@ struct Product {
     job: Option<JobId>,
 }
 
-type Products = Result<Vec<Product>, Diagnostic>;
+/// Most actions have one.
+type Products = SmallVec<[Product; 1]>;
 
 struct Binder<'a> {
     line: &'a CommandLine,
@@ -119,20 +122,20 @@ struct Binder<'a> {
     namer: Namer<'a>,
     toolchains: FxHashMap<(Name, Option<OffloadKind>), Toolchain>,
     jobs: Vec<Job>,
-    /// No action is done twice for one target.
-    made: FxHashMap<(ActionId, OffloadTarget), Vec<Product>>,
+    tools: FxHashMap<&'static str, Name>,
+    /// What each action has made for each target. No action is done twice for one.
+    made: Vec<SmallVec<[(OffloadTarget, Products); 1]>>,
 }
 
 impl Binder<'_> {
     /// The files that stand for an action's output, after adding the jobs that make them.
-    fn products(&mut self, id: ActionId, context: &Context) -> Products {
+    fn products(&mut self, id: ActionId, context: &Context) -> Result<Products, Diagnostic> {
         let action = &self.graph[id];
         if let Class::Input { name, is_file } = &action.class {
             let file = if *is_file { File::Path(name.clone()) } else { File::LinkerOption };
-            return Ok(vec![Product { file, origin: name.clone(), job: None }]);
+            return Ok(smallvec![Product { file, origin: name.clone(), job: None }]);
         }
-        let key = (id, context.target.clone());
-        if let Some(made) = self.made.get(&key) {
+        if let Some(made) = self.made(id, &context.target) {
             return Ok(made.clone());
         }
         let products = match &action.class {
@@ -147,15 +150,19 @@ impl Binder<'_> {
                 self.products(action.inputs[0], &Context { target, ..*context })?
             }
             Class::Offload(_) => self.through_offload(id, context)?,
-            _ => self.run(id, context, Vec::new())?,
+            _ => self.run(id, context, Products::new())?,
         };
-        self.made.insert(key, products.clone());
+        self.made[id].push((context.target.clone(), products.clone()));
         Ok(products)
+    }
+
+    fn made(&self, id: ActionId, target: &OffloadTarget) -> Option<&Products> {
+        self.made[id].iter().rfind(|made| made.0 == *target).map(|made| &made.1)
     }
 
     /// An offload action makes no job. With devices alone it stands for their files. Between host
     /// and device it stands for the side that asks, whose job also reads the other side's files.
-    fn through_offload(&mut self, id: ActionId, context: &Context) -> Products {
+    fn through_offload(&mut self, id: ActionId, context: &Context) -> Result<Products, Diagnostic> {
         let on_device = context.target.device.is_some();
         let action = &self.graph[id];
         let has_host = action.dependences().any(|(_, target)| target.device.is_none());
@@ -164,16 +171,21 @@ impl Binder<'_> {
             return self.dependences(id, true, context.is_result);
         };
         let others = self.dependences(id, !on_device, false)?;
-        match self.made.get(&(own, context.target.clone())) {
-            Some(made) if !on_device => Ok([made.clone(), others].concat()),
+        match self.made(own, &context.target) {
+            Some(made) if !on_device => Ok(made.iter().cloned().chain(others).collect()),
             _ => self.run(own, context, others),
         }
     }
 
     /// The files of an offload action's device dependences, or of its host dependence.
-    fn dependences(&mut self, id: ActionId, of_devices: bool, is_result: bool) -> Products {
+    fn dependences(
+        &mut self,
+        id: ActionId,
+        of_devices: bool,
+        is_result: bool,
+    ) -> Result<Products, Diagnostic> {
         let graph = self.graph;
-        let mut products = Vec::new();
+        let mut products = Products::new();
         for (input, target) in graph[id].dependences() {
             if target.device.is_some() == of_devices {
                 let arch = if of_devices { &target.arch } else { &graph[input].arch };
@@ -191,7 +203,12 @@ impl Binder<'_> {
     }
 
     /// Adds the job that ends with this action, after the jobs that it needs.
-    fn run(&mut self, id: ActionId, context: &Context, mut extra: Vec<Product>) -> Products {
+    fn run(
+        &mut self,
+        id: ActionId,
+        context: &Context,
+        mut extra: Products,
+    ) -> Result<Products, Diagnostic> {
         let graph = self.graph;
         let action = &graph[id];
         let toolchain = self.toolchain(&context.target);
@@ -207,7 +224,7 @@ impl Binder<'_> {
             is_result: context.is_result && only_looks,
             names_arch: context.names_arch,
         };
-        let mut inputs = Vec::new();
+        let mut inputs = Products::new();
         for &input in &graph[collapse.actions[0]].inputs {
             inputs.extend(self.products(input, &below)?);
         }
@@ -217,23 +234,23 @@ impl Binder<'_> {
         let job = Some(self.jobs.len());
         let product = |file: &File| Product { file: file.clone(), origin: origin.clone(), job };
         let outputs = self.namer.outputs(id, &origin, context);
-        let mut products = vec![product(&outputs[0])];
+        let mut products = smallvec![product(&outputs[0])];
         if let Class::Unbundle(dependents) = &action.class {
             for (dependent, file) in dependents.iter().zip(&outputs) {
                 // Clang does not recognise the devices' parts from a run that the host asked for,
                 // and unbundles again.
                 if context.target.device.is_some() {
-                    self.made.insert((id, dependent.clone()), vec![product(file)]);
+                    self.made[id].push((dependent.clone(), smallvec![product(file)]));
                 }
                 if *dependent == context.target {
-                    products = vec![product(file)];
+                    products = smallvec![product(file)];
                 }
             }
         }
         self.jobs.push(Job {
             triple: context.target.triple.clone(),
             arch: context.target.arch.clone(),
-            tool: collapse.tool.into(),
+            tool: self.tools.entry(collapse.tool).or_insert_with(|| collapse.tool.into()).clone(),
             needs: inputs.iter().filter_map(|input| input.job).collect(),
             inputs: inputs.into_iter().map(|input| input.file).collect(),
             outputs,

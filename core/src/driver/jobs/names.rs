@@ -3,7 +3,10 @@
 //! A result is named by `-o`, or else after its source. Anything else is a temporary file, unless
 //! `-save-temps` keeps it; then its name tells the side and the architecture, so that no two clash.
 
+use smallvec::smallvec;
+
 use super::{Context, File};
+use crate::driver::Few;
 use crate::driver::action::{Action, ActionGraph, ActionId, Class};
 use crate::driver::args::CommandLine;
 use crate::driver::file_type::{FileType, Phase};
@@ -58,7 +61,7 @@ impl<'a> Namer<'a> {
     }
 
     /// The files that the job ending with this action writes. `origin` is its source's path.
-    pub fn outputs(&self, id: ActionId, origin: &str, context: &Context) -> Vec<File> {
+    pub fn outputs(&self, id: ActionId, origin: &str, context: &Context) -> Few<File> {
         let action = &self.graph[id];
         let file = |context: &Context, side: Option<HostOrDevice>| {
             File::Path(self.path(action, origin, context, side).into())
@@ -75,7 +78,7 @@ impl<'a> Namer<'a> {
             HostOrDevice::Device(_) => true,
             HostOrDevice::Host(kinds) => !kinds.is_empty() && !context.is_result,
         };
-        vec![match action.output {
+        smallvec![match action.output {
             FileType::Nothing => File::Nothing,
             _ => file(context, needs_prefix.then_some(action.side)),
         }]

@@ -4,6 +4,7 @@
 //! # "x86_64-unknown-linux-gnu" - "GNU::Linker", inputs: ["a.o", (input arg)], output: "a.out"
 //! ```
 
+use crate::driver::Few;
 use crate::driver::jobs::{File, Job};
 use crate::text::Diagnostic;
 
@@ -68,8 +69,8 @@ fn job(line: &str) -> Option<Job> {
     Some(Job { triple: triple.into(), tool: tool.into(), inputs, outputs, ..Job::default() })
 }
 
-fn files(mut list: &str) -> Option<Vec<File>> {
-    let mut files = Vec::new();
+fn files(mut list: &str) -> Option<Few<File>> {
+    let mut files = Few::new();
     while !list.is_empty() {
         let (file, rest) = if let Some(rest) = list.strip_prefix(LINKER_OPTION) {
             (File::LinkerOption, rest)

@@ -142,7 +142,7 @@ fn action(class: &str, rest: &str) -> Option<Action> {
         unknown_output: known.is_none().then(|| output.into()),
         side: HostOrDevice::from_prefix(side)?,
         arch,
-        ..Action::new(class, inputs, known.unwrap_or(FileType::Unknown))
+        ..Action::new(class, inputs.into(), known.unwrap_or(FileType::Unknown))
     })
 }
 

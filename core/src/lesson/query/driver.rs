@@ -53,8 +53,8 @@ fn is_for_device(action: &Action, arch: &str) -> bool {
 
 fn inputs(run: &Run, pick: Pick) -> Vec<Pick> {
     let ids = match pick.level {
-        Level::Actions => action(run, pick).map(|action| action.inputs.clone()),
-        Level::Jobs => run.jobs.get(pick.id).map(|job| job.needs.clone()),
+        Level::Actions => action(run, pick).map(|action| action.inputs.to_vec()),
+        Level::Jobs => run.jobs.get(pick.id).map(|job| job.needs.to_vec()),
     };
     picks(pick.level, ids.unwrap_or_default())
 }

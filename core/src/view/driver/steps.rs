@@ -149,7 +149,7 @@ fn action_steps(run: &Run) -> Vec<PlanStep> {
             product: if sources.is_empty() { detail.clone() } else { action.output_name().into() },
             detail,
             sources,
-            inputs: action.inputs.clone(),
+            inputs: action.inputs.to_vec(),
             causes: spans(run, &action.reasons),
         });
     }
@@ -212,7 +212,7 @@ fn job_step(run: &Run, job: &Job, actions: &[PlanStep]) -> PlanStep {
         product: output.iter().flat_map(|name| name.rsplit('.').next()).collect(),
         detail: output.unwrap_or_else(|| "no output".into()),
         sources: job.inputs.iter().filter_map(path).filter(|path| !made.contains(path)).collect(),
-        inputs: job.needs.clone(),
+        inputs: job.needs.to_vec(),
         causes: spans(run, reasons.chain(job.apart.as_ref().map(|(_, why)| why))),
     }
 }
