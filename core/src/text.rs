@@ -62,6 +62,19 @@ impl ByteSet {
         Self(table)
     }
 
+    pub const fn complement(mut self) -> Self {
+        let mut byte = 0;
+        while byte < self.0.len() {
+            self.0[byte] = !self.0[byte];
+            byte += 1;
+        }
+        self
+    }
+
+    pub fn has(&self, byte: u8) -> bool {
+        self.0[usize::from(byte)]
+    }
+
     /// Whether a text has any member.
     pub fn is_in(&self, text: &str) -> bool {
         self.find(text.as_bytes(), 0) < text.len()
@@ -70,7 +83,7 @@ impl ByteSet {
     /// The offset of the first member at or after `from`, or else the length.
     #[inline]
     pub fn find(&self, bytes: &[u8], mut from: usize) -> usize {
-        let is_member = |byte: &u8| self.0[usize::from(*byte)];
+        let is_member = |&byte: &u8| self.has(byte);
         // A loop of a fixed length is unrolled, and tests for the end of the text only once.
         while let Some(chunk) = bytes[from..].first_chunk::<16>() {
             match chunk.iter().position(is_member) {

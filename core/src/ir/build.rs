@@ -5,7 +5,7 @@
 
 use smol_str::SmolStr;
 
-use cranelift_entity::EntityList;
+use cranelift_entity::{EntityList, EntityRef};
 
 use super::{
     Block, BlockData, Condition, Definition, Edge, EdgeData, Ir, Name, Op, OpData, Region, Use,
@@ -110,11 +110,18 @@ impl Ir {
         self.ops[op].operands.push(place, &mut self.pools.uses);
     }
 
+    /// Makes `op` take these values as its next operands.
+    pub fn add_operands(&mut self, op: Op, values: &[Value]) {
+        let first = self.uses.len();
+        values.iter().for_each(|&value| _ = self.new_use(op, value));
+        self.ops[op].operands.extend((first..self.uses.len()).map(Use::new), &mut self.pools.uses);
+    }
+
     /// Gives `terminator` one more successor.
     pub fn add_edge(&mut self, terminator: Op, target: Block, condition: Condition) -> Edge {
         let arguments = EntityList::new();
         let edge = self.edges.push(EdgeData { terminator, target, condition, arguments });
-        self.block_edges.insert(target, edge, None);
+        self.block_edges.push(target, edge);
         self.ops[terminator].edges.push(edge, &mut self.pools.edges);
         edge
     }
@@ -127,7 +134,7 @@ impl Ir {
 
     fn new_use(&mut self, user: Op, value: Value) -> Use {
         let place = self.uses.push(UseData { user, value });
-        self.value_uses.insert(value, place, None);
+        self.value_uses.push(value, place);
         place
     }
 }

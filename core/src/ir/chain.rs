@@ -82,10 +82,22 @@ impl<Owner: Id, Item: Id> Chains<Owner, Item> {
             return;
         }
         self.remove(item);
-        let previous = next.map_or_else(|| self.last(owner), |next| self.previous(next));
+        let Some(next) = next else { return self.push(owner, item) };
         self.links[item].owner = owner.into();
-        self.join(owner, previous, Some(item));
-        self.join(owner, Some(item), next);
+        self.join(owner, self.previous(next), Some(item));
+        self.join(owner, Some(item), Some(next));
+    }
+
+    /// Adds an item that is in no list to the end of `owner`'s.
+    #[inline]
+    pub fn push(&mut self, owner: Owner, item: Item) {
+        let ends = &mut self.ends[owner];
+        let previous = std::mem::replace(&mut ends.last, item.into());
+        match previous.expand() {
+            Some(previous) => self.links[previous].next = item.into(),
+            None => ends.first = item.into(),
+        }
+        self.links[item] = Link { owner: owner.into(), previous, next: None.into() };
     }
 
     /// Takes `item` out of its list, if it is in one.

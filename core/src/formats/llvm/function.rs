@@ -1,9 +1,9 @@
 //! A function's body: its names, its blocks, and going on after a fault.
 
-use std::borrow::Cow;
 use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smol_str::SmolStr;
 
 use super::attributes::Flags;
 use super::globals::{Header, Parameter};
@@ -284,7 +284,7 @@ impl<'a> Reader<'a> {
         });
         if let Some(instruction) = instruction {
             let name =
-                opcode.map_or_else(|| Cow::Owned(first.word().to_owned()), |known| known.0.into());
+                opcode.map_or_else(|| first.word().into(), |known| SmolStr::new_static(known.0));
             if !self.edges.is_empty() || opcode.is_some_and(|(_, form)| Form::ends_block(form)) {
                 self.open_block = None;
             }
@@ -297,14 +297,14 @@ impl<'a> Reader<'a> {
     fn append(
         &mut self,
         block: Block,
-        name: Cow<'static, str>,
+        name: SmolStr,
         start: usize,
         result: Option<Span>,
         instruction: Instruction,
     ) {
         let op = self.ir.new_op(name, self.parser.lexer.span_from(start));
         self.ir.place_op(op, block, None);
-        self.operands.iter().for_each(|&operand| self.ir.add_operand(op, operand));
+        self.ir.add_operands(op, &self.operands);
         self.edges
             .iter()
             .for_each(|&(target, condition)| _ = self.ir.add_edge(op, target, condition));

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use super::keywords;
 use super::types::Type;
-use crate::text::{Diagnostic, Span, quoted};
+use crate::text::{ByteSet, Diagnostic, Span, quoted};
 
 pub(super) type Parse<T> = Result<T, Box<Diagnostic>>;
 
@@ -94,16 +94,9 @@ pub(crate) fn plain(text: &str) -> String {
     String::from_utf8_lossy(&unquote(text)).into_owned()
 }
 
-const IN_NAME: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < 128 {
-        table[byte as usize] =
-            u8::is_ascii_alphanumeric(&byte) || matches!(byte, b'_' | b'.' | b'$' | b'-');
-        byte += 1;
-    }
-    table
-};
+const IN_NAME: ByteSet =
+    ByteSet::of(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$-");
+const AFTER_NAME: ByteSet = IN_NAME.complement();
 
 /// A place in the text, and the token that is there.
 #[derive(Clone, Copy)]
@@ -143,18 +136,18 @@ impl<'a> Lexer<'a> {
         self.start = at;
         let second = || bytes.get(at + 1).copied().unwrap_or(0);
         (self.kind, self.end) = match first {
-            b',' => (LlvmToken::Mark(first), at + 1),
+            b',' | b'=' | b'(' | b')' | b'[' | b']' => (LlvmToken::Mark(first), at + 1),
             b'a'..=b'z' => or_label(bytes, LlvmToken::Word, word_end(bytes, at + 1)),
             b'%' => (LlvmToken::Local, name_end(bytes, at + 1)),
             b'@' => (LlvmToken::Global, name_end(bytes, at + 1)),
-            b'!' if IN_NAME[second() as usize] || second() == b'\\' => {
+            b'!' if IN_NAME.has(second()) || second() == b'\\' => {
                 (LlvmToken::Metadata, metadata_name_end(bytes, at + 1))
             }
             b'#' => (LlvmToken::Hash, word_end(bytes, at + 1)),
             b'$' if second() == b'"' => (LlvmToken::Word, name_end(bytes, at + 1)),
             b'"' => or_label(bytes, LlvmToken::String, string_end(bytes, at)),
             b'0'..=b'9' | b'-' | b'+' => or_label(bytes, LlvmToken::Number, number_end(bytes, at)),
-            _ if IN_NAME[first as usize] => or_label(bytes, LlvmToken::Word, word_end(bytes, at)),
+            _ if IN_NAME.has(first) => or_label(bytes, LlvmToken::Word, word_end(bytes, at)),
             _ => (LlvmToken::Mark(first), self.source.ceil_char_boundary(at + 1)),
         };
     }
@@ -355,11 +348,9 @@ pub(super) fn string_end(bytes: &[u8], at: usize) -> usize {
 }
 
 /// Where the run of a name's characters from `at` ends.
-pub(crate) fn word_end(bytes: &[u8], mut at: usize) -> usize {
-    while bytes.get(at).is_some_and(|&byte| IN_NAME[byte as usize]) {
-        at += 1;
-    }
-    at
+#[inline]
+pub(crate) fn word_end(bytes: &[u8], at: usize) -> usize {
+    AFTER_NAME.find(bytes, at)
 }
 
 /// The name of a kind of metadata has no quotes, but may have escapes such as `\37`.
