@@ -1,10 +1,12 @@
+mod kernels;
+mod memory;
+
 use super::*;
 use crate::session::Open;
 use crate::session::what_if::WhatIf;
 use crate::view::graph::overlay::Shade;
 use crate::view::panel::{Piece, Section};
 use crate::view::selection::Target;
-use crate::view::stepping::{ObjectRows, Touch};
 
 /// Steps 1 to 4 are in `main`, 5 enters the loop, and each iteration has 8.
 const SUM: &str = r#"
@@ -57,23 +59,6 @@ deeper:
   ret i32 %product
 one:
   ret i32 1
-}
-"#;
-
-/// Each thread writes the word `stride` times its index, and reads the first.
-const KERNEL: &str = r#"
-target triple = "nvptx64-nvidia-cuda"
-@tile = addrspace(3) global [4096 x i32] undef
-declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()
-define ptx_kernel void @k(ptr %out, i32 %stride) {
-  %x = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
-  %index = mul i32 %x, %stride
-  %at = getelementptr i32, ptr addrspace(3) @tile, i32 %index
-  store i32 %x, ptr addrspace(3) %at
-  %first = load i32, ptr addrspace(3) @tile
-  %to = getelementptr i32, ptr %out, i32 %index
-  store i32 %first, ptr %to
-  ret void
 }
 "#;
 
@@ -200,73 +185,6 @@ fn moves_stop_only_in_the_function_on_screen() {
 }
 
 #[test]
-fn the_panel_shows_memory_calls_and_output() {
-    let mut viewer = sum_from_main();
-    let view = viewer.at(17);
-    let cells = view.memory.objects[0].rows[0].1.iter().map(|it| (it.text.as_str(), it.touch));
-    assert_eq!(Vec::from_iter(cells), [("7", None), ("5", Some(Touch::Read))]);
-    assert_eq!(
-        view.sections[0].to_string(),
-        "Call stack\n  sum\n  main at `%r = call i32 @sum(ptr %a, i32 2)`\n"
-    );
-    assert_eq!(viewer.at(3).memory.objects[0].rows[0].1[0].touch, Some(Touch::Written));
-    assert_eq!(viewer.at(22).sections.len(), 1);
-    assert_eq!(viewer.at(23).sections[1].to_string(), "Output\n    12\n");
-}
-
-/// The name, the shape and the cells of each object at a step.
-fn objects(view: StepView) -> Vec<String> {
-    let object = |it: ObjectRows| {
-        let cells = it.rows.into_iter().flat_map(|row| row.1).map(|cell| cell.text);
-        format!("{} ({}) {}", it.name, it.about, Vec::from_iter(cells).join(" "))
-    };
-    view.memory.objects.into_iter().map(object).collect()
-}
-
-#[test]
-fn objects_of_the_heap_are_told_apart_and_take_the_types_that_the_run_uses() {
-    let list = "
-declare ptr @malloc(i64)
-@_ZZ4pushfE4head = global ptr null
-define void @push(float %x) {
-  %node = call ptr @malloc(i64 16)
-  store float %x, ptr %node
-  %link = getelementptr i8, ptr %node, i64 8
-  %old = load ptr, ptr @_ZZ4pushfE4head
-  store ptr %old, ptr %link
-  store ptr %node, ptr @_ZZ4pushfE4head
-  ret void
-}
-define void @main() {
-  call void @push(float 1.5)
-  call void @push(float 2.5)
-  %shorts = call ptr @malloc(i64 8)
-  store i64 0, ptr %shorts
-  store i16 7, ptr %shorts
-  ret void
-}";
-    let mut viewer = Viewer::new(list, "main", &[]);
-    assert_eq!(
-        objects(viewer.at(Step::MAX)),
-        [
-            "@head (ptr, global) &%node#2",
-            "%node (struct, heap) {1.5, null}",
-            "%node#2 (struct, heap) {2.5, &%node}",
-            "%shorts (4 × i16, heap) 7 0 0 0"
-        ]
-    );
-    assert_eq!(viewer.at(7).now.to_string(), "Ran `store ptr %node, ptr @head` in push.");
-}
-
-#[test]
-fn a_long_array_is_shown_where_it_is_used_until_it_is_expanded() {
-    let mut viewer = Viewer::new(SUM, "sum", &["[0..40]", "40"]);
-    assert_eq!(objects(viewer.at(300)), ["%p (40 × i32, argument) 32 33 34 35 36 37 38 39"]);
-    viewer.attention.expanded = Some("%p".into());
-    assert!(objects(viewer.at(300))[0].contains("argument) 0 1 2 "));
-}
-
-#[test]
 fn each_call_of_a_recursion_has_its_own_values() {
     let mut viewer = Viewer::new(SUM, "factorial", &["2"]);
     assert_eq!(viewer.tag(4, "%small ="), "= false", "the call is a step of the caller");
@@ -354,34 +272,4 @@ fn predictions_are_answered_from_a_step() {
     assert_eq!(predict(15, Prediction::Value("%t".into())), None);
     assert_eq!(predict(8, Prediction::NextBlock).as_deref(), Some("loop"));
     assert_eq!(predict(9, Prediction::NextBlock).as_deref(), Some("exit"));
-}
-
-/// With a stride of `s` words, a warp's 32 threads share `32 / gcd(s, 32)` banks.
-#[test]
-fn a_warp_shows_its_banks_and_sectors() {
-    for (stride, ways, sectors) in [(1, 1, 4), (2, 2, 8), (32, 32, 32), (33, 1, 32)] {
-        let mut viewer = Viewer::new(KERNEL, "k", &["i32[0; 4096]", &stride.to_string()]);
-        viewer.run.input.block = "32".into();
-        let banks = viewer.ask(0, Some("store i32 %x")).step.unwrap().warp.unwrap();
-        let loads = Vec::from_iter(banks.units.iter().map(|it| it.load).filter(|&it| it > 0));
-        assert_eq!(loads, vec![ways; 32 / ways as usize]);
-        assert_eq!(banks.links[3], (3, 3 * stride % 32));
-        assert_eq!(viewer.tag(0, "store i32 %x").contains("-way bank conflict"), ways > 1);
-        assert_eq!(
-            viewer.ask(7, Some("store i32 %first")).step.unwrap().warp.unwrap().units.len(),
-            sectors
-        );
-    }
-}
-
-#[test]
-fn a_thread_stops_at_its_own_steps_and_a_race_leads_to_its_step() {
-    let mut viewer = Viewer::new(KERNEL, "k", &["", "1"]);
-    (viewer.run.input.block, viewer.run.thread) = ("64".into(), 40);
-    assert_eq!(viewer.stops(Direction::Forward, Stride::Operation, None), Vec::from_iter(9..=16));
-    assert_eq!(viewer.tag(9, "%x ="), "= 40");
-    let findings = viewer.at(0).findings[0].to_string();
-    assert!(findings.contains("[Race]") && findings.contains("See step 5."), "{findings}");
-    viewer.run.input.block = "wide".into();
-    assert!(viewer.ask(0, None).step.unwrap_err().contains("such as 32,8"));
 }
