@@ -1,22 +1,23 @@
 //! Opening a lesson, and moving through it. Each step is a draft of its own, so Back works.
 
+mod outputs;
+
 use cutaway_core::lesson::{
-    self, Choices, Entry, FindChoices, FindMissing, Judge, LessonOutline, Progress, QuestionKind,
-    ReadLesson, SceneOutline, SetUp, Verdict,
+    self, Choices, Entry, FindChoices, Judge, LessonOutline, Progress, QuestionKind, ReadLesson,
+    SetUp, Verdict,
 };
 use cutaway_core::settings as key;
 use cutaway_core::view::panel::Tone;
-use cutaway_core::workspace::{
-    Compilation, CompileRequest, Extra, Focus, Input, OpenLesson, Recorded, Want, Workspace,
-};
+use cutaway_core::workspace::{Focus, OpenLesson, Recorded, Workspace};
 
-use super::{compiles, history, opening, sharing};
+use self::outputs::{outputs_of, recorded_by_site};
+use super::{history, opening, sharing};
 use crate::effect::Effect;
 use crate::event::LessonEvent;
 use crate::protocol::{Task, TaskResult};
 use crate::shared::Shared;
 use crate::state::{
-    Check, Dialog, Document, Freshness, Missing, Opening, Outcome, Provenance, State, optional,
+    Check, Dialog, Document, Freshness, Missing, Opening, Outcome, State, optional,
 };
 
 pub fn apply(state: &mut State, event: LessonEvent) {
@@ -139,76 +140,6 @@ fn set_up(state: &mut State, open: &OpenLesson, solved: bool) -> Outcome<Documen
         workspace.focus = focus;
     }
     Ok(Document::new(workspace, provenance.unwrap_or_default()))
-}
-
-fn recorded_by_site(state: &mut State, open: &OpenLesson) -> Outcome<Vec<Recorded>> {
-    match open.name.as_deref().and_then(lesson::outputs_path) {
-        Some(path) if state.site.saved_workspace.is_none() => {
-            Ok(optional(state.resources.json(&path))?.unwrap_or_default())
-        }
-        _ => Ok(Vec::new()),
-    }
-}
-
-/// Recorded outputs come first, since the text was written for them. But nobody vouches for those
-/// that a link carries, so they give way to the same compiler's own.
-fn outputs_of(
-    state: &mut State,
-    open: &OpenLesson,
-    of_site: &[Recorded],
-    scene: &SceneOutline,
-) -> Outcome<(Compilation, Provenance)> {
-    let [own, carried] = [of_site, &open.outputs].map(|all| Recorded::find(all, &scene.input));
-    match (own, carried) {
-        (Some(own), _) if carried.is_none_or(|it| it == own) => Ok((own.clone(), Provenance::Here)),
-        (_, Some(carried)) => {
-            Ok(match optional(compile(state, open, scene, Some(&carried.compiler.id)))? {
-                Some(fresh) => (fresh, Provenance::Here),
-                None => (carried.clone(), Provenance::Foreign),
-            })
-        }
-        (_, None) => Ok((compile(state, open, scene, None)?, Provenance::Here)),
-    }
-}
-
-fn compile(
-    state: &mut State,
-    open: &OpenLesson,
-    scene: &SceneOutline,
-    compiler: Option<&str>,
-) -> Outcome<Compilation> {
-    state.site.server.as_ref().ok_or("a step needs a compiler, and this page has no server")?;
-    let input = Input { compiler: compiler.map(str::to_owned), ..scene.input.clone() };
-    let request = CompileRequest::new(input.clone(), Want::Compile);
-    let mut compilation = Compilation::clone(&*state.resources.step_compiles.want(request)?);
-    let extras = missing(state, open, scene, &compilation)?;
-    let answers = extras.iter().map(|it| state.resources.step_compiles.want(it.request(&input)));
-    for (extra, answer) in extras.iter().zip(Vec::from_iter(answers)) {
-        let output = answer.and_then(|answer| compiles::only_output(&answer).cloned());
-        match extra.want {
-            Want::Timeline { .. } => compilation.outputs.push(output?),
-            // The view that shows it says why it is not there.
-            _ => compilation.outputs.extend(optional(output)?),
-        }
-    }
-    Ok(compilation)
-}
-
-/// The extras that a scene needs, and that a compilation lacks.
-fn missing(
-    state: &mut State,
-    open: &OpenLesson,
-    scene: &SceneOutline,
-    compilation: &Compilation,
-) -> Outcome<Vec<Extra>> {
-    if !scene.needs_extras {
-        return Ok(Vec::new());
-    }
-    let task = FindMissing::new(&open.text, scene, compilation);
-    match state.resources.tasks.want(Task::FindMissing(task))? {
-        TaskResult::Missing(extras) => Ok(extras),
-        _ => Ok(Vec::new()),
-    }
 }
 
 /// Gives a lesson the outputs of all its steps, so that a link to it needs no compiler.
