@@ -138,6 +138,22 @@ int main(void) { printf("%d\\n", squares(4)); }
   await expect(run.bar).toContainText("It returned 55");
 });
 
+test("at an early step of the timeline, a run goes through callees that are later inlined", async ({ app, server }) => {
+  await app.visit(server.url);
+  await app.open("cubes.c", `static int cube(int x) { return x * x * x; }
+int cubes(int n) { return cube(n) + cube(n + 1); }
+`);
+  const run = new Run(app);
+  await run.start();
+  await run.give("%n", "2");
+  await expect(run.bar).toContainText("It returned 35");
+  await app.timeline.press("Home");
+  await expect(app.inspector).toContainText("as they were at the first step");
+  await run.button("To the end").click();
+  await expect(run.row("%call1 = call")).toHaveAttribute("data-tag", "= 27");
+  await expect(run.bar).toContainText("It returned 35");
+});
+
 test("a tiled multiplication shows its bank conflict, and none once the tile is padded", async ({ app, server }) => {
   await app.visit(server.url);
   await app.example(/A bank conflict/);

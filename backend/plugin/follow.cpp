@@ -21,6 +21,9 @@ namespace {
 
 cl::opt<std::string> Followed("cutaway-follow", cl::desc("The function to dump when it changes"));
 
+// A module of up to so many instructions is first dumped whole, for the bodies of the callees.
+constexpr unsigned SmallModule = 10000;
+
 template <typename Unit> const Unit *as(const Any &IR) {
   auto *Pointer = any_cast<const Unit *>(&IR);
   return Pointer ? *Pointer : nullptr;
@@ -48,7 +51,9 @@ public:
   void before(StringRef Pass, const Any &IR) {
     if (!Home && as<Module>(IR)) {
       Home = const_cast<Module *>(as<Module>(IR));
-      errs() << "*** IR Dump At Start ***\n" << takeChange();
+      StringRef Dump = takeChange();
+      bool IsWhole = !Dump.empty() && Home->getInstructionCount() <= SmallModule;
+      errs() << "*** IR Dump At Start ***\n" << (IsWhole ? print(*Home) : Dump.str());
     }
     Run &Started = Runs.emplace_back();
     Started.IsWatched = Home && !isManager(Pass) && mayChangeFunction(IR);

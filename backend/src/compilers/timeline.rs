@@ -184,7 +184,7 @@ fn record(
         ));
     }
     let gaps = recorder.gaps(&String::from_utf8_lossy(&ran.stdout));
-    let Timeline { steps, cut_short, .. } = recorder.finish();
+    let Timeline { steps, cut_short, callees, .. } = recorder.finish();
     let cut_short = failure.unwrap_or(cut_short);
     let yaml = job.read(REMARKS_FILE).unwrap_or_default();
     let records = remarks::read(&String::from_utf8_lossy(&yaml));
@@ -192,7 +192,8 @@ fn record(
     let remarks = Vec::from_iter(own.filter_map(remarks::Record::to_remark));
     journal.note(|| Progress::End { cut_short: cut_short.clone(), remarks: remarks.clone() })?;
     let steps = steps.into_iter().map(|step| portable(job, step)).collect();
-    let timeline = Timeline { function: function.to_owned(), steps, remarks, cut_short };
+    let callees = job.portable_ir(&callees);
+    let timeline = Timeline { function: function.to_owned(), steps, remarks, cut_short, callees };
     Ok(Recorded { timeline, gaps, has_crashed: ran.breach.is_none() && !ran.succeeded() })
 }
 

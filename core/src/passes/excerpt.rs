@@ -57,22 +57,27 @@ pub(super) fn definition(text: &str, function: &str) -> Option<String> {
 
 /// Something at the top level of a module.
 #[derive(Clone, Copy)]
-struct Entity<'a> {
+pub(super) struct Entity<'a> {
     /// With its sigil.
-    name: &'a str,
+    pub name: &'a str,
     /// With its line break.
-    text: &'a str,
+    pub text: &'a str,
     /// The line before a function that spells out its attributes.
     comment: &'a str,
 }
 
 impl Entity<'_> {
-    fn defines(&self, function: &str) -> bool {
-        self.text.starts_with("define ") && symbol(self.name) == function
+    /// Whether it is a function with its body.
+    pub fn is_definition(&self) -> bool {
+        self.text.starts_with("define ")
+    }
+
+    pub fn defines(&self, function: &str) -> bool {
+        self.is_definition() && symbol(self.name) == function
     }
 }
 
-fn entities(mut rest: &str) -> Vec<Entity<'_>> {
+pub(super) fn entities(mut rest: &str) -> Vec<Entity<'_>> {
     let (mut entities, mut comment) = (Vec::new(), "");
     while let Some(line) = rest.get(..line_end(rest)).filter(|line| !line.is_empty()) {
         let mut text = line;

@@ -8,6 +8,7 @@
 
 pub mod alignment;
 mod attribution;
+mod callees;
 mod delta;
 pub mod diff;
 mod evidence;

@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::attribution::{Attribution, Author, Run};
 use super::diff::{self, Line};
 use super::log::{Entry, Event, Header, entries};
-use super::{Comparison, Tally, Timeline, TimelineStep, Version, delta, evidence, excerpt, splice};
+use super::{
+    Comparison, Tally, Timeline, TimelineStep, Version, callees, delta, evidence, excerpt, splice,
+};
 
 /// The most that a timeline's deltas may take, in bytes.
 const MAX_BYTES: usize = 12 << 20;
@@ -236,6 +238,10 @@ impl Recorder {
             None => Author::Known(Run::default()),
         };
         self.note_gaps(&author, machine, text);
+        if self.timeline.steps.is_empty() && !machine {
+            let callees = callees::cut(dump.body, &self.timeline.function);
+            self.timeline.callees = callees.unwrap_or_default();
+        }
         let (Run { pass, unit }, candidates) = match author {
             Author::Known(run) => (run, None),
             Author::Among(passes) => (Run::default(), Some(passes)),

@@ -21,6 +21,9 @@ pub struct Timeline {
     pub remarks: Vec<Remark>,
     /// Why the steps end before the pipeline does; empty if they do not.
     pub cut_short: String,
+    /// The LLVM IR of the functions that it reaches, as the first step had them, unless that is large.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub callees: String,
 }
 
 /// One run of a pass, and the function as it left it.

@@ -71,6 +71,8 @@ pub struct Session {
     case_labels: Rc<CaseLabels>,
     /// The last run of the interpreter.
     recording: Option<interpreter::Recording>,
+    /// What that run is of, if it is a snapshot with its callees added.
+    linked: Option<Document>,
     textbook: Option<textbook::Recording>,
     /// The session of the assembly that was made of the module.
     assembly: Option<Box<Session>>,

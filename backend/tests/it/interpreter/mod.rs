@@ -6,6 +6,7 @@ mod kernels;
 mod mlir;
 mod programs;
 mod shaders;
+mod timeline;
 mod undefined;
 
 use std::path::{Path, PathBuf};

@@ -152,9 +152,11 @@ impl Session {
         let (document, state) = (self.document.as_ref()?, self.function.as_ref()?);
         self.recording.take_if(|it| !it.serves(&document.module, state.index, input));
         let last = self.passes.parked.as_ref().map(|parked| &*parked.module);
-        let recording = self
-            .recording
-            .get_or_insert_with(|| Recording::new(document, last, state.index, input));
+        let recording = self.recording.get_or_insert_with(|| {
+            self.linked = self.passes.with_callees(document);
+            Recording::new(document, self.linked.as_ref(), last, state.index, input)
+        });
+        let document = self.linked.as_ref().unwrap_or(document);
         Some((recording, FunctionContext { module: &*document.module, state }, document.lines()))
     }
 

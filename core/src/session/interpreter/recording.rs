@@ -21,6 +21,8 @@ pub(crate) struct Recording {
     /// The places among the module's functions of the first one, and of the one that was on screen.
     first: usize,
     shown: usize,
+    /// Whether the callees are from the timeline's first step.
+    is_linked: bool,
     /// There is none if the format does not say what its operations do.
     started: Option<(Rc<Program>, Start)>,
     /// The run, or the sentence that says why there is none.
@@ -31,9 +33,11 @@ pub(crate) struct Recording {
 
 impl Recording {
     /// Runs the function that `asked` names, or else the one on screen if that has no way there.
-    /// At a step of the timeline, `last` is the compiler's final module.
+    /// At a step of the timeline, `linked` may add the bodies of its callees to the document, and
+    /// `last` is the compiler's final module.
     pub fn new(
         document: &Document,
+        linked: Option<&Document>,
         last: Option<&dyn Module>,
         shown: usize,
         asked: &RunInput,
@@ -41,11 +45,12 @@ impl Recording {
         let module = Rc::clone(&document.module);
         let named =
             asked.function.as_ref().map_or(Some(shown), |name| position(&*module, name, shown));
-        let wanted = named.and_then(|index| Some((index, readable_program(&*module, index)?)));
+        let runnable = &*linked.unwrap_or(document).module;
+        let wanted = named.and_then(|index| Some((index, readable_program(runnable, index)?)));
         let (first, program, input) =
             match wanted.filter(|(index, it)| *index == shown || reaches(it, &*module, shown)) {
                 Some((index, program)) => (index, Some(program), asked),
-                None => (shown, readable_program(&*module, shown), &RunInput::default()),
+                None => (shown, readable_program(runnable, shown), &RunInput::default()),
             };
         let replay = Err("The interpreter cannot run this kind of code.".to_owned());
         let mut recording = Self {
@@ -53,6 +58,7 @@ impl Recording {
             asked: asked.clone(),
             first,
             shown,
+            is_linked: linked.is_some(),
             started: None,
             replay,
             layouts: Layouts::default(),
@@ -145,7 +151,8 @@ impl Recording {
     }
 
     fn notes(&self, is_snapshot: bool) -> Vec<Prose> {
-        const ALONE: &str = "A step of the timeline holds only the function on screen";
+        const ALONE: &str =
+            "A step of the timeline does not hold the callers of the function on screen";
         let other = self.asked.function.as_ref().filter(|&name| name != self.first_name());
         let moved = other.map(|name| match is_snapshot {
             true => prose![
@@ -162,16 +169,18 @@ impl Recording {
         });
         let ending = self.replay.as_ref().ok().and_then(|replay| replay.end().ending());
         let cause = match ending.map(|ending| &ending.outcome) {
-            Some(Outcome::Missing(_)) if is_snapshot => Some(prose![
-                ALONE,
-                ", and none that it calls. The last step has the whole module."
+            Some(Outcome::Missing(_)) if is_snapshot && !self.is_linked => Some(prose![
+                "This step of the timeline has no function that it calls. The last step has the whole module."
             ]),
             Some(Outcome::Undefined(_)) if self.has_filled_arguments() => {
                 Some("Arguments that were filled in may not suit the function, and cause this undefined behaviour.".into())
             }
             _ => None,
         };
-        moved.into_iter().chain(cause).collect()
+        let callees = self
+            .is_linked
+            .then(|| "The functions that it calls run as they were at the first step.".into());
+        moved.into_iter().chain(callees).chain(cause).collect()
     }
 
     fn has_filled_arguments(&self) -> bool {

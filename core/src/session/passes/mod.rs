@@ -24,7 +24,7 @@ pub use self::requests::{Diff, Follow, FollowError, Overview, Redraw, Turn};
 pub(super) use self::side::counterpart;
 pub use self::side::{ComparisonPlan, Line, ReportOfB, SetComparison};
 use super::{Document, Session};
-use crate::formats::Naming;
+use crate::formats::{self, Naming};
 pub use crate::passes::Stop;
 use crate::passes::{Fate, Link};
 use crate::text::Span;
@@ -42,6 +42,16 @@ pub(super) struct Passes {
     pub naming: Option<Naming>,
     /// The final module, while a snapshot is in its place.
     pub parked: Option<Document>,
+}
+
+impl Passes {
+    /// The snapshot on screen with the bodies of its callees, if the timeline has them.
+    pub fn with_callees(&self, snapshot: &Document) -> Option<Document> {
+        let replay = self.replay.as_ref().filter(|_| self.parked.is_some())?;
+        let text =
+            replay.timeline().with_callees(replay.moment(self.stop)?, snapshot.module.text());
+        Some(Document::new(formats::open(text?.into_bytes()).ok()?.into(), None))
+    }
 }
 
 impl Session {

@@ -25,7 +25,7 @@ pub use self::warp::{MemoryUnit, WarpPicture};
 use super::ending::Narrator;
 use super::graph::overlay::Mark;
 use super::graph::{Arrow, FunctionContext, Traversal};
-use super::panel::{Item, Piece, Prose, Section};
+use super::panel::{Item, Piece, Prose, Section, code};
 use crate::analysis::alias::Switches;
 use crate::interpreter::{Activation, Machine, Replay, Step, Thread};
 use crate::program::{Definition, Program, Site};
@@ -210,9 +210,15 @@ impl<'a> StepContext<'a> {
         }
     }
 
+    /// It is false in the callees that were added to a snapshot, which no view has.
+    fn can_be_shown(&self, span: Span) -> bool {
+        (span.start as usize) < self.function.code().text.len()
+    }
+
     /// Makes each link to an operation that is not on screen turn to its function.
     fn linked(&self, prose: Prose) -> Prose {
         let link = |piece| match self.spelled(piece) {
+            Piece::Anchor(span, words) if !self.can_be_shown(span) => code(words),
             Piece::Anchor(span, code) if !self.stops.is_on_screen(span) => {
                 let (line, column) = self.lines.position(span.start);
                 Piece::Elsewhere { line, column, code }

@@ -17,7 +17,8 @@ impl StepContext<'_> {
     pub(super) fn function_link(&self, routine: RoutineId) -> Piece {
         let routine = &self.program().routines[routine];
         let name = names::short_name(&routine.name).into_owned();
-        match self.function.module.symbols().iter().position(|symbol| symbol.name == routine.name) {
+        let mut symbols = self.function.module.symbols().iter();
+        match symbols.position(|it| it.name == routine.name && self.can_be_shown(it.span)) {
             Some(index) => Piece::Function(index, name),
             None => code(name),
         }
