@@ -32,6 +32,10 @@ const SCENES: Record<string, (app: Explorer) => Promise<void>> = {
     await app.page.getByRole("button", { name: "Where they part" }).click();
     await app.view.getByText("after LoopVectorizePass").waitFor();
   },
+  async run(app) {
+    await app.example(/A bank conflict/);
+    await app.section("Warp").waitFor();
+  },
   async lesson(app) {
     const lesson = new Lesson(app);
     await lesson.open("6. Why this load stays");

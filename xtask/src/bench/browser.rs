@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use crate::project::{command, cutaway, run, target};
 
-/// Time the first graph on a slow network, the Loops view beside clang, and the Graph view beside
-/// opt, in Chromium.
+/// Time the first graph on a slow network, the Loops view beside clang, a step of a run, and the Graph
+/// view beside opt, in Chromium.
 #[derive(clap::Args)]
 pub struct Browser {
     /// SQLite's amalgamation, from `clang -O1 -S -emit-llvm -fno-discard-value-names sqlite3.c`.
@@ -32,6 +32,7 @@ impl Browser {
             "e2e/bench",
             "load.bench",
             "loops.bench",
+            "interpreter.bench",
         ]);
         if let Some(sqlite) = self.sqlite {
             playwright.arg("graph.bench").env("SQLITE_IR", sqlite.canonicalize()?);
