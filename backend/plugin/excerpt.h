@@ -125,7 +125,7 @@ inline void addStandIn(Module &Excerpt, Function &G) {
 inline std::string print(const Module &M) {
   std::string Text;
   raw_string_ostream Stream(Text);
-  // The printer writes a few bytes at a time, and counts columns at each write that is not buffered.
+  // The printer writes a few bytes at a time, and counts columns at each unbuffered write.
   Stream.SetBufferSize(1 << 14);
   M.print(Stream, nullptr);
   Stream.flush();
