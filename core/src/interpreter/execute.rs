@@ -205,13 +205,13 @@ impl<'a> Executor<'a> {
                 self.thread
                     .set(to, Word::plain(launch.position(self.thread.index, position).into()));
             }
-            Action::Barrier if self.launch.is_some() => {
+            Action::Barrier { .. } if self.launch.is_some() => {
                 self.thread.status = Status::Waiting(self.site)
             }
             Action::Exchange { .. } if self.launch.is_some() => {
                 self.thread.status = Status::Exchanging
             }
-            Action::Barrier => {}
+            Action::Barrier { .. } => {}
             Action::Exchange { to, value, .. } => self.thread.copy(to, value, 1),
         }
         Ok(())

@@ -128,7 +128,10 @@ pub(crate) enum Action {
         position: Position,
     },
     /// Waits for the other threads of the block.
-    Barrier,
+    Barrier {
+        /// Whether what they did to shared memory before it is also seen after it.
+        orders_shared: bool,
+    },
     /// The threads of a warp that run it together exchange a word.
     Exchange {
         exchange: Exchange,

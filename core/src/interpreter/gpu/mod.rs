@@ -90,7 +90,7 @@ pub struct Block {
     pub active: Vec<u32>,
     /// The first time that each barrier was divergent. The run goes on, as a GPU may.
     pub divergent_barriers: Vec<DivergentBarrier>,
-    /// The number of barriers that have opened.
+    /// The number of barriers that have opened, and that order shared memory.
     epoch: u32,
     /// For each warp, the number of times that its threads have synchronised among themselves.
     warp_epochs: Vec<u32>,
@@ -120,7 +120,7 @@ impl Block {
         while !self.choose(program, threads) {
             self.warp += 1;
             if self.warp == self.warp_epochs.len() {
-                self.open_barrier(world.step, threads);
+                self.open_barrier(program, world.step, threads);
             }
         }
         world.step += 1;
@@ -199,7 +199,7 @@ impl Block {
     }
 
     /// Lets all threads go on, now that none can run.
-    fn open_barrier(&mut self, step: super::Step, threads: &mut [Thread]) {
+    fn open_barrier(&mut self, program: &Program, step: super::Step, threads: &mut [Thread]) {
         if let Some(first) = threads.iter().find(|thread| thread.barrier().is_some())
             && let Some(site) = first.barrier()
             && let Some(absent) = threads.iter().find(|thread| !thread.waits_with(first))
@@ -209,10 +209,14 @@ impl Block {
             let (absent, instead) = (absent.index, absent.barrier());
             self.divergent_barriers.push(DivergentBarrier { site, step, waiting, absent, instead });
         }
+        let orders_shared = |site: Site| {
+            matches!(program.code[site].action, Action::Barrier { orders_shared: true })
+        };
+        self.epoch += u32::from(threads.iter().filter_map(Thread::barrier).any(orders_shared));
         for thread in threads.iter_mut().filter(|thread| thread.barrier().is_some()) {
             thread.status = Status::Running;
         }
-        (self.epoch, self.warp) = (self.epoch + 1, 0);
+        self.warp = 0;
     }
 }
 

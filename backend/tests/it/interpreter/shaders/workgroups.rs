@@ -32,6 +32,31 @@ fn a_reduction_needs_its_barrier() {
 }
 
 #[test]
+fn only_a_barrier_for_shared_memory_prevents_a_race_there() {
+    for (barrier, races) in [
+        ("GroupMemoryBarrierWithGroupSync();", false),
+        ("AllMemoryBarrierWithGroupSync();", false),
+        ("GroupMemoryBarrier(); DeviceMemoryBarrierWithGroupSync();", false),
+        ("DeviceMemoryBarrierWithGroupSync();", true),
+    ] {
+        let hlsl = format!(
+            "RWStructuredBuffer<uint> reversed;
+             groupshared uint places[64];
+             [numthreads(64, 1, 1)] void main(uint me : SV_GroupIndex) {{
+               places[me] = me;
+               {barrier}
+               reversed[me] = places[63 - me];
+             }}"
+        );
+        for module in with_glslang(&hlsl, "-D -e main") {
+            let ran = launch(&module, &["[0; 64]"]);
+            let found = (ran.status, ran.stderr.contains("A race in"));
+            assert_eq!(found, (races.into(), races), "{barrier} {}", ran.stderr);
+        }
+    }
+}
+
+#[test]
 fn a_tile_has_a_bank_conflict_until_it_is_padded() {
     for padding in [0, 1] {
         let source = format!(

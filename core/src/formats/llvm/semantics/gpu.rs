@@ -112,7 +112,7 @@ fn axis(name: &str) -> Lowered<usize> {
 }
 
 fn barrier(builder: &mut Builder) -> Lowered {
-    builder.emit(Action::Barrier);
+    builder.emit(Action::Barrier { orders_shared: true });
     builder.fresh(Type::void())
 }
 

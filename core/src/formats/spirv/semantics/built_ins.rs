@@ -1,6 +1,8 @@
 //! The shape of a workgroup, the variables that say which of its threads this is, and its barriers.
 
-use spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op as Opcode, Scope};
+use spirv::{
+    BuiltIn, Decoration, ExecutionMode, ExecutionModel, MemorySemantics, Op as Opcode, Scope,
+};
 
 use super::{Lowering, Operation};
 use crate::formats::spirv::function::Function;
@@ -100,11 +102,30 @@ impl<'a> Lowering<'a> {
     pub(super) fn barrier(&mut self, operation: &Operation<'a>) -> Lowered<()> {
         self.has_threads = true;
         match self.scope(operation.word(0)?) {
-            Some(Scope::Workgroup) => self.builder.emit(Action::Barrier),
+            Some(Scope::Workgroup) => {
+                let orders_shared = self.orders_shared(operation.word(2)?);
+                self.builder.emit(Action::Barrier { orders_shared });
+            }
             Some(Scope::Subgroup) => self.builder.synchronise_warp()?,
             _ => return Err(Unsupported("a barrier of this scope".into())),
         }
         Ok(())
+    }
+
+    /// A barrier leaves `Workgroup` memory unordered if its semantics name only other memory, and no
+    /// `OpMemoryBarrier` may make up for that. Old compilers give GLSL's `barrier()` no semantics.
+    fn orders_shared(&mut self, semantics: Id) -> bool {
+        let numbers = &self.declarations.numbers;
+        let may_order = |id: Id| {
+            let bits = numbers.get(&id).map_or(0, |&bits| bits as u32);
+            bits == 0 || bits & MemorySemantics::WORKGROUP_MEMORY.bits() != 0
+        };
+        let has_fence = || {
+            let fences =
+                self.source.instructions().iter().filter(|it| it.name() == "OpMemoryBarrier");
+            fences.filter_map(|fence| fence.in_ids().last()).any(may_order)
+        };
+        may_order(semantics) || *self.fences_shared.get_or_insert_with(has_fence)
     }
 
     /// The workgroup that runs a function. One that is no entry point gets that of the module's first.

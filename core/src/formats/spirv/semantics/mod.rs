@@ -45,6 +45,8 @@ struct Lowering<'a> {
     unusable: FxHashMap<Id, Unsupported>,
     /// Whether something asks which thread it is, or waits for others.
     has_threads: bool,
+    /// Whether an `OpMemoryBarrier` may order `Workgroup` memory, once that has been needed.
+    fences_shared: Option<bool>,
     /// The values of the function at hand.
     values: FxHashMap<Id, Operand>,
     /// What its access chains point to.
@@ -89,6 +91,7 @@ pub(super) fn lower(module: &SpirvModule, index: usize) -> Option<Program> {
         passed,
         unusable,
         has_threads,
+        fences_shared: None,
         values,
         places,
     };
