@@ -11,7 +11,7 @@ use super::scene::{Action, FrameKind, NodeKind, Scene, Sign};
 use super::{FunctionContext, Options, blocks_in, implicit, wires};
 use crate::analysis::Cfg;
 use crate::graph::Node;
-use crate::ir::meaning::Traits;
+use crate::ir::meaning::{Origin, Traits};
 use crate::ir::{Block, Op, Region};
 use crate::layout;
 use crate::text::Span;
@@ -22,6 +22,8 @@ use crate::view::panel::count;
 const LATENCY_COLUMNS: usize = 4;
 /// The room beside a row for a short value of a run.
 const VALUE_COLUMNS: usize = 8;
+/// The most room there for the name of a block.
+const NAME_COLUMNS: usize = 20;
 
 /// A block with more operations than this is shortened to its first and last ones.
 const LONG_BLOCK: usize = 40;
@@ -173,6 +175,17 @@ impl Painter<'_> {
         card
     }
 
+    /// The room for a row's value in a run. A phi's also names the block that it came from.
+    fn value_columns(&self, op: Op) -> usize {
+        let origins = &self.context.code().meaning.origins;
+        let Some(Origin::Phi(incoming)) = self.context.ir().result(op).map(|it| &origins[it])
+        else {
+            return VALUE_COLUMNS;
+        };
+        let longest = incoming.iter().map(|&(block, _)| self.context.block_name(block).len()).max();
+        VALUE_COLUMNS + " from ".len() + longest.unwrap_or(0).min(NAME_COLUMNS)
+    }
+
     /// A block that has no header has no sign either.
     fn sign(&self, block: Block) -> Sign {
         if self.title(block).is_empty() { Sign::default() } else { self.context.sign(block) }
@@ -235,9 +248,8 @@ impl Painter<'_> {
         }
         if self.options.values && !ir.results(op).is_empty() {
             let last = line.lines().pop().unwrap_or_default();
-            card.widen(
-                last.iter().map(|(_, text)| text.chars().count()).sum::<usize>() + VALUE_COLUMNS,
-            );
+            let written: usize = last.iter().map(|(_, text)| text.chars().count()).sum();
+            card.widen(written + self.value_columns(op));
         }
         card.add_row(line, Action::Select(ir.op_span(op)));
         let scope = |index| format!("{}.{position}.{index}/", self.scoped(node));
