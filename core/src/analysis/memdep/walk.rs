@@ -23,7 +23,6 @@ const TRANSLATION_LIMIT: usize = 200;
 
 struct Walk {
     probe: Probe,
-    visits: Visits,
     findings: Vec<Finding>,
     translations: usize,
 }
@@ -153,12 +152,9 @@ impl<'a> Dependences<'a> {
             return self.walk_iterations(probe, block);
         }
         self.state.visits.walk += 1;
-        let visits = std::mem::take(&mut self.state.visits);
-        let mut walk = Walk { probe, visits, findings: Vec::new(), translations: 0 };
+        let mut walk = Walk { probe, findings: Vec::new(), translations: 0 };
         let pointer = probe.location.pointer;
-        let followed = self.follow(&mut walk, &Address::Input(pointer), block, false);
-        self.state.visits = walk.visits;
-        match followed {
+        match self.follow(&mut walk, &Address::Input(pointer), block, false) {
             Ok(()) => walk.findings,
             Err(obstacle) => vec![Finding {
                 block,
@@ -203,7 +199,7 @@ impl<'a> Dependences<'a> {
             let went_on = if address.is_computed_in(self.body(), block) {
                 self.translate_and_follow(walk, address, block)
             } else {
-                self.claim_predecessors(walk, pointer, block, &mut budget)
+                self.claim_predecessors(pointer, block, &mut budget)
                     .map(|new| work.extend_from_slice(&new))
             };
             match went_on {
@@ -219,15 +215,15 @@ impl<'a> Dependences<'a> {
     }
 
     fn claim_predecessors(
-        &self,
-        walk: &mut Walk,
+        &mut self,
         pointer: Value,
         block: Block,
         budget: &mut usize,
     ) -> Result<SmallVec<[Block; 4]>, Obstacle> {
-        let new = walk.visits.claim(self.predecessors(block).map(|each| (each, Some(pointer))))?;
+        let blocks = self.predecessors(block).map(|each| (each, Some(pointer)));
+        let new = self.state.visits.claim(blocks)?;
         if new.len() > *budget {
-            walk.visits.release(&new);
+            self.state.visits.release(&new);
             return Err(Obstacle::BlockLimit(BLOCK_LIMIT));
         }
         *budget -= new.len();
@@ -253,9 +249,8 @@ impl<'a> Dependences<'a> {
             .map(|each| (each, self.translate(address, block, each)))
             .collect();
         let value = |translated: &Option<Address>| translated.as_ref().map(Address::value);
-        let new = walk
-            .visits
-            .claim(translations.iter().map(|(each, translated)| (*each, value(translated))))?;
+        let blocks = translations.iter().map(|(each, translated)| (*each, value(translated)));
+        let new = self.state.visits.claim(blocks)?;
         let mut new = new.into_iter().peekable();
         walk.translations += 1;
         for (to, translated) in
