@@ -8,7 +8,7 @@ use crate::ir::Block;
 use crate::prose;
 use crate::view::graph::overlay::{HotEdge, Mark, Warmth};
 use crate::view::graph::{FunctionContext, Picture};
-use crate::view::panel::{Item, Piece, Tone, list};
+use crate::view::panel::{Item, Piece, Tone, badged, list};
 use crate::workspace::ToolAnalysis;
 
 /// How many of the hottest blocks are named.
@@ -61,7 +61,7 @@ pub(super) fn layer(context: &Context, heat: &Heat) -> Layer {
             "Nothing was run. Each figure is a block's share of this function's operations, if blocks run as often as LLVM guesses."
         }
     };
-    let mut items = vec![Item::Line(prose![Piece::Badge(tone, word.into()), " ", meaning])];
+    let mut items = vec![Item::Line(badged(tone, word, meaning.into()))];
     if let Some(block) = context.selected.and_then(|span| function.block_at(span)) {
         items.push(Item::Line(prose![
             anchor(function, block),

@@ -182,6 +182,11 @@ pub fn code(text: impl Into<String>) -> Piece {
     Piece::Code(text.into())
 }
 
+/// Words after a badge.
+pub fn badged(tone: Tone, badge: &str, words: Prose) -> Prose {
+    crate::prose![Piece::Badge(tone, badge.into()), " ", words]
+}
+
 /// A number with its noun: `1 block`, `2 blocks`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -13,7 +13,7 @@ use crate::ir::{Code, Definition, Ir, Op};
 use crate::prose;
 use crate::view::graph::overlay::{Mark, Shade};
 use crate::view::graph::{FunctionContext, Picture};
-use crate::view::panel::{Item, Piece, Prose, Tone, code, count};
+use crate::view::panel::{Item, Piece, Prose, Tone, badged, code, count};
 use crate::workspace::{ToolAnalysis, ToolReport};
 
 pub(super) const OVERLAY: Overlay = Overlay {
@@ -92,7 +92,7 @@ impl Verdicts {
             }
             _ => None,
         });
-        let verdict = Item::Line(prose![Piece::Badge(tone, word.into()), " ", meaning]);
+        let verdict = Item::Line(badged(tone, word, meaning.into()));
         [verdict].into_iter().chain(named("Its divergent inputs:", inputs)).collect()
     }
 

@@ -10,7 +10,7 @@ use super::VERIFIER;
 use crate::edit::{Objection, Ruling};
 use crate::prose;
 use crate::text::Severity;
-use crate::view::panel::{Item, Piece, Prose, Section, Tone, code, count, line};
+use crate::view::panel::{Item, Prose, Section, Tone, badged, code, count, line};
 use crate::workspace::{Compilation, CompileRequest};
 
 /// How many replies are kept, so that undo and redo need not ask again.
@@ -94,10 +94,6 @@ impl Answer {
         let environment = self.ruling.environment.as_ref().map(|it| format!(" for {it}"));
         prose![code(&self.judge), format!(" {what}{}.", environment.unwrap_or_default())]
     }
-}
-
-fn badged(tone: Tone, badge: &str, words: Prose) -> Prose {
-    prose![Piece::Badge(tone, badge.into()), " ", words]
 }
 
 impl Report {

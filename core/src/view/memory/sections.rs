@@ -10,7 +10,7 @@ use crate::prose;
 use crate::text::Span;
 use crate::view::format;
 use crate::view::graph::FunctionContext;
-use crate::view::panel::{Item, Piece, Prose, Section, Tone, code, count, folded};
+use crate::view::panel::{Item, Piece, Prose, Section, Tone, badged, code, count, folded};
 use crate::view::selection::Selection;
 
 /// The longest list of operations that is written out.
@@ -260,7 +260,7 @@ fn hoisting(words: Words<'_>, load: Op, found: &LoopWriters) -> Vec<Item> {
             ],
         ),
     };
-    let mut items = vec![Item::Line(prose![Piece::Badge(tone, word.to_owned()), " ", sentence])];
+    let mut items = vec![Item::Line(badged(tone, word, sentence))];
     let writers = found.writers.iter().map(|&(writer, touch)| {
         [
             Item::Line(prose!["Written by ", words.place(writer)]),

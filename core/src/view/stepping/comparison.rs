@@ -1,13 +1,12 @@
 //! Whether edits change what a run does: how it ends, its result, its output and its arguments' memory.
 
-use super::findings::badged;
 use super::memory::element_of;
 use crate::interpreter::{Machine, Origin, Outcome};
 use crate::program::{ObjectId, Word};
 use crate::prose;
 use crate::view::ending::Narrator;
 use crate::view::graph::shorten;
-use crate::view::panel::{Prose, Tone, code};
+use crate::view::panel::{Prose, Tone, badged, code};
 
 /// The most characters of a line of output that are quoted.
 const QUOTED: usize = 40;

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::findings::badged;
 use super::{StepContext, StepView, step_link};
 use crate::analysis::alias::Switches;
 use crate::analysis::memdep::Dependence;
@@ -11,7 +10,7 @@ use crate::prose;
 use crate::text::Span;
 use crate::view::graph::Arrow;
 use crate::view::memory;
-use crate::view::panel::{Item, Piece, Prose, Tone, code, line, paragraphs};
+use crate::view::panel::{Item, Piece, Prose, Tone, badged, code, line, paragraphs};
 
 /// The most stores that are named. A copy can read what thousands have written.
 const MOST_WRITERS: usize = 4;

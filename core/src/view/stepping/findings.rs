@@ -9,11 +9,7 @@ use crate::program::Site;
 use crate::prose;
 use crate::view::ending;
 use crate::view::graph::{Arrow, shorten};
-use crate::view::panel::{Piece, Prose, Section, Tone, code, paragraphs};
-
-pub(super) fn badged(tone: Tone, badge: &str, words: Prose) -> Prose {
-    prose![Piece::Badge(tone, badge.into()), " ", words]
-}
+use crate::view::panel::{Piece, Prose, Section, Tone, badged, code, paragraphs};
 
 impl StepContext<'_> {
     pub(super) fn now(&self) -> Prose {
