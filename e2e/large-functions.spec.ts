@@ -65,3 +65,14 @@ test("the source has 80 columns, and scrolls to the function that is chosen", as
   await app.chooseFunction("last");
   await expect(app.source.getByText("last")).toBeInViewport();
 });
+
+test("the IR opens at the main loop, or at the start of a function that has none", async ({ app, server }) => {
+  await app.visit(server.url);
+  const calls = "  note(n);\n".repeat(200);
+  await app.open("late.c", `void note(int);\nvoid late(int n) {\n${calls}  while (n--) note(n);\n${calls}}\nvoid flat(int n) {\n${calls}}\n`);
+  await expect(app.picker).toHaveText("late");
+  await app.tab("IR").click();
+  await expect(app.view.getByText(/^while\.(cond|body):/).first()).toBeInViewport();
+  await app.chooseFunction("flat");
+  await expect(app.view.getByText("@flat")).toBeInViewport();
+});

@@ -20,8 +20,8 @@ use cutaway_core::session::passes::{
 use cutaway_core::session::textbook::StepAlgorithm;
 use cutaway_core::session::what_if::{Unedited, Verify, WhatIf};
 use cutaway_core::session::{
-    self, Choose, Find, Identify, Inspect, Listing, ModuleOverview, Open, Pick, Place, Relink,
-    Request as _, Session,
+    self, Choose, Find, Identify, Inspect, Listing, MainLoop, ModuleOverview, Open, Pick, Place,
+    Relink, Request as _, Session,
 };
 use cutaway_core::view::panel::Item;
 use cutaway_core::view::problem::Problem;
@@ -240,6 +240,7 @@ questions! {
     compared: Compare,
     outcomes: CompareOutcomes,
     listing: Listing,
+    main_loop: MainLoop,
     /// What the editor holds in place of a binary.
     unedited: Unedited,
     module_overview: ModuleOverview,

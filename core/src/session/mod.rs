@@ -34,7 +34,7 @@ pub use self::complaints::Complaints;
 pub use self::functions::{Choose, Entry, Find, Found};
 pub use self::identify::Identify;
 pub use self::inspect::{Inspect, Inspection};
-pub use self::open::{Listing, ModuleOverview, Open, Opened};
+pub use self::open::{Listing, MainLoop, ModuleOverview, Open, Opened};
 pub use self::pick::{Pane, Pick, Relink};
 use self::what_if::{Changes, Edited};
 use crate::advice::Report;

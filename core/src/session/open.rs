@@ -230,6 +230,19 @@ impl Request for Listing {
     }
 }
 
+/// Asks for the line of the [`Listing`] on which the function's main loop starts, if it has a loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MainLoop;
+
+impl Request for MainLoop {
+    type Reply = Option<u32>;
+
+    fn answer(self, session: &mut Session) -> Option<u32> {
+        let header = session.shown()?.main_loop()?;
+        Some(session.document.as_ref()?.lines().position(header.start).0)
+    }
+}
+
 /// Asks for the overview of the session's module. It is empty if its format has none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ModuleOverview;

@@ -13,7 +13,9 @@ pub fn IrView() -> impl IntoView {
     let (page, handle) = (Page::get(), Handle::new());
     let listing = page.select(|state| state.screen.answers.listing.clone());
     Effect::new(move || handle.fill(listing.read().as_deref().map_or("", String::as_str), false));
-    handle.follow_function(page, |_| true);
+    handle.follow_function(page, |state, function| {
+        Some(state.screen.answers.main_loop.as_ref()?.unwrap_or(function.line))
+    });
     let language = page.select(|state| {
         let format = state.screen.opened().map(|module| module.format);
         format.and_then(Language::of_format).map_or("", Language::id)

@@ -22,7 +22,9 @@ pub fn SourcePane() -> impl IntoView {
     let (page, handle) = (Page::get(), Handle::new());
     let name = page.select(|state| state.document.edited_file().name.clone());
     keep_filled(page, handle, name);
-    handle.follow_function(page, |state| state.source_pane() == Some(Pane::Ir));
+    handle.follow_function(page, |state, function| {
+        (state.source_pane() == Some(Pane::Ir)).then_some(function.line)
+    });
     follow_definition(page, handle);
     show_answers(Desk::get(), handle);
     let bands = page.select(State::source_bands);

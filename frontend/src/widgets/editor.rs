@@ -1,5 +1,6 @@
 //! CodeMirror as a component.
 
+use cutaway_core::session::Summary;
 use cutaway_core::view::problem::Problem;
 use cutaway_core::workspace::Subject;
 use cutaway_page::State;
@@ -60,11 +61,11 @@ impl Handle {
         });
     }
 
-    /// While nothing is selected, keeps the start of the function in sight, if `is_ir` says that the
-    /// text is the module's.
-    pub fn follow_function(self, page: Page, is_ir: fn(&State) -> bool) {
+    /// While nothing is selected, keeps in sight the line that `line` gives for the function.
+    pub fn follow_function(self, page: Page, line: fn(&State, &Summary) -> Option<u32>) {
         let start = page.select(move |state| {
-            state.screen.function.as_ref().filter(|_| is_ir(state)).map(|it| (it.index, it.line))
+            let function = state.screen.function.as_ref()?;
+            Some((function.index, line(state, function)?))
         });
         self.keep(move |editor| {
             let is_unselected = page.peek(|state| state.screen.selection.first.is_none());

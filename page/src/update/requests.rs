@@ -11,7 +11,9 @@ use cutaway_core::session::passes::{
     Account, Compare, CompareOutcomes, Diff, Follow, Redraw, RemarksAt, SetComparison, Turn,
 };
 use cutaway_core::session::what_if::{Unedited, Verify, WhatIf};
-use cutaway_core::session::{Find, Inspect, Listing, ModuleOverview, Open, Pane, Pick, Relink};
+use cutaway_core::session::{
+    Find, Inspect, Listing, MainLoop, ModuleOverview, Open, Pane, Pick, Relink,
+};
 use cutaway_core::view::case_labels::CaseLabels;
 use cutaway_core::view::graph::{Options, Picture};
 use cutaway_core::view::selection::Selection;
@@ -293,6 +295,7 @@ pub fn questions(state: &State) -> Option<Questions> {
         instruction: lists
             .then_some(Routed { assembly, request: Inspect { selection: shown, aliasing } }),
         assembly_diff: is_diffed.then(|| state.assembly_of_sides().ok()).flatten(),
+        main_loop: (view == View::Ir).then_some(MainLoop),
         inspection: Some(Inspect { selection, aliasing }),
         what_if: has_inspector.then_some(WhatIf(selection)),
         account: (has_inspector && has_timeline).then(|| account(false)),
