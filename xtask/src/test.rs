@@ -1,8 +1,10 @@
 //! Everything that CI runs, the quick things first.
 
+use std::io::{self, BufRead, BufReader};
 use std::process::Command;
-use std::time::Instant;
-use std::{env, fs};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+use std::{env, fs, iter, thread};
 
 use anyhow::{Result, ensure};
 
@@ -21,6 +23,9 @@ const CPP_SOURCES: &[&str] = &[
     "backend/tests/llvm/oracle.cpp",
     "backend/plugin",
 ];
+
+/// How much of a failed step's output is repeated at the end.
+const REPEATED_LINES: usize = 120;
 
 type Step = fn() -> Result<()>;
 
@@ -43,23 +48,50 @@ pub struct Test {
 }
 
 impl Test {
-    /// Goes on after a failure, so that one run shows them all.
+    /// Goes on after a failure, and ends with the last words of each step that failed.
     pub fn run(self) -> Result<()> {
-        let mut failed = Vec::new();
-        for &(name, step) in STEPS {
-            if self.steps.is_empty() || self.steps.iter().any(|wanted| wanted == name) {
-                eprintln!("\n== {name}");
-                let start = Instant::now();
-                if let Err(error) = step() {
-                    eprintln!("{error:#}");
-                    failed.push(name);
-                }
-                eprintln!("== {name} took {} s", start.elapsed().as_secs());
-            }
+        let is_wanted = |name| self.steps.is_empty() || self.steps.iter().any(|it| it == name);
+        let wanted = Vec::from_iter(STEPS.iter().filter(|(name, _)| is_wanted(name)));
+        if let [(_, step)] = wanted[..] {
+            return step();
         }
-        ensure!(failed.is_empty(), "these steps failed: {}", failed.join(", "));
+        let mut failed = Vec::new();
+        for &(name, _) in wanted {
+            eprintln!("\n== {name}");
+            let start = Instant::now();
+            failed.extend(run_alone(name)?.err().map(|last_lines| (name, last_lines)));
+            eprintln!("== {name} took {} s", start.elapsed().as_secs());
+        }
+        for (name, last_lines) in &failed {
+            eprintln!("\n== {name} failed, and ended with:\n{last_lines}");
+        }
+        let names = Vec::from_iter(failed.iter().map(|&(name, _)| name));
+        ensure!(names.is_empty(), "these steps failed: {}", names.join(", "));
         Ok(())
     }
+}
+
+/// Runs a step in a process of its own, and passes on what it prints. A failure has the last of that.
+fn run_alone(step: &str) -> Result<Result<(), String>> {
+    let (reader, writer) = io::pipe()?;
+    let mut child = command(env::current_exe()?)
+        .args(["test", step])
+        .stdout(writer.try_clone()?)
+        .stderr(writer)
+        .spawn()?;
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        for line in BufReader::new(reader).split(b'\n').map_while(Result::ok) {
+            let line = String::from_utf8_lossy(&line).into_owned();
+            eprintln!("{line}");
+            _ = sender.send(line);
+        }
+    });
+    let status = child.wait()?;
+    // A server that a failed test has left running keeps the pipe open.
+    let lines = Vec::from_iter(iter::from_fn(|| receiver.recv_timeout(Duration::from_secs(1)).ok()));
+    let last_lines = lines[lines.len().saturating_sub(REPEATED_LINES)..].join("\n");
+    Ok(if status.success() { Ok(()) } else { Err(last_lines) })
 }
 
 fn cargo(line: &str) -> Result<()> {
