@@ -26,7 +26,6 @@ const SOURCES: &[&str] = &[
 ];
 
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=migrations");
     println!("cargo::rerun-if-env-changed=CUTAWAY_SKIP_WEB");
     let backend = path_in("CARGO_MANIFEST_DIR");
     let (root, out) = (backend.parent().unwrap_or(&backend), path_in("OUT_DIR"));

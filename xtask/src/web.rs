@@ -1,8 +1,8 @@
 //! Builds the web app: a folder of static files whose every address is relative.
 
-use std::io::Write;
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs, thread};
 
 use anyhow::Result;
@@ -14,9 +14,6 @@ const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
 /// The crates that become wasm, each with the name of its file in the site.
 const PROGRAMS: [(&str, &str); 2] = [("cutaway-frontend", "cutaway"), ("cutaway-worker", "worker")];
-
-/// The files that are worth compressing, by extension.
-const COMPRESSIBLE: [&str; 7] = ["css", "html", "js", "json", "md", "svg", "wasm"];
 
 /// Build the web app, as a site that any file host can serve.
 #[derive(clap::Args)]
@@ -37,22 +34,37 @@ impl Web {
         let out = std::path::absolute(self.out.unwrap_or_else(|| root().join("static/dist")))?;
         fs::create_dir_all(&out)?;
 
+        announce("Web app, 1 of 4: compiling Rust to WebAssembly, which takes longest");
         let compiled = compile(self.release)?;
+        announce("Web app, 2 of 4: shrinking the WebAssembly");
         let bindings = compiled.join("bindings");
         in_parallel(&PROGRAMS, |&(package, name)| {
             let wasm = compiled.join(package.replace('-', "_")).with_extension("wasm");
             copy(&bind(&wasm, &bindings, name, self.release)?, &out.join(format!("{name}.wasm")))
         })?;
+        announce("Web app, 3 of 4: bundling scripts, styles and fonts");
         let project = self.packages.map_or(Ok(root().into()), |folder| stage(&folder))?;
         install_packages(&project)?;
-        bundle(&project, &bindings, &out, self.release)?;
+        let release = self.release.then_some("--release");
+        run(script(&project, "bundle").args([&bindings, &out]).args(release))?;
         for name in ["index.html", "icon.svg"] {
             copy(&root().join("static").join(name), &out.join(name))?;
         }
         for name in ["examples", "lessons"] {
             copy_folder(&root().join("static").join(name), &out.join(name))?;
         }
-        refresh_compressed(&out, self.release)
+        announce("Web app, 4 of 4: compressing");
+        run(script(&project, "compress").arg(&out).args(release))?;
+        announce("Web app: done");
+        Ok(())
+    }
+}
+
+/// Cargo hides what a build script prints, so `./run` names a file from which it shows each line.
+fn announce(stage: &str) {
+    match env::var_os("CUTAWAY_PROGRESS") {
+        Some(path) => _ = fs::write(path, format!("{stage}\n")),
+        None => eprintln!("{stage}"),
     }
 }
 
@@ -126,12 +138,11 @@ pub fn install_packages(project: &Path) -> Result<()> {
     run(command("npm").args(["ci", "--include=dev", "--silent"]).current_dir(project))
 }
 
-fn bundle(project: &Path, bindings: &Path, out: &Path, release: bool) -> Result<()> {
-    run(command("node")
-        .current_dir(project)
-        .args(["--no-warnings", "--experimental-strip-types", "static/bundle.ts"])
-        .args([bindings, out])
-        .args(release.then_some("--release")))
+fn script(project: &Path, name: &str) -> Command {
+    let mut node = command("node");
+    node.args(["--no-warnings", "--experimental-strip-types", &format!("static/{name}.ts")]);
+    node.current_dir(project);
+    node
 }
 
 fn copy_folder(from: &Path, to: &Path) -> Result<()> {
@@ -150,34 +161,4 @@ fn copy_folder(from: &Path, to: &Path) -> Result<()> {
 /// Leaves the permissions behind, so that a copy from a read-only checkout can be written again.
 fn copy(from: &Path, to: &Path) -> Result<()> {
     Ok(fs::write(to, fs::read(from)?)?)
-}
-
-/// Writes the compressed copies, or removes those of an earlier build, which a server would prefer.
-fn refresh_compressed(folder: &Path, wanted: bool) -> Result<()> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder)?.collect::<Result<Vec<_>, _>>()? {
-        let path = entry.path();
-        if path.is_dir() {
-            refresh_compressed(&path, wanted)?;
-        } else if path.extension().is_some_and(|it| COMPRESSIBLE.iter().any(|&known| it == known)) {
-            files.push(path);
-        }
-    }
-    in_parallel(&files, |path| {
-        let (brotli, gzip) = (path.with_added_extension("br"), path.with_added_extension("gz"));
-        if wanted {
-            return compress(&fs::read(path)?, &brotli, &gzip);
-        }
-        Ok([brotli, gzip].iter().filter(|copy| copy.exists()).try_for_each(fs::remove_file)?)
-    })
-}
-
-fn compress(bytes: &[u8], brotli: &Path, gzip: &Path) -> Result<()> {
-    let best = brotli::enc::BrotliEncoderParams { quality: 11, ..Default::default() };
-    brotli::BrotliCompress(&mut &*bytes, &mut fs::File::create(brotli)?, &best)?;
-    let mut encoder =
-        flate2::write::GzEncoder::new(fs::File::create(gzip)?, flate2::Compression::best());
-    encoder.write_all(bytes)?;
-    encoder.finish()?;
-    Ok(())
 }

@@ -3,11 +3,15 @@
 use std::time::Duration;
 
 use sqlx::any::{AnyPoolOptions, AnyRow};
-use sqlx::{AnyPool, Executor, Row};
+use sqlx::migrate::{Migration, MigrationType, Migrator};
+use sqlx::{AnyPool, Executor, Row, SqlSafeStr};
 use tokio::sync::OnceCell;
 
 use super::{Link, Location, is_id};
 use crate::config::megabytes;
+
+/// The name and the statements of each version of the database, from version 1.
+const MIGRATIONS: &[(&str, &str)] = &[("links", include_str!("../../migrations/0001_links.sql"))];
 
 const CONNECTIONS: u32 = 4;
 const CONNECT_TIME: Duration = Duration::from_secs(3);
@@ -74,8 +78,13 @@ impl Store {
         if let Location::Sqlite(path) = &self.location {
             std::fs::create_dir_all(path.parent().unwrap_or(path))?;
         }
+        let migration = |(&(name, sql), version): (&(&'static str, &'static str), i64)| {
+            Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
+        };
+        let mut migrator =
+            Migrator::with_migrations(MIGRATIONS.iter().zip(1..).map(migration).collect());
         // During a rolling upgrade, a newer replica may have gone further than we can.
-        Ok(sqlx::migrate!().set_ignore_missing(true).run(&self.pool).await?)
+        Ok(migrator.set_ignore_missing(true).run(&self.pool).await?)
     }
 
     async fn run<T>(
