@@ -1,5 +1,6 @@
 // A profile, LLVM's estimate, and inline stacks.
 
+import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expectAccessible } from "./support/accessibility.ts";
@@ -75,6 +76,28 @@ test("cutaway open orders a project's loops by its --profile", async ({ app }) =
     await expect(app.view.getByRole("grid").getByRole("row")).toHaveText([/Heat$/, /rare.*95%/, /work.*80%/]);
     await app.view.getByRole("list", { name: "The hottest functions" }).getByRole("button", { name: "work" }).click();
     await expect(app.picker).toContainText("work");
+  } finally {
+    await server.dispose();
+  }
+});
+
+test("a dropped .profdata orders the loops of every unit of a project", async ({ app }) => {
+  const server = new Server();
+  const main = "int rare(int, int), work(int, int);\nint main(int n, char **words) {\n  for (int i = 0; i < 300 * n; i++) n += rare(i, 900) == 7;\n  return work(n, 3) == 7;\n}\n";
+  const entries = ["hot.c", "main.c"].map((file) => ({ directory: server.folder, file, command: `cc -O1 -std=c99 -c ${file}` }));
+  const files = { "hot.c": SOURCE, "main.c": main, "compile_commands.json": JSON.stringify(entries) };
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(server.folder, name), text);
+  const counting = "clang -O1 -fprofile-generate hot.c main.c && LLVM_PROFILE_FILE=raw ./a.out && llvm-profdata merge raw -o run.profdata";
+  execFileSync("sh", ["-c", counting], { cwd: server.folder });
+  await server.start("open", server.folder);
+  try {
+    await app.visit(server.entrance);
+    await expect(app.view).toContainText("Compiled 2 units.");
+    const rows = app.view.getByRole("grid").getByRole("row");
+    await app.drop("run.profdata", readFileSync(join(server.folder, "run.profdata")));
+    await expect(rows).toHaveText([/Heat$/, /rare.*(99|100)%/, /main.*0\.\d%/, /work.*<0\.1%/]);
+    await app.view.getByRole("button", { name: "Remove the profile" }).click();
+    await expect(rows.first()).toContainText("Heat, estimated");
   } finally {
     await server.dispose();
   }

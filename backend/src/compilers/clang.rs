@@ -37,24 +37,26 @@ pub const PIPELINE: Pipeline = Pipeline {
         let loading = vec![format!("-fplugin={file}"), format!("-fpass-plugin={file}")];
         [loading, quietly_to_llvm(options)].concat()
     }),
-    advising: Some(Advising {
-        remark_flags: |folder, passes| {
-            let file = format!("-foptimization-record-file={folder}/{REMARKS_FILE}");
-            vec![file, format!("-foptimization-record-passes={}", remarks::pattern(passes))]
-        },
-        llvm_flags: |option| vec!["-mllvm".into(), option],
-        debug_flags: |language| match language {
-            Language::C => &["-g", "-gcolumn-info"],
-            _ => &["-gline-tables-only", "-gcolumn-info"],
-        },
-        substituting: |call, source, path| {
-            let mapping = format!("{source};{}", path.display());
-            Some(call.args(["-Xclang", "-remap-file", "-Xclang", &mapping]))
-        },
-        assembling: |call| call.replacing("-emit-llvm", "-fverbose-asm"),
-        syntax_flags: &["-fsyntax-only", "-w", "-Xclang", "-ast-dump=json"],
-        own_opt: |_| None,
-    }),
+    advising: Some(ADVISING),
+};
+
+pub const ADVISING: Advising = Advising {
+    remark_flags: |folder, passes| {
+        let file = format!("-foptimization-record-file={folder}/{REMARKS_FILE}");
+        vec![file, format!("-foptimization-record-passes={}", remarks::pattern(passes))]
+    },
+    llvm_flags: |option| vec!["-mllvm".into(), option],
+    debug_flags: |language| match language {
+        Language::C => &["-g", "-gcolumn-info"],
+        _ => &["-gline-tables-only", "-gcolumn-info"],
+    },
+    substituting: |call, source, path| {
+        let mapping = format!("{source};{}", path.display());
+        Some(call.args(["-Xclang", "-remap-file", "-Xclang", &mapping]))
+    },
+    assembling: |call| call.replacing("-emit-llvm", "-fverbose-asm"),
+    syntax_flags: &["-fsyntax-only", "-w", "-Xclang", "-ast-dump=json"],
+    own_opt: |_| None,
 };
 
 const LANGUAGES: &[Language] = &[Language::C, Language::Cpp, Language::Cuda, Language::Hip];

@@ -1,6 +1,6 @@
 //! Compiles a project's unit where it is, to learn what it includes and what became of its loops.
 //!
-//! Only the files on disk and the flags of the build go into this, never anything from a request.
+//! The source and the flags are those of the build, never a request's.
 //! Under `cutaway open` it is a job in the sandbox, which may read the project and not write to it.
 
 use std::path::{Path, PathBuf};
@@ -8,11 +8,14 @@ use std::process::Command;
 use std::{fs, io};
 
 use cutaway_advisor::survey::{self, Outputs};
-use cutaway_advisor::{ToolError, remarks};
+use cutaway_advisor::{ToolError, heat, remarks};
 use cutaway_core::advice::Survey;
+use cutaway_core::heat::Profile;
 use cutaway_core::view::function::direct_path;
+use cutaway_core::workspace::File;
 use serde::{Deserialize, Serialize};
 
+use super::advice::Workbench;
 use super::sysroot::Headers;
 use super::{Call, advice, clang, lacking};
 use crate::project::{Unit, dependencies};
@@ -25,8 +28,16 @@ pub struct Inspection {
     /// The folder that the unit's paths start from.
     pub root: PathBuf,
     pub unit: Unit,
-    /// Without it, the unit is only preprocessed.
-    pub wants_survey: bool,
+    pub depth: Depth,
+}
+
+/// How much an [`Inspection`] finds out.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Depth {
+    /// The unit is only preprocessed.
+    Headers,
+    /// It is compiled for its loops, and once more if there is a `.profdata` to read.
+    Survey { counters: Option<File> },
 }
 
 /// What an [`Inspection`] finds.
@@ -39,6 +50,8 @@ pub struct Findings {
     /// The files that the unit reads, or would if they existed.
     pub included: Vec<PathBuf>,
     pub survey: Survey,
+    /// What the counters say of the unit, or why they could not be read.
+    pub counts: Option<Result<Profile, String>>,
     /// The first error, if a survey was wanted and the unit does not compile.
     pub failure: Option<String>,
 }
@@ -57,12 +70,18 @@ impl Inspection {
     pub fn carry_out(&self, scratch: &Path, command: fn(&Call) -> Command) -> io::Result<Findings> {
         let findings = Findings { flags: self.unit.flags.words.clone(), ..Findings::default() };
         let mut inspector = Inspector { inspection: self, scratch, command, findings };
-        let outcome = if self.wants_survey { inspector.survey() } else { inspector.try_flags() };
-        match outcome {
-            Ok(()) if self.wants_survey => return Ok(inspector.findings),
-            Ok(()) => {}
-            Err(ToolError::Io(error)) => return Err(error),
-            Err(error) => inspector.findings.failure = Some(error.to_string()),
+        let outcome = match &self.depth {
+            Depth::Headers => inspector.try_flags(),
+            Depth::Survey { .. } => inspector.survey(),
+        };
+        match (outcome, &self.depth) {
+            (Ok(()), Depth::Headers) => {}
+            (Ok(()), Depth::Survey { counters }) => {
+                let read = |file| inspector.read_counters(file).map_err(|it| it.to_string());
+                return Ok(Findings { counts: counters.as_ref().map(read), ..inspector.findings });
+            }
+            (Err(ToolError::Io(error)), _) => return Err(error),
+            (Err(error), _) => inspector.findings.failure = Some(error.to_string()),
         }
         inspector.list_headers();
         Ok(inspector.findings)
@@ -135,6 +154,23 @@ impl Inspector<'_> {
         self.findings.survey = survey::read(&outputs, &|path| self.name_in_project(path));
         self.findings.included = dependencies::prerequisites(&read(&rule)?);
         Ok(())
+    }
+
+    fn read_counters(&self, counters: &File) -> Result<Profile, ToolError> {
+        let path = self.scratch.join("counters.profdata");
+        fs::write(&path, counters.bytes().unwrap_or_default())?;
+        let printing = ["-fno-discard-value-names", "-S", "-emit-llvm", "-o", "-"];
+        let workbench = Workbench {
+            advising: &clang::ADVISING,
+            call: self.clang().args(printing).arg(self.source()),
+            opt: self.inspection.opt.clone(),
+            language: self.inspection.unit.language,
+            flags: self.findings.flags.clone(),
+            files: Vec::new(),
+            scratch: self.scratch.to_owned(),
+            command: self.command,
+        };
+        heat::read_counters(&workbench, &counters.name, &path.to_string_lossy())
     }
 
     /// Without `opt`, the loops have no weights.

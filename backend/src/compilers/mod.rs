@@ -47,7 +47,7 @@ mod verify;
 
 pub use self::call::{Call, quoted};
 pub use self::family::{Family, Pipeline};
-pub use self::inspection::{Findings, Inspection};
+pub use self::inspection::{Depth, Findings, Inspection};
 pub use self::installed::{AddedCompiler, Compiler, Installed};
 use self::job::{Job, JobError};
 pub use self::launch::Launch;

@@ -12,7 +12,7 @@ use cutaway_core::protocol::{self, RunRequest, RunResult};
 use cutaway_core::workspace::{Compilation, CompileRequest, File, Input, Want};
 
 use super::explorer::Form;
-use super::{Compiler, FAMILIES, Family, Findings, Inspection, Installed, Launch, Order};
+use super::{Compiler, Depth, FAMILIES, Family, Findings, Inspection, Installed, Launch, Order};
 use crate::digest::Digest;
 use crate::project::{LocalFiles, Unit};
 use crate::sandbox::{Cell, Sandbox};
@@ -200,7 +200,7 @@ impl Runner {
         root: &Path,
         unit: Unit,
         granted: &[PathBuf],
-        wants_survey: bool,
+        depth: Depth,
     ) -> io::Result<Findings> {
         let compilers = &self.installed.compilers;
         let place = compilers.iter().position(|compiler| compiler.program == "clang");
@@ -211,7 +211,7 @@ impl Runner {
             opt: clang.neighbour("opt").or_else(|| self.installed.helpers.get("opt").cloned()),
             root: root.to_owned(),
             unit,
-            wants_survey,
+            depth,
         };
         let cell = self.sandbox.cell(Arc::default())?;
         fs::write(cell.scratch().path().join(Order::FILE), serde_json::to_vec(&inspection)?)?;

@@ -58,6 +58,13 @@ impl Profile {
         Self { name: name.to_owned(), basis, total, samples: samples.collect(), caveat: None }
     }
 
+    /// The counts of a whole program, from those of its units.
+    pub fn of_units<'a>(name: &str, units: impl Iterator<Item = &'a Self> + Clone) -> Self {
+        let caveat = units.clone().find_map(|unit| unit.caveat.clone());
+        let samples = units.flat_map(|unit| unit.samples.iter().cloned());
+        Self { caveat, ..Self::new(name, Basis::Counts, samples) }
+    }
+
     /// A weight as a share of the whole run, from 0 to 1.
     pub fn share(&self, weight: f64) -> f64 {
         weight / self.total.max(1) as f64

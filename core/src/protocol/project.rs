@@ -5,7 +5,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::advice::Survey;
-use crate::workspace::Input;
+use crate::heat::Profile;
+use crate::workspace::{File, Input};
 
 /// A project's files.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,6 +59,9 @@ pub struct SurveyRequest {
     pub recheck: bool,
     /// The units whose text has this in it are compiled first.
     pub first_for: String,
+    /// With `recheck`: a `.profdata` to read for each unit, from then on. A new one has every unit
+    /// compiled again.
+    pub counters: Option<File>,
 }
 
 /// How far the survey of a project has come.
@@ -85,6 +89,10 @@ pub struct SurveyedUnit {
     pub survey: Survey,
     /// Why it has none, if it did not compile.
     pub failure: Option<String>,
+    /// What the counters say of it, or why they could not be read.
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<Object>))]
+    #[serde(default)]
+    pub counts: Option<Result<Profile, String>>,
 }
 
 /// Asks for a fix to be written to disk, or taken back.

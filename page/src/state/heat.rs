@@ -18,7 +18,7 @@ pub(crate) enum ProfileSource {
     /// What `perf` printed, until the worker has read it.
     Text(Option<Shared<File>>),
     /// A `.profdata`, and the answer in which the compiler last said what it means.
-    Counters(File, Option<Shared<Compilation>>),
+    Counters(Shared<File>, Option<Shared<Compilation>>),
 }
 
 impl State {
@@ -46,14 +46,15 @@ impl State {
 
     /// The heat of the Loops view's functions and loops, or a sentence that says why there is none.
     pub fn ranking(&self) -> Option<Result<&Ranking, String>> {
+        if self.shows_project_loops()
+            && let Some(ranking) = &self.project.survey.ranking
+        {
+            return Some(ranking.as_ref().map_err(String::clone));
+        }
         match self.loaded_profile.as_ref().map(|loaded| (&loaded.name, &loaded.profile)) {
             Some((name, Err(Missing::Pending))) => Some(Err(format!("Reading {name}…"))),
             Some((name, Err(Missing::Failed(why)))) => {
                 Some(Err(format!("{name} was not read: {why}.")))
-            }
-            Some((name, Ok(_))) if self.shows_project_loops() => {
-                let of_file = || format!("{name} orders the loops of each file, under This file.");
-                Some(self.project.survey.ranking.as_ref().ok_or_else(of_file))
             }
             _ if self.shows_project_loops() => None,
             _ => {

@@ -54,6 +54,7 @@ pub(crate) use self::lines::LineMap;
 pub use self::loops::Mention;
 pub use self::middle::{Offer, Work};
 pub use self::opening::{Example, Opening, Paste, Visit};
+pub(crate) use self::project::SurveyHeat;
 pub use self::project::{Destination, Project, ProjectEntry, ProjectLoop, SurveyStatus, Target};
 pub use self::resources::{Missing, Outcome, Response};
 pub(crate) use self::resources::{ProjectCall, Resources, optional};

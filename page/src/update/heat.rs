@@ -1,6 +1,6 @@
 //! Loading a profile, and giving the worker what heat is worked out from.
 
-use cutaway_core::heat::{Basis, ProfileError, ProfileFormat};
+use cutaway_core::heat::{ProfileError, ProfileFormat};
 use cutaway_core::protocol::route;
 use cutaway_core::session::Choose;
 use cutaway_core::session::heat::{SetEstimate, SetProfile};
@@ -12,7 +12,9 @@ use cutaway_core::workspace::{
 use super::{compiles, going};
 use crate::event::Go;
 use crate::protocol::{Request, Task, TaskResult};
-use crate::state::{Asked, Freshness, LoadedProfile, Missing, Opening, ProfileSource, State};
+use crate::state::{
+    Asked, Freshness, LoadedProfile, Missing, Opening, ProfileSource, State, SurveyHeat,
+};
 
 /// Whether a file that the user has opened or dropped is a profile, or is meant as one.
 pub fn is_profile(file: &File) -> bool {
@@ -33,7 +35,7 @@ pub fn load(state: &mut State, file: Option<File>) {
             let stem = name.trim_end_matches(ProfileFormat::COUNTERS_EXTENSION);
             let stem = stem.replace(|it: char| !it.is_ascii_alphanumeric(), "_");
             file.name = stem + ProfileFormat::COUNTERS_EXTENSION;
-            ProfileSource::Counters(file, None)
+            ProfileSource::Counters(file.into(), None)
         } else {
             ProfileSource::Text(Some(file.into()))
         };
@@ -44,14 +46,14 @@ pub fn load(state: &mut State, file: Option<File>) {
 pub fn serve(state: &mut State) {
     fetch_opened(state);
     read(state);
-    // Counters are read for one unit at a time, so they do not order a whole project.
-    let loaded = state.loaded_profile.as_ref().and_then(|loaded| loaded.profile.clone().ok());
-    let samples = loaded.filter(|profile| profile.basis == Basis::Samples);
-    let survey = &mut state.project.survey;
-    if survey.profile != samples {
-        survey.profile = samples;
-        survey.rank_loops();
-    }
+    let heat = match &state.loaded_profile {
+        Some(LoadedProfile { source: ProfileSource::Counters(file, _), .. }) => {
+            SurveyHeat::Counters(file.clone())
+        }
+        Some(LoadedProfile { profile: Ok(samples), .. }) => SurveyHeat::Samples(samples.clone()),
+        _ => SurveyHeat::Estimate,
+    };
+    state.project.survey.set_heat(heat);
 }
 
 /// Turns to one of the functions that the Loops view names as the hottest.
@@ -109,7 +111,7 @@ fn read_counters(state: &mut State, loaded: &mut LoadedProfile) {
         return;
     }
     let mut input = Input::clone(&document.input);
-    input.files.push(file.clone());
+    input.files.push(File::clone(file));
     let module = document.output().map(ModuleId::of).unwrap_or_default();
     let before = loaded.profile.clone();
     match state.resources.compiles.want(CompileRequest::new(input, Want::Profile(module))) {

@@ -115,8 +115,8 @@ fn reconcile(state: &mut State) {
         }
         state.shown_extras.clear();
         advice::serve(state);
-        project::serve(state);
         heat::serve(state);
+        project::serve(state);
         compiles::serve_views(state);
         run::await_result(state);
         lessons::list(state);

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use cutaway_advisor::{Compiler, ToolError};
 use cutaway_core::advice::{Report, Survey};
-use cutaway_core::heat::{self, Basis, Footprint, Profile, ProfileFormat, percent};
+use cutaway_core::heat::{self, Footprint, Profile, ProfileFormat, percent};
 use cutaway_core::view::heat::{HotFunction, LoopLines, Ranking, UnitCode};
 use cutaway_core::workspace::Position;
 use serde_json::{Value, json};
@@ -75,11 +75,8 @@ impl Given {
         let ranking = match self {
             Self::Samples(profile) => Ranking::measured(profile, &units),
             Self::Counters { name, .. } => {
-                let counts = || code.iter().flat_map(|it| &it.counts);
-                let all =
-                    Profile::new(name, Basis::Counts, counts().flat_map(|it| it.samples.clone()));
-                let caveat = counts().find_map(|it| it.caveat.clone());
-                Ranking::measured(&Profile { caveat, ..all }, &units)
+                let counts = code.iter().flat_map(|it| &it.counts);
+                Ranking::measured(&Profile::of_units(name, counts), &units)
             }
         };
         let is_foreign = ranking.functions.is_empty();

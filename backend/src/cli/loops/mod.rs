@@ -33,7 +33,7 @@ use super::source::Source;
 use crate::compilers::advice::{self, Workbench};
 use crate::compilers::mca::{self, Mca};
 use crate::compilers::sysroot::Headers;
-use crate::compilers::{Call, Installed, clang, demangling, rustc};
+use crate::compilers::{Call, Depth, Installed, clang, demangling, rustc};
 use crate::config::Config;
 
 /// Says of each loop whether it is vectorised, why not, and which edits make it so.
@@ -121,7 +121,7 @@ impl Loops {
         let root = &project.database.root;
         if !self.no_fixes || self.cpu.is_some() || matches!(given, Some(Given::Counters { .. })) {
             let parallelism = (project.workers / project.database.names().len().max(1)).max(1);
-            let (listed, failures) = project.map(false, |unit, findings| {
+            let (listed, failures) = project.map(&Depth::Headers, |unit, findings| {
                 let headers = Headers::find(&project.clang, &findings.flags, &[&unit.name]);
                 let flags =
                     [clang::including_sources(&findings.flags), headers.system_flags()].concat();
@@ -129,8 +129,10 @@ impl Loops {
             });
             return Ok((self.list(&listed, given, out)?, failures));
         }
-        let (surveys, failures) =
-            project.map(true, |unit, findings| Ok((unit.name, findings.survey)));
+        let (surveys, failures) = project
+            .map(&Depth::Survey { counters: None }, |unit, findings| {
+                Ok((unit.name, findings.survey))
+            });
         let merged = Survey::merged_loops(surveys.iter().map(|(name, survey)| (&**name, survey)));
         let loops = Vec::from_iter(merged.into_iter().map(|(_, surveyed)| surveyed));
         let measured = given.map(|given| {

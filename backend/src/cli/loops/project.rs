@@ -9,7 +9,7 @@ use std::{env, thread};
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::compilers::{Call, Findings, Inspection, lacking};
+use crate::compilers::{Call, Depth, Findings, Inspection, lacking};
 use crate::project::{Database, Flags, Unit};
 
 pub struct Project<'a> {
@@ -26,7 +26,7 @@ impl Project<'_> {
     /// of the units' paths, and how many units failed, each of which is reported.
     pub fn map<T: Send>(
         &self,
-        wants_survey: bool,
+        depth: &Depth,
         finish: impl Fn(Unit, Findings) -> Result<T> + Sync,
     ) -> (Vec<T>, usize) {
         // With the largest first, no core is left alone with a long one at the end.
@@ -40,7 +40,7 @@ impl Project<'_> {
                 && let Some(&name) = names.get(place)
             {
                 show_progress(&format!("Unit {} of {}", place + 1, names.len()));
-                let inspected = self.inspect(name, wants_survey);
+                let inspected = self.inspect(name, depth.clone());
                 let dropped = inspected.iter().flat_map(|it| it.1.dropped.clone()).collect();
                 outcomes.push((
                     name,
@@ -71,14 +71,14 @@ impl Project<'_> {
         (results, failures)
     }
 
-    fn inspect(&self, name: &str, wants_survey: bool) -> Result<(Unit, Findings)> {
+    fn inspect(&self, name: &str, depth: Depth) -> Result<(Unit, Findings)> {
         let unit = self.database.unit(name).with_context(|| name.to_owned())?;
         let inspection = Inspection {
             clang: self.clang.clone(),
             opt: self.opt.clone(),
             root: self.database.root.clone(),
             unit: Unit { flags: unit.flags.followed_by(self.flags), ..unit },
-            wants_survey,
+            depth,
         };
         let scratch = tempfile::tempdir_in(std::path::absolute(env::temp_dir())?)?;
         let findings = inspection.carry_out(scratch.path(), Call::command)?;

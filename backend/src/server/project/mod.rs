@@ -16,7 +16,7 @@ use cutaway_core::view::function::direct_path;
 use cutaway_core::workspace::{File, Input};
 
 pub use self::surveyor::Surveyor;
-use crate::compilers::{Findings, Runner, quoted};
+use crate::compilers::{Depth, Findings, Runner, quoted};
 use crate::digest::Digest;
 use crate::project::paths::is_shared;
 use crate::project::{Access, Database, Flags, LocalFiles, Stamps, Unit};
@@ -135,7 +135,7 @@ impl Project {
         }
         let (start, unit) = (SystemTime::now(), self.unit(name)?);
         let files = vec![self.read(name)?];
-        let (findings, stamps) = self.inspect(runner, &unit, start, false)?;
+        let (findings, stamps) = self.inspect(runner, &unit, start, Depth::Headers)?;
         let Findings { flags, dropped, included, .. } = findings;
         let input = Input {
             files,
@@ -162,10 +162,10 @@ impl Project {
         runner: &Runner,
         unit: &Unit,
         start: SystemTime,
-        wants_survey: bool,
+        depth: Depth,
     ) -> Result<(Findings, Stamps), ProjectError> {
         let root = &self.database.root;
-        let findings = runner.inspect(root, unit.clone(), &self.granted(unit), wants_survey);
+        let findings = runner.inspect(root, unit.clone(), &self.granted(unit), depth);
         let findings = findings.map_err(ProjectError::of(&unit.name))?;
         let source = root.join(&unit.name);
         let mut watched = Vec::from_iter(unit.flags.files.iter().map(|it| root.join(it)));

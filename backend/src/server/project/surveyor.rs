@@ -5,12 +5,14 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
 use std::time::{Duration, Instant, SystemTime};
+use std::{mem, thread};
 
 use cutaway_core::protocol::project::{SurveyProgress, SurveyRequest, SurveyedUnit};
+use cutaway_core::workspace::File;
 
 use super::Project;
+use crate::compilers::{Depth, Findings};
 use crate::project::Stamps;
 use crate::server::Compiles;
 
@@ -33,12 +35,26 @@ struct State {
     /// That of the latest result.
     serial: u32,
     last_asked: Option<Instant>,
+    /// The `.profdata` that is read for each unit.
+    counters: Option<File>,
 }
 
 struct Surveyed {
     serial: u32,
     unit: SurveyedUnit,
     stamps: Arc<Stamps>,
+}
+
+impl State {
+    /// Results that lack these counters are of no use any more.
+    fn set_counters(&mut self, counters: Option<&File>) {
+        if self.counters.as_ref() != counters {
+            self.counters = counters.cloned();
+            if counters.is_some() {
+                self.waiting.extend(mem::take(&mut self.results).into_keys());
+            }
+        }
+    }
 }
 
 impl Surveyor {
@@ -54,6 +70,7 @@ impl Surveyor {
     /// Lines up the units as a request wants them. It reads files, and so blocks.
     pub fn plan(&self, request: &SurveyRequest) {
         if request.recheck {
+            self.state().set_counters(request.counters.as_ref());
             let known = |(name, it): (&String, &Surveyed)| (name.clone(), it.stamps.clone());
             let mut changed = Vec::from_iter(self.state().results.iter().map(known));
             changed.retain(|(_, stamps)| !stamps.are_current());
@@ -103,9 +120,14 @@ impl Surveyor {
 
     fn work(&self, compiles: &Compiles) {
         while let Some(name) = self.take_next() {
-            let (unit, stamps) = self.survey(compiles, name.clone());
+            let counters = self.state().counters.clone();
+            let (unit, stamps) = self.survey(compiles, name.clone(), counters.clone());
             let mut state = self.state();
             state.running -= 1;
+            if state.counters.is_some() && state.counters != counters {
+                state.waiting.push_front(name);
+                continue;
+            }
             state.serial += 1;
             let surveyed = Surveyed { serial: state.serial, unit, stamps: stamps.into() };
             state.results.insert(name, surveyed);
@@ -124,12 +146,17 @@ impl Surveyor {
         next
     }
 
-    fn survey(&self, compiles: &Compiles, name: String) -> (SurveyedUnit, Stamps) {
+    fn survey(
+        &self,
+        compiles: &Compiles,
+        name: String,
+        counters: Option<File>,
+    ) -> (SurveyedUnit, Stamps) {
         let (project, start) = (&self.project, SystemTime::now());
-        let unit = project.unit(&name);
-        match unit.and_then(|unit| project.inspect(&compiles.runner, &unit, start, true)) {
-            Ok((found, stamps)) => {
-                (SurveyedUnit { name, survey: found.survey, failure: found.failure }, stamps)
+        let (unit, depth) = (project.unit(&name), Depth::Survey { counters });
+        match unit.and_then(|unit| project.inspect(&compiles.runner, &unit, start, depth)) {
+            Ok((Findings { survey, failure, counts, .. }, stamps)) => {
+                (SurveyedUnit { name, survey, failure, counts }, stamps)
             }
             Err(error) => {
                 let stamps = Stamps::of([project.database.root.join(&name)]);

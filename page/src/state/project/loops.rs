@@ -7,7 +7,7 @@ use cutaway_core::heat::Profile;
 use cutaway_core::protocol::project::{SurveyRequest, SurveyedUnit};
 use cutaway_core::view::advice::table;
 use cutaway_core::view::heat::{HotFunction, LoopLines, Ranking, UnitCode};
-use cutaway_core::workspace::{Position, Subject, View};
+use cutaway_core::workspace::{File, Position, Subject, View};
 
 use super::{Destination, Target};
 use crate::shared::Shared;
@@ -18,15 +18,24 @@ pub(crate) struct ProjectSurvey {
     pub units: BTreeMap<String, SurveyedUnit>,
     /// The hottest first.
     pub loops: Shared<Vec<ProjectLoop>>,
-    /// The samples that the loops are ordered by, and what came of that.
-    pub profile: Option<Shared<Profile>>,
-    pub ranking: Option<Ranking>,
+    /// What the loops are ordered by, and what came of that if it is a profile.
+    pub heat: SurveyHeat,
+    pub ranking: Option<Result<Ranking, String>>,
     pub status: SurveyStatus,
     /// What to ask next, and how many times the page has asked.
     pub request: SurveyRequest,
     pub round: u32,
     /// Whether the screen needed it after the last event.
     pub is_wanted: bool,
+}
+
+#[derive(Default, PartialEq)]
+pub(crate) enum SurveyHeat {
+    #[default]
+    Estimate,
+    Samples(Shared<Profile>),
+    /// A `.profdata`, which the server reads for each unit.
+    Counters(Shared<File>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -59,6 +68,37 @@ impl ProjectLoop {
 }
 
 impl ProjectSurvey {
+    pub fn set_heat(&mut self, heat: SurveyHeat) {
+        if self.heat == heat {
+            return;
+        }
+        self.heat = heat;
+        if matches!(self.heat, SurveyHeat::Counters(_)) {
+            // The server may have the counts already, and sends only what comes after `after`.
+            self.units.values_mut().for_each(|unit| unit.counts = None);
+            self.request.after = 0;
+            self.recheck();
+        }
+        self.rank_loops();
+    }
+
+    /// The profile of the units that have come, if there is one.
+    fn profile(&self) -> Option<Result<Shared<Profile>, String>> {
+        let name = match &self.heat {
+            SurveyHeat::Estimate => return None,
+            SurveyHeat::Samples(profile) => return Some(Ok(profile.clone())),
+            SurveyHeat::Counters(file) => &file.name,
+        };
+        let outcomes = self.units.values().filter_map(|unit| unit.counts.as_ref());
+        let counts = outcomes.clone().flatten().filter(|counts| counts.name == *name);
+        if counts.clone().next().is_some() {
+            return Some(Ok(Profile::of_units(name, counts).into()));
+        }
+        let failure = outcomes.clone().find_map(|outcome| outcome.as_ref().err());
+        Some(Err(failure
+            .map_or(format!("Reading {name}…"), |why| format!("{name} was not read: {why}."))))
+    }
+
     /// Orders the loops of the units that have come: by the profile, and else by their estimates.
     pub fn rank_loops(&mut self) {
         let surveys = Vec::from_iter(self.units.values().map(|it| (&*it.name, &it.survey)));
@@ -67,8 +107,8 @@ impl ProjectSurvey {
         let code = Vec::from_iter(
             code.map(|((_, it), loops)| UnitCode { footprints: &it.footprints, loops }),
         );
-        let ranking = self.profile.as_ref().map(|profile| Ranking::measured(profile, &code));
-        let measured = ranking.as_ref().map(|ranking| ranking.by_position(&code));
+        let ranking = self.profile().map(|profile| Ok(Ranking::measured(&*profile?, &code)));
+        let measured = ranking.iter().flatten().next().map(|ranking| ranking.by_position(&code));
 
         let merged = Survey::merged_loops(surveys);
         let total = merged.iter().map(|(_, it)| it.weight as f64).sum::<f64>().max(1.0);
@@ -97,6 +137,10 @@ impl ProjectSurvey {
     /// Has the server look for files that have changed, unless the user has cancelled.
     pub fn recheck(&mut self) {
         self.request.recheck = true;
+        self.request.counters = match &self.heat {
+            SurveyHeat::Counters(file) => Some(File::clone(file)),
+            _ => None,
+        };
         if self.status == SurveyStatus::Finished {
             self.status = SurveyStatus::Starting;
         }

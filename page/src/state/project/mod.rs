@@ -12,6 +12,7 @@ use cutaway_core::workspace::Position;
 
 pub use self::entries::{ProjectEntries, ProjectEntry};
 pub(crate) use self::loops::ProjectSurvey;
+pub(crate) use self::loops::SurveyHeat;
 pub use self::loops::{ProjectLoop, SurveyStatus};
 use super::{OfferedFix, State};
 use crate::shared::Shared;
