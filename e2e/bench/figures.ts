@@ -1,11 +1,15 @@
 // How the benchmarks take, sum up and print their figures.
 
+import { appendFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
 import type { Explorer } from "../support/index.ts";
 
+/** Prints a figure beside its budget, and adds it to the table of `cargo xtask bench all`. */
 export function report(what: string, figure: number, limit: number, unit: string, aside: string): void {
-  const verdict = figure <= limit ? "within" : "OVER";
-  console.log(`\n${what}: ${figure.toFixed(0)} ${unit}, ${verdict} ${limit} ${unit} (${aside})`);
+  const shown = figure.toFixed(figure < 10 ? 1 : 0);
+  const line = `| ${what} | ${shown}${unit} | at most ${limit}${unit} | ${figure <= limit ? "met" : "MISSED"} |\n`;
+  console.log(`\n${line}${aside}`);
+  if (process.env.CUTAWAY_FIGURES) appendFileSync(process.env.CUTAWAY_FIGURES, line);
 }
 
 export function median(samples: number[]): number {

@@ -72,7 +72,29 @@ test("an edit of 200 blocks", async ({ app, server }) => {
   for (let round = 0; round < 24; round++) (round < 21 ? times : work).push(await edit(round));
   const llvm = peer("opt", ["-disable-output", "-passes=print<loops>"], ladder(200));
   const aside = `median of 21; ${median(work).toFixed(0)} ms on the processor; opt finds its loops in ${llvm.toFixed(0)} ms`;
-  report("From a key press in 200 blocks to the new picture", median(times), 50, "ms", aside);
+  report("From a key press in 200 blocks to the new picture", median(times), 16, " ms", aside);
+});
+
+test("an edit of a small C file", async ({ app, server }) => {
+  const { page } = app;
+  const source = (factor: number) => `void scale(int *a, int n) {\n  for (int i = 0; i < n; i++) a[i] *=\n  ${factor}\n  ;\n}\n`;
+  await app.visit(server.url);
+  await app.open("small.c", source(1001));
+  await app.flags.fill("-O1");
+  await app.source.getByText("1001").click();
+  await page.keyboard.press("End");
+  const [times, bare]: [number[], number[]] = [[], []];
+  // Each number is new, so that no cache answers.
+  for (let factor = 1002; factor < 1010; factor++) {
+    await page.keyboard.press("Shift+ArrowLeft");
+    await app.settled();
+    await page.waitForTimeout(500);
+    bare.push(peer("clang", ["-O1", "-xc", "-S", "-emit-llvm", "-o", "-", "-"], source(factor)));
+    const time = await stopwatch(page, "keydown", `${factor}`);
+    times.push(await page.keyboard.press(`${factor % 10}`).then(time));
+  }
+  const aside = `median of ${times.length}; bare clang takes ${median(bare).toFixed(0)} ms`;
+  report("From a key press in a small C file to the picture, less clang's time", median(times) - median(bare), 100, " ms", aside);
 });
 
 test("dropping SQLite", async ({ browser, server }) => {
@@ -91,7 +113,7 @@ test("dropping SQLite", async ({ browser, server }) => {
   const work = times.pop()!;
   const llvm = peer("opt", ["-disable-output", "-disable-verify", SQLITE]);
   const aside = `median of 3; ${work.toFixed(0)} ms on the processor; opt reads it in ${llvm.toFixed(0)} ms`;
-  report("From dropping SQLite to its first graph", median(times), 2000, "ms", aside);
+  report("From dropping SQLite to its first graph", median(times), 2000, " ms", aside);
 });
 
 test("panning sqlite3VdbeExec", async ({ app, server }) => {
@@ -123,5 +145,5 @@ test("panning sqlite3VdbeExec", async ({ app, server }) => {
   });
   const longest = (time: "dur" | "tdur") => Math.max(...tasks.map((it) => it[time] ?? 0)) / 1000;
   const aside = `of ${tasks.length} tasks at 8 scales; at most ${longest("tdur").toFixed(0)} ms on the processor`;
-  report("The longest task while panning sqlite3VdbeExec", longest("dur"), 50, "ms", aside);
+  report("The longest task while panning sqlite3VdbeExec", longest("dur"), 50, " ms", aside);
 });

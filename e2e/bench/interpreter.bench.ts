@@ -44,6 +44,6 @@ test("stepping through a run of a million steps", async ({ app, staticSite }) =>
       await expect(run.place).toContainText(`step ${step + (key === "." ? 6 : -6)} `);
     }
     const aside = `median of ${times.length}; the slowest took ${Math.max(...times).toFixed(0)} ms`;
-    report(`From a key press to a step ${direction}`, median(times), 50, "ms", aside);
+    report(`From a key press to a step ${direction}`, median(times), 50, " ms", aside);
   }
 });

@@ -40,7 +40,7 @@ async function measure(host: string, browser: Browser, url: string): Promise<voi
   const aside =
     `median of ${VISITS}, from ${Math.min(...times).toFixed(0)} to ${Math.max(...times).toFixed(0)} ms; ` +
     `${kilobytes.toFixed(0)} KB transferred at ${MEGABITS_PER_SECOND} Mbit/s, with a round trip of ${ROUND_TRIP_MS} ms`;
-  report(`The first graph from ${host}`, median(times), BUDGET_MS, "ms", aside);
+  report(`The first graph from ${host}`, median(times), BUDGET_MS, " ms", aside);
 }
 
 test("the first graph from a server", ({ browser, server }) => measure("a server", browser, server.url));

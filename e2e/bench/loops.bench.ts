@@ -7,7 +7,7 @@ import { basename, join } from "node:path";
 import { ROOT } from "../support/hosts.ts";
 import { expect, type Explorer, test } from "../support/index.ts";
 import { Loops } from "../support/loops.ts";
-import { median } from "./figures.ts";
+import { median, report } from "./figures.ts";
 
 const FILE = process.env.LOOPS ?? join(ROOT, "static/examples/pixels.c");
 const FLAGS = process.env.LOOPS_FLAGS ?? "-O3 -march=x86-64-v3";
@@ -56,7 +56,6 @@ test("the verdicts and the fixes of a file's loops", async ({ app, server }) => 
   console.log(`\n${basename(FILE)}: ${await loops.headline.innerText()} A plain compile takes ${plain.toFixed(0)} ms.`);
   for (const [what, limit] of [["verdicts", 2], ["fixes", 10]] as const) {
     const time = median(rounds.map((it) => it[what]));
-    const verdict = time <= limit * plain ? "within" : "OVER";
-    console.log(`All ${what} on screen: ${time.toFixed(0)} ms, ${(time / plain).toFixed(1)} times that, ${verdict} ${limit} (median of ${ROUNDS})`);
+    report(`All ${what} of a file on screen, beside a compile`, time / plain, limit, "×", `${time.toFixed(0)} ms; median of ${ROUNDS}`);
   }
 });

@@ -34,7 +34,7 @@ test("stepping through a sum of a std::vector", async ({ app, server }) => {
   const back = () => app.page.keyboard.press("ArrowLeft").then(() => app.page.waitForTimeout(400));
   for (let round = 0; round < 15; round++) work.push(await processorTime(app.page, back));
   const aside = `${spread(times)}; ${median(work).toFixed(0)} ms on the processor`;
-  report("From a key press to the next step", median(times), 50, "ms", aside);
+  report("A step of a timeline", median(times), 16, " ms", aside);
 });
 
 if (LUA) {
@@ -42,6 +42,6 @@ if (LUA) {
     await app.visit(server.url);
     const names = ["lvm.c", ...readdirSync(LUA).filter((name) => name.endsWith(".h"))];
     const times = await timeSteps(app, names.map((name) => join(LUA, name)), "-O2", "luaV_execute");
-    console.log(`\nA step of luaV_execute: ${median(times).toFixed(0)} ms (${spread(times)})`);
+    report("A step of the timeline of `luaV_execute`", median(times), 50, " ms", spread(times));
   });
 }

@@ -5,14 +5,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::programs::SQLITE;
 use crate::project::{command, cutaway, run, target};
 
 /// Time the first graph on a slow network, the Loops view beside clang, a step of a run, and the Graph
 /// view beside opt, in Chromium.
 #[derive(clap::Args)]
 pub struct Browser {
-    /// SQLite's amalgamation, from `clang -O1 -S -emit-llvm -fno-discard-value-names sqlite3.c`.
-    /// Without it, the Graph view is not timed.
+    /// SQLite's amalgamation, from `clang -O1 -S -emit-llvm -fno-discard-value-names sqlite3.c`
+    /// [default: fetched].
     sqlite: Option<PathBuf>,
 }
 
@@ -24,19 +25,11 @@ impl Browser {
             .args(["web", "--release"])
             .env("CARGO_TARGET_DIR", target().join("web")))?;
 
-        let mut playwright = command("npx");
-        playwright.args([
-            "playwright",
-            "test",
-            "--config",
-            "e2e/bench",
-            "load.bench",
-            "loops.bench",
-            "interpreter.bench",
-        ]);
-        if let Some(sqlite) = self.sqlite {
-            playwright.arg("graph.bench").env("SQLITE_IR", sqlite.canonicalize()?);
-        }
-        run(playwright.env("CUTAWAY", program))
+        let sqlite = self.sqlite.map_or_else(|| SQLITE.ir("-O1"), |it| Ok(it.canonicalize()?))?;
+        run(command("npx")
+            .args(["playwright", "test", "--config", "e2e/bench"])
+            .args(["load.bench", "loops.bench", "interpreter.bench", "graph.bench"])
+            .env("SQLITE_IR", sqlite)
+            .env("CUTAWAY", program))
     }
 }

@@ -5,6 +5,7 @@ use std::process::Stdio;
 
 use anyhow::{Result, ensure};
 
+use super::figure::{Budget, report};
 use super::{quantile, seconds};
 use crate::project::{command, cutaway, output};
 
@@ -20,6 +21,7 @@ impl Driver {
         let many: String = (0..20).map(|number| format!(" k{number}.cu")).collect();
         let eight = "--offload-arch=sm_52,sm_60,sm_61,sm_70,sm_75,sm_80,sm_86,sm_90";
         println!("{:<34}{:>12}{:>12}{:>9}", "command line", "model (µs)", "clang (µs)", "ratio");
+        let mut least = f64::INFINITY;
         for (name, line) in [
             ("one C file", "-O2 -Wall -I inc -DNDEBUG -c a.c"),
             ("CUDA, 2 GPUs", "-c k.cu --offload-arch=sm_70 --offload-arch=sm_80"),
@@ -49,7 +51,8 @@ impl Driver {
             }
             let (ours, theirs) = (quantile(ours, 0.5) * 1e6, quantile(theirs, 0.5) * 1e6);
             println!("{name:<34}{ours:>12.0}{theirs:>12.0}{:>8.0}×", theirs / ours);
+            least = least.min(theirs / ours);
         }
-        Ok(())
+        report("The largest plan of the driver, as fast as clang", least, "×", Budget::AtLeast(100.0))
     }
 }

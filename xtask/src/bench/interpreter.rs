@@ -4,6 +4,7 @@ use std::fs;
 
 use anyhow::{Result, ensure};
 
+use super::figure::{Budget, report};
 use super::race;
 use crate::project::{command, cutaway, output, run};
 
@@ -49,6 +50,7 @@ impl Interpreter {
     pub fn run(self) -> Result<()> {
         let (cutaway, folder) = (cutaway()?, tempfile::tempdir()?);
         let [source, ir] = ["program.c", "program.ll"].map(|name| folder.path().join(name));
+        let mut least = f64::INFINITY;
         for (title, body) in PROGRAMS {
             fs::write(&source, format!("{HEAD}\n{body}\nprintf(\"%u\\n\", sum); }}"))?;
             for level in ["-O0", "-O1"] {
@@ -63,8 +65,9 @@ impl Interpreter {
                     ours * 1e3,
                     peer / ours
                 );
+                least = least.min(peer / ours);
             }
         }
-        Ok(())
+        report("The interpreter's slowest program, as fast as lli", least, "×", Budget::AtLeast(1.0))
     }
 }

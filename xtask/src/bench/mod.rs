@@ -1,14 +1,20 @@
 //! The benchmarks. Each is a file that measures Cutaway and a peer in the same run.
 
+mod agreement;
+mod all;
 mod assembly;
 mod browser;
+mod build;
+mod drawing;
 mod driver;
+mod figure;
 mod growth;
 mod interpreter;
 mod layout;
 mod memdep;
 mod mlir;
 mod passes;
+mod programs;
 mod project;
 mod server;
 mod spirv;
@@ -19,6 +25,10 @@ use anyhow::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Bench {
+    All(all::All),
+    Agreement(agreement::Agreement),
+    Drawing(drawing::Drawing),
+    Build(build::Build),
     Browser(browser::Browser),
     Layout(layout::Layout),
     Spirv(spirv::Spirv),
@@ -36,6 +46,10 @@ pub enum Bench {
 impl Bench {
     pub fn run(self) -> Result<()> {
         match self {
+            Self::All(bench) => bench.run(),
+            Self::Agreement(bench) => bench.run(),
+            Self::Drawing(bench) => bench.run(),
+            Self::Build(bench) => bench.run(),
             Self::Browser(bench) => bench.run(),
             Self::Layout(bench) => bench.run(),
             Self::Spirv(bench) => bench.run(),

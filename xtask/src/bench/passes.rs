@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
+use super::figure::{Budget, report};
+use super::programs::{LUA, LZ4};
 use super::race;
 use crate::project::{command, cutaway, run};
 use crate::server::Server;
@@ -14,13 +16,13 @@ const ROUNDS: usize = 7;
 
 const VECTOR: &str = include_str!("../../../e2e/bench/sum.cpp");
 
-/// Time the timeline of a function that fills and sums a `std::vector`, beside clang.
+/// Time the timelines of a small function and of three large ones, beside clang.
 #[derive(clap::Args)]
 pub struct Passes {
-    /// The folder of Lua 5.4's sources, to time `luaV_execute` too.
+    /// The folder of Lua 5.4's sources, for `luaV_execute` [default: fetched].
     #[arg(long)]
     lua: Option<PathBuf>,
-    /// The folder `lib` of lz4 1.10, to time the two largest functions of `lz4hc.c` too.
+    /// The folder `lib` of lz4 1.10, for the two largest functions of `lz4hc.c` [default: fetched].
     #[arg(long)]
     lz4: Option<PathBuf>,
     /// Leave out the timing of steps in Chromium.
@@ -40,15 +42,15 @@ impl Passes {
     pub fn run(self) -> Result<()> {
         let files = vec![("sum.cpp".to_owned(), VECTOR.to_owned())];
         Case { files, language: "c++", flags: "-O3", function: "_Z3sumi" }.measure(ROUNDS)?;
+        let lua = self.lua.map_or_else(|| LUA.folder(), |it| Ok(it.canonicalize()?))?;
+        let lz4 = self.lz4.map_or_else(|| LZ4.folder(), Ok)?;
         for (folder, sources, function) in [
-            (&self.lua, &["lvm.c"][..], "luaV_execute"),
-            (&self.lz4, &["lz4hc.c", "lz4.c"], "LZ4HC_compress_generic"),
-            (&self.lz4, &["lz4hc.c", "lz4.c"], "LZ4HC_compress_optimal"),
+            (&lua, &["lvm.c"][..], "luaV_execute"),
+            (&lz4, &["lz4hc.c", "lz4.c"], "LZ4HC_compress_generic"),
+            (&lz4, &["lz4hc.c", "lz4.c"], "LZ4HC_compress_optimal"),
         ] {
-            if let Some(folder) = folder {
-                let files = with_headers(folder, sources)?;
-                Case { files, language: "c", flags: "-O2", function }.measure(ROUNDS)?;
-            }
+            let files = with_headers(folder, sources)?;
+            Case { files, language: "c", flags: "-O2", function }.measure(ROUNDS)?;
         }
         if self.no_browser {
             return Ok(());
@@ -56,7 +58,7 @@ impl Passes {
         run(command("npx")
             .args(["playwright", "test", "--config", "e2e/bench", "steps"])
             .env("CUTAWAY", cutaway()?)
-            .env("LUA", self.lua.map(fs::canonicalize).transpose()?.unwrap_or_default()))
+            .env("LUA", lua))
     }
 }
 
@@ -96,12 +98,11 @@ impl Case {
         let plain = format!("clang {flags} -S -emit-llvm -o output {}", files[0].0);
         let (ours, compiled) = race(rounds, ask, || shell(&plain))?;
         println!("{function}: {} steps", timeline["steps"].as_array().map_or(0, Vec::len));
-        println!("  the timeline  {ours:6.2} s  {:.2}× a plain compile", ours / compiled);
         println!(
-            "  {} KB sent; the server's memory peaked at {:.0} MB",
+            "  {ours:.2} s; {} KB sent; the server's memory peaked at {:.0} MB",
             reply.body.len() >> 10,
             server.megabytes("VmHWM")?,
         );
-        Ok(())
+        report(format!("The timeline of `{function}`, beside a compile"), ours / compiled, "×", Budget::AtMost(3.0))
     }
 }

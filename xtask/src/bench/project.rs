@@ -9,6 +9,8 @@ use std::{fs, thread};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
+use super::figure::{Budget, report};
+use super::programs::LUA;
 use super::race;
 use crate::project::{command, cutaway, output, run};
 use crate::server::Server;
@@ -22,7 +24,7 @@ const SOURCE: &str = "#include <common.h>\n#include <stdio.h>\n\
 /// Time the first file of a project of 5,000 units, and the verdicts of real projects.
 #[derive(clap::Args)]
 pub struct Project {
-    /// Each is a compile_commands.json whose flags clang takes.
+    /// Each is a compile_commands.json whose flags clang takes [default: one for Lua].
     databases: Vec<PathBuf>,
 }
 
@@ -30,10 +32,17 @@ impl Project {
     pub fn run(self) -> Result<()> {
         let program = cutaway()?;
         time_first_file(&program)?;
-        self.databases
-            .iter()
-            .try_for_each(|database| time_verdicts(&program, &fs::canonicalize(database)?))
+        let databases = if self.databases.is_empty() { vec![database_of_lua()?] } else { self.databases };
+        databases.iter().try_for_each(|it| time_verdicts(&program, &fs::canonicalize(it)?))
     }
+}
+
+fn database_of_lua() -> Result<PathBuf> {
+    let folder = LUA.folder()?;
+    let entry = |file| json!({ "directory": folder, "file": file, "command": format!("cc -O2 -c {file}") });
+    let database = folder.join("compile_commands.json");
+    fs::write(&database, Value::from_iter(LUA.sources().map(entry)).to_string())?;
+    Ok(database)
 }
 
 /// From the start of the program until it has answered with the first unit's IR.
@@ -63,11 +72,8 @@ fn time_first_file(program: &Path) -> Result<()> {
     };
     let flags = ["-Iinclude", "-O2", "-c", "-o", "/dev/null", "src/part0/unit0.c"];
     let (ours, peer) = race(ROUNDS, open, || run(command("clang").args(flags).current_dir(root)))?;
-    println!(
-        "{UNITS} units: the first opens in {ours:.2} s, which is {:.2} s more than its compile",
-        ours - peer
-    );
-    Ok(())
+    let what = format!("The first file of {UNITS} units, after its own compile");
+    report(what, ours - peer, " s", Budget::AtMost(1.0))
 }
 
 fn time_verdicts(program: &Path, database: &Path) -> Result<()> {
@@ -78,12 +84,9 @@ fn time_verdicts(program: &Path, database: &Path) -> Result<()> {
     loops.arg("loops").arg(database).args(["--no-fixes", "--format", "json"]);
     let (ours, peer) =
         race(ROUNDS, || output(&mut loops), || compile_all(units.values().copied().collect()))?;
-    let (name, count) = (database.display(), units.len());
-    println!(
-        "{name}: the verdicts of {count} units take {ours:.2} s, {:.2}× compiling them",
-        ours / peer
-    );
-    Ok(())
+    println!("{}: {ours:.2} s", database.display());
+    let what = format!("The verdicts of {} units, beside compiling them", units.len());
+    report(what, ours / peer, "×", Budget::AtMost(1.3))
 }
 
 /// Runs each entry's command on every core, with clang as its compiler and no object file.
