@@ -143,6 +143,14 @@ impl<K: PartialEq, V: Clone> Table<K, V> {
         })
     }
 
+    /// Forgets a result, so that it is requested again if it is wanted.
+    pub fn forget(&mut self, result: &V)
+    where
+        V: PartialEq,
+    {
+        self.0.retain(|row| !matches!(&row.status, Status::Done(Ok(it)) if it == result));
+    }
+
     /// Forgets each failure, so that it is requested again if it is wanted.
     pub fn forget_failures(&mut self) {
         self.0.retain(|row| !matches!(row.status, Status::Done(Err(_))));

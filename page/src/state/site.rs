@@ -13,6 +13,8 @@ use crate::shared::Shared;
 pub struct Site {
     /// The address of the app itself, with no link in it.
     pub address: String,
+    /// Whether that is on the browser's own machine.
+    pub is_local: bool,
     /// Whether the page is a read-only part of another.
     pub is_embedded: bool,
     /// The workspace's document, if the page was saved as one file.

@@ -129,3 +129,27 @@ fn each_language_has_its_flags_back() {
     assert_eq!(switch(Language::Rust, None), "-O");
     assert_eq!(switch(Language::C, None), "-O2");
 }
+
+#[test]
+fn on_the_users_own_machine_only_errors_wait_for_a_pause() {
+    let mut browser = with_source(TWO);
+    browser.state.site.is_local = true;
+    let mut delays_after = |text| {
+        browser.type_text(text);
+        let mut delays = Vec::new();
+        while let Some(place) = browser.pending.iter().position(|it| is_compile(it) && !is_timeline(it)) {
+            let Effect::Send(_, request) = &browser.pending[place] else { unreachable!() };
+            delays.push(request.delay);
+            assert!(browser.state.document.freshness.is_compiling());
+            browser.answer(place);
+            if !browser.state.document.freshness.is_compiling() {
+                break;
+            }
+        }
+        let freshness = browser.state.document.freshness.clone();
+        browser.settle();
+        (delays, freshness)
+    };
+    assert_eq!(delays_after("third 1\n"), (vec![20], Freshness::Fresh));
+    assert_eq!(delays_after("third\n"), (vec![20, 250], Freshness::Failed));
+}

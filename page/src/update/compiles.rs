@@ -9,7 +9,7 @@ use cutaway_core::workspace::{
     View, Want,
 };
 
-use super::editing::TYPING_PAUSE;
+use super::editing::{KEY_PAUSE, TYPING_PAUSE};
 use super::{costs, driver};
 use crate::effect::Effect;
 use crate::shared::Shared;
@@ -40,6 +40,12 @@ pub fn forget_failures(state: &mut State) {
 pub fn compile(state: &mut State) {
     let Freshness::Compiling(pause) = state.document.freshness else { return };
     match compile_input(state, pause) {
+        // A half-typed line has errors. They are shown only if the user has stopped at it.
+        Ok(compilation) if pause == KEY_PAUSE && !compilation.succeeded => {
+            state.resources.compiles.forget(&compilation);
+            state.document.freshness = Freshness::Compiling(TYPING_PAUSE);
+            compile(state);
+        }
         Ok(compilation) => state.document.accept(compilation),
         Err(Missing::Failed(reason)) => state.document.freshness = Freshness::Refused(reason),
         Err(Missing::Pending) => {}

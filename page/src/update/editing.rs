@@ -11,6 +11,8 @@ use crate::state::{Document, Missing, Paste, Screen, Setup, State};
 
 /// How long after a key the compile starts, in milliseconds.
 pub const TYPING_PAUSE: u32 = 250;
+/// The same for a source, on the user's own machine, where a wasted compile costs nobody else.
+pub const KEY_PAUSE: u32 = 20;
 
 pub fn apply(state: &mut State, change: Edit) {
     match change {
@@ -78,6 +80,9 @@ fn take_text(state: &mut State, text: String, pasted: Option<String>) {
             input.retitle_for_paste();
         }
     });
+    if state.site.is_local && !state.shows_own_loops() {
+        state.document.invalidate(KEY_PAUSE);
+    }
     if is_whole && is_first {
         let of_old_text =
             [key::DRIVER_COMPARE, key::DRIVER_ENTRY, key::DRIVER_OUTPUT, Pick::SETTING];
