@@ -81,14 +81,14 @@ impl ByteSet {
     }
 
     /// The offset of the first member at or after `from`, or else the length.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, bytes: &[u8], mut from: usize) -> usize {
         let is_member = |&byte: &u8| self.has(byte);
-        // A loop of a fixed length is unrolled, and tests for the end of the text only once.
-        while let Some(chunk) = bytes[from..].first_chunk::<16>() {
-            match chunk.iter().position(is_member) {
-                Some(distance) => return from + distance,
-                None => from += chunk.len(),
+        // A processor cannot predict where a word ends, so a chunk is tested without branches.
+        while let Some(chunk) = bytes[from..].first_chunk::<8>() {
+            match chunk.iter().rfold(0, |bits, byte| 2 * bits + u32::from(is_member(byte))) {
+                0 => from += chunk.len(),
+                members => return from + members.trailing_zeros() as usize,
             }
         }
         bytes[from..].iter().position(is_member).map_or(bytes.len(), |distance| from + distance)

@@ -89,7 +89,8 @@ fn run_alone(step: &str) -> Result<Result<(), String>> {
     });
     let status = child.wait()?;
     // A server that a failed test has left running keeps the pipe open.
-    let lines = Vec::from_iter(iter::from_fn(|| receiver.recv_timeout(Duration::from_secs(1)).ok()));
+    let lines =
+        Vec::from_iter(iter::from_fn(|| receiver.recv_timeout(Duration::from_secs(1)).ok()));
     let last_lines = lines[lines.len().saturating_sub(REPEATED_LINES)..].join("\n");
     Ok(if status.success() { Ok(()) } else { Err(last_lines) })
 }

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use rustc_hash::FxHashMap;
+use cranelift_entity::EntityRef;
 
 use crate::graph::{Dominators, Graph, Loops, Node};
 use crate::ir::{Block, Ir, Region};
@@ -12,19 +12,41 @@ use crate::ir::{Block, Ir, Region};
 #[derive(Clone, Debug)]
 pub struct Cfg {
     blocks: Vec<Block>,
-    nodes: FxHashMap<Block, Node>,
+    nodes: Nodes,
     graph: Graph,
     dominators: OnceCell<Dominators>,
     post_dominators: OnceCell<Dominators>,
     loops: OnceCell<Loops>,
 }
 
+/// The node of each block, from the region's first block on. A region's blocks are made together, so
+/// there are few gaps.
+#[derive(Clone, Debug)]
+struct Nodes {
+    first: usize,
+    table: Vec<Option<Node>>,
+}
+
+impl Nodes {
+    fn new(blocks: &[Block]) -> Self {
+        let indices = || blocks.iter().map(|block| block.index());
+        let first = indices().min().unwrap_or(0);
+        let mut table = vec![None; indices().max().map_or(0, |last| last + 1 - first)];
+        indices().zip(0..).for_each(|(index, node)| table[index - first] = Some(node));
+        Self { first, table }
+    }
+
+    fn of(&self, block: Block) -> Option<Node> {
+        *self.table.get(block.index().checked_sub(self.first)?)?
+    }
+}
+
 impl Cfg {
     /// The control flow of `region`. An edge that leaves the region is left out.
     pub fn new(ir: &Ir, region: Region) -> Self {
         let blocks: Vec<Block> = ir.blocks(region).collect();
-        let nodes: FxHashMap<Block, Node> = blocks.iter().copied().zip(0..).collect();
-        let successors = |&block| ir.successors(block).filter_map(|to| nodes.get(&to).copied());
+        let nodes = Nodes::new(&blocks);
+        let successors = |&block| ir.successors(block).filter_map(|to| nodes.of(to));
         let graph = Graph::from_successors(blocks.iter().map(successors));
         let (dominators, post_dominators, loops) = Default::default();
         Self { blocks, nodes, graph, dominators, post_dominators, loops }
@@ -42,7 +64,7 @@ impl Cfg {
 
     /// The node of a block, if the block is in this region.
     pub fn node(&self, block: Block) -> Option<Node> {
-        self.nodes.get(&block).copied()
+        self.nodes.of(block)
     }
 
     /// The edges.

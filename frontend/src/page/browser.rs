@@ -35,7 +35,8 @@ pub(super) fn site() -> Site {
     let progress = |key: String| Some((key.clone(), Progress::read(&stored(&key)?)));
     Site {
         address: base.split(['?', '#']).next().unwrap_or_default().to_owned(),
-        is_local: ["localhost", "127.0.0.1", "[::1]"].contains(&&*window().location().hostname().unwrap_or_default()),
+        is_local: ["localhost", "127.0.0.1", "[::1]"]
+            .contains(&&*window().location().hostname().unwrap_or_default()),
         is_embedded: query.split(['?', '&']).any(|pair| pair.split('=').next() == Some("embed")),
         saved_workspace: host::saved_workspace(),
         has_secret: host::has_secret(),

@@ -137,7 +137,9 @@ fn on_the_users_own_machine_only_errors_wait_for_a_pause() {
     let mut delays_after = |text| {
         browser.type_text(text);
         let mut delays = Vec::new();
-        while let Some(place) = browser.pending.iter().position(|it| is_compile(it) && !is_timeline(it)) {
+        while let Some(place) =
+            browser.pending.iter().position(|it| is_compile(it) && !is_timeline(it))
+        {
             let Effect::Send(_, request) = &browser.pending[place] else { unreachable!() };
             delays.push(request.delay);
             assert!(browser.state.document.freshness.is_compiling());

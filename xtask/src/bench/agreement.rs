@@ -26,20 +26,32 @@ impl Agreement {
         let (cutaway, oracle) = (cutaway()?, oracle()?);
         let (mut queries, mut differences) = (0, 0);
         for (name, module) in given_or(&self.modules, &MODULES)? {
-            let ours = of_facts(&serde_json::from_str(&output(command(&cutaway).arg("facts").arg(&module))?)?);
+            let ours = of_facts(&serde_json::from_str(&output(
+                command(&cutaway).arg("facts").arg(&module),
+            )?)?);
             let theirs = of_oracle(&output(command(&oracle).arg(&module))?);
             let all = BTreeSet::from_iter(ours.keys().chain(theirs.keys()));
             println!("{name}: {} queries", all.len());
             queries += all.len();
             for query in all.into_iter().filter(|&it| ours.get(it) != theirs.get(it)) {
-                let [ours, theirs] = [&ours, &theirs].map(|it| it.get(query).cloned().unwrap_or_default());
+                let [ours, theirs] =
+                    [&ours, &theirs].map(|it| it.get(query).cloned().unwrap_or_default());
                 let (only_ours, only_theirs) = (ours.difference(&theirs), theirs.difference(&ours));
-                println!("  {query}: only Cutaway {:?}, only LLVM {:?}", Vec::from_iter(only_ours), Vec::from_iter(only_theirs));
+                println!(
+                    "  {query}: only Cutaway {:?}, only LLVM {:?}",
+                    Vec::from_iter(only_ours),
+                    Vec::from_iter(only_theirs)
+                );
                 differences += 1;
             }
         }
         let budget = Budget::AtMost((queries / 100) as f64);
-        report(format!("Of {queries} memory dependences, unlike LLVM's"), differences.into(), "", budget)
+        report(
+            format!("Of {queries} memory dependences, unlike LLVM's"),
+            differences.into(),
+            "",
+            budget,
+        )
     }
 }
 

@@ -21,7 +21,8 @@ pub struct Assembly {
 
 impl Assembly {
     pub fn run(self) -> Result<()> {
-        let listing = self.listing.map_or_else(|| SQLITE.assembly("-O2"), |it| Ok(it.canonicalize()?))?;
+        let listing =
+            self.listing.map_or_else(|| SQLITE.assembly("-O2"), |it| Ok(it.canonicalize()?))?;
         let cutaway = cutaway()?;
         let round = |_| -> Result<[f64; 3]> {
             let printed = output(command(&cutaway).args(["facts", "--time"]).arg(&listing))?;
@@ -35,7 +36,8 @@ impl Assembly {
         println!("{megabytes:.1} MB of assembly");
         let titles =
             ["finding the functions", "and every function's graph", "llvm-mc, with no output"];
-        let times = [0, 1, 2].map(|at| quantile(rounds.iter().map(|round| round[at]).collect(), 0.5));
+        let times =
+            [0, 1, 2].map(|at| quantile(rounds.iter().map(|round| round[at]).collect(), 0.5));
         for (title, time) in titles.iter().zip(times) {
             println!("{title:<28}{:>7.0} ms{:>7.0} MB/s", time * 1e3, megabytes / time);
         }

@@ -27,10 +27,19 @@ impl Build {
         };
         let times = shell("TIMEFORMAT='%U %S'; { time ./run build >&3 2>&3; } 3>&2 2>&1")?;
         let processor = times.split_whitespace().map(str::parse::<f64>).sum::<Result<f64, _>>()?;
-        report("The first build, in processor time", processor / 60.0, " min", Budget::AtMost(12.0))?;
+        report(
+            "The first build, in processor time",
+            processor / 60.0,
+            " min",
+            Budget::AtMost(12.0),
+        )?;
 
         for (what, line, budget) in [
-            ("the tests of its module", "cargo test --package cutaway-core --lib view::graph", 30.0),
+            (
+                "the tests of its module",
+                "cargo test --package cutaway-core --lib view::graph",
+                30.0,
+            ),
             ("the page", "cargo xtask web", 60.0),
         ] {
             shell(line)?;

@@ -52,12 +52,20 @@ impl Drawing {
             }
             if !ratios.is_empty() {
                 let [least, median] = [0.0, 0.5].map(|q| quantile(ratios.clone(), q));
-                println!("{name}: {median:.0}× dot at the median of {}, and at least {least:.0}×", ratios.len());
+                println!(
+                    "{name}: {median:.0}× dot at the median of {}, and at least {least:.0}×",
+                    ratios.len()
+                );
                 slowest = slowest.min(median);
             }
         }
         let [ours, theirs] = crossed.map(|count| count as f64);
-        report(format!("Crossings in {functions} functions, within dot's"), ours, "", Budget::AtMost(theirs))?;
+        report(
+            format!("Crossings in {functions} functions, within dot's"),
+            ours,
+            "",
+            Budget::AtMost(theirs),
+        )?;
         report("Layout of the slowest program, as fast as dot", slowest, "×", Budget::AtLeast(50.0))
     }
 }
@@ -87,7 +95,8 @@ fn draw(cutaway: &Path, module: &Path, function: &str) -> Result<(Value, f64)> {
 fn draw_with_dot(drawing: &Value) -> Result<(Vec<Vec<Point>>, f64)> {
     let mut statements = String::new();
     for (node, number) in drawing["nodes"].as_array().into_iter().flatten().zip(0..) {
-        let [width, height] = ["width", "height"].map(|it| node[it].as_f64().unwrap_or(0.0) / POINTS_PER_INCH);
+        let [width, height] =
+            ["width", "height"].map(|it| node[it].as_f64().unwrap_or(0.0) / POINTS_PER_INCH);
         writeln!(statements, "{number} [width={width} height={height}]")?;
     }
     for edge in drawing["edges"].as_array().into_iter().flatten() {
@@ -95,7 +104,10 @@ fn draw_with_dot(drawing: &Value) -> Result<(Vec<Vec<Point>>, f64)> {
     }
     let dot = |statements: &str| -> Result<(String, f64)> {
         let file = tempfile::NamedTempFile::new()?;
-        fs::write(&file, format!("digraph {{ node [shape=box fixedsize=true label=\"\"]\n{statements}}}"))?;
+        fs::write(
+            &file,
+            format!("digraph {{ node [shape=box fixedsize=true label=\"\"]\n{statements}}}"),
+        )?;
         let start = Instant::now();
         Ok((output(command("dot").arg("-Tplain").arg(file.path()))?, start.elapsed().as_secs_f64()))
     };
@@ -129,14 +141,17 @@ fn between(from: Point, to: Point, t: f64) -> Point {
 fn crossings(edges: &[Vec<Point>]) -> usize {
     let mut segments = Vec::new();
     for (edge, points) in edges.iter().enumerate() {
-        let downward = |pair: &[Point]| if pair[0][1] <= pair[1][1] { [pair[0], pair[1]] } else { [pair[1], pair[0]] };
+        let downward = |pair: &[Point]| {
+            if pair[0][1] <= pair[1][1] { [pair[0], pair[1]] } else { [pair[1], pair[0]] }
+        };
         segments.extend(points.windows(2).map(|pair| (edge, downward(pair))));
     }
     segments.sort_by(|a, b| a.1[0][1].total_cmp(&b.1[0][1]));
     let mut places = BTreeSet::new();
     for (at, &(edge, segment)) in segments.iter().enumerate() {
         let beside = segments[at + 1..].iter().take_while(|other| other.1[0][1] <= segment[1][1]);
-        let met = beside.filter(|other| other.0 != edge).filter_map(|other| meeting(segment, other.1));
+        let met =
+            beside.filter(|other| other.0 != edge).filter_map(|other| meeting(segment, other.1));
         places.extend(met.map(|point| point.map(|it| it.round() as i64)));
     }
     places.len()
@@ -144,7 +159,9 @@ fn crossings(edges: &[Vec<Point>]) -> usize {
 
 /// Where two segments cross, other than at an end of either.
 fn meeting([a, b]: [Point; 2], [c, d]: [Point; 2]) -> Option<Point> {
-    let area = |p: Point, q: Point, r: Point| (q[0] - p[0]) * (r[1] - p[1]) - (q[1] - p[1]) * (r[0] - p[0]);
+    let area = |p: Point, q: Point, r: Point| {
+        (q[0] - p[0]) * (r[1] - p[1]) - (q[1] - p[1]) * (r[0] - p[0])
+    };
     let (before, after) = (area(c, d, a), area(c, d, b));
     let crosses = before * after < 0.0 && area(a, b, c) * area(a, b, d) < 0.0;
     crosses.then(|| between(a, b, before / (before - after)))

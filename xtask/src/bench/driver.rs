@@ -53,6 +53,11 @@ impl Driver {
             println!("{name:<34}{ours:>12.0}{theirs:>12.0}{:>8.0}×", theirs / ours);
             least = least.min(theirs / ours);
         }
-        report("The largest plan of the driver, as fast as clang", least, "×", Budget::AtLeast(100.0))
+        report(
+            "The largest plan of the driver, as fast as clang",
+            least,
+            "×",
+            Budget::AtLeast(100.0),
+        )
     }
 }

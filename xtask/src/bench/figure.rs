@@ -22,8 +22,10 @@ pub fn report(what: impl fmt::Display, figure: f64, unit: &str, budget: Budget) 
         Budget::AtMost(limit) => (figure <= limit, "at most", limit),
     };
     let verdict = if is_met { "met" } else { "MISSED" };
-    let decimals = if figure < 100.0 && figure.fract() != 0.0 { 1 + usize::from(figure < 10.0) } else { 0 };
-    let line = format!("| {what} | {figure:.decimals$}{unit} | {bound} {limit}{unit} | {verdict} |");
+    let decimals =
+        if figure < 100.0 && figure.fract() != 0.0 { 1 + usize::from(figure < 10.0) } else { 0 };
+    let line =
+        format!("| {what} | {figure:.decimals$}{unit} | {bound} {limit}{unit} | {verdict} |");
     println!("{line}");
     if let Some(path) = env::var_os(COLLECTION) {
         writeln!(OpenOptions::new().append(true).open(path)?, "{line}")?;

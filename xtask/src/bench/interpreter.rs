@@ -68,6 +68,11 @@ impl Interpreter {
                 least = least.min(peer / ours);
             }
         }
-        report("The interpreter's slowest program, as fast as lli", least, "×", Budget::AtLeast(1.0))
+        report(
+            "The interpreter's slowest program, as fast as lli",
+            least,
+            "×",
+            Budget::AtLeast(1.0),
+        )
     }
 }

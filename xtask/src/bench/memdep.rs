@@ -22,7 +22,8 @@ pub struct Memdep {
 
 /// Builds the program that asks LLVM's libraries.
 pub fn oracle() -> Result<PathBuf> {
-    let (oracle, mut build) = (target().join("oracle"), command(root().join("scripts/build-with-llvm")));
+    let (oracle, mut build) =
+        (target().join("oracle"), command(root().join("scripts/build-with-llvm")));
     run(build.args(["-O2", "backend/tests/llvm/oracle.cpp", "-o"]).arg(&oracle))?;
     Ok(oracle)
 }
@@ -39,12 +40,24 @@ impl Memdep {
                 quantile(rounds.iter().map(|round| round[who][figure]).collect(), 0.5)
             };
             println!("{name:<24}{:>10}{:>10}", "Cutaway", "LLVM");
-            for (title, figure) in ["reading, ms", "every query, ms", "peak memory, MB"].iter().zip(0..) {
+            for (title, figure) in
+                ["reading, ms", "every query, ms", "peak memory, MB"].iter().zip(0..)
+            {
                 println!("{title:<24}{:>10.0}{:>10.0}", median(figure, 0), median(figure, 1));
             }
             let ratio = |figure| median(figure, 1) / median(figure, 0);
-            report(format!("Reading {name}, as fast as LLVM"), ratio(0), "×", Budget::AtLeast(3.0))?;
-            report(format!("Every query of {name}, as fast as LLVM"), ratio(1), "×", Budget::AtLeast(2.5))?;
+            report(
+                format!("Reading {name}, as fast as LLVM"),
+                ratio(0),
+                "×",
+                Budget::AtLeast(3.0),
+            )?;
+            report(
+                format!("Every query of {name}, as fast as LLVM"),
+                ratio(1),
+                "×",
+                Budget::AtLeast(2.5),
+            )?;
         }
         Ok(())
     }

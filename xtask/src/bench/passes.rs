@@ -103,6 +103,11 @@ impl Case {
             reply.body.len() >> 10,
             server.megabytes("VmHWM")?,
         );
-        report(format!("The timeline of `{function}`, beside a compile"), ours / compiled, "×", Budget::AtMost(3.0))
+        report(
+            format!("The timeline of `{function}`, beside a compile"),
+            ours / compiled,
+            "×",
+            Budget::AtMost(3.0),
+        )
     }
 }

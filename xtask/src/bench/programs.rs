@@ -34,8 +34,12 @@ pub struct Program {
     flags: &'static str,
 }
 
-pub const SQLITE: Program =
-    Program { name: "SQLite", folder: "libsqlite3-sys/sqlite3", sources: "sqlite3.c", flags: "-xc" };
+pub const SQLITE: Program = Program {
+    name: "SQLite",
+    folder: "libsqlite3-sys/sqlite3",
+    sources: "sqlite3.c",
+    flags: "-xc",
+};
 
 pub const LUA: Program = Program {
     name: "Lua",
@@ -47,8 +51,12 @@ pub const LUA: Program = Program {
     flags: "-xc -DLUA_CORE= -DLUA_LIB= -Dltable_c= -Dlvm_c=",
 };
 
-pub const ZLIB: Program =
-    Program { name: "zlib", folder: "libz-sys/src/zlib", sources: "deflate.c inflate.c", flags: "-xc" };
+pub const ZLIB: Program = Program {
+    name: "zlib",
+    folder: "libz-sys/src/zlib",
+    sources: "deflate.c inflate.c",
+    flags: "-xc",
+};
 
 pub const LZ4: Program =
     Program { name: "lz4", folder: "lz4-sys/liblz4/lib", sources: "lz4hc.c", flags: "-xc" };

@@ -32,14 +32,16 @@ impl Project {
     pub fn run(self) -> Result<()> {
         let program = cutaway()?;
         time_first_file(&program)?;
-        let databases = if self.databases.is_empty() { vec![database_of_lua()?] } else { self.databases };
+        let databases =
+            if self.databases.is_empty() { vec![database_of_lua()?] } else { self.databases };
         databases.iter().try_for_each(|it| time_verdicts(&program, &fs::canonicalize(it)?))
     }
 }
 
 fn database_of_lua() -> Result<PathBuf> {
     let folder = LUA.folder()?;
-    let entry = |file| json!({ "directory": folder, "file": file, "command": format!("cc -O2 -c {file}") });
+    let entry =
+        |file| json!({ "directory": folder, "file": file, "command": format!("cc -O2 -c {file}") });
     let database = folder.join("compile_commands.json");
     fs::write(&database, Value::from_iter(LUA.sources().map(entry)).to_string())?;
     Ok(database)

@@ -20,7 +20,7 @@ impl Aliasing<'_> {
         if self.same_value(a.pointer, b.pointer) {
             return Verdict::new(Alias::Must, Reason::SameAddress);
         }
-        let roots = [body.root(a.pointer), body.root(b.pointer)];
+        let roots = [self.root(a.pointer), self.root(b.pointer)];
         let by_objects = self.by_objects([a, b], roots);
         if by_objects.decides() || self.are_strangers(roots) {
             return by_objects;
@@ -54,8 +54,8 @@ impl Aliasing<'_> {
 
     /// Whether two pointers are computed from different values that are not followed further. They
     /// may then overlap, but are never sure to.
-    pub fn have_different_starts(&self, [a, b]: [Value; 2]) -> bool {
-        let (a, b) = (self.body.root(a), self.body.root(b));
+    pub fn have_different_starts(&mut self, [a, b]: [Value; 2]) -> bool {
+        let (a, b) = (self.root(a), self.root(b));
         let is_start = |root| matches!(self.body.origin(root), Origin::Foreign | Origin::Object(_));
         a != b && is_start(a) && is_start(b)
     }

@@ -3,6 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{Aliasing, Analysis, Cause, Touch};
+use crate::analysis::Body;
 use crate::ir::meaning::{
     Access, Call, Effect, Footprint, Location, ModRef, ObjectKind, Ordering, Origin, Role, Shape,
     Size,
@@ -86,7 +87,7 @@ impl Aliasing<'_> {
 
     /// The accesses to `location` that can matter. None matter if it is constant for ever, and only
     /// reads can happen if it is constant while the function runs.
-    pub fn possible(&self, location: &Location) -> ModRef {
+    pub fn possible(&mut self, location: &Location) -> ModRef {
         if self.is_immutable(location.tags) || self.is_in_constant_space(location.pointer) {
             return ModRef::empty();
         }
@@ -94,7 +95,7 @@ impl Aliasing<'_> {
         let mut work: SmallVec<[Value; MAX_CHOICES]> = smallvec![location.pointer];
         let mut seen = SmallVec::<[Value; MAX_CHOICES]>::new();
         for _ in 0..MAX_CHOICES {
-            let Some(root) = work.pop().map(|pointer| self.body.root(pointer)) else { break };
+            let Some(root) = work.pop().map(|pointer| self.root(pointer)) else { break };
             match self.body.origin(root) {
                 _ if seen.contains(&root) => {}
                 Origin::Object(object) if object.constant && object.kind == ObjectKind::Global => {}
@@ -119,7 +120,7 @@ impl Aliasing<'_> {
         if let Some(reason) = self.apart_by_tags(call.tags, location.tags) {
             return Touch::none(Cause::Tagged(reason));
         }
-        let root = self.body.root(location.pointer);
+        let root = self.root(location.pointer);
         match self.body.object(root).map(|object| object.kind) {
             Some(ObjectKind::Stack | ObjectKind::DynamicStack) if call.tail => {
                 return Touch::none(Cause::TailCall);
@@ -131,7 +132,7 @@ impl Aliasing<'_> {
         }
         let footprint = self.footprint(call);
         let mut touch = self.without_arguments(op, call, footprint, root);
-        for (argument, access) in self.pointer_arguments(call) {
+        for (argument, access) in pointer_arguments(self.body, call) {
             let access = access & footprint.arguments;
             if touch.access.contains(access) {
                 continue;
@@ -183,21 +184,6 @@ impl Aliasing<'_> {
         }
     }
 
-    fn pointer_arguments(&self, call: &Call) -> SmallVec<[(Location, ModRef); 4]> {
-        let pointers = call
-            .arguments
-            .iter()
-            .filter(|argument| matches!(self.body.shape(argument.value), Shape::Pointer(_)));
-        pointers
-            .map(|argument| {
-                (
-                    Location { pointer: argument.value, size: argument.size, tags: call.tags },
-                    argument.access,
-                )
-            })
-            .collect()
-    }
-
     /// Whether two calls may touch the same memory, with at least one of them writing it.
     pub fn conflict(&mut self, first: (Op, &Call), second: (Op, &Call)) -> Touch {
         if let Some(reason) = self.apart_by_tags(first.1.tags, second.1.tags) {
@@ -221,7 +207,7 @@ impl Aliasing<'_> {
                 [true, _] => (first.1, second.0, true),
                 _ => return Touch::new(limit, Cause::Unlimited),
             };
-        for (location, access) in self.pointer_arguments(limited) {
+        for (location, access) in pointer_arguments(self.body, limited) {
             let touch = self.touch(other, &location);
             let (mine, theirs) =
                 if is_first { (access, touch.access) } else { (touch.access, access) };
@@ -233,4 +219,11 @@ impl Aliasing<'_> {
         }
         Touch::none(Cause::OtherArguments)
     }
+}
+
+/// What a call is given a pointer to, and what it may do there.
+fn pointer_arguments(body: Body<'_>, call: &Call) -> impl Iterator<Item = (Location, ModRef)> {
+    let pointers =
+        call.arguments.iter().filter(move |it| matches!(body.shape(it.value), Shape::Pointer(_)));
+    pointers.map(|it| (Location { pointer: it.value, size: it.size, tags: call.tags }, it.access))
 }

@@ -25,6 +25,8 @@ mod switches;
 mod tags;
 mod verdict;
 
+use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
 use rustc_hash::FxHashMap;
 
 use self::assumes::Assumes;
@@ -68,6 +70,8 @@ pub(super) struct Memo {
     pub switches: Switches,
     /// A measure of the work that has been done, by this analysis and by the walks that use it.
     pub steps: usize,
+    /// The [root](Body::root) of each pointer that has been asked about.
+    roots: SecondaryMap<Value, PackedOption<Value>>,
     escapes: Escapes,
     assumptions: Assumptions,
     phi_sources: FxHashMap<Value, Option<PhiSources>>,
@@ -118,6 +122,17 @@ impl<'a> Aliasing<'a> {
 
     fn uses(&self, analysis: Analysis) -> bool {
         self.memo.switches.uses(analysis)
+    }
+
+    /// [`Body::root`], remembered.
+    pub(super) fn root(&mut self, pointer: Value) -> Value {
+        self.memo.roots[pointer].expand().unwrap_or_else(|| {
+            let root = self.body.root(pointer);
+            if self.body.has(pointer) {
+                self.memo.roots[pointer] = root.into();
+            }
+            root
+        })
     }
 
     /// What the addresses alone say.

@@ -55,6 +55,14 @@ impl Cache {
         })
     }
 
+    /// Starts the tables at the size that they usually reach in a function of so many blocks.
+    fn make_room(&mut self, blocks: usize) {
+        if self.entries.capacity() == 0 {
+            self.numbers.reserve(2 * blocks);
+            self.entries.reserve(8 * blocks);
+        }
+    }
+
     /// Forgets all scans, if there are more than `most`. No walk may be in progress.
     pub fn clear_if_over(&mut self, most: usize) {
         if self.entries.len() > most {
@@ -95,6 +103,7 @@ impl Dependences<'_> {
         block: Block,
         start: Option<Op>,
     ) -> Dependence {
+        self.state.cache.make_room(self.body.cfg.blocks().len());
         let number = self.state.cache.number(question);
         self.scan_numbered(question, (number, block, start))
     }

@@ -41,6 +41,11 @@ impl Dependences<'_> {
                 return self.give_up(block, Obstacle::ScanLimit(limit));
             }
             self.state.cache.examined += 1;
+            if matches!(body.effect(op), Effect::None)
+                && !body.ir.result(op).is_some_and(|it| is_made_address(body.origin(it)))
+            {
+                continue;
+            }
             let step = judge.step(&question, op, limit - count);
             let (dependence, why) = match step {
                 None => continue,
@@ -240,7 +245,7 @@ impl<'a> Judge<'a> {
         let result = self.body.ir.result(op)?;
         match self.body.origin(result) {
             Origin::Object(object) if object.is_on_stack() || object.kind == ObjectKind::Heap => {
-                let root = self.body.root(probe.location.pointer);
+                let root = self.aliasing.root(probe.location.pointer);
                 let [a, b] = [result, root].map(|pointer| Location::new(pointer, Size::Exact(1)));
                 (root == result || self.aliasing.alias(&a, &b).alias == Alias::Must)
                     .then_some(Why::Allocates)
@@ -315,6 +320,11 @@ impl<'a> Judge<'a> {
             Some(ScanStep::Pass(Why::OtherArguments))
         }
     }
+}
+
+/// Whether an operation that touches no memory, and whose result is this, can stop a scan.
+fn is_made_address(result: &Origin) -> bool {
+    matches!(result, Origin::Object(_) | Origin::Select(..))
 }
 
 /// The step at an access that is a def, unless another invocation can write in between.

@@ -108,9 +108,13 @@ impl<'a> Dependences<'a> {
         };
         let mut work: Vec<_> = above(start, Question::Call(op)).collect();
         let (mut visited, mut findings) = (FxHashSet::default(), Findings::default());
+        let own_number = self.state.cache.number(Question::Call(op));
         while let Some((block, question)) = work.pop() {
             self.state.memo.steps += 1;
-            let number = self.state.cache.number(question);
+            let number = match question {
+                Question::Call(_) => own_number,
+                _ => self.state.cache.number(question),
+            };
             if !visited.insert((block, number)) {
                 continue;
             }
@@ -200,7 +204,7 @@ impl<'a> Dependences<'a> {
                 self.translate_and_follow(walk, address, block)
             } else {
                 self.claim_predecessors(pointer, block, &mut budget)
-                    .map(|new| work.extend_from_slice(&new))
+                    .map(|new| new.into_iter().for_each(|it| work.push(it)))
             };
             match went_on {
                 Ok(()) => scans = true,

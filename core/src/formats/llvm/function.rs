@@ -237,7 +237,7 @@ impl<'a> Reader<'a> {
     fn at_annotation(&self) -> bool {
         let token = &self.parser.lexer;
         token.kind == LlvmToken::Hash && token.name().starts_with("dbg_")
-            || token.word() == "uselistorder"
+            || token.at_word("uselistorder")
     }
 
     /// A record ends with its parentheses, and a directive with its list of numbers.

@@ -117,10 +117,26 @@ impl<'a> Lexer<'a> {
         lexer
     }
 
+    /// Most tokens are of three kinds, and follow the last at once or after one space.
     pub fn advance(&mut self) {
         let bytes = self.source.as_bytes();
-        self.previous_end = self.end;
-        let mut at = self.end + usize::from(bytes.get(self.end) == Some(&b' '));
+        let at = self.end + usize::from(bytes.get(self.end) == Some(&b' '));
+        (self.previous_end, self.start) = (self.end, at);
+        (self.kind, self.end) = match bytes.get(at) {
+            Some(&mark @ (b',' | b'=' | b'(' | b')' | b'[' | b']')) => {
+                (LlvmToken::Mark(mark), at + 1)
+            }
+            Some(b'a'..=b'z') => or_label(bytes, LlvmToken::Word, word_end(bytes, at + 1)),
+            Some(b'%') if bytes.get(at + 1) != Some(&b'"') => {
+                (LlvmToken::Local, word_end(bytes, at + 1))
+            }
+            _ => return self.advance_from(at),
+        };
+    }
+
+    #[inline(never)]
+    fn advance_from(&mut self, mut at: usize) {
+        let bytes = self.source.as_bytes();
         let first = loop {
             match bytes.get(at) {
                 Some(b' ' | b'\n' | b'\t' | b'\r') => at += 1,
@@ -136,8 +152,6 @@ impl<'a> Lexer<'a> {
         self.start = at;
         let second = || bytes.get(at + 1).copied().unwrap_or(0);
         (self.kind, self.end) = match first {
-            b',' | b'=' | b'(' | b')' | b'[' | b']' => (LlvmToken::Mark(first), at + 1),
-            b'a'..=b'z' => or_label(bytes, LlvmToken::Word, word_end(bytes, at + 1)),
             b'%' => (LlvmToken::Local, name_end(bytes, at + 1)),
             b'@' => (LlvmToken::Global, name_end(bytes, at + 1)),
             b'!' if IN_NAME.has(second()) || second() == b'\\' => {
@@ -198,8 +212,8 @@ impl<'a> Lexer<'a> {
 
     /// Whether the token is the first of its line, or there is none.
     pub fn starts_line(&self) -> bool {
-        self.kind == LlvmToken::End
-            || self.source.as_bytes()[self.previous_end..self.start].contains(&b'\n')
+        let gap = &self.source.as_bytes()[self.previous_end..self.start];
+        self.kind == LlvmToken::End || gap != b" " && gap.contains(&b'\n')
     }
 
     /// The same place, one token on.
@@ -225,8 +239,13 @@ impl<'a> Lexer<'a> {
     }
 
     #[inline]
+    pub fn at_word(&self, word: &str) -> bool {
+        self.end - self.start == word.len() && self.word() == word
+    }
+
+    #[inline]
     pub fn eat_word(&mut self, word: &str) -> bool {
-        self.advance_if(self.word() == word)
+        self.advance_if(self.at_word(word))
     }
 
     fn advance_if(&mut self, wanted: bool) -> bool {
@@ -348,7 +367,7 @@ pub(super) fn string_end(bytes: &[u8], at: usize) -> usize {
 }
 
 /// Where the run of a name's characters from `at` ends.
-#[inline]
+#[inline(always)]
 pub(crate) fn word_end(bytes: &[u8], at: usize) -> usize {
     AFTER_NAME.find(bytes, at)
 }

@@ -230,7 +230,9 @@ impl Parser<'_> {
             } else if self.lexer.at(b'(') {
                 self.lexer.skip();
                 self.tables.types.intern(Composite::Function { result: ty })
-            } else if let Some(space) = self.address_space()? {
+            } else if self.lexer.at_word("addrspace")
+                && let Some(space) = self.address_space()?
+            {
                 self.lexer.eat(b'*');
                 Type::Pointer(space)
             } else {
@@ -265,7 +267,7 @@ impl Parser<'_> {
 
     fn named_type(&mut self) -> Parse<Type> {
         let name = self.lexer.take();
-        if self.lexer.at(b'*') || self.lexer.word() == "addrspace" {
+        if self.lexer.at(b'*') || self.lexer.at_word("addrspace") {
             return Ok(Type::Opaque);
         }
         let Some(&offset) = self.definitions.types.get(&name.key()) else {
