@@ -189,7 +189,8 @@ impl<'a> Search<'a> {
         let (flow, step) = (self.flow, &self.flow.steps[id]);
         let (before, after) = self.wires[order.start..order.end].split_at(at);
         let fresh = |mark: usize| Wire { mark: mark as u32, since: id as u32 };
-        let is_other = |wire: &&Wire| wire.mark as usize != flow.mark(id);
+        let own = flow.mark(id) as u32;
+        let is_other = |wire: &&Wire| wire.mark != own;
         self.row.clear();
         self.row.extend(before.iter().filter(is_other));
         for flank in flanks.iter().rev() {
@@ -249,12 +250,11 @@ impl<'a> Search<'a> {
         let first = middle.saturating_sub(WINDOW / 2).min(self.row.len().saturating_sub(WINDOW));
         let (start, mut hash) = (self.candidate_wires.len(), 0u64);
         let first_target = self.flow.mark(0) as u32;
-        for &wire in self.row[first..].iter().take(WINDOW) {
-            // Frames close from the inside out, and no frame further in is still open.
-            let is_wall = wire.mark < first_target;
-            if is_wall && closed.last().is_some_and(|&frame| wire.mark as usize >= frame) {
-                continue;
-            }
+        // Frames close from the inside out, and no frame further in is still open.
+        let closed_walls = closed.last().map_or(first_target, |&frame| frame as u32)..first_target;
+        for &wire in
+            self.row[first..].iter().take(WINDOW).filter(|it| !closed_walls.contains(&it.mark))
+        {
             match self.candidate_wires[start..].last_mut() {
                 Some(last) if last.mark == wire.mark => last.since = last.since.min(wire.since),
                 _ => {

@@ -1,7 +1,7 @@
 //! Demangles symbols.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::fmt;
 
 use cpp_demangle::DemangleOptions;
@@ -10,6 +10,8 @@ use rustc_hash::FxHashMap;
 
 /// A few bytes of a mangled name can stand for gigabytes. Past this, the symbol is shown as it is.
 const LONGEST: usize = 4096;
+/// How many short names are kept.
+const REMEMBERED: usize = 1024;
 
 /// A symbol of Rust, C++ or glslang, demangled; any other, as it is.
 pub fn demangle(symbol: &str) -> Cow<'_, str> {
@@ -21,14 +23,22 @@ pub fn demangle(symbol: &str) -> Cow<'_, str> {
 
 /// A symbol demangled, without its parameters and generic arguments: `std::vector<…>::clear`.
 pub fn short_name(symbol: &str) -> Cow<'_, str> {
-    let cpp = || demangle_cpp(symbol, &DemangleOptions::new().no_params().no_return_type());
-    match demangle_rust(symbol)
-        .or_else(cpp)
-        .or_else(|| demangle_msvc(symbol, DemangleFlags::NAME_ONLY))
-    {
-        Some(name) => without_generics(&name).into(),
-        None => without_signature(symbol).into(),
-    }
+    // A function of C++ names the same few symbols in many rows, and is drawn again and again.
+    thread_local!(static RECENT: RefCell<FxHashMap<String, String>> = RefCell::default());
+    RECENT.with_borrow_mut(|recent| {
+        if let Some(name) = recent.get(symbol) {
+            return name.clone().into();
+        }
+        let cpp = || demangle_cpp(symbol, &DemangleOptions::new().no_params().no_return_type());
+        let msvc = || demangle_msvc(symbol, DemangleFlags::NAME_ONLY);
+        let Some(name) = demangle_rust(symbol).or_else(cpp).or_else(msvc) else {
+            return without_signature(symbol).into();
+        };
+        if recent.len() == REMEMBERED {
+            recent.clear();
+        }
+        recent.entry(symbol.to_owned()).or_insert(without_generics(&name)).clone().into()
+    })
 }
 
 /// IR with the [`short_name`] of each symbol that follows an `@`. A function's static variable

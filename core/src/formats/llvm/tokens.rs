@@ -14,7 +14,8 @@ pub(super) fn split(text: &str, span: Span) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::with_capacity(span.range().len() / 3);
     let (mut previous, mut opcode, mut clutter_end) = ("", "", 0);
     while lexer.kind != LlvmToken::End {
-        if lexer.start >= clutter_end {
+        let may_start_clutter = !matches!(lexer.kind, LlvmToken::Local | LlvmToken::Number);
+        if may_start_clutter && lexer.start >= clutter_end {
             clutter_end = clutter(lexer, opcode).unwrap_or(0);
         }
         let kind = match (lexer.kind, lexer.word()) {

@@ -16,6 +16,8 @@ const DETAILED_COLUMNS: usize = 120;
 const INDENT: &str = "    ";
 /// The longest name or string in a row without details.
 const TOKEN_COLUMNS: usize = 36;
+/// Few rows change their colour more often than this.
+const USUAL_RUNS: usize = 12;
 
 /// Text in runs of one colour each. It holds no control characters.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,7 +43,8 @@ impl Line {
     /// symbols are demangled.
     pub fn tidy(module: &dyn Module, span: Span, details: bool) -> Self {
         let columns = if details { DETAILED_COLUMNS } else { COLUMNS };
-        let mut line = Self { text: String::with_capacity(columns), ..Self::default() };
+        let (text, runs) = (String::with_capacity(columns), Vec::with_capacity(USUAL_RUNS));
+        let mut line = Self { text, runs, ..Self::default() };
         let (mut end, mut spaced, demangler) = (0, false, Demangler::of(module.text()));
         for token in module.tokens(span) {
             spaced |= token.span.start > end;
@@ -155,6 +158,9 @@ impl Line {
 
     /// Wraps it after a comma, or else between words, and ends what still does not fit with `…`.
     fn fit(&mut self, columns: usize) {
+        if self.text.len() <= columns {
+            return;
+        }
         let offset = |text: &str, column| text.char_indices().nth(column).map(|(at, _)| at);
         let Some(limit) = offset(&self.text, columns) else { return };
         let late = |at: &usize| *at > limit * 2 / 5;
@@ -218,7 +224,8 @@ fn readable_by<'a>(demangler: &Demangler, name: &'a str, columns: usize) -> Cow<
 /// `text` with a space for each character that XML forbids or that would break the line.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let unfit = |each: char| each.is_control() || matches!(each, '\u{fffe}' | '\u{ffff}');
-    if text.contains(unfit) { text.replace(unfit, " ").into() } else { text.into() }
+    let is_plain = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    if !is_plain && text.contains(unfit) { text.replace(unfit, " ").into() } else { text.into() }
 }
 
 /// `text` in at most `columns` characters. The middle goes, since names differ most at their ends.
