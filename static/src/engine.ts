@@ -7,6 +7,8 @@ export type Answer = { bytes: Uint8Array } | { crash: string };
 export class Engine {
   private program: WebAssembly.Module | undefined;
   private worker: Promise<Worker> | undefined;
+  /** The same, once it has answered. */
+  private running: Worker | undefined;
   /** There is one request at a time. */
   private waiting: { resolve(bytes: Uint8Array): void; reject(reason: string): void } | undefined;
   /** Why the worker ended between two requests. The page learns it from the next. */
@@ -24,15 +26,19 @@ export class Engine {
       this.loss = undefined;
       if (loss !== undefined) return reject(loss);
       this.waiting = { resolve, reject };
-      this.start().then((worker) => worker.postMessage(bytes, [bytes.buffer]), () => undefined);
+      const post = (worker: Worker) => worker.postMessage(bytes, [bytes.buffer]);
+      // A promise would hold the request back until the page has been brought up to date.
+      if (this.running) post(this.running);
+      else this.start().then(post, () => undefined);
     });
   }
 
   /** Ends the worker, whatever it is doing. The next request starts another. */
   stop(reason: string): void {
+    this.running?.terminate();
     this.worker?.then((worker) => worker.terminate(), () => undefined);
     this.waiting?.reject(reason);
-    this.worker = this.waiting = undefined;
+    this.worker = this.running = this.waiting = undefined;
   }
 
   private start(): Promise<Worker> {
@@ -51,6 +57,7 @@ export class Engine {
     const worker = new Worker(await addressOf("worker.js"));
     worker.onmessage = ({ data }: MessageEvent<Answer>) => {
       if ("crash" in data) return fail(data.crash);
+      this.running = worker;
       this.waiting?.resolve(data.bytes);
       this.waiting = undefined;
     };
