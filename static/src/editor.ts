@@ -158,6 +158,8 @@ export class Editor {
 
   /** Lights lines, and shows the first of them unless the user is at work here. */
   setMarks(chosen: Uint32Array, echoes: Uint32Array): void {
+    // Even an update that changes nothing makes the browser lay out the page.
+    if (chosen.length + echoes.length + this.view.state.field(marks).lines.size === 0) return;
     this.view.dispatch({ effects: setMarks.of({ chosen: [...chosen], echoes: [...echoes] }) });
     if (chosen[0] !== undefined && !this.view.hasFocus) this.reveal(chosen[0]);
   }

@@ -68,11 +68,16 @@ impl Version {
     /// The function at `index` of a module.
     pub fn of(module: &dyn Module, index: usize) -> Option<Self> {
         let function = module.function(index)?;
-        let entities = walk(&function);
+        Some(Self::of_read(module, index, &function, &module.notes(&function)))
+    }
+
+    /// The same, where the function has been read already.
+    pub fn of_read(module: &dyn Module, index: usize, function: &Function, notes: &Notes) -> Self {
+        let entities = walk(function);
         let mut reader = Reader {
             module,
             code: &function.code,
-            notes: module.notes(&function),
+            notes,
             blocks: SecondaryMap::new(),
             ops: SecondaryMap::new(),
         };
@@ -89,7 +94,7 @@ impl Version {
         let text = definition(module, index);
         let header = text.lines().take(1 + usize::from(text.starts_with(ATTRIBUTES)));
         let header = header.fold(0, |sum, line| hash((sum, skeleton(line))));
-        Some(Self { parts: entities.iter().map(part).collect(), header })
+        Self { parts: entities.iter().map(part).collect(), header }
     }
 }
 
@@ -125,7 +130,7 @@ fn walk(function: &Function) -> Vec<Entity> {
 struct Reader<'a> {
     module: &'a dyn Module,
     code: &'a Code,
-    notes: Notes,
+    notes: &'a Notes,
     /// The place of each among the parts.
     blocks: SecondaryMap<Block, Option<usize>>,
     ops: SecondaryMap<Op, Option<usize>>,

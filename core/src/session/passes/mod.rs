@@ -82,7 +82,10 @@ impl Session {
         }
         self.passes.stop = stop;
         self.serial += 1;
-        self.turn_to(self.module()?.symbols().iter().position(|symbol| symbol.name == name)?)
+        self.turn_to(self.module()?.symbols().iter().position(|symbol| symbol.name == name)?)?;
+        let (document, function) = (self.document.as_ref()?, self.function.as_ref()?);
+        self.passes.replay.as_mut()?.note_version(moment, &*document.module, function);
+        Some(())
     }
 
     /// The timeline and the function on screen, if the one is of the other.

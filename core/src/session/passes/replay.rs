@@ -9,6 +9,7 @@ use crate::formats::{self, Module, Naming, OpenError};
 use crate::passes::{Comparison, Link, Replay, Timeline, Version, definition};
 use crate::text::Span;
 use crate::view::format::Presentation;
+use crate::view::function::FunctionState;
 use crate::view::selection::Selection;
 
 /// How many links of comparisons are kept at hand.
@@ -104,20 +105,33 @@ impl TimelineReplay {
     }
 
     pub fn version(&mut self, moment: usize) -> Option<Rc<Version>> {
+        self.known_version(moment).or_else(|| {
+            let (module, index) = self.open(moment)?;
+            Some(self.keep(moment, Version::of(&*module, index)?))
+        })
+    }
+
+    /// Takes a moment's version from the function on screen, to save reading it a second time.
+    pub fn note_version(&mut self, moment: usize, module: &dyn Module, state: &FunctionState) {
+        if self.known_version(moment).is_none() {
+            self.keep(moment, Version::of_read(module, state.index, &state.function, &state.notes));
+        }
+    }
+
+    fn known_version(&self, moment: usize) -> Option<Rc<Version>> {
         if moment == self.end() {
             return Some(self.last.clone());
         }
-        if let Some((_, version)) = self.versions.iter().flatten().find(|(at, _)| *at == moment) {
-            return Some(version.clone());
-        }
-        let (module, index) = self.open(moment)?;
-        let version = Rc::new(Version::of(&*module, index)?);
+        Some(self.versions.iter().flatten().find(|(at, _)| *at == moment)?.1.clone())
+    }
+
+    fn keep(&mut self, moment: usize, version: Version) -> Rc<Version> {
         // Of the two, the neighbour is the one that will be needed again.
         let distance = |slot: usize| {
             self.versions[slot].as_ref().map_or(usize::MAX, |it| it.0.abs_diff(moment))
         };
-        self.versions[usize::from(distance(1) > distance(0))] = Some((moment, version.clone()));
-        Some(version)
+        let slot = usize::from(distance(1) > distance(0));
+        self.versions[slot].insert((moment, version.into())).1.clone()
     }
 
     /// How a moment differs from the one before.
