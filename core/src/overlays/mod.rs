@@ -110,6 +110,8 @@ pub struct Context<'a> {
     pub profile_notes: &'a [String],
     /// Whether the picture itself goes by heat, so that an estimate is wanted in any case.
     pub needs_heat: bool,
+    /// Whether the code may go to a real tool only once the user has turned its overlay on.
+    pub is_private: bool,
 }
 
 impl Context<'_> {
@@ -118,7 +120,8 @@ impl Context<'_> {
     }
 
     fn starts_on(&self, overlay: &Overlay) -> bool {
-        overlay.starts_on || self.is_profiled_by(overlay)
+        let is_withheld = self.is_private && matches!(overlay.source, Source::Tool(_));
+        overlay.starts_on && !is_withheld || self.is_profiled_by(overlay)
     }
 
     fn is_profiled_by(&self, overlay: &Overlay) -> bool {

@@ -94,6 +94,7 @@ impl Screen {
             report: None,
             profile_notes: &[],
             needs_heat: false,
+            is_private: false,
             function: FunctionContext { module: &*self.module, state: &self.function },
             selected: self.span(start),
             paired: None,

@@ -44,6 +44,10 @@ pub struct ComputeOverlay {
     pub languages: Vec<Language>,
     /// The id of the processor that costs are estimated for, if one is chosen.
     pub cpu: Option<String>,
+    /// Whether the server has not seen the module.
+    pub is_pasted: bool,
+    /// Whether there is a server, and it is on another machine.
+    pub is_server_remote: bool,
 }
 
 impl Request for ComputeOverlay {
@@ -67,7 +71,8 @@ impl Request for ComputeOverlay {
             report: session.report.as_ref(),
             profile_notes: &session.heat.notes,
             // At a stop, each step would be drawn twice.
-            needs_heat: session.passes.parked.is_none() && shown.is_large(),
+            needs_heat: session.passes.parked.is_none() && shown.is_large() && !self.is_pasted,
+            is_private: self.is_pasted && self.is_server_remote,
         };
         let Self { reports, failures, languages, .. } = &self;
         let answers = ToolAnswers { reports, failures, languages };

@@ -325,6 +325,8 @@ fn overlays(state: &State, selection: Selection, is_graph: bool) -> ComputeOverl
         failures: state.report_failures.clone(),
         cpu: settings.cpu().map(str::to_owned),
         languages: languages(state),
+        is_pasted: !state.document.input.needs_compiler() && state.tied().is_none(),
+        is_server_remote: state.site.server.is_some() && !state.site.is_local,
     }
 }
 
