@@ -225,7 +225,10 @@ impl ActionGraph {
         if matches!(action.class, Class::Offload(_) | Class::Unbundle(_)) {
             return;
         }
-        (action.side, action.arch) = (HostOrDevice::Device(kind), arch.cloned());
+        action.side = HostOrDevice::Device(kind);
+        if action.arch.as_ref() != arch {
+            action.arch = arch.cloned();
+        }
         for at in 0..action.inputs.len() {
             self.mark_device(self[id].inputs[at], kind, arch);
         }

@@ -42,6 +42,9 @@ fn excludes(apart_from: &[Scope], scopes: &[Scope]) -> bool {
 
 /// Two typed accesses overlap only if one may be to a part of what the other is within.
 fn by_types(table: &TagTable, a: TagId, b: TagId) -> Option<Reason> {
+    if a == b {
+        return None;
+    }
     let (first, second) = (table.accesses[a], table.accesses[b]);
     let ancestors = |ty| std::iter::successors(Some(ty), |&ty: &TypeId| table.types[ty].parent);
     // Types of different languages have no common ancestor, so they may alias.

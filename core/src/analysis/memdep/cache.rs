@@ -28,8 +28,9 @@ pub(super) struct Cache {
     questions: Vec<Question>,
     numbers: FxHashMap<Question, u32>,
     entries: FxHashMap<Key, Entry>,
-    /// The entries that the two maps below do not know of yet.
-    unfiled: Vec<Key>,
+    /// The entries that the two maps below do not know of yet. Before the first edit that is all of
+    /// them, and no list is kept.
+    unfiled: Option<Vec<Key>>,
     /// The entries that stopped at each operation, or will resume there.
     waiting_on: FxHashMap<Op, Vec<Key>>,
     /// The entries that any edit of their block may change.
@@ -69,7 +70,7 @@ impl Cache {
             self.questions.clear();
             self.numbers.clear();
             self.entries.clear();
-            self.unfiled.clear();
+            self.unfiled = None;
             self.waiting_on.clear();
             self.fragile.clear();
         }
@@ -123,7 +124,9 @@ impl Dependences<'_> {
         };
         let dependence = self.scan_afresh(question, block, start, known);
         self.state.cache.entries.insert(key, Entry::Clean(dependence));
-        self.state.cache.unfiled.push(key);
+        if let Some(unfiled) = &mut self.state.cache.unfiled {
+            unfiled.push(key);
+        }
         dependence
     }
 }
@@ -143,7 +146,10 @@ impl MemoryDependence {
         cfg: &crate::analysis::Cfg,
         op: Op,
     ) -> Invalidated {
-        for key in std::mem::take(&mut self.cache.unfiled) {
+        let unfiled = self.cache.unfiled.replace(Vec::new());
+        let mut unfiled = unfiled.unwrap_or_else(|| self.cache.entries.keys().copied().collect());
+        unfiled.sort_unstable();
+        for key in unfiled {
             self.cache.file(Body::new(ir, meaning, cfg), key);
         }
         let (block, next) = (ir.block_of(op), ir.next_op(op));

@@ -115,6 +115,15 @@ struct Product {
 /// Most actions have one.
 type Products = SmallVec<[Product; 1]>;
 
+/// Usually one of the two lists is empty, and then no product is moved on its own.
+fn append(products: &mut Products, more: Products) {
+    if products.is_empty() {
+        *products = more;
+    } else if !more.is_empty() {
+        products.extend(more);
+    }
+}
+
 struct Binder<'a> {
     line: &'a CommandLine,
     graph: &'a ActionGraph,
@@ -191,7 +200,7 @@ impl Binder<'_> {
                 let arch = if of_devices { &target.arch } else { &graph[input].arch };
                 let target = OffloadTarget { arch: arch.clone(), ..target.clone() };
                 let context = Context { target, is_result, names_arch: arch.is_some() };
-                products.extend(self.products(input, &context)?);
+                append(&mut products, self.products(input, &context)?);
             }
         }
         Ok(products)
@@ -226,10 +235,10 @@ impl Binder<'_> {
         };
         let mut inputs = Products::new();
         for &input in &graph[collapse.actions[0]].inputs {
-            inputs.extend(self.products(input, &below)?);
+            append(&mut inputs, self.products(input, &below)?);
         }
         let origin = origin(&inputs, action.output);
-        inputs.extend(extra);
+        append(&mut inputs, extra);
 
         let job = Some(self.jobs.len());
         let product = |file: &File| Product { file: file.clone(), origin: origin.clone(), job };
