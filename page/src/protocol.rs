@@ -14,8 +14,8 @@ use cutaway_core::session::graph::{ComputeOverlay, Search};
 use cutaway_core::session::heat::{Rank, SetEstimate, SetProfile};
 use cutaway_core::session::interpreter::{Interpret, Seek};
 use cutaway_core::session::passes::{
-    Account, Compare, CompareOutcomes, Diff, Follow, ListRemarks, Redraw, RemarksAt, SetComparison,
-    Turn,
+    Account, Compare, CompareOutcomes, Diff, Follow, ListRemarks, LookAhead, Redraw, RemarksAt,
+    SetComparison, Turn,
 };
 use cutaway_core::session::textbook::StepAlgorithm;
 use cutaway_core::session::what_if::{Unedited, Verify, WhatIf};
@@ -251,13 +251,15 @@ questions! {
     verification: Verify,
     /// A step of the interpreter.
     run: Interpret,
+    look_ahead: LookAhead,
 }
 
 impl Questions {
     /// Takes out those that can take long, and that the picture does not wait for.
     pub(crate) fn take_details(&mut self) -> Self {
         let (history, verification) = (self.history.take(), self.verification.take());
-        Self { history, verification, run: self.run.take(), ..Self::default() }
+        let (run, look_ahead) = (self.run.take(), self.look_ahead.take());
+        Self { history, verification, run, look_ahead, ..Self::default() }
     }
 
     /// Those whose answers hold for any function of the module.

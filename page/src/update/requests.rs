@@ -8,7 +8,8 @@ use cutaway_core::session::assembly::{ListAssembly, Routed};
 use cutaway_core::session::graph::{ComputeOverlay, Search};
 use cutaway_core::session::heat::Rank;
 use cutaway_core::session::passes::{
-    Account, Compare, CompareOutcomes, Diff, Follow, Redraw, RemarksAt, SetComparison, Turn,
+    Account, Compare, CompareOutcomes, Diff, Follow, LookAhead, Redraw, RemarksAt, SetComparison,
+    Turn,
 };
 use cutaway_core::session::what_if::{Unedited, Verify, WhatIf};
 use cutaway_core::session::{
@@ -310,6 +311,7 @@ pub fn questions(state: &State) -> Option<Questions> {
             chosen: state.document.input.compiler.clone(),
         }),
         run: state.wants_interpreter().then(|| settings.run_question(selection.first)),
+        look_ahead: state.document.position.stop.filter(|_| has_timeline).map(|_| LookAhead),
         ..about_module
     })
 }

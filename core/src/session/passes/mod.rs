@@ -20,7 +20,7 @@ pub use self::compare::{Compare, CompareOutcomes, Compared, SidePicture};
 pub use self::remarks::{ListRemarks, RemarkFilter, RemarkList, Remarked, RemarksAt};
 use self::replay::TimelineReplay;
 pub(super) use self::requests::abridged;
-pub use self::requests::{Diff, Follow, FollowError, Overview, Redraw, Turn};
+pub use self::requests::{Diff, Follow, FollowError, LookAhead, Overview, Redraw, Turn};
 pub(super) use self::side::counterpart;
 pub use self::side::{ComparisonPlan, Line, ReportOfB, SetComparison};
 use super::{Document, Session};
@@ -84,7 +84,7 @@ impl Session {
         self.serial += 1;
         self.turn_to(self.module()?.symbols().iter().position(|symbol| symbol.name == name)?)?;
         let (document, function) = (self.document.as_ref()?, self.function.as_ref()?);
-        self.passes.replay.as_mut()?.note_version(moment, &*document.module, function);
+        self.passes.replay.as_mut()?.arrive_at(moment, &*document.module, function);
         Some(())
     }
 

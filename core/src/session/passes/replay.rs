@@ -37,6 +37,8 @@ pub(super) struct TimelineReplay {
     comparisons: Vec<Option<Rc<Comparison>>>,
     /// A selection that was lost on the way, with the last moment that had it.
     lost: Option<(usize, Selection)>,
+    /// The moment on screen, and the one that was there before.
+    trail: [usize; 2],
 }
 
 impl TimelineReplay {
@@ -49,6 +51,7 @@ impl TimelineReplay {
             versions: [None, None],
             comparisons: vec![None; moments],
             lost: None,
+            trail: [moments - 1; 2],
         }
     }
 
@@ -111,11 +114,18 @@ impl TimelineReplay {
         })
     }
 
-    /// Takes a moment's version from the function on screen, to save reading it a second time.
-    pub fn note_version(&mut self, moment: usize, module: &dyn Module, state: &FunctionState) {
+    /// Notes the moment on screen, and takes its version from the function that has been read.
+    pub fn arrive_at(&mut self, moment: usize, module: &dyn Module, state: &FunctionState) {
+        self.trail = [moment, self.trail[0]];
         if self.known_version(moment).is_none() {
             self.keep(moment, Version::of_read(module, state.index, &state.function, &state.notes));
         }
+    }
+
+    /// Makes the comparison that one more step in the same direction needs.
+    pub fn look_ahead(&mut self) {
+        let [now, before] = self.trail;
+        self.comparison(if now < before && now > 0 { now - 1 } else { now + 1 });
     }
 
     fn known_version(&self, moment: usize) -> Option<Rc<Version>> {

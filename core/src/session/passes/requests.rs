@@ -137,6 +137,20 @@ impl Request for Turn {
     }
 }
 
+/// Has the step after the one on screen read and compared, before the user goes there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LookAhead;
+
+impl Request for LookAhead {
+    type Reply = ();
+
+    fn answer(self, session: &mut Session) {
+        if let Some((replay, _)) = session.replay() {
+            replay.look_ahead();
+        }
+    }
+}
+
 /// Draws the function on screen in place of a scene that was drawn at this stop.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Redraw(pub Options, pub Option<Stop>);
