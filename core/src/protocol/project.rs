@@ -59,8 +59,7 @@ pub struct SurveyRequest {
     pub recheck: bool,
     /// The units whose text has this in it are compiled first.
     pub first_for: String,
-    /// With `recheck`: a `.profdata` to read for each unit, from then on. A new one has every unit
-    /// compiled again.
+    /// A `.profdata` to read for each unit from now on. A new one has every unit compiled again.
     pub counters: Option<File>,
 }
 

@@ -47,12 +47,10 @@ struct Surveyed {
 
 impl State {
     /// Results that lack these counters are of no use any more.
-    fn set_counters(&mut self, counters: Option<&File>) {
-        if self.counters.as_ref() != counters {
-            self.counters = counters.cloned();
-            if counters.is_some() {
-                self.waiting.extend(mem::take(&mut self.results).into_keys());
-            }
+    fn set_counters(&mut self, counters: &File) {
+        if self.counters.as_ref() != Some(counters) {
+            self.counters = Some(counters.clone());
+            self.waiting.extend(mem::take(&mut self.results).into_keys());
         }
     }
 }
@@ -69,8 +67,10 @@ impl Surveyor {
 
     /// Lines up the units as a request wants them. It reads files, and so blocks.
     pub fn plan(&self, request: &SurveyRequest) {
+        if let Some(counters) = &request.counters {
+            self.state().set_counters(counters);
+        }
         if request.recheck {
-            self.state().set_counters(request.counters.as_ref());
             let known = |(name, it): (&String, &Surveyed)| (name.clone(), it.stamps.clone());
             let mut changed = Vec::from_iter(self.state().results.iter().map(known));
             changed.retain(|(_, stamps)| !stamps.are_current());
@@ -124,7 +124,7 @@ impl Surveyor {
             let (unit, stamps) = self.survey(compiles, name.clone(), counters.clone());
             let mut state = self.state();
             state.running -= 1;
-            if state.counters.is_some() && state.counters != counters {
+            if state.counters != counters {
                 state.waiting.push_front(name);
                 continue;
             }

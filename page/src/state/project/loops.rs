@@ -89,14 +89,17 @@ impl ProjectSurvey {
             SurveyHeat::Samples(profile) => return Some(Ok(profile.clone())),
             SurveyHeat::Counters(file) => &file.name,
         };
-        let outcomes = self.units.values().filter_map(|unit| unit.counts.as_ref());
-        let counts = outcomes.clone().flatten().filter(|counts| counts.name == *name);
-        if counts.clone().next().is_some() {
-            return Some(Ok(Profile::of_units(name, counts).into()));
+        let outcomes =
+            || self.units.values().filter_map(|it| Some((&it.name, it.counts.as_ref()?)));
+        let failure = outcomes().find_map(|(unit, outcome)| {
+            Some(format!("{name} was not read for {unit}: {}.", outcome.as_ref().err()?))
+        });
+        let counts = outcomes().flat_map(|(_, outcome)| outcome).filter(|it| it.name == *name);
+        if counts.clone().next().is_none() {
+            return Some(Err(failure.unwrap_or_else(|| format!("Reading {name}…"))));
         }
-        let failure = outcomes.clone().find_map(|outcome| outcome.as_ref().err());
-        Some(Err(failure
-            .map_or(format!("Reading {name}…"), |why| format!("{name} was not read: {why}."))))
+        let profile = Profile::of_units(name, counts);
+        Some(Ok(Profile { caveat: failure.or(profile.caveat), ..profile }.into()))
     }
 
     /// Orders the loops of the units that have come: by the profile, and else by their estimates.
