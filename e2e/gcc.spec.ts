@@ -36,7 +36,7 @@ test("GCC has verdicts and assembly, and the views that need LLVM say so", async
   }
   await expectAccessible(page);
   await app.view.getByRole("button", { name: "Compile with clang" }).click();
-  await expect(app.irText).toContainText("define");
+  await expect(app.irText.getByText("vector.body:")).toBeInViewport();
 });
 
 test("GCC is compared with clang, which a link shows again", async ({ app, server, page, stranger, staticSite }) => {

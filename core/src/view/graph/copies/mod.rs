@@ -18,6 +18,7 @@ use self::role::Role;
 use self::siblings::Siblings;
 use super::FunctionContext;
 use crate::analysis::Cfg;
+use crate::graph::Node;
 use crate::ir::SourcePosition;
 
 /// What is known of where one loop comes from.
@@ -30,6 +31,14 @@ pub struct LoopCopy {
     inlined_at: Option<String>,
     role: Option<Role>,
     siblings: Option<Siblings>,
+}
+
+/// The header of the loop that does the bulk of the iterations, given that of any of its remainders.
+/// Any other node stays as it is.
+pub fn bulk_of(function: FunctionContext, cfg: &Cfg, header: Node) -> Node {
+    let Some(id) = cfg.loops().headed_by(header) else { return header };
+    let loops = Vec::from_iter(cfg.loops().ids().map(|id| NaturalLoop { function, cfg, id }));
+    cfg.loops().header(role::parts(&loops)[id].leader)
 }
 
 /// One for each loop of a region, in the order of their ids.

@@ -5,6 +5,7 @@ use crate::graph::Node;
 use crate::layout::Rect;
 use crate::text::Span;
 use crate::view::graph::Options;
+use crate::view::graph::copies;
 use crate::view::graph::outline::{EntryKind, Outline, OutlineEntry};
 use crate::view::graph::scene::FrameKind;
 
@@ -101,6 +102,11 @@ impl Landmarks<'_> {
             let blocks = |id: LandmarkId| self.all[id].census.blocks;
             blocks(a).cmp(&blocks(b)).then(weight(b).total_cmp(&weight(a)))
         });
-        smallest.map(|id| self.header_span(id))
+        let mut header = self.all[smallest?].census.header;
+        // Only a measurement tells that a remainder runs more often than the loop before it.
+        if self.context.heat().is_none_or(|heat| !heat.basis.is_measured()) {
+            header = copies::bulk_of(self.context, self.cfg, header);
+        }
+        Some(self.context.ir().block_span(self.cfg.block(header)))
     }
 }
