@@ -78,7 +78,12 @@ export class Graph {
   }
 
   async press(...keys: string[]): Promise<void> {
-    for (const key of keys) await this.app.page.keyboard.press(key);
+    const { page } = this.app;
+    for (const key of keys) {
+      // A graph has the focus as soon as its view is shown, and takes no key until it is drawn.
+      await expect(page.locator('.viewport:focus .scene[data-function=""]')).toHaveCount(0);
+      await page.keyboard.press(key);
+    }
   }
 }
 

@@ -19,6 +19,14 @@ interface Shared {
   staticSite: string;
 }
 
+/** Runs in the page. A test that does not wait for the worker then fails each time, and not now and then. */
+function delayWorker(milliseconds: number): void {
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (message: unknown) {
+    setTimeout(() => post.call(this, message), milliseconds);
+  };
+}
+
 export const test = plain.extend<PerTest, Shared>({
   server: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern.
@@ -39,6 +47,7 @@ export const test = plain.extend<PerTest, Shared>({
     { scope: "worker" },
   ],
   app: async ({ page }, use) => {
+    if (process.env.WORKER_DELAY) await page.context().addInitScript(delayWorker, Number(process.env.WORKER_DELAY));
     const errors: string[] = [];
     page.on("pageerror", (error) => errors.push(error.message));
     page.on("console", (message) => {
