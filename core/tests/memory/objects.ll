@@ -3,6 +3,7 @@
 @table = constant [2 x i32] [i32 1, i32 2]
 declare void @unknown()
 declare void @keep(ptr)
+declare i32 @fill(ptr)
 declare void @peek(ptr readonly captures(none))
 declare void @remember(ptr readonly captures(address, read_provenance))
 declare noalias ptr @malloc(i64) allockind("alloc,uninitialized") allocsize(0) memory(inaccessiblemem: readwrite)
@@ -66,6 +67,25 @@ loop:
   call void @keep(ptr %v)
   br i1 %again, label %loop, label %done
 done:
+  ret void
+}
+
+define void @escapes_on_the_other_path_only(ptr %slot, i1 %c) {
+entry:
+  %v = alloca i32
+  br i1 %c, label %one, label %other
+one:
+  %p = load ptr, ptr %slot
+  store i32 1, ptr %v   ; [set]
+  store i32 2, ptr %p
+  %x = load i32, ptr %v ; => def set | has not escaped
+  br label %join
+other:
+  %result = call i32 @fill(ptr %v)
+  br label %join
+join:
+  %either = phi i32 [ %x, %one ], [ %result, %other ]
+  store i32 %either, ptr %slot
   ret void
 }
 

@@ -80,7 +80,9 @@ fn leak_of(body: Body<'_>, object: Value) -> Option<Leak> {
                 leak = Some(leak.map_or(here, |leak| merge(body, leak, here)));
             }
             let mut copies = passed_on(body, op, pointer);
-            copies.extend(ir.result(op).filter(|_| !captures.in_result.is_empty()));
+            // What has escaped here anyway needs no following through the result.
+            copies
+                .extend(ir.result(op).filter(|_| !captures.elsewhere.contains(captures.in_result)));
             for copy in copies {
                 if !pointers.contains(&copy) {
                     pointers.push(copy);
