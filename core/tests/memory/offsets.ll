@@ -83,3 +83,26 @@ define void @separate_storage(ptr %p, ptr %q) {
   %x = load i32, ptr %q ; => caller | in separate storage
   ret void
 }
+
+define void @a_condition_behind_twenty_newer_uses(ptr %p, i64 %n) {
+entry:
+  %is_zero = icmp eq i64 %n, 0
+  br i1 %is_zero, label %done, label %some
+some:
+  %u0 = add i64 %n, %n
+  %u1 = add i64 %n, %n
+  %u2 = add i64 %n, %n
+  %u3 = add i64 %n, %n
+  %u4 = add i64 %n, %n
+  %u5 = add i64 %n, %n
+  %u6 = add i64 %n, %n
+  %u7 = add i64 %n, %n
+  %u8 = add i64 %n, %n
+  %u9 = add i64 %n, %n
+  %q = getelementptr inbounds nuw i8, ptr %p, i64 %n
+  store i8 1, ptr %p   ; [first]
+  %x = load i8, ptr %q ; => clobber first
+  br label %done
+done:
+  ret void
+}

@@ -160,7 +160,8 @@ impl Integers<'_> {
     fn branched(self, value: Value) -> impl Iterator<Item = (Predicate, Value)> {
         let Self { body, context, .. } = self;
         let ir = body.ir;
-        let users = move |value| ir.uses(value).map(|place| ir.user(place));
+        // LLVM has the newest use first, which decides what its limit leaves out.
+        let users = move |value| ir.uses(value).rev().map(|place| ir.user(place));
         let leads_here = move |edge| {
             let target = ir.target(edge);
             let mut other_ways_in = ir
