@@ -5,7 +5,7 @@ use std::{env, fs};
 use anyhow::{Result, ensure};
 
 use super::figure::COLLECTION;
-use crate::project::{command, cutaway};
+use crate::project::command;
 
 /// The quick ones come first.
 const NAMES: &str = "driver memdep assembly mlir spirv interpreter server agreement drawing layout \
@@ -21,12 +21,12 @@ pub struct All {
 
 impl All {
     pub fn run(self) -> Result<()> {
-        let (program, table) = (cutaway()?, tempfile::NamedTempFile::new()?);
+        let table = tempfile::NamedTempFile::new()?;
         let mut failed = Vec::new();
         for name in NAMES.split(' ').filter(|&name| self.skip.iter().all(|it| it != name)) {
             println!("\n== {name}");
             let mut bench = command(env::current_exe()?);
-            bench.args(["bench", name]).env("CUTAWAY", &program).env(COLLECTION, table.path());
+            bench.args(["bench", name]).env(COLLECTION, table.path());
             if !bench.status()?.success() {
                 failed.push(name);
             }
