@@ -106,3 +106,77 @@ some:
 done:
   ret void
 }
+
+define void @each_arm_of_a_select_has_a_least_value(ptr %p, i16 %n, i1 %c) {
+  %wide = zext i16 %n to i64
+  %scaled = shl nuw nsw i64 %wide, 4
+  %some = add nuw nsw i64 %scaled, 40
+  %size = select i1 %c, i64 32, i64 %some
+  %q = getelementptr i8, ptr %p, i64 %size
+  store i64 1, ptr %q
+  %x = load i64, ptr %p ; => caller
+  ret void
+}
+
+define void @one_arm_of_a_select_has_no_least_value(ptr %p, i16 %n, i1 %c) {
+  %wide = zext i16 %n to i64
+  %size = select i1 %c, i64 32, i64 %wide
+  %q = getelementptr i8, ptr %p, i64 %size
+  store i64 1, ptr %q   ; [far]
+  %x = load i64, ptr %p ; => clobber far
+  ret void
+}
+
+define void @an_unsigned_sum_may_be_a_negative_index(ptr %p, i64 %n, i1 %c) {
+  %sum = add nuw i64 %n, 40
+  %size = select i1 %c, i64 32, i64 %sum
+  %q = getelementptr i8, ptr %p, i64 %size
+  store i64 1, ptr %q   ; [far]
+  %x = load i64, ptr %p ; => clobber far
+  ret void
+}
+
+define void @a_select_that_replaces_zero(ptr %p, i64 %n) {
+  %is_zero = icmp eq i64 %n, 0
+  %i = select i1 %is_zero, i64 2, i64 %n
+  %q = getelementptr inbounds i32, ptr %p, i64 %i
+  store i32 1, ptr %q
+  %x = load i32, ptr %p ; => caller
+  ret void
+}
+
+define void @a_select_that_keeps_zero(ptr %p, i64 %n) {
+  %is_zero = icmp eq i64 %n, 0
+  %i = select i1 %is_zero, i64 %n, i64 2
+  %q = getelementptr inbounds i32, ptr %p, i64 %i
+  store i32 1, ptr %q   ; [far]
+  %x = load i32, ptr %p ; => clobber far
+  ret void
+}
+
+define void @an_exact_shift_keeps_a_set_bit(ptr %p, i64 range(i64 1, 0) %n) {
+  %exact = lshr exact i64 %n, 3
+  %loose = lshr i64 %n, 3
+  %q = getelementptr inbounds i32, ptr %p, i64 %loose
+  store i32 1, ptr %q   ; [loose]
+  %r = getelementptr inbounds i32, ptr %p, i64 %exact
+  store i32 2, ptr %r
+  %x = load i32, ptr %p ; => clobber loose
+  ret void
+}
+
+define void @a_counter_that_leaves_its_loop_at_zero(ptr %p, i64 range(i64 1, 0) %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ %n, %entry ], [ %next, %loop ]
+  store i32 0, ptr %p   ; [first]
+  %q = getelementptr inbounds i32, ptr %p, i64 %i
+  store i32 1, ptr %q
+  %x = load i32, ptr %p ; => def first
+  %next = add nsw i64 %i, -1
+  %is_last = icmp eq i64 %next, 0
+  br i1 %is_last, label %done, label %loop
+done:
+  ret void
+}

@@ -10,6 +10,12 @@ impl Aliasing<'_> {
         if a.size.upper_bound() == Some(0) || b.size.upper_bound() == Some(0) {
             return Verdict::no(Reason::Empty);
         }
+        // Most comparisons end here. In LLVM IR, no declaration says more of two strangers.
+        let roots = [self.root(a.pointer), self.root(b.pointer)];
+        if self.body.meaning.mirrors_llvm && self.are_strangers(roots) {
+            let apart = self.assumed_separate(roots);
+            return apart.map_or(Verdict::may(Reason::Unrelated(roots[0], roots[1])), Verdict::no);
+        }
         let body = self.body;
         (a.pointer, b.pointer) = (body.strip(a.pointer), body.strip(b.pointer));
         for pointer in [a.pointer, b.pointer] {
@@ -42,7 +48,8 @@ impl Aliasing<'_> {
     }
 
     /// Whether two roots are different, and nothing is known of where either points. No offset from
-    /// them can then tell anything. That is so in most comparisons of real code.
+    /// them can then tell anything.
+    #[inline(always)]
     fn are_strangers(&self, [a, b]: [Value; 2]) -> bool {
         let is_unknown = |root| match self.body.origin(root) {
             Origin::Foreign | Origin::Opaque | Origin::Cast(Cast::ToPointer, _) => true,

@@ -91,7 +91,15 @@ impl Aliasing<'_> {
         if self.is_immutable(location.tags) || self.is_in_constant_space(location.pointer) {
             return ModRef::empty();
         }
-        let mut possible = if self.uses(Analysis::Basic) { ModRef::empty() } else { ModRef::all() };
+        let root = self.root(location.pointer);
+        let may_be_constant = match self.body.origin(root) {
+            Origin::Object(object) => object.constant,
+            origin => matches!(origin, Origin::Select(..) | Origin::Phi(_)),
+        };
+        if !may_be_constant || !self.uses(Analysis::Basic) {
+            return ModRef::all();
+        }
+        let mut possible = ModRef::empty();
         let mut work: SmallVec<[Value; MAX_CHOICES]> = smallvec![location.pointer];
         let mut seen = SmallVec::<[Value; MAX_CHOICES]>::new();
         for _ in 0..MAX_CHOICES {

@@ -9,7 +9,7 @@ use super::choices::partners;
 use super::linear::Term;
 use crate::analysis::Body;
 use crate::ir::meaning::{Arithmetic, Cast, NoWrap, Origin, Predicate, signed, unsigned};
-use crate::ir::{Condition, Op, Value};
+use crate::ir::{Block, Condition, Op, Value};
 
 /// How many operations back a value is followed.
 pub(super) const MAX_DEPTH: u32 = 6;
@@ -39,6 +39,10 @@ impl Interval {
     fn intersect(self, other: Self) -> Self {
         let both = Self { low: self.low.max(other.low), high: self.high.min(other.high) };
         if both.low <= both.high { both } else { self }
+    }
+
+    fn hull(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
     fn is_within(self, other: Self) -> bool {
@@ -102,22 +106,26 @@ impl Integers<'_> {
     fn range(self, value: Value) -> Interval {
         let bits = self.body.bits(value);
         let by_bits = Bits::of(self, value).interval();
-        let by_operation = self.limits(value, bits).unwrap_or(by_bits);
+        let by_operation = self.limits(value, by_bits, 0).unwrap_or(by_bits);
         let assumed = self.assumed(value).filter_map(|(predicate, other)| {
             allowed(predicate, Bits::of(self, other).interval(), bits)
         });
         assumed.fold(by_bits.intersect(by_operation), Interval::intersect)
     }
 
-    /// The bounds that a promise, or the last operation and its constant, put on a value.
-    fn limits(self, value: Value, bits: u32) -> Option<Interval> {
+    /// The bounds that a promise, or the last operation and its constant, put on a value that is
+    /// `known` to be in an interval.
+    fn limits(self, value: Value, known: Interval, depth: u32) -> Option<Interval> {
         use Arithmetic::*;
+        let bits = self.body.bits(value);
         let full = Interval::full(bits);
         let (low, high) = match (self.body.promises(value).range, self.body.origin(value)) {
             (Some((low, end)), _) => (signed(low.into(), bits), signed(i128::from(end) - 1, bits)),
+            _ if depth == MAX_DEPTH => return None,
+            (_, &Origin::Integer(number)) => (number, number),
             (_, &Origin::Select(_, a, b)) => {
-                let (a, b) = (self.body.integer(a)?, self.body.integer(b)?);
-                (a.min(b), a.max(b))
+                let limits = |arm| self.limits(arm, known, depth + 1);
+                return Some(limits(a)?.hull(limits(b)?));
             }
             (_, &Origin::Arithmetic(arithmetic, _, right, no_wrap)) => {
                 match (arithmetic, self.body.integer(right)?) {
@@ -129,6 +137,12 @@ impl Integers<'_> {
                     (ShiftRightSigned, shift @ 0..64) => (full.low >> shift, full.high >> shift),
                     (MinSigned, most) => (full.low, most),
                     (MaxSigned, least) => (least, full.high),
+                    (Or | OrDisjoint | MaxUnsigned, least @ 0..) if known.low >= 0 => {
+                        (least, full.high)
+                    }
+                    (Add, least @ 0..) if known.low >= 0 && no_wrap.contains(NoWrap::UNSIGNED) => {
+                        (least, full.high)
+                    }
                     (Add, number) if no_wrap == NoWrap::SIGNED => {
                         (full.low + number.max(0), full.high + number.min(0))
                     }
@@ -200,17 +214,36 @@ impl Integers<'_> {
             return number != 0;
         }
         let bits = body.bits(value);
-        let excludes_zero = |(predicate, other): (Predicate, Value)| match body.integer(other) {
-            Some(number) => !holds(predicate, 0, number, bits),
-            None => !predicate.signed && !predicate.less && !predicate.equal,
-        };
         let promised =
             body.promises(value).range.map(|(low, end)| (i128::from(low), i128::from(end)));
         depth < MAX_DEPTH
             && (promised.is_some_and(|(low, end)| {
                 unsigned(low.wrapping_neg(), bits) >= unsigned(end.wrapping_sub(low), bits)
             }) || self.computes_nonzero(value, depth + 1)
-                || self.assumed(value).chain(self.branched(value)).any(excludes_zero))
+                || self
+                    .assumed(value)
+                    .chain(self.branched(value))
+                    .any(|it| excludes_zero(body, it)))
+    }
+
+    /// Whether `value` is not zero when `condition` has this truth.
+    fn is_nonzero_if(self, value: Value, condition: Value, truth: bool) -> bool {
+        comparison_of(self.body, condition, value).is_some_and(|(predicate, other)| {
+            excludes_zero(self.body, (if truth { predicate } else { predicate.negated() }, other))
+        })
+    }
+
+    /// Whether the branch that ends `from` goes to `to` only if `value` is not zero.
+    fn is_nonzero_on_edge(self, value: Value, from: Block, to: Option<Block>) -> Option<bool> {
+        let ir = self.body.ir;
+        let branch = ir.terminator(from).filter(|&op| ir.edges(op).len() == 2)?;
+        let mut edges = ir.edges(branch).iter().filter(|&&edge| Some(ir.target(edge)) == to);
+        let truth = match (ir.condition(*edges.next()?), edges.next()) {
+            (Condition::True, None) => true,
+            (Condition::False, None) => false,
+            _ => return None,
+        };
+        Some(self.is_nonzero_if(value, ir.operands(branch).next()?, truth))
     }
 
     fn computes_nonzero(self, value: Value, depth: u32) -> bool {
@@ -221,9 +254,11 @@ impl Integers<'_> {
         let by_operands = match *body.origin(value) {
             Origin::Copy(source)
             | Origin::Cast(Cast::ZeroExtend { .. } | Cast::SignExtend, source) => nonzero(source),
-            Origin::Select(_, a, b) | Origin::Arithmetic(MinUnsigned, a, b, _) => {
-                nonzero(a) && nonzero(b)
-            }
+            Origin::Select(condition, a, b) => [(a, true), (b, false)]
+                .into_iter()
+                .all(|(arm, truth)| nonzero(arm) || self.is_nonzero_if(arm, condition, truth)),
+            Origin::Arithmetic(MinUnsigned, a, b, _) => nonzero(a) && nonzero(b),
+            Origin::Arithmetic(_, a, _, no_wrap) if no_wrap == NoWrap::EXACT => nonzero(a),
             Origin::Arithmetic(Or | OrDisjoint | MaxUnsigned, a, b, _) => nonzero(a) || nonzero(b),
             Origin::Arithmetic(Add, a, b, no_wrap) => {
                 (no_wrap.contains(NoWrap::UNSIGNED) || non_negative(a) && non_negative(b))
@@ -244,6 +279,7 @@ impl Integers<'_> {
                 self.count_steps(incoming.len());
                 let each_is_nonzero = |&(block, each)| {
                     each == value
+                        || self.is_nonzero_on_edge(each, block, body.home(value)) == Some(true)
                         || self
                             .at(body.ir.terminator(block))
                             .is_nonzero_at(each, depth.max(MAX_DEPTH - 1))
@@ -374,6 +410,14 @@ fn comparison_of(body: Body<'_>, condition: Value, value: Value) -> Option<(Pred
             Some((predicate.swapped(), left))
         }
         _ => None,
+    }
+}
+
+/// Whether a value that compares so with `other` cannot be zero.
+fn excludes_zero(body: Body<'_>, (predicate, other): (Predicate, Value)) -> bool {
+    match body.integer(other) {
+        Some(number) => !holds(predicate, 0, number, body.bits(other)),
+        None => !predicate.signed && !predicate.less && !predicate.equal,
     }
 }
 

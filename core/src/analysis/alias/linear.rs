@@ -187,6 +187,7 @@ pub(super) struct Sum {
 
 impl Sum {
     /// Follows `pointer` back through its offsets.
+    #[inline(always)]
     pub fn of(body: Body<'_>, pointer: Value) -> Self {
         let bits = body.bits(pointer).min(64);
         let mut sum = Self {

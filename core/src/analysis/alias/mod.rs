@@ -36,7 +36,7 @@ pub use self::switches::{Analysis, Switches};
 pub use self::verdict::{Alias, Cause, Escape, Reason, Touch, Verdict};
 use super::Body;
 use crate::ir::Value;
-use crate::ir::meaning::{Location, ScopeList, Size};
+use crate::ir::meaning::{Location, ScopeList, Size, TagId};
 
 /// How carefully it is asked whether an object has escaped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -79,6 +79,8 @@ pub(super) struct Memo {
     repeats: FxHashMap<Value, bool>,
     /// Whether an access that is declared apart from the first list is apart from one in the second.
     excluded_scopes: FxHashMap<(ScopeList, ScopeList), bool>,
+    /// Why two tags of types do not alias, if they do not.
+    apart_types: FxHashMap<(TagId, TagId), Option<Reason>>,
     /// What the function assumes, once that has been needed.
     assumes: Option<Assumes>,
 }
@@ -125,14 +127,18 @@ impl<'a> Aliasing<'a> {
     }
 
     /// [`Body::root`], remembered.
+    #[inline]
     pub(super) fn root(&mut self, pointer: Value) -> Value {
-        self.memo.roots[pointer].expand().unwrap_or_else(|| {
-            let root = self.body.root(pointer);
-            if self.body.has(pointer) {
-                self.memo.roots[pointer] = root.into();
-            }
-            root
-        })
+        self.memo.roots[pointer].expand().unwrap_or_else(|| self.find_root(pointer))
+    }
+
+    #[cold]
+    fn find_root(&mut self, pointer: Value) -> Value {
+        let root = self.body.root(pointer);
+        if self.body.has(pointer) {
+            self.memo.roots[pointer] = root.into();
+        }
+        root
     }
 
     /// What the addresses alone say.

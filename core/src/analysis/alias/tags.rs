@@ -19,8 +19,11 @@ impl Aliasing<'_> {
         let by_scopes =
             by_scopes(a, b).or_else(|| by_scopes(b, a)).filter(|_| self.uses(Analysis::Scopes));
         by_scopes.or_else(|| {
-            by_types(table, a.access.expand()?, b.access.expand()?)
-                .filter(|_| self.uses(Analysis::Types))
+            let (a, b) = (a.access.expand()?, b.access.expand()?);
+            if a == b || !self.uses(Analysis::Types) {
+                return None;
+            }
+            *self.memo.apart_types.entry((a, b)).or_insert_with(|| by_types(table, a, b))
         })
     }
 
@@ -42,9 +45,6 @@ fn excludes(apart_from: &[Scope], scopes: &[Scope]) -> bool {
 
 /// Two typed accesses overlap only if one may be to a part of what the other is within.
 fn by_types(table: &TagTable, a: TagId, b: TagId) -> Option<Reason> {
-    if a == b {
-        return None;
-    }
     let (first, second) = (table.accesses[a], table.accesses[b]);
     let ancestors = |ty| std::iter::successors(Some(ty), |&ty: &TypeId| table.types[ty].parent);
     // Types of different languages have no common ancestor, so they may alias.

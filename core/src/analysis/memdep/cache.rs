@@ -106,23 +106,23 @@ impl Dependences<'_> {
     ) -> Dependence {
         self.state.cache.make_room(self.body.cfg.blocks().len());
         let number = self.state.cache.number(question);
-        self.scan_numbered(question, (number, block, start))
+        self.scan_numbered(&question, (number, block, start))
     }
 
-    pub(super) fn scan_numbered(&mut self, question: Question, key: Key) -> Dependence {
-        let (ir, (_, block, start)) = (self.body.ir, key);
+    pub(super) fn scan_numbered(&mut self, question: &Question, key: Key) -> Dependence {
+        let (_, block, start) = key;
         self.state.memo.steps += 1;
-        let known = match self.state.cache.entries.get(&key) {
-            _ if self.story.is_some() => return self.scan_afresh(question, block, start, 0),
+        let start = self.state.candidates.point(self.body, block, start);
+        // With nothing to examine, a scan costs less than an entry.
+        if self.story.is_some() || start.candidate.is_none() {
+            return self.scan_from(question, block, start, None);
+        }
+        let last_passed = match self.state.cache.entries.get(&key) {
             Some(&Entry::Clean(dependence)) => return dependence,
-            Some(&Entry::Dirty(last_passed)) => {
-                std::iter::successors(last_passed, |&op| ir.next_op(op))
-                    .take_while(|&op| Some(op) != start)
-                    .count()
-            }
-            None => 0,
+            Some(&Entry::Dirty(last_passed)) => last_passed,
+            None => None,
         };
-        let dependence = self.scan_afresh(question, block, start, known);
+        let dependence = self.scan_from(question, block, start, last_passed);
         self.state.cache.entries.insert(key, Entry::Clean(dependence));
         if let Some(unfiled) = &mut self.state.cache.unfiled {
             unfiled.push(key);
@@ -154,6 +154,7 @@ impl MemoryDependence {
         }
         let (block, next) = (ir.block_of(op), ir.next_op(op));
         ir.erase_op(op);
+        block.into_iter().for_each(|block| self.candidates.forget(block));
         self.leaders = None;
         if meaning.effects[op].states_a_fact()
             || !self.memo.escapes_still_hold(Body::new(ir, meaning, cfg))
@@ -186,6 +187,7 @@ impl MemoryDependence {
     /// Forgets the scans of a block that an operation was put into or taken out of.
     pub fn invalidate_block(&mut self, body: Body<'_>, block: Block) {
         self.leaders = None;
+        self.candidates.forget(block);
         let states_a_fact = |op| body.effect(op).states_a_fact();
         if self.memo.escapes_still_hold(body) && !body.ir.ops(block).any(states_a_fact) {
             self.cache.entries.retain(|key, _| key.1 != block);

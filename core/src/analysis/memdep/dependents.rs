@@ -74,7 +74,7 @@ impl Dependences<'_> {
         }
         let questions = CallQuestions::new(body, asker, call);
         let mut block = body.ir.block_of(asker)?;
-        let mut dependence = self.scan_afresh(question, block, Some(asker), 0);
+        let mut dependence = self.scan_uncached(&question, block, Some(asker));
         for predecessor in paths.back_from(block) {
             if dependence != Dependence::NonLocal {
                 break;
@@ -82,7 +82,7 @@ impl Dependences<'_> {
             self.state.memo.steps += 1;
             question = questions.above(block, question);
             block = predecessor;
-            dependence = self.scan_afresh(question, block, None, 0);
+            dependence = self.scan_uncached(&question, block, None);
         }
         match dependence {
             // Another path may come to the same operation with the other question.

@@ -13,6 +13,7 @@
 
 mod budget;
 mod cache;
+mod candidates;
 mod dependents;
 mod findings;
 mod groups;
@@ -28,6 +29,7 @@ mod widening;
 
 use self::cache::Cache;
 pub use self::cache::Invalidated;
+use self::candidates::Candidates;
 pub use self::dependents::Dependents;
 use self::groups::Leaders;
 pub use self::hoisting::LoopWriters;
@@ -96,6 +98,7 @@ pub struct MemoryDependence {
     /// The leaders in invariant groups, once one has been needed.
     leaders: Option<Leaders>,
     cache: Cache,
+    candidates: Candidates,
     visits: Visits,
 }
 

@@ -1,5 +1,7 @@
 //! What a scan is looking for.
 
+use std::hash::{Hash, Hasher};
+
 use crate::analysis::Body;
 use crate::ir::Op;
 use crate::ir::meaning::{Access, Call, Effect, Location, Ordering, Role, Size};
@@ -17,7 +19,7 @@ pub enum Question {
 }
 
 /// A location, and how the operation that asks about it would access it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Probe {
     /// The bytes.
     pub location: Location,
@@ -30,6 +32,13 @@ pub struct Probe {
     pub(super) coherent: bool,
     /// How strongly it is ordered. Anything but a load or a store counts as fully ordered.
     pub(super) ordering: Ordering,
+}
+
+/// Two probes of one address seldom differ in more.
+impl Hash for Probe {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.location.pointer, self.location.size, self.reads).hash(state);
+    }
 }
 
 impl Probe {

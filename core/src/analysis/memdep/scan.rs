@@ -1,5 +1,6 @@
 //! Going up one block, operation by operation, until something stops the scan.
 
+use super::candidates::Point;
 use super::question::{Probe, location_of};
 use super::{Dependence, Dependences, Event, Obstacle, Question, Why};
 use crate::analysis::Body;
@@ -22,31 +23,38 @@ enum ScanStep {
 }
 
 impl Dependences<'_> {
-    /// Scans from the operation before `start`, or from the end of the block. It takes the first
-    /// `known` operations to be of no concern.
-    pub(super) fn scan_afresh(
+    /// Scans `block` from above `start`, or from its end, and remembers nothing.
+    pub(super) fn scan_uncached(
         &mut self,
-        question: Question,
+        question: &Question,
         block: Block,
         start: Option<Op>,
-        known: usize,
     ) -> Dependence {
-        let body = self.body.with(&self.state.derived);
+        let start = self.state.candidates.point(self.body, block, start);
+        self.scan_from(question, block, start, None)
+    }
+
+    /// Scans up `block` from the point `start`. All from `last_passed` down is known to be of no
+    /// concern.
+    pub(super) fn scan_from(
+        &mut self,
+        question: &Question,
+        block: Block,
+        start: Point,
+        last_passed: Option<Op>,
+    ) -> Dependence {
+        let (body, candidates) = (self.body.with(&self.state.derived), &self.state.candidates);
         let limit = if body.meaning.mirrors_llvm { LLVM_SCAN_LIMIT } else { SCAN_LIMIT };
-        let mut judge = Judge::new(body, &mut self.state.memo, question, self.story.is_some());
-        let first = start.map_or(body.ir.terminator(block), |start| body.ir.previous_op(start));
-        let upwards = std::iter::successors(first, |&op| body.ir.previous_op(op));
-        for (op, count) in upwards.zip(1..).skip(known) {
+        let mut judge = Judge::new(body, &mut self.state.memo, *question, self.story.is_some());
+        let mut point = last_passed.map_or(start, |op| candidates.above(op));
+        while let Some(op) = point.candidate.expand() {
+            point = candidates.above(op);
+            let count = (start.depth - point.depth) as usize;
             if count >= limit {
-                return self.give_up(block, Obstacle::ScanLimit(limit));
+                break;
             }
             self.state.cache.examined += 1;
-            if matches!(body.effect(op), Effect::None)
-                && !body.ir.result(op).is_some_and(|it| is_made_address(body.origin(it)))
-            {
-                continue;
-            }
-            let step = judge.step(&question, op, limit - count);
+            let step = judge.step(question, op, limit - count);
             let (dependence, why) = match step {
                 None => continue,
                 Some(ScanStep::Pass(why)) => {
@@ -60,6 +68,9 @@ impl Dependences<'_> {
             };
             self.tell(Event::Stopped(op, dependence, why));
             return dependence;
+        }
+        if start.depth as usize >= limit {
+            return self.give_up(block, Obstacle::ScanLimit(limit));
         }
         self.past_top(block)
     }
@@ -320,11 +331,6 @@ impl<'a> Judge<'a> {
             Some(ScanStep::Pass(Why::OtherArguments))
         }
     }
-}
-
-/// Whether an operation that touches no memory, and whose result is this, can stop a scan.
-fn is_made_address(result: &Origin) -> bool {
-    matches!(result, Origin::Object(_) | Origin::Select(..))
 }
 
 /// The step at an access that is a def, unless another invocation can write in between.

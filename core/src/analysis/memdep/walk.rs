@@ -10,7 +10,7 @@ use super::findings::Findings;
 use super::question::Probe;
 use super::translate::Address;
 use super::{Dependence, Dependences, Event, Finding, Obstacle, Question};
-use crate::analysis::Body;
+use crate::analysis::{Body, Cfg};
 use crate::ir::meaning::{Access, Call, Effect};
 use crate::ir::{Block, Op, Value};
 
@@ -20,6 +20,8 @@ const BLOCK_LIMIT: usize = 200;
 const FINDING_LIMIT: usize = 100;
 /// How often an address is translated along one path. LLVM has no such limit, but a larger stack.
 const TRANSLATION_LIMIT: usize = 200;
+
+type Blocks = SmallVec<[Block; 16]>;
 
 struct Walk {
     probe: Probe,
@@ -38,28 +40,35 @@ pub(super) struct Visits {
 }
 
 impl Visits {
-    /// Marks blocks as visited, and gives those that were not yet. If one has been visited with
-    /// another address, marks none.
+    /// Marks blocks as visited, and adds those that were not yet to `new`. If one has been visited
+    /// with another address, marks none.
     fn claim(
         &mut self,
         blocks: impl Iterator<Item = (Block, Option<Value>)>,
-    ) -> Result<SmallVec<[Block; 4]>, Obstacle> {
-        let mut new = SmallVec::new();
+        new: &mut Blocks,
+    ) -> Result<(), Obstacle> {
+        let first = new.len();
         for (block, address) in blocks {
             let latest = &mut self.latest[block];
             if latest.0 != self.walk {
                 *latest = (self.walk, address);
                 new.push(block);
             } else if latest.1 != address {
-                self.release(&new);
+                self.release(new, first);
                 return Err(Obstacle::TwoAddresses(block));
             }
         }
-        Ok(new)
+        Ok(())
     }
 
-    fn release(&mut self, blocks: &[Block]) {
-        for &block in blocks {
+    /// Marks a block as visited with no address, and says whether it was not yet.
+    fn visit(&mut self, block: Block) -> bool {
+        std::mem::replace(&mut self.latest[block], (self.walk, None)).0 != self.walk
+    }
+
+    /// Takes back the claims from the place `first` on.
+    fn release(&mut self, claimed: &mut Blocks, first: usize) {
+        for block in claimed.drain(first..) {
             self.latest[block] = Default::default();
         }
     }
@@ -91,12 +100,14 @@ impl CallQuestions {
     }
 }
 
-impl<'a> Dependences<'a> {
-    /// Newest edge first. The order decides which path ends where a limit is reached.
-    fn predecessors(&self, block: Block) -> impl Iterator<Item = Block> + use<'a> {
-        self.body.ir.predecessors(block).rev()
-    }
+/// The last edge of the text comes first, as in LLVM. The order decides which path ends where a
+/// limit is reached.
+fn predecessors(cfg: &Cfg, block: Block) -> impl ExactSizeIterator<Item = Block> {
+    let nodes = cfg.node(block).map_or(&[][..], |node| cfg.graph().predecessors(node));
+    nodes.iter().rev().map(|&node| cfg.block(node))
+}
 
+impl Dependences<'_> {
     /// A call has no address to translate, and no limit but that of each scan. LLVM takes its
     /// arguments to be the same in every iteration, and leaves it to GVN to see that they are not.
     pub(super) fn walk_for_call(&mut self, op: Op, call: &Call, start: Block) -> Vec<Finding> {
@@ -104,22 +115,23 @@ impl<'a> Dependences<'a> {
         let questions = CallQuestions::new(body, op, call);
         let above = |block, asked| {
             let question = questions.above(block, asked);
-            body.ir.predecessors(block).rev().map(move |predecessor| (predecessor, question))
+            predecessors(body.cfg, block).map(move |predecessor| (predecessor, question))
         };
         let mut work: Vec<_> = above(start, Question::Call(op)).collect();
-        let (mut visited, mut findings) = (FxHashSet::default(), Findings::default());
+        let (mut asked_above, mut findings) = (FxHashSet::default(), Findings::default());
+        self.state.visits.walk += 1;
         let own_number = self.state.cache.number(Question::Call(op));
         while let Some((block, question)) = work.pop() {
             self.state.memo.steps += 1;
-            let number = match question {
-                Question::Call(_) => own_number,
-                _ => self.state.cache.number(question),
+            let (number, is_new) = match question {
+                Question::Call(_) => (own_number, self.state.visits.visit(block)),
+                _ => (self.state.cache.number(question), asked_above.insert(block)),
             };
-            if !visited.insert((block, number)) {
+            if !is_new {
                 continue;
             }
             self.tell(Event::Entered(block, None));
-            match self.scan_numbered(question, (number, block, None)) {
+            match self.scan_numbered(&question, (number, block, None)) {
                 Dependence::NonLocal => work.extend(above(block, question)),
                 dependence => findings.add(Finding { block, dependence, address: None }),
             }
@@ -181,7 +193,7 @@ impl<'a> Dependences<'a> {
         probe.location.pointer = pointer;
         let question = Question::Location(probe);
         let number = self.state.cache.number(question);
-        let mut work: SmallVec<[Block; 16]> = SmallVec::from_slice(&[start]);
+        let mut work = Blocks::from_slice(&[start]);
         let (mut budget, mut scans) = (BLOCK_LIMIT, scans_start);
         while let Some(block) = work.pop() {
             if walk.findings.len() > FINDING_LIMIT {
@@ -189,22 +201,17 @@ impl<'a> Dependences<'a> {
             }
             if scans {
                 self.tell(Event::Entered(block, Some(pointer)));
-                let dependence = self.scan_numbered(question, (number, block, None));
+                let dependence = self.scan_numbered(&question, (number, block, None));
                 if dependence != Dependence::NonLocal && self.body.is_reachable(block) {
                     walk.findings.push(Finding { block, dependence, address: Some(pointer) });
                     continue;
                 }
             }
-            self.state.memo.steps += self
-                .body
-                .cfg
-                .node(block)
-                .map_or(0, |node| self.body.cfg.graph().predecessors(node).len());
+            self.state.memo.steps += predecessors(self.body.cfg, block).len();
             let went_on = if address.is_computed_in(self.body(), block) {
                 self.translate_and_follow(walk, address, block)
             } else {
-                self.claim_predecessors(pointer, block, &mut budget)
-                    .map(|new| new.into_iter().for_each(|it| work.push(it)))
+                self.claim_predecessors(pointer, block, &mut budget, &mut work)
             };
             match went_on {
                 Ok(()) => scans = true,
@@ -223,15 +230,17 @@ impl<'a> Dependences<'a> {
         pointer: Value,
         block: Block,
         budget: &mut usize,
-    ) -> Result<SmallVec<[Block; 4]>, Obstacle> {
-        let blocks = self.predecessors(block).map(|each| (each, Some(pointer)));
-        let new = self.state.visits.claim(blocks)?;
-        if new.len() > *budget {
-            self.state.visits.release(&new);
+        work: &mut Blocks,
+    ) -> Result<(), Obstacle> {
+        let blocks = predecessors(self.body.cfg, block).map(|each| (each, Some(pointer)));
+        let first = work.len();
+        self.state.visits.claim(blocks, work)?;
+        let Some(left) = budget.checked_sub(work.len() - first) else {
+            self.state.visits.release(work, first);
             return Err(Obstacle::BlockLimit(BLOCK_LIMIT));
-        }
-        *budget -= new.len();
-        Ok(new)
+        };
+        *budget = left;
+        Ok(())
     }
 
     /// Follows into each predecessor of `block` what `address` is there.
@@ -248,13 +257,13 @@ impl<'a> Dependences<'a> {
         if walk.translations == TRANSLATION_LIMIT {
             return Err(Obstacle::TranslationLimit(TRANSLATION_LIMIT));
         }
-        let translations: SmallVec<[_; 4]> = self
-            .predecessors(block)
+        let translations: SmallVec<[_; 4]> = predecessors(self.body.cfg, block)
             .map(|each| (each, self.translate(address, block, each)))
             .collect();
         let value = |translated: &Option<Address>| translated.as_ref().map(Address::value);
         let blocks = translations.iter().map(|(each, translated)| (*each, value(translated)));
-        let new = self.state.visits.claim(blocks)?;
+        let mut new = Blocks::new();
+        self.state.visits.claim(blocks, &mut new)?;
         let mut new = new.into_iter().peekable();
         walk.translations += 1;
         for (to, translated) in

@@ -83,6 +83,7 @@ impl Reader<'_> {
                 "nuw" => flags.no_wrap |= NoWrap::UNSIGNED,
                 "nsw" | "nusw" => flags.no_wrap |= NoWrap::SIGNED,
                 "inbounds" => flags.no_wrap |= NoWrap::SIGNED | NoWrap::IN_BOUNDS,
+                "exact" => flags.no_wrap |= NoWrap::EXACT,
                 "disjoint" => flags.disjoint = true,
                 "nneg" => flags.non_negative = true,
                 _ => {}

@@ -26,6 +26,8 @@ bitflags::bitflags! {
         const UNSIGNED = 2;
         /// An address stays inside its object. It comes with [`Self::SIGNED`].
         const IN_BOUNDS = 4;
+        /// A division or a right shift loses no bit that is set.
+        const EXACT = 8;
     }
 }
 
