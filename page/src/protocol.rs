@@ -25,6 +25,7 @@ use cutaway_core::session::{
 };
 use cutaway_core::view::panel::Item;
 use cutaway_core::view::problem::Problem;
+use cutaway_core::view::selection::Selection;
 use cutaway_core::workspace::{Extra, File, Focus, Language, Output};
 use serde::{Deserialize, Serialize};
 
@@ -50,6 +51,8 @@ pub enum Request {
     Tie(Tie),
     FollowInstruction(FollowInstruction),
     Seek(Seek),
+    /// A request that leads to a place, and questions to ask about that place.
+    Ahead(Box<Request>, Box<Questions>),
     Questions(Box<Questions>),
     Task(Task),
 }
@@ -67,8 +70,20 @@ pub enum Reply {
     AssemblySet(ReplyTo<SetAssembly>),
     Tied(Tied),
     Sought(ReplyTo<Seek>),
+    /// The questions are as they were answered: about the selection that the reply gives.
+    Ahead(Box<Reply>, Box<Questions>, Answers),
     Answers(Answers),
     Task(TaskResult),
+}
+
+impl Reply {
+    fn place(&self) -> Option<&Place> {
+        match self {
+            Self::Opened(module) => module.as_ref().as_ref().ok()?.place.as_ref(),
+            Self::Moved(place) => place.as_ref(),
+            _ => None,
+        }
+    }
 }
 
 impl Request {
@@ -96,6 +111,13 @@ impl Request {
             Self::Tie(request) => Reply::Tied(request.answer(session)),
             Self::FollowInstruction(request) => Reply::Moved(request.answer(session)),
             Self::Seek(request) => Reply::Sought(request.answer(session)),
+            Self::Ahead(request, mut questions) => {
+                let reply = request.answer(session);
+                let Some(place) = reply.place() else { return reply };
+                questions.select(place.selection);
+                let answers = Questions::clone(&questions).answer(session);
+                Reply::Ahead(Box::new(reply), questions, answers)
+            }
             Self::Questions(questions) => Reply::Answers(questions.answer(session)),
             Self::Task(task) => Reply::Task(match task {
                 Task::Identify(task) => TaskResult::Language(task.answer(session)),
@@ -260,6 +282,19 @@ impl Questions {
         let (history, verification) = (self.history.take(), self.verification.take());
         let (run, look_ahead) = (self.run.take(), self.look_ahead.take());
         Self { history, verification, run, look_ahead, ..Self::default() }
+    }
+
+    /// Has those of the picture ask about another selection.
+    fn select(&mut self, selection: Selection) {
+        let first = selection.first;
+        self.scene.iter_mut().for_each(|it| it.request.0.around = it.request.0.around.and(first));
+        self.annotations.iter_mut().for_each(|it| it.request.selection = selection);
+        self.algorithm.iter_mut().for_each(|it| it.selected = first);
+        self.inspection.iter_mut().for_each(|it| it.selection = selection);
+        self.instruction.iter_mut().for_each(|it| it.request.selection = selection);
+        self.what_if.iter_mut().for_each(|it| it.0 = selection);
+        self.account.iter_mut().for_each(|it| it.selected = first);
+        self.remarks.iter_mut().for_each(|it| it.0 = first);
     }
 
     /// Those whose answers hold for any function of the module.

@@ -35,8 +35,9 @@ export class Engine {
 
   /** Ends the worker, whatever it is doing. The next request starts another. */
   stop(reason: string): void {
-    this.running?.terminate();
-    this.worker?.then((worker) => worker.terminate(), () => undefined);
+    const end = (worker: Worker) => worker.terminate();
+    if (this.running) end(this.running);
+    else this.worker?.then(end, () => undefined);
     this.waiting?.reject(reason);
     this.worker = this.running = this.waiting = undefined;
   }

@@ -24,6 +24,8 @@ use crate::shared::Shared;
 pub(crate) struct Worker {
     pub asked: Option<(Ticket, Asked)>,
     pub held: Option<Held>,
+    /// What it has answered ahead, while the reply that brought it is taken in.
+    pub ahead: Option<(Box<Questions>, Answers)>,
     /// Rises whenever it turns to another text or function.
     pub version: u32,
     pub setback: Option<Setback>,

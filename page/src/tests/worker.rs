@@ -1,5 +1,6 @@
 //! IR that is read as it is written, and a worker that crashes or is cancelled.
 
+use cutaway_core::view::graph::Picture;
 use cutaway_core::workspace::{File, Language};
 
 use super::{Browser, with_source};
@@ -20,6 +21,28 @@ pub fn edit_graph(browser: &mut Browser, label: &str) {
     if let Some(choice) = choices.edits.iter().chain(&choices.steps).find(|it| it.label == label) {
         browser.send(Setting::Edits(choice.history.clone()));
     }
+}
+
+#[test]
+fn a_key_press_is_drawn_after_one_trip_to_the_worker() {
+    let mut browser = with_source(IR);
+    browser.click_line(3);
+    let typed = IR.replace("  store i32 1", "  fence acquire\n  store i32 1");
+    browser.type_text(&typed);
+    browser.answer(browser.pending.iter().position(is_asked).unwrap());
+    assert_eq!(browser.rows().len(), 4);
+    let selected = browser.state.screen.selection.first.unwrap();
+    assert_eq!(selected.of(&typed), "store i32 2, ptr %p");
+    assert!(!browser.pending.iter().any(is_asked));
+}
+
+#[test]
+fn answers_that_came_ahead_are_dropped_if_the_questions_have_changed() {
+    let mut browser = with_source(IR);
+    browser.type_text(&format!("; typed\n{IR}"));
+    browser.send(Setting::Picture(Picture::Dominators));
+    browser.settle();
+    assert_eq!(browser.state.screen.answers.scene.as_ref().unwrap().picture, Picture::Dominators);
 }
 
 #[test]

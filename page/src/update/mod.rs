@@ -1,6 +1,7 @@
 //! How the state changes. An event is applied, and then the page asks for all that it lacks.
 
 mod advice;
+mod ahead;
 mod algorithm;
 mod assembly;
 mod authoring;
@@ -34,6 +35,10 @@ use crate::state::{Dialog, State};
 pub fn update(state: &mut State, event: Event) -> Vec<Effect> {
     apply(state, event);
     reconcile(state);
+    if let Some(answered) = ahead::redeem(state) {
+        apply(state, answered);
+        reconcile(state);
+    }
     std::mem::take(&mut state.effects)
 }
 

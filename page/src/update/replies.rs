@@ -17,6 +17,10 @@ use crate::state::{
 pub fn take(state: &mut State, ticket: Ticket, reply: Result<Reply, String>) {
     let Some((_, asked)) = state.worker.asked.take_if(|(own, _)| *own == ticket) else { return };
     let reply = match reply {
+        Ok(Reply::Ahead(reply, questions, answers)) => {
+            state.worker.ahead = Some((questions, answers));
+            *reply
+        }
         Ok(reply) => reply,
         Err(reason) => return recover(state, ticket, asked, &reason),
     };

@@ -20,7 +20,7 @@ use cutaway_core::view::graph::{Options, Picture};
 use cutaway_core::view::selection::Selection;
 use cutaway_core::workspace::{Language, View};
 
-use super::{assembly, going, heat, interpreter, replies};
+use super::{ahead, assembly, going, heat, interpreter, replies};
 use crate::effect::Effect;
 use crate::protocol::{Questions, RealAllocation, Request};
 use crate::state::{Asked, Caret, Limit, Missing, ModuleKey, Screen, State, Switch, TimelineKey};
@@ -107,7 +107,13 @@ fn open(state: &State, key: ModuleKey) -> Next {
         bare: state.limit() == Limit::Functions,
         ..open
     };
-    Some((Asked::Open(key, document.edited_file().linked_name().into()), Request::Open(open)))
+    // A report or heat has to be handed over again before there is a picture.
+    let is_drawn_next = state.held().is_some_and(|held| {
+        held.report.is_none() && held.heat.profile.is_none() && held.heat.estimate.is_none()
+    });
+    let request = Request::Open(open);
+    let request = if is_drawn_next { ahead::with_questions(state, request) } else { request };
+    Some((Asked::Open(key, document.edited_file().linked_name().into()), request))
 }
 
 fn relink(state: &State) -> Next {
@@ -206,7 +212,8 @@ fn follow(state: &State) -> Next {
 fn turn(state: &mut State) -> Next {
     let stop = state.moves.stop.take().filter(|_| state.timeline().is_ok())?;
     let selection = state.document.position.selection;
-    Some((Asked::Turn(stop, selection), Request::Turn(Turn(stop, selection))))
+    let request = ahead::with_questions(state, Request::Turn(Turn(stop, selection)));
+    Some((Asked::Turn(stop, selection), request))
 }
 
 fn set_comparison(state: &State) -> Next {
