@@ -104,6 +104,26 @@ fn the_copy_in_the_vector_loop_is_tied_to_the_vector_instruction() {
 }
 
 #[test]
+fn operations_at_one_place_and_a_folded_load_are_each_tied_to_their_instruction() {
+    let source = "void f(int *out, int *k, int n) { for (int i = 0; i < n; i++) out[i] *= *k; }";
+    let input = Input::new(Language::C, source, "-O1 --target=x86_64-linux-gnu");
+    let mut session = open(&Server::start(), &input, Want::Assembly).unwrap();
+    let ir = list(&mut session, Selection::default()).0.ir.unwrap();
+    for (operation, instruction, leads_back) in [
+        ("load i32, ptr %k", "imull   (%rsi)", false),
+        ("load i32, ptr %arrayidx", "movl    (%rdi,%rcx,4), %edx", true),
+        ("mul nsw", "imull   (%rsi)", true),
+        ("store i32", "movl    %edx, (%rdi,%rcx,4)", true),
+    ] {
+        let (_, line) = ir.text.lines().zip(&ir.lines).find(|it| it.0.contains(operation)).unwrap();
+        let (text, selection) = list(&mut session, line.span.into_iter().collect());
+        assert!(selected_line(&text, selection).contains(instruction), "{operation}");
+        let back = FollowInstruction { selection, is_beside: true }.answer(&mut session).unwrap();
+        assert_eq!(back.selection.first == line.span, leads_back, "{operation}");
+    }
+}
+
+#[test]
 fn every_line_of_a_call_in_ptx_selects_it() {
     let source = "int g(int); int f(int a) { return g(a); }";
     let input = Input::new(Language::C, source, choose("-O1", "PTX"));

@@ -135,7 +135,7 @@ fn the_graph_of_the_assembly_is_not_that_of_the_ir() {
     browser.send(Go::View(View::Graph));
     assert!(browser.rows().is_empty());
     browser.settle();
-    assert_eq!(browser.state.screen.selection.first, Some(browser.rows()[0]));
+    assert_eq!(browser.state.screen.selection.first, Some(browser.rows()[1]));
 }
 
 #[test]

@@ -13,6 +13,9 @@ use crate::view::function::is_same_file;
 use crate::view::graph::FunctionContext;
 use crate::view::selection::Target;
 
+/// How many operations one instruction is taken to stand for, besides its own.
+const MAX_FOLDED: usize = 3;
+
 /// The lines that a function's operations are shown under. They are all of one file: the editor's,
 /// or the function's own if it has nothing from the editor's.
 pub struct Origins<'a> {
@@ -64,21 +67,71 @@ pub fn counterpart(from: FunctionContext, span: Span, to: FunctionContext) -> Op
             |target: &&Target| matches!(**target, Target::Block(it) if is_in_same_block(it));
         return Some(to.state.span(*targets.iter().find(is_same)?));
     };
-    let (own, innermost) =
-        (Origins::of(from).position(op)?, from.state.notes.positions.get(&op)?.first()?);
-    let origins = Origins::of(to);
-    let distance = |other: Op| {
-        let is_at_same_place =
-            is_same_place(to.state.notes.positions.get(&other)?.first()?, innermost);
-        let theirs = origins.position(other).filter(|at| at.line == own.line);
-        let columns = theirs.map(|at| at.column.abs_diff(own.column));
-        let columns = columns.or(is_at_same_place.then_some(u32::MAX))?;
-        let is_in_same_block = to.ir().block_of(other).is_some_and(is_in_same_block);
-        let is_alike = are_alike(from.ir().op_name(op), to.ir().op_name(other));
-        Some((!is_at_same_place, !is_in_same_block, columns, !is_alike))
+    let matcher = Matcher { from: Origins::of(from), to: Origins::of(to), is_in_same_block };
+    let own = matcher.nearest(op)?;
+    // An operation with nothing at its place was folded into what uses it, as loads are on x86.
+    let ir = from.ir();
+    let user = |&op: &Op| {
+        let mut users = ir.uses(ir.result(op)?).map(|place| ir.user(place));
+        users.find(|&user| ir.block_of(user) == ir.block_of(op) && ir.precedes(op, user))
     };
-    let candidates = to.state.ops().filter_map(|other| Some((distance(other)?, other)));
-    Some(to.ir().op_span(candidates.min_by_key(|candidate| candidate.0)?.1))
+    let users = std::iter::successors(user(&op), user).take(MAX_FOLDED);
+    let mut matches = [own].into_iter().chain(users.filter_map(|user| matcher.nearest(user)));
+    let (_, found) = matches.find(|(distance, _)| !distance.is_elsewhere).unwrap_or(own);
+    Some(to.ir().op_span(found))
+}
+
+/// How unlike two operations are. The fields are in the order of their weight.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Distance {
+    is_elsewhere: bool,
+    is_in_other_block: bool,
+    columns: u32,
+    has_other_name: bool,
+}
+
+struct Matcher<'a, F> {
+    from: Origins<'a>,
+    to: Origins<'a>,
+    /// Whether a block of the other form is made of the selection's.
+    is_in_same_block: F,
+}
+
+impl<F: Fn(Block) -> bool> Matcher<'_, F> {
+    /// Where several are as near, both forms are taken to have them in the same order.
+    fn nearest(&self, op: Op) -> Option<(Distance, Op)> {
+        let (from, to) = (self.from.context, self.to.context);
+        let candidates = to.state.ops().filter_map(|it| Some((self.distance(op, it)?, it)));
+        let (least, first) = candidates.min_by_key(|candidate| candidate.0)?;
+        let rivals = to.ir().ops(to.ir().block_of(first)?);
+        let rivals = Vec::from_iter(rivals.filter(|&it| self.distance(op, it) == Some(least)));
+        let is_peer = |&other: &Op| {
+            innermost(from, other) == innermost(from, op)
+                && (least.has_other_name || from.ir().op_name(other) == from.ir().op_name(op))
+        };
+        let peers = Vec::from_iter(from.ir().ops(from.ir().block_of(op)?).filter(is_peer));
+        let rank = peers.iter().position(|&peer| peer == op)?;
+        Some((least, rivals[rank * (rivals.len() - 1) / (peers.len() - 1).max(1)]))
+    }
+
+    /// There is none between operations that share neither a line nor a place in inlined code.
+    fn distance(&self, op: Op, other: Op) -> Option<Distance> {
+        let (from, to) = (self.from.context, self.to.context);
+        let own = self.from.position(op)?;
+        let is_at_same_place = is_same_place(innermost(to, other)?, innermost(from, op)?);
+        let theirs = self.to.position(other).filter(|at| at.line == own.line);
+        let columns = theirs.map(|at| at.column.abs_diff(own.column));
+        Some(Distance {
+            columns: columns.or(is_at_same_place.then_some(u32::MAX))?,
+            is_elsewhere: !is_at_same_place,
+            is_in_other_block: !to.ir().block_of(other).is_some_and(&self.is_in_same_block),
+            has_other_name: !are_alike(from.ir().op_name(op), to.ir().op_name(other)),
+        })
+    }
+}
+
+fn innermost(context: FunctionContext<'_>, op: Op) -> Option<&SourcePosition> {
+    context.state.notes.positions.get(&op)?.first()
 }
 
 /// Whether one name has the other in it, as `vpmulld` has `mul` and `addss` has that of `fadd`. It
