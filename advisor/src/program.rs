@@ -48,9 +48,14 @@ impl Program {
         for (index, symbol) in module.symbols().iter().enumerate() {
             let Some(function) = module.function(index) else { continue };
             let (notes, code) = (module.notes(&function), &*function.code);
-            let stacks = notes.positions.iter();
-            let frames: FxHashMap<_, _> =
-                stacks.map(|(&op, stack)| (op, Frame::all(stack, sources))).collect();
+            let frames_of = |(&op, stack): (&Op, &Vec<SourcePosition>)| {
+                let mut frames = Frame::all(stack, sources);
+                if notes.displaced.contains(&op) {
+                    frames.iter_mut().for_each(|frame| frame.is_call = true);
+                }
+                (op, frames)
+            };
+            let frames: FxHashMap<_, _> = notes.positions.iter().map(frames_of).collect();
             let place = program.functions.len();
             for (&op, frames) in &frames {
                 program.frames.extend(frames.iter().map(|frame| (frame.point, place, op)));

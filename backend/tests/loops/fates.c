@@ -86,3 +86,12 @@ struct row { long length; float *cells; };
 void named_by_its_head(struct row *row) {
   for (long i = 1; i < row->length; i++) row->cells[i] += 1; // vectorized | trips `row->length - 1`
 }
+
+static int occurrences(const char *text, char wanted) {
+  int n = 0;
+  for (unsigned long i = 0; i < __builtin_strlen(text); i++) // vectorized | trips known when it starts
+    n += text[i] == wanted;
+  return n;
+}
+
+int bound_hoisted_after_inlining(const char *word) { return occurrences(word, 'S'); }

@@ -128,6 +128,8 @@ pub struct InlinedCall {
 pub struct Notes {
     /// Where each operation came from: its own place, then each call that it was inlined through.
     pub positions: FxHashMap<Op, Vec<SourcePosition>>,
+    /// Those that were hoisted or merged, and have lost their own place but not those of the calls.
+    pub displaced: FxHashSet<Op>,
     /// The calls that were inlined, each after the one that it is in.
     pub inlined_calls: Vec<InlinedCall>,
     /// The innermost of them for each operation that comes from one.

@@ -23,6 +23,9 @@ pub(super) fn read(function: &Function, definitions: &Definitions) -> Notes {
             let positions = reader.positions(location);
             let call = (positions.len() > 1).then(|| reader.inlined_call(location, &mut notes));
             notes.inlined_through.extend(call.flatten().map(|call| (op, call)));
+            if !positions.is_empty() && reader.location(location).line == 0 {
+                notes.displaced.insert(op);
+            }
             notes.positions.extend((!positions.is_empty()).then_some((op, positions)));
         }
         reader.weigh_edges(op, &mut notes);
