@@ -181,6 +181,11 @@ pub trait Module: Any {
     /// Splits the text of an operation or of a function's header, leaving out space and comments.
     fn tokens(&self, span: Span) -> Vec<Token>;
 
+    /// The same without [details](Token::detail).
+    fn brief_tokens(&self, span: Span) -> Vec<Token> {
+        self.tokens(span).into_iter().filter(|token| !token.detail).collect()
+    }
+
     /// How its functions are edited, if they can be.
     fn edit_syntax(&self) -> Option<&'static dyn EditSyntax> {
         None

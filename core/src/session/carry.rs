@@ -65,8 +65,8 @@ impl<'a> Version<'a> {
         };
         let start = function.span(target).start as usize;
         let head = Span::new(start, start + code.op_text(op).lines().next().map_or(0, str::len));
-        let tokens = module.tokens(head).into_iter().filter(|token| !token.detail);
-        let shape = tokens.map(|token| match token.kind {
+        let tokens = module.brief_tokens(head);
+        let shape = tokens.iter().map(|token| match token.kind {
             TokenKind::Value | TokenKind::Label => unnumbered(token.span.of(&code.text)),
             _ => token.span.of(&code.text),
         });

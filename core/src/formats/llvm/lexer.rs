@@ -300,7 +300,16 @@ impl<'a> Lexer<'a> {
 
     /// Passes one token or, if it opens a bracket, all up to the one that closes it. A bracket that
     /// is left open ends where the next statement starts.
+    #[inline]
     pub fn skip(&mut self) {
+        if self.nesting() > 0 { self.skip_brackets() } else { self.advance() }
+    }
+
+    fn skip_brackets(&mut self) {
+        if let Some(end) = closed_in_line(self.source.as_bytes(), self.end) {
+            self.end = end;
+            return self.advance();
+        }
         let mut depth = 0;
         loop {
             depth += self.nesting();
@@ -364,6 +373,24 @@ pub(super) fn string_end(bytes: &[u8], at: usize) -> usize {
         Some(length) => at + 1 + length + usize::from(bytes[at + 1 + length] == b'"'),
         None => bytes.len(),
     }
+}
+
+/// Where the bracket that is open at `at` ends, if that is on its line and before any comment. A
+/// table of constants can be megabytes long, so it is not split into tokens.
+fn closed_in_line(bytes: &[u8], mut at: usize) -> Option<usize> {
+    const STOPS: ByteSet = ByteSet::of(b"()[]{}<>\";/\n");
+    let mut depth = 1;
+    while depth > 0 {
+        let stop = STOPS.find(bytes, at);
+        at = stop + 1;
+        match bytes.get(stop)? {
+            b'(' | b'[' | b'{' | b'<' => depth += 1,
+            b')' | b']' | b'}' | b'>' => depth -= 1,
+            b'"' => at = string_end(bytes, stop),
+            _ => return None,
+        }
+    }
+    Some(at)
 }
 
 /// Where the run of a name's characters from `at` ends.

@@ -150,6 +150,10 @@ impl Module for LlvmModule {
     }
 
     fn tokens(&self, span: Span) -> Vec<Token> {
-        tokens::split(&self.text, span)
+        tokens::split(&self.text, span, true)
+    }
+
+    fn brief_tokens(&self, span: Span) -> Vec<Token> {
+        tokens::split(&self.text, span, false)
     }
 }

@@ -6,7 +6,8 @@ use super::types::Type;
 use crate::formats::{Token, TokenKind};
 use crate::text::Span;
 
-pub(super) fn split(text: &str, span: Span) -> Vec<Token> {
+/// Without `details`, clutter is passed over and not split.
+pub(super) fn split(text: &str, span: Span, details: bool) -> Vec<Token> {
     let Some(text) = text.get(..span.end as usize).filter(|_| !span.of(text).is_empty()) else {
         return Vec::new();
     };
@@ -14,9 +15,14 @@ pub(super) fn split(text: &str, span: Span) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::with_capacity(span.range().len() / 3);
     let (mut previous, mut opcode, mut clutter_end) = ("", "", 0);
     while lexer.kind != LlvmToken::End {
-        let may_start_clutter = !matches!(lexer.kind, LlvmToken::Local | LlvmToken::Number);
-        if may_start_clutter && lexer.start >= clutter_end {
-            clutter_end = clutter(lexer, opcode).unwrap_or(0);
+        if lexer.start >= clutter_end
+            && let Some(after) = clutter(lexer, opcode)
+        {
+            if !details {
+                (lexer, previous) = (after, "");
+                continue;
+            }
+            clutter_end = after.previous_end;
         }
         let kind = match (lexer.kind, lexer.word()) {
             (LlvmToken::Word, word)
@@ -35,7 +41,9 @@ pub(super) fn split(text: &str, span: Span) -> Vec<Token> {
         };
         // In a list of targets the edges say as much.
         let detail = lexer.start < clutter_end || previous == "," && lexer.word() == "label";
-        tokens.push(Token { span: lexer.span(), kind, detail });
+        if details || !detail {
+            tokens.push(Token { span: lexer.span(), kind, detail });
+        }
         previous = lexer.take().text();
     }
     tokens
@@ -62,14 +70,15 @@ fn is_type_name(name: &str) -> bool {
     ["struct.", "class.", "union."].iter().any(|prefix| name.starts_with(prefix))
 }
 
-/// If an attribute, an alignment or an attachment starts at this token, the offset of its end.
-fn clutter(mut lexer: Lexer<'_>, opcode: &str) -> Option<usize> {
+/// If an attribute, an alignment or an attachment starts at this token, the token after it.
+#[inline(always)]
+fn clutter<'a>(mut lexer: Lexer<'a>, opcode: &str) -> Option<Lexer<'a>> {
     let after_comma = lexer.eat(b',');
     match (lexer.kind, lexer.word()) {
         (LlvmToken::Word, "align")
             if let bytes @ Lexer { kind: LlvmToken::Number, .. } = lexer.peek() =>
         {
-            return Some(bytes.end);
+            return Some(bytes.peek());
         }
         (LlvmToken::Metadata, _) => {
             lexer.advance();
@@ -81,14 +90,14 @@ fn clutter(mut lexer: Lexer<'_>, opcode: &str) -> Option<usize> {
             }
         }
         _ if after_comma => return None,
-        (LlvmToken::Hash, _) | (LlvmToken::Word, "tail" | "notail") => return Some(lexer.end),
+        (LlvmToken::Hash, _) | (LlvmToken::Word, "tail" | "notail") => lexer.advance(),
         (LlvmToken::Word, "addrspace" | "noalias" | "nneg") => return None,
         (LlvmToken::Word, "nuw" | "nsw") if opcode != "getelementptr" => return None,
-        (LlvmToken::Word, word) if keywords::is_attribute(word) => {
+        (LlvmToken::Word, word) if Type::named(word).is_none() && keywords::is_attribute(word) => {
             lexer.advance();
             lexer.skip_parentheses();
         }
         _ => return None,
     }
-    Some(lexer.previous_end)
+    Some(lexer)
 }

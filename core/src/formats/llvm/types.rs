@@ -230,9 +230,7 @@ impl Parser<'_> {
             } else if self.lexer.at(b'(') {
                 self.lexer.skip();
                 self.tables.types.intern(Composite::Function { result: ty })
-            } else if self.lexer.at_word("addrspace")
-                && let Some(space) = self.address_space()?
-            {
+            } else if let Some(space) = self.address_space()? {
                 self.lexer.eat(b'*');
                 Type::Pointer(space)
             } else {
@@ -242,6 +240,7 @@ impl Parser<'_> {
     }
 
     /// Reads `addrspace(3)`, if it is there.
+    #[inline(always)]
     pub fn address_space(&mut self) -> Parse<Option<u32>> {
         if !self.lexer.eat_word("addrspace") {
             return Ok(None);

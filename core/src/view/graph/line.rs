@@ -45,23 +45,26 @@ impl Line {
         let columns = if details { DETAILED_COLUMNS } else { COLUMNS };
         let (text, runs) = (String::with_capacity(columns), Vec::with_capacity(USUAL_RUNS));
         let mut line = Self { text, runs, ..Self::default() };
-        let (mut end, mut spaced, demangler) = (0, false, Demangler::of(module.text()));
-        for token in module.tokens(span) {
-            spaced |= token.span.start > end;
-            end = token.span.end;
-            if token.detail && !details {
-                continue;
-            }
-            let written = token.span.of(module.text());
-            if std::mem::take(&mut spaced) && line.takes_space_before(written) {
+        let (source, has_registers) = (module.text(), module.conventions().is_machine_code);
+        let (is_printable, demangler) = (is_plain(span.of(source)), Demangler::of(source));
+        let mut end = 0;
+        for token in if details { module.tokens(span) } else { module.brief_tokens(span) } {
+            let written = token.span.of(source);
+            if token.span.start > end && line.takes_space_before(written) {
                 line.push_space();
             }
-            let word =
-                if details { written.into() } else { brief(token.kind, written, &demangler) };
-            if token.kind == TokenKind::Value && module.conventions().is_machine_code {
+            end = token.span.end;
+            if token.kind == TokenKind::Value && has_registers {
                 line.registers.push((line.text.len() as u32, token.span));
             }
-            line.push(token.kind, &word);
+            let is_symbol = matches!(token.kind, TokenKind::Global | TokenKind::Label);
+            if !details && (is_symbol || written.len() > TOKEN_COLUMNS) {
+                line.push(token.kind, &brief(token.kind, written, &demangler));
+            } else if is_printable {
+                line.push_printable(token.kind, written);
+            } else {
+                line.push(token.kind, written);
+            }
             if line.text.len() > 2 * columns && line.text.chars().nth(2 * columns).is_some() {
                 break;
             }
@@ -91,7 +94,8 @@ impl Line {
     pub fn columns(&self) -> usize {
         let (first, second) =
             self.text.split_at(self.wrap.map_or(self.text.len(), |at| at as usize));
-        first.trim_end().chars().count().max(INDENT.len() + second.chars().count())
+        let count = |text: &str| if text.is_ascii() { text.len() } else { text.chars().count() };
+        count(first.trim_end()).max(INDENT.len() + count(second))
     }
 
     /// How many lines it takes: one or two.
@@ -135,9 +139,7 @@ impl Line {
     }
 
     fn takes_space_before(&self, word: &str) -> bool {
-        !self.text.is_empty()
-            && !self.text.ends_with(['[', '('])
-            && !matches!(word, "]" | ")" | ",")
+        !matches!(self.text.as_bytes(), [] | [.., b'[' | b'(']) && !matches!(word, "]" | ")" | ",")
     }
 
     fn push_space(&mut self) {
@@ -148,10 +150,16 @@ impl Line {
     }
 
     fn push(&mut self, kind: TokenKind, word: &str) {
-        self.text.push_str(&printable(word));
+        self.push_printable(kind, &printable(word));
+    }
+
+    #[inline]
+    fn push_printable(&mut self, kind: TokenKind, word: &str) {
+        self.text.push_str(word);
         let end = self.text.len() as u32;
+        let kind = if kind.colour().is_some() { kind } else { TokenKind::Punctuation };
         match self.runs.last_mut() {
-            Some(last) if last.0.colour() == kind.colour() => last.1 = end,
+            Some(last) if last.0 == kind => last.1 = end,
             _ => self.runs.push((kind, end)),
         }
     }
@@ -161,11 +169,17 @@ impl Line {
         if self.text.len() <= columns {
             return;
         }
-        let offset = |text: &str, column| text.char_indices().nth(column).map(|(at, _)| at);
+        let offset = |text: &str, column| match text.is_ascii() {
+            true => (column < text.len()).then_some(column),
+            false => text.char_indices().nth(column).map(|(at, _)| at),
+        };
         let Some(limit) = offset(&self.text, columns) else { return };
         let late = |at: &usize| *at > limit * 2 / 5;
-        let after =
-            |mark: &str| self.text[..limit].rfind(mark).map(|at| at + mark.len()).filter(late);
+        let head = &self.text.as_bytes()[..limit];
+        let after = |mark: &str| {
+            let mut ends = (0..=limit).rev().take_while(late);
+            ends.find(|&end| head[..end].ends_with(mark.as_bytes()))
+        };
         let wrap = ["], ", ", ", "(", " "].into_iter().find_map(after).unwrap_or(limit);
         self.wrap = Some(wrap as u32);
         let (rest, room) = (&self.text[wrap..], columns - INDENT.len());
@@ -224,8 +238,13 @@ fn readable_by<'a>(demangler: &Demangler, name: &'a str, columns: usize) -> Cow<
 /// `text` with a space for each character that XML forbids or that would break the line.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let unfit = |each: char| each.is_control() || matches!(each, '\u{fffe}' | '\u{ffff}');
-    let is_plain = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
-    if !is_plain && text.contains(unfit) { text.replace(unfit, " ").into() } else { text.into() }
+    let is_unfit = !is_plain(text) && text.contains(unfit);
+    if is_unfit { text.replace(unfit, " ").into() } else { text.into() }
+}
+
+/// Whether it is all printable ASCII. Without an early exit, the loop is vectorised.
+fn is_plain(text: &str) -> bool {
+    text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'))
 }
 
 /// `text` in at most `columns` characters. The middle goes, since names differ most at their ends.
