@@ -53,7 +53,9 @@ pub fn describe<'a>(
         judge(gathered, syntax, records, program);
     let (start, sources) = (gathered.extent.start(), &syntax.sources);
     if gathered.is_in_library {
-        reasons.push("The loop is inside this call, and was inlined from a library.".into());
+        reasons.push(
+            "The loop is inside this call, and was inlined from a library or a header.".into(),
+        );
     }
     let hosts = hosts(gathered, syntax, program);
     let function = match syntax.function_at(start) {

@@ -188,7 +188,11 @@ impl<'a> Gathered<'a> {
         }
         if let Home::Library(point) = self.home {
             let call = evidence.syntax.call_at(point).map_or("this call".into(), |it| it.quoted());
-            words.push(sentence!["The loop is inside ", call, ", and was inlined from a library."]);
+            words.push(sentence![
+                "The loop is inside ",
+                call,
+                ", and was inlined from a library or a header."
+            ]);
         }
         let is_scalar =
             |copy: &&LoopCopy| copy.ir.is_innermost() && copy.record("Vectorized").is_none();

@@ -109,7 +109,7 @@ fn with_nothing_selected_the_function_is_summed_up() {
     assert_eq!(
         String::from_iter(sections[1..4].iter().map(ToString::to_string)),
         "1 loop\n  line 3 [scalar] why\n\
-         2 calls\n  `log`, line 5: why\n  `indirect`\n\
+         2 calls\n  `line 5`: why\n  `indirect`\n\
          1 bounds check\n  `line 6`: why\n"
     );
 }

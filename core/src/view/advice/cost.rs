@@ -58,7 +58,8 @@ pub fn of_loop(costs: &Costs, subject: &Subject) -> Option<Sentence> {
     let figures = match (cost.per_iteration(), cost.per_element(), cost.elements) {
         (None, ..) => "There is no estimate of its cost. ".into(),
         (Some(whole), Some(each), Some(elements @ 2..)) => format!(
-            "On {cpu} it takes an estimated {each} cycles an element: {whole} for an iteration of {}. ",
+            "On {cpu} it takes an estimated {each} cycles an element: {whole} for an iteration of \
+             its machine code, which handles {}. ",
             count(elements as usize, "element")
         ),
         (_, Some(each), _) => format!("On {cpu} it takes an estimated {each} cycles an element. "),

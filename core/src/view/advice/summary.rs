@@ -50,10 +50,17 @@ fn calls(answers: &FunctionAnswers) -> Vec<Prose> {
             None if code.op_text(op).split_whitespace().any(|word| word == "asm") => return None,
             None => "indirect".to_owned(),
         };
-        let line = function.source_position(op).map(|at| format!(", line {}", at.line));
-        let why = answer.map(|answer| prose![": ", &answer.summary]);
-        let anchor = Piece::Anchor(function.span(Target::Op(op)), name);
-        Some(prose![anchor, line.unwrap_or_default(), why.unwrap_or_default()])
+        let line = function.source_position(op).map(|at| format!("line {}", at.line));
+        let anchor = |words| Piece::Anchor(function.span(Target::Op(op)), words);
+        let why = answer.map(|answer| prose![": ", &answer.summary]).unwrap_or_default();
+        Some(match line {
+            // The answer about a direct call starts with the callee.
+            Some(line) if answer.is_some() && callees.contains_key(&op) => {
+                prose![anchor(line), why]
+            }
+            Some(line) => prose![anchor(name), ", ", line, why],
+            None => prose![anchor(name), why],
+        })
     };
     function.ops().filter(|&op| CALLS.contains(&code.ir.op_name(op))).filter_map(row).collect()
 }

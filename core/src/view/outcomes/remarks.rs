@@ -40,7 +40,7 @@ pub(super) fn side_by_side(sides: [ReportedSide; 2], alignment: &Alignment) -> V
         } else {
             place_of(remark, alignment.source)
         };
-        prose![Piece::Strong(whose), " ", said(remark), " ", place]
+        prose![Piece::Strong(whose), " ", said(remark), " · ", place]
     };
     rows.into_iter().map(row).collect()
 }

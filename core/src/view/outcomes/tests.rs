@@ -111,8 +111,8 @@ fn remarks_that_differ_come_first() {
     let b = remarks(&[(2, "gvn", "clobbered by store on line 3"), (3, "licm", "sunk")]);
     let Outcomes { sections, .. } = outcomes([&a, &b], Some(["abc", "xabc"]));
     let expected = "Remarks of A and B
-  Only B [licm did] sunk `line 2`
-  Only A [licm did] hoisted `line 3`
-  Both [gvn did] clobbered by store on line 2 `line 1`\n";
+  Only B [licm did] sunk · `line 2`
+  Only A [licm did] hoisted · `line 3`
+  Both [gvn did] clobbered by store on line 2 · `line 1`\n";
     assert_eq!(sections[0].to_string(), expected);
 }

@@ -13,7 +13,7 @@ use crate::view::panel::{Piece, Prose, Section, Tone, badged, code, paragraphs};
 
 impl StepContext<'_> {
     pub(super) fn now(&self) -> Prose {
-        let Some(site) = self.after.last() else { return "Nothing has run yet.".into() };
+        let Some(site) = self.after.last() else { return "This is the start of the run.".into() };
         let warp = self.after.block().and_then(|it| Some(it.active.first()? / it.launch.warp_size));
         let has_failed = self.after.ending().is_some_and(|it| {
             !matches!(it.outcome, Outcome::Returned | Outcome::Exited(_) | Outcome::Limit(_))
