@@ -48,6 +48,8 @@ export class Explorer {
 
   /** Waits until everything on screen is final. */
   async settled(): Promise<void> {
+    // After a step of a timeline, the page waits on a timer of 10 ms before it says that it is busy.
+    await this.page.evaluate(() => new Promise((done) => setTimeout(done, 10)));
     await expect(this.view).toHaveAttribute("aria-busy", "false", PATIENTLY);
   }
 

@@ -84,3 +84,11 @@ pub struct HttpRequest {
     /// How long to wait before sending it, in milliseconds.
     pub delay: u32,
 }
+
+impl Effect {
+    /// Whether it asks the worker for another step of a timeline, with its picture.
+    pub fn asks_for_step(&self) -> bool {
+        let Self::Ask(_, request) = self else { return false };
+        matches!(&**request, Request::Ahead(first, _) if matches!(**first, Request::Turn(_)))
+    }
+}

@@ -4,13 +4,18 @@ mod browser;
 mod effects;
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use cutaway_page::protocol::Answers;
-use cutaway_page::{Event, Shared, State, Ticket, update};
+use cutaway_page::{Effect, Event, Shared, State, Ticket, update};
 use leptos::prelude::*;
 use web_sys::AbortController;
 
 pub use self::browser::local_storage;
+
+/// How long the screen waits for the picture of a timeline's step. A browser paints once in 17 ms,
+/// so painting the slider first would hold back a picture that is only a few ms behind.
+const STEP_WAIT: Duration = Duration::from_millis(10);
 
 /// The handle by which components read the state and send it events. It is cheap to copy.
 #[derive(Clone, Copy)]
@@ -44,8 +49,14 @@ impl Page {
     }
 
     pub fn send(self, event: impl Into<Event>) {
-        let effects = self.state.try_update(|state| update(state, event.into()));
-        for effect in effects.into_iter().flatten() {
+        let effects = self.state.try_update_untracked(|state| update(state, event.into()));
+        let effects = effects.unwrap_or_default();
+        if effects.iter().any(Effect::asks_for_step) {
+            set_timeout(move || self.state.notify(), STEP_WAIT);
+        } else {
+            self.state.notify();
+        }
+        for effect in effects {
             effects::carry_out(self, effect);
         }
     }

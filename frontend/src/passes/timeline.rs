@@ -4,7 +4,7 @@ use cutaway_core::passes::Stop;
 use cutaway_core::session::passes::{Bar, BarLabel, Overview, labels};
 use cutaway_page::event::{Go, Setting};
 use cutaway_page::state::{Missing, Outcome, Switch};
-use cutaway_page::{Event, Shared};
+use cutaway_page::{Event, Shared, State};
 use leptos::ev::{self, KeyboardEvent, PointerEvent};
 use leptos::html;
 use leptos::prelude::*;
@@ -34,15 +34,17 @@ struct Strip {
     track: NodeRef<html::Div>,
 }
 
+fn current_bar(state: &State) -> usize {
+    let dump = state.heading().map(|stop| stop.dump);
+    let place = |it: Shared<Overview>| it.bars.iter().position(|bar| bar.dump == dump);
+    state.timeline().ok().and_then(place).unwrap_or_default()
+}
+
 impl Strip {
     fn new(page: Page) -> Self {
         let overview = page.select(|state| state.timeline());
         let bars = page.select(|state| state.timeline().map_or(vec![], |it| it.bars.clone()));
-        let current = page.select(|state| {
-            let dump = state.heading().map(|stop| stop.dump);
-            let place = |it: Shared<Overview>| it.bars.iter().position(|bar| bar.dump == dump);
-            state.timeline().ok().and_then(place).unwrap_or_default()
-        });
+        let current = page.select(current_bar);
         let (hovered, query, track) = Default::default();
         Self { page, overview, bars, current, hovered, query, track }
     }
@@ -52,7 +54,9 @@ impl Strip {
     }
 
     fn key(self, event: &KeyboardEvent) {
-        let (current, last) = (self.current.get(), self.bars.read().len().saturating_sub(1));
+        // The screen can be a step behind.
+        let (current, last) =
+            (self.page.peek(current_bar), self.bars.read().len().saturating_sub(1));
         match event.key().as_str() {
             _ if event.alt_key() || event.meta_key() => return,
             "ArrowLeft" | "ArrowDown" | "[" => self.go(current.saturating_sub(1)),
@@ -96,7 +100,7 @@ impl Strip {
     }
 
     fn go_to_next_found(self) {
-        let (bars, current) = (self.bars.get(), self.current.get());
+        let (bars, current) = (self.bars.get(), self.page.peek(current_bar));
         let mut onwards = (current + 1..bars.len()).chain(0..=current);
         if let Some(place) = onwards.find(|&at| bars.get(at).is_some_and(|it| self.is_found(it))) {
             self.go(place);
