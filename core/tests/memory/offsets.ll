@@ -180,3 +180,18 @@ loop:
 done:
   ret void
 }
+
+define void @signed_extremes_that_are_not_zero(ptr %p, i64 %m, i64 range(i64 1, 0) %n) {
+  %loose = call i64 @llvm.smax.i64(i64 %m, i64 -1)
+  %q = getelementptr inbounds i32, ptr %p, i64 %loose
+  store i32 1, ptr %q   ; [loose]
+  %least = call i64 @llvm.smin.i64(i64 %n, i64 8)
+  %r = getelementptr inbounds i32, ptr %p, i64 %least
+  store i32 2, ptr %r
+  %most = call i64 @llvm.smax.i64(i64 %m, i64 8)
+  %half = udiv exact i64 %most, 2
+  %s = getelementptr inbounds i32, ptr %p, i64 %half
+  store i32 3, ptr %s
+  %x = load i32, ptr %p ; => clobber loose
+  ret void
+}

@@ -257,7 +257,11 @@ impl Integers<'_> {
             Origin::Select(condition, a, b) => [(a, true), (b, false)]
                 .into_iter()
                 .all(|(arm, truth)| nonzero(arm) || self.is_nonzero_if(arm, condition, truth)),
-            Origin::Arithmetic(MinUnsigned, a, b, _) => nonzero(a) && nonzero(b),
+            Origin::Arithmetic(MinUnsigned | MinSigned, a, b, _) => nonzero(a) && nonzero(b),
+            Origin::Arithmetic(MaxSigned, a, b, _) => match [a, b].map(nonzero) {
+                [true, true] => true,
+                [first, second] => first && non_negative(a) || second && non_negative(b),
+            },
             Origin::Arithmetic(_, a, _, no_wrap) if no_wrap == NoWrap::EXACT => nonzero(a),
             Origin::Arithmetic(Or | OrDisjoint | MaxUnsigned, a, b, _) => nonzero(a) || nonzero(b),
             Origin::Arithmetic(Add, a, b, no_wrap) => {
