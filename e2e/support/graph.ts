@@ -71,6 +71,7 @@ export class Graph {
   async search(query: string): Promise<void> {
     await this.app.view.getByRole("searchbox").fill(query);
     await this.press("Enter");
+    await this.app.settled();
   }
 
   async clickPort(index: number): Promise<void> {
