@@ -234,16 +234,23 @@ impl Integers<'_> {
     }
 
     /// Whether the branch that ends `from` goes to `to` only if `value` is not zero.
-    fn is_nonzero_on_edge(self, value: Value, from: Block, to: Option<Block>) -> Option<bool> {
+    fn is_nonzero_on_edge(self, value: Value, from: Block, to: Block) -> bool {
         let ir = self.body.ir;
-        let branch = ir.terminator(from).filter(|&op| ir.edges(op).len() == 2)?;
-        let mut edges = ir.edges(branch).iter().filter(|&&edge| Some(ir.target(edge)) == to);
-        let truth = match (ir.condition(*edges.next()?), edges.next()) {
-            (Condition::True, None) => true,
-            (Condition::False, None) => false,
-            _ => return None,
+        let Some(branch) = ir.terminator(from) else { return false };
+        let (&[first, second], Some(condition)) = (ir.edges(branch), ir.operands(branch).next())
+        else {
+            return false;
         };
-        Some(self.is_nonzero_if(value, ir.operands(branch).next()?, truth))
+        let taken = match [first, second].map(|edge| ir.target(edge) == to) {
+            [true, false] => first,
+            [false, true] => second,
+            _ => return false,
+        };
+        match ir.condition(taken) {
+            Condition::True => self.is_nonzero_if(value, condition, true),
+            Condition::False => self.is_nonzero_if(value, condition, false),
+            _ => false,
+        }
     }
 
     fn computes_nonzero(self, value: Value, depth: u32) -> bool {
@@ -283,7 +290,9 @@ impl Integers<'_> {
                 self.count_steps(incoming.len());
                 let each_is_nonzero = |&(block, each)| {
                     each == value
-                        || self.is_nonzero_on_edge(each, block, body.home(value)) == Some(true)
+                        || body
+                            .home(value)
+                            .is_some_and(|to| self.is_nonzero_on_edge(each, block, to))
                         || self
                             .at(body.ir.terminator(block))
                             .is_nonzero_at(each, depth.max(MAX_DEPTH - 1))

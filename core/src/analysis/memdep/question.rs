@@ -34,10 +34,10 @@ pub struct Probe {
     pub(super) ordering: Ordering,
 }
 
-/// Two probes of one address seldom differ in more.
+/// Two probes of one location seldom differ in more.
 impl Hash for Probe {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.location.pointer, self.location.size, self.reads).hash(state);
+        (self.location, self.reads).hash(state);
     }
 }
 

@@ -379,12 +379,14 @@ pub(super) fn string_end(bytes: &[u8], at: usize) -> usize {
 /// table of constants can be megabytes long, so it is not split into tokens.
 fn closed_in_line(bytes: &[u8], mut at: usize) -> Option<usize> {
     const STOPS: ByteSet = ByteSet::of(b"()[]{}<>\";/\n");
+    // Without a limit, each of many brackets that are left open would be followed to the line's end.
+    const DEEPEST: u32 = 16;
     let mut depth = 1;
     while depth > 0 {
         let stop = STOPS.find(bytes, at);
         at = stop + 1;
         match bytes.get(stop)? {
-            b'(' | b'[' | b'{' | b'<' => depth += 1,
+            b'(' | b'[' | b'{' | b'<' if depth < DEEPEST => depth += 1,
             b')' | b']' | b'}' | b'>' => depth -= 1,
             b'"' => at = string_end(bytes, stop),
             _ => return None,
