@@ -1,9 +1,13 @@
 //! What the inspector and `cutaway explain` say of an operation's memory dependences.
 
+use rustc_hash::FxHashMap;
+
 use super::words::{Words, ordering_word, verb, verdict_word};
 use super::{Memory, story};
 use crate::analysis::alias::{Alias, Switches, Timing};
-use crate::analysis::memdep::{Answer, Dependence, Dependents, Event, Finding, LoopWriters};
+use crate::analysis::memdep::{
+    Answer, Dependence, Dependents, Event, Finding, LoopWriters, Obstacle,
+};
 use crate::ir::Op;
 use crate::ir::meaning::{Effect, Footprint, Ordering};
 use crate::prose;
@@ -150,11 +154,16 @@ fn findings(words: Words<'_>, op: Op, answer: &Answer, events: &[Event]) -> Vec<
     sorted.sort_by_key(|finding| {
         (finding.dependence.op().is_none(), words.body.cfg.node(finding.block))
     });
+    let obstacles = FxHashMap::from_iter(events.iter().filter_map(|event| match *event {
+        Event::GaveUp(block, obstacle) => Some((block, obstacle)),
+        _ => None,
+    }));
     let line = |finding: &Finding| {
+        let obstacle = obstacles.get(&finding.block).copied();
         Item::Line(prose![
             badge(finding.dependence),
             " ",
-            describe(words, op, answer.local, finding, events)
+            describe(words, op, answer.local, finding, obstacle)
         ])
     };
     let mut items = listed(&sorted, line);
@@ -172,7 +181,7 @@ fn describe(
     asker: Op,
     local: bool,
     finding: &Finding,
-    events: &[Event],
+    obstacle: Option<Obstacle>,
 ) -> Prose {
     let body = words.body;
     let own = body.effect(asker).access().map(|access| access.location.pointer);
@@ -209,12 +218,7 @@ fn describe(
             "nothing above it in its block matters, and it is not followed further".into()
         }
         Dependence::Unknown => {
-            let obstacle = events.iter().rev().find_map(|event| match *event {
-                Event::GaveUp(block, obstacle) if block == finding.block => {
-                    Some(words.obstacle(obstacle))
-                }
-                _ => None,
-            });
+            let obstacle = obstacle.map(|obstacle| words.obstacle(obstacle));
             prose!["in ", words.block(finding.block), ": ", obstacle.unwrap_or_default()]
         }
     }
