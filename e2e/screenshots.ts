@@ -50,8 +50,9 @@ const SCENES: Record<string, (app: Explorer) => Promise<void>> = {
     await app.source.focus();
     await app.moveCaret("    return parse(text".length, 10);
     await app.section("Selected").waitFor();
+    await app.page.getByRole("slider", { name: "Pass" }).waitFor();
     await app.page.keyboard.type(", 1");
-    await app.page.getByText("does not compile").waitFor();
+    await app.page.getByText("Stale · does not compile").waitFor();
   },
 };
 
