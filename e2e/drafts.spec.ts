@@ -43,6 +43,24 @@ test("typed code can be reached after an example was opened and the tab was clos
   await expect(later.language).toHaveValue("c");
 });
 
+test("typed code outlasts a tab that is closed while the database is still writing", async ({ app, page, staticSite }) => {
+  await page.evaluate(() => {
+    IDBObjectStore.prototype.put = function () {
+      const keepBusy = () => Object.assign(this.count(), { onsuccess: keepBusy });
+      return keepBusy() as IDBRequest;
+    };
+  });
+  await app.type("int mine(void) { return 1; }");
+  await app.example("Two paths to one load");
+  await expect(app.picker).toHaveText("pick");
+  await page.close();
+
+  const later = await app.inNewTab(staticSite);
+  await new Drafts(later).open("mine(void)");
+  await expect(later.source).toHaveText("int mine(void) { return 1; }");
+  await expect.poll(() => later.page.evaluate(() => Object.keys(localStorage).join())).not.toContain("unwritten");
+});
+
 test("drafts are found by name and by text, and deleted for good", async ({ app, page }) => {
   const drafts = new Drafts(app);
   for (const [name, value] of [["apple", 1111], ["pear", 2222], ["plum", 3333]] as const) {

@@ -1,6 +1,7 @@
 // Drafts, by key. IndexedDB holds any size, but may not finish a write while the page unloads.
 // So the newest draft also goes to sessionStorage, which writes at once; if it does not fit there,
-// leaving the page asks first until IndexedDB has it.
+// leaving the page asks first until IndexedDB has it. Since sessionStorage ends with its tab, what
+// the user wrote also waits in localStorage during the write, where the next visit finds it.
 //
 // A draft with something that the user wrote stays until the user deletes it. A pristine one, such
 // as an example, is kept only for Back and for reloading. Its time is stored as a negative number,
@@ -11,6 +12,7 @@ const PRISTINE_KEPT = { drafts: 100, characters: 100 << 20 };
 /** How much of a draft's text the list searches. */
 const CHARACTERS_LISTED = 256 << 10;
 const NEWEST = "cutaway.draft";
+const UNWRITTEN = "cutaway.unwritten.";
 const FITS_AT_ONCE = 2 << 20;
 
 interface Stored {
@@ -46,7 +48,7 @@ async function store(mode: IDBTransactionMode): Promise<IDBObjectStore> {
       const drafts = opening.result.createObjectStore(STORE, { keyPath: "key" });
       drafts.createIndex("age", ["time", "size"]);
     };
-    database = outcome(opening);
+    database = outcome(opening).then(finishWrites);
   }
   return (await database).transaction(STORE, mode).objectStore(STORE);
 }
@@ -60,6 +62,41 @@ function keepAtOnce(key: string, text: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** Keeps a draft until the function that it returns is called. */
+function keepUnwritten(draft: Stored): () => void {
+  const [name, json] = [UNWRITTEN + draft.key, JSON.stringify(draft)];
+  try {
+    localStorage.setItem(name, json);
+  } catch {
+    return () => undefined;
+  }
+  return () => forgetUnwritten(name, json);
+}
+
+/** A later version of the draft stays. */
+function forgetUnwritten(name: string, json: string): void {
+  if (localStorage.getItem(name) === json) localStorage.removeItem(name);
+}
+
+/** Makes the writes that a closed tab did not finish. If that fails, the next visit tries again. */
+async function finishWrites(opened: IDBDatabase): Promise<IDBDatabase> {
+  try {
+    for (const name of Object.keys(localStorage).filter((it) => it.startsWith(UNWRITTEN))) {
+      const json = localStorage.getItem(name);
+      if (json === null) continue;
+      const draft = JSON.parse(json) as Stored;
+      const drafts = opened.transaction(STORE, "readwrite").objectStore(STORE);
+      const known = await outcome<Stored | undefined>(drafts.get(draft.key));
+      if (!known || known.time < draft.time) drafts.put(draft);
+      await finished(drafts);
+      forgetUnwritten(name, json);
+    }
+  } catch {
+    // The drafts that the database has can still be read.
+  }
+  return opened;
 }
 
 function finished({ transaction }: IDBObjectStore): Promise<unknown> {
@@ -85,16 +122,19 @@ function forgetOldPristine(drafts: IDBObjectStore): void {
 /** It rejects if a reload would not find the draft. */
 export async function saveDraft(key: string, text: string, isPristine: boolean): Promise<void> {
   const risk = keepAtOnce(key, text) ? 0 : 1;
+  const draft: Stored = { key, time: isPristine ? -Date.now() : Date.now(), size: text.length, text };
+  const release = isPristine || risk ? undefined : keepUnwritten(draft);
   writesAtRisk += risk;
   try {
     const drafts = await store("readwrite");
-    drafts.put({ key, time: isPristine ? -Date.now() : Date.now(), size: text.length, text } satisfies Stored);
+    drafts.put(draft);
     forgetOldPristine(drafts);
     await finished(drafts);
   } catch (error) {
     if (risk) throw error;
   } finally {
     writesAtRisk -= risk;
+    release?.();
   }
 }
 
