@@ -1,11 +1,22 @@
 // Whatever was typed can be found again.
 
+import type { Page } from "@playwright/test";
 import { expectAccessible } from "./support/accessibility.ts";
 import { Drafts } from "./support/drafts.ts";
 import { expect, test } from "./support/index.ts";
 import { TWO } from "./support/samples.ts";
 
 const returning = (name: string, value: number) => `define i32 @${name}() {\n  ret i32 ${value}\n}\n`;
+
+/** Makes one kind of write to IndexedDB last until the page is left. */
+async function stall(page: Page, write: "put" | "delete"): Promise<void> {
+  await page.evaluate((write) => {
+    IDBObjectStore.prototype[write] = function (this: IDBObjectStore) {
+      const keepBusy = () => Object.assign(this.count(), { onsuccess: keepBusy });
+      return keepBusy() as IDBRequest;
+    };
+  }, write);
+}
 
 test.beforeEach(({ app, staticSite }) => app.visit(staticSite));
 
@@ -44,12 +55,7 @@ test("typed code can be reached after an example was opened and the tab was clos
 });
 
 test("typed code outlasts a tab that is closed while the database is still writing", async ({ app, page, staticSite }) => {
-  await page.evaluate(() => {
-    IDBObjectStore.prototype.put = function () {
-      const keepBusy = () => Object.assign(this.count(), { onsuccess: keepBusy });
-      return keepBusy() as IDBRequest;
-    };
-  });
+  await stall(page, "put");
   await app.type("int mine(void) { return 1; }");
   await app.example("Two paths to one load");
   await expect(app.picker).toHaveText("pick");
@@ -74,6 +80,7 @@ test("drafts are found by name and by text, and deleted for good", async ({ app,
   await expect(drafts.items).toHaveText([/apple-tree\.ll/]);
   await drafts.search("ret i32 2222");
   await expect(drafts.items).toHaveText([/pear-tree\.ll/]);
+  await stall(page, "delete");
   await drafts.items.getByRole("button", { name: /^Delete/ }).click();
   await drafts.items.getByRole("button", { name: /for good$/ }).click();
   await expect(drafts.items).toHaveCount(0);

@@ -64,7 +64,7 @@ function keepAtOnce(key: string, text: string): boolean {
   }
 }
 
-/** Keeps a draft until the function that it returns is called. */
+/** Keeps a draft until the function that it returns is called. One with no text is a deletion. */
 function keepUnwritten(draft: Stored): () => void {
   const [name, json] = [UNWRITTEN + draft.key, JSON.stringify(draft)];
   try {
@@ -89,7 +89,10 @@ async function finishWrites(opened: IDBDatabase): Promise<IDBDatabase> {
       const draft = JSON.parse(json) as Stored;
       const drafts = opened.transaction(STORE, "readwrite").objectStore(STORE);
       const known = await outcome<Stored | undefined>(drafts.get(draft.key));
-      if (!known || known.time < draft.time) drafts.put(draft);
+      if (!known || known.time <= draft.time) {
+        if (draft.text) drafts.put(draft);
+        else drafts.delete(draft.key);
+      }
       await finished(drafts);
       forgetUnwritten(name, json);
     }
@@ -146,9 +149,14 @@ export async function loadDraft(key: string): Promise<string | undefined> {
 
 export async function deleteDraft(key: string): Promise<void> {
   if (sessionStorage.getItem(NEWEST)?.startsWith(key)) sessionStorage.removeItem(NEWEST);
-  const drafts = await store("readwrite");
-  drafts.delete(key);
-  await finished(drafts);
+  const release = keepUnwritten({ key, time: Date.now(), size: 0, text: "" });
+  try {
+    const drafts = await store("readwrite");
+    drafts.delete(key);
+    await finished(drafts);
+  } finally {
+    release();
+  }
 }
 
 /** `DraftSummary` in page/src/state/draft.rs. */
