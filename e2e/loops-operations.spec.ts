@@ -80,6 +80,7 @@ test("the summary of a function lists every call", async ({ app }) => {
   const calls = Array.from({ length: 12 }, (_, n) => `  note(${n});\n`).join("");
   await show(app, "notes.c", `void note(int);\nvoid all(void) {\n${calls}}\n`, "-O1");
   await app.section("12 calls").getByText("6 more").click();
+  await expect(app.section("12 calls")).toContainText(/line 14: note\b/);
   await app.section("12 calls").getByRole("link", { name: "line 14" }).click();
   await expect(new Graph(app).selected).toContainText("11");
 });
