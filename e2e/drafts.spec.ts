@@ -67,6 +67,40 @@ test("typed code outlasts a tab that is closed while the database is still writi
   await expect.poll(() => later.page.evaluate(() => Object.keys(localStorage).join())).not.toContain("unwritten");
 });
 
+test("typed code that the database refused is stored at the next visit", async ({ app, page, staticSite }) => {
+  await page.evaluate(() => {
+    IDBObjectStore.prototype.put = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  });
+  await app.type("int mine(void) { return 1; }");
+  await app.example("Two paths to one load");
+  await expect(app.picker).toHaveText("pick");
+  await page.close();
+
+  const later = await app.inNewTab(staticSite);
+  await new Drafts(later).open("mine(void)");
+  await expect(later.source).toHaveText("int mine(void) { return 1; }");
+});
+
+test("closing the tab asks first while only an unfinished write holds the typed code", async ({ app, page }) => {
+  await stall(page, "put");
+  await page.evaluate(() => {
+    for (let size = 1 << 23; size > 0; size >>= 1) {
+      try {
+        localStorage.setItem(`filler ${size}`, "x".repeat(size));
+      } catch {
+        // A smaller one may still fit.
+      }
+    }
+  });
+  await app.type("int mine(void) { return 1; }");
+  const asked = page.waitForEvent("dialog");
+  await page.close({ runBeforeUnload: true });
+  expect((await asked).type()).toBe("beforeunload");
+  await (await asked).accept();
+});
+
 test("drafts are found by name and by text, and deleted for good", async ({ app, page }) => {
   const drafts = new Drafts(app);
   for (const [name, value] of [["apple", 1111], ["pear", 2222], ["plum", 3333]] as const) {

@@ -1,7 +1,7 @@
 // Drafts, by key. IndexedDB holds any size, but may not finish a write while the page unloads.
-// So the newest draft also goes to sessionStorage, which writes at once; if it does not fit there,
-// leaving the page asks first until IndexedDB has it. Since sessionStorage ends with its tab, what
-// the user wrote also waits in localStorage during the write, where the next visit finds it.
+// So the newest draft also goes to sessionStorage, which writes at once, for a reload. Since that
+// ends with its tab, what the user wrote also waits in localStorage until IndexedDB has it, where
+// the next visit finds it. If either has no room, leaving the page asks first during the write.
 //
 // A draft with something that the user wrote stays until the user deletes it. A pristine one, such
 // as an example, is kept only for Back and for reloading. Its time is stored as a negative number,
@@ -64,13 +64,17 @@ function keepAtOnce(key: string, text: string): boolean {
   }
 }
 
-/** Keeps a draft until the function that it returns is called. One with no text is a deletion. */
-function keepUnwritten(draft: Stored): () => void {
+/**
+ * Keeps a draft, if there is room, until the function that it returns is called. One with no text
+ * is a deletion.
+ */
+function keepUnwritten(draft: Stored): (() => void) | undefined {
+  if (draft.size > FITS_AT_ONCE) return undefined;
   const [name, json] = [UNWRITTEN + draft.key, JSON.stringify(draft)];
   try {
     localStorage.setItem(name, json);
   } catch {
-    return () => undefined;
+    return undefined;
   }
   return () => forgetUnwritten(name, json);
 }
@@ -122,22 +126,23 @@ function forgetOldPristine(drafts: IDBObjectStore): void {
   };
 }
 
-/** It rejects if a reload would not find the draft. */
+/** It rejects if the draft could be lost: by a reload, or if the user wrote it, with its tab. */
 export async function saveDraft(key: string, text: string, isPristine: boolean): Promise<void> {
-  const risk = keepAtOnce(key, text) ? 0 : 1;
   const draft: Stored = { key, time: isPristine ? -Date.now() : Date.now(), size: text.length, text };
-  const release = isPristine || risk ? undefined : keepUnwritten(draft);
+  const release = isPristine ? undefined : keepUnwritten(draft);
+  const isKept = keepAtOnce(key, text) && (isPristine || release !== undefined);
+  const risk = isKept ? 0 : 1;
   writesAtRisk += risk;
   try {
     const drafts = await store("readwrite");
     drafts.put(draft);
     forgetOldPristine(drafts);
     await finished(drafts);
+    release?.();
   } catch (error) {
-    if (risk) throw error;
+    if (!isKept) throw error;
   } finally {
     writesAtRisk -= risk;
-    release?.();
   }
 }
 
@@ -155,7 +160,7 @@ export async function deleteDraft(key: string): Promise<void> {
     drafts.delete(key);
     await finished(drafts);
   } finally {
-    release();
+    release?.();
   }
 }
 

@@ -37,7 +37,7 @@ pub(super) fn carry_out(page: Page, effect: Effect) {
             Some(Event::DraftsListed(ticket, serde_json::from_str(&json).unwrap_or_default()))
         }),
         Effect::SaveDraft { key, text, is_pristine } => {
-            let words = "The browser refuses to store this draft, so a reload would lose it.";
+            let words = "The browser refuses to store this draft, so leaving would lose it.";
             let saving = host::save_draft(&key, &text, is_pristine);
             then(page, saving, move |saved| saved.err().map(|_| Event::Failed(words.into())));
         }
