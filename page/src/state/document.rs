@@ -58,12 +58,32 @@ pub struct Position {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Freshness {
     Fresh,
-    /// A compile is wanted, after a pause of this many milliseconds.
-    Compiling(u32),
+    /// A compile is wanted.
+    Compiling(Pause),
     /// The compiler rejected the input.
     Failed,
     /// No compiler ran, for this reason.
     Refused(String),
+}
+
+/// How long a compile waits for the next key.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pause {
+    None,
+    /// Hardly at all. It is for the user's own machine, where a wasted compile costs nobody else.
+    Key,
+    /// Until the typing has stopped.
+    Typing,
+}
+
+impl Pause {
+    pub const fn milliseconds(self) -> u32 {
+        match self {
+            Self::None => 0,
+            Self::Key => 20,
+            Self::Typing => 250,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -170,7 +190,7 @@ impl Document {
                 let entry = |output: Output| Some((Extra::named(&output.name)?, Ok(output.into())));
                 document.extras = extras.filter_map(entry).collect();
             }
-            None => document.invalidate(0),
+            None => document.invalidate(Pause::None),
         }
         document.provenance = provenance;
         document
@@ -199,7 +219,7 @@ impl Document {
     }
 
     /// Notes that the outputs are no longer of the input. A compile starts after `pause`.
-    pub(crate) fn invalidate(&mut self, pause: u32) {
+    pub(crate) fn invalidate(&mut self, pause: Pause) {
         self.early_extra = None;
         if self.input.needs_compiler() {
             self.freshness = Freshness::Compiling(pause);

@@ -41,7 +41,7 @@ pub(crate) use self::advice::{Advice, ParsedTrials};
 pub(crate) use self::assembly::HeldAssembly;
 pub use self::authoring::{Audit, Authoring, LessonDraft};
 pub use self::bands::{AssemblyPane, Band};
-pub use self::document::{Document, Drawable, Freshness, Position, Provenance, Setup};
+pub use self::document::{Document, Drawable, Freshness, Pause, Position, Provenance, Setup};
 pub use self::draft::DraftSummary;
 pub use self::driver::{DriverModel, DriverPlan};
 pub(crate) use self::fixes::AppliedFix;

@@ -7,7 +7,9 @@ use serde::de::DeserializeOwned;
 
 use super::{compiles, costs};
 use crate::shared::Shared;
-use crate::state::{Advice, Freshness, LineMap, Missing, Outcome, ParsedTrials, State, optional};
+use crate::state::{
+    Advice, Freshness, LineMap, Missing, Outcome, ParsedTrials, Pause, State, optional,
+};
 
 pub fn serve(state: &mut State) {
     read_report(state);
@@ -33,10 +35,10 @@ pub fn ask_before_compile(state: &mut State) -> Outcome<()> {
     let (input, default) = (&state.document.input, state.compilers().into_iter().next());
     let Some(compiler) = input.compiler.clone().or(default.map(|it| it.id)) else { return Ok(()) };
     let request = extra.request(&Input { compiler: Some(compiler), ..Input::clone(input) });
-    let answer = optional(state.resources.compiles.want_after(*pause, request))?;
+    let answer = optional(state.resources.compiles.want_after(pause.milliseconds(), request))?;
     let output = answer.and_then(|answer| compiles::only_output(&answer).ok().cloned());
     state.document.early_extra = output.map(|output| (extra, output.into()));
-    state.document.freshness = Freshness::Compiling(0);
+    state.document.freshness = Freshness::Compiling(Pause::None);
     Ok(())
 }
 

@@ -9,11 +9,11 @@ use cutaway_core::workspace::{
     View, Want,
 };
 
-use super::editing::{KEY_PAUSE, TYPING_PAUSE};
+use super::editing::TYPING_PAUSE;
 use super::{costs, driver};
 use crate::effect::Effect;
 use crate::shared::Shared;
-use crate::state::{Freshness, Missing, Outcome, Provenance, State, optional};
+use crate::state::{Freshness, Missing, Outcome, Pause, Provenance, State, optional};
 
 /// How many extras of one compile are kept, apart from those on screen and the trials of fixes.
 const KEPT_EXTRAS: usize = 8;
@@ -26,7 +26,7 @@ const BEHIND_TRIALS: u32 = 2000;
 pub fn start_anew(state: &mut State) {
     state.resources.compiles.clear(&mut state.effects);
     forget_failures(state);
-    state.document.invalidate(0);
+    state.document.invalidate(Pause::None);
 }
 
 pub fn forget_failures(state: &mut State) {
@@ -39,11 +39,11 @@ pub fn forget_failures(state: &mut State) {
 
 pub fn compile(state: &mut State) {
     let Freshness::Compiling(pause) = state.document.freshness else { return };
-    match compile_input(state, pause) {
+    match compile_input(state, pause.milliseconds()) {
         // A half-typed line has errors. They are shown only if the user has stopped at it.
-        Ok(compilation) if pause == KEY_PAUSE && !compilation.succeeded => {
+        Ok(compilation) if pause == Pause::Key && !compilation.succeeded => {
             state.resources.compiles.forget(&compilation);
-            state.document.freshness = Freshness::Compiling(TYPING_PAUSE);
+            state.document.freshness = Freshness::Compiling(Pause::Typing);
             compile(state);
         }
         Ok(compilation) => state.document.accept(compilation),

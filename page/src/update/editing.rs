@@ -7,12 +7,10 @@ use cutaway_core::workspace::{Encoding, Input, Language};
 
 use super::{driver, files, fixes, history, opening};
 use crate::event::Edit;
-use crate::state::{Document, Missing, Paste, Screen, Setup, State};
+use crate::state::{Document, Missing, Paste, Pause, Screen, Setup, State};
 
-/// How long after a key the compile starts, in milliseconds.
-pub const TYPING_PAUSE: u32 = 250;
-/// The same for a source, on the user's own machine, where a wasted compile costs nobody else.
-pub const KEY_PAUSE: u32 = 20;
+/// How long after a key a request starts, in milliseconds.
+pub const TYPING_PAUSE: u32 = Pause::Typing.milliseconds();
 
 pub fn apply(state: &mut State, change: Edit) {
     match change {
@@ -56,7 +54,7 @@ pub fn edit(state: &mut State, change: impl FnOnce(&mut Input)) {
     change(&mut input);
     driver::keep_actions(&document.input, &mut input, &mut document.position);
     document.input = input.into();
-    document.invalidate(TYPING_PAUSE);
+    document.invalidate(Pause::Typing);
     state.moves.caret = None;
 }
 
@@ -81,7 +79,7 @@ fn take_text(state: &mut State, text: String, pasted: Option<String>) {
         }
     });
     if state.site.is_local && !state.shows_own_loops() {
-        state.document.invalidate(KEY_PAUSE);
+        state.document.invalidate(Pause::Key);
     }
     if is_whole && is_first {
         let of_old_text =

@@ -8,7 +8,7 @@ use cutaway_core::workspace::{File, Input, Language, ModuleId};
 
 use super::editing::{self, edit};
 use super::{going, history};
-use crate::state::State;
+use crate::state::{Pause, State};
 
 /// Puts a file in the editor. If it is a unit or a program of its own, its module is shown.
 pub fn show(state: &mut State, name: &str) {
@@ -58,7 +58,7 @@ fn make_first(state: &mut State, name: &str, language: Language) {
     };
     input.files.sort_by_key(|file| file.name != name);
     document.input = input.into();
-    document.invalidate(0);
+    document.invalidate(Pause::None);
     document.position.function = None;
     set_edited(state, name);
     editing::leave_module(state);

@@ -10,7 +10,7 @@ use cutaway_core::workspace::{File, Input, View};
 
 use super::{editing, history, project};
 use crate::event::FixEvent;
-use crate::state::{AppliedFix, Notice, OfferedFix, State};
+use crate::state::{AppliedFix, Notice, OfferedFix, Pause, State};
 
 /// How many fixes in a row can be undone.
 const KEPT: usize = 32;
@@ -69,7 +69,7 @@ fn undo(state: &mut State, applied: AppliedFix) {
 
 fn set_input(state: &mut State, input: &Input, edits: Option<String>) {
     editing::edit(state, |own| own.clone_from(input));
-    state.document.invalidate(0);
+    state.document.invalidate(Pause::None);
     state.document.position.settings.set(what_if::SETTING, edits);
 }
 
@@ -89,7 +89,7 @@ fn compare(state: &mut State, offered: &OfferedFix) {
         history::add_draft(state);
         input.files.extend(variants.iter().cloned());
         editing::edit(state, |own| *own = input);
-        state.document.invalidate(0);
+        state.document.invalidate(Pause::None);
         if !replaced.is_empty() && replaced != state.fixed_variants {
             let text = "B is now the source with the fix. Your own version of B is one step Back, \
                 and in Drafts.";

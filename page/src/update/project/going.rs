@@ -10,8 +10,8 @@ use cutaway_core::workspace::{File, Input, Position, View, Workspace};
 
 use crate::event::Go;
 use crate::state::{
-    Caret, Destination, Document, Freshness, Missing, Outcome, ProjectCall, Provenance, State,
-    Switch, Target,
+    Caret, Destination, Document, Freshness, Missing, Outcome, Pause, ProjectCall, Provenance,
+    State, Switch, Target,
 };
 use crate::update::{files, going, history};
 
@@ -95,7 +95,7 @@ fn load(
         let is_pristine = state.document.is_pristine;
         files::add(state, input.files.split_off(1));
         state.document.is_pristine = is_pristine;
-        state.document.invalidate(0);
+        state.document.invalidate(Pause::None);
     } else {
         input.compiler.clone_from(&state.document.input.compiler);
         let mut document = document_of(input);
