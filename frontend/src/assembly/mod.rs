@@ -43,7 +43,7 @@ pub fn AssemblyView() -> impl IntoView {
                 <Chip switch=Switch::ASSEMBLY_GRAPH label="As a graph" hint="The function's blocks, and the jumps between them" />
                 <Show when=move || !is_drawn.get()>
                     <Show when=move || has_ir.get()>
-                        <Chip switch=Switch::ASSEMBLY_IR label="With its IR" hint="The function's IR, beside its instructions" />
+                        <Chip switch=Switch::ASSEMBLY_IR label="With its IR" hint="The function's IR, with its instructions" />
                     </Show>
                     <Chip switch=Switch::WHOLE_ASSEMBLY label="Whole file" hint="Every function, and all the data" />
                 </Show>
