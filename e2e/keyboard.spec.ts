@@ -95,7 +95,7 @@ test("the manual has every shortcut in the list", async ({ app, page }) => {
       return `| ${keys.join(" ")} | ${row.querySelector("dt")!.textContent} |`;
     }),
   );
-  const manual = readFileSync(new URL("../docs/keyboard.md", import.meta.url), "utf8");
+  const manual = readFileSync(new URL("../docs/reference/keyboard.md", import.meta.url), "utf8");
   expect(rows.filter((row) => !manual.includes(row))).toEqual([]);
 });
 

@@ -10,7 +10,7 @@ import { Lesson, predict, row } from "./support/lesson.ts";
 const read = (path: string) => readFileSync(new URL(`../${path}`, import.meta.url), "utf8");
 
 /** The sample in the manual. */
-const OWN = /````markdown\n(.*?)````/s.exec(read("docs/lessons.md"))?.[1] ?? "";
+const OWN = /````markdown\n(.*?)````/s.exec(read("docs/reference/lessons.md"))?.[1] ?? "";
 
 test("the static build shows every step, and every solution is right", async ({ app, staticSite }) => {
   test.setTimeout(600_000);

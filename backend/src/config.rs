@@ -1,7 +1,7 @@
 //! The server's settings: defaults, then one TOML file, then the environment.
 //!
-//! Each key `some_key` can be overridden by the variable `CUTAWAY_SOME_KEY`. `docs/hosting.md`
-//! lists them.
+//! Each key `some_key` can be overridden by the variable `CUTAWAY_SOME_KEY`.
+//! `docs/reference/hosting.md` lists them.
 
 use std::net::SocketAddr;
 use std::num::{NonZeroU32, NonZeroUsize};
@@ -235,7 +235,7 @@ mod tests {
 
     #[test]
     fn the_manual_lists_every_setting() {
-        let manual = include_str!("../../docs/hosting.md");
+        let manual = include_str!("../../docs/reference/hosting.md");
         for key in serde_json::to_value(Config::default()).unwrap().as_object().unwrap().keys() {
             assert!(manual.contains(&format!("| `{key}` |")), "{key}");
         }

@@ -325,10 +325,10 @@ mod tests {
 
     #[test]
     fn each_key_is_in_the_table_once_and_in_the_manual() {
-        let manual = include_str!("../../docs/lessons.md");
+        let manual = include_str!("../../docs/reference/lessons.md");
         assert!(table().is_sorted_by(|a, b| a.0 < b.0));
         for (key, _) in table() {
-            assert!(manual.contains(&format!("`{key}`")), "docs/lessons.md lacks `{key}`");
+            assert!(manual.contains(&format!("`{key}`")), "the manual lacks `{key}`");
         }
     }
 

@@ -84,7 +84,7 @@ fn each_lesson_is_listed_and_true_of_its_recorded_outputs() {
 #[cfg(feature = "toolchain-tests")]
 #[test]
 fn each_lesson_and_the_manuals_is_true_of_the_real_compilers() {
-    let manual = include_str!("../../../docs/lessons.md");
+    let manual = include_str!("../../../docs/reference/lessons.md");
     let sample = manual.split("````").nth(1).unwrap().strip_prefix("markdown\n").unwrap();
     let files: Vec<_> = index().iter().map(|it| built_in(&format!("{}.md", it.name))).collect();
     let mut arguments = vec!["lessons", "check", "-"];

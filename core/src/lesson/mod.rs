@@ -1,8 +1,9 @@
 //! Lessons: steps that each set up a workspace, and may ask a question about it.
 //!
-//! A lesson is one Markdown file, which `docs/lessons.md` specifies. It holds no answers, only
-//! [queries](Query) and [measures](Measure) that the analyses evaluate on whatever is on screen. So
-//! an answer cannot disagree with the picture, and any change that meets a goal is accepted.
+//! A lesson is one Markdown file, which `docs/reference/lessons.md` specifies. It holds no
+//! answers, only [queries](Query) and [measures](Measure) that the analyses evaluate on whatever is
+//! on screen. So an answer cannot disagree with the picture, and any change that meets a goal is
+//! accepted.
 
 mod audit;
 mod condition;

@@ -6,7 +6,7 @@
 //!
 //! To extend the format, add a field with a default; a reader skips the fields that it does not
 //! know. Raise [`VERSION`] only when skipping would show something false, and keep reading the
-//! older versions. `docs/links.md` is the specification.
+//! older versions. `docs/reference/links.md` is the specification.
 
 mod capabilities;
 mod codec;

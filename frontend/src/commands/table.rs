@@ -1,4 +1,4 @@
-//! Every command, and every key. docs/keyboard.md lists the same keys.
+//! Every command, and every key. docs/reference/keyboard.md lists the same keys.
 
 use cutaway_core::session::what_if::{Choice, Choices};
 use cutaway_core::textbook::Algorithm;

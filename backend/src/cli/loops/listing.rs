@@ -1,4 +1,4 @@
-//! The verdicts as text, and as the JSON of `docs/cli.md`.
+//! The verdicts as text, and as the JSON of `docs/reference/cli.md`.
 
 use std::io::{self, Write};
 

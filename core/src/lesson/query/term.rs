@@ -239,7 +239,7 @@ pub(super) fn fits(name: &str, pattern: &str) -> bool {
 #[cfg(test)]
 #[test]
 fn the_manual_lists_every_word() {
-    let manual = include_str!("../../../../docs/lessons.md");
+    let manual = include_str!("../../../../docs/reference/lessons.md");
     for word in code::WORDS.iter().chain(driver::WORDS).chain(GENERAL) {
         assert!(manual.contains(&format!("`{}`", word.usage)), "{}", word.usage);
     }
