@@ -10,7 +10,7 @@ use cutaway_core::view::advice::cost;
 use cutaway_core::view::panel::count;
 use cutaway_core::workspace::File;
 use serde_json::{Value, json};
-use similar::TextDiff;
+use similar::{Algorithm, capture_diff_slices, group_diff_ops};
 
 use super::baseline::statement_at;
 use super::heat::{Code, Measured};
@@ -171,9 +171,9 @@ pub fn write_text(
 fn write_fix(unit: &Listed, fix: &Fix, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "  Fix: {} ({})", fix.title, fix.outcome)?;
     let (text, edited) = (unit.text(), unit.edited(fix));
-    let diff = TextDiff::from_lines(&text, &edited);
-    let hunks = diff.grouped_ops(1).concat();
-    for change in hunks.iter().flat_map(|op| diff.iter_changes(op)) {
+    let (old, new) = (Vec::from_iter(text.lines()), Vec::from_iter(edited.lines()));
+    let hunks = group_diff_ops(capture_diff_slices(Algorithm::Myers, &old, &new), 1).concat();
+    for change in hunks.iter().flat_map(|op| op.iter_changes(&old, &new)) {
         writeln!(out, "    {} {}", change.tag(), change.value().trim_end())?;
     }
     writeln!(out, "    {}", fix.promise)
