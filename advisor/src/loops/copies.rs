@@ -202,6 +202,15 @@ impl<'a> LoopCopy<'a> {
         self.records.iter().map(|&(_, record)| record).find(|record| record.name == name)
     }
 
+    /// Whether it is a library's loop in a library's function. Code of the user's, such as a closure,
+    /// may have been inlined into it.
+    pub fn is_out_of_line(&self) -> bool {
+        let function = self.function();
+        let is_placed_elsewhere =
+            |latch| !function.stack(latch).is_empty() && function.frames(latch).is_empty();
+        function.defined_at.is_none() && self.ir.latches().all(is_placed_elsewhere)
+    }
+
     /// Whether a pragma tells the vectoriser to leave it alone.
     pub fn is_forbidden(&self) -> bool {
         let mut notes = self.ir.latches().filter_map(|it| self.function().notes.loops.get(&it));

@@ -67,10 +67,18 @@ fn gather<'a>(evidence: &'a Evidence<'a>) -> BTreeMap<Point, Gathered<'a>> {
     {
         said.entry(&record.function).or_default().push((place, record));
     }
-    for function in &evidence.vectoriser_input.as_ref().unwrap_or(&evidence.output).functions {
+    let functions = &evidence.vectoriser_input.as_ref().unwrap_or(&evidence.output).functions;
+    let calls = functions.iter().flat_map(|it| &it.notes.calls);
+    let called = FxHashSet::from_iter(calls.map(|(_, callee)| callee));
+    for function in functions {
         let records = said.get(&*function.symbol).map_or(&[][..], Vec::as_slice);
         for copy in copies::of_function(evidence, function, records) {
             let Some(home) = Home::of(copy.ir, &evidence.syntax) else { continue };
+            // Below `-Copt-level=2`, rustc keeps a generic function that it has inlined everywhere.
+            let is_unused = copy.is_out_of_line() && !called.contains(&function.symbol);
+            if is_unused && home.statement().is_none() {
+                continue;
+            }
             let gathered = all.entry(home.extent().start()).or_insert_with(|| new(home));
             gathered.records.extend(&copy.records);
             gathered.copies.push(copy);
@@ -177,23 +185,31 @@ impl<'a> Gathered<'a> {
         (Outcome { verdict: Verdict::Scalar, headline, summary, reasons }, search)
     }
 
+    /// Where it comes from, if no statement of the user's makes it.
+    fn origin(&self, evidence: &Evidence) -> Option<Sentence> {
+        Some(match self.home {
+            Home::Statement(_) => return None,
+            _ if self.copies.iter().all(LoopCopy::is_out_of_line) => {
+                "The loop is in a function of a library or a header, into which this code was inlined."
+                    .into()
+            }
+            Home::Library(point) => {
+                let call = evidence.syntax.call_at(point);
+                sentence![
+                    "The loop is inside ",
+                    call.map_or("this call".into(), |it| it.quoted()),
+                    ", and was inlined from a library or a header."
+                ]
+            }
+            Home::Other(_) => {
+                "No statement makes this loop: it comes of jumps, of recursion or of a macro.".into()
+            }
+        })
+    }
+
     /// What else there is to know of it, whatever its verdict.
     fn afterwords(&self, evidence: &Evidence, verdict: &Verdict) -> Vec<Sentence> {
-        let mut words = Vec::new();
-        if let Home::Other(_) = self.home {
-            words.push(
-                "No statement makes this loop: it comes of jumps, of recursion or of a macro."
-                    .into(),
-            );
-        }
-        if let Home::Library(point) = self.home {
-            let call = evidence.syntax.call_at(point).map_or("this call".into(), |it| it.quoted());
-            words.push(sentence![
-                "The loop is inside ",
-                call,
-                ", and was inlined from a library or a header."
-            ]);
-        }
+        let mut words = Vec::from_iter(self.origin(evidence));
         let is_scalar =
             |copy: &&LoopCopy| copy.ir.is_innermost() && copy.record("Vectorized").is_none();
         let scalar = Vec::from_iter(self.copies.iter().filter(is_scalar));

@@ -5,6 +5,7 @@
 
 use cutaway_core::advice::{Sentence, Verdict};
 use cutaway_core::sentence;
+use cutaway_core::workspace::Language;
 
 use super::copies::{self, Home, VECTORISER, is_verdict};
 use super::obstacles::{Facts, Test, complaint};
@@ -32,9 +33,12 @@ struct LoopSearch {
 pub fn new<'a>(home: Home, facts: &Facts, remedies: Vec<Remedy>) -> Option<Box<dyn Search + 'a>> {
     let (copy, failed) = (facts.copy, facts.failed());
     let start = Frame::all(copies::start(copy.ir), &copy.names.syntax.sources).first().copied();
+    // rustc records no start. LLVM takes the place of a branch for it, which a trial can change.
+    let is_named = facts.language != Language::Rust
+        && start == Some(Frame { point: home.extent().start(), is_call: false });
     let search = LoopSearch {
         extent: home.extent(),
-        is_named: start == Some(Frame { point: home.extent().start(), is_call: false }),
+        is_named,
         host: copy.function().symbol.clone(),
         remedies,
         base: None,

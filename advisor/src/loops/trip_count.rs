@@ -32,7 +32,11 @@ pub fn of(copy: &LoopCopy, home: Home, peeled: Option<u32>) -> Option<Sentence> 
         (_, Some(range)) if range.class() != "Range" => {
             sentence!["one per element of ", range.quoted()]
         }
-        (Some(count), _) if let Some(formula) = written(copy, home, &count) => {
+        // A library's variables would mean nothing here.
+        (Some(count), _)
+            if !copy.is_out_of_line()
+                && let Some(formula) = written(copy, home, &count) =>
+        {
             Sentence::code(formula)
         }
         _ if let Some(difference) = home.statement().and_then(by_header) => {

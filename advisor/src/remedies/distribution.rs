@@ -20,7 +20,7 @@ pub fn by_pragma(statement: Node) -> Option<Candidate> {
     edit.pragma_before(statement, "clang loop distribute(enable)")?;
     Some(Candidate {
         title: "Let LLVM split the loop".into(),
-        promise: sentence!["This promises nothing. ", STAYS_SCALAR],
+        promise: sentence!["The split needs no promise. ", STAYS_SCALAR],
         patch: edit.finish()?,
     })
 }
@@ -55,7 +55,7 @@ pub fn in_source(statement: Node) -> Option<Candidate> {
     Some(Candidate {
         title: sentence!["Move ", names, " into a second loop"],
         promise: sentence![
-            promises.sentence("the first loop needs nothing that the second computes"),
+            promises.sentence("The split", "the first loop needs nothing that the second computes"),
             " ",
             STAYS_SCALAR
         ],

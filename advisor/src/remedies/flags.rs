@@ -19,7 +19,7 @@ fn adding(flags: &[&str], promise: impl Into<Sentence>) -> Candidate {
 /// Turns the vectoriser on, or lets the code grow.
 pub fn optimise(evidence: &Evidence) -> Vec<Vec<Candidate>> {
     let flags = evidence.compiler.flags();
-    let promise = "This promises nothing. The code may be larger.";
+    let promise = "The flag needs no promise, but the code may be larger.";
     let level = flags.iter().rfind(|flag| flag.starts_with("-O")).map(String::as_str);
     let wanted = match (evidence.language(), level) {
         _ if flags.iter().any(|flag| flag == "-fno-vectorize") => "-fvectorize",

@@ -40,7 +40,8 @@ pub fn candidate(statement: Node) -> Option<Candidate> {
     let [outer, inner] = [outer, inner].map(|it| Sentence::code(it.name()));
     Some(Candidate {
         title: sentence!["Swap the loops over ", outer, " and ", inner],
-        promise: promises.sentence("each element gets the same operations in the same order"),
+        promise: promises
+            .sentence("The swap", "each element gets the same operations in the same order"),
         patch: edit.finish()?,
     })
 }

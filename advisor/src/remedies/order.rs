@@ -45,9 +45,10 @@ fn rotation(statements: &[Node], promises: &Promises) -> Option<Candidate> {
     for (place, &span) in spans.iter().enumerate() {
         edit.replace(span, spans[(place + spans.len() - 1) % spans.len()].of(text));
     }
+    let why_none = "within one iteration, these statements touch different memory";
     Some(Candidate {
         title: sentence!["Move ", moved.quoted(), " before ", first.quoted()],
-        promise: promises.sentence("within one iteration, these statements touch different memory"),
+        promise: promises.sentence("The new order", why_none),
         patch: edit.finish()?,
     })
 }

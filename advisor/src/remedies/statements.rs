@@ -85,9 +85,10 @@ impl Promises {
     }
 
     /// `why_none` is a clause that says why the edit is safe where nothing has to be promised.
-    pub fn sentence(&self, why_none: &str) -> Sentence {
+    /// That sentence names the `edit`, since a fix may join it to one that has a promise.
+    pub fn sentence(&self, edit: &str, why_none: &str) -> Sentence {
         match self.0.is_empty() {
-            true => format!("This promises nothing: {why_none}.").into(),
+            true => format!("{edit} needs no promise: {why_none}.").into(),
             false => sentence!["You promise that ", Sentence::list(self.0.iter().cloned()), "."],
         }
     }

@@ -70,7 +70,7 @@ impl Test {
         Some(match name {
             "MissedDetails" | "Vectorized" => return None,
             name if name.starts_with("Interleav") || name.starts_with("Scalable") => return None,
-            "AllDisabled" | "MissedExplicitlyDisabled" => Self::Enabled,
+            "AllDisabled" | "MissedExplicitlyDisabled" | "MissedForceOnly" => Self::Enabled,
             "CantVectorizeLibcall"
             | "CantVectorizeInstruction"
             | "CantVectorizeIntrinsic"
@@ -97,7 +97,7 @@ impl Test {
     }
 
     /// The tests that these remarks about one loop say have failed, the most basic first. Where the
-    /// vectoriser is off, it names none.
+    /// vectoriser is off, LLVM 21 names none.
     pub fn failed<'a>(names: impl Iterator<Item = &'a str>) -> Vec<Self> {
         let mut tests = Vec::from_iter(names.filter_map(Self::of));
         tests.sort_unstable();

@@ -201,3 +201,46 @@ fn rusts_loops_are_told_apart() {
         assert_eq!(packed.contains(&(found.line + 1)), found.vectorized, "{found:#?}");
     }
 }
+
+#[test]
+fn rust_below_full_optimisation_is_offered_the_flag_for_the_loops_that_it_vectorises() {
+    let file = scenario("slices.rs");
+    let optimised = loops(&file, &["--no-fixes"], &["-Copt-level=3"]);
+    for flags in [&[][..], &["-Copt-level=1"], &["-Copt-level=s"]] {
+        let mut scalar = loops(&file, &[], flags);
+        scalar.retain(|it| it.verdict == "scalar");
+        assert!(scalar.iter().filter(|it| !it.fixes.is_empty()).count() >= 3, "{flags:?}");
+        for found in scalar {
+            assert_eq!(found.summary, "The vectoriser is off", "{flags:?}: {found:#?}");
+            let is_enough = optimised.iter().any(|it| it.line == found.line && it.vectorized);
+            let is_offered =
+                found.fixes.iter().any(|it| it.title == "Compile with `-Copt-level=3`");
+            assert_eq!(is_offered, is_enough, "{flags:?}: {found:#?}");
+        }
+    }
+}
+
+#[test]
+fn a_closure_in_a_librarys_function_is_listed_only_if_that_is_called() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("sum.rs");
+    let source = "pub fn sum(a: &[u32]) -> u32 { a.iter().map(|x| x * 2).sum() }";
+    fs::write(&file, source).unwrap();
+    let listed = loops(&file, &["--no-fixes"], &["-Copt-level=1"]);
+    assert_eq!(
+        Vec::from_iter(listed.iter().map(|it| it.trip_count.as_deref())),
+        [Some("`a.len()`")]
+    );
+
+    let file = folder.path().join("twice.cpp");
+    let header = "template <class F> [[gnu::noinline]] void each(int *first, int count, F f) {
+        for (int i = 0; i < count; i++) f(first[i]);
+    }";
+    fs::write(folder.path().join("each.h"), header).unwrap();
+    let source = "#include \"each.h\"
+        void twice(int *a, int n) { each(a, n, [](int &x) { x *= 2; }); }";
+    fs::write(&file, source).unwrap();
+    let [found] = &loops(&file, &["--no-fixes"], &["-O2"])[..] else { panic!() };
+    assert!(found.reasons.iter().any(|it| it.contains("into which this code was inlined")));
+    assert_eq!(found.trip_count.as_deref(), Some("known when it starts"));
+}
