@@ -67,6 +67,7 @@ test("one click leads from the project to its hottest loop, and Apply and Undo w
 
   // The user's own edits never reach the disk, not even together with a fix.
   await app.type(`// mine\n${FILES["b/util.c"]}`);
+  await expect(app.inspector).toContainText("Apply changes only this page, since b/util.c differs on disk.");
   await app.settled();
   await app.inspector.getByRole("button", { name: "Apply" }).first().click();
   await expect(app.notice).toContainText("in this page only");

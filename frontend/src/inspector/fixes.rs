@@ -107,14 +107,11 @@ fn fix_card(desk: Desk, subject: Subject, offered: OfferedFix, is_open: bool) ->
         let offered = offered.clone();
         move |state| state.objection_to(&offered)
     });
-    let written = page.select({
+    let writes = page.select({
         let offered = offered.clone();
-        move |state| Some(state.files_written_by(&offered).join(", ")).filter(|it| !it.is_empty())
+        move |state| state.writes_of(&offered)
     });
-    let aside = move || {
-        let writes = || written.get().map(|files| format!("Apply writes to {files}."));
-        objection.get().map(str::to_owned).or_else(writes)
-    };
+    let aside = move || objection.get().map(str::to_owned).or_else(|| writes.get());
     let act = move |event: fn(OfferedFix) -> FixEvent, then_enter: &'static str| {
         let offered = offered.clone();
         move |_| {

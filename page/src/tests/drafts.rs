@@ -1,6 +1,6 @@
 //! Drafts, and the browser's history.
 
-use cutaway_core::workspace::View;
+use cutaway_core::workspace::{File, View};
 
 use super::{TWO, with_source};
 use crate::event::Go;
@@ -54,4 +54,14 @@ fn a_draft_of_the_first_release_opens_with_its_stale_picture() {
     assert_eq!((&*document.first_file().text, &*document.output().unwrap().text), ("int", "; old"));
     assert!(document.is_stale() && !document.is_pristine);
     assert_eq!(document.provenance, Provenance::Foreign);
+}
+
+#[test]
+fn an_empty_file_of_no_known_language_leaves_the_text_on_screen() {
+    let mut browser = with_source(TWO);
+    browser.send(Opening::Files(vec![File::new("perf.txt", "")].into()));
+    browser.settle();
+    assert_eq!(browser.state.source_text(), TWO);
+    let notice = &browser.state.notice.as_ref().unwrap().text;
+    assert!(notice.starts_with("perf.txt") && notice.contains("it is empty"), "{notice}");
 }

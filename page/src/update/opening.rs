@@ -159,6 +159,9 @@ fn language_of(state: &mut State, file: &File) -> Outcome<Language> {
     if let Some(language) = named.filter(|_| file.encoding == Encoding::Utf8) {
         return Ok(language);
     }
+    if file.text.is_empty() {
+        return Err("it is empty".into());
+    }
     if let Some(language) = identify(state, &file.text, file.encoding)? {
         return Ok(language);
     }

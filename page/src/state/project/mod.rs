@@ -8,7 +8,7 @@ mod loops;
 use std::collections::{BTreeSet, VecDeque};
 
 use cutaway_core::protocol::project::{Listing, OpenedUnit, UnitRequest, WriteRequest};
-use cutaway_core::workspace::Position;
+use cutaway_core::workspace::{File, Position};
 
 pub use self::entries::{ProjectEntries, ProjectEntry};
 pub(crate) use self::loops::ProjectSurvey;
@@ -96,10 +96,16 @@ impl State {
         self.project.on_disk.as_ref().map_or(&[], |unit| &unit.dropped_flags)
     }
 
-    /// The project's files that applying a fix writes to.
-    pub fn files_written_by(&self, offered: &OfferedFix) -> Vec<String> {
+    /// What applying a fix does to the project's files, as a sentence, if it changes any of them.
+    pub fn writes_of(&self, offered: &OfferedFix) -> Option<String> {
         let on_disk = self.project.on_disk.iter().flat_map(|unit| &unit.input.files);
-        let changed = on_disk.filter(|file| offered.fix.patch.files().contains(&*file.name));
-        changed.map(|file| file.name.clone()).collect()
+        let patched = offered.fix.patch.files();
+        let changed = Vec::from_iter(on_disk.filter(|file| patched.contains(&*file.name)));
+        let edited = changed.iter().find(|&&file| offered.input.file(&file.name) != Some(file));
+        if let Some(File { name, .. }) = edited {
+            return Some(format!("Apply changes only this page, since {name} differs on disk."));
+        }
+        let names = Vec::from_iter(changed.iter().map(|file| file.name.as_str()));
+        (!names.is_empty()).then(|| format!("Apply writes to {}.", names.join(", ")))
     }
 }
