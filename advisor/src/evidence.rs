@@ -113,6 +113,18 @@ impl<'a> Evidence<'a> {
         self.sources().language
     }
 
+    /// What follows the last `-O` or `opt-level=` of the user's flags.
+    pub fn optimisation_level(&self) -> &'a str {
+        let level = |flag: &'a String| {
+            flag.strip_prefix("-O").or(flag.split_once("opt-level=").map(|it| it.1))
+        };
+        match self.compiler.flags().iter().rev().find_map(level) {
+            Some("") if self.language() == Language::Rust => "3",
+            Some("") => "1",
+            level => level.unwrap_or("0"),
+        }
+    }
+
     pub fn names(&'a self, function: &'a IrFunction) -> Names<'a> {
         Names { syntax: &self.syntax, function }
     }

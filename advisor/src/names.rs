@@ -172,7 +172,14 @@ impl<'a> Names<'a> {
         match function.ir().definition(value) {
             // rustc passes a slice as `%a.0` and `%a.1`.
             Definition::Argument(_) if self.is_rust() && name.ends_with(".1") => {
-                stem.map(|slice| format!("{slice}.len()"))
+                stem.filter(|stem| self.is_slice(stem)).map(|slice| format!("{slice}.len()"))
+            }
+            // A number that is one half of a parameter, as of a `std::span`, is not that parameter.
+            Definition::Argument(_)
+                if [".0", ".coerce0", ".coerce1"].iter().any(|half| name.ends_with(half))
+                    && !matches!(function.code().meaning.shapes[value], Shape::Pointer(_)) =>
+            {
+                None
             }
             Definition::Argument(_) => stem.map(str::to_owned).or(noted.cloned()),
             Definition::Result(op) => {
@@ -182,6 +189,16 @@ impl<'a> Names<'a> {
             }
             Definition::Outside => None,
         }
+    }
+
+    /// Whether a parameter of a Rust function is written as a slice or a `str`.
+    fn is_slice(self, parameter: &str) -> bool {
+        let own = self.function.ops().find_map(|op| self.function.frames(op).last());
+        let function = own.and_then(|frame| self.syntax.function_at(frame.point));
+        let mut declared = function.into_iter().flat_map(Node::children);
+        declared.any(|it| {
+            it.name() == parameter && (it.ty().ends_with(']') || it.ty().ends_with("str"))
+        })
     }
 
     /// The pointer or the array that an access goes through, as it is written.

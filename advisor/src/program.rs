@@ -220,6 +220,17 @@ impl<'a> IrLoop<'a> {
         self.blocks().into_iter().flat_map(move |block| self.function.ir().ops(block))
     }
 
+    /// Whether it is made from a part of the source. Some operations may have been moved in from
+    /// around that.
+    pub fn comes_from(self, extent: Extent) -> bool {
+        let (mut located, mut inside) = (0, 0);
+        for frames in self.ops().map(|op| self.function.frames(op)).filter(|it| !it.is_empty()) {
+            located += 1;
+            inside += usize::from(frames.iter().any(|frame| extent.contains(frame.point)));
+        }
+        located > 0 && 4 * inside >= 3 * located
+    }
+
     /// The branches back to its header.
     pub fn latches(self) -> impl Iterator<Item = Op> + use<'a> {
         let ir = self.function.ir();

@@ -85,20 +85,9 @@ impl<'a> Decisions<'a> {
         match self.recorded(call) {
             Some(decision) => decision,
             None if evidence.output.function(callee).is_none() => Decision::NoDefinition,
-            None if optimisation_level(evidence) == "0" => Decision::NotOptimised,
+            None if evidence.optimisation_level() == "0" => Decision::NotOptimised,
             None => Decision::Unrecorded,
         }
-    }
-}
-
-/// What follows the last `-O` or `opt-level=` of the user's flags.
-pub fn optimisation_level<'a>(evidence: &Evidence<'a>) -> &'a str {
-    let level =
-        |flag: &'a String| flag.strip_prefix("-O").or(flag.split_once("opt-level=").map(|it| it.1));
-    match evidence.compiler.flags().iter().rev().find_map(level) {
-        Some("") if evidence.language() == Language::Rust => "3",
-        Some("") => "1",
-        level => level.unwrap_or("0"),
     }
 }
 

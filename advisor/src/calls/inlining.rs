@@ -6,7 +6,7 @@ use cutaway_core::text::Span;
 use cutaway_core::workspace::Language;
 use rustc_hash::FxHashMap;
 
-use super::decision::{Decision, Wording, optimisation_level};
+use super::decision::{Decision, Wording};
 use crate::edit::{self, Edit};
 use crate::evidence::Evidence;
 use crate::names::callee_name;
@@ -75,7 +75,7 @@ pub fn candidates(
             patch: edit::flags(&[&flag]),
         }
     };
-    let higher = (optimisation_level(evidence) != "3").then(|| level("3"));
+    let higher = (evidence.optimisation_level() != "3").then(|| level("3"));
     let tiers = match decision {
         Decision::TooCostly { .. } if is_rust => {
             let hint = callee.filter(|_| !globals.has(symbol, "inlinehint"));

@@ -15,6 +15,7 @@ mod stretch;
 use std::collections::BTreeMap;
 
 use cutaway_core::advice::Sentence;
+use cutaway_core::ir::Op;
 use cutaway_core::sentence;
 use cutaway_core::workspace::Question;
 use rustc_hash::FxHashMap;
@@ -29,9 +30,9 @@ use crate::evidence::Evidence;
 use crate::globals::Globals;
 use crate::names::callee_name;
 use crate::operations;
-use crate::program::Program;
+use crate::program::{IrFunction, Program};
 use crate::sources::Point;
-use crate::syntax::Syntax;
+use crate::syntax::{Node, Syntax};
 use crate::trial::{Case, Tiers};
 
 /// The copies of the checks at one place of the source.
@@ -74,6 +75,10 @@ pub fn cases<'a>(evidence: &'a Evidence<'a>) -> Vec<Case<'a>> {
         let mut reasons =
             Vec::from_iter(sides.into_iter().chain(check.whereabouts(guard, frequency)));
         let search = match plans.remove(point) {
+            _ if evidence.optimisation_level() == "0" => {
+                reasons = vec!["Optimisation is off, so the compiler has not tried to.".into()];
+                None
+            }
             Some(Ok(plan)) if plan.is_loop && frequency == Frequency::Once => None,
             Some(Ok(plan)) => {
                 Tiers::search(vec![plan.candidates.clone()], move |it| plan.judge(it))
@@ -93,6 +98,11 @@ pub fn cases<'a>(evidence: &'a Evidence<'a>) -> Vec<Case<'a>> {
         Case { answer, search }
     };
     checks.iter().map(case).collect()
+}
+
+/// The expression whose bounds a branch checks.
+pub fn checked_by<'a>(function: &IrFunction, branch: Op, syntax: &'a Syntax) -> Option<Node<'a>> {
+    Guard::of(function, branch).find_map(|guard| Place::of(guard, syntax)?.nodes.pop())
 }
 
 fn find<'a>(program: &'a Program, syntax: &'a Syntax) -> BTreeMap<Point, Check<'a>> {

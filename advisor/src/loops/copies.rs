@@ -72,22 +72,16 @@ impl<'a> Home<'a> {
     /// The innermost place in the source that holds a loop of the IR.
     fn covering(ir_loop: IrLoop, syntax: &'a Syntax) -> Option<Self> {
         let function = ir_loop.function;
-        let located =
-            Vec::from_iter(ir_loop.ops().map(|op| function.frames(op)).filter(|it| !it.is_empty()));
-        // Some operations have been moved in from around it.
-        let covers = |home: &Self| {
-            let is_inside = |frame: &Frame| home.extent().contains(frame.point);
-            4 * located.iter().filter(|it| it.iter().any(is_inside)).count() >= 3 * located.len()
-        };
+        let located = ir_loop.ops().map(|op| function.frames(op)).find(|it| !it.is_empty());
         // clang's loops say where they start, until a pass loses that. rustc's never do.
         let notes = ir_loop.latches().filter_map(|latch| function.notes.loops.get(&latch));
         let starts = notes.map(|note| Frame::all(&note.start, &syntax.sources));
         let branches = ir_loop.latches().chain(ir_loop.exits().map(|(branch, _)| branch));
-        let stacks = Vec::from_iter(starts.chain(
-            branches.map(|op| function.frames(op)).chain(located.first().copied()).map(Vec::from),
-        ));
+        let stacks = Vec::from_iter(
+            starts.chain(branches.map(|op| function.frames(op)).chain(located).map(Vec::from)),
+        );
         let mut homes = stacks.iter().flat_map(|frames| Self::around(frames, syntax));
-        homes.find(covers).or_else(|| {
+        homes.find(|home| located.is_none() || ir_loop.comes_from(home.extent())).or_else(|| {
             let start = Frame::all(start(ir_loop), &syntax.sources).first().copied();
             Some(Self::Other(start.or(stacks.concat().first().copied())?.point))
         })

@@ -150,7 +150,7 @@ impl<'a> Gathered<'a> {
             depth: outer.count() as u32,
             trip_count: match self.copies.first() {
                 Some(_) => self.copies.iter().find_map(|it| trip_count::of(it, self.home, peeled)),
-                None => unrolled.map(Sentence::from),
+                None => unrolled.and_then(|it| trip_count::of_unrolled(evidence, self.home, it)),
             },
             verdict,
             carried: self.carried(),

@@ -30,7 +30,7 @@ pub fn find(evidence: &Evidence, facts: &Facts, reasons: &mut Vec<Sentence>) -> 
         all.push(Remedy { tests, tiers });
     };
     if !copy.is_forbidden() {
-        add(&[Enabled, Size], flags::optimise(evidence));
+        add(&[Enabled, Size, Cost], flags::optimise(evidence));
     }
     add(&[Cost], flags::widen(evidence));
     if evidence.language() == Language::Rust {

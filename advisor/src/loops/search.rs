@@ -18,6 +18,8 @@ use crate::trial::{Candidate, Judgement, Miss, Search, Trial};
 
 struct LoopSearch {
     extent: Extent,
+    /// If it is not, `extent` is only a point.
+    is_statement: bool,
     /// Whether the vectoriser's remarks name the start of `extent`, and so this loop alone.
     is_named: bool,
     /// The symbol of the function whose copy was explained.
@@ -38,6 +40,7 @@ pub fn new<'a>(home: Home, facts: &Facts, remedies: Vec<Remedy>) -> Option<Box<d
         && start == Some(Frame { point: home.extent().start(), is_call: false });
     let search = LoopSearch {
         extent: home.extent(),
+        is_statement: home.statement().is_some(),
         is_named,
         host: copy.function().symbol.clone(),
         remedies,
@@ -92,6 +95,19 @@ impl LoopSearch {
         all.split_inclusive(|record| is_verdict(record)).filter(is_own).flatten().copied().collect()
     }
 
+    /// Whether the output may still have this loop.
+    fn is_left(&self, trial: &Trial) -> bool {
+        let extent = trial.moved_extent(self.extent);
+        let mut around = trial.output().ops_in(extent).filter_map(|(it, op)| it.loop_of(op));
+        around.any(|it| !self.is_statement || it.comes_from(extent))
+    }
+
+    /// Whether the output has this loop written out, with vectors.
+    fn has_unrolled_vectors(&self, trial: &Trial) -> bool {
+        let extent = trial.moved_extent(self.extent);
+        !self.is_left(trial) && trial.output().ops_in(extent).any(|(it, op)| it.has_vectors(op))
+    }
+
     /// Whether the output has a vector loop that is made from this loop.
     fn has_vector_loop(&self, trial: &Trial) -> bool {
         let extent = trial.moved_extent(self.extent);
@@ -132,8 +148,13 @@ impl Search for LoopSearch {
     fn judge(&self, trial: &Trial) -> Judgement {
         let records = self.records(trial);
         let vectorized = records.iter().find(|record| record.name == "Vectorized");
-        let is_vectorized =
-            if self.is_named { vectorized.is_some() } else { self.has_vector_loop(trial) };
+        let is_vectorized = match self.is_named {
+            true => vectorized.is_some(),
+            false => {
+                self.has_vector_loop(trial)
+                    || vectorized.is_some() && self.has_unrolled_vectors(trial)
+            }
+        };
         if is_vectorized {
             let verdict = vectorized.map(|record| {
                 let (width, scalable) = outcome::width(record);
@@ -144,6 +165,11 @@ impl Search for LoopSearch {
                 verdict.filter(|_| self.is_named).unwrap_or_default()
             ));
         }
+        // The remarks of a loop that has no name may be those of its neighbours.
+        if (records.is_empty() || !self.is_named) && !self.is_left(trial) {
+            let result = "The loop is then unrolled or replaced, so none is left to vectorise.";
+            return Err(Sentence::from(result).into());
+        }
         let mut complaints =
             Vec::from_iter(records.iter().filter(|it| Test::of(&it.name).is_some()));
         complaints.sort_by_key(|record| Test::of(&record.name));
@@ -152,9 +178,6 @@ impl Search for LoopSearch {
                 result: sentence!["The vectoriser then says: ", complaint(record), "."],
                 obstacles: complaints.iter().map(|record| record.name.clone()).collect(),
             },
-            None if records.is_empty() => {
-                Sentence::from("The vectoriser then gets no such loop.").into()
-            }
             None => Sentence::from("It is still not vectorised.").into(),
         })
     }

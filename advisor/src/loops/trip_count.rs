@@ -1,12 +1,14 @@
 //! How often a loop's body runs, from scalar evolution and in the source's names.
 
 use cutaway_core::advice::Sentence;
-use cutaway_core::formats::llvm::scev::Scev;
-use cutaway_core::ir::Value;
+use cutaway_core::formats::llvm::scev::{Operator, Scev};
+use cutaway_core::ir::meaning::{Cast, Origin, Shape};
+use cutaway_core::ir::{Op, Value};
 use cutaway_core::sentence;
 
 use super::copies::{Home, LoopCopy};
 use crate::checks::{Counter, panics};
+use crate::evidence::Evidence;
 use crate::syntax::{Node, NodeKind};
 
 /// The longest formula that is shown, in bytes.
@@ -25,7 +27,10 @@ pub fn of(copy: &LoopCopy, home: Home, peeled: Option<u32>) -> Option<Sentence> 
     let is_first = function.ir().block_of(branch) == Some(copy.ir.header()) && !is_latch(branch);
     let peeled = if copy.ir.has_property("llvm.loop.peeled.count") { peeled } else { Some(0) };
     let more = peeled.map(|peeled| Scev::Constant(i128::from(peeled) + i128::from(!is_first)));
-    let count = more.and_then(|more| with_counters(copy, back_edges).plus(1, &more));
+    let more = more.filter(|_| !is_midway(copy, home, branch));
+    let back_edges = back_edges.divided_out().unwrap_or_else(|| back_edges.clone());
+    let count = more.and_then(|more| with_counters(copy, &back_edges).plus(1, &more));
+    let count = count.filter(|count| !is_in_bytes(copy, count, false));
     let range = home.statement().and_then(|it| it.loop_parts()?.range).map(|it| it.bare());
     let words = match (count, range) {
         (Some(Scev::Constant(count)), _) => count.to_string().into(),
@@ -46,6 +51,52 @@ pub fn of(copy: &LoopCopy, home: Home, peeled: Option<u32>) -> Option<Sentence> 
         _ => "known when it starts".into(),
     };
     Some(sentence![if exits.len() > 1 { "at most " } else { "" }, words])
+}
+
+/// The same for a loop that is written out `copies` times. Its tests may have been written out too.
+pub fn of_unrolled(evidence: &Evidence, home: Home, copies: &str) -> Option<Sentence> {
+    let parts = home.statement()?.loop_parts()?;
+    let condition = parts.condition.filter(|it| it.bare().kind() != NodeKind::Literal);
+    // With no test before it, a part of the body may have been rotated out in front.
+    if condition.is_none() && parts.body.children().skip(1).any(has_way_out) {
+        return None;
+    }
+    let is_tested = |it: Node| evidence.output.ops_in(it.extent()).next().is_some();
+    let may_stop = condition.is_some_and(is_tested) || has_way_out(parts.body);
+    Some(sentence![if may_stop { "at most " } else { "" }, copies])
+}
+
+fn has_way_out(statement: Node) -> bool {
+    statement.descendants().any(|it| it.kind() == NodeKind::Jump && it.name() != "continue")
+}
+
+/// Whether a branch leaves the loop between two parts of its body. LLVM may have rotated the first
+/// part out in front, so the loop of the IR runs as often as either.
+fn is_midway(copy: &LoopCopy, home: Home, branch: Op) -> bool {
+    let body = home.statement().and_then(Node::loop_parts).map(|parts| parts.body);
+    let Some(body) = body.filter(|it| it.kind() == NodeKind::Block) else { return false };
+    let frames = copy.function().frames(branch);
+    let is_there =
+        |it: Node| frames.iter().any(|frame| it.extent().contains(frame.point)) && has_way_out(it);
+    let is_last =
+        |place| body.child(place + 1).is_none() && copy.ir.latches().any(|latch| latch == branch);
+    body.children().position(is_there).is_some_and(|place| place > 0 && !is_last(place))
+}
+
+/// Whether a formula divides addresses. In the source, their difference would be in elements.
+fn is_in_bytes(copy: &LoopCopy, formula: &Scev, is_divided: bool) -> bool {
+    match formula {
+        Scev::Operation(operator, operands) => {
+            let is_divided = is_divided || *operator == Operator::Divide;
+            operands.iter().any(|it| is_in_bytes(copy, it, is_divided))
+        }
+        Scev::Value(name) if is_divided && let Some(value) = copy.function().value(name) => {
+            let code = copy.function().code();
+            matches!(code.meaning.shapes[value], Shape::Pointer(_))
+                || matches!(code.meaning.origins[value], Origin::Cast(Cast::ToInteger, _))
+        }
+        _ => false,
+    }
 }
 
 /// The bound of a plain counting loop, less its start. A load that was moved out of the loop has lost

@@ -67,3 +67,31 @@ pub fn collatz(mut n: u64) -> u32 {
         steps += 1;
     }
 }
+
+pub fn hundred(a: &mut [u32; 100]) {
+    for i in 0..100 { // vectorized | trips 100
+        a[i] += 6;
+    }
+}
+
+pub fn each(a: &mut [u32]) {
+    a.iter_mut().for_each(|x| *x += 1); // vectorized | trips `a.len()`
+}
+
+pub fn pairs(a: &[u8], to: &mut [u8]) {
+    for (pair, x) in a.chunks(2).zip(to) { // scalar | The bounds check of `pair[
+        *x = pair[0] ^ pair[1];
+    }
+}
+
+pub fn inclusive(a: &mut [u32], n: usize) {
+    for i in 0..=n { // scalar | `0..=n` hides the counter
+        a[i] += 1;
+    }
+}
+
+pub fn within(a: &mut [u32; 4096], range: std::ops::Range<u8>) {
+    for i in range { // scalar | trips one per element of `range`
+        a[usize::from(i) + 1] *= a[usize::from(i)];
+    }
+}

@@ -6,7 +6,7 @@ use cutaway_core::ir::{Block, Op};
 use cutaway_core::sentence;
 
 use super::{Facts, Obstacle};
-use crate::checks::{is_failure, panics};
+use crate::checks::{checked_by, is_failure, panics};
 use crate::loops::copies::LoopCopy;
 use crate::syntax::{Node, NodeKind};
 
@@ -26,8 +26,35 @@ pub fn find(facts: &Facts) -> Vec<Obstacle> {
     let mut uncounted = exits.clone();
     uncounted.retain(|&(branch, _)| copy.exit_count(branch).is_none());
     let has_count = uncounted.len() < exits.len();
+    // Beside another way out, LLVM need not count even a plain test, which is then not to blame.
+    let has_cause = |&(branch, to): &(Op, Block)| {
+        let function = copy.function();
+        function.body().effect(branch).call().is_some()
+            || panics(function, to)
+            || function.ir().operands(branch).take(1).any(|it| !copy.inputs(it).is_empty())
+    };
+    if uncounted.iter().any(has_cause) {
+        uncounted.retain(has_cause);
+    }
     let each = uncounted.into_iter().map(|(branch, to)| explain(facts, branch, to, has_count));
     each.take(2).collect()
+}
+
+/// Rust's `a..=b`, where it is what hides the counter from LLVM.
+pub fn inclusive_range(facts: &Facts) -> Option<Obstacle> {
+    let (copy, range) = (facts.copy, facts.statement?.loop_parts()?.range?.bare());
+    let is_counted = copy.ir.exits().any(|(branch, _)| copy.exit_count(branch).is_some());
+    if range.class() != "Range" || range.name() != "..=" || copy.counts().is_none() || is_counted {
+        return None;
+    }
+    let reason = sentence![
+        range.quoted(),
+        " does not step past its end, since that could overflow. So LLVM finds no counter with a \
+         fixed step. A range with ",
+        Sentence::code(".."),
+        " has one.",
+    ];
+    Some(Obstacle::new(UNKNOWN, sentence![range.quoted(), " hides the counter"], reason))
 }
 
 /// `has_count` says whether another way out has a known time.
@@ -51,10 +78,7 @@ fn explain(facts: &Facts, branch: Op, to: Block, has_count: bool) -> Obstacle {
     let test = tested.and_then(|value| function.ir().defining_op(value)).unwrap_or(branch);
     let point = function.frame(test).or(function.frame(branch)).map(|frame| frame.point);
     if is_failure(function, to) {
-        let syntax = copy.names.syntax;
-        let checked =
-            point.and_then(|at| syntax.objects_at(at).pop().or_else(|| syntax.call_at(at)));
-        let check = checked
+        let check = checked_by(function, branch, copy.names.syntax)
             .map_or("A bounds check".into(), |it| sentence!["The bounds check of ", it.quoted()]);
         let when = cause.map(|cause| sentence![", since it ", cause]).unwrap_or_default();
         let reason = sentence![&check, " may end the loop in any iteration", when, "."];

@@ -152,6 +152,11 @@ pub fn complaint(record: &Record) -> String {
 pub fn find(evidence: &Evidence, facts: &Facts) -> Vec<Obstacle> {
     let records = || facts.copy.records.iter().map(|&(_, record)| record);
     let mut tests = facts.failed();
+    if tests[0] == Test::Exits
+        && let Some(range) = exits::inclusive_range(facts)
+    {
+        return vec![range];
+    }
     // No promise removes a recurrence, so it leads what promises may remove.
     tests.sort_by_key(|&test| (test.min(Test::Bounds), test != Test::Recurrences));
     let mut obstacles: Vec<Obstacle> = Vec::new();

@@ -86,6 +86,14 @@ fn every_panic_of_the_output_has_an_answer_in_source_names() {
 }
 
 #[test]
+fn without_optimisation_that_is_the_reason_for_a_check() {
+    let input = Input { flags: String::new(), ..rust() };
+    let report = report(&Server::start(), &input);
+    let said = words(answers(&report, &input, Question::BoundsCheck, "// plain.")[0]);
+    assert!(said.contains("Optimisation is off") && !said.contains("a jump or a call"), "{said}");
+}
+
+#[test]
 fn a_fix_removes_the_checks_and_panics_only_where_the_original_does() {
     let (server, input) = (Server::start(), rust());
     let (report, expected) =

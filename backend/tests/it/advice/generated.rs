@@ -69,11 +69,71 @@ fn trip_counts_and_distances_are_those_of_a_run() {
         program +=
             &format!("runs = 0; {} runs++; if (runs != {formula}) {complaint};\n", shape.head());
     }
-    let counter = folder.path().join("count");
-    let built = finish(
-        Command::new("clang").args(["-xc", "-", "-o"]).arg(&counter),
-        (program + "} puts(\"done\"); }").as_bytes(),
+    assert_eq!(output_of(&(program + "} puts(\"done\"); }")), "done\n");
+}
+
+/// Each starts its body with `tick()`, and may use `n`, and the ends `p` and `e` of `n` numbers.
+const IRREGULAR: [&str; 12] = [
+    "for (; p != e; p++) { tick(); *p >>= 1; }",
+    "for (; p < e; p += 2) { tick(); *p >>= 1; }",
+    "int i = 0; while (1) { tick(); if (++i == 100) break; other(); }",
+    "int i = 0; for (;;) { tick(); if (++i >= n) break; other(); }",
+    "int i = 0; for (;;) { tick(); if (++i >= n) break; }",
+    "int i = 0; do { tick(); if (i == 900) break; } while (++i < n);",
+    "for (int i = 0;; i++) { tick(); if (i == n) break; }",
+    "for (int i = 0; i < n; i++) { tick(); if (i == n - 1) break; other(); }",
+    "for (int i = 0; i < 4; i++) { tick(); if (i == n) return; }",
+    "for (int i = 0; i < 4 && other(); i++) { tick(); }",
+    "for (int i = 0; i < (n & 3); i++) { tick(); }",
+    "for (int i = 0; i < 4; i++) { tick(); }",
+];
+
+#[test]
+fn trip_counts_of_irregular_loops_are_those_of_a_run() {
+    let function = |(body, name)| format!("void f{name}(int *p, int *e, int n) {{ {body} }}\n");
+    let source = "void tick(void); int other(void);\n".to_owned()
+        + &String::from_iter(IRREGULAR.iter().zip(0..).map(function));
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("irregular.c");
+    fs::write(&file, &source).unwrap();
+
+    let mut checks = Vec::new();
+    for level in ["-O1", "-O2", "-O3", "-Oz"] {
+        for found in loops(&file, &["--no-fixes"], &[level]) {
+            let words = found.trip_count.filter(|it| !it.contains("known when it starts"));
+            let Some(words) = words.map(|it| it.replace('`', "")) else { continue };
+            let (relation, formula) =
+                words.strip_prefix("at most ").map_or(("==", &*words), |it| ("<=", it));
+            checks.push(format!(
+                "runs = 0; f{0}(p, e, n); if (runs && !(runs {relation} ({formula}))) puts(\"f{0} {level}\");\n",
+                found.line - 2
+            ));
+        }
+    }
+    assert!(checks.len() >= 20, "{checks:#?}");
+    let program = format!(
+        "#include <stdio.h>
+        #define max(a, b) ((a) > (b) ? (a) : (b))
+        #define min(a, b) ((a) < (b) ? (a) : (b))
+        {source}
+        long runs;
+        void tick(void) {{ runs++; }}
+        int other(void) {{ return runs < 2; }}
+        int main(void) {{
+            static int p[16];
+            for (int n = 1; n < 12; n++) {{ int *e = p + n; {} }}
+            puts(\"done\");
+        }}",
+        checks.concat()
     );
+    assert_eq!(output_of(&program), "done\n", "{checks:#?}");
+}
+
+fn output_of(program: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let executable = folder.path().join("count");
+    let mut clang = Command::new("clang");
+    let built = finish(clang.args(["-xc", "-", "-o"]).arg(&executable), program.as_bytes());
     assert_eq!(built.stderr, "");
-    assert_eq!(finish(&mut Command::new(counter), b"").stdout, "done\n");
+    finish(&mut Command::new(executable), b"").stdout
 }

@@ -221,6 +221,24 @@ fn rust_below_full_optimisation_is_offered_the_flag_for_the_loops_that_it_vector
 }
 
 #[test]
+fn a_librarys_loop_is_offered_the_level_that_vectorises_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("library.cpp");
+    let source = "#include <algorithm>\n#include <numeric>\n#include <span>
+        void unrolled(int *a) { std::for_each(a, a + 64, [](int &x) { x += 3; }); }
+        int sum(std::span<int> s) { return std::accumulate(s.begin(), s.end(), 0); }";
+    fs::write(&file, source).unwrap();
+    for level in ["-O1", "-Os"] {
+        let listed = loops(&file, &[], &["-std=c++20", level]);
+        let counts = Vec::from_iter(listed.iter().map(|it| it.trip_count.as_deref()));
+        assert_eq!(counts, [Some("64"), Some("known when it starts")]);
+        for found in listed.iter().filter(|it| !it.vectorized) {
+            assert!(found.fixes.iter().any(|it| it.flags == ["-O2"]), "{level}: {found:#?}");
+        }
+    }
+}
+
+#[test]
 fn a_closure_in_a_librarys_function_is_listed_only_if_that_is_called() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("sum.rs");

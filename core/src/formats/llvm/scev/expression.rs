@@ -58,6 +58,18 @@ impl Scev {
         }
     }
 
+    /// The same without its division, if it is a quotient that never has a remainder.
+    pub fn divided_out(&self) -> Option<Self> {
+        let Self::Operation(Operator::Divide, operands) = self else { return None };
+        let [dividend, Self::Constant(divisor @ 1..)] = &operands[..] else { return None };
+        let mut terms = Vec::new();
+        dividend.gather(1, &mut terms)?;
+        terms.into_iter().try_fold(Self::Constant(0), |sum, (part, factor)| {
+            let part = part.unwrap_or(Self::Constant(1));
+            sum.plus(factor / divisor, &part).filter(|_| factor % divisor == 0)
+        })
+    }
+
     /// Adds `factor` times this to a sum of terms, of which the one without a part is the constant.
     fn gather(&self, factor: i128, terms: &mut Vec<(Option<Self>, i128)>) -> Option<()> {
         let (part, factor) = match self {

@@ -127,6 +127,14 @@ mod tests {
     }
 
     #[test]
+    fn only_a_division_without_a_remainder_is_carried_out() {
+        let divided = |printed| Scev::read(printed).unwrap().divided_out().map(|it| it.to_string());
+        assert_eq!(divided("((-4 + (4 * %n)) /u 4)").unwrap(), "%n - 1");
+        assert_eq!(divided("((-2 + (4 * %n)) /u 4)"), None);
+        assert_eq!(divided("((-4 + %n) /u 4)"), None);
+    }
+
+    #[test]
     fn like_terms_cancel() {
         let [a, b] = ["{(8 + (4 * %n) + %p),+,4}<%l>", "{(%p + (4 * (1 + %n))),+,4}<%l>"];
         let [a, b] = [a, b].map(|it| Scev::read(it).unwrap());
