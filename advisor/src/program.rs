@@ -228,7 +228,7 @@ impl<'a> IrLoop<'a> {
             located += 1;
             inside += usize::from(frames.iter().any(|frame| extent.contains(frame.point)));
         }
-        located > 0 && 4 * inside >= 3 * located
+        4 * inside >= 3 * located
     }
 
     /// The branches back to its header.
@@ -236,6 +236,10 @@ impl<'a> IrLoop<'a> {
         let ir = self.function.ir();
         let sources = ir.predecessors(self.header()).filter(move |&block| self.contains(block));
         sources.filter_map(|block| ir.terminator(block))
+    }
+
+    pub fn is_latch(self, branch: Op) -> bool {
+        self.latches().any(|latch| latch == branch)
     }
 
     /// Each branch that may leave it, with a block that it leaves for.

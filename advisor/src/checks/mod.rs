@@ -65,7 +65,16 @@ pub fn cases<'a>(evidence: &'a Evidence<'a>) -> Vec<Case<'a>> {
 
     let case = |(point, check): (&Point, &Check)| {
         let (guard, frequency) = check.most_frequent();
-        let (headline, summary) = check.verdict(guard, frequency, &globals);
+        let ops = check.guards.iter().flat_map(|guard| {
+            let ops = [guard.branch].into_iter().chain(guard.comparisons()).chain([guard.call]);
+            ops.map(|op| (guard.function, op))
+        });
+        let mut answer = operations::answer(evidence, Question::BoundsCheck, *point, ops);
+        (answer.headline, answer.summary) = check.verdict(guard, frequency, &globals);
+        if evidence.optimisation_level() == "0" {
+            answer.reasons.push("Optimisation is off, so the compiler has not tried to.".into());
+            return Case { answer, search: None };
+        }
         let analysed = earlier.as_ref().and_then(|it| it.get(point)).map(|it| it.most_frequent().0);
         let sides = check.place.access().and_then(|access| {
             let formulas = analysed.and_then(|it| formulas.get(&it.function.symbol));
@@ -75,10 +84,6 @@ pub fn cases<'a>(evidence: &'a Evidence<'a>) -> Vec<Case<'a>> {
         let mut reasons =
             Vec::from_iter(sides.into_iter().chain(check.whereabouts(guard, frequency)));
         let search = match plans.remove(point) {
-            _ if evidence.optimisation_level() == "0" => {
-                reasons = vec!["Optimisation is off, so the compiler has not tried to.".into()];
-                None
-            }
             Some(Ok(plan)) if plan.is_loop && frequency == Frequency::Once => None,
             Some(Ok(plan)) => {
                 Tiers::search(vec![plan.candidates.clone()], move |it| plan.judge(it))
@@ -89,12 +94,7 @@ pub fn cases<'a>(evidence: &'a Evidence<'a>) -> Vec<Case<'a>> {
             }
             _ => None,
         };
-        let ops = check.guards.iter().flat_map(|guard| {
-            let ops = [guard.branch].into_iter().chain(guard.comparisons()).chain([guard.call]);
-            ops.map(|op| (guard.function, op))
-        });
-        let mut answer = operations::answer(evidence, Question::BoundsCheck, *point, ops);
-        (answer.headline, answer.summary, answer.reasons) = (headline, summary, reasons);
+        answer.reasons = reasons;
         Case { answer, search }
     };
     checks.iter().map(case).collect()

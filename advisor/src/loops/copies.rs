@@ -81,7 +81,7 @@ impl<'a> Home<'a> {
             starts.chain(branches.map(|op| function.frames(op)).chain(located).map(Vec::from)),
         );
         let mut homes = stacks.iter().flat_map(|frames| Self::around(frames, syntax));
-        homes.find(|home| located.is_none() || ir_loop.comes_from(home.extent())).or_else(|| {
+        homes.find(|home| ir_loop.comes_from(home.extent())).or_else(|| {
             let start = Frame::all(start(ir_loop), &syntax.sources).first().copied();
             Some(Self::Other(start.or(stacks.concat().first().copied())?.point))
         })

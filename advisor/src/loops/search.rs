@@ -6,6 +6,7 @@
 use cutaway_core::advice::{Sentence, Verdict};
 use cutaway_core::sentence;
 use cutaway_core::workspace::Language;
+use rustc_hash::FxHashSet;
 
 use super::copies::{self, Home, VECTORISER, is_verdict};
 use super::obstacles::{Facts, Test, complaint};
@@ -98,14 +99,16 @@ impl LoopSearch {
     /// Whether the output may still have this loop.
     fn is_left(&self, trial: &Trial) -> bool {
         let extent = trial.moved_extent(self.extent);
-        let mut around = trial.output().ops_in(extent).filter_map(|(it, op)| it.loop_of(op));
-        around.any(|it| !self.is_statement || it.comes_from(extent))
+        let around = trial.output().ops_in(extent).filter_map(|(it, op)| it.loop_of(op));
+        let mut seen = FxHashSet::default();
+        let mut distinct = around.filter(|it| seen.insert((&it.function.symbol, it.id)));
+        distinct.any(|it| !self.is_statement || it.comes_from(extent))
     }
 
     /// Whether the output has this loop written out, with vectors.
     fn has_unrolled_vectors(&self, trial: &Trial) -> bool {
         let extent = trial.moved_extent(self.extent);
-        !self.is_left(trial) && trial.output().ops_in(extent).any(|(it, op)| it.has_vectors(op))
+        trial.output().ops_in(extent).any(|(it, op)| it.has_vectors(op)) && !self.is_left(trial)
     }
 
     /// Whether the output has a vector loop that is made from this loop.

@@ -19,12 +19,12 @@ pub fn of(copy: &LoopCopy, home: Home, peeled: Option<u32>) -> Option<Sentence> 
     let function = copy.function();
     let exits = copy.ir.exits().filter(|&(_, to)| !panics(function, to));
     let exits = Vec::from_iter(exits.map(|(branch, _)| branch));
-    let is_latch = |branch| copy.ir.latches().any(|latch| latch == branch);
     let counted = exits.iter().filter_map(|&branch| Some((branch, copy.exit_count(branch)?)));
-    let (branch, back_edges) = counted.max_by_key(|&(branch, _)| is_latch(branch))?;
+    let (branch, back_edges) = counted.max_by_key(|&(branch, _)| copy.ir.is_latch(branch))?;
 
     // A test that comes before the body is passed once more than the body runs.
-    let is_first = function.ir().block_of(branch) == Some(copy.ir.header()) && !is_latch(branch);
+    let is_first =
+        function.ir().block_of(branch) == Some(copy.ir.header()) && !copy.ir.is_latch(branch);
     let peeled = if copy.ir.has_property("llvm.loop.peeled.count") { peeled } else { Some(0) };
     let more = peeled.map(|peeled| Scev::Constant(i128::from(peeled) + i128::from(!is_first)));
     let more = more.filter(|_| !is_midway(copy, home, branch));
@@ -78,8 +78,7 @@ fn is_midway(copy: &LoopCopy, home: Home, branch: Op) -> bool {
     let frames = copy.function().frames(branch);
     let is_there =
         |it: Node| frames.iter().any(|frame| it.extent().contains(frame.point)) && has_way_out(it);
-    let is_last =
-        |place| body.child(place + 1).is_none() && copy.ir.latches().any(|latch| latch == branch);
+    let is_last = |place| body.child(place + 1).is_none() && copy.ir.is_latch(branch);
     body.children().position(is_there).is_some_and(|place| place > 0 && !is_last(place))
 }
 

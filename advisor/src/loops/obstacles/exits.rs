@@ -98,8 +98,7 @@ fn explain(facts: &Facts, branch: Op, to: Block, has_count: bool) -> Obstacle {
         let reason = sentence![&culprit, " may fail, and so end the loop, in any iteration."];
         return Obstacle::new("a check may stop it early", sentence![culprit, " may fail"], reason);
     }
-    let is_latch = copy.ir.latches().any(|latch| latch == branch);
-    let parts = facts.statement.and_then(Node::loop_parts).filter(|_| is_latch);
+    let parts = facts.statement.and_then(Node::loop_parts).filter(|_| copy.ir.is_latch(branch));
     let own = parts.as_ref().and_then(|it| it.condition);
     let condition = point.and_then(|at| copy.names.syntax.condition_at(at)).or(own);
     let range = parts.and_then(|it| it.range).map(|it| sentence!["the iterator of ", it.quoted()]);
