@@ -54,34 +54,31 @@ test("typed code can be reached after an example was opened and the tab was clos
   await expect(later.language).toHaveValue("c");
 });
 
-test("typed code outlasts a tab that is closed while the database is still writing", async ({ app, page, staticSite }) => {
-  await stall(page, "put");
-  await app.type("int mine(void) { return 1; }");
-  await app.example("Two paths to one load");
-  await expect(app.picker).toHaveText("pick");
-  await page.close();
-
-  const later = await app.inNewTab(staticSite);
-  await new Drafts(later).open("mine(void)");
-  await expect(later.source).toHaveText("int mine(void) { return 1; }");
-  await expect.poll(() => later.page.evaluate(() => Object.keys(localStorage).join())).not.toContain("unwritten");
-});
-
-test("typed code that the database refused is stored at the next visit", async ({ app, page, staticSite }) => {
+async function refuseWrites(page: Page): Promise<void> {
   await page.evaluate(() => {
     IDBObjectStore.prototype.put = () => {
       throw new DOMException("full", "QuotaExceededError");
     };
   });
-  await app.type("int mine(void) { return 1; }");
-  await app.example("Two paths to one load");
-  await expect(app.picker).toHaveText("pick");
-  await page.close();
+}
 
-  const later = await app.inNewTab(staticSite);
-  await new Drafts(later).open("mine(void)");
-  await expect(later.source).toHaveText("int mine(void) { return 1; }");
-});
+for (const [what, hinder] of [
+  ["is still writing", (page: Page) => stall(page, "put")],
+  ["refuses to write", refuseWrites],
+] as const) {
+  test(`typed code outlasts a tab that is closed while the database ${what}`, async ({ app, page, staticSite }) => {
+    await hinder(page);
+    await app.type("int mine(void) { return 1; }");
+    await app.example("Two paths to one load");
+    await expect(app.picker).toHaveText("pick");
+    await page.close();
+
+    const later = await app.inNewTab(staticSite);
+    await new Drafts(later).open("mine(void)");
+    await expect(later.source).toHaveText("int mine(void) { return 1; }");
+    await expect.poll(() => later.page.evaluate(() => Object.keys(localStorage).join())).not.toContain("unwritten");
+  });
+}
 
 test("closing the tab asks first while only an unfinished write holds the typed code", async ({ app, page }) => {
   await stall(page, "put");

@@ -95,3 +95,9 @@ pub fn within(a: &mut [u32; 4096], range: std::ops::Range<u8>) {
         a[usize::from(i) + 1] *= a[usize::from(i)];
     }
 }
+
+pub fn pair(a: &mut [u32], ends: (usize, usize)) {
+    for i in 0..ends.1 { // vectorized | trips `ends.1`
+        a[i] += 1;
+    }
+}
