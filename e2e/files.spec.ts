@@ -35,13 +35,12 @@ test("a header is edited in its own tab, linked to the graph and kept in links",
 });
 
 test("two HIP sources are compiled and linked with -fgpu-rdc", async ({ app, server, page }) => {
-  const file = (name: string, text: string) => ({ name, mimeType: "", buffer: Buffer.from(text) });
   await app.visit(server.url);
-  await page.locator("input[type=file]").setInputFiles([
-    file("twice.h", "__device__ float twice(float);"),
-    file("a.hip", '#include "twice.h"\n__global__ void k(float *x) { *x = twice(*x); }'),
-    file("b.hip", "__device__ float twice(float x) { return 2 * x; }"),
-  ]);
+  await app.openAll({
+    "twice.h": "__device__ float twice(float);",
+    "a.hip": '#include "twice.h"\n__global__ void k(float *x) { *x = twice(*x); }',
+    "b.hip": "__device__ float twice(float x) { return 2 * x; }",
+  });
   await expect(app.language).toHaveValue("hip");
   await app.flags.fill("-O1 -fgpu-rdc --offload-arch=gfx90a");
   await expect(page.getByRole("combobox", { name: "Module" })).toHaveValue("ir:gfx90a");

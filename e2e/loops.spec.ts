@@ -103,7 +103,7 @@ test("trials are cancelled and asked for again", async ({ app, page, server }) =
   const loops = new Loops(app);
   await app.visit(server.url);
   await page.route("**/compile", (route) => (route.request().postData()?.includes('"fixes ir') ? undefined : route.continue()));
-  await app.example(EXAMPLE);
+  await app.startExample(EXAMPLE);
   await expect(loops.headline).toHaveText("1 of 5 loops is vectorised.");
   await app.view.getByRole("button", { name: "Cancel" }).click();
   await expect(app.section("Fixes")).toContainText("cancelled");

@@ -91,6 +91,12 @@ export class Explorer {
   }
 
   async example(title: string | RegExp): Promise<void> {
+    await this.startExample(title);
+    await this.settled();
+  }
+
+  /** Picks an example, and does not wait for it. */
+  async startExample(title: string | RegExp): Promise<void> {
     await this.page.getByRole("button", { name: "Examples" }).click();
     await this.dialog.getByRole("button", { name: title }).click();
   }
@@ -145,6 +151,7 @@ export class Explorer {
     const chooser = this.page.waitForEvent("filechooser");
     await this.page.getByRole("button", { name: "Open…" }).click();
     await (await chooser).setFiles(files);
+    await this.settled();
   }
 
   /** Drops a file on the editor. */
@@ -158,6 +165,7 @@ export class Explorer {
       { name, base64: Buffer.from(content).toString("base64") },
     );
     await this.source.dispatchEvent("drop", { dataTransfer });
+    await this.settled();
   }
 
   /** Makes a link with the Share menu: the usual one, or the one that `way` names. */

@@ -19,12 +19,20 @@ interface Shared {
   staticSite: string;
 }
 
-/** Runs in the page. A test that does not wait for the worker then fails each time, and not now and then. */
-function delayWorker(milliseconds: number): void {
-  const post = Worker.prototype.postMessage;
+/**
+ * Runs in the page, and holds back the worker, the server and the reading of files. A test that does not wait for one
+ * of them then fails each time, and not now and then.
+ */
+function delayReplies(milliseconds: number): void {
+  const pause = () => new Promise((done) => setTimeout(done, milliseconds));
+  const [post, read, send] = [Worker.prototype.postMessage, Blob.prototype.arrayBuffer, window.fetch];
   Worker.prototype.postMessage = function (message: unknown) {
-    setTimeout(() => post.call(this, message), milliseconds);
+    void pause().then(() => post.call(this, message));
   };
+  File.prototype.arrayBuffer = function () {
+    return pause().then(() => read.call(this));
+  };
+  window.fetch = (...request) => pause().then(() => send(...request));
 }
 
 export const test = plain.extend<PerTest, Shared>({
@@ -47,7 +55,7 @@ export const test = plain.extend<PerTest, Shared>({
     { scope: "worker" },
   ],
   app: async ({ page }, use) => {
-    if (process.env.WORKER_DELAY) await page.context().addInitScript(delayWorker, Number(process.env.WORKER_DELAY));
+    if (process.env.DELAY) await page.context().addInitScript(delayReplies, Number(process.env.DELAY));
     const errors: string[] = [];
     page.on("pageerror", (error) => errors.push(error.message));
     page.on("console", (message) => {

@@ -22,7 +22,6 @@ export class Loops {
   /** Opens a file with these flags, and waits for its verdicts and fixes. */
   async show(name: string, source: string, flags: string): Promise<void> {
     await this.app.open(name, source);
-    await this.app.file(name).waitFor();
     await this.app.flags.fill(flags);
     await this.app.tab("Loops").click();
     await this.app.settled();

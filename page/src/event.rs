@@ -16,8 +16,9 @@ use cutaway_core::workspace::{File, Language, Position, Subject, View};
 
 use crate::effect::Ticket;
 use crate::protocol::Reply;
+use crate::shared::Shared;
 use crate::state::{
-    AssemblyPane, Dialog, DraftSummary, OfferedFix, Opening, Response, Switch, Way,
+    AssemblyPane, ChosenAs, Dialog, DraftSummary, OfferedFix, Opening, Response, Switch, Way,
 };
 
 pub enum Event {
@@ -36,8 +37,7 @@ pub enum Event {
     ShowDialog(Option<Dialog>),
     DeleteDraft(String),
     DownloadHeaders,
-    /// Loads a profile in place of any other, or with `None` removes that.
-    LoadProfile(Option<File>),
+    RemoveProfile,
     ShowHotFunction(HotFunction),
     /// Compiles now, with a compiler that the server has.
     Recompile,
@@ -55,6 +55,8 @@ pub enum Event {
     Responded(Ticket, Response),
     /// The worker's reply, or the reason why it crashed.
     Answered(Ticket, Result<Reply, String>),
+    /// The files of an [`Opening::Reading`], or a sentence that says why one was not read.
+    FilesRead(Shared<ChosenAs>, Result<Vec<File>, String>),
     DraftLoaded(Ticket, Option<String>),
     DraftsListed(Ticket, Vec<DraftSummary>),
     /// This tab or another has stored a lesson's progress.

@@ -2,6 +2,7 @@
 
 use cutaway_core::heat::percent;
 use cutaway_core::view::heat::{HotFunction, Ranking};
+use cutaway_page::state::ChosenAs;
 use cutaway_page::{Event, State};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -10,7 +11,7 @@ use web_sys::HtmlInputElement;
 
 use crate::page::Page;
 use crate::widgets::chip::Chip;
-use crate::widgets::reading::read_files;
+use crate::widgets::reading::open_files;
 
 /// How many functions are named. The function picker has them all.
 const LISTED: usize = 6;
@@ -24,7 +25,7 @@ pub fn HeatControls() -> impl IntoView {
     let switch = page.select(|state| state.shows_own_loops().then(|| state.heat_switch()));
     let has_profile = page.select(|state| state.profile_name().is_some());
     let press = move |_| match has_profile.get_untracked() {
-        true => page.send(Event::LoadProfile(None)),
+        true => page.send(Event::RemoveProfile),
         false => choose_profile(page),
     };
     let hint = "By the profile, or else by LLVM's estimate";
@@ -44,7 +45,7 @@ fn choose_profile(page: Page) {
     let chooser = chooser.unchecked_into::<HtmlInputElement>();
     let chosen = Closure::once_into_js(move |event: web_sys::Event| {
         if let Some(files) = event_target::<HtmlInputElement>(&event).files() {
-            read_files(page, &files, |mut files| Event::LoadProfile(files.pop()));
+            open_files(page, &files, ChosenAs::Profile);
         }
     });
     chooser.set_type("file");

@@ -1,11 +1,11 @@
 //! Files and text that are opened, dropped or pasted on the page.
 
-use cutaway_page::state::Opening;
+use cutaway_page::state::{ChosenAs, Opening};
 use leptos::ev;
 use leptos::prelude::*;
 
 use crate::page::Page;
-use crate::widgets::reading::read_files;
+use crate::widgets::reading::open_files;
 
 /// Opens a file that is dropped anywhere on the page, and IR that is pasted outside the fields.
 #[component]
@@ -28,7 +28,7 @@ pub fn DropTarget() -> impl IntoView {
         let files = event.data_transfer().and_then(|data| data.files());
         if let Some(files) = files.filter(|files| files.length() > 0) {
             event.prevent_default();
-            open_files(page, &files);
+            open_files(page, &files, ChosenAs::Anything);
         }
     });
     window_event_listener(ev::paste, move |event| {
@@ -41,9 +41,4 @@ pub fn DropTarget() -> impl IntoView {
     });
     let is_idle = move || depth.get() <= 0;
     view! { <div class="drop-target" hidden=is_idle>"Drop a source file, IR or a profile to open it"</div> }
-}
-
-/// Reads files, and opens them together.
-pub fn open_files(page: Page, list: &web_sys::FileList) {
-    read_files(page, list, |files| Opening::Files(files.into()).into());
 }

@@ -4,18 +4,18 @@ use cutaway_core::view::lowering;
 use cutaway_core::view::targets::{self, TARGETS};
 use cutaway_core::workspace::Language;
 use cutaway_page::event::Edit;
-use cutaway_page::state::Dialog;
+use cutaway_page::state::{ChosenAs, Dialog};
 use leptos::ev::Event;
 use leptos::html;
 use leptos::prelude::*;
 use web_sys::HtmlInputElement;
 
-use super::drop::open_files;
 use super::flags::Flags;
 use super::share::ShareMenu;
 use crate::page::Page;
 use crate::widgets::desk::Desk;
 use crate::widgets::menu::Select;
+use crate::widgets::reading::open_files;
 
 #[component]
 pub fn Toolbar() -> impl IntoView {
@@ -134,7 +134,7 @@ fn OpenButton() -> impl IntoView {
     let chooser = NodeRef::<html::Input>::new();
     let chosen = move |event: Event| {
         let input = event_target::<HtmlInputElement>(&event);
-        input.files().inspect(|files| open_files(page, files));
+        input.files().inspect(|files| open_files(page, files, ChosenAs::Anything));
         // So that choosing the same file again is a change.
         input.set_value("");
     };

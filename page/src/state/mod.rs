@@ -53,7 +53,7 @@ pub use self::lesson::{Check, LessonInProgress};
 pub(crate) use self::lines::LineMap;
 pub use self::loops::Mention;
 pub use self::middle::{Offer, Work};
-pub use self::opening::{Example, Opening, Paste, Visit};
+pub use self::opening::{ChosenAs, Example, Opening, Paste, Visit};
 pub(crate) use self::project::SurveyHeat;
 pub use self::project::{Destination, Project, ProjectEntry, ProjectLoop, SurveyStatus, Target};
 pub use self::resources::{Missing, Outcome, Response};

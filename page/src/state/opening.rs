@@ -20,6 +20,8 @@ pub enum Opening {
     },
     /// A copy of the draft with this key.
     Draft(String),
+    /// Files that the browser is reading. `Event::FilesRead` brings them, with a copy of this value.
+    Reading(Shared<ChosenAs>),
     /// Files that were opened or dropped together.
     Files(Shared<Vec<File>>),
     /// A text that was pasted outside the editor. It is opened if it is IR.
@@ -27,6 +29,13 @@ pub enum Opening {
     Input(Shared<Input>),
     /// A file of the project.
     Project(Destination),
+}
+
+/// What the user has chosen files as.
+pub enum ChosenAs {
+    /// Whatever their names and contents say that they are.
+    Anything,
+    Profile,
 }
 
 /// The browser's current entry.

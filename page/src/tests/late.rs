@@ -4,8 +4,8 @@ use cutaway_core::workspace::{File, Language, View};
 
 use super::{Browser, TWO, with_source};
 use crate::event::{Edit, Go};
-use crate::state::{Freshness, Opening, Response};
-use crate::{Effect, Event};
+use crate::state::{ChosenAs, Freshness, Opening, Response};
+use crate::{Effect, Event, Shared};
 
 fn is_compile(effect: &Effect) -> bool {
     matches!(effect, Effect::Send(_, request) if request.body.is_some())
@@ -39,6 +39,19 @@ fn a_module_that_is_read_after_its_workspace_was_left_is_not_shown() {
     browser.send(file("b.c", "does not compile"));
     browser.settle();
     assert_eq!((browser.function(), &browser.state.document.freshness), (None, &Freshness::Failed));
+}
+
+#[test]
+fn the_page_is_busy_while_files_are_read_and_the_later_choice_wins() {
+    let mut browser = with_source(TWO);
+    let [slow, quick] = [ChosenAs::Anything, ChosenAs::Anything].map(Shared::from);
+    browser.send(Opening::Reading(slow.clone()));
+    assert!(browser.state.is_busy());
+    browser.send(Opening::Reading(quick.clone()));
+    browser.send(Event::FilesRead(quick, Ok(vec![File::new("b.c", "later 1\n")])));
+    browser.send(Event::FilesRead(slow, Ok(vec![File::new("a.c", "earlier 1\n")])));
+    browser.settle();
+    assert_eq!(browser.function(), Some("later"));
 }
 
 #[test]

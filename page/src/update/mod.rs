@@ -64,7 +64,7 @@ fn apply(state: &mut State, event: Event) {
         }
         Event::DeleteDraft(key) => history::delete_draft(state, key),
         Event::DownloadHeaders => state.is_downloading_headers = true,
-        Event::LoadProfile(file) => heat::load(state, file),
+        Event::RemoveProfile => heat::load(state, None),
         Event::ShowHotFunction(function) => heat::show_function(state, &function),
         Event::Recompile => {
             history::begin_draft(state);
@@ -85,6 +85,7 @@ fn apply(state: &mut State, event: Event) {
 
         Event::Responded(ticket, response) => state.resources.respond(ticket, response),
         Event::Answered(ticket, reply) => replies::take(state, ticket, reply),
+        Event::FilesRead(choice, files) => opening::take_files(state, &choice, files),
         Event::DraftLoaded(ticket, draft) => {
             let draft = draft.map(Into::into).ok_or("the browser no longer has it".into());
             state.resources.drafts.finish(ticket, || draft);

@@ -8,8 +8,9 @@ use cutaway_core::workspace::{Encoding, File, Input, Language, OpenLesson, Works
 
 use super::{files, heat, history, lessons, project, visit};
 use crate::protocol::{Task, TaskResult};
+use crate::shared::Shared;
 use crate::state::{
-    Caret, Document, Example, Missing, Opening, Outcome, Provenance, State, optional,
+    Caret, ChosenAs, Document, Example, Missing, Opening, Outcome, Provenance, State, optional,
 };
 
 /// Finds out what the server can do, and which examples there are. A saved page has neither.
@@ -31,6 +32,20 @@ pub fn begin(state: &mut State, opening: Opening) {
     state.opening = Some(opening);
 }
 
+/// Files are dropped if the user has opened something else while they were read.
+pub fn take_files(state: &mut State, choice: &Shared<ChosenAs>, files: Result<Vec<File>, String>) {
+    let is_awaited =
+        |opening: &mut Opening| matches!(opening, Opening::Reading(it) if it == choice);
+    if state.opening.take_if(is_awaited).is_none() {
+        return;
+    }
+    match (files, &**choice) {
+        (Err(sentence), _) => state.complain(sentence),
+        (Ok(files), ChosenAs::Anything) => begin(state, Opening::Files(files.into())),
+        (Ok(mut files), ChosenAs::Profile) => heat::load(state, files.pop()),
+    }
+}
+
 pub fn advance(state: &mut State) {
     let Some(opening) = state.opening.take() else { return };
     let (what, outcome) = match &opening {
@@ -41,6 +56,7 @@ pub fn advance(state: &mut State) {
             ("The lesson", open_with(state, |it| lessons::step(it, lesson, *solved)))
         }
         Opening::Draft(key) => ("The draft", open_with(state, |it| copy_of_draft(it, key))),
+        Opening::Reading(_) => ("The file", Err(Missing::Pending)),
         Opening::Files(files) => {
             let files = sorted(files);
             (files.first().map_or("", |file| file.name.as_str()), open_files(state, &files))
