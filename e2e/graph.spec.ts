@@ -132,8 +132,8 @@ test("focus keeps to the selection's neighbours", async ({ graph }) => {
   await graph.showWhole(ladder(300), "ladder");
   await graph.search("join50");
   await graph.button("Focus").click();
-  await graph.button("Fit").click();
   await expect(graph.app.page.getByText(/^\d+ of 301 blocks/)).toBeVisible();
+  await graph.button("Fit").click();
   await expect(graph.minimap).toBeHidden();
 });
 

@@ -138,6 +138,7 @@ export class Explorer {
     await this.source.press("ControlOrMeta+a");
     await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
     await this.source.press("ControlOrMeta+v");
+    await this.settled();
   }
 
   /** Opens a file with the Open… button. */
