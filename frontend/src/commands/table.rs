@@ -128,7 +128,7 @@ fn graph(desk: Desk) -> Vec<Command> {
         edit_step(desk.page, "Undo an edit of the graph", Choices::undo).keys("Mod+Z"),
         edit_step(desk.page, "Redo an edit of the graph", Choices::redo).keys("Mod+Shift+Z"),
         Command::control("Find in the graph", "#graph-search").keys("/"),
-        Command::control("Graph options, and saving as SVG, PNG or DOT", "#graph-options"),
+        Command::control("Set the graph's options, or save as SVG, PNG or DOT", "#graph-options"),
         Command::local("↓ ↑", "Move through rows and along edges"),
         Command::local("← →", "Choose another edge, or the block on that side"),
         Command::local("Home End", "Go to the block's header, or its last row"),
