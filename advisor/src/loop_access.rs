@@ -9,8 +9,10 @@ pub struct LoopAccess {
     /// The pairs of groups of addresses that have to be compared at run time. Each address is
     /// given by its name.
     pub checks: Vec<[Vec<String>; 2]>,
-    /// The values that a vector loop would take to be constants, such as a stride of 1.
-    pub assumed: Vec<(String, String)>,
+    /// The strides that a vector loop would take to be 1.
+    pub unit_strides: Vec<String>,
+    /// Whether it would also assume that an index does not wrap around, or miss its bound.
+    pub assumes_no_wrap: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,11 +53,14 @@ pub fn read<'a>(lines: impl Iterator<Item = &'a str>) -> FxHashMap<String, LoopA
         let Some((_, access)) = loops.last_mut().filter(|_| !words.is_empty()) else { continue };
         match (indentation, section) {
             (..=4, _) if words.starts_with("Check ") => access.checks.push(Default::default()),
-            _ if section == "SCEV assumptions:" && words.starts_with("Equal predicate: ") => {
-                let equation = words.trim_start_matches("Equal predicate: ").split_once(" == ");
-                access.assumed.extend(equation.map(|(a, b)| (a.to_owned(), b.to_owned())));
-            }
             (..=4, _) if words.ends_with(':') => section = words,
+            (_, "SCEV assumptions:") => {
+                let equation = words.strip_prefix("Equal predicate: ");
+                match equation.and_then(|it| it.strip_suffix(" == 1")) {
+                    Some(stride) => access.unit_strides.push(stride.to_owned()),
+                    None => access.assumes_no_wrap = true,
+                }
+            }
             (6, "Dependences:") => {
                 let kind = words.trim_end_matches(':').to_owned();
                 access.dependences.push(Dependence { kind, accesses: Vec::new() });

@@ -106,12 +106,14 @@ fn why_may_alias(names: Names, store: Op, other: Op, verdict: Verdict) -> Senten
     if types.is_some_and(|it| it.contains(&CHAR)) && (is_of_char(store) || is_of_char(other)) {
         return sentence![Sentence::code("char"), " can alias anything"];
     }
+    // A container's elements go by its name, but are not in it.
+    let root = |op| Some(names.root(names.function.body().effect(op).access()?.location.pointer));
     let pointers = [store, other].map(|op| names.pointer(op));
     let unrelated = match pointers {
-        [Some(a), Some(b)] if a == b => {
+        [Some(a), Some(b)] if a == b && root(store) == root(other) => {
             return sentence!["both are in ", Sentence::code(a), ", and may be the same element"];
         }
-        [Some(a), Some(b)] => {
+        [Some(a), Some(b)] if a != b => {
             sentence![
                 "nothing says that ",
                 Sentence::code(a),

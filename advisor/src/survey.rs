@@ -82,7 +82,7 @@ impl Surveyor<'_> {
             let Some((&last, causes)) = group.split_last() else { continue };
             if last.name == "Vectorized" {
                 let (width, scalable) = loops::width(last);
-                let verdict = Verdict::Vectorized { width, scalable, checked: false };
+                let verdict = Verdict::wide(width, scalable);
                 self.add_remarked(last, verdict, summary(last));
             } else {
                 // LLVM says this first of most loops, whatever else is wrong with them.

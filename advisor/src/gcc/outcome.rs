@@ -16,6 +16,9 @@ use crate::syntax::{NodeKind, Syntax};
 /// The functions that GCC puts in the place of a loop.
 const IDIOMS: [&str; 5] = ["memset", "memcpy", "memmove", "strlen", "rawmemchr"];
 
+/// The instructions of x86 that stand for a call of one of them.
+const STRING_INSTRUCTIONS: [(&str, &str); 2] = [("rep stos", "memset"), ("rep movs", "memcpy")];
+
 struct Outcome<'a> {
     verdict: Verdict,
     headline: Sentence,
@@ -128,8 +131,9 @@ fn judge<'a>(
     }
     if did("split to 0 loops") {
         let callee = idiom(gathered, syntax, records, program);
-        let cause = sentence!["a call of ", Sentence::code(callee), " does its work"];
-        return Outcome::new(Verdict::Call(callee.into()), "Replaced", cause);
+        let name = callee.map_or("a built-in fill or copy".into(), Sentence::code);
+        let verdict = Verdict::Call(callee.unwrap_or("built-in").into());
+        return Outcome::new(verdict, "Replaced", sentence![name, " does its work"]);
     }
     let function = syntax.function_at(gathered.extent.start());
     if function.is_some_and(|function| program.ops_in(function.extent()).next().is_none()) {
@@ -152,6 +156,7 @@ fn vectorized<'a>(
         width: factor.unwrap_or(1),
         scalable: bytes.is_none(),
         checked: is_checked,
+        in_order: vectorization.reduces_in_order,
     };
     let vectors = bytes
         .map_or("vectors of the machine's length".into(), |it| format!("vectors of {it} bytes"));
@@ -219,7 +224,7 @@ fn idiom(
     syntax: &Syntax,
     records: &[Record],
     program: &Program,
-) -> &'static str {
+) -> Option<&'static str> {
     let is_inside = |record: &&Record| {
         let point = record.stack.first().and_then(|it| loops::locate(&syntax.sources, it));
         point.is_some_and(|point| gathered.extent.contains(point))
@@ -227,8 +232,8 @@ fn idiom(
     let said = records.iter().filter(|it| it.message.contains("__builtin_")).filter(is_inside);
     let code = program.ops_in(gathered.extent).map(|(function, op)| function.code().op_text(op));
     let mut texts = code.chain(said.map(|record| record.message.as_str()));
-    let named = texts.find_map(|text| IDIOMS.into_iter().find(|name| text.contains(name)));
-    named.unwrap_or("built-in")
+    let signs = IDIOMS.map(|name| (name, name)).into_iter().chain(STRING_INSTRUCTIONS);
+    texts.find_map(|text| signs.clone().find(|(sign, _)| text.contains(sign))).map(|(_, name)| name)
 }
 
 /// The symbols of the functions that hold its code, its own first.

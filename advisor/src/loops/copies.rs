@@ -237,6 +237,11 @@ impl<'a> LoopCopy<'a> {
         }
     }
 
+    /// Whether that is known of any of its exits.
+    pub fn is_counted(&self) -> bool {
+        self.ir.exits().any(|(branch, _)| self.exit_count(branch).is_some())
+    }
+
     pub fn access_analysis(&self) -> Option<&'a LoopAccess> {
         self.analyses?.accesses.get(self.ir.name())
     }

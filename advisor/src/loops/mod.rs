@@ -3,6 +3,7 @@
 //! [`copies`] ties the loops of the IR to those of the source. A loop that the vectoriser refused
 //! has [`obstacles`], and a [`search`] for an edit that removes them. Any other has an [`outcome`].
 
+mod code;
 mod copies;
 mod cost;
 mod dependences;
@@ -142,16 +143,11 @@ impl<'a> Gathered<'a> {
         };
         let outer =
             around.iter().filter(|it| it.loop_parts().is_some() && it.start() != extent.start());
-        let peeled = self.record("Peeled").and_then(|it| it.get("PeelCount")?.parse().ok());
-        let unrolled = self.record("FullyUnrolled").and_then(|it| it.get("UnrollCount"));
         let source_loop = SourceLoop {
             answer,
             last_line: sources.line(extent.end()),
             depth: outer.count() as u32,
-            trip_count: match self.copies.first() {
-                Some(_) => self.copies.iter().find_map(|it| trip_count::of(it, self.home, peeled)),
-                None => unrolled.and_then(|it| trip_count::of_unrolled(evidence, self.home, it)),
-            },
+            trip_count: self.trip_count(evidence),
             verdict,
             carried: self.carried(),
             hosts: self.hosts(evidence),
@@ -160,12 +156,28 @@ impl<'a> Gathered<'a> {
         (source_loop, search)
     }
 
+    fn trip_count(&self, evidence: &Evidence) -> Option<Sentence> {
+        let Some(first) = self.copies.first() else {
+            let copies = self.record("FullyUnrolled")?.get("UnrollCount")?;
+            return trip_count::of_unrolled(evidence, self.home, copies);
+        };
+        let peeled = self.record("Peeled").and_then(|it| it.get("PeelCount")?.parse().ok());
+        let count = |copy| trip_count::of(copy, self.home, peeled);
+        let found = self.copies.iter().find_map(count)?;
+        // One call of a library may hold several loops, as that of `a.chain(b).sum()` does.
+        let mut siblings =
+            self.copies.iter().filter(|it| it.function().symbol == first.function().symbol);
+        let is_one_loop = self.home.statement().is_some()
+            || siblings.all(|it| count(it).as_ref() == Some(&found));
+        is_one_loop.then_some(found)
+    }
+
     fn judge(&self, evidence: &'a Evidence<'a>) -> (Outcome, Fixing<'a>) {
         let vector_copy =
             self.copies.iter().find_map(|it| Some((it.record("Vectorized")?, Some(it))));
         if let Some((record, copy)) = vector_copy.or(self.record("Vectorized").map(|it| (it, None)))
         {
-            return (outcome::vectorized(record, copy), None);
+            return (outcome::vectorized(evidence, self.home.extent(), record, copy), None);
         }
         let copy = match (self.copies.first(), self.home) {
             (Some(copy), _) if copy.ir.is_innermost() => copy,
@@ -175,13 +187,19 @@ impl<'a> Gathered<'a> {
                 return (outcome::gone(evidence, home.extent(), &records), None);
             }
         };
-        let facts = Facts::of(copy, self.home, evidence.language());
+        let facts = Facts::of(evidence, copy, self.home);
         let obstacles = obstacles::find(evidence, &facts);
         let Obstacle { cause, summary, .. } = &obstacles[0];
-        let (headline, summary) = (sentence!["Not vectorised: ", cause, "."], summary.clone());
+        let (headline, mut summary) = (sentence!["Not vectorised: ", cause, "."], summary.clone());
         let mut reasons = Vec::from_iter(obstacles.into_iter().map(|obstacle| obstacle.reason));
+        if facts.has_vector_body {
+            summary = "It uses vectors within each iteration".into();
+            let reason = "Its body already uses vector instructions, for the work of one iteration. \
+                The verdict is about running several iterations at once.";
+            reasons.insert(0, reason.into());
+        }
         let remedies = remedies::find(evidence, &facts, &mut reasons);
-        let search = search::new(self.home, &facts, remedies);
+        let search = search::new(evidence, self.home, &facts, remedies);
         (Outcome { verdict: Verdict::Scalar, headline, summary, reasons }, search)
     }
 
@@ -226,8 +244,7 @@ impl<'a> Gathered<'a> {
                 None => {
                     let host = Sentence::code(short_name(&copy.function().symbol));
                     let Obstacle { cause, .. } =
-                        obstacles::find(evidence, &Facts::of(copy, self.home, evidence.language()))
-                            .remove(0);
+                        obstacles::find(evidence, &Facts::of(evidence, copy, self.home)).remove(0);
                     sentence![lead, host, ", where ", cause, "."]
                 }
             });

@@ -5,10 +5,11 @@ use cutaway_core::ir::Op;
 use cutaway_core::sentence;
 use rustc_hash::FxHashSet;
 
+use super::code::{self, Machine};
 use super::copies::{Home, LoopCopy};
 use crate::evidence::Evidence;
 use crate::names::callee_name;
-use crate::program::{Frame, IrFunction};
+use crate::program::{Frame, IrFunction, Program};
 use crate::remarks::Record;
 use crate::sources::Extent;
 use crate::syntax::Node;
@@ -47,11 +48,18 @@ pub fn width(record: &Record) -> (u32, bool) {
     (least.unwrap_or(1), factor.contains("vscale"))
 }
 
-pub fn vectorized(record: &Record, copy: Option<&LoopCopy>) -> Outcome {
+pub fn vectorized(
+    evidence: &Evidence,
+    extent: Extent,
+    record: &Record,
+    copy: Option<&LoopCopy>,
+) -> Outcome {
     let (width, scalable) = width(record);
-    let conditions = copy.map(conditions).unwrap_or_default();
+    let mut conditions = copy.map(overlap_checks).unwrap_or_default();
+    conditions.extend(assumptions(&evidence.output, extent, copy));
     let checked = copy.and_then(LoopCopy::access_analysis).is_some_and(|it| !it.checks.is_empty());
-    let verdict = Verdict::Vectorized { width, scalable, checked };
+    let in_order = code::adds_in_order(&evidence.output, extent);
+    let verdict = Verdict::Vectorized { width, scalable, checked, in_order };
     let elements =
         if scalable { format!("{width} × vscale elements") } else { format!("{width} elements") };
     let work = match record.get("InterleaveCount") {
@@ -72,11 +80,24 @@ pub fn vectorized(record: &Record, copy: Option<&LoopCopy>) -> Outcome {
             fallback
         ]);
     }
+    if in_order {
+        outcome.summary = "Its terms are still added one by one, in order".into();
+        let reason = "Another order of the additions could change the result. So the elements of \
+            each vector are added in turn, which gains little for the sum itself.";
+        outcome.reasons.push(reason.into());
+    }
+    let machine = Machine::new(&evidence.machine, evidence.compiler.flags());
+    if let Some(callee) = code::scalarised_call(&evidence.output, extent, &machine) {
+        let callee = Sentence::code(callee);
+        outcome.summary = sentence![&callee, " is still called for each element"];
+        let why = " has no vector form here, so the vector loop calls it once for each element.";
+        outcome.reasons.push(sentence![callee, why]);
+    }
     outcome
 }
 
-/// What has to hold for the vector loop to run, as clauses.
-fn conditions(copy: &LoopCopy) -> Vec<Sentence> {
+/// The memory that has to be apart for the vector loop to run, as clauses.
+fn overlap_checks(copy: &LoopCopy) -> Vec<Sentence> {
     let Some(analysis) = copy.access_analysis() else { return Vec::new() };
     let function = copy.function();
     let name = |group: &Vec<String>| {
@@ -104,13 +125,21 @@ fn conditions(copy: &LoopCopy) -> Vec<Sentence> {
     if clauses.len() > MAX_PAIRS {
         clauses = vec![format!("{} pairs of pointers are apart", clauses.len()).into()];
     }
-    for (value, constant) in &analysis.assumed {
-        let name = function.value(value).and_then(|it| copy.names.value(it));
-        clauses.push(sentence![
-            name.map_or("a stride".into(), Sentence::code),
-            " is ",
-            constant.as_str()
-        ]);
+    clauses
+}
+
+/// What else has to hold: that a stride is 1, or that the indices do what they seem to.
+fn assumptions(output: &Program, extent: Extent, copy: Option<&LoopCopy>) -> Vec<Sentence> {
+    let analysis = copy.and_then(LoopCopy::access_analysis);
+    let stride = |value: &String| {
+        let name = copy.and_then(|it| it.names.value(it.function().value(value)?));
+        sentence![name.map_or("a stride".into(), Sentence::code), " is 1"]
+    };
+    let mut clauses = Vec::from_iter(analysis.iter().flat_map(|it| &it.unit_strides).map(stride));
+    if analysis.is_some_and(|it| it.assumes_no_wrap)
+        || (clauses.is_empty() && code::checks_assumptions(output, extent))
+    {
+        clauses.push("no index wraps around or steps over its bound".into());
     }
     clauses
 }
@@ -184,8 +213,8 @@ pub fn gone(evidence: &Evidence, statement: Extent, records: &[&Record]) -> Outc
             has merged it into the loop around it.";
         Outcome::new(Verdict::Removed, "No loop is left.", "No loop is left", reason)
     } else if is_compiled || !records.is_empty() {
-        let reason =
-            "It is never reached, it has no effect, or its result was known while compiling.";
+        let reason = "It is never reached, it has no effect, its result was known while compiling, \
+            or all of its work is done once, outside it.";
         Outcome::new(Verdict::Removed, "Removed.", "Nothing is left of it", reason)
     } else {
         let reason =

@@ -8,10 +8,12 @@ use cutaway_core::sentence;
 use cutaway_core::workspace::Language;
 use rustc_hash::FxHashSet;
 
+use super::code::{self, Machine};
 use super::copies::{self, Home, VECTORISER, is_verdict};
 use super::obstacles::{Facts, Test, complaint};
 use super::outcome;
 use super::remedies::Remedy;
+use crate::evidence::Evidence;
 use crate::program::Frame;
 use crate::remarks::Record;
 use crate::sources::{Extent, Point};
@@ -25,6 +27,8 @@ struct LoopSearch {
     is_named: bool,
     /// The symbol of the function whose copy was explained.
     host: String,
+    /// The user's own.
+    flags: Vec<String>,
     remedies: Vec<Remedy>,
     /// The edits so far that each removed an obstacle, and the tests that fail with them.
     base: Option<Candidate>,
@@ -33,7 +37,12 @@ struct LoopSearch {
     proposed: Vec<(Candidate, usize)>,
 }
 
-pub fn new<'a>(home: Home, facts: &Facts, remedies: Vec<Remedy>) -> Option<Box<dyn Search + 'a>> {
+pub fn new<'a>(
+    evidence: &Evidence,
+    home: Home,
+    facts: &Facts,
+    remedies: Vec<Remedy>,
+) -> Option<Box<dyn Search + 'a>> {
     let (copy, failed) = (facts.copy, facts.failed());
     let start = Frame::all(copies::start(copy.ir), &copy.names.syntax.sources).first().copied();
     // rustc records no start. LLVM takes the place of a branch for it, which a trial can change.
@@ -44,6 +53,7 @@ pub fn new<'a>(home: Home, facts: &Facts, remedies: Vec<Remedy>) -> Option<Box<d
         is_statement: home.statement().is_some(),
         is_named,
         host: copy.function().symbol.clone(),
+        flags: evidence.compiler.flags().to_vec(),
         remedies,
         base: None,
         failed,
@@ -161,12 +171,17 @@ impl Search for LoopSearch {
         if is_vectorized {
             let verdict = vectorized.map(|record| {
                 let (width, scalable) = outcome::width(record);
-                format!(", {}", Verdict::Vectorized { width, scalable, checked: false }.label())
+                format!(", {}", Verdict::wide(width, scalable).label())
             });
-            return Ok(format!(
-                "vectorised{}",
-                verdict.filter(|_| self.is_named).unwrap_or_default()
-            ));
+            let verdict = verdict.filter(|_| self.is_named).unwrap_or_default();
+            let machine = Machine::new(&trial.output_text, &self.flags);
+            let extent = trial.moved_extent(self.extent);
+            return Ok(match code::scalarised_call(trial.output(), extent, &machine) {
+                Some(callee) => {
+                    format!("vectorised{verdict}, but {callee} is called for each element")
+                }
+                None => format!("vectorised{verdict}"),
+            });
         }
         // The remarks of a loop that has no name may be those of its neighbours.
         if (records.is_empty() || !self.is_named) && !self.is_left(trial) {

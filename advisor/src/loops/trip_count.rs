@@ -31,6 +31,7 @@ pub fn of(copy: &LoopCopy, home: Home, peeled: Option<u32>) -> Option<Sentence> 
     let back_edges = back_edges.divided_out().unwrap_or_else(|| back_edges.clone());
     let count = more.and_then(|more| with_counters(copy, &back_edges).plus(1, &more));
     let count = count.filter(|count| !is_in_bytes(copy, count, false));
+    let count = count.and_then(|count| wrapped(copy, home, branch, count));
     let range = home.statement().and_then(|it| it.loop_parts()?.range).map(|it| it.bare());
     let words = match (count, range) {
         (Some(Scev::Constant(count)), _) => count.to_string().into(),
@@ -80,6 +81,27 @@ fn is_midway(copy: &LoopCopy, home: Home, branch: Op) -> bool {
         |it: Node| frames.iter().any(|frame| it.extent().contains(frame.point)) && has_way_out(it);
     let is_last = |place| body.child(place + 1).is_none() && copy.ir.is_latch(branch);
     body.children().position(is_there).is_some_and(|place| place > 0 && !is_last(place))
+}
+
+/// A count in the bits of a counter that may wrap around, which the source would widen to an `int`.
+fn wrapped(copy: &LoopCopy, home: Home, branch: Op, count: Scev) -> Option<Scev> {
+    let function = copy.function();
+    let compared = function.ir().operands(branch).next().map(|it| function.body().origin(it));
+    let Some(&Origin::Compare(_, counter, _)) = compared else { return Some(count) };
+    let (Shape::Integer(bits @ ..32), Scev::Operation(..)) =
+        (function.code().meaning.shapes[counter], &count)
+    else {
+        return Some(count);
+    };
+    let statement = home.statement()?;
+    let condition = statement.loop_parts()?.condition.map(|it| it.bare().name());
+    match statement.kind() {
+        _ if matches!(condition, Some("<" | "<=" | ">" | ">=")) => Some(count),
+        NodeKind::ForEach => Some(count),
+        NodeKind::For | NodeKind::While if condition.is_some() => Some(count.masked(bits)),
+        // With no test before it, it may go once round all of its values.
+        _ => None,
+    }
 }
 
 /// Whether a formula divides addresses. In the source, their difference would be in elements.
@@ -172,9 +194,14 @@ fn is_current(copy: &LoopCopy, home: Home, value: Value, name: &str) -> bool {
         extent.contains(node.start()) && !initialiser.is_some_and(|it| it.contains(node))
     };
     let nodes = syntax.function_at(extent.start()).into_iter().flat_map(Node::descendants);
+    let name = name.strip_suffix(".len()").unwrap_or(name);
+    // A Rust declaration has a pattern for its name.
+    let declares = |node: Node| {
+        node.name().split(|it: char| !it.is_alphanumeric() && it != '_').any(|word| word == name)
+    };
     let settings = nodes.filter(|&node| match node.kind() {
-        NodeKind::Parameter => node.name() == name,
-        NodeKind::Variable => node.name() == name && node.child(0).is_some(),
+        NodeKind::Parameter => declares(node),
+        NodeKind::Variable => declares(node) && node.child(0).is_some(),
         _ => node.target().is_some_and(|it| it.one_line() == name) && !is_in_loop(node),
     });
     let settings = Vec::from_iter(settings);

@@ -149,7 +149,11 @@ pub fn restrict(parameters: &[Node], others: &[Node]) -> Option<Candidate> {
         }
     }
     let names = Sentence::list(parameters.iter().map(|it| Sentence::code(it.name())));
-    let is_other = |it: &&Node| parameters.iter().all(|own| own.identity() != it.identity());
+    // The names in an inlined function mean nothing here.
+    let is_other = |it: &&Node| {
+        it.function() == first.parent()
+            && parameters.iter().all(|own| own.identity() != it.identity())
+    };
     let others = Vec::from_iter(
         others.iter().filter(is_other).take(3).map(|it| Sentence::code(it.one_line())),
     );

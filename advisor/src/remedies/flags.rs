@@ -18,19 +18,13 @@ fn adding(flags: &[&str], promise: impl Into<Sentence>) -> Candidate {
 
 /// Turns the vectoriser on, or lets the code grow.
 pub fn optimise(evidence: &Evidence) -> Vec<Vec<Candidate>> {
-    let flags = evidence.compiler.flags();
     let promise = "The flag needs no promise, but the code may be larger.";
-    let level = flags.iter().rfind(|flag| flag.starts_with("-O")).map(String::as_str);
-    let wanted = match (evidence.language(), level) {
-        _ if flags.iter().any(|flag| flag == "-fno-vectorize") => "-fvectorize",
-        (_, Some("-O" | "-O2" | "-O3")) if evidence.language() == Language::Rust => {
-            return Vec::new();
-        }
-        (Language::Rust, _) if flags.iter().any(|flag| flag.ends_with("opt-level=3")) => {
-            return Vec::new();
-        }
+    let is_off = evidence.compiler.flags().iter().any(|flag| flag == "-fno-vectorize");
+    let wanted = match (evidence.language(), evidence.optimisation_level()) {
+        _ if is_off => "-fvectorize",
+        (_, "3") => return Vec::new(),
         (Language::Rust, _) => "-Copt-level=3",
-        (_, Some("-O2" | "-O3" | "-Ofast")) => return Vec::new(),
+        (_, "2" | "fast") => return Vec::new(),
         _ => "-O2",
     };
     vec![vec![adding(&[wanted], promise)]]

@@ -173,7 +173,9 @@ fn the_verdicts_agree_with_gccs_notes_and_with_its_assembly() {
                     assert!(code.unwrap().concat().contains(register), "{context}");
                 }
                 Verdict::Call(callee) => {
-                    assert!(code.unwrap().concat().contains(callee), "{context}")
+                    let in_place = if callee == "memset" { "rep stos" } else { "rep movs" };
+                    let code = code.unwrap().concat();
+                    assert!(code.contains(callee) || code.contains(in_place), "{context}")
                 }
                 _ => assert!(!jumps_back(&code.unwrap()), "{context}"),
             }

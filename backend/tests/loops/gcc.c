@@ -68,6 +68,16 @@ void clear(int *values, int n) {
     values[i] = 0;
 }
 
+void wipe(int *values) {
+  for (int i = 0; i < 4096; i++) // memset: does its work
+    values[i] = 0;
+}
+
+void move(int *restrict to, const int *restrict from) {
+  for (int i = 0; i < 4096; i++) // memcpy: does its work
+    to[i] = from[i];
+}
+
 int three(const int *values) {
   int mix = 0;
   for (int i = 0; i < 3; i++) // unrolled: written out

@@ -101,3 +101,33 @@ pub fn pair(a: &mut [u32], ends: (usize, usize)) {
         a[i] += 1;
     }
 }
+
+pub fn reverse(a: &mut [u32]) {
+    let (left, right) = a.split_at_mut(a.len() / 2);
+    for (x, y) in left.iter_mut().zip(right.iter_mut().rev()) { // scalar | Two accesses of
+        std::mem::swap(x, y);
+    }
+}
+
+pub fn two_slices(a: &[u32], b: &[u32]) -> u32 {
+    let mut sum = 0;
+    for x in a.iter().chain(b) { // scalar | The iterator of `a.iter().chain(b)` works out
+        sum += x;
+    }
+    sum
+}
+
+pub fn grid(cells: &mut Vec<Vec<i32>>, by: &[i32], height: usize, width: usize) {
+    for y in 0..height { // outer
+        for x in 0..width { // scalar | a bounds check may stop it early | nothing says that the two
+            cells[y][x] += by[x];
+        }
+    }
+}
+
+pub fn shadowed(a: &mut [u32]) {
+    let a = &mut a[4..];
+    for i in 0..a.len() { // vectorized | trips `a.len()`
+        a[i] += 8;
+    }
+}

@@ -139,6 +139,9 @@ pub enum Verdict {
         scalable: bool,
         /// Whether a check at run time, that some memory does not overlap, chooses it.
         checked: bool,
+        /// Whether the terms of a sum of floats are still added one by one.
+        #[serde(default)]
+        in_order: bool,
     },
     /// Its iterations were written out, and no loop is left.
     Unrolled,
@@ -157,6 +160,11 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Vectorised, with no check and no sum that keeps its order.
+    pub const fn wide(width: u32, scalable: bool) -> Self {
+        Self::Vectorized { width, scalable, checked: false, in_order: false }
+    }
+
     /// Whether it is [`Self::Vectorized`].
     pub fn is_vectorized(&self) -> bool {
         matches!(self, Self::Vectorized { .. })

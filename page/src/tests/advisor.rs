@@ -65,7 +65,7 @@ impl Line<'_> {
 pub fn report(input: &Input) -> String {
     let mut report = Report::default();
     for line in lines(input) {
-        let vectorized = Verdict::Vectorized { width: 2, scalable: false, checked: false };
+        let vectorized = Verdict::wide(2, false);
         report.loops.push(SourceLoop {
             answer: line.answer(Question::Loop, "br"),
             last_line: line.start.line,

@@ -20,6 +20,9 @@ pub fn speed(facts: &Facts) -> Obstacle {
     let divides = |op| ["sdiv", "udiv", "srem", "urem"].contains(&copy.function().ir().op_name(op));
     let division = copy.ir.ops().any(divides).then(|| "it divides integers".into());
     let mut slow = Vec::from_iter(copy.accesses().filter_map(|(op, at)| scattered(copy, op, at)));
+    if copy.ir.ops().any(|op| copy.function().code().op_text(op).contains("x86_fp80")) {
+        slow = vec![sentence!["no vector instruction takes a ", Sentence::code("long double")]];
+    }
     slow.dedup();
     slow.truncate(2);
     slow.extend(division);

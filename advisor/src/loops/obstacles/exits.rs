@@ -12,6 +12,7 @@ use crate::syntax::{Node, NodeKind};
 
 const UNKNOWN: &str = "its number of iterations is not known";
 const EARLY: &str = "it may stop early";
+const CHECKED: &str = "a bounds check may stop it early";
 
 pub fn find(facts: &Facts) -> Vec<Obstacle> {
     let copy = facts.copy;
@@ -43,8 +44,11 @@ pub fn find(facts: &Facts) -> Vec<Obstacle> {
 /// Rust's `a..=b`, where it is what hides the counter from LLVM.
 pub fn inclusive_range(facts: &Facts) -> Option<Obstacle> {
     let (copy, range) = (facts.copy, facts.statement?.loop_parts()?.range?.bare());
-    let is_counted = copy.ir.exits().any(|(branch, _)| copy.exit_count(branch).is_some());
-    if range.class() != "Range" || range.name() != "..=" || copy.counts().is_none() || is_counted {
+    if range.class() != "Range"
+        || range.name() != "..="
+        || copy.counts().is_none()
+        || copy.is_counted()
+    {
         return None;
     }
     let reason = sentence![
@@ -69,9 +73,12 @@ fn explain(facts: &Facts, branch: Op, to: Block, has_count: bool) -> Obstacle {
     let inputs = tested.map(|value| copy.inputs(value)).unwrap_or_default();
     let reloads = Vec::from_iter(facts.reloads.iter().filter(|it| inputs.contains(&it.load)));
     if let Some(reload) = reloads.first().filter(|_| reloads.len() == inputs.len()) {
-        let reason =
-            sentence![reload.explain(copy.names), " So the number of iterations is not known."];
-        return Obstacle::new(UNKNOWN, reload.summary(copy.names), reason);
+        let (cause, outcome) = match is_failure(function, to) {
+            true => (CHECKED, " So a bounds check stays in the loop, and may end it."),
+            false => (UNKNOWN, " So the number of iterations is not known."),
+        };
+        let reason = sentence![reload.explain(copy.names), outcome];
+        return Obstacle::new(cause, reload.summary(copy.names), reason);
     }
     let varying = inputs.iter().copied().find(|&op| reloads.iter().all(|it| it.load != op));
     let cause = varying.map(|op| depends_on(copy, op));
@@ -82,11 +89,7 @@ fn explain(facts: &Facts, branch: Op, to: Block, has_count: bool) -> Obstacle {
             .map_or("A bounds check".into(), |it| sentence!["The bounds check of ", it.quoted()]);
         let when = cause.map(|cause| sentence![", since it ", cause]).unwrap_or_default();
         let reason = sentence![&check, " may end the loop in any iteration", when, "."];
-        return Obstacle::new(
-            "a bounds check may stop it early",
-            sentence![check, " may fail"],
-            reason,
-        );
+        return Obstacle::new(CHECKED, sentence![check, " may fail"], reason);
     }
     if panics(function, to) {
         let around = point.map(|at| copy.names.syntax.around(at)).unwrap_or_default();
@@ -101,7 +104,8 @@ fn explain(facts: &Facts, branch: Op, to: Block, has_count: bool) -> Obstacle {
     let parts = facts.statement.and_then(Node::loop_parts).filter(|_| copy.ir.is_latch(branch));
     let own = parts.as_ref().and_then(|it| it.condition);
     let condition = point.and_then(|at| copy.names.syntax.condition_at(at)).or(own);
-    let range = parts.and_then(|it| it.range).map(|it| sentence!["the iterator of ", it.quoted()]);
+    let range = parts.and_then(|it| it.range).or(facts.iterator_of(branch));
+    let range = range.map(|it| sentence!["the iterator of ", it.quoted()]);
     let written = condition.map(|it| it.whole_macro()).filter(|it| it.text() != ":");
     let subject = written.map(Node::quoted).or(range).unwrap_or_else(|| "a test".into());
     let Some(cause) = cause else {
@@ -145,8 +149,10 @@ fn depends_on(copy: &LoopCopy, input: Op) -> Sentence {
         }
         _ => {
             let name = function.ir().result(input).and_then(|it| copy.names.variable(it));
-            let name = name.map_or("a value".into(), Sentence::code);
-            sentence!["depends on ", name, ", and that does not change by a fixed step"]
+            name.map_or("does not advance by a fixed step".into(), |name| {
+                let ending = ", and that does not change by a fixed step";
+                sentence!["depends on ", Sentence::code(name), ending]
+            })
         }
     }
 }

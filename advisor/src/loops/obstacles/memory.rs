@@ -16,6 +16,7 @@ use crate::loops::dependences::Dependence;
 const MAX_ACCESSES: usize = 64;
 
 const MAY_OVERLAP: &str = "its accesses may overlap";
+const SAME_ELEMENT: &str = "two iterations may touch the same element";
 
 /// Two accesses through different pointers that nothing tells apart. The first is a store.
 pub fn conflicts(copy: &LoopCopy) -> Vec<[Op; 2]> {
@@ -84,7 +85,10 @@ pub fn unbounded(facts: &Facts) -> Vec<Obstacle> {
         Some(Obstacle::new(MAY_OVERLAP, sentence![this, " may meet ", rival].capitalized(), reason))
     };
     let candidates = copy.accesses().filter(|&(_, address)| is_unbounded(copy, address));
-    let mut found = Vec::from_iter(candidates.take(MAX_ACCESSES).filter_map(explain).take(2));
+    let candidates = Vec::from_iter(candidates.take(MAX_ACCESSES));
+    // The analysis stops before it sees this, but it outlasts every promise.
+    let mut found = Vec::from_iter(candidates.iter().find_map(|&(op, _)| histogram(copy, op)));
+    found.extend(candidates.into_iter().filter_map(explain).take(2));
     if copy.record("CantReorderMemOps").is_some() {
         let reason = "So many pointers may overlap that checking them all before the loop would \
             cost more than LLVM allows.";
@@ -160,38 +164,60 @@ fn at_unknown_distance(copy: &LoopCopy, listed: &loop_access::Dependence) -> Opt
     let &(store, target) = pair.iter().find(|&&(op, _)| copy.writes(op))?;
     let &(other, address) = pair.iter().find(|&&(op, _)| op != store)?;
     let [written, read] = [store, other].map(|op| copy.names.access(op));
-    let cause = "two iterations may touch the same element";
-    if written == read {
-        let input =
-            copy.inputs(target).into_iter().find(|&op| copy.function().code().phi(op).is_none());
-        let index = input.map(|op| sentence![", since it depends on ", copy.names.access(op)]);
-        let reason = sentence![
-            &written,
-            " may be the same element in two iterations",
-            index.unwrap_or_default(),
-            ". A vector loop would lose one of the two updates, so no promise about pointers helps.",
-        ];
-        return Some(Obstacle::new(
-            cause,
-            sentence![written, " may be hit twice"].capitalized(),
-            reason.capitalized(),
-        ));
+    if target == address {
+        // Where only the array's own address is read again, that is the obstacle.
+        let is_reloaded = copy.ir.definition(copy.names.root(target)).is_some();
+        return (!is_reloaded || key(copy, target).is_some())
+            .then(|| hit_twice(copy, store, target));
     }
     let why = match [target, address].map(|it| copy.affine(it).map(|(_, step)| step)) {
         [Some(a), Some(b)] if a == b => "how far apart they are is not known",
         [Some(_), Some(_)] => "they move by different steps",
         _ => "they do not both move by a fixed step",
     };
+    // Both may be inside one call, such as that of `swap`.
+    let (both, summary) = match written == read {
+        true => (
+            sentence!["Two accesses of ", &written],
+            sentence!["Two accesses of ", written, " may meet"],
+        ),
+        false => (
+            sentence!["The store to ", &written, " and ", &read],
+            sentence![written, " may meet ", read].capitalized(),
+        ),
+    };
+    let ending = ". So as far as LLVM knows, one iteration may change what another reads.";
+    let reason = sentence![both, " are in the same array, and ", why, ending];
+    Some(Obstacle::new(SAME_ELEMENT, summary, reason))
+}
+
+/// A store that updates an element whose index is read from memory, as in `bins[keys[i]]++`.
+fn histogram(copy: &LoopCopy, store: Op) -> Option<Obstacle> {
+    let (_, target) = copy.accesses().find(|&(op, _)| op == store)?;
+    let is_update =
+        copy.accesses().any(|(op, address)| address == target && feeds(copy, op, store));
+    (is_update && key(copy, target).is_some()).then(|| hit_twice(copy, store, target))
+}
+
+/// A load that an address is computed from, and that reads another element in each iteration.
+fn key(copy: &LoopCopy, address: Value) -> Option<Op> {
+    let inputs = copy.inputs(address);
+    let mut accesses = copy.accesses().filter(|(op, _)| inputs.contains(op));
+    accesses.find(|&(_, from)| copy.affine(from).is_some()).map(|(op, _)| op)
+}
+
+fn hit_twice(copy: &LoopCopy, store: Op, target: Value) -> Obstacle {
+    let written = copy.names.access(store);
+    let index =
+        key(copy, target).map(|op| sentence![", since it depends on ", copy.names.access(op)]);
     let reason = sentence![
-        "The store to ",
         &written,
-        " and ",
-        &read,
-        " are in the same array, and ",
-        why,
-        ". So one iteration may change what another reads.",
+        " may be the same element in two iterations",
+        index.unwrap_or_default(),
+        ". A vector loop would lose one of the two updates, so no promise about pointers helps.",
     ];
-    Some(Obstacle::new(cause, sentence![written, " may meet ", read].capitalized(), reason))
+    let summary = sentence![written, " may be hit twice"].capitalized();
+    Obstacle::new(SAME_ELEMENT, summary, reason.capitalized())
 }
 
 /// A store to an address that stays, which LICM could not keep in a register.

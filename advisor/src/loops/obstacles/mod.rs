@@ -10,11 +10,13 @@ mod operations;
 pub mod recurrences;
 
 use cutaway_core::advice::Sentence;
+use cutaway_core::ir::Op;
 use cutaway_core::sentence;
 use cutaway_core::workspace::Language;
 
 pub use self::memory::{conflicts, is_unbounded};
 pub use self::operations::{is_repeated, sets_errno};
+use super::code;
 use super::copies::{Home, LoopCopy};
 use super::dependences::{self, Dependence};
 use crate::evidence::Evidence;
@@ -40,6 +42,8 @@ pub struct Facts<'a> {
     pub reloads: Vec<Reload>,
     pub dependences: Vec<Dependence>,
     pub language: Language,
+    /// Whether the output computes with vectors within one iteration.
+    pub has_vector_body: bool,
 }
 
 /// The vectoriser's tests, the most basic first.
@@ -107,9 +111,22 @@ impl Test {
 }
 
 impl<'a> Facts<'a> {
-    pub fn of(copy: &'a LoopCopy<'a>, home: Home<'a>, language: Language) -> Self {
-        let (reloads, dependences) = (reloads::find(copy.ir), dependences::find(copy));
-        Self { copy, statement: home.statement(), reloads, dependences, language }
+    pub fn of(evidence: &Evidence, copy: &'a LoopCopy<'a>, home: Home<'a>) -> Self {
+        Self {
+            copy,
+            statement: home.statement(),
+            reloads: reloads::find(copy.ir),
+            dependences: dependences::find(copy),
+            language: evidence.language(),
+            has_vector_body: code::has_vector_body(&evidence.output, home.extent()),
+        }
+    }
+
+    /// What a `for` goes over, if this operation is a part of its iterator and not of its body.
+    fn iterator_of(&self, op: Op) -> Option<Node<'a>> {
+        let parts = self.statement?.loop_parts()?;
+        let mut frames = self.copy.function().frames(op).iter();
+        parts.range.filter(|_| !frames.any(|frame| parts.body.extent().contains(frame.point)))
     }
 
     /// The tests that the copy has failed, the most basic first. There is at least one.
@@ -134,9 +151,14 @@ impl Obstacle {
     }
 }
 
-/// What ends the reason for a true recurrence. In a nest, another order of the loops may help.
+/// What ends the reason for a true recurrence. In a nest, another order of the loops may help. A
+/// loop without a counter may be one instruction on another processor, as one that counts bits is.
 fn no_way_round(copy: &LoopCopy) -> &'static str {
-    if copy.ir.parent().is_none() { " Only another algorithm changes this." } else { "" }
+    if copy.ir.parent().is_none() && copy.is_counted() {
+        " Only another algorithm changes this."
+    } else {
+        ""
+    }
 }
 
 /// What a remark says is wrong, without the general advice that follows it.

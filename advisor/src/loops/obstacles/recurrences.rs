@@ -32,6 +32,8 @@ pub enum RecurrenceKind {
     FloatProduct,
     /// The least or the greatest of some floats, found by comparing.
     FloatExtreme,
+    /// A sum or a product that is computed in a wider type of float, and rounded each time.
+    Rounded,
     /// It would be a reduction, but this operation of the loop reads it too.
     Running(Op),
     /// The next value is read from memory.
@@ -98,6 +100,7 @@ fn classify(copy: &LoopCopy, phi: Op, cycle: &[Op]) -> RecurrenceKind {
         }
         ["fadd"] => RecurrenceKind::FloatSum,
         ["fmul"] => RecurrenceKind::FloatProduct,
+        ["fadd" | "fmul", "fpext", "fptrunc"] => return RecurrenceKind::Rounded,
         ["fcmp"] => RecurrenceKind::FloatExtreme,
         []
         | ["add" | "mul" | "and" | "or" | "xor" | "smin" | "smax" | "umin" | "umax"]
@@ -121,12 +124,19 @@ fn is_addend(copy: &LoopCopy, call: Op, is_carried: impl Fn(Value) -> bool) -> b
     arguments.is_some_and(|all| all.iter().map(|it| is_carried(it.value)).eq([false, false, true]))
 }
 
+/// Whether an assignment makes no use of what its target held.
+fn is_overwrite(assignment: Node) -> bool {
+    let is_target = |node: Node| assignment.target().is_some_and(|it| it.is_same_as(node));
+    assignment.name() == "="
+        && assignment.child(1).is_some_and(|it| !it.descendants().any(is_target))
+}
+
 impl Recurrence {
-    /// The assignment that gives the next value.
+    /// The assignment that gives the next value. Of several, it is one that reads the last.
     pub fn update<'a>(&self, copy: &LoopCopy<'a>) -> Option<Node<'a>> {
         let steps = self.cycle.iter().rev().filter(|&&op| op != self.phi);
-        let mut points = steps.filter_map(|&op| copy.function().frame(op)).map(|it| it.point);
-        points.find_map(|point| {
+        let points = steps.filter_map(|&op| copy.function().frame(op)).map(|it| it.point);
+        let updates = points.filter_map(|point| {
             let around = copy.names.syntax.around(point);
             let assignment = around.iter().copied().rfind(|node| node.target().is_some());
             if let Some(assignment) = assignment.filter(|it| it.is_inside_macro()) {
@@ -141,7 +151,8 @@ impl Recurrence {
                 .copied()
                 .rfind(is_update)
                 .or_else(|| branch?.descendants().find(is_update))
-        })
+        });
+        updates.min_by_key(|&update| is_overwrite(update))
     }
 
     fn variable(&self, copy: &LoopCopy) -> Option<String> {
@@ -171,6 +182,12 @@ pub fn unrecognised(facts: &Facts) -> Vec<Obstacle> {
         if let Some(&dependence) = facts.dependences.iter().find(|it| it.later == recurrence.phi) {
             return Some(memory::at_distance(copy, dependence, ""));
         }
+        let iterators = recurrence.cycle.iter().map(|&op| facts.iterator_of(op));
+        if let Some(range) = iterators.reduce(Option::and).flatten()
+            && recurrence.kind == RecurrenceKind::Other
+        {
+            return Some(irregular_iterator(range));
+        }
         let name = recurrence.name(copy);
         let update =
             recurrence.update(copy).map(|it| sentence![" in ", it.quoted()]).unwrap_or_default();
@@ -191,6 +208,13 @@ pub fn unrecognised(facts: &Facts) -> Vec<Obstacle> {
                 update,
                 ", at a place that depends on \
                  the last. So the loads have to run in turn.",
+            ],
+            RecurrenceKind::Rounded => sentence![
+                &name,
+                " is converted to a wider type and rounded again",
+                update,
+                ". Only a sum or a product that is computed in the variable's own type can be \
+                 split among a vector's elements.",
             ],
             RecurrenceKind::Other => sentence![
                 &name,
@@ -213,6 +237,12 @@ pub fn unrecognised(facts: &Facts) -> Vec<Obstacle> {
         found.extend(forwarded.map(|&dependence| memory::at_distance(copy, dependence, "")));
     }
     found
+}
+
+fn irregular_iterator(range: Node) -> Obstacle {
+    let subject = sentence!["The iterator of ", range.quoted()];
+    let reason = sentence![&subject, " works out each of its states from the last."];
+    Obstacle::new(NEEDS_THE_LAST, sentence![subject, " has no fixed step"], reason)
 }
 
 fn reading(copy: &LoopCopy, reader: Op) -> Sentence {
@@ -258,7 +288,7 @@ pub fn ordered(facts: &Facts) -> Vec<Obstacle> {
             " must keep their order"
         ];
         let advice = match facts.language {
-            Language::Rust => format!(
+            Language::Rust if !facts.has_vector_body => format!(
                 " Rust has no flag that allows it. Keep several partial {parts} yourself, with one for each element of a chunk."
             ),
             _ => String::new(),

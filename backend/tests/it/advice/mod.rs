@@ -9,6 +9,7 @@ mod native;
 mod remarks;
 mod scenarios;
 mod served;
+mod vector_code;
 
 use std::path::Path;
 

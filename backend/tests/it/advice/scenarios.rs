@@ -14,7 +14,8 @@ use super::{Listed, loops};
 use crate::support::finish;
 
 const FLAGS: [&str; 2] = ["-O3", "-march=x86-64-v3"];
-const CLANGS: [&str; 5] = ["aliasing.c", "order.c", "nests.c", "fates.c", "classes.cpp"];
+const CLANGS: [&str; 6] =
+    ["aliasing.c", "order.c", "nests.c", "fates.c", "classes.cpp", "reasons.cpp"];
 
 fn scenario(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/loops").join(name)
@@ -139,6 +140,11 @@ fn members_containers_and_templates() {
 }
 
 #[test]
+fn loops_that_invite_a_wrong_reason() {
+    check_as_written("reasons.cpp");
+}
+
+#[test]
 fn a_file_from_windows_gets_the_same_fixes_in_its_own_style() {
     let source = fs::read_to_string(scenario("aliasing.c")).unwrap();
     check(
@@ -236,6 +242,18 @@ fn a_librarys_loop_is_offered_the_level_that_vectorises_it() {
             assert!(found.fixes.iter().any(|it| it.flags == ["-O2"]), "{level}: {found:#?}");
         }
     }
+}
+
+#[test]
+fn a_call_of_a_library_has_no_count_in_names_that_would_mislead() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("sums.rs");
+    let source = "pub fn two(a: &[u32], b: &[u32]) -> u32 { a.iter().chain(b).sum() }
+        pub fn swapped(a: &[u64], b: &[u64]) -> u64 { let (a, b) = (b, a); a.iter().sum::<u64>() + b[0] }";
+    fs::write(&file, source).unwrap();
+    let listed = loops(&file, &["--no-fixes"], &["-O"]);
+    let counts = Vec::from_iter(listed.iter().map(|it| it.trip_count.as_deref()));
+    assert_eq!(counts, [None, Some("known when it starts")]);
 }
 
 #[test]

@@ -70,7 +70,10 @@ fn a_loop_is_called_checked_just_where_the_output_has_a_check() {
         let checked = ir(&server, &input).contains("vector.memcheck");
         assert_eq!(checked, !pointer.contains("restrict"));
         let verdict = report(&server, &input).loops.remove(0).verdict;
-        assert_eq!(verdict, Verdict::Vectorized { width: 4, scalable: false, checked });
+        assert_eq!(
+            verdict,
+            Verdict::Vectorized { width: 4, scalable: false, checked, in_order: false }
+        );
     }
 }
 

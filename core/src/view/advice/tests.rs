@@ -7,7 +7,7 @@ use crate::passes::diff::Line;
 use crate::text::Span;
 use crate::workspace::{File, Input, Language, Position, Question, Subject};
 
-const VECTORIZED: Verdict = Verdict::Vectorized { width: 4, scalable: false, checked: false };
+const VECTORIZED: Verdict = Verdict::wide(4, false);
 
 fn place(line: u32, column: u32) -> Position {
     Position { file: "a.c".into(), line, column }

@@ -20,11 +20,16 @@ pub(super) fn differences(
         let (side, first) = (0..2).find_map(|side| Some((side, pair[side]?)))?;
         let name = prose!["the loop at ", alignment.line(side, first.answer.subject.position()?)];
         let sentence = match pair {
-            // GCC's records do not tell a formula from any other removal.
-            [Some(a), Some(b)] if coverage == Coverage::Loops && is_gone(a) && is_gone(b) => {
+            [Some(a), Some(b)] if coverage == Coverage::Loops && look_alike_to_gcc(a, b) => {
                 return None;
             }
-            [Some(a), Some(b)] => contrast(name, [a, b], sides.map(|it| it.report))?,
+            [Some(a), Some(b)] if [&a.verdict, &b.verdict].contains(&&Verdict::NotCompiled) => {
+                return None;
+            }
+            [Some(a), Some(b)] => {
+                let contrast = contrast(name.clone(), [a, b], sides.map(|it| it.report));
+                with_order(contrast, name, [a, b])?
+            }
             _ => alone(name, side, &first.verdict)?,
         };
         let hosts = |side: usize| {
@@ -35,8 +40,22 @@ pub(super) fn differences(
     pairs(sides, alignment).into_iter().filter_map(difference).collect()
 }
 
-fn is_gone(source_loop: &SourceLoop) -> bool {
-    matches!(source_loop.verdict, Verdict::Formula | Verdict::Removed)
+/// GCC's records do not tell a formula from any other removal, nor name the function that it calls.
+fn look_alike_to_gcc(a: &SourceLoop, b: &SourceLoop) -> bool {
+    use Verdict::{Call, Formula, Removed};
+    matches!([&a.verdict, &b.verdict], [Formula | Removed, Formula | Removed] | [Call(_), Call(_)])
+}
+
+/// Adds which side alone keeps the order of a sum, since vectors then gain little.
+fn with_order(contrast: Option<Prose>, name: Prose, loops: [&SourceLoop; 2]) -> Option<Prose> {
+    let side =
+        match loops.map(|it| matches!(it.verdict, Verdict::Vectorized { in_order: true, .. })) {
+            [true, false] => NAMES[0],
+            [false, true] => NAMES[1],
+            _ => return contrast,
+        };
+    let contrast = contrast.unwrap_or_else(|| prose!["Both vectorise ", name, "."]);
+    Some(prose![contrast, " But ", side, " still adds its terms one by one."])
 }
 
 /// Loops are the same if they are in the same stretch of lines. Of those that are left in one
@@ -73,7 +92,7 @@ fn deed(verdict: &Verdict, name: Prose) -> Option<Prose> {
     Some(match verdict {
         Verdict::Vectorized { .. } => prose!["vectorises ", name],
         Verdict::Unrolled => prose!["unrolls ", name, " completely"],
-        Verdict::Call(callee) => prose!["replaces ", name, " with a call of ", code(callee)],
+        Verdict::Call(callee) => prose!["replaces ", name, " with ", code(callee)],
         Verdict::Formula => prose!["replaces ", name, " with a formula"],
         Verdict::Removed => prose!["removes ", name],
         Verdict::Outer | Verdict::Scalar | Verdict::NotCompiled => return None,
@@ -99,7 +118,6 @@ fn contrast(name: Prose, loops: [&SourceLoop; 2], reports: [&Report; 2]) -> Opti
         })
     };
     match verdicts {
-        [Verdict::NotCompiled, _] | [_, Verdict::NotCompiled] => None,
         [&Verdict::Vectorized { checked: a, .. }, &Verdict::Vectorized { checked: b, .. }] => {
             let [in_a, in_b] = verdicts.map(Verdict::label);
             let [free, checked] = if a { ["B", "A"] } else { ["A", "B"] };

@@ -5,7 +5,7 @@ use crate::advice::{Answer, Site, SourceLoop, Verdict};
 use crate::passes::Remark;
 use crate::workspace::{Position, Question, Subject};
 
-const WIDE: Verdict = Verdict::Vectorized { width: 8, scalable: false, checked: false };
+const WIDE: Verdict = Verdict::wide(8, false);
 
 fn answer(question: Question, line: u32) -> Answer {
     let position = Position { file: "a.c".into(), line, column: 3 };
@@ -61,9 +61,20 @@ fn check(a: &Report, b: &Report, texts: Option<[&str; 2]>, expected: &str) {
 
 #[test]
 fn each_pair_of_verdicts_has_its_sentence() {
-    let narrow = Verdict::Vectorized { width: 4, scalable: false, checked: false };
-    let checked = Verdict::Vectorized { width: 8, scalable: false, checked: true };
+    let narrow = Verdict::wide(4, false);
+    let checked = Verdict::Vectorized { width: 8, scalable: false, checked: true, in_order: false };
+    let ordered = Verdict::Vectorized { width: 8, scalable: false, checked: false, in_order: true };
     for (a, b, expected) in [
+        (
+            Verdict::Scalar,
+            ordered.clone(),
+            "B vectorises the loop at line 2; A does not. But B still adds its terms one by one.",
+        ),
+        (
+            ordered,
+            WIDE,
+            "Both vectorise the loop at line 2. But A still adds its terms one by one.",
+        ),
         (Verdict::Scalar, WIDE, "B vectorises the loop at line 2; A does not."),
         (Verdict::Unrolled, Verdict::Outer, "A unrolls the loop at line 2 completely; B does not."),
         (narrow, WIDE, "B vectorises the loop at line 2 8 wide; A makes it 4 wide."),
@@ -71,7 +82,7 @@ fn each_pair_of_verdicts_has_its_sentence() {
         (
             WIDE,
             Verdict::Call("memset".into()),
-            "B replaces the loop at line 2 with a call of memset; A vectorises it.",
+            "B replaces the loop at line 2 with memset; A vectorises it.",
         ),
         (WIDE, WIDE, "This function's loops, calls and bounds checks come out the same."),
     ] {

@@ -33,7 +33,8 @@ impl Scev {
         })
     }
 
-    fn masked(self, bits: u32) -> Self {
+    /// Its low bits.
+    pub fn masked(self, bits: u32) -> Self {
         let mask = Self::Constant(unsigned(-1, bits));
         Self::Operation(Operator::And, vec![self.unmasked(&mask), mask])
     }
