@@ -96,9 +96,11 @@ test("a load shows the store that fed it, and an edit says whether it changes th
 
   await run.give("%p", "[7]");
   await run.row("%unused").click();
+  await app.settled();
   await app.inspector.getByRole("button", { name: "Erase", exact: true }).click();
   await expect(run.bar).toContainText("Same result");
   await run.row("store i32 1").click();
+  await app.settled();
   await app.inspector.getByRole("button", { name: "Erase", exact: true }).click();
   await expect(run.bar).toContainText("The original returns 1. With the edits it returns 7.");
 });

@@ -82,6 +82,17 @@ fn a_click_during_a_request_is_not_undone_by_its_reply() {
 }
 
 #[test]
+fn a_function_that_is_chosen_before_its_list_has_come_outlasts_a_click_elsewhere() {
+    let mut browser = with_source(TWO);
+    browser.send(Go::FindFunction(Some("sec".into())));
+    browser.send(Go::FoundFunction(0));
+    browser.send(Go::FindFunction(None));
+    browser.send(Go::View(View::Ir));
+    browser.settle();
+    assert_eq!((browser.function(), &browser.state.function_search), (Some("second"), &None));
+}
+
+#[test]
 fn cancelling_a_timeline_leaves_the_graph() {
     let mut browser = with_source(TWO);
     browser.type_text("third 1\n");

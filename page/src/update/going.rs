@@ -27,6 +27,8 @@ pub fn go(state: &mut State, go: Go) {
             files::show_unit_of(state, &name);
         }
         Go::Function(index) => choose(state, index),
+        // A choice that waits for its list closes the picker when it is made.
+        Go::FindFunction(None) if state.moves.found_function.is_some() => {}
         Go::FindFunction(words) => {
             (state.function_search, state.moves.found_function) = (words, None)
         }
