@@ -1,18 +1,21 @@
 //! What the output shows of a loop, and the vectoriser's remarks leave out.
 
-use cutaway_core::ir::Op;
+use cutaway_core::ir::meaning::Origin;
+use cutaway_core::ir::{Op, Value};
 
 use crate::names::callee_name;
 use crate::program::{IrFunction, Program};
 use crate::sources::Extent;
 
+const VECTORISED: &str = "llvm.loop.isvectorized";
+
 /// The intrinsics that are a library's functions on every processor. Code generation makes a call
 /// for each element of a vector.
 const TRANSCENDENTAL: &str =
-    "acos asin atan atan2 cos cosh exp exp10 exp2 log log10 log2 pow sin sincos sinh tan tanh";
+    "acos asin atan atan2 cos cosh exp exp10 exp2 fmod log log10 log2 pow sin sincos sinh tan tanh";
 
-/// Those that are so on x86 before SSE4.1.
-const ROUNDING: &str = "ceil floor nearbyint rint round roundeven trunc";
+/// Those that are so on the first processors of x86-64.
+const LATER_INSTRUCTIONS: &str = "ceil floor fma nearbyint rint round roundeven trunc";
 
 /// Whether a sum of floats takes in the elements of each vector one by one, as on AArch64.
 pub fn adds_in_order(output: &Program, extent: Extent) -> bool {
@@ -20,14 +23,44 @@ pub fn adds_in_order(output: &Program, extent: Extent) -> bool {
         let mut words = function.code().op_text(op).split(' ');
         function.callee(op).is_some_and(|it| it.starts_with("llvm.vector.reduce.fadd"))
             && !words.any(|word| ["reassoc", "fast"].contains(&word))
+            // After the loop, it only adds up the partial sums.
+            && function.loop_of(op).is_some_and(|it| it.has_property(VECTORISED))
     })
 }
 
-/// Whether a check of what scalar evolution has assumed stands before the vector loop.
-pub fn checks_assumptions(output: &Program, extent: Extent) -> bool {
-    output.ops_in(extent).any(|(function, op)| {
-        let block = function.ir().block_of(op);
-        block.is_some_and(|it| function.code().block_name(it).starts_with("vector.scevcheck"))
+/// What scalar evolution has assumed, and a check before the vector loop makes sure of.
+pub enum Assumption<'a> {
+    UnitStride(&'a IrFunction, Value),
+    /// No index wraps around, or steps over its bound.
+    NoWrap,
+}
+
+/// The vectoriser's checks are known by the names that it gives to their values and blocks.
+/// `host` is the symbol of the function whose copy is meant.
+pub fn assumptions<'a>(
+    output: &'a Program,
+    extent: Extent,
+    host: Option<&str>,
+) -> impl Iterator<Item = Assumption<'a>> {
+    let ops =
+        output.ops_in(extent).filter(move |(it, _)| host.is_none_or(|host| host == it.symbol));
+    ops.filter_map(|(function, op)| {
+        let (code, result) = (function.code(), function.ir().result(op)?);
+        let &Origin::Compare(_, value, constant) = function.body().origin(result) else {
+            return None;
+        };
+        let name = code.value_name(result).trim_start_matches('%');
+        if name.starts_with("ident.check") {
+            let is_stride = matches!(function.body().origin(constant), Origin::Integer(1));
+            return Some(if is_stride {
+                Assumption::UnitStride(function, value)
+            } else {
+                Assumption::NoWrap
+            });
+        }
+        let block = code.block_name(function.ir().block_of(op)?);
+        (block.starts_with("vector.scevcheck") && name.starts_with(char::is_numeric))
+            .then_some(Assumption::NoWrap)
     })
 }
 
@@ -35,9 +68,13 @@ pub fn checks_assumptions(output: &Program, extent: Extent) -> bool {
 pub fn scalarised_call(output: &Program, extent: Extent, machine: &Machine) -> Option<String> {
     let is_in = |list: &str, name: &str| list.split(' ').any(|it| it == name);
     output.ops_in(extent).filter(|&(function, op)| function.has_vectors(op)).find_map(|(it, op)| {
-        let name = callee_name(it.callee(op).filter(|symbol| symbol.starts_with("llvm."))?);
-        let is_call = (is_in(TRANSCENDENTAL, &name) && !machine.has_vector_library)
-            || (is_in(ROUNDING, &name) && !machine.can_round);
+        let name = match it.ir().op_name(op) {
+            "frem" => "fmod".into(),
+            _ => callee_name(it.callee(op).filter(|symbol| symbol.starts_with("llvm."))?),
+        };
+        let is_call = (is_in(TRANSCENDENTAL, &name)
+            || (is_in(LATER_INSTRUCTIONS, &name) && machine.is_baseline))
+            && !machine.has_vector_library;
         is_call.then_some(name)
     })
 }
@@ -45,17 +82,18 @@ pub fn scalarised_call(output: &Program, extent: Extent, machine: &Machine) -> O
 /// What decides whether a mathematical function has a vector form.
 pub struct Machine {
     has_vector_library: bool,
-    can_round: bool,
+    /// Whether it is x86-64 without SSE4.1.
+    is_baseline: bool,
 }
 
 impl Machine {
     /// `description` is a module, or its triple and its attributes.
     pub fn new(description: &str, flags: &[String]) -> Self {
         let library = flags.iter().rev().find_map(|flag| flag.strip_prefix("-fveclib="));
-        let is_baseline = description.contains(r#""target-cpu"="x86-64""#);
+        let is_generic = description.contains(r#""target-cpu"="x86-64""#);
         Self {
             has_vector_library: library.is_some_and(|it| it != "none"),
-            can_round: !is_baseline || description.contains("+sse4.1"),
+            is_baseline: is_generic && !description.contains("+sse4.1"),
         }
     }
 }
@@ -63,7 +101,7 @@ impl Machine {
 /// Whether a loop that was left scalar computes with vectors within one iteration.
 pub fn has_vector_body(output: &Program, extent: Extent) -> bool {
     let is_own = |function: &IrFunction, op: Op| {
-        let ir_loop = function.loop_of(op).filter(|it| !it.has_property("llvm.loop.isvectorized"));
+        let ir_loop = function.loop_of(op).filter(|it| !it.has_property(VECTORISED));
         ir_loop.is_some_and(|it| it.comes_from(extent))
     };
     output.ops_in(extent).any(|(function, op)| {

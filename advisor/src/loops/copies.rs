@@ -51,6 +51,9 @@ impl<'a> Home<'a> {
 
     /// The source loop that a loop of the IR is made from, unless it has nothing of the user's.
     pub fn of(ir_loop: IrLoop, syntax: &'a Syntax) -> Option<Self> {
+        if let Some(statement) = directed(ir_loop, syntax) {
+            return Some(Self::Statement(statement));
+        }
         let home = Self::covering(ir_loop, syntax)?;
         // A cycle that `goto` makes inside a loop is a loop of its own.
         let jumps = |node: Node| node.descendants().any(|it| it.class() == "GotoStmt");
@@ -107,6 +110,17 @@ impl<'a> Home<'a> {
         }
         homes
     }
+}
+
+/// The statement under an OpenMP directive, whose loop starts at the directive.
+fn directed<'a>(ir_loop: IrLoop, syntax: &'a Syntax) -> Option<Node<'a>> {
+    let start = Frame::all(start(ir_loop), &syntax.sources).first().copied()?;
+    let directive =
+        syntax.around(start.point).into_iter().rfind(|it| it.class().starts_with("OMP"));
+    directive
+        .filter(|it| it.start() == start.point)?
+        .descendants()
+        .find(|it| it.loop_parts().is_some())
 }
 
 /// Every loop of a function, with what the vectoriser said of it.

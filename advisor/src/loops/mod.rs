@@ -12,6 +12,7 @@ mod outcome;
 mod remedies;
 mod search;
 mod trip_count;
+mod variables;
 
 use std::collections::BTreeMap;
 
@@ -177,7 +178,7 @@ impl<'a> Gathered<'a> {
             self.copies.iter().find_map(|it| Some((it.record("Vectorized")?, Some(it))));
         if let Some((record, copy)) = vector_copy.or(self.record("Vectorized").map(|it| (it, None)))
         {
-            return (outcome::vectorized(evidence, self.home.extent(), record, copy), None);
+            return (outcome::vectorized(evidence, self.home, record, copy), None);
         }
         let copy = match (self.copies.first(), self.home) {
             (Some(copy), _) if copy.ir.is_innermost() => copy,

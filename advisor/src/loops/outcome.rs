@@ -5,11 +5,12 @@ use cutaway_core::ir::Op;
 use cutaway_core::sentence;
 use rustc_hash::FxHashSet;
 
-use super::code::{self, Machine};
+use super::code::{self, Assumption, Machine};
 use super::copies::{Home, LoopCopy};
+use super::variables;
 use crate::evidence::Evidence;
 use crate::names::callee_name;
-use crate::program::{Frame, IrFunction, Program};
+use crate::program::{Frame, IrFunction};
 use crate::remarks::Record;
 use crate::sources::Extent;
 use crate::syntax::Node;
@@ -50,13 +51,13 @@ pub fn width(record: &Record) -> (u32, bool) {
 
 pub fn vectorized(
     evidence: &Evidence,
-    extent: Extent,
+    home: Home,
     record: &Record,
     copy: Option<&LoopCopy>,
 ) -> Outcome {
-    let (width, scalable) = width(record);
+    let ((width, scalable), extent) = (width(record), home.extent());
     let mut conditions = copy.map(overlap_checks).unwrap_or_default();
-    conditions.extend(assumptions(&evidence.output, extent, copy));
+    conditions.extend(assumptions(evidence, home, copy));
     let checked = copy.and_then(LoopCopy::access_analysis).is_some_and(|it| !it.checks.is_empty());
     let in_order = code::adds_in_order(&evidence.output, extent);
     let verdict = Verdict::Vectorized { width, scalable, checked, in_order };
@@ -129,17 +130,32 @@ fn overlap_checks(copy: &LoopCopy) -> Vec<Sentence> {
 }
 
 /// What else has to hold: that a stride is 1, or that the indices do what they seem to.
-fn assumptions(output: &Program, extent: Extent, copy: Option<&LoopCopy>) -> Vec<Sentence> {
-    let analysis = copy.and_then(LoopCopy::access_analysis);
-    let stride = |value: &String| {
-        let name = copy.and_then(|it| it.names.value(it.function().value(value)?));
-        sentence![name.map_or("a stride".into(), Sentence::code), " is 1"]
-    };
-    let mut clauses = Vec::from_iter(analysis.iter().flat_map(|it| &it.unit_strides).map(stride));
-    if analysis.is_some_and(|it| it.assumes_no_wrap)
-        || (clauses.is_empty() && code::checks_assumptions(output, extent))
-    {
-        clauses.push("no index wraps around or steps over its bound".into());
+///
+/// The access analysis lacks what the vectoriser assumes later, and the output lacks the checks that
+/// have been merged with others or moved.
+fn assumptions(evidence: &Evidence, home: Home, copy: Option<&LoopCopy>) -> Vec<Sentence> {
+    let mut all = Vec::new();
+    if let Some((copy, analysis)) = copy.and_then(|it| Some((it, it.access_analysis()?))) {
+        let strides = analysis.unit_strides.iter().filter_map(|name| copy.function().value(name));
+        all.extend(strides.map(|value| Assumption::UnitStride(copy.function(), value)));
+        all.extend(analysis.assumes_no_wrap.then_some(Assumption::NoWrap));
+    }
+    if all.is_empty() {
+        let host = copy.map(|it| &*it.function().symbol);
+        all.extend(code::assumptions(&evidence.output, home.extent(), host));
+    }
+    let mut clauses = Vec::new();
+    for assumption in all {
+        let clause = match assumption {
+            Assumption::NoWrap => "no index wraps around or steps over its bound".into(),
+            Assumption::UnitStride(function, value) => {
+                let name = variables::name_at_start(evidence.names(function), home, value);
+                sentence![name.map_or("a stride".into(), Sentence::code), " is 1"]
+            }
+        };
+        if !clauses.contains(&clause) {
+            clauses.push(clause);
+        }
     }
     clauses
 }

@@ -2,11 +2,12 @@
 
 use cutaway_core::advice::Sentence;
 use cutaway_core::formats::llvm::scev::{Operator, Scev};
+use cutaway_core::ir::Op;
 use cutaway_core::ir::meaning::{Cast, Origin, Shape};
-use cutaway_core::ir::{Op, Value};
 use cutaway_core::sentence;
 
 use super::copies::{Home, LoopCopy};
+use super::variables::{self, INT_BITS};
 use crate::checks::{Counter, panics};
 use crate::evidence::Evidence;
 use crate::syntax::{Node, NodeKind};
@@ -41,6 +42,7 @@ pub fn of(copy: &LoopCopy, home: Home, peeled: Option<u32>) -> Option<Sentence> 
         // A library's variables would mean nothing here.
         (Some(count), _)
             if !copy.is_out_of_line()
+                && !variables::may_change_sign(copy.names, home, &count)
                 && let Some(formula) = written(copy, home, &count) =>
         {
             Sentence::code(formula)
@@ -88,17 +90,20 @@ fn wrapped(copy: &LoopCopy, home: Home, branch: Op, count: Scev) -> Option<Scev>
     let function = copy.function();
     let compared = function.ir().operands(branch).next().map(|it| function.body().origin(it));
     let Some(&Origin::Compare(_, counter, _)) = compared else { return Some(count) };
-    let (Shape::Integer(bits @ ..32), Scev::Operation(..)) =
-        (function.code().meaning.shapes[counter], &count)
-    else {
+    let Shape::Integer(bits @ ..INT_BITS) = function.code().meaning.shapes[counter] else {
         return Some(count);
     };
-    let statement = home.statement()?;
-    let condition = statement.loop_parts()?.condition.map(|it| it.bare().name());
-    match statement.kind() {
-        _ if matches!(condition, Some("<" | "<=" | ">" | ">=")) => Some(count),
-        NodeKind::ForEach => Some(count),
-        NodeKind::For | NodeKind::While if condition.is_some() => Some(count.masked(bits)),
+    let condition = home.statement().and_then(|it| it.loop_parts()?.condition);
+    let is_ordered = condition.is_some_and(|it| ["<", "<=", ">", ">="].contains(&it.bare().name()));
+    match (home.statement().map(Node::kind), &count) {
+        (Some(NodeKind::ForEach), _) | (_, Scev::Constant(_)) => Some(count),
+        (Some(NodeKind::For | NodeKind::While), Scev::Value(_)) if condition.is_some() => {
+            Some(count)
+        }
+        _ if is_ordered => Some(count),
+        (Some(NodeKind::For | NodeKind::While), _) if condition.is_some() => {
+            Some(count.masked(bits))
+        }
         // With no test before it, it may go once round all of its values.
         _ => None,
     }
@@ -147,10 +152,7 @@ fn written(copy: &LoopCopy, home: Home, formula: &Scev) -> Option<String> {
     let name = |leaf: &Scev| {
         let Scev::Value(name) = leaf else { return None };
         let started = starts.iter().find(|(_, start)| start == leaf).map(|it| it.0.clone());
-        started.or_else(|| {
-            let value = function.value(name)?;
-            copy.names.value(value).filter(|name| is_current(copy, home, value, name))
-        })
+        started.or_else(|| variables::name_at_start(copy.names, home, function.value(name)?))
     };
     // The whole of a variable's first value may be in it, as `count - 1` is after `count++`.
     let by_start = starts.iter().filter_map(|(variable, start)| {
@@ -182,59 +184,6 @@ fn starts(copy: &LoopCopy) -> Vec<(String, Scev)> {
         Some((copy.names.variable(code.ir.result(phi)?)?, copy.formula(first)?))
     };
     code.ir.ops(copy.ir.header()).filter_map(start).collect()
-}
-
-/// Whether a variable still holds this value when the loop starts. That is sure if it only ever gets
-/// one, or if the value is one that the loops around keep for it.
-fn is_current(copy: &LoopCopy, home: Home, value: Value, name: &str) -> bool {
-    let (syntax, extent) = (copy.names.syntax, home.extent());
-    let initialiser =
-        home.statement().filter(|it| it.kind() == NodeKind::For).and_then(|it| it.child(0));
-    let is_in_loop = |node: Node| {
-        extent.contains(node.start()) && !initialiser.is_some_and(|it| it.contains(node))
-    };
-    let nodes = syntax.function_at(extent.start()).into_iter().flat_map(Node::descendants);
-    let name = name.strip_suffix(".len()").unwrap_or(name);
-    // A Rust declaration has a pattern for its name.
-    let declares = |node: Node| {
-        node.name().split(|it: char| !it.is_alphanumeric() && it != '_').any(|word| word == name)
-    };
-    let settings = nodes.filter(|&node| match node.kind() {
-        NodeKind::Parameter => declares(node),
-        NodeKind::Variable => declares(node) && node.child(0).is_some(),
-        _ => node.target().is_some_and(|it| it.one_line() == name) && !is_in_loop(node),
-    });
-    let settings = Vec::from_iter(settings);
-    let definition = copy.function().ir().defining_op(value);
-    let read_at = definition.and_then(|op| copy.function().frame(op)).map(|it| it.point);
-    match definition {
-        Some(phi) if copy.function().code().phi(phi).is_some() => {
-            // A counter of a loop around it, which is next changed after this loop or by that one's head.
-            let is_later = |node: &Node| {
-                node.start() >= extent.end()
-                    || node.user().is_some_and(|it| it.kind() == NodeKind::For)
-                    || node.is_declaration()
-            };
-            settings.iter().all(is_later)
-        }
-        // An object in memory, which nothing may assign between that read and the loop.
-        Some(op)
-            if copy.function().body().effect(op).touches_memory()
-                && copy.names.variable(value).is_none() =>
-        {
-            settings.iter().all(|it| {
-                read_at.is_some_and(|at| syntax.sources.line(it.start()) < syntax.sources.line(at))
-                    || it.start() >= extent.end()
-            })
-        }
-        _ => {
-            settings
-                .iter()
-                .filter(|it| it.start() < extent.end() || it.loops().next().is_some())
-                .count()
-                <= 1
-        }
-    }
 }
 
 /// A formula with each recurrence of an outer loop put in terms of that loop's counter.

@@ -211,13 +211,14 @@ fn hit_twice(copy: &LoopCopy, store: Op, target: Value) -> Obstacle {
     let index =
         key(copy, target).map(|op| sentence![", since it depends on ", copy.names.access(op)]);
     let reason = sentence![
+        "As far as LLVM knows, ",
         &written,
         " may be the same element in two iterations",
         index.unwrap_or_default(),
-        ". A vector loop would lose one of the two updates, so no promise about pointers helps.",
+        ". A vector loop would then lose one of the two updates, so no promise about pointers helps.",
     ];
     let summary = sentence![written, " may be hit twice"].capitalized();
-    Obstacle::new(SAME_ELEMENT, summary, reason.capitalized())
+    Obstacle::new(SAME_ELEMENT, summary, reason)
 }
 
 /// A store to an address that stays, which LICM could not keep in a register.

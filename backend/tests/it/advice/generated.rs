@@ -73,8 +73,8 @@ fn trip_counts_and_distances_are_those_of_a_run() {
 }
 
 /// Each starts its body with `tick()`, and may use `n`, the ends `p` and `e` of `n` numbers, and
-/// the bytes `from` and `to`, of which the first is the greater.
-const IRREGULAR: [&str; 15] = [
+/// the bytes `from`, `to`, `zero` and `negative`, of which `from` is the greatest.
+const IRREGULAR: [&str; 18] = [
     "for (; p != e; p++) { tick(); *p >>= 1; }",
     "for (; p < e; p += 2) { tick(); *p >>= 1; }",
     "int i = 0; while (1) { tick(); if (++i == 100) break; other(); }",
@@ -89,12 +89,16 @@ const IRREGULAR: [&str; 15] = [
     "for (int i = 0; i < 4; i++) { tick(); }",
     "while (from != to) { tick(); from++; }",
     "do { tick(); } while (++from != to);",
+    "do { tick(); } while (--zero);",
+    "while (negative--) { tick(); }",
+    "for (int i = 0; i < (signed char)from + 100; i++) { tick(); }",
     "for (unsigned char i = to; i < from; i++) { tick(); }",
 ];
 
 #[test]
 fn trip_counts_of_irregular_loops_are_those_of_a_run() {
-    let parameters = "int *p, int *e, int n, unsigned char from, unsigned char to";
+    let parameters = "int *p, int *e, int n, unsigned char from, unsigned char to, \
+        unsigned char zero, signed char negative";
     let function = |(body, name)| format!("void f{name}({parameters}) {{ {body} }}\n");
     let source = "void tick(void); int other(void);\n".to_owned()
         + &String::from_iter(IRREGULAR.iter().zip(0..).map(function));
@@ -110,7 +114,7 @@ fn trip_counts_of_irregular_loops_are_those_of_a_run() {
             let (relation, formula) =
                 words.strip_prefix("at most ").map_or(("==", &*words), |it| ("<=", it));
             checks.push(format!(
-                "runs = 0; f{0}(p, e, n, from, to); if (runs && !(runs {relation} ({formula}))) puts(\"f{0} {level}\");\n",
+                "runs = 0; f{0}(p, e, n, from, to, zero, negative); if (runs && !(runs {relation} ({formula}))) puts(\"f{0} {level}\");\n",
                 found.line - 2
             ));
         }
@@ -126,7 +130,7 @@ fn trip_counts_of_irregular_loops_are_those_of_a_run() {
         int other(void) {{ return runs < 2; }}
         int main(void) {{
             static int p[16];
-            for (int n = 1; n < 12; n++) {{ int *e = p + n, from = 250, to = n; {} }}
+            for (int n = 1; n < 12; n++) {{ int *e = p + n, from = 250, to = n, zero = 0, negative = -3; {} }}
             puts(\"done\");
         }}",
         checks.concat()

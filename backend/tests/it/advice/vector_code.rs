@@ -62,18 +62,38 @@ fn a_check_for_wrapping_is_named_if_the_vectoriser_makes_one() {
 }
 
 #[test]
+fn a_stride_that_is_checked_is_named_while_its_variable_holds_it() {
+    let server = Server::start();
+    for (before, stride) in
+        [("int by = at;", "`at` is 1"), ("int by = at; at = n / 2;", "a stride is 1")]
+    {
+        let body = format!("{before} for (int i = 0; i < 9999; i++) a[i] = b[i * by] * at;");
+        let input = input(&body, "-O2");
+        let module = compile(&input, &["-S", "-emit-llvm", "-fno-discard-value-names", "-o-"]).0;
+        assert!(module.contains("i32 %at, 1\n"), "{module}");
+        let summary = only_loop(&server, &input).answer.summary;
+        assert_eq!(summary.to_string(), format!("After a run-time check that {stride}"));
+    }
+}
+
+#[test]
 fn a_sum_is_said_to_keep_its_order_if_no_vectors_are_added() {
     let server = Server::start();
-    for flags in ["", " -ffast-math"] {
-        let flags = format!("-O2 --target=aarch64-linux-gnu{flags}");
-        let input = input("for (unsigned i = 0; i < n; i++) s += b[i] * b[i] * 3;", &flags);
+    for (pragma, flags) in [
+        ("", ""),
+        ("", " -ffast-math"),
+        ("#pragma clang loop vectorize(enable)", ""),
+        ("#pragma omp simd reduction(+:s)", " -fopenmp-simd"),
+    ] {
+        let body = format!("{pragma}\nfor (unsigned i = 0; i < n; i++) s += b[i] * b[i] * 3;");
+        let input = input(&body, &format!("-O2 --target=aarch64-linux-gnu{flags}"));
         let assembly = assembly(&input);
         let adds_vectors = ["fadd\tv", "fmla\tv"].iter().any(|it| assembly.contains(it));
         let verdict = only_loop(&server, &input).verdict;
         assert!(
             matches!(verdict, Verdict::Vectorized { in_order, .. } if in_order != adds_vectors)
         );
-        assert_eq!(adds_vectors, flags.contains("fast"));
+        assert_eq!(adds_vectors, (pragma, flags) != ("", ""));
     }
 }
 
