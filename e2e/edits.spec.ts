@@ -8,6 +8,7 @@ import { expect, type Explorer, test } from "./support/index.ts";
 async function erase(app: Explorer, text: string): Promise<void> {
   const row = new Graph(app).row(text);
   await row.click();
+  await app.settled();
   await app.inspector.getByRole("button", { name: "Erase", exact: true }).click();
   await expect(row).toBeHidden();
 }

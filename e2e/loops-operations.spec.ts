@@ -26,12 +26,14 @@ test("a load that stays in its loop is hoisted by its fix", async ({ app }) => {
   await expect(app.section("The load at line 3")).toBeHidden();
 
   await graph.row("store i32").click();
+  await app.settled();
   await app.inspector.getByRole("link", { name: "the loop at line 2" }).click();
   await expect(app.section("The loop at line 2")).toBeVisible();
 });
 
 test("a mark of no-alias on the graph is carried to the source", async ({ app }) => {
   await new Graph(app).row("store i32").click();
+  await app.settled();
   await app.section("What if").getByRole("button", { name: "Mark %out as not aliasing" }).click();
   await expect(app.section("Carry it to the source")).toBeVisible();
   await new Loops(app).press("restrict", "Apply");

@@ -68,6 +68,7 @@ test("opt's MemorySSA is shown beside the dependences, after an edit and in a li
   const load = (of: typeof app) => of.view.locator(".row", { hasText: "%v = load" });
   await expect(load(app)).toHaveAttribute("data-tag", "Use(2)");
   await app.view.locator(".row", { hasText: "store i32 1" }).click();
+  await app.settled();
   await app.inspector.getByRole("button", { name: "Erase", exact: true }).click();
   await expect(load(app)).toHaveAttribute("data-tag", "Use(1)");
 

@@ -15,7 +15,9 @@ entry:
 }
 `;
 
+/** Waits first, since the inspector has the buttons of the last selection until the worker answers. */
 async function press(app: Explorer, label: string | RegExp): Promise<void> {
+  await app.settled();
   await app.inspector.or(app.editBar).getByRole("button", { name: label, exact: true }).click();
 }
 
@@ -147,7 +149,9 @@ test.describe("with a server", () => {
     await press(app, "Erase");
     await expect.poll(() => held.length).toBe(1);
     await graph.row("store i32 2").click();
-    await press(app, "Move down");
+    // The page is busy for as long as a reply is held.
+    await expect(app.section("Selected")).toContainText("store i32 2");
+    await app.inspector.getByRole("button", { name: "Move down" }).click();
     await expect.poll(() => held.length).toBe(2);
 
     // The older text is valid, and its reply comes first.
