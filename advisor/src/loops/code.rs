@@ -14,7 +14,7 @@ const VECTORISED: &str = "llvm.loop.isvectorized";
 const TRANSCENDENTAL: &str =
     "acos asin atan atan2 cos cosh exp exp10 exp2 fmod log log10 log2 pow sin sincos sinh tan tanh";
 
-/// Those that are so on the first processors of x86-64.
+/// Those that are so on x86-64 without SSE4.1.
 const LATER_INSTRUCTIONS: &str = "ceil floor fma nearbyint rint round roundeven trunc";
 
 /// Whether a sum of floats takes in the elements of each vector one by one, as on AArch64.
@@ -64,38 +64,29 @@ pub fn assumptions<'a>(
     })
 }
 
-/// The mathematical function that a vector loop still calls once for each element.
-pub fn scalarised_call(output: &Program, extent: Extent, machine: &Machine) -> Option<String> {
-    let is_in = |list: &str, name: &str| list.split(' ').any(|it| it == name);
+/// The mathematical function that a vector loop still calls once for each element. `machine` is the
+/// module's text, or only its attributes.
+pub fn scalarised_call(
+    output: &Program,
+    extent: Extent,
+    machine: &str,
+    flags: &[String],
+) -> Option<String> {
+    let library = flags.iter().rev().find_map(|flag| flag.strip_prefix("-fveclib="));
+    if library.is_some_and(|it| it != "none") {
+        return None;
+    }
+    let is_baseline =
+        || machine.contains(r#""target-cpu"="x86-64""#) && !machine.contains("+sse4.1");
     output.ops_in(extent).filter(|&(function, op)| function.has_vectors(op)).find_map(|(it, op)| {
         let name = match it.ir().op_name(op) {
             "frem" => "fmod".into(),
             _ => callee_name(it.callee(op).filter(|symbol| symbol.starts_with("llvm."))?),
         };
-        let is_call = (is_in(TRANSCENDENTAL, &name)
-            || (is_in(LATER_INSTRUCTIONS, &name) && machine.is_baseline))
-            && !machine.has_vector_library;
+        let is_in = |list: &str| list.split(' ').any(|it| it == name);
+        let is_call = is_in(TRANSCENDENTAL) || (is_in(LATER_INSTRUCTIONS) && is_baseline());
         is_call.then_some(name)
     })
-}
-
-/// What decides whether a mathematical function has a vector form.
-pub struct Machine {
-    has_vector_library: bool,
-    /// Whether it is x86-64 without SSE4.1.
-    is_baseline: bool,
-}
-
-impl Machine {
-    /// `description` is a module, or its triple and its attributes.
-    pub fn new(description: &str, flags: &[String]) -> Self {
-        let library = flags.iter().rev().find_map(|flag| flag.strip_prefix("-fveclib="));
-        let is_generic = description.contains(r#""target-cpu"="x86-64""#);
-        Self {
-            has_vector_library: library.is_some_and(|it| it != "none"),
-            is_baseline: is_generic && !description.contains("+sse4.1"),
-        }
-    }
 }
 
 /// Whether a loop that was left scalar computes with vectors within one iteration.

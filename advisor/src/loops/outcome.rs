@@ -5,7 +5,7 @@ use cutaway_core::ir::Op;
 use cutaway_core::sentence;
 use rustc_hash::FxHashSet;
 
-use super::code::{self, Assumption, Machine};
+use super::code::{self, Assumption};
 use super::copies::{Home, LoopCopy};
 use super::variables;
 use crate::evidence::Evidence;
@@ -87,8 +87,9 @@ pub fn vectorized(
             each vector are added in turn, which gains little for the sum itself.";
         outcome.reasons.push(reason.into());
     }
-    let machine = Machine::new(&evidence.machine, evidence.compiler.flags());
-    if let Some(callee) = code::scalarised_call(&evidence.output, extent, &machine) {
+    let flags = evidence.compiler.flags();
+    if let Some(callee) = code::scalarised_call(&evidence.output, extent, &evidence.machine, flags)
+    {
         let callee = Sentence::code(callee);
         outcome.summary = sentence![&callee, " is still called for each element"];
         let why = " has no vector form here, so the vector loop calls it once for each element.";

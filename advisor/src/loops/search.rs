@@ -8,7 +8,7 @@ use cutaway_core::sentence;
 use cutaway_core::workspace::Language;
 use rustc_hash::FxHashSet;
 
-use super::code::{self, Machine};
+use super::code;
 use super::copies::{self, Home, VECTORISER, is_verdict};
 use super::obstacles::{Facts, Test, complaint};
 use super::outcome;
@@ -174,9 +174,10 @@ impl Search for LoopSearch {
                 format!(", {}", Verdict::wide(width, scalable).label())
             });
             let verdict = verdict.filter(|_| self.is_named).unwrap_or_default();
-            let machine = Machine::new(&trial.output_text, &self.flags);
             let extent = trial.moved_extent(self.extent);
-            return Ok(match code::scalarised_call(trial.output(), extent, &machine) {
+            let called =
+                code::scalarised_call(trial.output(), extent, &trial.output_text, &self.flags);
+            return Ok(match called {
                 Some(callee) => {
                     format!("vectorised{verdict}, but {callee} is called for each element")
                 }

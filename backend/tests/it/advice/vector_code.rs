@@ -5,7 +5,7 @@ use cutaway_core::advice::{SourceLoop, Verdict};
 use cutaway_core::workspace::{Input, Language};
 
 use super::native::{compile, fixes, words};
-use super::report;
+use super::{report, trials};
 use crate::support::server::Server;
 
 fn input(body: &str, flags: &str) -> Input {
@@ -40,6 +40,14 @@ fn a_function_is_said_to_be_called_for_each_element_if_the_assembly_does_so() {
         }
     }
     assert!(called >= 5);
+}
+
+#[test]
+fn a_fix_that_leaves_such_calls_says_so() {
+    let server = Server::start();
+    let input = input("for (unsigned i = 0; i < n; i++) a[i] = __builtin_sinf(b[i]);", "-O2");
+    let tried = format!("{:?}", trials(&server, &input, None));
+    assert!(tried.contains("4 wide, but sin is called for each element"), "{tried}");
 }
 
 #[test]
