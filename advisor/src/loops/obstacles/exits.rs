@@ -149,7 +149,7 @@ fn depends_on(copy: &LoopCopy, input: Op) -> Sentence {
         }
         _ => {
             let name = function.ir().result(input).and_then(|it| copy.names.variable(it));
-            name.map_or("has no counter that LLVM can follow".into(), |name| {
+            name.map_or("depends on a value in which LLVM finds no fixed step".into(), |name| {
                 let ending = ", and that does not change by a fixed step";
                 sentence!["depends on ", Sentence::code(name), ending]
             })
