@@ -22,7 +22,7 @@ pub fn cases<'a>(evidence: &'a Evidence<'a>) -> Vec<Case<'a>> {
         evidence.output.functions.iter().filter(|_| evidence.vectoriser_input.is_some());
     for ir_loop in functions.flat_map(IrFunction::loops) {
         // The scalar loop beside a vector loop runs only for the last elements, or if a check fails.
-        if ir_loop.has_property("llvm.loop.isvectorized") {
+        if ir_loop.is_vectorized() {
             continue;
         }
         let (function, names) = (ir_loop.function, evidence.names(ir_loop.function));

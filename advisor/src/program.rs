@@ -4,9 +4,9 @@ use cutaway_core::advice::Site;
 use cutaway_core::analysis::{Body, Cfg};
 use cutaway_core::formats::{self, Module};
 use cutaway_core::graph::LoopId;
-use cutaway_core::ir::{Block, Code, Function, Ir, Notes, Op, SourcePosition, Value};
+use cutaway_core::ir::{Block, Code, Function, Ir, LoopNote, Notes, Op, SourcePosition, Value};
 use cutaway_core::workspace::Position;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::sources::{Extent, Point, Sources};
 
@@ -180,6 +180,13 @@ pub struct IrLoop<'a> {
 }
 
 impl<'a> IrLoop<'a> {
+    /// The innermost loops around some operations, each once.
+    pub fn around(ops: impl Iterator<Item = (&'a IrFunction, Op)>) -> impl Iterator<Item = Self> {
+        let mut seen = FxHashSet::default();
+        let loops = ops.filter_map(|(function, op)| function.loop_of(op));
+        loops.filter(move |it| seen.insert((&it.function.symbol, it.id)))
+    }
+
     pub fn header(self) -> Block {
         self.function.cfg.block(self.function.cfg.loops().header(self.id))
     }
@@ -250,7 +257,12 @@ impl<'a> IrLoop<'a> {
         })
     }
 
-    /// Whether its identifier has a property, such as `llvm.loop.isvectorized`.
+    /// Whether the vectoriser made it: it is a vector loop, or the scalar loop beside one.
+    pub fn is_vectorized(self) -> bool {
+        self.has_property(LoopNote::VECTORIZED)
+    }
+
+    /// Whether its identifier has a property, such as `llvm.loop.peeled.count`.
     pub fn has_property(self, name: &str) -> bool {
         let mut notes = self.latches().filter_map(|latch| self.function.notes.loops.get(&latch));
         notes.any(|note| note.properties.iter().any(|property| property == name))

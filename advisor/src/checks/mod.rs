@@ -127,7 +127,7 @@ impl Frequency {
             let nodes = node(branch).zip(node(latch));
             nodes.is_some_and(|(check, latch)| function.cfg.dominators().dominates(check, latch))
         };
-        if ir_loop.has_property("llvm.loop.isvectorized") {
+        if ir_loop.is_vectorized() {
             Self::Remainder
         } else if ir_loop.latches().all(is_passed) {
             Self::EachIteration

@@ -4,10 +4,8 @@ use cutaway_core::ir::meaning::Origin;
 use cutaway_core::ir::{Op, Value};
 
 use crate::names::callee_name;
-use crate::program::{IrFunction, Program};
+use crate::program::{IrFunction, IrLoop, Program};
 use crate::sources::Extent;
-
-const VECTORISED: &str = "llvm.loop.isvectorized";
 
 /// The intrinsics that are a library's functions on every processor. Code generation makes a call
 /// for each element of a vector.
@@ -24,7 +22,7 @@ pub fn adds_in_order(output: &Program, extent: Extent) -> bool {
         function.callee(op).is_some_and(|it| it.starts_with("llvm.vector.reduce.fadd"))
             && !words.any(|word| ["reassoc", "fast"].contains(&word))
             // After the loop, it only adds up the partial sums.
-            && function.loop_of(op).is_some_and(|it| it.has_property(VECTORISED))
+            && function.loop_of(op).is_some_and(IrLoop::is_vectorized)
     })
 }
 
@@ -91,13 +89,9 @@ pub fn scalarised_call(
 
 /// Whether a loop that was left scalar computes with vectors within one iteration.
 pub fn has_vector_body(output: &Program, extent: Extent) -> bool {
-    let is_own = |function: &IrFunction, op: Op| {
-        let ir_loop = function.loop_of(op).filter(|it| !it.has_property(VECTORISED));
-        ir_loop.is_some_and(|it| it.comes_from(extent))
+    let computes_vectors = |&(function, op): &(&IrFunction, Op)| {
+        function.has_vectors(op) && !function.body().effect(op).touches_memory()
     };
-    output.ops_in(extent).any(|(function, op)| {
-        function.has_vectors(op)
-            && !function.body().effect(op).touches_memory()
-            && is_own(function, op)
-    })
+    let mut loops = IrLoop::around(output.ops_in(extent).filter(computes_vectors));
+    loops.any(|it| !it.is_vectorized() && it.comes_from(extent))
 }

@@ -6,7 +6,6 @@
 use cutaway_core::advice::{Sentence, Verdict};
 use cutaway_core::sentence;
 use cutaway_core::workspace::Language;
-use rustc_hash::FxHashSet;
 
 use super::code;
 use super::copies::{self, Home, VECTORISER, is_verdict};
@@ -14,12 +13,12 @@ use super::obstacles::{Facts, Test, complaint};
 use super::outcome;
 use super::remedies::Remedy;
 use crate::evidence::Evidence;
-use crate::program::Frame;
+use crate::program::{Frame, IrLoop};
 use crate::remarks::Record;
 use crate::sources::{Extent, Point};
 use crate::trial::{Candidate, Judgement, Miss, Search, Trial};
 
-struct LoopSearch {
+struct LoopSearch<'a> {
     extent: Extent,
     /// If it is not, `extent` is only a point.
     is_statement: bool,
@@ -28,7 +27,7 @@ struct LoopSearch {
     /// The symbol of the function whose copy was explained.
     host: String,
     /// The user's own.
-    flags: Vec<String>,
+    flags: &'a [String],
     remedies: Vec<Remedy>,
     /// The edits so far that each removed an obstacle, and the tests that fail with them.
     base: Option<Candidate>,
@@ -38,7 +37,7 @@ struct LoopSearch {
 }
 
 pub fn new<'a>(
-    evidence: &Evidence,
+    evidence: &Evidence<'a>,
     home: Home,
     facts: &Facts,
     remedies: Vec<Remedy>,
@@ -53,7 +52,7 @@ pub fn new<'a>(
         is_statement: home.statement().is_some(),
         is_named,
         host: copy.function().symbol.clone(),
-        flags: evidence.compiler.flags().to_vec(),
+        flags: evidence.compiler.flags(),
         remedies,
         base: None,
         failed,
@@ -62,7 +61,7 @@ pub fn new<'a>(
     if search.is_hopeful() { Some(Box::new(search)) } else { None }
 }
 
-impl LoopSearch {
+impl LoopSearch<'_> {
     /// Whether the most basic obstacle has a remedy. If not, no other remedy can help.
     fn is_hopeful(&self) -> bool {
         let helps =
@@ -109,10 +108,8 @@ impl LoopSearch {
     /// Whether the output may still have this loop.
     fn is_left(&self, trial: &Trial) -> bool {
         let extent = trial.moved_extent(self.extent);
-        let around = trial.output().ops_in(extent).filter_map(|(it, op)| it.loop_of(op));
-        let mut seen = FxHashSet::default();
-        let mut distinct = around.filter(|it| seen.insert((&it.function.symbol, it.id)));
-        distinct.any(|it| !self.is_statement || it.comes_from(extent))
+        let mut loops = IrLoop::around(trial.output().ops_in(extent));
+        loops.any(|it| !self.is_statement || it.comes_from(extent))
     }
 
     /// Whether the output has this loop written out, with vectors.
@@ -131,13 +128,13 @@ impl LoopSearch {
                 let mut vectors = it
                     .ops()
                     .filter(|&op| function.has_vectors(op) && !function.frames(op).is_empty());
-                it.has_property("llvm.loop.isvectorized") && vectors.all(is_inside)
+                it.is_vectorized() && vectors.all(is_inside)
             })
         })
     }
 }
 
-impl Search for LoopSearch {
+impl Search for LoopSearch<'_> {
     fn next(&mut self, last: &[(Candidate, Judgement)]) -> Vec<Candidate> {
         if last.iter().any(|(_, judgement)| judgement.is_ok()) {
             return Vec::new();
@@ -176,7 +173,7 @@ impl Search for LoopSearch {
             let verdict = verdict.filter(|_| self.is_named).unwrap_or_default();
             let extent = trial.moved_extent(self.extent);
             let called =
-                code::scalarised_call(trial.output(), extent, &trial.output_text, &self.flags);
+                code::scalarised_call(trial.output(), extent, &trial.output_text, self.flags);
             return Ok(match called {
                 Some(callee) => {
                     format!("vectorised{verdict}, but {callee} is called for each element")

@@ -95,17 +95,16 @@ fn wrapped(copy: &LoopCopy, home: Home, branch: Op, count: Scev) -> Option<Scev>
     };
     let condition = home.statement().and_then(|it| it.loop_parts()?.condition);
     let is_ordered = condition.is_some_and(|it| ["<", "<=", ">", ">="].contains(&it.bare().name()));
-    match (home.statement().map(Node::kind), &count) {
-        (Some(NodeKind::ForEach), _) | (_, Scev::Constant(_)) => Some(count),
-        (Some(NodeKind::For | NodeKind::While), Scev::Value(_)) if condition.is_some() => {
-            Some(count)
-        }
-        _ if is_ordered => Some(count),
-        (Some(NodeKind::For | NodeKind::While), _) if condition.is_some() => {
-            Some(count.masked(bits))
-        }
+    let kind = home.statement().map(Node::kind);
+    let is_tested_first =
+        condition.is_some() && matches!(kind, Some(NodeKind::For | NodeKind::While));
+    match count {
+        _ if is_ordered || kind == Some(NodeKind::ForEach) => Some(count),
+        Scev::Constant(_) => Some(count),
         // With no test before it, it may go once round all of its values.
-        _ => None,
+        _ if !is_tested_first => None,
+        Scev::Value(_) => Some(count),
+        _ => Some(count.masked(bits)),
     }
 }
 

@@ -173,9 +173,9 @@ fn the_verdicts_agree_with_gccs_notes_and_with_its_assembly() {
                     assert!(code.unwrap().concat().contains(register), "{context}");
                 }
                 Verdict::Call(callee) => {
-                    let in_place = if callee == "memset" { "rep stos" } else { "rep movs" };
                     let code = code.unwrap().concat();
-                    assert!(code.contains(callee) || code.contains(in_place), "{context}")
+                    let code = code.replace("rep stos", "memset").replace("rep movs", "memcpy");
+                    assert!(code.contains(callee), "{context}")
                 }
                 _ => assert!(!jumps_back(&code.unwrap()), "{context}"),
             }

@@ -87,7 +87,7 @@ pub fn unbounded(facts: &Facts) -> Vec<Obstacle> {
     let candidates = copy.accesses().filter(|&(_, address)| is_unbounded(copy, address));
     let candidates = Vec::from_iter(candidates.take(MAX_ACCESSES));
     // The analysis stops before it sees this, but it outlasts every promise.
-    let mut found = Vec::from_iter(candidates.iter().find_map(|&(op, _)| histogram(copy, op)));
+    let mut found = Vec::from_iter(candidates.iter().find_map(|&(op, at)| histogram(copy, op, at)));
     found.extend(candidates.into_iter().filter_map(explain).take(2));
     if copy.record("CantReorderMemOps").is_some() {
         let reason = "So many pointers may overlap that checking them all before the loop would \
@@ -192,8 +192,7 @@ fn at_unknown_distance(copy: &LoopCopy, listed: &loop_access::Dependence) -> Opt
 }
 
 /// A store that updates an element whose index is read from memory, as in `bins[keys[i]]++`.
-fn histogram(copy: &LoopCopy, store: Op) -> Option<Obstacle> {
-    let (_, target) = copy.accesses().find(|&(op, _)| op == store)?;
+fn histogram(copy: &LoopCopy, store: Op, target: Value) -> Option<Obstacle> {
     let is_update =
         copy.accesses().any(|(op, address)| address == target && feeds(copy, op, store));
     (is_update && key(copy, target).is_some()).then(|| hit_twice(copy, store, target))
